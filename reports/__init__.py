@@ -1,0 +1,1 @@
+"""Turns tallies into tables, findings, charts and pages. Plays no game."""

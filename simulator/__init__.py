@@ -1,0 +1,1 @@
+"""Plays games. Names no strategy, and draws no table or chart."""

@@ -1,0 +1,26 @@
+"""The errors that users see. Each message names the cause and the fix."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class VmSimError(Exception):
+    """A failure that is explained to the user, without a traceback."""
+
+
+class InputError(VmSimError, ValueError):
+    """Bad options, rules or files."""
+
+
+class RunError(VmSimError, RuntimeError):
+    """The run failed: a bot, the disk or the cluster."""
+
+
+class VmSimWarning(UserWarning):
+    """The run goes on, but the user should know."""
+
+
+def did_you_mean(word: str, known: Iterable[str]) -> str:
+    """A sentence, with a leading space, that suggests the nearest known word; or nothing."""
+    matches = get_close_matches(word[:100].lower(), list(known), n=1)
+    return f" Did you mean {matches[0]}?" if matches else ""

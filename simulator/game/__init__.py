@@ -1,0 +1,1 @@
+"""The rulebook, in Python that runs both compiled and as it stands."""

@@ -1,0 +1,111 @@
+"""Rules 3, 9 and 11: berths, distances and moves. These read only what lies open."""
+
+from simulator.bits import members, only
+from simulator.compiling import compiled, compiled_apart
+from simulator.game.choices import SHIP
+from simulator.game.state import Player, View
+from simulator.rules.limits import MAX_ISLANDS
+from simulator.rules.model import PathReading
+
+# Clockwise from the top-left corner: 0 is before the board, 1 its middle, 2 beyond it.
+BERTH_COLUMNS = (0, 1, 2, 2, 2, 1, 0, 0)
+BERTH_ROWS = (0, 0, 0, 1, 2, 2, 2, 1)
+# Clockwise from up.
+HEADINGS = ((0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1))
+
+
+@compiled
+def clamp(value: int, low: int, high: int) -> int:
+    return min(max(value, low), high)
+
+
+@compiled
+def berth_cell(table: View, berth: int) -> tuple[int, int]:
+    size = table.rules.board.size
+    lines = (-1, size // 2, size)
+    return lines[BERTH_COLUMNS[berth]], lines[BERTH_ROWS[berth]]
+
+
+@compiled
+def steps_between(dx: int, dy: int, current: bool) -> int:
+    return abs(dx) + abs(dy) if current else max(abs(dx), abs(dy))
+
+
+@compiled
+def goal_cell(table: View, goal: int, x: int, y: int) -> tuple[int, int]:
+    """The cell of an island nearest to (x, y), or the board's cell nearest to the ship."""
+    board = table.rules.board
+    if goal == SHIP:
+        return clamp(table.ship_x, 0, board.size - 1), clamp(table.ship_y, 0, board.size - 1)
+    left, top, reach = table.island_x[goal], table.island_y[goal], board.island_size - 1
+    return clamp(x, left, left + reach), clamp(y, top, top + reach)
+
+
+@compiled
+def steps_to_goal(table: View, goal: int, x: int, y: int, current: bool) -> int:
+    goal_x, goal_y = goal_cell(table, goal, x, y)
+    return steps_between(goal_x - x, goal_y - y, current)
+
+
+@compiled_apart
+def measure(table: View, player: Player) -> None:
+    """Renew a player's distances, after the pawn, its Current or the islands have changed."""
+    x, y, current = player.x, player.y, player.current
+    reach = table.rules.board.island_size - 1
+    # Unused islands are measured too: a fixed count compiles to a few vector instructions.
+    for island in range(MAX_ISLANDS):
+        left, top = table.island_x[island], table.island_y[island]
+        dx, dy = clamp(x, left, left + reach) - x, clamp(y, top, top + reach) - y
+        player.distances[island] = steps_between(dx, dy, current)
+
+
+@compiled
+def islands_open_to(table: View, player: Player) -> int:
+    """Rule 10, as a set of islands."""
+    last = only(player.last_island + 1) >> 1  # empty for NO_ISLAND
+    return only(table.island_count) - 1 & ~(table.occupied | last)
+
+
+@compiled
+def move_towards(table: View, player: Player, goal: int, spin: int) -> tuple[int, int, bool]:
+    """The cell where a move ends, and whether that is the goal."""
+    if table.rules.readings.path == PathReading.STRAIGHT:
+        return straight_move(table, player, goal, spin)
+    goal_x, goal_y = goal_cell(table, goal, player.x, player.y)
+    dx, dy = goal_x - player.x, goal_y - player.y
+    left = max(steps_between(dx, dy, player.current) - spin, 0)
+    # Shortening the larger gap, step after step, evens the two out as far as the spin allows.
+    across = abs(dx) - min(abs(dx), max(left // 2, left - abs(dy))) if player.current else spin
+    down = spin - across if player.current else spin
+    return player.x + clamp(dx, -across, across), player.y + clamp(dy, -down, down), left == 0
+
+
+@compiled_apart
+def straight_move(table: View, player: Player, goal: int, spin: int) -> tuple[int, int, bool]:
+    size = table.rules.board.size
+    best_x, best_y = player.x, player.y
+    least = steps_to_goal(table, goal, best_x, best_y, player.current)
+    for steps in range(1, min(spin, size) + 1):
+        for heading in range(0, len(HEADINGS), 2 if player.current else 1):
+            dx, dy = HEADINGS[heading]
+            x, y = player.x + steps * dx, player.y + steps * dy
+            if 0 <= x < size and 0 <= y < size:
+                left = steps_to_goal(table, goal, x, y, player.current)
+                if left < least:
+                    best_x, best_y, least = x, y, left
+    return best_x, best_y, least == 0
+
+
+@compiled
+def lands_on(table: View, player: Player, island: int, spin: int) -> bool:
+    if table.rules.readings.path == PathReading.FREE:
+        return player.distances[island] <= spin
+    return player.distances[island] <= spin and straight_move(table, player, island, spin)[2]
+
+
+@compiled_apart
+def any_island_in_reach(table: View, player: Player, spin: int) -> bool:
+    for island in members(islands_open_to(table, player), 0):  # noqa: SIM110 (any does not compile)
+        if lands_on(table, player, island, spin):
+            return True
+    return False

@@ -1,0 +1,42 @@
+"""Rules 4, 5 and 29: where the islands lie and what they hide."""
+
+from simulator.compiling import compiled, compiled_apart
+from simulator.game.board import measure
+from simulator.game.events import Event
+from simulator.game.layout import try_layout
+from simulator.game.luck import shuffle
+from simulator.game.notes import note
+from simulator.game.pieces import NO_ISLAND, Secret
+from simulator.game.state import Game
+from simulator.rules.limits import MAX_ISLANDS
+from simulator.rules.model import EarthquakeReading
+
+
+@compiled_apart
+def lay_islands(game: Game) -> None:
+    """Lay the islands afresh, leaving none occupied or barred."""
+    table = game.table
+    board, luck, free = table.rules.board, game.places_luck, game.free_places
+    laid = False
+    while not laid:
+        laid = try_layout(board, table.island_count, luck, free, table.island_x, table.island_y)
+        game.effort += table.island_count
+    table.occupied = 0
+    for player in table.players:
+        player.island = player.last_island = NO_ISLAND
+        measure(table, player)
+
+
+@compiled
+def shuffle_secrets(game: Game) -> None:
+    shuffle(game.secrets_luck, game.secrets, game.table.island_count)
+    for island in range(MAX_ISLANDS):
+        game.table.known[island] = Secret.UNKNOWN
+
+
+@compiled_apart
+def earthquake(game: Game, seat: int) -> None:
+    shuffle_secrets(game)
+    if game.table.rules.readings.earthquake == EarthquakeReading.PLACES:
+        lay_islands(game)
+    note(game, Event.EARTHQUAKES, seat, 1, 0)

@@ -1,0 +1,78 @@
+"""The rules as a flat list of dotted keys, read from the model's declaration."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import reduce
+from typing import Any, cast
+
+from simulator.named import Named
+from simulator.rules.model import Rules, Section
+
+# A rule's value as a rules file or JSON holds it.
+Value = int | float | bool | str | list[int]
+
+
+@dataclass(frozen=True)
+class Key:
+    name: str
+    kind: type  # int, float, bool, tuple (of whole numbers), or a Named enum of words
+    default: Value
+    low: float | None
+    high: float | None
+    about: str
+    rule: int
+    stated: bool
+
+    @property
+    def words(self) -> dict[str, Named]:
+        """The words that this key takes, if it takes words."""
+        if not issubclass(self.kind, Named):
+            return {}
+        return {str(_plain(member)): member for member in self.kind}
+
+
+def _plain(value: Any) -> Value:
+    if isinstance(value, Named):
+        return value.key.replace("_", "-")
+    return list(value) if isinstance(value, tuple) else cast(Value, value)
+
+
+def _keys_of(section: type[Section], prefix: str) -> Iterator[Key]:
+    for name, field in section.model_fields.items():
+        if isinstance(field.default, Section):
+            yield from _keys_of(type(field.default), f"{prefix}{name}.")
+        elif field.description:
+            marks = cast(dict[str, Any], field.json_schema_extra)
+            yield Key(
+                name=prefix + name,
+                kind=type(field.default),
+                default=_plain(field.default),
+                low=next((bound.ge for bound in field.metadata if hasattr(bound, "ge")), None),
+                high=next((bound.le for bound in field.metadata if hasattr(bound, "le")), None),
+                about=field.description,
+                rule=marks["rule"],
+                stated=marks["stated"],
+            )
+
+
+KEYS = {key.name: key for key in _keys_of(Rules, "")}
+
+
+def value_of(rules: Rules, key: str) -> Value:
+    return _plain(reduce(getattr, key.split("."), rules))
+
+
+def flatten(rules: Rules) -> dict[str, Value]:
+    """Every key with its value. `confirmed` is no key, and is left out."""
+    return {key: value_of(rules, key) for key in KEYS}
+
+
+def differences(before: Rules, after: Rules) -> dict[str, Value]:
+    """The keys whose values differ, with their values in `after`."""
+    old = flatten(before)
+    return {key: value for key, value in flatten(after).items() if value != old[key]}
+
+
+def is_assumed(rules: Rules, key: str) -> bool:
+    """Whether neither the rulebook nor the owner of a real copy vouches for this key."""
+    return not KEYS[key].stated and key not in rules.confirmed

@@ -1,0 +1,10 @@
+"""The largest game that the engine has room for."""
+
+MAX_PLAYERS = 6
+MAX_BOARD_SIZE = 64
+MAX_ISLANDS = 32
+MAX_CARDS = 250
+MAX_SPINNER_FACES = 64
+MAX_ROUNDS = 10_000
+MAX_ACTIONS = 1_000
+MAX_AMOUNT = 1_000

@@ -1,0 +1,218 @@
+"""Every rule key, declared once: its default, range, description, and whether it is stated.
+
+The engine's copy of the rules takes its layout from these classes too.
+"""
+
+from typing import Annotated, Any
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from simulator.named import Named
+from simulator.rules.limits import (
+    MAX_ACTIONS,
+    MAX_AMOUNT,
+    MAX_BOARD_SIZE,
+    MAX_CARDS,
+    MAX_ISLANDS,
+    MAX_PLAYERS,
+    MAX_ROUNDS,
+    MAX_SPINNER_FACES,
+)
+from simulator.structs import PYTHON_ONLY, Room
+
+
+class Ending(Named):
+    LAUNCH = 0
+    LAUNCH_TOGETHER = 1
+    COLLECT = 2
+
+
+class PathReading(Named):
+    FREE = 0
+    STRAIGHT = 1
+
+
+class EarthquakeReading(Named):
+    CONTENTS = 0
+    PLACES = 1
+
+
+class StormReading(Named):
+    SAILING = 0
+    TURN = 1
+
+
+class ForfeitReading(Named):
+    LOSER = 0
+    KURO = 1
+    RANDOM = 2
+
+
+class MissReading(Named):
+    KEEP = 0
+    BAG = 1
+
+
+class LauncherReading(Named):
+    KEPT = 0
+    SPENT = 1
+
+
+def _key(default: object, rule: int, about: str, low: float, high: float, stated: bool) -> Any:
+    is_number = type(default) in (int, float)
+    return Field(
+        default,
+        description=about,
+        ge=low if is_number else None,
+        le=high if is_number else None,
+        json_schema_extra={"rule": rule, "stated": stated},
+    )
+
+
+def stated(default: object, rule: int, about: str, low: float = 0) -> Any:
+    """A key whose default the rulebook gives."""
+    return _key(default, rule, about, low, MAX_AMOUNT, stated=True)
+
+
+def assumed(
+    default: object, rule: int, about: str, low: float = 0, high: float = MAX_AMOUNT
+) -> Any:
+    """A key whose default is our own reading."""
+    return _key(default, rule, about, low, high, stated=False)
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+
+class Board(Section):
+    size: int = assumed(15, 3, "Cells along each side of the board", 1, MAX_BOARD_SIZE)
+    gap: int = stated(1, 4, "Least number of cells between two islands")
+    start_size: int = assumed(3, 4, "Cells along each side of the start island", 1, MAX_BOARD_SIZE)
+    island_size: int = assumed(2, 4, "Cells along each side of an island", 1, MAX_BOARD_SIZE)
+
+
+class Islands(Section):
+    berrys: int = assumed(3, 5, "Islands that hide Berrys", high=MAX_ISLANDS)
+    cards: int = assumed(3, 5, "Islands that hide cards", high=MAX_ISLANDS)
+    kuro: int = assumed(3, 5, "Islands that hide Kuro", high=MAX_ISLANDS)
+    meat: int = assumed(3, 5, "Islands that hide meat", high=MAX_ISLANDS)
+
+
+def _copies(rule: int, name: str, default: int = 4) -> Any:
+    return assumed(default, rule, f"{name} cards in the deck", high=MAX_CARDS)
+
+
+class Deck(Section):
+    storm: int = _copies(22, "Storm")
+    steal_berrys: int = _copies(23, "Steal Berrys")
+    steal_crew: int = _copies(25, "Steal crew")
+    steal_meat: int = _copies(24, "Steal meat")
+    recruit: int = _copies(26, "Recruit")
+    earthquake: int = _copies(29, "Earthquake")
+    voucher: int = _copies(27, "Voucher")
+    mirror: int = _copies(30, "Mirror")
+    current: int = _copies(28, "Current")
+
+
+class Prices(Section):
+    card: int = stated(3, 8, "Berrys for a card", low=1)
+    meat: int = stated(4, 8, "Berrys for one meat", low=1)
+    launcher: int = stated(5, 8, "Berrys for a launcher", low=1)
+
+
+class Spinner(Section):
+    faces: Annotated[
+        tuple[Annotated[int, Field(ge=0, le=MAX_AMOUNT)], ...],
+        Room(MAX_SPINNER_FACES),
+        Field(min_length=1, max_length=MAX_SPINNER_FACES),
+    ] = assumed((1, 2, 3, 4, 5, 6), 9, "The spinner's faces, all equally likely")
+
+
+class Wheel(Section):
+    berrys: float = assumed(1.0, 12, "Weight of the face that gives Berrys")
+    bones: float = assumed(1.0, 13, "Weight of the face that gives nothing")
+    cards: float = assumed(1.0, 14, "Weight of the face that gives cards")
+    flag: float = assumed(1.0, 15, "Weight of the face that draws a crew token")
+    fruit: float = assumed(1.0, 16, "Weight of the face that turns the island over")
+    ship: float = assumed(1.0, 17, "Weight of the face that moves the ship")
+    kuro: float = assumed(1.0, 18, "Weight of the face that starts a fight")
+
+
+class Rewards(Section):
+    berrys: int = stated(4, 12, "Berrys from the wheel or an island")
+    cards: int = stated(2, 14, "Cards from the wheel or an island")
+    meat: int = stated(1, 16, "Meat from an island")
+    fight: int = stated(4, 21, "Berrys for winning a fight")
+    theft: int = stated(2, 23, "Berrys that Steal Berrys takes")
+    voucher: int = stated(4, 27, "Berrys from a Voucher")
+
+
+class Launch(Section):
+    meat: int = assumed(1, 31, "Meat that a launch uses up")
+    per_turn: int = assumed(1, 31, "Launches allowed in a turn")
+    chance: float = assumed(0.8, 32, "Chance of a hit from next to the ship", high=1)
+    falloff: float = assumed(0.05, 32, "Chance lost for each further cell")
+    floor: float = assumed(0.1, 32, "Least chance of a hit, however far", high=1)
+
+
+class Limits(Section):
+    actions: int = assumed(50, 8, "Most actions in a turn", high=MAX_ACTIONS)
+    rounds: int = assumed(500, 34, "Rounds before a game counts as unfinished", 1, MAX_ROUNDS)
+
+
+class Readings(Section):
+    path: PathReading = assumed(
+        PathReading.FREE, 11, "Whether a move may bend (free) or keeps one direction (straight)"
+    )
+    earthquake: EarthquakeReading = assumed(
+        EarthquakeReading.CONTENTS,
+        29,
+        "Whether an Earthquake shuffles what islands hide (contents) or also moves them (places)",
+    )
+    storm: StormReading = assumed(
+        StormReading.SAILING, 22, "Whether a Storm stops only sailing, or the whole turn"
+    )
+    forfeit: ForfeitReading = assumed(
+        ForfeitReading.LOSER, 21, "Who picks the token lost in a fight"
+    )
+    mirror_chain: bool = assumed(False, 30, "Whether a mirrored card can be mirrored again")
+    mirror_lifts_current: bool = assumed(
+        False, 28, "Whether a Mirror can be played later to lift your own Current"
+    )
+    miss: MissReading = assumed(
+        MissReading.KEEP, 32, "Whether a token that misses is kept, or goes to the bag"
+    )
+    launcher: LauncherReading = assumed(
+        LauncherReading.KEPT, 31, "Whether a launcher is kept, or spent by each launch"
+    )
+
+
+class Rules(Section):
+    """One version of the game. Build it with `building.change_rules`, which checks it whole."""
+
+    players: int = assumed(4, 1, "Number of players", 2, MAX_PLAYERS)
+    start_berrys: int = assumed(0, 1, "Berrys that each player starts with")
+    start_meat: int = assumed(0, 1, "Meat that each player starts with")
+    start_launcher: bool = assumed(False, 1, "Whether each player starts with a launcher")
+    ending: Ending = assumed(
+        Ending.LAUNCH,
+        33,
+        "What wins: three tokens launched one at a time (launch), launched at once "
+        "(launch-together), or just held (collect)",
+    )
+    seconds_per_turn: float = assumed(
+        20.0, 34, "Seconds that a turn takes at the table; only turns lengths into minutes", 0.001
+    )
+    board: Board = Board()
+    islands: Islands = Islands()
+    deck: Deck = Deck()
+    prices: Prices = Prices()
+    spinner: Spinner = Spinner()
+    wheel: Wheel = Wheel()
+    rewards: Rewards = Rewards()
+    launch: Launch = Launch()
+    limits: Limits = Limits()
+    readings: Readings = Readings()
+    # The keys that the owner of a real copy has checked.
+    confirmed: Annotated[frozenset[str], PYTHON_ONLY] = frozenset()

@@ -1,0 +1,1 @@
+"""Bots: they decide, and never see hidden state."""

@@ -1,0 +1,1 @@
+"""Balance analysis for One Piece: En route pour Grand Line."""
