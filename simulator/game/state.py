@@ -80,7 +80,6 @@ class Seat:
     whim: Stream
     forbidden: int  # a set of actions
     blank_cards: int  # a set of cards that go under the deck as they are drawn
-    at_random: int  # a set of decisions that are made by lot
 
 
 class Phase(Named):

@@ -8,7 +8,6 @@ from simulator.game.crew import hand_over
 from simulator.game.events import Event
 from simulator.game.fights import settle_fight
 from simulator.game.launch import is_ready
-from simulator.game.luck import any_member
 from simulator.game.notes import note
 from simulator.game.prepare import offer_actions, take_action
 from simulator.game.sail import sail_to, set_sail
@@ -33,14 +32,10 @@ def apply(game: Game, choice: int) -> None:
         carry_on(game)
         if game.phase == Phase.OVER:
             return
-        decider = game.seats[table.seat]
-        if count(table.choices) == 1:
-            choice = first(table.choices)
-        elif has(decider.at_random, table.decision):
-            choice = any_member(decider.whim, table.choices)
-        else:
+        if count(table.choices) > 1:
             note(game, Event.DECISIONS, table.seat, 1, 0)
             return
+        choice = first(table.choices)
 
 
 @compiled
