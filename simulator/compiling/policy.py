@@ -21,6 +21,8 @@ from numba.extending import register_jitable
 from platformdirs import user_cache_path
 
 from simulator.compiling import IGNORED, MARKED, intrinsics
+from simulator.compiling.struct_types import Access, type_of
+from simulator.structs import Fields
 
 log = logging.getLogger("vm_sim")
 
@@ -35,14 +37,22 @@ ENGINE_SOURCES = (
     "game/*.py",
     "rules/model.py",
     "rules/limits.py",
+    "running/arms.py",
     "running/bench.py",
+    "running/contract.py",
     "running/driver.py",
     "running/scoring.py",
+    "running/tallies.py",
 )
 UNUSED_CACHE_DAYS = 30
 
 _registered: set[Callable[..., Any]] = set()
 _lock = threading.RLock()
+
+
+def compile_driver(function: Callable[..., int], bench: Fields) -> Any:
+    """Compile a function of one struct. Call its `entry_point` with the struct's address."""
+    return compile_cached(function, numba.int64(type_of(bench, Access.ENGINE)))
 
 
 def compile_cached(function: Callable[..., Any], signature: Any) -> Any:

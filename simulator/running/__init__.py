@@ -1,1 +1,1 @@
-"""Plays many games and tallies them."""
+"""Plays many games and counts what happens in them."""

@@ -1,0 +1,129 @@
+"""Records a game as it goes, and adds it to the totals when it is over. Compiled."""
+
+from simulator.bits import count, first, has, only, only_if
+from simulator.compiling import compiled, compiled_apart
+from simulator.game.crew import obtained
+from simulator.game.events import EVENTS, FATES, Fate
+from simulator.game.pieces import CARD_KINDS, NOBODY
+from simulator.game.state import View
+from simulator.running.bench import Bench, Holdings, Outcome
+from simulator.running.tallies import KEPT_ROUNDS
+from simulator.structs import clear
+
+
+@compiled
+def leading_seats(table: View) -> int:
+    """The seats with the most progress: one for a token in hand, and two for one aboard."""
+    leaders, most = 0, 0
+    for seat in range(len(table.players)):
+        player = table.players[seat]
+        progress = count(player.in_hand) + 2 * count(player.aboard)
+        leaders = leaders * (progress <= most) | only_if(seat, progress >= most)
+        most = max(most, progress)
+    return leaders
+
+
+@compiled
+def start_history(bench: Bench) -> None:
+    history = bench.history
+    history.turns = history.seat = history.rounds = 0
+    history.leaders[0] = leading_seats(bench.game.table)
+    clear(history.holdings[KEPT_ROUNDS])
+
+
+@compiled
+def record_turn(bench: Bench) -> None:
+    table, history = bench.game.table, bench.history
+    pawn = table.players[history.seat]
+    bench.totals.visits[pawn.y][pawn.x] += 1
+    history.turns += 1
+    history.leaders[history.turns] = leading_seats(table)
+    history.seat += 1
+    if history.seat == len(table.players):
+        history.seat = 0
+        record_round(bench)
+
+
+@compiled
+def record_round(bench: Bench) -> None:
+    table, history = bench.game.table, bench.history
+    row = history.holdings[min(history.rounds, KEPT_ROUNDS)]
+    if history.rounds < KEPT_ROUNDS:
+        clear(row)
+    for seat in range(len(table.players)):
+        player, held = table.players[seat], row[seat]
+        held.berrys += player.berrys
+        held.meat += player.meat
+        held.cards += player.hand_size
+        held.crew += count(obtained(player))
+    history.rounds += 1
+
+
+@compiled_apart
+def score_game(bench: Bench) -> None:
+    game, table, outcome = bench.game, bench.game.table, bench.outcomes[bench.played]
+    bench.totals.visits[table.mover.y][table.mover.x] += 1
+    outcome.winner, outcome.turns = game.winner, table.turn
+    for event in range(EVENTS):
+        bench.totals.events[outcome.batch][event] += game.counts[event]
+    for seat in range(len(table.players)):
+        player, held = table.players[seat], outcome.holdings[seat]
+        held.berrys, held.meat, held.cards = player.berrys, player.meat, player.hand_size
+        held.crew_in_hand, held.crew_aboard = count(player.in_hand), count(player.aboard)
+        held.launcher = player.launcher
+        score_cards(bench, seat, outcome.entrants[seat])
+    if game.winner != NOBODY:
+        outcome.winner_age_rank = table.players[game.winner].age_rank
+        score_race(bench, outcome)
+        score_rounds(bench)
+
+
+@compiled
+def score_cards(bench: Bench, seat: int, entrant: int) -> None:
+    game, totals = bench.game, bench.totals.cards[entrant]
+    for card in range(CARD_KINDS):
+        for fate in range(FATES):
+            totals.fates[fate][card] += game.card_counts[seat][fate][card]
+        drew = game.card_counts[seat][Fate.DRAWN][card] > 0
+        totals.held[card] += game.seats[seat].hand[card]
+        totals.drawers[card] += drew
+        totals.drawer_wins[card] += drew & (seat == game.winner)
+
+
+@compiled
+def score_race(bench: Bench, outcome: Outcome) -> None:
+    leaders = bench.history.leaders
+    at_half = leaders[outcome.turns // 2]
+    outcome.comeback = not has(at_half, outcome.winner)
+    outcome.behind_at_half = len(bench.game.table.players) - count(at_half)
+    changes, leader = 0, 0
+    for turn in range(1, outcome.turns):
+        sole = leaders[turn] if count(leaders[turn]) == 1 else leader
+        changes += (sole != leader) & (leader != 0)
+        leader = sole
+    # To win is to take the lead.
+    outcome.lead_changes = changes + (leader != 0 and first(leader) != outcome.winner)
+
+
+@compiled
+def score_rounds(bench: Bench) -> None:
+    history, totals, winner = bench.history, bench.totals, bench.game.winner
+    players = len(bench.game.table.players)
+    for done in range(history.rounds):
+        row, leaders = min(done, KEPT_ROUNDS), history.leaders[(done + 1) * players]
+        totals.games[row] += 1
+        totals.led[row] += count(leaders) == 1
+        totals.leader_wins[row] += leaders == only(winner)
+    for row in range(min(history.rounds, KEPT_ROUNDS + 1)):
+        add_holdings(totals.winners[row], history.holdings[row][winner])
+        for seat in range(players):
+            add_holdings(totals.everyone[row], history.holdings[row][seat])
+
+
+@compiled
+def add_holdings(total: Holdings, held: Holdings) -> None:
+    berrys, meat, cards, crew = held.berrys, held.meat, held.cards, held.crew
+    total.berrys += berrys
+    total.meat += meat
+    total.cards += cards
+    total.crew += crew
