@@ -3,13 +3,15 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import reduce
-from typing import Any, cast
+from typing import Any, Literal, cast
 
 from simulator.named import Named
+from simulator.rules.limits import MAX_AMOUNT, MAX_SPINNER_FACES
 from simulator.rules.model import Rules, Section
 
 # A rule's value as a rules file or JSON holds it.
 Value = int | float | bool | str | list[int]
+Standing = Literal["stated", "assumed", "confirmed", "changed"]
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,18 @@ class Key:
         if not issubclass(self.kind, Named):
             return {}
         return {str(_plain(member)): member for member in self.kind}
+
+    @property
+    def allowed(self) -> str:
+        """The values that this key takes, in words that fit after "must be"."""
+        if self.words:
+            *others, last = (f'"{word}"' for word in self.words)
+            return f"{', '.join(others)} or {last}"
+        if self.kind is bool:
+            return "true or false"
+        if self.kind is tuple:
+            return f"a list of 1 to {MAX_SPINNER_FACES} whole numbers from 0 to {MAX_AMOUNT}"
+        return f"a {'whole ' if self.kind is int else ''}number from {self.low:g} to {self.high:g}"
 
 
 def _plain(value: Any) -> Value:
@@ -56,6 +70,7 @@ def _keys_of(section: type[Section], prefix: str) -> Iterator[Key]:
 
 
 KEYS = {key.name: key for key in _keys_of(Rules, "")}
+SECTIONS = tuple(dict.fromkeys(name.partition(".")[0] for name in KEYS if "." in name))
 
 
 def value_of(rules: Rules, key: str) -> Value:
@@ -73,6 +88,18 @@ def differences(before: Rules, after: Rules) -> dict[str, Value]:
     return {key: value for key, value in flatten(after).items() if value != old[key]}
 
 
+def standing(rules: Rules, key: str) -> Standing:
+    """Who vouches for this key's value.
+
+    The owner of a real copy (confirmed), the rulebook (stated), or nobody: the value departs from
+    the rulebook (changed), or the rulebook gives none (assumed, whoever set it).
+    """
+    if key in rules.confirmed:
+        return "confirmed"
+    if not KEYS[key].stated:
+        return "assumed"
+    return "stated" if value_of(rules, key) == KEYS[key].default else "changed"
+
+
 def is_assumed(rules: Rules, key: str) -> bool:
-    """Whether neither the rulebook nor the owner of a real copy vouches for this key."""
-    return not KEYS[key].stated and key not in rules.confirmed
+    return standing(rules, key) == "assumed"

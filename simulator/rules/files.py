@@ -1,0 +1,61 @@
+"""Rules from a user's file, and to and from the JSON of a run's folder."""
+
+from collections.abc import Mapping
+from os import PathLike, fsdecode
+from pathlib import Path
+from typing import Any
+
+from simulator.errors import InputError
+from simulator.rules.building import change_rules, check_whole, merge
+from simulator.rules.keys import KEYS, SECTIONS, differences, flatten
+from simulator.rules.model import Rules
+from simulator.rules.settings import CONFIRMED, Settings, read_settings
+from simulator.rules.values import shown
+from simulator.user_files import read_toml, shown_path
+
+RulesSource = Rules | Mapping[str, object] | str | PathLike[str] | None
+
+
+def load_rules(source: RulesSource, changes: Mapping[str, object] | None = None) -> Rules:
+    """The defaults, then `source`, then `changes`. Only the result must make a game."""
+    given = merge(Rules(), _settings_in(source))
+    rules = merge(given, read_settings({} if changes is None else changes))
+    try:
+        check_whole(rules)
+    except InputError as error:
+        if isinstance(source, str | PathLike):
+            changed = ", with your changes" if rules != given else ""
+            raise InputError(f"{shown_path(Path(fsdecode(source)))}{changed}: {error}") from None
+        raise
+    return rules
+
+
+def explicit_keys(source: RulesSource) -> set[str]:
+    """The keys that a file or a mapping gives; for `Rules`, those that differ from the defaults."""
+    return set(_settings_in(source).values)
+
+
+def rules_to_json(rules: Rules) -> dict[str, Any]:
+    return {**flatten(rules), CONFIRMED: [key for key in KEYS if key in rules.confirmed]}
+
+
+def rules_from_json(stored: Mapping[str, Any]) -> Rules:
+    """Stored rules, checked afresh. A key that did not exist yet takes its default."""
+    return change_rules(Rules(), stored)
+
+
+def _settings_in(source: RulesSource) -> Settings:
+    if source is None:
+        return Settings()
+    if isinstance(source, Rules):
+        return read_settings({**differences(Rules(), source), CONFIRMED: source.confirmed})
+    if isinstance(source, Mapping):
+        return read_settings(source)
+    if not isinstance(source, str | PathLike) or source == "":
+        raise InputError(f"The rules must be a file's path or a dict of keys, not {shown(source)}.")
+    file = read_toml(Path(fsdecode(source)), "rules file", SECTIONS)
+    settings = Settings()
+    for name, entry in file.entries.items():
+        with file.reading(name):
+            settings.add(name, entry.value)
+    return settings
