@@ -15,7 +15,7 @@ from simulator.errors import InputError, did_you_mean
 from simulator.rules.values import normal_key, printable, shown
 
 MAX_FILE_BYTES = 1 << 20
-MAX_SETTINGS = 1_000
+MAX_TOKENS = 10_000  # ten times the fullest rules file
 MAX_SETTING_LENGTH = 10_000
 MAX_DEPTH = 8
 LONGEST_SHOWN_PATH = 200
@@ -147,7 +147,7 @@ def read_toml(path: Path, what: str, sections: Collection[str] = ()) -> TomlFile
     file = TomlFile(path)
     tables: dict[str, int] = {}
     heading = ""
-    for count, (line, statement) in enumerate(_statements(read_text(path, what), file)):
+    for line, statement in _statements(read_text(path, what), file):
         try:
             for key, value in _leaves(_parse(statement)):
                 if statement.startswith("["):
@@ -162,8 +162,6 @@ def read_toml(path: Path, what: str, sections: Collection[str] = ()) -> TomlFile
                     )
                 else:
                     file.entries[heading + key] = Entry(value, line)
-            if max(count + 1, len(file.entries), len(tables)) > MAX_SETTINGS:
-                raise InputError(f"a {what} holds at most {MAX_SETTINGS:,} settings.")
         except InputError as error:
             raise file._error_on(line, str(error)) from None
     for table, line in tables.items():
@@ -176,7 +174,9 @@ def read_toml(path: Path, what: str, sections: Collection[str] = ()) -> TomlFile
 def _statements(text: str, file: TomlFile) -> Iterator[tuple[int, str]]:
     """Each heading or `key = value`, without comments, and the line on which it starts."""
     statement, line, first_line, depth = "", 1, 1, 0
-    for match in _TOKEN.finditer(text + "\n"):
+    for count, match in enumerate(_TOKEN.finditer(text + "\n")):
+        if count > MAX_TOKENS:
+            raise file._error_on(line, "the file holds far too much. Is it the right file?")
         token = match[0]
         if match.lastgroup != "blank":
             first_line = first_line if statement else line

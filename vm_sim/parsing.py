@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from decimal import Decimal
+from itertools import pairwise
 
 from simulator.errors import InputError, did_you_mean
 from simulator.rules.keys import Key, Value
@@ -15,6 +16,7 @@ from simulator.rules.values import (
     as_int,
     normal_key,
     printable,
+    refuse_split_numbers,
     shown,
     unquoted,
 )
@@ -239,7 +241,8 @@ def _listed(key: Key, text: str) -> list[Value]:
         raise InputError(f"A sweep has at most {MAX_POINTS:,} points. List fewer values.")
     if not all(item.strip() for item in items):
         raise InputError("A value is missing. Write A,B,C, in quotes if it has spaces.")
-    if key.kind is float:
+    if key.kind in (int, float):
+        refuse_split_numbers(items)
         _check_percentages([item.strip() for item in items])
     if key.kind is float and ";" not in text and _may_have_decimal_commas(key, items):
         raise InputError(
@@ -250,16 +253,12 @@ def _listed(key: Key, text: str) -> list[Value]:
 
 
 def _may_have_decimal_commas(key: Key, items: list[str]) -> bool:
-    """Whether whole numbers look unlike a plain list, as 0,5,1 and 0,05 do."""
-    if len(items) < 2 or not all(re.fullmatch(r"\s*+[0-9]{1,9}\s*+", item) for item in items):
+    """Whether a comma between digits stands in a list that looks odd, as 0,5,1 does."""
+    numbers = [float(item) for item in items if re.fullmatch(r"\s*+[0-9]++(\.[0-9]++)?\s*+", item)]
+    if not any(re.fullmatch(r"\s*+[0-9]++,[0-9]++\s*+", f"{a},{b}") for a, b in pairwise(items)):
         return False
-    spaced = {item[0].isspace() for item in items[1:]}
-    if spaced == {True}:
-        return False
-    numbers = [int(item) for item in items]
-    padded = any(re.match("0[0-9]", item) for item in items)
     too_high = key.high is not None and max(numbers) > key.high
-    return len(spaced) > 1 or padded or too_high or numbers != sorted(numbers)
+    return any(item[0].isspace() for item in items) or too_high or numbers != sorted(numbers)
 
 
 def _lists_of_faces(text: str) -> list[str]:

@@ -61,7 +61,7 @@ def _heading(title: str) -> list[str]:
 
 def _setting(rules: Rules, key: Key) -> list[str]:
     value, mark = value_of(rules, key.name), standing(rules, key.name)
-    about = f"{key.about} (rule {key.rule}): {key.allowed}."
+    about = f"Rule {key.rule}. {key.about}. Must be {key.allowed}."
     if value != key.default:
         about += f" {'The rulebook says' if key.stated else 'The default is'} {spelt(key.default)}."
     comment = wrap(

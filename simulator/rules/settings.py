@@ -9,7 +9,15 @@ from simulator.errors import InputError, did_you_mean
 from simulator.named import Named
 from simulator.rules.keys import KEYS, SECTIONS, Key, Value
 from simulator.rules.limits import MAX_AMOUNT, MAX_SPINNER_FACES
-from simulator.rules.values import as_bool, as_float, as_int, normal_key, shown, unquoted
+from simulator.rules.values import (
+    as_bool,
+    as_float,
+    as_int,
+    normal_key,
+    refuse_split_numbers,
+    shown,
+    unquoted,
+)
 
 CONFIRMED = "confirmed"
 
@@ -111,6 +119,7 @@ def _read_faces(key: Key, value: object) -> list[int]:
         text = text[1:-1] if text[:1] + text[-1:] in ("[]", "()") else text
         text = " ".join(text.split()).removesuffix(",")
         value = re.split(" ?[,;] ?| ", text, maxsplit=MAX_SPINNER_FACES) if text else []
+        refuse_split_numbers(value)
     items = list(islice(_items(value), MAX_SPINNER_FACES + 1))
     if not 1 <= len(items) <= MAX_SPINNER_FACES:
         raise InputError(

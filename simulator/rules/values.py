@@ -6,7 +6,7 @@ comma and a percentage are welcome too.
 
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from numbers import Integral, Real
 
@@ -58,6 +58,16 @@ def unquoted(text: str) -> str:
     return text
 
 
+def refuse_split_numbers(items: Iterable[str]) -> None:
+    """A list split at commas turns 1,000 into 1 and 000, and 0,05 into 0 and 05."""
+    for item in items:
+        if re.fullmatch("0[0-9]+", item.strip()):
+            raise InputError(
+                f"{shown(item)} looks like the end of a number with a comma in it. Commas separate "
+                "the values of a list, so write numbers such as 1000 and 0.05 without one."
+            )
+
+
 def as_int(value: object, what: str, typed: bool = False) -> int:
     if isinstance(value, str) and _GROUPED.fullmatch(text := _tidy(value)) and "." in text:
         raise _unclear(text, what)
@@ -99,7 +109,7 @@ def _read_object(value: object) -> Decimal | None:
     try:
         return Decimal(str(value))  # A float's shortest spelling, whatever its width.
     except (ArithmeticError, ValueError):  # A fraction.
-        return Decimal(float(value) if abs(value) < LARGEST else math.inf)
+        return Decimal(float(value) if value < LARGEST and -value < LARGEST else math.inf)
 
 
 def _read_text(written: str, what: str, typed: bool) -> Decimal | None:
