@@ -1,0 +1,53 @@
+"""A Hypothesis strategy for legal rules, varying every key, and small enough to play quickly."""
+
+from math import ceil, sqrt
+
+from hypothesis import reject
+from hypothesis import strategies as st
+
+from simulator.errors import InputError
+from simulator.rules.building import change_rules
+from simulator.rules.keys import KEYS, Key
+from simulator.rules.limits import MAX_BOARD_SIZE
+from simulator.rules.model import Rules
+
+USUAL_HIGH = 6
+HIGHS = {"start_berrys": 30, "board.gap": 2, "board.island_size": 3, "islands": 8, "launch.meat": 2}
+
+
+def _values(key: Key, max_rounds: int) -> st.SearchStrategy:
+    if key.words:
+        return st.sampled_from(list(key.words))
+    if key.kind is bool:
+        return st.booleans()
+    if key.kind is tuple:
+        return st.lists(st.integers(0, 20), min_size=1, max_size=6)
+    if key.name == "limits.rounds":
+        return st.integers(1, max_rounds).map(lambda fewer: max_rounds + 1 - fewer)
+    high = min(key.high, HIGHS.get(key.name, HIGHS.get(key.name.split(".")[0], USUAL_HIGH)))
+    number = st.floats(key.low, high) if key.kind is float else st.integers(int(key.low), int(high))
+    # Half the keys keep their default, or few games would get as far as a launch.
+    return st.just(key.default) | number
+
+
+def _roomy_size(values: dict, islands: int) -> int:
+    """A board that the islands cover half of, gaps included: crowded, yet soon laid."""
+    side, gap = values["board.island_size"], values["board.gap"]
+    start = values["board.start_size"] + side + 2 * gap
+    return ceil(sqrt(2 * islands * (side + gap) ** 2 + start**2)) + side
+
+
+@st.composite
+def legal_rules(draw: st.DrawFn, max_rounds: int = 12) -> Rules:
+    values = {name: draw(_values(key, max_rounds)) for name, key in KEYS.items()}
+    islands = sum(value for name, value in values.items() if name.startswith("islands."))
+    missing = max(values["players"] + 1 - islands, 0)
+    values["islands.meat"] += missing
+    least = _roomy_size(values, islands + missing)
+    values["board.size"] = draw(st.sampled_from([least, least + 1, least + 4, MAX_BOARD_SIZE]))
+    if not any(value for name, value in values.items() if name.startswith("wheel.")):
+        values["wheel.flag"] = 1.0
+    try:
+        return change_rules(Rules(), values)
+    except InputError:
+        reject()

@@ -1,0 +1,260 @@
+"""Games arranged for tests. Only this module reaches past the open table into the state."""
+
+from collections import Counter
+from functools import cache
+from itertools import count
+from math import sqrt
+
+from simulator.bits import members
+from simulator.game.board import berth_cell, measure
+from simulator.game.choices import (
+    FIRST_LAUNCH,
+    FIRST_PLAY_OF,
+    PLAYS_OF,
+    SHIP,
+    STOP,
+    Decision,
+)
+from simulator.game.deck import take_card
+from simulator.game.luck import Stream, derive, fraction
+from simulator.game.pieces import NOBODY, Card, Crew, Face
+from simulator.game.setup import open_box, set_up
+from simulator.game.state import Game, Phase
+from simulator.game.turn import NO_CHOICE, apply, is_legal
+from simulator.rules.building import change_rules
+from simulator.rules.model import Rules
+from simulator.structs import allocate
+
+SEED = 1
+
+# Top-left cells of an arranged board. From (7,7), the first six islands are 3 cells away.
+ISLANDS = [
+    (10, 7), (3, 6), (7, 3), (6, 10), (10, 10), (3, 3),
+    (0, 0), (13, 0), (0, 13), (13, 13), (13, 5), (10, 3),
+]  # fmt: skip
+
+
+def play(card, target=0):
+    return FIRST_PLAY_OF[card] + target
+
+
+def launch(token):
+    return FIRST_LAUNCH + token
+
+
+def crew(tokens):
+    return {Crew(token) for token in members(tokens, 0)}
+
+
+def as_bits(numbers):
+    return sum(1 << number for number in set(numbers))
+
+
+def assert_shares(outcomes, chances):
+    """Each outcome comes up as often as its chance says, within 4.5 standard errors."""
+    seen = Counter(outcomes)
+    total = seen.total()
+    assert set(seen) <= set(chances)
+    for outcome, chance in chances.items():
+        assert abs(seen[outcome] / total - chance) <= 4.5 * sqrt(chance * (1 - chance) / total)
+
+
+def evenly(outcomes):
+    outcomes = list(outcomes)
+    return dict.fromkeys(outcomes, 1 / len(outcomes))
+
+
+@cache
+def _state_that_draws(wanted):
+    stream = allocate(Stream)
+    for state in count():
+        stream.state = state
+        if abs(fraction(stream) - wanted) < 0.001:
+            return state
+    raise AssertionError
+
+
+class Scene:
+    """One game, set up but not started. Seats and islands count from 0, as in the engine."""
+
+    def __init__(self, rules=None, deal=0):
+        self.rules = rules if isinstance(rules, Rules) else change_rules(Rules(), rules or {})
+        self.game = allocate(Game)
+        open_box(self.game, self.rules)
+        self.view = self.game.table
+        self.players = self.view.players
+        self.redeal(deal)
+
+    def redeal(self, deal):
+        set_up(self.game, derive(SEED, deal))
+        return self
+
+    def deals(self, number):
+        return (self.redeal(deal) for deal in range(number))
+
+    # Arranging
+
+    def give(self, seat, *, cards=(), in_hand=(), aboard=(), at=None, **fields):
+        """Tokens come out of the bag; cards come from nowhere."""
+        player = self.players[seat]
+        for name, value in fields.items():
+            assert hasattr(player, name)
+            setattr(player, name, value)
+        for card in cards:
+            take_card(self.game, seat, card)
+        for token in (*in_hand, *aboard):
+            self.view.bag[token] -= 1
+        player.in_hand |= as_bits(in_hand)
+        player.aboard |= as_bits(aboard)
+        player.x, player.y = at or self.cell(seat)
+        measure(self.view, player)
+        return self
+
+    def place_islands(self, corners):
+        for island, (x, y) in enumerate(corners):
+            self.view.island_x[island], self.view.island_y[island] = x, y
+        for player in self.players:
+            measure(self.view, player)
+
+    def moor(self, berth):
+        self.view.berth = berth
+        self.view.ship_x, self.view.ship_y = berth_cell(self.view, berth)
+
+    def stack_deck(self, *cards):
+        """Replace the deck; the first card is on top."""
+        for place, card in enumerate(cards):
+            self.game.deck[place] = card
+        self.game.deck_top, self.view.deck_size = 0, len(cards)
+        return self
+
+    def hide(self, island, secret):
+        self.game.secrets[island] = secret
+        return self
+
+    def handicap(self, seat, *, forbidden=(), blank_cards=()):
+        private = self.game.seats[seat]
+        private.forbidden, private.blank_cards = as_bits(forbidden), as_bits(blank_cards)
+        return self
+
+    def rig(self, seat, luck, draw):
+        """Make a seat's next "spinner", "wheel", "bag" or "launch" draw this fraction of 1."""
+        getattr(self.game.seats[seat], luck).state = _state_that_draws(draw)
+        return self
+
+    def rig_bag(self, seat, token):
+        bag = list(self.view.bag)
+        assert bag[token] > 0
+        return self.rig(seat, "bag", (sum(bag[:token]) + bag[token] / 2) / sum(bag))
+
+    # Playing
+
+    def start(self):
+        apply(self.game, NO_CHOICE)
+        return self
+
+    def choose(self, *choices):
+        for choice in choices:
+            assert not self.over
+            assert is_legal(self.view, choice), f"{choice} is not among {self.choices}"
+            apply(self.game, int(choice))
+        return self
+
+    def sail(self, goal):
+        if self.view.decision == Decision.PREPARE:
+            self.choose(STOP)
+        assert self.view.decision == Decision.SAIL
+        return self.choose(goal)
+
+    def explore(self, face, island=0):
+        """Sail to an island, where an evenly weighted wheel shows this face."""
+        return self.rig(self.view.active, "wheel", (face + 0.5) / len(Face)).sail(island)
+
+    def idle_until(self, turn):
+        """Everybody heads for the ship and does nothing else, until this turn has begun."""
+        while self.view.turn < turn and not self.over:
+            self.choose(STOP if self.view.decision == Decision.PREPARE else SHIP)
+        return self
+
+    # Looking
+
+    @property
+    def over(self):
+        return self.game.phase == Phase.OVER
+
+    @property
+    def winner(self):
+        return None if self.game.winner == NOBODY else self.game.winner
+
+    @property
+    def asked(self):
+        return self.view.seat, Decision(self.view.decision)
+
+    @property
+    def choices(self):
+        return set(members(self.view.choices, 0))
+
+    @property
+    def actions(self):
+        """The actions on offer, STOP aside."""
+        return self.choices - {STOP} if self.view.decision == Decision.PREPARE else set()
+
+    @property
+    def deck(self):
+        ring, top = list(self.game.deck), self.game.deck_top
+        return (ring[top:] + ring[:top])[: self.view.deck_size]
+
+    @property
+    def secrets(self):
+        return list(self.game.secrets)[: self.view.island_count]
+
+    @property
+    def known(self):
+        return list(self.view.known)[: self.view.island_count]
+
+    @property
+    def islands(self):
+        return list(zip(self.view.island_x, self.view.island_y, strict=True))[: len(self.secrets)]
+
+    @property
+    def ship(self):
+        return self.view.ship_x, self.view.ship_y
+
+    @property
+    def bag(self):
+        return list(self.view.bag)
+
+    def each(self, field):
+        return [getattr(player, field) for player in self.players]
+
+    def cell(self, seat):
+        return self.players[seat].x, self.players[seat].y
+
+    def in_hand(self, seat):
+        return crew(self.players[seat].in_hand)
+
+    def aboard(self, seat):
+        return crew(self.players[seat].aboard)
+
+    def hand(self, seat):
+        return [card for card in Card for _ in range(self.game.seats[seat].hand[card])]
+
+    def counted(self, event):
+        return self.game.counts[event]
+
+    def counted_cards(self, seat, fate):
+        return Counter(dict(zip(Card, self.game.card_counts[seat][fate], strict=True)))
+
+    def check_private_caches(self):
+        for seat in range(len(self.players)):
+            plays = sum(PLAYS_OF[card] for card in set(self.hand(seat)))
+            assert self.game.seats[seat].plays == plays
+
+
+def arranged(changes=None, spin=3):
+    """A scene with the islands of ISLANDS, the ship at (7,-1), seat 0 youngest and a fixed spin."""
+    scene = Scene({"spinner.faces": [spin], **(changes or {})})
+    scene.place_islands(ISLANDS)
+    scene.moor(1)
+    for seat, player in enumerate(scene.players):
+        player.age_rank = seat + 1
+    return scene
