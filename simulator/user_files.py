@@ -192,10 +192,10 @@ def _statements(text: str, file: TomlFile) -> Iterator[tuple[int, str]]:
         elif statement:
             statement += " "
         if len(statement) > MAX_SETTING_LENGTH:
-            break
+            raise file._error_on(first_line, "this setting is far too long. Shorten it.")
         line += token.count("\n")
     if statement:
-        cause = "a bracket is never closed. Close it." if depth > 0 else "this is far too long."
+        cause = "a bracket is never closed. Close it."
         raise file._error_on(first_line, f"{shown(statement.strip())}: {cause}")
 
 

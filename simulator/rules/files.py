@@ -1,11 +1,12 @@
 """Rules from a user's file, and to and from the JSON of a run's folder."""
 
+import warnings
 from collections.abc import Mapping
 from os import PathLike, fsdecode
 from pathlib import Path
 from typing import Any
 
-from simulator.errors import InputError
+from simulator.errors import InputError, VmSimWarning
 from simulator.rules.building import change_rules, check_whole, merge
 from simulator.rules.keys import KEYS, SECTIONS, differences, flatten
 from simulator.rules.model import Rules
@@ -18,14 +19,19 @@ RulesSource = Rules | Mapping[str, object] | str | PathLike[str] | None
 
 def load_rules(source: RulesSource, changes: Mapping[str, object] | None = None) -> Rules:
     """The defaults, then `source`, then `changes`. Only the result must make a game."""
-    given = merge(Rules(), _settings_in(source))
+    settings = _settings_in(source)
+    file = shown_path(Path(fsdecode(source))) if isinstance(source, str | PathLike) else None
+    if file and settings == Settings():
+        message = f"The rules file {file} sets nothing, so the defaults apply. Was it saved?"
+        warnings.warn(message, VmSimWarning, stacklevel=2)
+    given = merge(Rules(), settings)
     rules = merge(given, read_settings({} if changes is None else changes))
     try:
         check_whole(rules)
     except InputError as error:
-        if isinstance(source, str | PathLike):
+        if file:
             changed = ", with your changes" if rules != given else ""
-            raise InputError(f"{shown_path(Path(fsdecode(source)))}{changed}: {error}") from None
+            raise InputError(f"{file}{changed}: {error}") from None
         raise
     return rules
 

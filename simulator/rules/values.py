@@ -42,7 +42,7 @@ def shown(value: object) -> str:
     try:
         return printable(str(value))
     except ValueError:  # Python refuses to print thousands of digits.
-        return "a huge number"
+        return "thousands of digits"
 
 
 def normal_key(text: str) -> str:
@@ -95,7 +95,7 @@ def as_decimal(value: object, what: str, typed: bool = False, wanted: str = "a n
     if number is None or number.is_nan():
         raise InputError(f"{what} must be {wanted}, not {shown(value)}.")
     if number.copy_abs() >= LARGEST:
-        raise InputError(f"{what} cannot be as large as {shown(value)}. Give a smaller number.")
+        raise InputError(f"{what} is far too large ({shown(value)}). Give a smaller number.")
     return number
 
 
@@ -109,7 +109,7 @@ def _read_object(value: object) -> Decimal | None:
     try:
         return Decimal(str(value))  # A float's shortest spelling, whatever its width.
     except (ArithmeticError, ValueError):  # A fraction.
-        return Decimal(float(value) if value < LARGEST and -value < LARGEST else math.inf)
+        return Decimal(float(value) if value < LARGEST and not value < -LARGEST else math.inf)
 
 
 def _read_text(written: str, what: str, typed: bool) -> Decimal | None:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from simulator.errors import InputError
+from simulator.errors import InputError, VmSimWarning
 from simulator.rules.files import explicit_keys, load_rules, rules_from_json, rules_to_json
 from simulator.rules.keys import KEYS, differences
 from simulator.rules.model import Rules
@@ -70,6 +70,11 @@ def test_changes_win_and_can_complete_a_file(saved):
 def test_what_is_no_source_of_rules(source):
     with pytest.raises(InputError, match="path or a dict"):
         load_rules(source)
+
+
+def test_an_empty_file_gives_the_defaults_and_says_so(saved):
+    with pytest.warns(VmSimWarning, match="sets nothing"):
+        assert load_rules(saved("")) == Rules()
 
 
 def test_explicit_keys(saved):
