@@ -12,7 +12,16 @@ from simulator.rules.limits import MAX_BOARD_SIZE
 from simulator.rules.model import Rules
 
 USUAL_HIGH = 6
-HIGHS = {"start_berrys": 30, "board.gap": 2, "board.island_size": 3, "islands": 8, "launch.meat": 2}
+HIGHS = {
+    "start_berrys": 30,
+    "board.gap": 2,
+    "board.island_size": 3,
+    "islands": 8,
+    "launch.meat": 2,
+    "launch.falloff": 0.2,
+}
+# Without these, hardly any game would be won within so few rounds.
+QUICK_TO_WIN = {"wheel.flag": 12.0, "start_launcher": True, "start_meat": 9, "launch.floor": 0.7}
 
 
 def _values(key: Key, max_rounds: int) -> st.SearchStrategy:
@@ -26,7 +35,6 @@ def _values(key: Key, max_rounds: int) -> st.SearchStrategy:
         return st.integers(1, max_rounds).map(lambda fewer: max_rounds + 1 - fewer)
     high = min(key.high, HIGHS.get(key.name, HIGHS.get(key.name.split(".")[0], USUAL_HIGH)))
     number = st.floats(key.low, high) if key.kind is float else st.integers(int(key.low), int(high))
-    # Half the keys keep their default, or few games would get as far as a launch.
     return st.just(key.default) | number
 
 
@@ -45,8 +53,8 @@ def legal_rules(draw: st.DrawFn, max_rounds: int = 12) -> Rules:
     values["islands.meat"] += missing
     least = _roomy_size(values, islands + missing)
     values["board.size"] = draw(st.sampled_from([least, least + 1, least + 4, MAX_BOARD_SIZE]))
-    if not any(value for name, value in values.items() if name.startswith("wheel.")):
-        values["wheel.flag"] = 1.0
+    if draw(st.booleans()):
+        values |= QUICK_TO_WIN
     try:
         return change_rules(Rules(), values)
     except InputError:

@@ -200,20 +200,27 @@ class Scene:
 
     @property
     def deck(self):
-        ring, top = list(self.game.deck), self.game.deck_top
-        return (ring[top:] + ring[:top])[: self.view.deck_size]
+        ring, top = self.game.deck, self.game.deck_top
+        return [ring[(top + place) % len(ring)] for place in range(self.view.deck_size)]
 
     @property
     def secrets(self):
-        return list(self.game.secrets)[: self.view.island_count]
+        return self._by_island(self.game.secrets)
 
     @property
     def known(self):
-        return list(self.view.known)[: self.view.island_count]
+        return self._by_island(self.view.known)
 
     @property
     def islands(self):
-        return list(zip(self.view.island_x, self.view.island_y, strict=True))[: len(self.secrets)]
+        xs, ys = self._by_island(self.view.island_x), self._by_island(self.view.island_y)
+        return list(zip(xs, ys, strict=True))
+
+    def distances(self, seat):
+        return self._by_island(self.players[seat].distances)
+
+    def _by_island(self, row):
+        return [row[island] for island in range(self.view.island_count)]
 
     @property
     def ship(self):
@@ -236,7 +243,8 @@ class Scene:
         return crew(self.players[seat].aboard)
 
     def hand(self, seat):
-        return [card for card in Card for _ in range(self.game.seats[seat].hand[card])]
+        hand = self.game.seats[seat].hand
+        return [card for card in Card for _ in range(hand[card])]
 
     def counted(self, event):
         return self.game.counts[event]

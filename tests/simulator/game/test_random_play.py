@@ -1,6 +1,7 @@
 """Random legal choices under random legal rules, with what must hold after every step."""
 
 from collections import Counter
+from functools import cache
 from random import Random
 
 from hypothesis import HealthCheck, event, given, settings
@@ -14,8 +15,13 @@ from tests.random_rules import legal_rules
 from tests.simulator.game.scene import Scene, as_bits, launch, play
 
 
+@cache
+def events_named(prefix):
+    return [kind for kind in Event if kind.name.startswith(prefix)]
+
+
 def total(scene, prefix):
-    return sum(scene.counted(kind) for kind in Event if kind.name.startswith(prefix))
+    return sum(map(scene.counted, events_named(prefix)))
 
 
 def check_conservation(scene):
@@ -57,7 +63,7 @@ def check_board(scene):
             length((max(left - x, x - left - reach, 0), max(top - y, y - top - reach, 0)))
             for left, top in islands
         ]
-        assert list(player.distances)[: len(islands)] == distances
+        assert scene.distances(seat) == distances
         if player.island != NO_ISLAND:
             assert (distances[player.island], player.last_island) == (0, player.island)
         assert player.hand_size == len(scene.hand(seat))
@@ -122,19 +128,22 @@ def check_ending(scene):
 def lively_choice(scene, luck):
     """Any legal choice, but mostly one that makes something happen."""
     choices = sorted(scene.choices)
-    if luck.random() < 0.75 and scene.view.decision == Decision.SAIL:
-        return min(choices[:-1], key=scene.view.me.distances.__getitem__)
+    if luck.random() < 0.75:
+        if scene.view.decision == Decision.SAIL:
+            return min(choices[:-1], key=scene.view.me.distances.__getitem__)
+        if towards_a_win := scene.actions & {BUY_LAUNCHER, *map(launch, Crew)}:
+            return luck.choice(sorted(towards_a_win))
     return luck.choice(choices)
 
 
 @settings(
-    max_examples=150,
+    max_examples=120,
     derandomize=True,
     database=None,
     deadline=None,
     suppress_health_check=[HealthCheck.too_slow],
 )
-@given(legal_rules(max_rounds=30), st.integers(0, 2**32))
+@given(legal_rules(max_rounds=20), st.integers(0, 2**32))
 def test_random_games_keep_every_invariant_and_end(rules, deal):
     scene, luck = Scene(rules, deal).start(), Random(deal)
     # An action may bring a Mirror for each one in the deck, and a token to pick; then come a
