@@ -48,6 +48,12 @@ typeof_impl.register(NamedType)(lambda named, _: NamedClass(named, types.int64))
 typeof_impl.register(Named)(lambda *_: types.int64)
 
 
+@lower_builtin("static_getitem", types.BaseTuple, types.Omitted)
+def _item_by_name(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    """A tuple indexed by a `Named` constant, which Numba types but cannot lower."""
+    return builder.extract_value(values[0], int(values[1]))
+
+
 @twin(bits.signed, types.int64, types.int64)
 @twin(bits.unsigned, types.uint64, types.uint64)
 def _same_bits(context: Any, builder: Any, signature: Any, values: Any) -> Any:

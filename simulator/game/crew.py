@@ -1,6 +1,6 @@
 """Rules 2 and 15: crew tokens and the bag."""
 
-from simulator.bits import has, only
+from simulator.bits import count, has, only
 from simulator.compiling import compiled, compiled_apart
 from simulator.game.events import Event
 from simulator.game.luck import below
@@ -13,6 +13,12 @@ from simulator.rules.model import Ending
 @compiled
 def obtained(player: Player) -> int:
     return player.in_hand | player.aboard
+
+
+@compiled
+def progress(player: Player) -> int:
+    """How near a player is to winning: one for each token in hand, and two for each aboard."""
+    return count(player.in_hand) + 2 * count(player.aboard)
 
 
 @compiled

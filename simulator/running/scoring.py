@@ -2,7 +2,7 @@
 
 from simulator.bits import count, first, has, only, only_if
 from simulator.compiling import compiled, compiled_apart
-from simulator.game.crew import obtained
+from simulator.game.crew import obtained, progress
 from simulator.game.events import EVENTS, FATES, Fate
 from simulator.game.pieces import CARD_KINDS, NOBODY
 from simulator.game.state import View
@@ -13,13 +13,12 @@ from simulator.structs import clear
 
 @compiled
 def leading_seats(table: View) -> int:
-    """The seats with the most progress: one for a token in hand, and two for one aboard."""
+    """The seats with the most progress."""
     leaders, most = 0, 0
     for seat in range(len(table.players)):
-        player = table.players[seat]
-        progress = count(player.in_hand) + 2 * count(player.aboard)
-        leaders = leaders * (progress <= most) | only_if(seat, progress >= most)
-        most = max(most, progress)
+        steps = progress(table.players[seat])
+        leaders = leaders * (steps <= most) | only_if(seat, steps >= most)
+        most = max(most, steps)
     return leaders
 
 

@@ -1,0 +1,81 @@
+"""The decisions of `baseline`, which never change. Every bot starts from them."""
+
+from collections.abc import Iterable
+
+from simulator.bits import first, has, members
+from simulator.compiling import compiled
+from simulator.game.board import islands_open_to
+from simulator.game.choices import (
+    BUY_CARD,
+    BUY_LAUNCHER,
+    BUY_MEAT,
+    CARD_PLAYS,
+    FIRST_LAUNCH,
+    FIRST_PLAY_OF,
+    PLAYS_OF,
+    STOP,
+)
+from simulator.game.crew import obtained
+from simulator.game.launch import is_ready
+from simulator.game.pieces import CREW_SIZE, Card
+from simulator.game.state import View
+from simulator.rules.limits import MAX_BOARD_SIZE, MAX_ISLANDS
+
+OWN_CARDS = (Card.VOUCHER, Card.RECRUIT, Card.MIRROR)
+NUISANCES = (Card.STEAL_MEAT, Card.STEAL_BERRYS, Card.STORM, Card.CURRENT)
+OUT_OF_SIGHT = 2 * MAX_BOARD_SIZE * MAX_ISLANDS
+
+
+@compiled
+def baseline_action(view: View) -> int:
+    """What `baseline` would do next while preparing."""
+    choices, me = view.choices, view.me
+    if choices & CARD_PLAYS:
+        for card in OWN_CARDS:
+            if choices & PLAYS_OF[card]:
+                return FIRST_PLAY_OF[card]
+        for seat in targets_of(view, Card.STEAL_CREW):
+            if view.players[seat].in_hand & ~obtained(me):
+                return FIRST_PLAY_OF[Card.STEAL_CREW] + seat
+        for card in NUISANCES:
+            for seat in targets_of(view, card):
+                return FIRST_PLAY_OF[card] + seat
+    if not is_ready(view, me):
+        wish = BUY_CARD
+    elif not me.launcher:
+        wish = BUY_LAUNCHER
+    elif me.meat < view.rules.launch.meat:
+        wish = BUY_MEAT
+    else:
+        wish = FIRST_LAUNCH + first(me.in_hand)
+    return wish if has(choices, wish) else STOP
+
+
+@compiled
+def targets_of(view: View, card: int) -> Iterable[int]:
+    """The seats on which an attack can be played now, clockwise."""
+    return members((view.choices & PLAYS_OF[card]) >> FIRST_PLAY_OF[card], view.seat)
+
+
+@compiled
+def nearest_island(view: View) -> int:
+    """The nearest open island; the lowest number on a tie."""
+    distances, least = view.me.distances, OUT_OF_SIGHT
+    for island in members(islands_open_to(view, view.me), 0):
+        least = min(least, distances[island] * MAX_ISLANDS + island)
+    return least % MAX_ISLANDS
+
+
+@compiled
+def most_plentiful(view: View, tokens: int) -> int:
+    """Of a set of tokens, the one of which the bag holds most; the first on a tie."""
+    best = first(tokens)
+    for token in range(1, CREW_SIZE):
+        best = token if has(tokens, token) & (view.bag[token] > view.bag[best]) else best
+    return best
+
+
+@compiled
+def worth_taking(view: View) -> int:
+    """The set of tokens on offer that you have not obtained; if there is none, all on offer."""
+    return view.choices & ~obtained(view.me) or view.choices

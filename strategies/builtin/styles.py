@@ -1,0 +1,224 @@
+"""Play styles that a player would recognise. Each is the all-rounder with other habits."""
+
+from math import inf
+from typing import Annotated
+
+from simulator.bits import has, members
+from simulator.compiling import compiled
+from simulator.game.board import goal_cell, lands_on
+from simulator.game.choices import (
+    BUY_CARD,
+    BUY_MEAT,
+    CARD_PLAYED_BY,
+    CARD_PLAYS,
+    FIRST_LAUNCH,
+    FIRST_PLAY_OF,
+    SHIP,
+    STOP,
+    is_attack,
+)
+from simulator.game.crew import obtained, progress
+from simulator.game.launch import cells_from_ship, hit_chance_at, is_ready, launchable
+from simulator.game.pieces import WHOLE_CREW, Card
+from simulator.game.state import View
+from strategies.baseline import most_plentiful, worth_taking
+from strategies.bot import Bot
+from strategies.builtin.tactics import (
+    NOTHING,
+    SECRET_WORTH,
+    cheapest_loss,
+    cost_of_launching,
+    gear_wanted,
+    launches_matter,
+    scarcest,
+)
+from strategies.fields import Between
+from strategies.helpers import hit_chance, random_choice, random_fraction, spendable
+
+# An island in reach is worth this many cells of sailing more than one that is not.
+LANDING = 8.0
+
+
+class Allrounder(Bot):
+    """A competent player: keeps near the ship, aims at the leader, skips wild shots."""
+
+    gear_first: Annotated[bool, Between(0, 1, "Buys launcher and meat before it has crew")] = False
+    card_lover: Annotated[bool, Between(0, 1, "Buys cards even while saving for gear")] = False
+    spend_all: Annotated[bool, Between(0, 1, "Spends leftover Berrys, to be Kuro")] = False
+    pull: Annotated[float, Between(0, 3, "Worth of a cell nearer the ship, in cells sailed")] = 0.5
+    recall: Annotated[float, Between(0, 5, "Weight of what turned islands hide")] = 0.5
+    aim: Annotated[float, Between(0, 1, "Waits for this share of the best chance to hit")] = 0.55
+    patience: Annotated[int, Between(0, 30, "Most turns that it waits for that chance")] = 3
+    docks: Annotated[bool, Between(0, 1, "Sails to the ship itself when set to launch")] = False
+    envy: Annotated[float, Between(0, 5, "How much it prefers to attack the leader")] = 1.0
+    caution: Annotated[float, Between(0, 5, "How much it avoids hands that may hold a Mirror")] = 0
+    saves_mirror: Annotated[bool, Between(0, 1, "Keeps its last Mirror for a grave attack")] = False
+    slips: Annotated[float, Between(0, 1, "Share of its choices that are made at random")] = 0
+
+    _waited: int = 0
+
+    def prepare(self, view: View) -> int:
+        if slips_up(self):
+            return random_choice(self.luck, view)
+        action = card_to_play(self, view)
+        if action == NOTHING:
+            action = token_to_launch(self, view)
+        return purchase(self, view) if action == NOTHING else action
+
+    def sail(self, view: View) -> int:
+        if slips_up(self):
+            return random_choice(self.luck, view)
+        me = view.me
+        set_to_launch = is_ready(view, me) and cost_of_launching(view, me) <= me.berrys
+        self._waited = (self._waited + 1) * set_to_launch
+        pull = self.pull * launches_matter(view)
+        best, least = SHIP, inf
+        for island in members(view.choices ^ 1 << SHIP, 0):
+            x, y = goal_cell(view, island, me.x, me.y)
+            landed = lands_on(view, me, island, view.spin)
+            cost = -LANDING if landed else float(me.distances[island] - view.spin)
+            cost += pull * cells_from_ship(view, x, y)
+            cost -= self.recall * SECRET_WORTH[view.known[island]]
+            best, least = (island, cost) if cost < least else (best, least)
+        if self.docks and set_to_launch:
+            x, y = goal_cell(view, best, me.x, me.y)
+            if not is_good_shot(self, view, hit_chance_at(view, cells_from_ship(view, x, y))):
+                return SHIP
+        return best
+
+    def guess(self, view: View) -> int:
+        return unless_it_slips(self, view, most_plentiful(view, view.choices))
+
+    def give_up(self, view: View) -> int:
+        return unless_it_slips(self, view, cheapest_loss(view))
+
+    def take(self, view: View) -> int:
+        return unless_it_slips(self, view, scarcest(view, worth_taking(view)))
+
+    def mirror(self, view: View) -> bool:
+        grave = view.card == Card.STEAL_CREW or view.card == Card.CURRENT
+        wish = grave or not self.saves_mirror or view.hand[Card.MIRROR] > 1
+        return unless_it_slips(self, view, int(wish)) == 1
+
+
+@compiled
+def slips_up(bot: Allrounder) -> bool:
+    return bot.slips > 0 and random_fraction(bot.luck) < bot.slips
+
+
+@compiled
+def unless_it_slips(bot: Allrounder, view: View, choice: int) -> int:
+    return random_choice(bot.luck, view) if slips_up(bot) else choice
+
+
+@compiled
+def card_to_play(bot: Allrounder, view: View) -> int:
+    """Any card with no target first, then the best attack. A new card needs no change here."""
+    best, most = NOTHING, -inf
+    for action in members(view.choices & CARD_PLAYS, 0):
+        card = CARD_PLAYED_BY[action]
+        if not is_attack(card):
+            return action
+        seat = action - FIRST_PLAY_OF[card]
+        target = view.players[seat]
+        if card == Card.STEAL_CREW and target.in_hand & ~obtained(view.me) == 0:
+            continue
+        # Ties go clockwise, so that no seat is picked on.
+        clockwise = seat - view.seat + (len(view.players) if seat < view.seat else 0)
+        worth = bot.envy * progress(target) - bot.caution * target.hand_size - clockwise / 1000
+        best, most = (action, worth) if worth > most else (best, most)
+    return best
+
+
+@compiled
+def is_good_shot(bot: Allrounder, view: View, chance: float) -> bool:
+    return chance >= bot.aim * hit_chance_at(view, 1) or bot._waited > bot.patience
+
+
+@compiled
+def token_to_launch(bot: Allrounder, view: View) -> int:
+    tokens = launchable(view)
+    if tokens == 0 or not is_good_shot(bot, view, hit_chance(view)):
+        return NOTHING
+    bot._waited = 0
+    return FIRST_LAUNCH + scarcest(view, tokens)
+
+
+@compiled
+def purchase(bot: Allrounder, view: View) -> int:
+    me = view.me
+    saving = is_ready(view, me) or (bot.gear_first and launches_matter(view))
+    gear = gear_wanted(view, me, 1)
+    if saving and gear != NOTHING and has(view.choices, gear):
+        return gear
+    reserve = cost_of_launching(view, me) + view.rules.prices.meat * is_ready(view, me)
+    if saving and bot.spend_all and me.launcher and has(view.choices, BUY_MEAT):
+        return BUY_MEAT
+    can_spare = not saving or spendable(view) - view.rules.prices.card >= reserve
+    # Even a lover of cards saves up once it has nothing left to find.
+    tempted = (bot.card_lover and obtained(me) != WHOLE_CREW) or (bot.spend_all and gear == NOTHING)
+    return BUY_CARD if has(view.choices, BUY_CARD) and (can_spare or tempted) else STOP
+
+
+class Gunner(Allrounder):
+    """Buys launcher and meat first, and launches at once from anywhere."""
+
+    gear_first = True
+    pull = recall = aim = envy = 0.0
+
+
+class Homebody(Allrounder):
+    """Stays near the ship, where launches are easy."""
+
+    pull = 2.0
+    recall = aim = envy = 0.0
+
+
+class Sniper(Allrounder):
+    """Waits for a short launch, and sails up to the ship to get it."""
+
+    docks = True
+    aim = 0.8
+    patience = 8
+    recall = envy = 0.0
+
+
+class Raider(Allrounder):
+    """Aims every attack at the leader, and keeps a Mirror for its own crew."""
+
+    envy = 5.0
+    caution = 1.0
+    saves_mirror = True
+    pull = recall = aim = 0.0
+
+
+class Gambler(Allrounder):
+    """Buys cards whenever it can, until its crew is complete."""
+
+    card_lover = True
+    recall = aim = envy = 0.0
+    pull = 0.2
+
+
+class Pauper(Allrounder):
+    """Spends everything, so as to be the poorest and play Kuro."""
+
+    spend_all = True
+    recall = aim = envy = 0.0
+    pull = 0.2
+
+
+class Navigator(Allrounder):
+    """Remembers turned islands: returns to the good ones, and shuns Kuro."""
+
+    recall = 3.0
+    aim = envy = 0.0
+    pull = 0.2
+
+
+class Child(Allrounder):
+    """Plays sensibly, but makes one choice in four at random."""
+
+    slips = 0.25
+    recall = aim = 0.0
+    pull = 0.2

@@ -1,0 +1,54 @@
+"""Reasoning that several built-in bots share."""
+
+from simulator.bits import first, members
+from simulator.compiling import compiled
+from simulator.game.choices import (
+    BUY_LAUNCHER,
+    BUY_MEAT,
+)
+from simulator.game.crew import obtained
+from simulator.game.pieces import Secret
+from simulator.game.state import Player, View
+from simulator.rules.model import Ending
+from strategies.baseline import most_plentiful
+
+NOTHING = -1
+# How welcome each Secret is, against an island that has not been turned.
+SECRET_WORTH = (0.5, 1.0, -1.5, 0.5, 0.0)
+assert len(SECRET_WORTH) == len(Secret)
+
+
+@compiled
+def launches_matter(view: View) -> bool:
+    return view.rules.ending != Ending.COLLECT
+
+
+@compiled
+def gear_wanted(view: View, me: Player, launches: int) -> int:
+    """The purchase still needed for so many launches, or NOTHING."""
+    if not me.launcher:
+        return BUY_LAUNCHER
+    return BUY_MEAT if me.meat < view.rules.launch.meat * launches else NOTHING
+
+
+@compiled
+def cost_of_launching(view: View, player: Player) -> int:
+    """The Berrys that a player must still spend before a launch."""
+    prices, meat = view.rules.prices, max(view.rules.launch.meat - player.meat, 0)
+    return prices.launcher * (not player.launcher) + prices.meat * meat
+
+
+@compiled
+def scarcest(view: View, tokens: int) -> int:
+    """Of a set of tokens, the one that is hardest to draw again."""
+    best = first(tokens)
+    for token in members(tokens, 0):
+        best = token if view.bag[token] < view.bag[best] else best
+    return best
+
+
+@compiled
+def cheapest_loss(view: View) -> int:
+    """A token that Kuro cannot use, if there is one; and the easiest to draw again."""
+    useless = view.choices & obtained(view.players[view.rival])
+    return most_plentiful(view, useless or view.choices)

@@ -1,0 +1,164 @@
+"""What a bot can work out from its view. Each helper runs both compiled and as plain Python.
+
+Seats and islands count from 0 here. A helper raises when given one that does not exist.
+"""
+
+from collections.abc import Iterable
+
+from simulator.bits import has, members, only
+from simulator.compiling import compiled
+from simulator.game import board, crew, launch, luck, prepare, turn
+from simulator.game.choices import FIRST_LAUNCH, FIRST_PLAY_OF, SHIP, is_attack
+from simulator.game.luck import Stream
+from simulator.game.pieces import CARD_KINDS, CREW_SIZE
+from simulator.game.state import View
+from simulator.rules.limits import MAX_PLAYERS
+
+LARGEST_BOUND = 1 << 31
+
+
+@compiled
+def can(view: View, choice: int) -> bool:
+    """Whether a choice is legal in the decision in hand."""
+    return turn.is_legal(view, choice)
+
+
+@compiled
+def legal_choices(view: View) -> Iterable[int]:
+    """Each legal choice of the decision in hand, lowest first."""
+    return members(view.choices, 0)
+
+
+@compiled
+def launch_action(token: int) -> int:
+    """The action that launches a token; under launch-together, the whole crew."""
+    _check_token(token)
+    return FIRST_LAUNCH + token
+
+
+@compiled
+def play_action(card: int) -> int:
+    """The action that plays a card with no target."""
+    if not 0 <= card < CARD_KINDS or is_attack(card):
+        raise ValueError("play_action takes a card with no target; attacks need attack_action")
+    return FIRST_PLAY_OF[card]
+
+
+@compiled
+def attack_action(card: int, seat: int) -> int:
+    """The action that plays an attack on a seat."""
+    if not (0 <= card < CARD_KINDS and is_attack(card) and 0 <= seat < MAX_PLAYERS):
+        raise ValueError("attack_action takes a card that has a target, and a seat")
+    return FIRST_PLAY_OF[card] + seat
+
+
+@compiled
+def spendable(view: View) -> int:
+    """The Berrys that the player whose turn it is can still spend in it."""
+    return prepare.spendable(view)
+
+
+@compiled
+def opponents(view: View) -> Iterable[int]:
+    """The other seats, clockwise from yours."""
+    return members(only(len(view.players)) - 1 ^ only(view.seat), view.seat)
+
+
+@compiled
+def holds(view: View, seat: int, token: int) -> bool:
+    """Whether a seat has this token in hand."""
+    _check_token(token)
+    return has(view.players[seat].in_hand, token)
+
+
+@compiled
+def has_obtained(view: View, seat: int, token: int) -> bool:
+    """Whether a seat has this token in hand or aboard."""
+    _check_token(token)
+    return has(crew.obtained(view.players[seat]), token)
+
+
+@compiled
+def is_ready(view: View, seat: int) -> bool:
+    """Whether a seat holds what the ending launches."""
+    return launch.is_ready(view, view.players[seat])
+
+
+@compiled
+def progress(view: View, seat: int) -> int:
+    """How near a seat is to winning: one for each token in hand, and two for each aboard."""
+    return crew.progress(view.players[seat])
+
+
+@compiled
+def open_islands(view: View) -> Iterable[int]:
+    """The islands that you may sail to, lowest first."""
+    return members(board.islands_open_to(view, view.me), 0)
+
+
+@compiled
+def distance(view: View, goal: int) -> int:
+    """The steps from your pawn to an island, or to SHIP."""
+    if 0 <= goal < view.island_count:
+        return view.me.distances[goal]
+    _check_goal(view, goal)
+    return board.steps_to_goal(view, goal, view.me.x, view.me.y, view.me.current)
+
+
+@compiled
+def in_reach(view: View, island: int) -> bool:
+    """While sailing: whether this spin lands you on the island."""
+    _check_goal(view, island)
+    return island != SHIP and board.lands_on(view, view.me, island, view.spin)
+
+
+@compiled
+def ship_distance(view: View, goal: int) -> int:
+    """The cells to the ship from where you would land on an island, or by SHIP."""
+    _check_goal(view, goal)
+    x, y = board.goal_cell(view, goal, view.me.x, view.me.y)
+    return launch.cells_from_ship(view, x, y)
+
+
+@compiled
+def hit_chance(view: View) -> float:
+    """The chance of a hit from where your pawn stands."""
+    return launch.hit_chance_at(view, launch.cells_from_ship(view, view.me.x, view.me.y))
+
+
+@compiled
+def hit_chance_from(view: View, goal: int) -> float:
+    """The chance of a hit from where you would land on an island, or by SHIP."""
+    return launch.hit_chance_at(view, ship_distance(view, goal))
+
+
+@compiled
+def random_choice(stream: Stream, view: View) -> int:
+    """Any legal choice, all equally likely. Pass `self.luck`."""
+    return luck.any_member(stream, view.choices)
+
+
+@compiled
+def random_below(stream: Stream, bound: int) -> int:
+    """A whole number from 0 to `bound` - 1. Pass `self.luck`."""
+    if not 0 < bound < LARGEST_BOUND or bound != int(bound):
+        raise ValueError("random_below takes a whole bound from 1 to 2**31 - 1")
+    return luck.below(stream, int(bound))
+
+
+@compiled
+def random_fraction(stream: Stream) -> float:
+    """A number from 0 up to, but never, 1. Pass `self.luck`."""
+    return luck.fraction(stream)
+
+
+@compiled
+def _check_token(token: int) -> None:
+    if not 0 <= token < CREW_SIZE:
+        raise IndexError("there is no such crew token")
+
+
+@compiled
+def _check_goal(view: View, goal: int) -> None:
+    if not 0 <= goal < view.island_count and goal != SHIP:
+        raise IndexError("there is no such island")
