@@ -1,0 +1,221 @@
+"""Plays what experiments ask for, less what is already stored."""
+
+import hashlib
+import json
+import time
+from collections import deque
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from simulator.errors import VmSimError
+from simulator.running.arms import Arm
+from simulator.running.chunks import get_ready
+from simulator.running.contract import Binder
+from simulator.running.jobs import Job
+from simulator.running.pool import Pool, Task
+from simulator.running.tallies import Played
+from simulator.running.threads import interruptibly
+from simulator.storage.games import GameRows
+from simulator.storage.store import Store
+from simulator.version import ENGINE_VERSION
+
+CHECKPOINT_SECONDS = 2.0
+POLL_SECONDS = 0.1
+PART_ROWS = 100_000
+# Seconds for a game, before any is measured: with compiled bots, and with plain-Python ones.
+FIRST_PACE = {True: 1e-3, False: 5e-2}
+
+# Is told the games done, those of them that were found stored, and those expected in all.
+Progress = Callable[[int, int, int], None]
+
+
+class Runner:
+    def __init__(
+        self,
+        seed: int,
+        bind: Binder,
+        pool: Pool,
+        store: Store,
+        rows: GameRows | None = None,
+        progress: Progress | None = None,
+    ) -> None:
+        self.seed = seed
+        self.seconds = 0.0  # spent playing, without compiling
+        self.games_played = 0  # by this runner, so without those found stored
+        self._bind, self._pool, self._store, self._rows = bind, pool, store, rows
+        self._progress, self._expected, self._games_found = progress, 0, 0
+        self._pace = dict(FIRST_PACE)
+        self._named: dict[str, tuple[str, int]] = {}  # each arm's key, and the most deals asked
+        self._counted: dict[str, int] = {}  # by key, the deals that the progress includes
+        self._compiled: dict[str, bool] = {}  # by entrant
+        self._begun: list[Job] = []
+        self._checkpointed = time.monotonic()
+
+    def expect(self, games: int) -> None:
+        """Say how many games the whole command plays, or plays at most."""
+        self._expected = games
+
+    def play(
+        self, arms: Sequence[Arm], deals: int | Sequence[int], stage: str = ""
+    ) -> list[Played]:
+        """The first `deals` deals of each arm: one count for all, or a count for each.
+
+        A stage has a seed of its own, derived from the run's, for measuring on fresh games.
+        """
+        seed = stage_seed(self.seed, stage)
+        counts = [deals] * len(arms) if isinstance(deals, int) else [int(each) for each in deals]
+        if min(counts, default=1) < 1:
+            raise ValueError("an arm must play at least one deal")
+        wanted = [
+            (self._enrol(arm, seed, count), count) for arm, count in zip(arms, counts, strict=True)
+        ]
+        results: dict[tuple[str, int], Played] = {}
+        waiting = sorted(dict(zip(wanted, arms, strict=True)).items(), key=lambda item: item[0][1])
+        try:
+            while waiting:
+                # One key at two counts: the larger goes on from the smaller, in a later wave.
+                jobs: dict[str, Job] = {}
+                for (key, count), arm in waiting:
+                    if key not in jobs:
+                        jobs[key] = self._job(key, arm, seed, count)
+                self._play_jobs([job for job in jobs.values() if not job.is_done])
+                results |= {(key, job.deals): job.played for key, job in jobs.items()}
+                waiting = [item for item in waiting if item[0] not in results]
+        except BaseException:
+            self._pool.cancel()
+            with suppress(VmSimError):  # The first failure is the one to report.
+                self.checkpoint()
+            raise
+        return [replace(results[each], arm=arm) for each, arm in zip(wanted, arms, strict=True)]
+
+    def worth_replaying(self, arm: Arm) -> list[dict[str, Any]]:
+        """Notable games of an arm that has been played, if its games are kept."""
+        if self._rows is None:
+            return []
+        self.checkpoint()
+        return self._rows.worth_replaying(self._named[arm.name][0])
+
+    def checkpoint(self) -> None:
+        if self._rows:
+            self._rows.write()
+        self._begun = [job for job in self._begun if not job.is_done or self._is_unsaved(job)]
+        for job in self._begun:
+            self._save(job)
+        self._store.commit()
+        self._checkpointed = time.monotonic()
+
+    def finish(self) -> None:
+        self.checkpoint()
+        if self._rows:
+            self._rows.keep_only({key for key, _ in self._named.values()})
+
+    def _enrol(self, arm: Arm, seed: int, deals: int) -> str:
+        """Record the arm by name, and give the key under which its tallies are stored."""
+        # Kept rows carry names, so then arms that differ only in their names are each played.
+        names = [arm.name, *(bot.name for bot in arm.entrants)] if self._rows else []
+        key = _digest(arm.fingerprint(), seed, ENGINE_VERSION, *names).hex()[:20]
+        known_key, asked = self._named.get(arm.name, (key, 0))
+        if known_key != key:
+            raise ValueError(f"two arms, or one arm in two stages, are both named {arm.name}")
+        if deals > asked:
+            self._named[arm.name] = (key, deals)
+            self._store.name_arm(arm, seed, deals * arm.games_per_deal)
+        return key
+
+    def _job(self, key: str, arm: Arm, seed: int, deals: int) -> Job:
+        usable = min(deals, self._rows.deals_stored(key)) if self._rows else deals
+        stored, tallies = self._store.longest(key, usable)
+        counted = self._counted.get(key, 0)
+        self._games_found += max(stored - counted, 0) * arm.games_per_deal
+        self._counted[key] = max(counted, deals)
+        return Job(key, Played(arm, seed, stored, tallies), deals)
+
+    def _play_jobs(self, jobs: list[Job]) -> None:
+        by_kind: dict[bool, list[Job]] = {}
+        for job in jobs:
+            by_kind.setdefault(self._is_compiled(job.played.arm), []).append(job)
+        began = time.perf_counter()
+        for compiled, group in by_kind.items():
+            self._flow(group, compiled)
+        if self._rows:  # The next request reads from the parts' names how far the rows go.
+            self._rows.write()
+        self.seconds += time.perf_counter() - began
+
+    def _is_compiled(self, arm: Arm) -> bool:
+        """Gets the arm ready. Parameters are data, so each kind of bot is asked about once."""
+        kinds = repr(sorted({(bot.kind, bot.source_hash) for bot in arm.entrants}))
+        if kinds not in self._compiled:
+            self._store.commit()  # Compiling is slow, and the arms should be on record.
+            self._compiled[kinds] = interruptibly(lambda: get_ready([arm], self._bind))
+        return self._compiled[kinds]
+
+    def _flow(self, jobs: list[Job], compiled: bool) -> None:
+        """Keep a bounded window of tasks under way, across all the jobs."""
+        fresh, active = deque(jobs), list[Job]()
+        under_way: dict[Task, Job] = {}
+        uncut = sum(job.uncut_games for job in jobs)
+        self._expected = max(self._expected, self.games_played + self._games_found + uncut)
+        while fresh or active:
+            capacity = self._pool.capacity(compiled)
+            while len(under_way) < capacity:
+                # Chunks that wait behind a slow one take memory too.
+                job = next((job for job in active if job.uncut_games), None)
+                if under_way and sum(each.unmerged for each in active) >= 2 * capacity:
+                    break
+                if job is None and not fresh:
+                    break
+                if job is None:
+                    job = fresh.popleft()
+                    active.append(job)
+                    self._begun.append(job)
+                seconds, pace = self._pool.chunk_seconds, self._pace[compiled]
+                task = job.cut(seconds, pace, -(-uncut // capacity), self._rows is not None)
+                uncut -= len(task.deals) * task.arm.games_per_deal
+                under_way[task] = job
+                self._pool.submit(task)
+            self._tend()
+            if answered := self._pool.next_reply(POLL_SECONDS):
+                task, reply = answered
+                job = under_way.pop(task)
+                job.take(task, reply)
+                self._pace[compiled] = job.pace or self._pace[compiled]
+                if reply.outcome is None:
+                    uncut += len(task.deals) * task.arm.games_per_deal
+                self._merge(job)
+                if job.is_done:
+                    active.remove(job)
+                    self._save(job)
+        self._tend()
+
+    def _merge(self, job: Job) -> None:
+        before = job.played.games
+        for chunk in job.merge_ready():
+            if self._rows:
+                self._rows.add(job.key, job.played.arm, chunk.games)
+        self.games_played += job.played.games - before
+
+    def _tend(self) -> None:
+        if self._progress:
+            self._progress(self.games_played + self._games_found, self._games_found, self._expected)
+        is_due = time.monotonic() - self._checkpointed > CHECKPOINT_SECONDS
+        if is_due or (self._rows and self._rows.rows_waiting >= PART_ROWS):
+            self.checkpoint()
+
+    @staticmethod
+    def _is_unsaved(job: Job) -> bool:
+        return job.played.deals > job.saved_deals
+
+    def _save(self, job: Job) -> None:
+        if self._is_unsaved(job):
+            self._store.put(job.key, job.played, asked_for=job.is_done)
+            job.saved_deals = job.played.deals
+
+
+def stage_seed(seed: int, stage: str) -> int:
+    return int.from_bytes(_digest(seed, stage)[:8]) if stage else seed
+
+
+def _digest(*parts: object) -> bytes:
+    return hashlib.sha256(json.dumps(parts).encode()).digest()

@@ -1,0 +1,82 @@
+"""Plays on this machine's cores. The threads are daemons, so a stuck bot cannot hold up an exit."""
+
+import os
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future, wait
+from queue import Empty, SimpleQueue
+from typing import TypeVar
+
+from simulator.running.contract import Binder
+from simulator.running.pool import Reply, Task, carry_out
+
+T = TypeVar("T")
+Replies = SimpleQueue[tuple[Task, Reply | BaseException]]
+
+
+class Threads:
+    chunk_seconds = 0.2
+
+    def __init__(self, bind: Binder, workers: int) -> None:
+        self._bind, self._workers, self._started = bind, workers, 0
+        self._tasks: SimpleQueue[tuple[Task, Replies] | None] = SimpleQueue()
+        self._replies: Replies = SimpleQueue()
+
+    def capacity(self, compiled: bool) -> int:
+        # Plain Python holds the interpreter's lock, and more threads would only fight over it.
+        return 2 * self._workers if compiled else 1
+
+    def submit(self, task: Task) -> None:
+        self._tasks.put((task, self._replies))
+        if self._started < self._workers:
+            self._started += 1
+            threading.Thread(target=self._work, name="vm-sim", daemon=True).start()
+
+    def next_reply(self, timeout: float) -> tuple[Task, Reply] | None:
+        try:
+            task, reply = self._replies.get(timeout=timeout)
+        except Empty:
+            return None
+        if isinstance(reply, BaseException):
+            raise reply
+        return task, reply
+
+    def cancel(self) -> None:
+        self._replies = SimpleQueue()
+
+    def close(self) -> None:
+        self.cancel()
+        for _ in range(self._started):
+            self._tasks.put(None)
+
+    def _work(self) -> None:
+        for task, replies in iter(self._tasks.get, None):
+            self._answer(task, replies)
+
+    def _answer(self, task: Task, replies: Replies) -> None:
+        try:
+            replies.put((task, carry_out(task, self._bind, lambda: replies is not self._replies)))
+        except BaseException as error:
+            replies.put((task, error))
+
+
+def interruptibly(work: Callable[[], T]) -> T:
+    """Do it on another thread, so that Ctrl-C is heard: the compiler is deaf for seconds."""
+    future: Future[T] = Future()
+
+    def run() -> None:
+        try:
+            future.set_result(work())
+        except BaseException as error:
+            future.set_exception(error)
+
+    threading.Thread(target=run, name="vm-sim", daemon=True).start()
+    while not future.done():
+        wait([future], timeout=0.1)
+    return future.result()
+
+
+def usable_cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1

@@ -1,0 +1,214 @@
+"""A run's folder: who may write there, run.json, and which files are vm-sim's own."""
+
+import json
+import os
+import re
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from itertools import count
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from simulator.errors import InputError
+from simulator.storage.disk import DRAFT, damaged, write_whole, writing_in
+from simulator.storage.encoding import (
+    DAMAGE,
+    Json,
+    Sources,
+    digest,
+    settings_from_json,
+    settings_to_json,
+)
+from simulator.storage.games import GAMES, parts_in
+from simulator.storage.record import Settings
+from simulator.storage.store import Store
+from simulator.user_files import shown_path
+from simulator.version import ENGINE_VERSION, VERSION
+
+FORMAT = 1
+RUN, STORE, LOCK = "run.json", "tallies.sqlite", ".vm-sim.lock"
+JOURNAL = f"{STORE}-journal"
+DEFAULT_PARENT = Path("vm-sim-out")
+# run.json lists the report's files. A name that leads out of the folder is never one of them.
+REPORT_FILE = re.compile(r"((tables|charts)/)?[^/\\:.][^/\\:]*")
+
+
+class Folder:
+    def __init__(self, path: str | os.PathLike[str]) -> None:
+        if not isinstance(path, str | os.PathLike) or not os.fspath(path) or "\0" in str(path):
+            raise InputError(f"A run's folder must be given as a path, not {path!r:.60}.")
+        self.path = Path(os.path.expanduser(path))  # noqa: PTH111 - Path's raises for unknown users
+        self.shown = shown_path(self.path)
+        self._run: Json = {}
+        self._created: list[Path] = []
+
+    @classmethod
+    def new(cls, command: str) -> "Folder":
+        """A folder of its own under vm-sim-out/, even for two runs begun in one second."""
+        stem = f"{command}-{time.strftime('%Y%m%d-%H%M%S')}"
+        for number in count(1):
+            folder = cls(DEFAULT_PARENT / (stem if number == 1 else f"{stem}-{number}"))
+            with folder._as_bad_out():
+                folder._create()
+            if folder.path in folder._created:
+                break
+        return folder
+
+    def settings(self) -> Settings:
+        """Read run.json."""
+        path = self.path / RUN
+        try:
+            run = json.loads(path.read_bytes())
+            if run["format"] > FORMAT:
+                raise InputError(
+                    f"{self.shown} was written by vm-sim {str(run.get('version'))[:20]}, in a "
+                    f"newer format than this vm-sim {VERSION} reads. Upgrade vm-sim."
+                )
+            if run["checksum"] != _checksum(run):
+                raise ValueError("it has been changed since vm-sim wrote it")
+        except InputError:
+            raise
+        except (FileNotFoundError, NotADirectoryError):
+            raise InputError(
+                f"There is no stored run in {self.shown}. Name the folder that holds its {RUN}."
+            ) from None
+        except OSError as error:
+            raise InputError(f"Cannot read {shown_path(path)}: {error.strerror}.") from None
+        except KeyError as error:
+            raise damaged(path, f"it has no {error}") from None
+        except DAMAGE as error:
+            raise damaged(path, error) from None
+        self._run = run
+        try:
+            return settings_from_json(run["settings"], run["sources"])
+        except DAMAGE as error:
+            raise damaged(path, error) from None
+
+    @property
+    def has_other_engine(self) -> bool:
+        """Whether the stored run's seed gives other games today."""
+        return bool(self._run["engine"] != ENGINE_VERSION)
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Keep other runs out. A new folder is removed again if nothing was stored in it."""
+        # The system frees this lock when a process dies, so a killed run leaves none behind.
+        lock = FileLock(self.path / LOCK, blocking=False)
+        with self._as_bad_out():
+            self._create()
+            try:
+                lock.acquire()
+            except Timeout:
+                raise InputError(
+                    f"Another vm-sim is using {self.shown}. Let it finish, or use another folder."
+                ) from None
+        try:
+            yield
+        finally:
+            with suppress(OSError):
+                lock.release()
+                if self._created and not (self.path / RUN).exists():
+                    (self.path / LOCK).unlink(missing_ok=True)
+                    for path in reversed(self._created):
+                        path.rmdir()
+
+    def refuse_if_used(self) -> None:
+        with self._as_bad_out():
+            names = {path.name for path in self.path.iterdir()} if self.path.exists() else set()
+        # The store is made just before run.json, so a run killed between the two leaves one.
+        if LOCK in names:
+            names -= {LOCK, DRAFT} if RUN in names else {LOCK, DRAFT, STORE, JOURNAL}
+        if RUN in names:
+            raise InputError(
+                f"{self.shown} already holds a run. Add --resume to go on with it, "
+                "or --force to replace it, or choose another --out."
+            )
+        if names:
+            raise InputError(
+                f"{self.shown} is not empty. Choose another --out, or add --force, "
+                "which replaces only the files that vm-sim writes."
+            )
+
+    def begin(self, settings: Settings) -> None:
+        """Start a new run, in place of any that is here."""
+        with suppress(InputError):
+            self.settings()
+        parts = [part.name for part in parts_in(self.path)]
+        self._delete([*self._run.get("files", []), RUN, JOURNAL, STORE], parts)
+        Store(self.path / STORE).close()
+        self._run = {"sources": {}, "files": []}
+        self.save(settings)
+
+    def save(self, settings: Settings) -> None:
+        sources = dict(self._run["sources"])
+        self._update(
+            format=FORMAT,
+            version=VERSION,
+            engine=ENGINE_VERSION,
+            settings=settings_to_json(settings, sources),
+            sources=sources,
+        )
+
+    def store(self) -> Store:
+        if not (self.path / STORE).is_file():
+            raise damaged(self.path, f"{STORE} is missing")
+        return Store(self.path / STORE, self._run["sources"], self._save_sources)
+
+    def write_report(self, files: Iterable[tuple[str, bytes]], drop_others: bool) -> None:
+        """Each file is listed before it is written, so that --force can always find it."""
+        written = {str(name): content for name, content in files}
+        listed = set(self._run["files"])
+        self._update(files=sorted(listed | written.keys()))
+        if drop_others:
+            self._delete(listed - written.keys())
+            self._update(files=sorted(written))
+        for name, content in written.items():
+            write_whole(self.path, name, content)
+
+    def _save_sources(self, sources: Sources) -> None:
+        self._update(sources=dict(sources))
+
+    def _update(self, **changes: object) -> None:
+        if any(self._run.get(name) != value for name, value in changes.items()):
+            run = {"format": FORMAT, "version": VERSION, "engine": ENGINE_VERSION, "settings": {}}
+            run |= self._run | changes
+            run["checksum"] = _checksum(run)
+            write_whole(self.path, RUN, f"{json.dumps(run, indent=2)}\n".encode())
+            self._run = run
+
+    def _delete(self, files: Iterable[str], parts: Iterable[str] = ()) -> None:
+        for name in [*filter(REPORT_FILE.fullmatch, files), *parts]:
+            with writing_in(self.path, name):
+                (self.path / name).unlink(missing_ok=True)
+        for name in ("tables", "charts", GAMES):
+            with suppress(OSError):
+                (self.path / name).rmdir()
+
+    def _create(self) -> None:
+        for path in [*reversed(self.path.parents), self.path]:
+            if not path.is_dir():
+                try:
+                    path.mkdir()
+                    self._created.append(path)
+                except FileExistsError:
+                    if not path.is_dir():
+                        raise NotADirectoryError(path) from None
+
+    @contextmanager
+    def _as_bad_out(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            is_file = isinstance(error, NotADirectoryError)
+            cause = "a file is in the way" if is_file else error.strerror
+            raise InputError(
+                f"Cannot write in the folder {self.shown}: {cause}. "
+                "Choose a folder that you can write to."
+            ) from None
+
+
+def _checksum(run: Json) -> str:
+    content = {name: value for name, value in run.items() if name != "checksum"}
+    return digest(json.dumps(content, sort_keys=True))

@@ -1,0 +1,157 @@
+"""A row for each game, in Parquet parts under games/.
+
+A part's name says which deals it holds, and a part is whole or absent. So the names alone tell
+which rows are stored, whenever a run was killed.
+"""
+
+import io
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from simulator.rules.limits import MAX_PLAYERS
+from simulator.running.arms import Arm
+from simulator.storage.disk import damaged, write_whole, writing_in
+
+GAMES = "games"
+PART_NAME = re.compile(r"([0-9a-f]{20})-([0-9]{13})-([0-9]{13})\.parquet")
+
+Columns = Mapping[str, NDArray[Any]]
+
+
+class Part(NamedTuple):
+    key: str
+    start: int  # the first deal
+    stop: int  # the deal after the last
+
+    @property
+    def name(self) -> str:
+        return f"{GAMES}/{self.key}-{self.start:013}-{self.stop:013}.parquet"
+
+
+def parts_in(folder: Path) -> Iterator[Part]:
+    for path in sorted((folder / GAMES).glob("*.parquet")):
+        if match := PART_NAME.fullmatch(path.name):
+            yield Part(match[1], int(match[2]), int(match[3]))
+
+
+class GameRows:
+    """With several arms, rows name their arm and have room for any number of players."""
+
+    def __init__(self, folder: Path, several_arms: bool) -> None:
+        self._folder, self._several_arms = folder, several_arms
+        self._parts: dict[str, list[Part]] = defaultdict(list)
+        self._waiting: dict[str, tuple[Arm, list[Columns]]] = {}
+        self.rows_waiting = 0
+        for part in parts_in(folder):
+            if part.start == self.deals_stored(part.key):
+                self._parts[part.key].append(part)
+            else:  # An earlier part was deleted, so the deals from there on are played again.
+                self._delete(part)
+
+    def deals_stored(self, key: str) -> int:
+        return self._parts[key][-1].stop if self._parts[key] else 0
+
+    def add(self, key: str, arm: Arm, columns: Columns) -> None:
+        """Take an arm's next games. Those that are already stored are left out."""
+        stored = self.deals_stored(key) * arm.games_per_deal - int(columns["game"][0])
+        fresh = {name: column[max(stored, 0) :] for name, column in columns.items()}
+        if len(fresh["game"]):
+            self._waiting.setdefault(key, (arm, []))[1].append(fresh)
+            self.rows_waiting += len(fresh["game"])
+
+    def write(self) -> None:
+        import pyarrow.parquet as pq
+
+        for key, (arm, chunks) in list(self._waiting.items()):
+            del self._waiting[key]
+            first, last = int(chunks[0]["game"][0]), int(chunks[-1]["game"][-1])
+            part = Part(key, first // arm.games_per_deal, (last + 1) // arm.games_per_deal)
+            rows = sum(len(chunk["game"]) for chunk in chunks)
+            # An interrupt may have cost some rows. Resuming then plays them again.
+            if part.start == self.deals_stored(key) and rows == last + 1 - first:
+                content = io.BytesIO()
+                pq.write_table(self._table(arm, chunks), content, compression="zstd")
+                write_whole(self._folder, part.name, content.getvalue())
+                self._parts[key].append(part)
+        self.rows_waiting = 0
+
+    def keep_only(self, keys: set[str]) -> None:
+        """An extended search may try other arms than it did at first."""
+        for key in self._parts.keys() - keys:
+            for part in self._parts.pop(key):
+                self._delete(part)
+
+    def worth_replaying(self, key: str) -> list[dict[str, Any]]:
+        """The longest and shortest finished games, and an unfinished one: the first of each."""
+        found: dict[str, list[tuple[int, int, int]]] = defaultdict(list)
+        for part in self._parts[key]:
+            games, winners, turns = self._read(part, "game", "winner_seat", "turns")
+            for what, among, rank in (
+                ("longest", winners > 0, -turns),
+                ("shortest", winners > 0, turns),
+                ("unfinished", winners == 0, games),
+            ):
+                if among.any():
+                    row = np.flatnonzero(among)[rank[among].argmin()]
+                    candidate = (int(rank[row]), int(games[row]), int(turns[row]))
+                    found[what] = [min([candidate, *found[what]])]
+        return [
+            {"what": what, "game": game, "turns": length}
+            for what in ("longest", "shortest", "unfinished")
+            for _, game, length in found[what]
+        ]
+
+    def _read(self, part: Part, *names: str) -> list[NDArray[Any]]:
+        import pyarrow as pa
+        import pyarrow.parquet as pq
+
+        path = self._folder / part.name
+        try:
+            with path.open("rb") as file:
+                table = pq.ParquetFile(file).read(names, use_threads=False)
+            return [table[name].fill_null(0).to_numpy() for name in names]
+        except (pa.ArrowException, OSError, KeyError) as error:
+            raise damaged(path, error) from None
+
+    def _delete(self, part: Part) -> None:
+        with writing_in(self._folder, part.name):
+            (self._folder / part.name).unlink(missing_ok=True)
+
+    def _table(self, arm: Arm, chunks: list[Columns]) -> Any:
+        import pyarrow as pa
+
+        def column(name: str) -> NDArray[Any]:
+            return np.concatenate([chunk[name] for chunk in chunks])
+
+        def named(indices: NDArray[Any], missing: NDArray[Any] | None = None) -> Any:
+            return names.take(pa.array(indices, mask=missing))
+
+        players, winners = arm.rules.players, column("winner_seat")
+        names = pa.array([bot.name.encode(errors="replace").decode() for bot in arm.entrants])
+        seated = np.stack([column(f"seat{seat + 1}_entrant") for seat in range(players)])
+        rows = len(winners)
+        table = {"arm": pa.repeat(arm.name, rows)} if self._several_arms else {}
+        table |= {
+            "game": column("game"),
+            "winner_seat": pa.array(winners, pa.int8(), mask=winners == 0),
+            "winner_bot": named(seated[winners - 1, np.arange(rows)], winners == 0),
+            "turns": column("turns"),
+        }
+        fields = [name.removeprefix("seat1_") for name in chunks[0] if name.startswith("seat1_")]
+        for seat in range(1, (MAX_PLAYERS if self._several_arms else players) + 1):
+            for field in fields:
+                name = "bot" if field == "entrant" else field
+                if seat > players:
+                    values = pa.nulls(rows, table[f"seat1_{name}"].type)
+                elif field == "entrant":
+                    values = named(seated[seat - 1])
+                else:
+                    values = pa.array(column(f"seat{seat}_{field}"))
+                table[f"seat{seat}_{name}"] = values
+        return pa.table(table)

@@ -1,0 +1,151 @@
+"""Tallies, arms and results in SQLite, whose transactions make each checkpoint atomic."""
+
+import json
+import sqlite3
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from simulator.errors import RunError
+from simulator.running.arms import Arm
+from simulator.running.tallies import Played, Tallies
+from simulator.storage.disk import cannot_write, damaged
+from simulator.storage.encoding import (
+    DAMAGE,
+    Sources,
+    pack_arm,
+    pack_tallies,
+    unpack_arm,
+    unpack_tallies,
+)
+from simulator.storage.record import Record, Settings
+from simulator.user_files import shown_path
+
+# Seeds are text, since SQLite's integers end at 2^63.
+SCHEMA = """
+BEGIN;
+CREATE TABLE arms (name TEXT PRIMARY KEY, seed TEXT, games INTEGER, arm BLOB);
+CREATE TABLE progress (
+    key TEXT, deals INTEGER, games INTEGER, asked_for INTEGER, tallies BLOB,
+    PRIMARY KEY (key, deals)
+);
+CREATE TABLE results (name TEXT, seed TEXT, deals INTEGER, arm BLOB, tallies BLOB);
+CREATE TABLE finished (games INTEGER, notes TEXT);
+COMMIT;
+"""
+BUSY_SECONDS = 20
+DAMAGE_CODES = (sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+
+
+class Store:
+    """Changes last once they are committed. With no path, the store is in memory."""
+
+    def __init__(
+        self,
+        path: Path | None = None,
+        sources: Mapping[str, str] | None = None,
+        save_sources: Callable[[Sources], None] | None = None,
+    ) -> None:
+        self._path = path or Path(":memory:")
+        self._sources, self._save_sources = dict(sources or {}), save_sources
+        is_new = path is None or not path.exists()
+        with self._explaining():
+            self._db = sqlite3.connect(self._path, timeout=BUSY_SECONDS)
+            if is_new:
+                self._db.executescript(SCHEMA)
+
+    def longest(self, key: str, at_most: int) -> tuple[int, Tallies]:
+        """The most deals stored under a key, up to a limit, and their tallies."""
+        query = "SELECT deals, tallies FROM progress WHERE key = ? AND deals <= ? ORDER BY 1 DESC"
+        with self._explaining():
+            row = self._db.execute(f"{query} LIMIT 1", (key, at_most)).fetchone()
+            return (row[0], unpack_tallies(row[1])) if row else (0, {})
+
+    def most_games(self) -> int:
+        """The most games that any one arm has played."""
+        with self._explaining():
+            return int(self._db.execute("SELECT max(games) FROM progress").fetchone()[0] or 0)
+
+    def put(self, key: str, played: Played, asked_for: bool) -> None:
+        """Counts that were asked for stay, since a resumed command asks for them again."""
+        row = (key, played.deals, played.games, asked_for, pack_tallies(played.tallies))
+        with self._explaining():
+            self._db.execute("INSERT OR REPLACE INTO progress VALUES (?, ?, ?, ?, ?)", row)
+            self._db.execute(
+                "DELETE FROM progress WHERE key = ? AND deals < ? AND NOT asked_for", row[:2]
+            )
+
+    def name_arm(self, arm: Arm, seed: int, games: int) -> None:
+        row = (_text(arm.name), str(seed), games, pack_arm(arm, self._sources))
+        with self._explaining():
+            self._db.execute("INSERT OR REPLACE INTO arms VALUES (?, ?, ?, ?)", row)
+
+    def arm_names(self) -> list[str]:
+        with self._explaining():
+            return [name for (name,) in self._db.execute("SELECT name FROM arms ORDER BY rowid")]
+
+    def arm(self, name: str) -> tuple[Arm, int, int]:
+        """An arm, its seed, and the games that it was to play."""
+        with self._explaining():
+            query = self._db.execute("SELECT arm, seed, games FROM arms WHERE name = ?", (name,))
+            arm, seed, games = query.fetchone()
+            return unpack_arm(arm, self._sources), int(seed), int(games)
+
+    def finish(self, record: Record) -> None:
+        rows = (
+            (_text(name), str(played.seed), played.deals, arm, pack_tallies(played.tallies))
+            for name, played in record.arms.items()
+            for arm in [pack_arm(played.arm, self._sources)]
+        )
+        finished = (record.settings.games, json.dumps(dict(record.notes)))
+        self.commit()
+        with self._explaining(), self._db:
+            self._db.execute("DELETE FROM results")
+            self._db.execute("DELETE FROM finished")
+            self._db.executemany("INSERT INTO results VALUES (?, ?, ?, ?, ?)", rows)
+            self._db.execute("INSERT INTO finished VALUES (?, ?)", finished)
+            self.commit()
+
+    def record(self, settings: Settings) -> Record | None:
+        """What the command had played when it last finished, if it ever did."""
+        with self._explaining():
+            finished = self._db.execute("SELECT games, notes FROM finished").fetchone()
+            if finished is None:
+                return None
+            rows = self._db.execute("SELECT * FROM results ORDER BY rowid")
+            arms = {
+                name: Played(unpack_arm(arm, self._sources), int(seed), deals, unpack_tallies(data))
+                for name, seed, deals, arm, data in rows
+            }
+            return Record(replace(settings, games=finished[0]), arms, json.loads(finished[1]))
+
+    def commit(self) -> None:
+        if self._save_sources:
+            self._save_sources(self._sources)
+        with self._explaining():
+            self._db.commit()
+
+    def close(self) -> None:
+        self._db.close()
+
+    @contextmanager
+    def _explaining(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.Error as error:
+            code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR) & 0xFF
+            if code in DAMAGE_CODES:
+                raise damaged(self._path, error) from None
+            if code == sqlite3.SQLITE_BUSY:
+                raise RunError(
+                    f"Another program is holding {shown_path(self._path)}. Close it there."
+                ) from None
+            raise cannot_write(self._path, str(error)) from None
+        except DAMAGE as error:
+            raise damaged(self._path, error) from None
+
+
+def _text(name: str) -> str:
+    """SQLite refuses the lone surrogates that stand for a file name's undecodable bytes."""
+    return name.encode(errors="backslashreplace").decode()
