@@ -1,0 +1,1 @@
+"""Charts. No module here imports matplotlib until something is drawn."""

@@ -1,0 +1,74 @@
+"""A chart that is drawn only when asked for, in a frame with its title and footer."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from io import BytesIO
+from typing import TYPE_CHECKING
+
+from reports.charts.style import SOFT, style
+from reports.charts.text import fitted
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+# Sizes are in inches, and type in points.
+WIDTH = 7.0
+MARGIN = 0.12
+DOTS_PER_INCH = 150
+TITLE_SIZE, FOOTER_SIZE = 13, 9
+LINE_SPACING = 1.3
+
+
+@dataclass(frozen=True, eq=False)
+class Chart:
+    name: str  # of its PNG file, and in `Report.charts`
+    title: str  # states the finding
+    alt: str  # what is drawn, for a reader who cannot see it
+    footer: str  # see `context.footer`
+    panels: Sequence[Callable[[Axes], object]]  # each draws on the axes that it is given
+    heights: Sequence[float] = (3.4,)  # of each row of panels
+    width: float = WIDTH
+
+    def figure(self) -> Figure:
+        """A new figure, unknown to pyplot."""
+        from matplotlib.backends.backend_agg import FigureCanvasAgg
+        from matplotlib.figure import Figure
+
+        room = self.width - 2 * MARGIN
+        with style():
+            title = fitted(self.title, room, TITLE_SIZE, bold=True)
+            footer = fitted(self.footer, room, FOOTER_SIZE)
+            top, bottom = _band(title, TITLE_SIZE), _band(footer, FOOTER_SIZE)
+            body = sum(self.heights)
+            height = top + body + bottom
+            figure = Figure((self.width, height))
+            FigureCanvasAgg(figure)
+            left = MARGIN / self.width
+            figure.set_layout_engine(
+                "constrained", rect=(left, bottom / height, 1 - 2 * left, body / height), h_pad=0.08
+            )
+            rows = len(self.heights)
+            grid = figure.add_gridspec(
+                rows, -(-len(self.panels) // rows), height_ratios=self.heights
+            )
+            for place, draw in enumerate(self.panels):
+                draw(figure.add_subplot(grid[place]))
+            top_edge = 1 - MARGIN / height
+            figure.text(left, top_edge, title, size=TITLE_SIZE, weight="bold", va="top")
+            figure.text(left, MARGIN / height, footer, size=FOOTER_SIZE, color=SOFT, va="bottom")
+        return figure
+
+    @cached_property
+    def png(self) -> bytes:
+        content = BytesIO()
+        with style():
+            self.figure().savefig(content, format="png", dpi=DOTS_PER_INCH)
+        return content.getvalue()
+
+
+def _band(text: str, size: float) -> float:
+    return MARGIN + (text.count("\n") + 1) * size * LINE_SPACING / 72

@@ -1,0 +1,63 @@
+"""One look for every chart."""
+
+from contextlib import AbstractContextManager
+from functools import cache
+
+# Okabe and Ito's colours, which colour-blind readers can tell apart.
+BLUE, ORANGE, GREEN, VERMILION = "#0072b2", "#e69f00", "#009e73", "#d55e00"
+SKY, PURPLE = "#56b4e9", "#cc79a7"
+PALETTE = (BLUE, ORANGE, GREEN, VERMILION, SKY, PURPLE)
+INK, SOFT, FAINT = "#1c2733", "#55616e", "#e4e9ee"
+TEXT_SIZE = 10.5
+
+# DejaVu comes with matplotlib. The rest, where installed, supply the scripts that it lacks.
+FONTS = (
+    "DejaVu Sans",
+    "Noto Sans CJK JP",
+    "Hiragino Sans",
+    "Yu Gothic",
+    "Microsoft YaHei",
+    "Malgun Gothic",
+    "Nirmala UI",
+    "Arial Unicode MS",
+    "WenQuanYi Zen Hei",
+    "Droid Sans Fallback",
+)
+
+
+@cache
+def installed_fonts() -> tuple[str, ...]:
+    from matplotlib.font_manager import fontManager
+
+    installed = set(fontManager.get_font_names())
+    return tuple(font for font in FONTS if font in installed)
+
+
+def style() -> AbstractContextManager[None]:
+    """Starts from matplotlib's defaults, so that a user's own settings change no chart."""
+    import matplotlib.style
+
+    ours = {
+        "font.family": list(installed_fonts()),
+        "font.size": TEXT_SIZE,
+        "text.parse_math": False,  # a "$" in a bot's name is a dollar
+        "text.color": INK,
+        "axes.prop_cycle": f"cycler(color={list(PALETTE)})",
+        "axes.spines.top": False,
+        "axes.spines.right": False,
+        "axes.edgecolor": SOFT,
+        "axes.labelcolor": INK,
+        "axes.titlesize": TEXT_SIZE,
+        "axes.titleweight": "bold",
+        "axes.titlelocation": "left",
+        "axes.titley": 1.0,
+        "axes.axisbelow": True,
+        "axes.formatter.useoffset": False,
+        "xtick.color": SOFT,
+        "ytick.color": SOFT,
+        "ytick.labelcolor": INK,
+        "xtick.labelcolor": INK,
+        "grid.color": FAINT,
+        "legend.frameon": False,
+    }
+    return matplotlib.style.context(["default", ours])

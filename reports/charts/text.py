@@ -1,0 +1,46 @@
+"""Fits words, a user's too, into a chart."""
+
+from functools import cache
+
+from reports.charts.style import TEXT_SIZE, installed_fonts
+
+
+@cache
+def _advance(character: str, bold: bool) -> float | None:
+    """The character's width, as a share of the type size. None if no font has it."""
+    from matplotlib.font_manager import FontProperties, findfont, get_font
+
+    for family in installed_fonts():
+        font = get_font(findfont(FontProperties([family], weight="bold" if bold else "normal")))
+        if font.get_char_index(ord(character)):
+            font.set_size(100, 72)
+            return float(font.load_char(ord(character)).linearHoriAdvance / 65536 / 100)
+    return None
+
+
+def drawable(text: str) -> str:
+    """A character that no font has is written as its code, since empty boxes all look alike."""
+    return "".join(
+        c if c.isprintable() and _advance(c, False) is not None else ascii(c)[1:-1] for c in text
+    )
+
+
+def fitted(text: str, inches: float, size: float = TEXT_SIZE, bold: bool = False) -> str:
+    """Broken into lines no wider than `inches`: between words, or in a word that is too long."""
+
+    def fits(line: str) -> bool:
+        return sum(_advance(c, bold) or 1 for c in line) * size / 72 <= inches * 0.97
+
+    lines: list[str] = []
+    for word in drawable(text).split(" "):
+        if lines and fits(f"{lines[-1]} {word}"):
+            lines[-1] += f" {word}"
+            continue
+        lines.append("")
+        for character in word:
+            if not fits(lines[-1] + character):
+                # A bot's parameters read best when they stay whole.
+                head, colon, tail = lines[-1].rpartition(":")
+                lines[-1:] = [head + colon, tail] if head else [lines[-1], ""]
+            lines[-1] += character
+    return "\n".join(lines)

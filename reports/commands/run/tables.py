@@ -1,0 +1,148 @@
+"""The tables of `run`. Cards and events come from the tallies' names, whatever they are."""
+
+from collections.abc import Sequence
+from math import nan, sqrt
+
+import numpy as np
+import pandas as pd
+
+from reports.metrics import METRICS
+from reports.statistics import Estimate, bot_win_rate, measure, wilson
+from reports.tally_names import card_names, event_names
+from reports.totals import finished_games, ratio, total
+from simulator.running.tallies import KEPT_ROUNDS, Played
+
+PERCENTILES = (5, 50, 95, 99)
+HOLDINGS = ("berrys", "meat", "cards", "crew")
+RESOURCES = ("berrys", "meat")
+# An event named <resource>_<word>... counts an amount, and its word says of which kind.
+FLOW_KINDS = {"at": "source", "from": "source", "on": "sink", "stolen": "transfer"}
+CARD_FATES = {"drawn": "drawn", "played": "played", "mirrored": "mirrored", "held": "left_in_hand"}
+
+
+def _win_rates(
+    column: str,
+    names: Sequence[object],
+    appearances: Sequence[int],
+    wins: Sequence[int],
+    rates: Sequence[Estimate],
+) -> pd.DataFrame:
+    counts = pd.DataFrame({column: names, "appearances": appearances, "wins": wins})
+    return counts.join(pd.DataFrame(rates, columns=["win_rate", "low", "high"]))
+
+
+def _places(played: Played, column: str, tally: str) -> pd.DataFrame:
+    wins = played.tallies[tally].sum(axis=0).tolist()
+    rates = [wilson(won, played.games) for won in wins]
+    return _win_rates(column, range(1, len(wins) + 1), [played.games] * len(wins), wins, rates)
+
+
+def seats(played: Played) -> pd.DataFrame:
+    return _places(played, "seat", "seat_wins")
+
+
+def ages(played: Played) -> pd.DataFrame:
+    return _places(played, "age_rank", "age_wins")
+
+
+def bots(played: Played) -> pd.DataFrame:
+    names = [entrant.name for entrant in played.arm.entrants]
+    seated, wins = (played.tallies[name].sum(axis=0).tolist() for name in ("bot_seats", "bot_wins"))
+    rates = [bot_win_rate(played, entrant) for entrant in range(len(names))]
+    return _win_rates("bot", names, seated, wins, rates)
+
+
+def length(played: Played) -> pd.DataFrame:
+    rules, games = played.arm.rules, finished_games(played)
+    turns, squares = total(played, "turns"), total(played, "turns_squared")
+    in_turns = {
+        "sd": sqrt((games * squares - turns**2) / (games * (games - 1))) if games > 1 else nan
+    }
+    so_far = played.tallies["lengths"].sum(axis=0).cumsum()
+    for name, percent in {f"p{p}": p for p in PERCENTILES}.items() | {("max", 100)}:
+        rank = -(-games * percent // 100)
+        in_turns[name] = float(np.searchsorted(so_far, rank)) if games else nan
+    per_turn = {"turns": 1, "rounds": 1 / rules.players, "minutes": rules.seconds_per_turn / 60}
+    rows = [
+        {"unit": unit}
+        | dict(zip(("mean", "low", "high"), measure(METRICS[unit], played), strict=True))
+        | {name: value * factor for name, value in in_turns.items()}
+        for unit, factor in per_turn.items()
+    ]
+    spread = ["sd", *(f"p{percent}" for percent in PERCENTILES), "max"]
+    return pd.DataFrame(rows, columns=["unit", "mean", "low", "high", *spread])
+
+
+def length_histogram(played: Played) -> pd.DataFrame:
+    counts = played.tallies["lengths"].sum(axis=0)
+    turns = np.flatnonzero(counts)
+    return pd.DataFrame(
+        {
+            "turns": turns,
+            "minutes": turns * played.arm.rules.seconds_per_turn / 60,
+            "games": counts[turns].astype(np.int64),
+            "share": ratio(counts[turns], finished_games(played)),
+        }
+    )
+
+
+def _flow(event: str) -> tuple[str, str, str] | None:
+    """The resource, flow and kind of an event that counts Berrys or meat."""
+    resource, _, flow = event.partition("_")
+    kind = FLOW_KINDS.get(flow.partition("_")[0])
+    return (resource, flow, kind) if resource in RESOURCES and kind else None
+
+
+def _with_totals(
+    played: Played, columns: list[str], rows: Sequence[tuple[object, ...]], totals: Sequence[int]
+) -> pd.DataFrame:
+    per_game = [amount / played.games for amount in totals]
+    return pd.DataFrame(rows, columns=columns).assign(per_game=per_game, total=totals)
+
+
+def events(played: Played) -> pd.DataFrame:
+    names = [event for event in event_names(played) if not _flow(event)]
+    totals = [total(played, f"events.{event}") for event in names]
+    return _with_totals(played, ["event"], [(event,) for event in names], totals)
+
+
+def economy(played: Played) -> pd.DataFrame:
+    flows = {flow: f"events.{event}" for event in event_names(played) if (flow := _flow(event))}
+    flows |= {(resource, "at_end", "held"): f"{resource}_left" for resource in RESOURCES}
+    kinds = ["source", "sink", "held", "transfer"]
+    rows = sorted(flows, key=lambda flow: (flow[0], kinds.index(flow[2]), flow[1]))
+    totals = [total(played, flows[row]) for row in rows]
+    return _with_totals(played, ["resource", "flow", "kind"], rows, totals)
+
+
+def purchases(played: Played) -> pd.DataFrame:
+    items = [
+        event.removesuffix("_bought") for event in event_names(played) if event.endswith("_bought")
+    ]
+    totals = [total(played, f"events.{item}_bought") for item in items]
+    spent = [total(played, f"events.berrys_on_{item}") / played.games for item in items]
+    frame = _with_totals(played, ["item"], [(item,) for item in items], totals)
+    return frame.assign(berrys_per_game=spent)
+
+
+def card_use(played: Played) -> pd.DataFrame:
+    cards = card_names(played)
+    return pd.DataFrame(
+        {"card": cards}
+        | {
+            column: [total(played, f"cards.{card}.{fate}") / played.games for card in cards]
+            for fate, column in CARD_FATES.items()
+        }
+    )
+
+
+def holdings(played: Played) -> pd.DataFrame:
+    """Means per player after each round. The last row may pool all rounds after KEPT_ROUNDS."""
+    games = played.tallies["rounds.games"]
+    rounds = np.arange(1, len(games) + 1)
+    columns = {"round": rounds, "games": games.astype(np.int64)}
+    for name in HOLDINGS:
+        for side, players in (("winners", 1), ("losers", played.arm.rules.players - 1)):
+            held = played.tallies[f"rounds.{side}.{name}"]
+            columns[f"{side}_{name}"] = ratio(held, games * players)
+    return pd.DataFrame(columns).assign(and_later=rounds > KEPT_ROUNDS)

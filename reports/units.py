@@ -1,0 +1,69 @@
+"""How figures are written. Light to import."""
+
+from dataclasses import dataclass
+from math import isfinite
+
+UNDEFINED = "n/a"
+
+
+@dataclass(frozen=True)
+class Unit:
+    name: str  # for an axis or a heading
+    digits: int
+    scale: float = 1  # from the stored value to the one shown
+    suffix: str = ""
+    signed: bool = False
+
+    def number(self, value: float, extra_digits: int = 0) -> str:
+        """Without the unit. An exact zero has no sign."""
+        if not isfinite(value):
+            return UNDEFINED
+        sign = "+" if self.signed and value else ""
+        return f"{value * self.scale + 0.0:{sign},.{self.digits + extra_digits}f}"
+
+    def show(self, value: float, extra_digits: int = 0) -> str:
+        return self.number(value, extra_digits) + self.suffix * isfinite(value)
+
+    def digits_to_part(self, low: float, high: float) -> int:
+        """The extra digits at which the ends of an interval read differently."""
+        if not low < high:
+            return 0
+        return next(
+            (n for n in range(4) if (high - low) * self.scale >= 10 ** -(self.digits + n)), 4
+        )
+
+    def interval(self, low: float, high: float) -> str:
+        if not (isfinite(low) and isfinite(high)):
+            return UNDEFINED
+        extra = self.digits_to_part(low, high)
+        return f"{self.number(low, extra)} to {self.show(high, extra)}"
+
+    def with_interval(self, value: float, low: float, high: float) -> str:
+        """For a sentence, as in "26.0% (25.7 to 26.3%)"."""
+        if not (isfinite(low) and isfinite(high)):
+            return self.show(value)
+        return f"{self.show(value, self.digits_to_part(low, high))} ({self.interval(low, high)})"
+
+    @property
+    def change(self) -> "Unit":
+        """The unit of a difference between two such figures."""
+        if self.suffix == "%":
+            return POINTS
+        return Unit(self.name, self.digits, self.scale, self.suffix, signed=True)
+
+
+PERCENT = Unit("%", 1, 100, "%")
+POINTS = Unit("percentage points", 1, 100, " points", signed=True)
+GAP = Unit("percentage points", 1, 100, " points")
+TURNS = Unit("turns", 1, suffix=" turns")
+ROUNDS = Unit("rounds", 1, suffix=" rounds")
+MINUTES = Unit("minutes", 1, suffix=" minutes")
+PER_GAME = Unit("per game", 2)
+PER_PLAYER = Unit("per player", 2)
+TENTHS = Unit("", 1)
+NUMBER = Unit("", 2)
+WHOLE = Unit("", 0)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
