@@ -48,6 +48,7 @@ def has_changed(entrant: Entrant) -> bool:
 def _hash_of_builtin(bot: type[Bot]) -> str:
     package = Path(__file__).parent
     files = {Path(inspect.getfile(ancestor)) for ancestor in bot.__mro__[:-1]}
+    files |= {part for file in files if file.name == "__init__.py" for part in file.parent.glob("*.py")}
     files |= {package / "baseline.py", package / "helpers.py", package / "builtin" / "tactics.py"}
     sources = [path.read_text(encoding="utf-8") for path in sorted(files)]
     return hashlib.sha256("".join(sources).encode()).hexdigest()

@@ -1,7 +1,7 @@
 """The registry of built-in bots. A class's docstring is its description in `vm-sim bots`."""
 
 from strategies.bot import Bot
-from strategies.builtin import simple, styles
+from strategies.builtin import champion, simple, styles
 
 STYLES: tuple[type[Bot], ...] = (
     styles.Gunner,
@@ -14,7 +14,8 @@ STYLES: tuple[type[Bot], ...] = (
     styles.Allrounder,
 )
 BUILTINS: dict[str, type[Bot]] = {
-    bot.__name__.lower(): bot for bot in (simple.Baseline, simple.Random, styles.Child, *STYLES)
+    bot.__name__.lower(): bot
+    for bot in (simple.Baseline, simple.Random, styles.Child, *STYLES, champion.Champion)
 }
 STYLE_NAMES = tuple(bot.__name__.lower() for bot in STYLES)
 DEFAULT_LINEUP = STYLE_NAMES[:6]

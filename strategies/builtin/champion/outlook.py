@@ -1,0 +1,41 @@
+"""How the champion sizes up a position."""
+
+from simulator.compiling import compiled
+from simulator.game.board import berth_cell, steps_between
+from simulator.game.crew import obtained
+from simulator.game.launch import hit_chance_at, is_ready
+from simulator.game.pieces import BERTHS, WHOLE_CREW, Card
+from simulator.game.state import Player, View
+from simulator.rules.model import Ending
+from strategies.builtin.tactics import cost_of_launching
+
+# Puts a chance on the scale of the weights.
+CHANCE_SCALE = 4.0
+
+
+@compiled
+def shot(view: View, x: int, y: int, berths_on: int) -> float:
+    """The scaled chance of a hit from a cell, after the ship has moved on."""
+    ship_x, ship_y = berth_cell(view, (view.berth + berths_on) % BERTHS)
+    return CHANCE_SCALE * hit_chance_at(view, steps_between(ship_x - x, ship_y - y, False))
+
+
+@compiled
+def crew_cards(view: View) -> int:
+    """The cards in hand that could give a token."""
+    lacking = obtained(view.me) != WHOLE_CREW
+    return (view.hand[Card.RECRUIT] + view.hand[Card.STEAL_CREW]) * lacking
+
+
+@compiled
+def is_armed(view: View, player: Player) -> bool:
+    """Whether a player could launch in its next turn, with what lies open."""
+    return is_ready(view, player) and cost_of_launching(view, player) <= player.berrys
+
+
+@compiled
+def is_set(view: View) -> bool:
+    """As `is_armed`, but counting the cards in hand."""
+    me = view.me
+    by_card = view.rules.ending == Ending.LAUNCH and crew_cards(view) > 0
+    return (by_card or is_ready(view, me)) and cost_of_launching(view, me) <= me.berrys
