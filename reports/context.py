@@ -55,11 +55,11 @@ def facts(record: Record) -> list[str]:
     """The run in a few words each, for a heading."""
     settings = record.settings
     counts = sorted({played.arm.rules.players for played in record.arms.values()})
-    players = f"{counts[0]} to {counts[-1]}" if len(counts) > 1 else settings.rules.players
+    least, most = (counts[0], counts[-1]) if counts else (settings.rules.players,) * 2
     return [
         counted(games_played(record), "game"),
         f"{games_unfinished(record):,} unfinished",
-        f"{counts[0] if len(counts) == 1 else players} players",
+        f"{least} players" if least == most else f"{least} to {most} players",
         f"seed {settings.seed}",
     ]
 

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
+from reports.tally_names import in_words
 from reports.units import UNDEFINED, Unit
 
 
@@ -28,6 +29,7 @@ class Table:
     hidden: tuple[str, ...] = ()  # columns that are only for files and scripts
     folded: bool = False  # on the page, closed until it is clicked
     headline: bool = False  # also printed in the terminal
+    wordy: tuple[str, ...] = ()  # columns of names that are shown in words: see `in_words`
     interval_heading: str = "95% interval"
 
     def columns(self, most_rows: int) -> list[Column]:
@@ -45,7 +47,8 @@ class Table:
                 columns.append(Column(self.interval_heading, cells, True))
                 continue
             cells = [_cell(unit, value) for unit, value in zip(units, frame[name], strict=True)]
-            heading = self.headings.get(name, name.replace("_", " "))
+            cells = [in_words(cell) for cell in cells] if name in self.wordy else cells
+            heading = self.headings.get(name, in_words(name))
             columns.append(Column(heading, cells, frame[name].dtype.kind in "iuf"))
         return columns
 

@@ -19,5 +19,5 @@ def event_names(played: Played) -> list[str]:
 
 
 def in_words(name: str) -> str:
-    """ "steal_berrys" as "steal Berrys"."""
+    """A name as a sentence spells it: steal_berrys as steal Berrys."""
     return name.replace("_", " ").replace("berrys", "Berrys").replace("kuro", "Kuro")

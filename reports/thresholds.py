@@ -36,7 +36,8 @@ class Threshold:
     def __str__(self) -> str:
         side = "over" if self.problem >= self.watch else "under"
         side += " ±" if self.either_way else " "
-        return f"watch {side}{self.unit.show(self.watch)}, problem {side}{self.unit.show(self.problem)}"
+        watch, problem = self.unit.show(self.watch), self.unit.show(self.problem)
+        return f"watch {side}{watch}, problem {side}{problem}"
 
 
 THRESHOLDS: dict[str, Threshold] = {

@@ -30,7 +30,8 @@ class Chart:
     alt: str  # what is drawn, for a reader who cannot see it
     footer: str  # see `context.footer`
     panels: Sequence[Callable[[Axes], object]]  # each draws on the axes that it is given
-    heights: Sequence[float] = (3.4,)  # of each row of panels
+    # Of each row of panels. One that depends on the fonts is a function; see `pieces.rows_height`.
+    heights: Sequence[float | Callable[[], float]] = (3.4,)
     width: float = WIDTH
 
     def figure(self) -> Figure:
@@ -41,9 +42,10 @@ class Chart:
         room = self.width - 2 * MARGIN
         with style():
             title = fitted(self.title, room, TITLE_SIZE, bold=True)
-            footer = fitted(self.footer, room, FOOTER_SIZE)
+            footer = "\n".join(fitted(line, room, FOOTER_SIZE) for line in self.footer.split("\n"))
             top, bottom = _band(title, TITLE_SIZE), _band(footer, FOOTER_SIZE)
-            body = sum(self.heights)
+            heights = [height() if callable(height) else height for height in self.heights]
+            body = sum(heights)
             height = top + body + bottom
             figure = Figure((self.width, height))
             FigureCanvasAgg(figure)
@@ -51,10 +53,8 @@ class Chart:
             figure.set_layout_engine(
                 "constrained", rect=(left, bottom / height, 1 - 2 * left, body / height), h_pad=0.08
             )
-            rows = len(self.heights)
-            grid = figure.add_gridspec(
-                rows, -(-len(self.panels) // rows), height_ratios=self.heights
-            )
+            rows = len(heights)
+            grid = figure.add_gridspec(rows, -(-len(self.panels) // rows), height_ratios=heights)
             for place, draw in enumerate(self.panels):
                 draw(figure.add_subplot(grid[place]))
             top_edge = 1 - MARGIN / height

@@ -11,7 +11,8 @@ def _advance(character: str, bold: bool) -> float | None:
     from matplotlib.font_manager import FontProperties, findfont, get_font
 
     for family in installed_fonts():
-        font = get_font(findfont(FontProperties([family], weight="bold" if bold else "normal")))
+        wanted = FontProperties(family=[family], weight="bold" if bold else "normal")
+        font = get_font(findfont(wanted))
         if font.get_char_index(ord(character)):
             font.set_size(100, 72)
             return float(font.load_char(ord(character)).linearHoriAdvance / 65536 / 100)

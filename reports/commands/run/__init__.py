@@ -1,13 +1,143 @@
 """Who wins, how long does it take, and where does the money go?"""
 
-from reports.commands.run import tables
+from dataclasses import replace
+
+import pandas as pd
+
+from reports.commands.run import charts, findings, tables
+from reports.context import footer, lengths_mislead
 from reports.report import Report, Section
 from reports.table import Table
+from reports.thresholds import THRESHOLDS
+from reports.totals import finished_games
+from reports.units import GAP, NUMBER, PERCENT, TENTHS
+from simulator.running.tallies import KEPT_ROUNDS, Played
 from simulator.storage.record import Record
+
+FIXED_SEATS = (
+    "Different bots kept their seats, so each bot's win rate includes its seat's edge. "
+    "Leave out --fixed-seats to tell them apart."
+)
+
+Part = tuple[Section, list[str]]  # a section, and its findings
 
 
 def build(record: Record) -> Report:
-    played = record.arms["run"]
-    makers = (tables.seats, tables.bots, tables.ages, tables.length, tables.events, tables.economy)
-    shown = [Table(make.__name__, make.__name__, make(played)) for make in makers]
-    return Report(record, "Who wins, and how long it takes", [], [Section("Tables", tables=shown)])
+    played, credit = record.arms["run"], footer(record)
+    parts = [part(played, credit) for part in (_wins, _length, _economy)]
+    return Report(
+        record,
+        "Who wins, how long it takes, and where the money goes",
+        findings=[sentence for _, sentences in parts for sentence in sentences],
+        sections=[*(section for section, _ in parts), _holdings(played, credit), _counts(played)],
+        warnings=[FIXED_SEATS] if findings.seats_follow_bots(played) else [],
+    )
+
+
+def _rates(name: str, title: str, frame: pd.DataFrame, caption: str, headline: bool) -> Table:
+    units = {"win_rate": PERCENT, "low": PERCENT}
+    hidden = ("appearances", "wins")
+    return Table(name, title, frame, units, caption, hidden=hidden, headline=headline)
+
+
+def _wins(played: Played, credit: str) -> Part:
+    seats, bots, ages = tables.seats(played), tables.bots(played), tables.ages(played)
+    found, fair = findings.wins(played, seats, bots, ages), findings.fair_share(played)
+    mixed, edge = len(bots) > 1, THRESHOLDS["seat_edge"]
+    bots_caption = "" if mixed else "A bot in every seat has no interval: it can only beat itself."
+    section = Section(
+        "Who wins",
+        [
+            "A win rate is wins over appearances, unfinished games included. A fair share is the "
+            f"mean of all players' win rates: {PERCENT.show(fair)}. A seat's edge under "
+            f"{GAP.show(edge.watch)} is too small to notice at the table, and one over "
+            f"{GAP.show(edge.problem)} matters."
+        ],
+        [charts.win_rates(found.headline, credit, fair, seats, bots, ages)],
+        [
+            _rates("seats", "Wins by seat", seats, "Seat 1 plays first.", True),
+            _rates("bots", "Wins by bot", bots, bots_caption, mixed),
+            _rates("ages", "Wins by age", ages, "Rank 1 is the youngest.", not mixed),
+        ],
+    )
+    return section, found.sentences
+
+
+def _length(played: Played, credit: str) -> Part:
+    table, histogram = tables.length(played), tables.length_histogram(played)
+    found, finished = findings.length(played, table), finished_games(played)
+    left_out = f"{played.games - finished:,} unfinished"
+    title = "Length of finished games"
+    summary = Table(
+        "length",
+        f"{title} (leaves out {left_out})" if lengths_mislead(played) else title,
+        table,
+        dict.fromkeys(table.columns, TENTHS),
+        "The interval is for the mean. p95 is the length by which 95% of finished games are over.",
+        headline=finished > 0,
+    )
+    counts = Table(
+        "length_histogram",
+        "Finished games of each length",
+        histogram,
+        {"minutes": TENTHS, "share": replace(PERCENT, digits=3)},
+        folded=True,
+    )
+    if finished < played.games:
+        credit = f"Leaves out {left_out}.\n{credit}"
+    chart = charts.length(found.headline, credit, histogram, table)
+    section = Section("How long it takes", charts=[chart], tables=[summary, counts])
+    return section, [*findings.unfinished(played), *found.sentences]
+
+
+def _per_game(name: str, title: str, frame: pd.DataFrame, caption: str, folded: bool) -> Table:
+    """The figures are means per game, and the other columns are names."""
+    names = tuple(column for column in frame.columns if frame[column].dtype.kind != "f")
+    units = dict.fromkeys(frame.columns, NUMBER)
+    return Table(name, title, frame, units, caption, hidden=("total",), folded=folded, wordy=names)
+
+
+def _economy(played: Played, credit: str) -> Part:
+    table = tables.economy(played)
+    found = findings.economy(played, table)
+    books = "Sources equal sinks plus what is held at the end. A transfer only changes hands."
+    section = Section(
+        "Where the money goes",
+        charts=[charts.economy(found.headline, credit, table)],
+        tables=[
+            _per_game("economy", "Sources and sinks", table, books, True),
+            _per_game("purchases", "Purchases", tables.purchases(played), "", False),
+        ],
+    )
+    return section, found.sentences
+
+
+def _holdings(played: Played, credit: str) -> Section:
+    frame = tables.holdings(played)
+    pooled = f" The last row pools all rounds after {KEPT_ROUNDS}." * (len(frame) > KEPT_ROUNDS)
+    table = Table(
+        "holdings",
+        "Holdings by round",
+        frame,
+        dict.fromkeys(frame.select_dtypes(float).columns, NUMBER),
+        f"Means per player. Crew counts tokens in hand and aboard.{pooled}",
+        hidden=("and_later",),
+        folded=True,
+    )
+    return Section(
+        "Winners and losers",
+        ["What winners hold goes with winning, but need not cause it."],
+        [charts.holdings(findings.holdings(played, frame), credit, frame)],
+        [table],
+    )
+
+
+def _counts(played: Played) -> Section:
+    caption = "Means per game, all players together."
+    return Section(
+        "Cards and events",
+        tables=[
+            _per_game("card_use", "Cards", tables.card_use(played), caption, False),
+            _per_game("events", "Events", tables.events(played), caption, True),
+        ],
+    )

@@ -12,7 +12,7 @@ from reports.tally_names import card_names, event_names
 from reports.totals import finished_games, ratio, total
 from simulator.running.tallies import KEPT_ROUNDS, Played
 
-PERCENTILES = (5, 50, 95, 99)
+PERCENTILES = {"p5": 5, "p50": 50, "p95": 95, "p99": 99, "max": 100}
 HOLDINGS = ("berrys", "meat", "cards", "crew")
 RESOURCES = ("berrys", "meat")
 # An event named <resource>_<word>... counts an amount, and its word says of which kind.
@@ -59,7 +59,7 @@ def length(played: Played) -> pd.DataFrame:
         "sd": sqrt((games * squares - turns**2) / (games * (games - 1))) if games > 1 else nan
     }
     so_far = played.tallies["lengths"].sum(axis=0).cumsum()
-    for name, percent in {f"p{p}": p for p in PERCENTILES}.items() | {("max", 100)}:
+    for name, percent in PERCENTILES.items():
         rank = -(-games * percent // 100)
         in_turns[name] = float(np.searchsorted(so_far, rank)) if games else nan
     per_turn = {"turns": 1, "rounds": 1 / rules.players, "minutes": rules.seconds_per_turn / 60}
@@ -69,8 +69,7 @@ def length(played: Played) -> pd.DataFrame:
         | {name: value * factor for name, value in in_turns.items()}
         for unit, factor in per_turn.items()
     ]
-    spread = ["sd", *(f"p{percent}" for percent in PERCENTILES), "max"]
-    return pd.DataFrame(rows, columns=["unit", "mean", "low", "high", *spread])
+    return pd.DataFrame(rows)
 
 
 def length_histogram(played: Played) -> pd.DataFrame:
