@@ -1,1 +1,76 @@
-"""Balance analysis for One Piece: En route pour Grand Line."""
+"""Balance analysis for One Piece: En route pour Grand Line.
+
+The names in `__all__` are the public API. Each is imported when it is first used.
+"""
+
+import sys
+from importlib import import_module
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from simulator.errors import InputError as InputError
+    from simulator.errors import RunError as RunError
+    from simulator.errors import VmSimError as VmSimError
+    from simulator.errors import VmSimWarning as VmSimWarning
+    from vm_sim.experiments.replay import replay as replay
+    from vm_sim.experiments.report import report as report
+    from vm_sim.experiments.rules import rules as rules
+    from vm_sim.experiments.run import simulate as simulate
+    from vm_sim.result import Result as Result
+
+# No module of this package may share a name with these: importing it would hide the function.
+_HOMES = {
+    "simulate": "vm_sim.experiments.run",
+    "rules": "vm_sim.experiments.rules",
+    "replay": "vm_sim.experiments.replay",
+    "report": "vm_sim.experiments.report",
+    "compare": "vm_sim.experiments.compare",
+    "audit": "vm_sim.experiments.audit",
+    "diff": "vm_sim.experiments.diff",
+    "sweep": "vm_sim.experiments.sweep",
+    "sensitivity": "vm_sim.experiments.sensitivity",
+    "readings": "vm_sim.experiments.readings",
+    "tune": "vm_sim.experiments.tune",
+    "list_bots": "vm_sim.experiments.bots",
+    "new_bot": "vm_sim.experiments.bots",
+    "check_bot": "vm_sim.experiments.bots",
+    "train_bot": "vm_sim.experiments.train",
+    "Result": "vm_sim.result",
+    "VmSimError": "simulator.errors",
+    "InputError": "simulator.errors",
+    "RunError": "simulator.errors",
+    "VmSimWarning": "simulator.errors",
+}
+__all__ = [*_HOMES]
+
+
+def __getattr__(name: str) -> Any:
+    if name == "__version__":
+        return import_module("simulator.version").VERSION
+    if name not in _HOMES:
+        raise AttributeError(f"module 'vm_sim' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]
+
+
+def _refuse_hidden_packages() -> None:
+    """Our other packages have common names, and Python looks in a script's own folder first."""
+    home = Path(__file__).resolve().parents[1]
+    for name in ("simulator", "strategies", "reports"):
+        if name in sys.modules:
+            found = getattr(sys.modules[name], "__file__", None)
+        else:
+            found = spec.origin if (spec := find_spec(name)) else None
+        if found and Path(found).resolve().parent != home / name:
+            raise ImportError(
+                f"{found} hides vm-sim's own package named {name}. "
+                f"Rename your {name} to something else, such as my_{name}."
+            )
+
+
+_refuse_hidden_packages()

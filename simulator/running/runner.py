@@ -85,8 +85,7 @@ class Runner:
                 waiting = [item for item in waiting if item[0] not in results]
         except BaseException:
             self._pool.cancel()
-            with suppress(VmSimError):  # The first failure is the one to report.
-                self.checkpoint()
+            self.checkpoint_if_possible()
             raise
         return [replace(results[each], arm=arm) for each, arm in zip(wanted, arms, strict=True)]
 
@@ -105,6 +104,11 @@ class Runner:
             self._save(job)
         self._store.commit()
         self._checkpointed = time.monotonic()
+
+    def checkpoint_if_possible(self) -> None:
+        """For use after a failure, which stays the one that is reported."""
+        with suppress(VmSimError):
+            self.checkpoint()
 
     def finish(self) -> None:
         self.checkpoint()

@@ -69,16 +69,14 @@ class GameRows:
         import pyarrow.parquet as pq
 
         for key, (arm, chunks) in list(self._waiting.items()):
-            del self._waiting[key]
             first, last = int(chunks[0]["game"][0]), int(chunks[-1]["game"][-1])
             part = Part(key, first // arm.games_per_deal, (last + 1) // arm.games_per_deal)
-            rows = sum(len(chunk["game"]) for chunk in chunks)
-            # An interrupt may have cost some rows. Resuming then plays them again.
-            if part.start == self.deals_stored(key) and rows == last + 1 - first:
+            if part.start == self.deals_stored(key):  # An interrupt may have come just after it.
                 content = io.BytesIO()
                 pq.write_table(self._table(arm, chunks), content, compression="zstd")
                 write_whole(self._folder, part.name, content.getvalue())
                 self._parts[key].append(part)
+            del self._waiting[key]
         self.rows_waiting = 0
 
     def keep_only(self, keys: set[str]) -> None:

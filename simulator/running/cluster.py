@@ -1,0 +1,181 @@
+"""Plays on a Dask cluster: somebody's scheduler, or processes on this machine."""
+
+import logging
+import os
+import subprocess
+import sys
+import time
+import uuid
+import warnings
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from queue import Empty, SimpleQueue
+from typing import Any
+
+import dask
+from distributed import Client, KilledWorker, LocalCluster
+from distributed.versions import VersionMismatchWarning
+
+from simulator.errors import RunError, VmSimError
+from simulator.running.addresses import LOCAL
+from simulator.running.contract import Binder
+from simulator.running.pool import Reply, Task
+from simulator.running.remote import edition, errand, packed
+
+LOOPBACK = "127.0.0.1"
+CONNECT_SECONDS = 10
+NO_WORKER_SECONDS = 15
+CENSUS_SECONDS = 1.0
+CLOSE_SECONDS = 1.0
+
+
+class Cluster:
+    chunk_seconds = 1.0
+
+    def __init__(self, bind: Binder, address: str, local_workers: int) -> None:
+        self._bind, self._address = bind, address
+        self._package = bind.__module__.partition(".")[0]
+        self._errand = errand(self._package)
+        self._under_way: dict[Any, Task] = {}
+        self._finished: SimpleQueue[Any] = SimpleQueue()
+        self._threads, self._counted_at, self._manned_at = 0, 0.0, time.monotonic()
+        self._exits = ExitStack()
+        try:
+            self._exits.enter_context(_quiet())
+            self._connect(self._start_local(local_workers) if address == LOCAL else address)
+        except BaseException:
+            self.close()
+            raise
+
+    def capacity(self, compiled: bool) -> int:
+        return 2 * max(self._threads, 1)
+
+    def submit(self, task: Task) -> None:
+        parcel = packed(task, self._bind)
+        with self._explaining():
+            # A key of its own, or Dask would hand back the result of an earlier, equal task.
+            future = self._client.submit(self._errand, parcel, key=f"vm-sim-{uuid.uuid4().hex}")
+            self._under_way[future] = task
+            future.add_done_callback(self._finished.put)
+
+    def next_reply(self, timeout: float) -> tuple[Task, Reply] | None:
+        with self._explaining():
+            self._count_workers()
+            try:
+                future = self._finished.get(timeout=timeout)
+            except Empty:
+                return None
+            if future not in self._under_way:
+                return None
+            try:
+                reply = future.result(timeout=CENSUS_SECONDS)
+            except TimeoutError:  # Its worker died before handing it over, so it is played again.
+                future.add_done_callback(self._finished.put)
+                return None
+        if isinstance(reply, str):
+            raise self._mismatch("A worker", reply)
+        return self._under_way.pop(future), reply
+
+    def cancel(self) -> None:
+        self._under_way.clear()  # Dask drops a task once nobody holds its future.
+
+    def close(self) -> None:
+        self.cancel()
+        with suppress(Exception):
+            self._exits.close()
+
+    def _start_local(self, workers: int) -> str:
+        scheduler = LocalCluster(n_workers=0, host=LOOPBACK, dashboard_address=f"{LOOPBACK}:0")
+        self._exits.callback(scheduler.close, timeout=CLOSE_SECONDS)
+        # Dask's own way to start workers would run the user's script again in each of them.
+        command = [sys.executable, "-P", "-m", "distributed.cli.dask_worker"]
+        command += [scheduler.scheduler_address, "--no-nanny", "--nthreads=1", "--memory-limit=0"]
+        command += ["--host", LOOPBACK, "--no-dashboard", f"--dashboard-address={LOOPBACK}:0"]
+        command += [f"--death-timeout={CONNECT_SECONDS}"]
+        for _ in range(workers):
+            worker = subprocess.Popen(
+                command,
+                env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
+                start_new_session=True,  # Ctrl-C is for this process to handle.
+            )
+            self._exits.callback(worker.wait)
+            self._exits.callback(worker.kill)
+        return str(scheduler.scheduler_address)
+
+    def _connect(self, address: str) -> None:
+        try:
+            self._client: Any = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        except Exception as error:
+            cause = "" if isinstance(error, OSError) else f" ({error})"
+            raise RunError(
+                f"No Dask scheduler answers at {address}{cause}. Start one there with "
+                "`dask scheduler`, and check the address and port that it prints."
+            ) from None
+        self._exits.callback(self._client.close, timeout=CLOSE_SECONDS)
+        with self._explaining():
+            self._manned_at = time.monotonic()
+            while not self._count_workers():
+                time.sleep(0.1)
+            for worker, theirs in self._client.run(self._errand, None).items():
+                if theirs != edition(self._package):
+                    raise self._mismatch(f"The worker {worker}", theirs)
+
+    def _count_workers(self) -> int:
+        """Workers come and go. With none at all, Dask would wait for ever."""
+        if not self._threads or time.monotonic() - self._counted_at > CENSUS_SECONDS:
+            was_manned = bool(self._threads)
+            self._threads = sum(self._client.nthreads(callback_timeout=CONNECT_SECONDS).values())
+            self._counted_at = time.monotonic()
+            if self._threads or was_manned:
+                self._manned_at = self._counted_at
+            elif self._counted_at - self._manned_at > NO_WORKER_SECONDS:
+                raise RunError(
+                    "The local workers have stopped. Try again, or leave out --cluster."
+                    if self._address == LOCAL
+                    else f"The scheduler at {self._address} has no workers. "
+                    f"Start some with `dask worker {self._address}`."
+                )
+        return self._threads
+
+    def _mismatch(self, who: str, theirs: str) -> RunError:
+        return RunError(
+            f"{who} has {theirs}, but this is {edition(self._package)}. "
+            "Install the same vm-sim on every worker, and restart them."
+        )
+
+    @contextmanager
+    def _explaining(self) -> Iterator[None]:
+        try:
+            yield
+        except VmSimError:
+            raise
+        except KilledWorker:
+            raise RunError(
+                "Several workers in a row died while playing the same games. "
+                "See their logs; they may be short of memory."
+            ) from None
+        except Exception as error:
+            raise RunError(
+                f"The cluster at {self._address} failed ({type(error).__name__}: {error}). "
+                "Check that its scheduler and workers are running."
+            ) from error
+
+
+@contextmanager
+def _quiet() -> Iterator[None]:
+    """Dask logs tracebacks for faults that it gets over, or that we report in one line."""
+    loggers = [logging.getLogger(name) for name in ("distributed", "tornado", "asyncio")]
+    loggers += [logging.getLogger("distributed.client")]
+    levels = [logger.level for logger in loggers]
+    for logger in loggers:
+        logger.setLevel(logging.CRITICAL + 1)
+    try:
+        with dask.config.set({"distributed.comm.timeouts.connect": CONNECT_SECONDS}):
+            warnings.simplefilter("ignore", VersionMismatchWarning)
+            yield
+    finally:
+        for logger, level in zip(loggers, levels, strict=True):
+            logger.setLevel(level)

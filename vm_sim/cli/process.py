@@ -1,0 +1,123 @@
+"""The command line as a process: its streams, its signals and its exit status."""
+
+import io
+import logging
+import os
+import signal
+import sys
+import time
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, redirect_stdout, suppress
+from typing import NoReturn
+
+import click
+
+from simulator.errors import InputError, VmSimError, VmSimWarning
+
+DONE, FAILED, BAD_INPUT, INTERRUPTED = 0, 1, 2, 130
+# A second Ctrl-C so soon would only cut short the saving of what was played.
+SAVING_SECONDS = 2.0
+
+
+def run_as_process(command: Callable[[], object]) -> NoReturn:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    log = logging.getLogger("vm_sim")
+    log.addHandler(_Notes())
+    log.setLevel(logging.INFO)
+    log.propagate = False
+    warnings.showwarning = _show_warning
+    warnings.filterwarnings("default", category=VmSimWarning)
+    interrupts = _Interrupts()
+    try:
+        status = _status_of(command)
+    except BaseException as error:
+        # A library that is interrupted while it loads can raise anything.
+        if interrupts.latest is None and not isinstance(error, KeyboardInterrupt | click.Abort):
+            raise
+        _explain("Interrupted.", error.__cause__ or error)
+        # A thread may be deep in the compiler, or in a bot that never returns. Taking the
+        # interpreter down around it could crash, and all that matters is already on disk.
+        with suppress(OSError):
+            sys.stdout.flush()
+        os._exit(INTERRUPTED)
+    sys.exit(status)
+
+
+def say(message: str) -> None:
+    """Write a line to standard error."""
+    if sys.stderr is not None:
+        with suppress(OSError):
+            print(message, file=sys.stderr, flush=True)
+
+
+def emit(text: str) -> None:
+    """Write to standard output. A reader that has left, as `head` does, is no failure."""
+    try:
+        print(text, end="" if text.endswith("\n") else "\n", flush=True)
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if isinstance(error, BrokenPipeError):
+            raise click.exceptions.Exit(DONE) from None
+        raise VmSimError(f"Cannot write to standard output: {error.strerror}.") from None
+
+
+@contextmanager
+def output_reserved() -> Iterator[None]:
+    """Whatever bots and their libraries print meanwhile goes to standard error."""
+    if sys.stdout is None or sys.stderr is None:
+        yield
+        return
+    output = os.dup(1)
+    os.dup2(2, 1)
+    try:
+        with redirect_stdout(sys.stderr):
+            yield
+    finally:
+        with suppress(OSError):
+            sys.stdout.flush()
+        os.dup2(output, 1)
+        os.close(output)
+
+
+def _status_of(command: Callable[[], object]) -> int:
+    try:
+        status = command()
+    except click.ClickException as error:
+        error.show()
+        return error.exit_code
+    except VmSimError as error:
+        _explain(f"Error: {error}", error)
+        return BAD_INPUT if isinstance(error, InputError) else FAILED
+    return status if isinstance(status, int) else DONE
+
+
+def _explain(message: str, error: BaseException) -> None:
+    say("\n".join([message, *getattr(error, "__notes__", [])]))
+
+
+def _show_warning(message: Warning | str, *_: object, **__: object) -> None:
+    say(f"Warning: {message}")
+
+
+class _Notes(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        say(f"{'Warning: ' * (record.levelno >= logging.WARNING)}{record.getMessage()}")
+
+
+class _Interrupts:
+    """SIGTERM, and the closing of the terminal, stop a run just as Ctrl-C does."""
+
+    def __init__(self) -> None:
+        self.latest: float | None = None
+        for name in ("SIGINT", "SIGTERM", "SIGHUP"):
+            number = getattr(signal, name, None)
+            if number and signal.getsignal(number) != signal.SIG_IGN:  # as nohup sets it
+                signal.signal(number, self._interrupt)
+
+    def _interrupt(self, *_: object) -> None:
+        if self.latest is None or time.monotonic() - self.latest > SAVING_SECONDS:
+            self.latest = time.monotonic()
+            raise KeyboardInterrupt

@@ -1,0 +1,20 @@
+"""`vm-sim report`."""
+
+import click
+
+from vm_sim.cli.shared import show, with_options
+
+
+@click.command()
+@click.argument("folder", metavar="DIR")
+@with_options("no_charts", "json")
+def command(folder: str, no_charts: bool | None, json: bool | None) -> None:
+    """Rebuild the tables, charts and page of a stored run. Nothing is played.
+
+    \b
+    Example:
+      vm-sim report vm-sim-out/run-20260101-120000
+    """
+    from vm_sim.experiments.report import report
+
+    show(report(folder, charts=not no_charts), bool(json))

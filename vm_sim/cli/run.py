@@ -1,0 +1,25 @@
+"""`vm-sim run`."""
+
+from typing import Any
+
+import click
+
+from vm_sim.cli.shared import BOTS_HELP, carry_out, shared_options
+
+
+@click.command()
+@shared_options(
+    games="Games to play, such as 250000, 100k or 1e6. Default: 100k.",
+    bots=f"{BOTS_HELP} Default: a different one in each seat.",
+)
+def command(**options: Any) -> None:
+    """Who wins, how long does it take, and where does the money go?
+
+    \b
+    Examples:
+      vm-sim --games 100000
+      vm-sim run --bots baseline --players 3 --set prices.card=2 --seed 1
+    """
+    from vm_sim.experiments.run import RUN
+
+    carry_out(RUN, options)

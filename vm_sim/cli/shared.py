@@ -1,0 +1,102 @@
+"""The options that commands share, and how a command that plays games is carried out."""
+
+import shutil
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, TypeVar, cast
+
+import click
+
+from vm_sim.cli.process import emit, output_reserved
+
+if TYPE_CHECKING:
+    from vm_sim.experiment import Experiment
+    from vm_sim.options import Shared
+    from vm_sim.result import Result
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+
+def _once(ctx: click.Context, option: click.Parameter, values: tuple[str, ...]) -> str | None:
+    if len(set(values)) > 1:
+        raise click.UsageError(f"{option.opts[0]} is given more than once. Keep only one.", ctx)
+    return values[0] if values else None
+
+
+def single(name: str, metavar: str, help: str) -> Callable[[Command], Command]:
+    """An option with one value, as text, or None. Left to itself, click drops all but the last."""
+    return click.option(name, metavar=metavar, help=help, multiple=True, callback=_once)
+
+
+def _switch(name: str, help: str) -> Callable[[Command], Command]:
+    return click.option(name, is_flag=True, default=None, help=help)
+
+
+OPTIONS: dict[str, Callable[[Any], Any]] = {
+    "players": single("--players", "N", "Short for --set players=N."),
+    "fixed_seats": _switch("--fixed-seats", "Keep each bot in its seat, in the order given."),
+    "rules": single("--rules", "FILE", "A TOML file of rules; `vm-sim rules` prints one."),
+    "set": click.option(
+        "--set", metavar="KEY=VALUE", multiple=True, help="Change a rule. It can be repeated."
+    ),
+    "seed": single("--seed", "N", "The same seed gives the same games. Default: drawn by lot."),
+    "workers": single("--workers", "N", "Threads to play on. Default: all usable cores."),
+    "cluster": single("--cluster", "ADDRESS", "Play on a Dask scheduler, or on `local` processes."),
+    "out": single("--out", "DIR", "Where results go. Default: a new folder in vm-sim-out/."),
+    "resume": _switch("--resume", "Finish the run in --out, or extend it to more --games."),
+    "force": _switch("--force", "Replace vm-sim's own files in --out."),
+    "keep_games": _switch("--keep-games", "Also store a row for each game, as Parquet."),
+    "no_charts": _switch("--no-charts", "Write tables only: no charts, and no page."),
+    "json": _switch("--json", "Print one JSON object, and nothing else."),
+}
+GAMES_HELP = "Games for each run, such as 100000, 100k or 1e6."
+BOTS_HELP = (
+    "One bot for every seat, or one for each seat: NAME, NAME:PARAMETER=VALUE, FILE.py or "
+    "FILE.toml. `vm-sim bots` lists the names."
+)
+
+
+def with_options(*names: str) -> Callable[[Command], Command]:
+    """Adds some of OPTIONS to a command."""
+
+    def add(command: Command) -> Command:
+        for name in reversed(names):
+            command = OPTIONS[name](command)
+        return command
+
+    return add
+
+
+def shared_options(
+    games: str = GAMES_HELP, bots: str | None = BOTS_HELP, without: tuple[str, ...] = ()
+) -> Callable[[Command], Command]:
+    """Adds every shared option. `games` and `bots` are their help; with None there is no --bots."""
+
+    def add(command: Command) -> Command:
+        command = with_options(*(name for name in OPTIONS if name not in without))(command)
+        if bots is not None:
+            command = single("--bots", "A,B,...", bots)(command)
+        return single("--games", "N", games)(command)
+
+    return add
+
+
+def shared_in(options: dict[str, Any]) -> "Shared":
+    """The command line's shared options, as the API spells them."""
+    shared = {name: value for name, value in options.items() if name not in ("json", "no_charts")}
+    return cast("Shared", shared | {"charts": not options.get("no_charts")})
+
+
+def carry_out(experiment: "Experiment", options: dict[str, Any]) -> "Result":
+    """Conduct the experiment and print its result. `options` holds its own and the shared ones."""
+    from vm_sim.conducting import conduct
+
+    own = {name: value for name, value in options.items() if name in experiment.options}
+    rest = {name: value for name, value in options.items() if name not in own}
+    with output_reserved():
+        result = conduct(experiment, shared_in(rest), own, always_store=True)
+    show(result, bool(options["json"]))
+    return result
+
+
+def show(result: "Result", as_json: bool) -> None:
+    emit(result.to_json() if as_json else result.summary(shutil.get_terminal_size().columns))

@@ -1,0 +1,1 @@
+"""A module for each command: what it plays, and its function in the API."""

@@ -1,0 +1,120 @@
+"""`replay`: what happened in that game?"""
+
+import warnings
+from collections import deque
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import replace
+from os import PathLike
+from typing import Unpack
+
+from simulator.errors import InputError, VmSimWarning, did_you_mean
+from simulator.rules.values import as_int, printable
+from simulator.running.arms import Arm
+from simulator.running.contract import BotError
+from simulator.storage.folder import Folder
+from strategies.loading import has_changed
+from vm_sim.experiment import table_for
+from vm_sim.experiments.run import ARM, RUN
+from vm_sim.lineup import load_bots
+from vm_sim.options import Shared, new_settings, refuse_unknown
+from vm_sim.parsing import MAX_GAMES
+from vm_sim.result import Text
+from vm_sim.resuming import with_live_code
+
+ARMS_LISTED = 12
+LINES_BEFORE_FAULT = 30
+
+
+def replay(
+    folder: str | PathLike[str] | None = None,
+    *,
+    game: int,
+    arm: str | None = None,
+    **shared: Unpack[Shared],
+) -> str:
+    """The transcript of one game, counted from 0.
+
+    Give a stored run's folder, or else the seed, bots and rules that `simulate` was given.
+    A stored run's own Python bots are run, so replay only folders that you trust.
+    """
+    lines: list[str] = []
+    try:
+        lines.extend(transcript(folder, game, arm, shared))
+    except BotError as error:
+        error.add_note("\n".join(["The game until then:", *deque(lines, LINES_BEFORE_FAULT)]))
+        raise
+    return Text("\n".join(lines) + "\n")
+
+
+def transcript(
+    folder: str | PathLike[str] | None, game: object, arm: str | None, shared: Shared
+) -> Iterator[str]:
+    refuse_unknown(shared, Shared.__annotations__)
+    number = as_int(game, "--game", typed=True)
+    if folder is None:
+        played, seed, games = _described(arm, shared)
+    else:
+        played, seed, games = _stored(Folder(folder), arm, shared)
+    if not 0 <= number < games:
+        raise InputError(f"--game counts from 0, and goes up to {games - 1:,}, not {number:,}.")
+    from simulator.running.chunks import get_ready, replay_game
+    from simulator.running.threads import interruptibly
+    from strategies.binding import bind
+
+    interruptibly(lambda: get_ready([played], bind))
+    return replay_game(played, seed, number, bind)
+
+
+def _described(arm: str | None, shared: Shared) -> tuple[Arm, int, int]:
+    if arm is not None:
+        raise InputError("--arm picks among the arms of a stored run. Name its folder too.")
+    if shared.get("seed") is None:
+        raise InputError("Say which run the game is from: give its folder, or its --seed.")
+    settings = new_settings(RUN, shared, {})
+    games = settings.games if shared.get("games") is not None else None
+    return table_for(ARM, settings.rules, settings), settings.seed, games or MAX_GAMES
+
+
+def _stored(folder: Folder, name: str | None, shared: Shared) -> tuple[Arm, int, int]:
+    for option in ("seed", "rules", "set", "players", "fixed_seats"):
+        if shared.get(option) not in (None, ()):
+            raise InputError(
+                f"A stored run is replayed as it was played. Leave out --{option.replace('_', '-')}."
+            )
+    folder.settings()
+    with closing(folder.store()) as store:
+        arm, seed, games = store.arm(_pick(name, store.arm_names(), folder))
+    given = shared.get("bots")
+    if given is not None and all(bot.origin != "live" for bot in arm.entrants):
+        raise InputError("A stored run is replayed with its own bots. Leave out --bots.")
+    try:
+        entrants = with_live_code(arm.entrants, () if given is None else load_bots(given))
+    except InputError as error:
+        raise InputError(f"Cannot replay {folder.shown}: {error}") from None
+    changed = ["the engine"] * folder.has_other_engine
+    changed += sorted({f"the bot {bot.kind}" for bot in entrants if has_changed(bot)})
+    if changed:
+        message = (
+            f"Since this run was played, vm-sim has changed {' and '.join(changed)}. "
+            "This may not be the game that was played then."
+        )
+        warnings.warn(message, VmSimWarning, stacklevel=4)
+    return replace(arm, entrants=entrants), seed, games
+
+
+def _pick(name: str | None, names: list[str], folder: Folder) -> str:
+    if name in names:
+        return name
+    if name is None and len(names) == 1:
+        return names[0]
+    if not names:
+        raise InputError(f"The run in {folder.shown} was stopped before its first game.")
+    listed = "".join(f"\n  {printable(known, 200)}" for known in names[:ARMS_LISTED])
+    if len(names) > ARMS_LISTED:
+        listed += f"\n  and {len(names) - ARMS_LISTED:,} more"
+    fault = "has several arms." if name is None else f"has no arm {printable(name)}."
+    raise InputError(
+        f"The run in {folder.shown} {fault}{did_you_mean(name or '', names)} "
+        f"Give --arm one of:{listed}"
+    )

@@ -1,0 +1,34 @@
+"""`report`: tables, charts and the page from a stored run. It plays nothing, and runs no bot."""
+
+import time
+import warnings
+from contextlib import closing
+from os import PathLike
+
+from simulator.errors import InputError, VmSimWarning
+from simulator.storage.folder import Folder
+from vm_sim.commands import resume_command
+from vm_sim.result import Result, reported
+
+
+def report(folder: str | PathLike[str], *, charts: bool = True, write: bool = True) -> Result:
+    """Rebuild the results of a stored run. With `write=False`, the folder is only read."""
+    began, stored = time.perf_counter(), Folder(folder)
+    settings = stored.settings()
+    with closing(stored.store()) as store:
+        record = store.record(settings)
+    resume = resume_command(stored)
+    if record is None:
+        raise InputError(f"The run in {stored.shown} is not finished. Finish it: {resume}")
+    if record.settings.games != settings.games:
+        message = (
+            f"This reports the run as it was with --games {record.settings.games}. "
+            f"To finish extending it: {resume}"
+        )
+        warnings.warn(message, VmSimWarning, stacklevel=2)
+    if not write:
+        return reported(record, None, charts, began)
+    with stored.locked():
+        if stored.settings() != settings:
+            raise InputError(f"Another vm-sim has just changed {stored.shown}. Try again.")
+        return reported(record, stored, charts, began, drop_others=charts)
