@@ -32,7 +32,8 @@ def replay_advice(error: BotError, settings: Settings, folder: Folder | None) ->
         call = f"{str(folder.path)!r}, game={error.game}, arm={error.arm!r}, bots=..."
     else:
         arm = [] if is_run else ["--arm", error.arm]
-        return f"To watch that game: {_typed('replay', _argument(folder), '--game', str(error.game), *arm)}"
+        command = _typed("replay", _argument(folder), "--game", str(error.game), *arm)
+        return f"To watch that game: {command}"
     return f"To watch that game, with the same bots: vm_sim.replay({call})"
 
 

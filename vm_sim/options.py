@@ -52,6 +52,10 @@ def refuse_unknown(given: Iterable[str], known: Iterable[str]) -> None:
             raise InputError(f"There is no option called {name}.{fix}")
 
 
+def dashed(name: str) -> str:
+    return f"--{name.replace('_', '-')}"
+
+
 def flag(shared: Shared, name: str, default: bool = False) -> bool:
     value = shared.get(name)
     return default if value is None else as_bool(value, name)

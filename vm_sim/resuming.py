@@ -17,7 +17,7 @@ from simulator.storage.record import Settings
 from simulator.user_files import read_text, shown_path
 from strategies.loading import has_changed
 from vm_sim.experiment import Experiment
-from vm_sim.options import Shared, changes_in, flag, given_bots, given_options, rules_for
+from vm_sim.options import Shared, changes_in, dashed, flag, given_bots, given_options, rules_for
 from vm_sim.parsing import parse_games, parse_seed
 
 FIX = "Leave the option out, or start a new run in another --out."
@@ -81,7 +81,7 @@ def _differences(
         yield from _compared("--seed", stored.seed, parse_seed(shared["seed"]))
     for name in ("fixed_seats", "keep_games"):
         if shared.get(name) is not None:
-            yield from _compared(_dashed(name), getattr(stored, name), flag(shared, name))
+            yield from _compared(dashed(name), getattr(stored, name), flag(shared, name))
     if shared.get("rules") is None:
         rules = change_rules(stored.rules, changes_in(shared))
     else:
@@ -92,7 +92,7 @@ def _differences(
     if bots:
         yield from _bot_differences(stored.bots, bots)
     for name, value in given_options(experiment, own, stored.rules).items():
-        yield from _compared(_dashed(name), stored.options.get(name), value)
+        yield from _compared(dashed(name), stored.options.get(name), value)
 
 
 def _bot_differences(stored: tuple[Entrant, ...], given: tuple[Entrant, ...]) -> Iterator[str]:
@@ -114,10 +114,6 @@ def _compared(name: str, before: object, now: object) -> Iterator[str]:
             printable(json.dumps(each, ensure_ascii=False), 200) for each in (before, now)
         )
         yield f"{name} was {was}, and is now {is_now}"
-
-
-def _dashed(name: str) -> str:
-    return f"--{name.replace('_', '-')}"
 
 
 def _refuse_edited_files(bots: Iterable[Entrant]) -> None:

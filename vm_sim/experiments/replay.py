@@ -17,7 +17,7 @@ from strategies.loading import has_changed
 from vm_sim.experiment import table_for
 from vm_sim.experiments.run import ARM, RUN
 from vm_sim.lineup import load_bots
-from vm_sim.options import Shared, new_settings, refuse_unknown
+from vm_sim.options import Shared, dashed, new_settings, refuse_unknown
 from vm_sim.parsing import MAX_GAMES
 from vm_sim.result import Text
 from vm_sim.resuming import with_live_code
@@ -79,9 +79,7 @@ def _described(arm: str | None, shared: Shared) -> tuple[Arm, int, int]:
 def _stored(folder: Folder, name: str | None, shared: Shared) -> tuple[Arm, int, int]:
     for option in ("seed", "rules", "set", "players", "fixed_seats"):
         if shared.get(option) not in (None, ()):
-            raise InputError(
-                f"A stored run is replayed as it was played. Leave out --{option.replace('_', '-')}."
-            )
+            raise InputError(f"A stored run is replayed as it was. Leave out {dashed(option)}.")
     folder.settings()
     with closing(folder.store()) as store:
         arm, seed, games = store.arm(_pick(name, store.arm_names(), folder))
