@@ -21,7 +21,15 @@ HIGHS = {
     "launch.falloff": 0.2,
 }
 # Without these, hardly any game would be won within so few rounds.
-QUICK_TO_WIN = {"wheel.flag": 12.0, "start_launcher": True, "start_meat": 9, "launch.floor": 0.7}
+QUICK_TO_WIN = {
+    "wheel.flag": 12.0,
+    "start_berrys": 25,
+    "start_meat": 9,
+    "launch.floor": 0.7,
+    "launch.per_turn": 2,
+    "limits.actions": 6,
+    "spinner.faces": [3, 8, 20],
+}
 
 
 def _values(key: Key, max_rounds: int) -> st.SearchStrategy:
@@ -47,14 +55,13 @@ def _roomy_size(values: dict, islands: int) -> int:
 
 @st.composite
 def legal_rules(draw: st.DrawFn, max_rounds: int = 12) -> Rules:
-    values = {name: draw(_values(key, max_rounds)) for name, key in KEYS.items()}
+    lean = draw(st.sampled_from([QUICK_TO_WIN, {}]))
+    values = {name: draw(_values(key, max_rounds)) for name, key in KEYS.items()} | lean
     islands = sum(value for name, value in values.items() if name.startswith("islands."))
     missing = max(values["players"] + 1 - islands, 0)
     values["islands.meat"] += missing
     least = _roomy_size(values, islands + missing)
     values["board.size"] = draw(st.sampled_from([least, least + 1, least + 4, MAX_BOARD_SIZE]))
-    if draw(st.booleans()):
-        values |= QUICK_TO_WIN
     try:
         return change_rules(Rules(), values)
     except InputError:
