@@ -39,10 +39,11 @@ class Unit:
         return f"{self.number(low, extra)} to {self.show(high, extra)}"
 
     def with_interval(self, value: float, low: float, high: float) -> str:
-        """For a sentence, as in "26.0% (25.7 to 26.3%)"."""
+        """For a sentence, as in "26.0% (25.7 to 26.3%)" or "45.5 minutes (45.4 to 45.6)"."""
         if not (isfinite(low) and isfinite(high)):
             return self.show(value)
-        return f"{self.show(value, self.digits_to_part(low, high))} ({self.interval(low, high)})"
+        ends = self.interval(low, high).removesuffix(self.suffix * self.suffix.startswith(" "))
+        return f"{self.show(value, self.digits_to_part(low, high))} ({ends})"
 
     @property
     def change(self) -> "Unit":

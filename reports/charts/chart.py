@@ -42,7 +42,7 @@ class Chart:
         room = self.width - 2 * MARGIN
         with style():
             title = fitted(self.title, room, TITLE_SIZE, bold=True)
-            footer = "\n".join(fitted(line, room, FOOTER_SIZE) for line in self.footer.split("\n"))
+            footer = fitted(self.footer, room, FOOTER_SIZE)
             top, bottom = _band(title, TITLE_SIZE), _band(footer, FOOTER_SIZE)
             heights = [height() if callable(height) else height for height in self.heights]
             body = sum(heights)
@@ -68,6 +68,10 @@ class Chart:
         with style():
             self.figure().savefig(content, format="png", dpi=DOTS_PER_INCH)
         return content.getvalue()
+
+    def _repr_png_(self) -> bytes:
+        """A notebook shows the chart itself."""
+        return self.png
 
 
 def _band(text: str, size: float) -> float:

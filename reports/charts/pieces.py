@@ -38,12 +38,12 @@ def label_rows(ax: Axes, labels: Sequence[str]) -> None:
     wrapped = [fitted(label, LABEL_WIDTH) for label in labels]
     ax.set_yticks(range(len(labels)), wrapped, parse_math=False)
     ax.set_ylim(max(len(labels), 1) - 0.5, -0.5)
-    ax.tick_params(axis="y", length=0)
+    ax.tick_params(axis="y", length=0, pad=7)
 
 
 def _write_beside(ax: Axes, figures: Sequence[str]) -> None:
     for row, figure in enumerate(figures):
-        ax.text(1.02, row, figure, va="center", transform=ax.get_yaxis_transform())
+        ax.text(1.02, row, figure, va="center_baseline", transform=ax.get_yaxis_transform())
 
 
 def say_nothing_to_draw(ax: Axes, why: str) -> None:

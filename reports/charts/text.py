@@ -28,6 +28,8 @@ def drawable(text: str) -> str:
 
 def fitted(text: str, inches: float, size: float = TEXT_SIZE, bold: bool = False) -> str:
     """Broken into lines no wider than `inches`: between words, or in a word that is too long."""
+    if "\n" in text:
+        return "\n".join(fitted(line, inches, size, bold) for line in text.split("\n"))
 
     def fits(line: str) -> bool:
         return sum(_advance(c, bold) or 1 for c in line) * size / 72 <= inches * 0.97

@@ -26,7 +26,6 @@ KIND_COLOURS = {"source": BLUE, "sink": ORANGE, "held": SOFT}
 KIND_WORDS = {"source": "Gained", "sink": "Spent", "held": "Held"}
 # Later rounds rest on so few games that they are left to the table.
 LEAST_SHARE_PLAYING = 0.05
-NO_GAME = "No game finished"
 EMPTY_HEIGHT = 1.0
 
 
@@ -78,7 +77,7 @@ def win_rates(
 
 def draw_length(ax: Axes, histogram: pd.DataFrame, table: pd.DataFrame) -> None:
     if histogram.empty:
-        say_nothing_to_draw(ax, NO_GAME)
+        say_nothing_to_draw(ax, "No lengths to draw")
         return
     turns, minutes = (table[table["unit"] == unit].iloc[0] for unit in ("turns", "minutes"))
     per_turn = minutes["max"] / turns["max"]
@@ -117,7 +116,10 @@ def length(title: str, footer: str, histogram: pd.DataFrame, table: pd.DataFrame
 
 def _flow_labels(flows: pd.DataFrame) -> list[str]:
     pairs = zip(flows["kind"], flows["flow"], strict=True)
-    return [f"{KIND_WORDS[kind]} {in_words(flow)}" for kind, flow in pairs]
+    return [
+        "Bought" if flow == "bought" else f"{KIND_WORDS[kind]} {in_words(flow)}"
+        for kind, flow in pairs
+    ]
 
 
 def draw_flows(ax: Axes, resource: str, flows: pd.DataFrame) -> None:

@@ -20,6 +20,8 @@ AT_THE_TABLE: dict[Level, str] = {
     "watch": "enough to notice over many games",
     "problem": "large enough to matter at the table",
 }
+# Shares of the Berrys are given with no interval, so only once they have settled.
+FEWEST_FOR_SHARES = 200
 
 
 class Finding(NamedTuple):
@@ -46,16 +48,22 @@ def _too_few(played: Played, to_do: str) -> str | None:
     if finished >= FEWEST_DEALS:
         return None
     if not finished:
-        return f"No game finished, so there is nothing to {to_do}"
+        return f"No game finished, so there is no way to {to_do}"
     return f"{counted(finished, 'finished game')}: too few to {to_do}"
 
 
 def _edge(who: str, rate: Estimate, played: Played, threshold: str) -> str:
     edge = rate.shifted(-fair_share(played))
-    level = THRESHOLDS[threshold].judge(edge.low, edge.high)
+    judge = THRESHOLDS[threshold].judge
+    level = judge(edge.low, edge.high)
+    verdict = AT_THE_TABLE[level]
+    # Unfinished games shrink every edge, which must not pass for fairness.
+    if_all_finished = edge.scaled(played.games / finished_games(played))
+    if lengths_mislead(played) and judge(if_all_finished.low, if_all_finished.high) != level:
+        verdict = "too many games are unfinished to judge that"
     return (
         f"{who} wins {PERCENT.with_interval(*rate)}, {GAP.show(abs(edge.value))} "
-        f"{'under' if edge.value < 0 else 'over'} a fair share: {AT_THE_TABLE[level]}."
+        f"{'under' if edge.value < 0 else 'over'} a fair share: {verdict}."
     )
 
 
@@ -67,7 +75,7 @@ def wins(played: Played, seats: pd.DataFrame, bots: pd.DataFrame, ages: pd.DataF
         parts.insert(0, _bots(played, bots))
     youngest = _edge("The youngest", rate_of(ages.iloc[0]), played, "age_edge")
     return Finding(
-        ". ".join(part.headline for part in parts),
+        "\n".join(part.headline for part in parts),
         [*(sentence for part in parts for sentence in part.sentences), youngest],
     )
 
@@ -161,7 +169,7 @@ def economy(played: Played, table: pd.DataFrame) -> Finding:
     headline = f"Of {income:,.0f} Berrys a game, {held['per_game'].sum() / income:.0%} stay unspent"
     if (spent := sinks.sort_values("per_game").iloc[-1])["per_game"]:
         headline += f" and {spent['per_game'] / income:.0%} go {in_words(spent['flow'])}"
-    if played.games < METRICS["minutes_p95"].fewest_games:
+    if played.games < FEWEST_FOR_SHARES:
         return Finding(f"{headline}, in only {counted(played.games, 'game')}", [])
     return Finding(headline, [f"{headline}."])
 

@@ -10,13 +10,19 @@ from reports.metrics import METRICS
 from reports.statistics import Estimate, bot_win_rate, measure, wilson
 from reports.tally_names import card_names, event_names
 from reports.totals import finished_games, ratio, total
-from simulator.running.tallies import KEPT_ROUNDS, Played
+from simulator.running.tallies import KEPT_ROUNDS, Played, Tally
 
 PERCENTILES = {"p5": 5, "p50": 50, "p95": 95, "p99": 99, "max": 100}
 HOLDINGS = ("berrys", "meat", "cards", "crew")
 RESOURCES = ("berrys", "meat")
 # An event named <resource>_<word>... counts an amount, and its word says of which kind.
-FLOW_KINDS = {"at": "source", "from": "source", "on": "sink", "stolen": "transfer"}
+FLOW_KINDS = {
+    "at": "source",
+    "from": "source",
+    "bought": "source",
+    "on": "sink",
+    "stolen": "transfer",
+}
 CARD_FATES = {"drawn": "drawn", "played": "played", "mirrored": "mirrored", "held": "left_in_hand"}
 
 
@@ -100,7 +106,9 @@ def _with_totals(
 
 
 def events(played: Played) -> pd.DataFrame:
-    names = [event for event in event_names(played) if not _flow(event)]
+    names = [
+        event for event in event_names(played) if event.endswith("_bought") or not _flow(event)
+    ]
     totals = [total(played, f"events.{event}") for event in names]
     return _with_totals(played, ["event"], [(event,) for event in names], totals)
 
@@ -139,7 +147,7 @@ def holdings(played: Played) -> pd.DataFrame:
     """Means per player after each round. The last row may pool all rounds after KEPT_ROUNDS."""
     games = played.tallies["rounds.games"]
     rounds = np.arange(1, len(games) + 1)
-    columns = {"round": rounds, "games": games.astype(np.int64)}
+    columns: dict[str, Tally] = {"round": rounds, "games": games.astype(np.int64)}
     for name in HOLDINGS:
         for side, players in (("winners", 1), ("losers", played.arm.rules.players - 1)):
             held = played.tallies[f"rounds.{side}.{name}"]
