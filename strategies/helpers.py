@@ -85,7 +85,7 @@ def is_ready(view: View, seat: int) -> bool:
 
 
 @compiled
-def progress(view: View, seat: int) -> int:
+def progress_of(view: View, seat: int) -> int:
     """How near a seat is to winning: one for each token in hand, and two for each aboard."""
     return crew.progress(view.players[seat])
 

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from simulator.errors import RunError as RunError
     from simulator.errors import VmSimError as VmSimError
     from simulator.errors import VmSimWarning as VmSimWarning
+    from vm_sim.bot_kit import *  # noqa: F403
     from vm_sim.experiments.replay import replay as replay
     from vm_sim.experiments.report import report as report
     from vm_sim.experiments.rules import rules as rules
@@ -43,19 +44,21 @@ _HOMES = {
     "RunError": "simulator.errors",
     "VmSimWarning": "simulator.errors",
 }
-__all__ = [*_HOMES]
+_BOT_KIT = "vm_sim.bot_kit"
 
 
 def __getattr__(name: str) -> Any:
     if name == "__version__":
         return import_module("simulator.version").VERSION
-    if name not in _HOMES:
+    if name == "__all__":
+        return [*_HOMES, *import_module(_BOT_KIT).__all__]
+    if name not in _HOMES and (name.startswith("_") or name not in __getattr__("__all__")):
         raise AttributeError(f"module 'vm_sim' has no attribute {name!r}")
-    return getattr(import_module(_HOMES[name]), name)
+    return getattr(import_module(_HOMES.get(name, _BOT_KIT)), name)
 
 
 def __dir__() -> list[str]:
-    return [*__all__, "__version__"]
+    return [*__getattr__("__all__"), "__version__"]
 
 
 def _refuse_hidden_packages() -> None:

@@ -1,0 +1,82 @@
+"""The public names for writing a bot. Users import them from `vm_sim` itself."""
+
+from simulator.game.choices import BUY_CARD, BUY_LAUNCHER, BUY_MEAT, SHIP, STOP
+from simulator.game.pieces import Card, Crew, Secret
+from simulator.game.state import View
+from simulator.rules.model import (
+    EarthquakeReading,
+    Ending,
+    ForfeitReading,
+    LauncherReading,
+    MissReading,
+    PathReading,
+    StormReading,
+)
+from strategies.baseline import baseline_action, nearest_island
+from strategies.bot import Bot
+from strategies.fields import Between
+from strategies.helpers import (
+    attack_action,
+    can,
+    distance,
+    has_obtained,
+    hit_chance,
+    hit_chance_from,
+    holds,
+    in_reach,
+    is_ready,
+    launch_action,
+    legal_choices,
+    open_islands,
+    opponents,
+    play_action,
+    progress_of,
+    random_below,
+    random_choice,
+    random_fraction,
+    ship_distance,
+    spendable,
+)
+
+__all__ = [
+    "BUY_CARD",
+    "BUY_LAUNCHER",
+    "BUY_MEAT",
+    "SHIP",
+    "STOP",
+    "Between",
+    "Bot",
+    "Card",
+    "Crew",
+    "EarthquakeReading",
+    "Ending",
+    "ForfeitReading",
+    "LauncherReading",
+    "MissReading",
+    "PathReading",
+    "Secret",
+    "StormReading",
+    "View",
+    "attack_action",
+    "baseline_action",
+    "can",
+    "distance",
+    "has_obtained",
+    "hit_chance",
+    "hit_chance_from",
+    "holds",
+    "in_reach",
+    "is_ready",
+    "launch_action",
+    "legal_choices",
+    "nearest_island",
+    "open_islands",
+    "opponents",
+    "play_action",
+    "progress_of",
+    "random_below",
+    "random_choice",
+    "random_fraction",
+    "ship_distance",
+    "spendable",
+]
