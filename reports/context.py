@@ -9,7 +9,7 @@ from pathlib import Path
 from reports.thresholds import THRESHOLDS
 from reports.totals import total
 from reports.units import counted
-from simulator.rules.keys import KEYS, differences, is_assumed, value_of
+from simulator.rules.keys import KEYS, differences, is_assumed, standing, value_of
 from simulator.rules.model import Rules
 from simulator.rules.printing import spelt
 from simulator.running.arms import Entrant
@@ -70,11 +70,15 @@ def footer(record: Record, games: int | None = None) -> str:
     parts = [
         counted(games_played(record) if games is None else games, "game"),
         f"seed {record.settings.seed}",
-        f"ending {'assumed' if is_assumed(rules, 'ending') else 'confirmed'}",
+        ending_mark(rules),
     ]
     if changes := changed_keys(rules):
         parts.append(", ".join(changes) if len(changes) <= 3 else f"{len(changes)} rules changed")
     return " · ".join(parts)
+
+
+def ending_mark(rules: Rules) -> str:
+    return f"ending {standing(rules, 'ending')}"
 
 
 def changed_keys(rules: Rules) -> list[str]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from reports.context import facts, line_up, replays
+from reports.context import ending_mark, facts, line_up, replays
 from reports.report import Report
 from simulator.rules.assumptions import UNKEYED_ASSUMPTIONS
 from simulator.rules.keys import KEYS, standing, value_of
@@ -38,7 +38,7 @@ def page(report: Report) -> str:
     return environment.get_template("page.html").render(
         report=report,
         command=settings.command,
-        facts=facts(report.record),
+        facts=[*facts(report.record), ending_mark(settings.rules)],
         bots=line_up(settings.bots),
         anchors={section.title: f"section-{n}" for n, section in enumerate(report.sections, 1)},
         replays=replays(report.record, None),

@@ -86,7 +86,7 @@ def _column_widths(columns: list[Column], width: int) -> list[int]:
         for column in columns
     ]
     words = [place for place, column in enumerate(columns) if not column.is_figure]
-    while words and sum(widths) + len(GUTTER) * (len(widths) - 1) > width:
+    while words and _span(widths) > width:
         widest = max(words, key=widths.__getitem__)
         if widths[widest] <= NARROWEST_COLUMN:
             break
@@ -94,17 +94,32 @@ def _column_widths(columns: list[Column], width: int) -> list[int]:
     return widths
 
 
+def _span(widths: list[int]) -> int:
+    return sum(widths) + len(GUTTER) * (len(widths) - 1)
+
+
 def _table(table: Table, width: int) -> list[str]:
-    columns = table.columns(MOST_ROWS)
+    """Columns that do not fit go on below, after the first column again."""
+    first, *rest = table.columns(MOST_ROWS)
+    parts = [[first]]
+    for column in rest:
+        if len(parts[-1]) > 1 and _span(_column_widths([*parts[-1], column], width)) > width:
+            parts.append([first])
+        parts[-1].append(column)
+    lines = _wrap(table.title, width) + [line for part in parts for line in _grid(part, width)]
+    if (more := len(table.frame) - MOST_ROWS) > 0:
+        lines.append(f"... and {more:,} more in tables/{table.name}.csv")
+    return lines
+
+
+def _grid(columns: list[Column], width: int) -> list[str]:
     widths = _column_widths(columns, width)
-    lines = _wrap(table.title, width)
+    lines = []
     for row in zip(*([column.heading, *column.cells] for column in columns), strict=True):
         cells = [_wrap(cell, room) for cell, room in zip(row, widths, strict=True)]
         for parts in zip_longest(*cells, fillvalue=""):
             padded = map(_pad, parts, widths, (column.is_figure for column in columns))
             lines.append(GUTTER.join(padded))
-    if (more := len(table.frame) - MOST_ROWS) > 0:
-        lines.append(f"... and {more:,} more in tables/{table.name}.csv")
     return lines
 
 

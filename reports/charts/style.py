@@ -1,6 +1,8 @@
 """One look for every chart."""
 
-from contextlib import AbstractContextManager
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
@@ -33,7 +35,8 @@ def installed_fonts() -> tuple[str, ...]:
     return tuple(font for font in FONTS if font in installed)
 
 
-def style() -> AbstractContextManager[None]:
+@contextmanager
+def style() -> Iterator[None]:
     """Starts from matplotlib's defaults, so that a user's own settings change no chart."""
     import matplotlib.style
 
@@ -60,4 +63,12 @@ def style() -> AbstractContextManager[None]:
         "grid.color": FAINT,
         "legend.frameon": False,
     }
-    return matplotlib.style.context(["default", ours])
+    # A fallback font seldom has a bold face, which matplotlib would report at every run.
+    log = logging.getLogger("matplotlib.font_manager")
+    level = log.level
+    log.setLevel(logging.ERROR)
+    try:
+        with matplotlib.style.context(["default", ours]):
+            yield
+    finally:
+        log.setLevel(level)
