@@ -134,6 +134,12 @@ def test_a_tiny_run_judges_nothing():
     assert findings_of(run_record(5, bots=MIXED)) == "5 finished games: too few to judge who wins."
 
 
+def test_a_fluke_in_a_small_run_gets_no_verdict():
+    # The youngest truly wins 26.2%.
+    said = "25.0 points over a fair share: it takes more games"
+    assert f"The youngest wins 50.0% (29.9 to 70.1%), {said}" in findings_of(run_record(20))
+
+
 def test_twins_are_seldom_ranked():
     twins = [named(name) for name in "abcd"]
     said = [findings_of(run_record(100, {"ending": "collect"}, twins, seed=n)) for n in range(40)]

@@ -20,8 +20,8 @@ AT_THE_TABLE: dict[Level, str] = {
     "watch": "enough to notice over many games",
     "problem": "large enough to matter at the table",
 }
-# Shares of the Berrys are given with no interval, so only once they have settled.
-FEWEST_FOR_SHARES = 200
+# In a smaller run, the one interval in twenty that misses would read as a huge effect.
+FEWEST_TO_JUDGE = 200
 
 
 class Finding(NamedTuple):
@@ -61,6 +61,8 @@ def _edge(who: str, rate: Estimate, played: Played, threshold: str) -> str:
     if_all_finished = edge.scaled(played.games / finished_games(played))
     if lengths_mislead(played) and judge(if_all_finished.low, if_all_finished.high) != level:
         verdict = "too many games are unfinished to judge that"
+    elif finished_games(played) < FEWEST_TO_JUDGE:
+        verdict = AT_THE_TABLE["undecided"]
     return (
         f"{who} wins {PERCENT.with_interval(*rate)}, {GAP.show(abs(edge.value))} "
         f"{'under' if edge.value < 0 else 'over'} a fair share: {verdict}."
@@ -89,7 +91,7 @@ def _seats(played: Played, seats: pd.DataFrame) -> Finding:
     sentences = [_edge("Seat 1", rate_of(seats.iloc[0]), played, "seat_edge")]
     gap = measure(METRICS["seat_spread"], played)
     level = THRESHOLDS["seat_spread"].judge(gap.low, gap.high)
-    if level in ("watch", "problem"):
+    if level in ("watch", "problem") and finished_games(played) >= FEWEST_TO_JUDGE:
         sentences.append(
             f"The best seat wins {GAP.with_interval(*gap)} more than the worst: "
             f"{AT_THE_TABLE[level]}."
@@ -169,7 +171,7 @@ def economy(played: Played, table: pd.DataFrame) -> Finding:
     headline = f"Of {income:,.0f} Berrys a game, {held['per_game'].sum() / income:.0%} stay unspent"
     if (spent := sinks.sort_values("per_game").iloc[-1])["per_game"]:
         headline += f" and {spent['per_game'] / income:.0%} go {in_words(spent['flow'])}"
-    if played.games < FEWEST_FOR_SHARES:
+    if played.games < FEWEST_TO_JUDGE:
         return Finding(f"{headline}, in only {counted(played.games, 'game')}", [])
     return Finding(headline, [f"{headline}."])
 
