@@ -52,6 +52,13 @@ def refuse_unknown(given: Iterable[str], known: Iterable[str]) -> None:
             raise InputError(f"There is no option called {name}.{fix}")
 
 
+def refuse_options(shared: Shared, function: str, *names: str) -> None:
+    """For shared options that mean nothing to one command."""
+    for name in names:
+        if shared.get(name) not in (None, False):
+            raise InputError(f"{function} takes no {name}=. Leave it out.")
+
+
 def dashed(name: str) -> str:
     return f"--{name.replace('_', '-')}"
 

@@ -116,6 +116,17 @@ def parse_target(text: str, metrics: Collection[str]) -> tuple[str, float, float
     return metric, low, high
 
 
+def parse_parameter_span(text: str) -> tuple[str, tuple[float, float] | None]:
+    """A bot's parameter as a bare NAME, which has no ends, or as NAME=LOW..HIGH."""
+    with _reading("--vary", text):
+        if "=" not in text:
+            return normal_key(unquoted(text)), None
+        name, written = _assignment(text, "NAME or NAME=LOW..HIGH, such as pull=0..2")
+        low, high = (as_float(end, "Each end", typed=True) for end in _ends(written))
+        _check_order(low, high)
+    return normal_key(name), (low, high)
+
+
 def split_bots(text: str) -> list[str]:
     """The bots of a list. A comma between the digits of a parameter is a decimal comma."""
     bots: list[str] = []

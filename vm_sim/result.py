@@ -96,6 +96,11 @@ class Result:
         )
 
 
+def record_of(result: Result) -> Record:
+    """What was played. It is for our own commands, and no part of the API."""
+    return result._report.record
+
+
 def reported(
     record: Record,
     folder: Folder | None,
