@@ -72,6 +72,7 @@ class Items:
     item: "Layout"
     capacity: int
     counted: bool = False
+    field: str = ""  # rows of different fields never overlap, which the compiler can use
 
 
 @dataclass(frozen=True)
@@ -94,25 +95,25 @@ def fields_of(declaration: type) -> Fields:
         if marks and isinstance(marks[0], Pick):
             picks.append((name, marks[0]))
         else:
-            stored.append((name, _layout_of(hint)))
+            stored.append((name, _layout_of(hint, f"{declaration.__name__}.{name}")))
     return Fields(declaration.__name__, tuple(stored), tuple(picks))
 
 
-def _layout_of(hint: Any) -> Layout:
+def _layout_of(hint: Any, field: str) -> Layout:
     if get_origin(hint) is not Annotated:
         scalars = (kind.__name__ for kind in (bool, float, int) if issubclass(hint, kind))
         return next(scalars, None) or fields_of(hint)
     inner, mark = get_args(hint)[:2]
     if isinstance(mark, Room):
-        return Items(_layout_of(get_args(inner)[0]), mark.capacity, counted=True)
+        return Items(_layout_of(get_args(inner)[0], field), mark.capacity, True, field)
     if isinstance(mark, Size):
         for _ in mark.lengths:
             inner = get_args(inner)[0]
-        layout = _layout_of(inner)
+        layout = _layout_of(inner, field)
         for length in reversed(mark.lengths):
-            layout = Items(layout, length)
+            layout = Items(layout, length, False, field)
         return layout
-    return mark if isinstance(mark, str) else _layout_of(inner)
+    return mark if isinstance(mark, str) else _layout_of(inner, field)
 
 
 def _refuse_change(*_: object) -> NoReturn:
@@ -137,7 +138,11 @@ def _fixed_row(item: Any, length: int, writable: bool) -> Any:
             raise _out_of_range(index, length)
         write(row, index, value)
 
-    methods = {"__getitem__": get, "__setitem__": put if writable else _refuse_change}
+    methods = {
+        "__getitem__": get,
+        "__setitem__": put if writable else _refuse_change,
+        "__iter__": lambda row: iter(read(row, slice(length))),
+    }
     return type("Row", (array,), methods)
 
 
@@ -181,7 +186,7 @@ def ctype_of(layout: Layout, writable: bool = True) -> Any:
 
 def allocate(declaration: type[T], writable: bool = True) -> T:
     """A struct full of zeros."""
-    ctype = ctype_of(fields_of(declaration), writable)
+    ctype = ctype_of(fields_of(cast(type, declaration)), writable)
     size = ctypes.sizeof(ctype)
     # A mapping costs only the pages that get used.
     return cast(T, ctype.from_buffer(mmap.mmap(-1, size)) if size > 100_000 else ctype())

@@ -19,11 +19,10 @@ from simulator.game.crew import obtained
 from simulator.game.launch import is_ready
 from simulator.game.pieces import CREW_SIZE, Card
 from simulator.game.state import View
-from simulator.rules.limits import MAX_BOARD_SIZE, MAX_ISLANDS
+from simulator.lanes import place_of_least
 
 OWN_CARDS = (Card.VOUCHER, Card.RECRUIT, Card.MIRROR)
 NUISANCES = (Card.STEAL_MEAT, Card.STEAL_BERRYS, Card.STORM, Card.CURRENT)
-OUT_OF_SIGHT = 2 * MAX_BOARD_SIZE * MAX_ISLANDS
 
 
 @compiled
@@ -60,10 +59,7 @@ def targets_of(view: View, card: int) -> Iterable[int]:
 @compiled
 def nearest_island(view: View) -> int:
     """The nearest open island; the lowest number on a tie."""
-    distances, least = view.me.distances, OUT_OF_SIGHT
-    for island in members(islands_open_to(view, view.me), 0):
-        least = min(least, distances[island] * MAX_ISLANDS + island)
-    return least % MAX_ISLANDS
+    return place_of_least(view.me.distances, islands_open_to(view, view.me))
 
 
 @compiled

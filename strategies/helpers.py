@@ -107,9 +107,9 @@ def distance(view: View, goal: int) -> int:
 
 @compiled
 def in_reach(view: View, island: int) -> bool:
-    """While sailing: whether this spin lands you on the island."""
-    _check_goal(view, island)
-    return island != SHIP and board.lands_on(view, view.me, island, view.spin)
+    """While sailing: whether this spin lands you on the island, and it is open."""
+    near = distance(view, island) <= view.spin
+    return near and has(board.islands_in_reach(view, view.me, view.spin), island)
 
 
 @compiled

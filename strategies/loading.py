@@ -10,6 +10,7 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from types import ModuleType
+from typing import TypeGuard
 
 from simulator.errors import InputError, did_you_mean
 from simulator.game.choices import Decision
@@ -19,7 +20,7 @@ from simulator.user_files import read_text, shown_path
 from strategies.bot import Bot
 from strategies.builtin import BUILTINS
 from strategies.fields import default_parameters, layout_of, read_parameters
-from strategies.reach import hash_of_class, names_used_by, refuse_outside_chance
+from strategies.reach import hash_of_class, names_used_by, our_functions_in, refuse_outside_chance
 
 LONGEST_NAME = 100
 
@@ -33,24 +34,22 @@ def builtin(name: str) -> Entrant:
         suggestion = did_you_mean(key, BUILTINS) or fix
         raise InputError(f"There is no built-in bot named {printable(name)}.{suggestion}")
     bot = BUILTINS[key]
-    return Entrant(key, "builtin", key, default_parameters(bot), _hash_of_builtin(bot))
+    return Entrant(key, "builtin", key, default_parameters(bot), _hash_of_builtin(key))
 
 
 def has_changed(entrant: Entrant) -> bool:
     """Whether a stored built-in is another bot today."""
     if entrant.origin != "builtin":
         return False
-    bot = BUILTINS.get(entrant.kind)
-    return bot is None or entrant.source_hash != _hash_of_builtin(bot)
+    return entrant.kind not in BUILTINS or entrant.source_hash != _hash_of_builtin(entrant.kind)
 
 
 @cache
-def _hash_of_builtin(bot: type[Bot]) -> str:
-    package = Path(__file__).parent
-    files = {Path(inspect.getfile(ancestor)) for ancestor in bot.__mro__[:-1]}
-    files |= {part for file in files if file.name == "__init__.py" for part in file.parent.glob("*.py")}
-    files |= {package / "baseline.py", package / "helpers.py", package / "builtin" / "tactics.py"}
-    sources = [path.read_text(encoding="utf-8") for path in sorted(files)]
+def _hash_of_builtin(name: str) -> str:
+    """Of the files that hold its classes, and the functions of this package that those use."""
+    files = {inspect.getfile(ancestor) for ancestor in BUILTINS[name].__mro__[:-1]}
+    files |= {function.__code__.co_filename for function in our_functions_in(BUILTINS[name])}
+    sources = sorted(Path(file).read_text(encoding="utf-8") for file in files)
     return hashlib.sha256("".join(sources).encode()).hexdigest()
 
 
@@ -93,7 +92,7 @@ def class_of(entrant: Entrant) -> type[Bot]:
         bot = getattr(module, entrant.kind, None)
     else:
         bot = entrant.live_class
-    if bot is None or not _is_bot(bot):
+    if not _is_bot(bot):
         raise InputError(f"The code of the bot {entrant.name} is not at hand. Pass it in bots=.")
     return bot
 
@@ -110,7 +109,7 @@ def _name_of(bot: type[Bot]) -> str:
     return checked_name(vars(bot).get("name", bot.__name__))
 
 
-def _is_bot(value: object) -> bool:
+def _is_bot(value: object) -> TypeGuard[type[Bot]]:
     return isinstance(value, type) and issubclass(value, Bot)
 
 
@@ -149,7 +148,7 @@ def _pick(bots: Mapping[str, object], class_name: str | None, path: Path) -> str
         raise InputError(f"{file} defines no bot. Write a class that extends vm_sim.Bot.")
     if class_name is None and len(set(bots.values())) == 1:
         return next(iter(bots))
-    if class_name in bots:
+    if class_name and class_name in bots:
         return class_name
     matches = [name for name in bots if name.lower() == (class_name or "").lower()]
     if len(matches) == 1:

@@ -60,7 +60,9 @@ def load_bot(bot: object) -> Entrant:
             f"{shown(bot)} is no bot. Give a name, a file, or a class that extends vm_sim.Bot."
         )
     text = parse_bot(bot)
-    loaded = _from_file(Path(text.source), text.class_name) if text.is_file else builtin(text.source)
+    loaded = (
+        _from_file(Path(text.source), text.class_name) if text.is_file else builtin(text.source)
+    )
     return with_parameters(loaded, text.parameters, typed=True)
 
 

@@ -10,10 +10,12 @@ from numba.core.imputils import RefType, iternext_impl
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin, models, register_model, typeof_impl
 
-from simulator import bits, structs
+from simulator import bits, lanes, structs
 from simulator.compiling import call_bot
 from simulator.compiling.struct_types import INT64
 from simulator.named import Named, NamedType
+
+INT16, INT32 = ir.IntType(16), ir.IntType(32)
 
 
 def twin(function: Callable[..., Any], result: Any, *parameters: Any) -> Callable[[Any], Any]:
@@ -121,6 +123,41 @@ def _next_member(context: Any, builder: Any, signature: Any, values: Any, result
     member = builder.add(builder.cttz(left, cgutils.false_bit), iterator.start)
     result.yield_(builder.and_(member, INT64(63)))
     builder.store(builder.and_(left, builder.sub(left, INT64(1))), iterator.left)
+
+
+@twin(lanes.small, types.int16, types.int64)
+def _small(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    return builder.trunc(values[0], INT16)
+
+
+def _load_lanes(builder: Any, row_type: Any, row: Any) -> Any:
+    assert row_type.layout.item == "small" and not row_type.layout.counted
+    vector = ir.VectorType(INT16, row_type.layout.capacity)
+    return builder.load(builder.bitcast(row, vector.as_pointer()), align=2)
+
+
+@twin(lanes.places_at_most, types.int64, None, types.int64)
+def _places_at_most(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    row = _load_lanes(builder, signature.args[0], values[0])
+    bound = builder.insert_element(row.type(None), builder.trunc(values[1], INT16), INT64(0))
+    bounds = builder.shuffle_vector(bound, bound, ir.VectorType(INT32, row.type.count)(None))
+    places = builder.bitcast(builder.icmp_signed("<=", row, bounds), ir.IntType(row.type.count))
+    return builder.zext(places, INT64)
+
+
+@twin(lanes.place_of_least, types.int64, None, types.int64)
+def _place_of_least(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    row = _load_lanes(builder, signature.args[0], values[0])
+    width = row.type.count
+    places = builder.trunc(values[1], ir.IntType(width))
+    among = builder.bitcast(places, ir.VectorType(ir.IntType(1), width))
+    least = cgutils.get_or_insert_function(
+        builder.module, ir.FunctionType(INT16, [row.type]), f"llvm.vector.reduce.umin.v{width}i16"
+    )
+    # Each number carries its place in its low bits, so one minimum finds both.
+    keys = builder.add(builder.mul(row, row.type([width] * width)), row.type(list(range(width))))
+    key = builder.call(least, [builder.select(among, keys, row.type([-1] * width))])
+    return builder.urem(builder.zext(key, INT64), INT64(width))
 
 
 def _size(pointer_type: Any) -> Any:

@@ -31,6 +31,7 @@ FLAGS = {"_nrt": False, "error_model": "numpy"}
 USER_FLAGS = {"boundscheck": True}
 ENGINE_SOURCES = (
     "bits.py",
+    "lanes.py",
     "named.py",
     "structs.py",
     "compiling/*.py",

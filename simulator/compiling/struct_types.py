@@ -9,7 +9,7 @@ import hashlib
 import operator
 from enum import Enum
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from llvmlite import ir
 from numba.core import cgutils, errors, types
@@ -101,39 +101,61 @@ def _unbox_address(struct: StructType, address: Any, call: Any) -> Any:
     return NativeValue(call.pyapi.long_as_voidptr(address))
 
 
-def _load(context: Any, builder: Any, layout: Layout, pointer: Any) -> Any:
-    if not isinstance(layout, str):
-        return pointer
-    stored, loaded = SCALAR_TYPES[layout]
-    typed = builder.bitcast(pointer, context.get_data_type(stored).as_pointer())
-    return context.cast(builder, context.unpack_value(builder, stored, typed), stored, loaded)
+class Place(NamedTuple):
+    layout: Layout
+    pointer: Any
+    family: str  # two places of different families never overlap
 
 
-def _store(
-    context: Any, builder: Any, owner: PointerType, layout: Layout, pointer: Any, value: Any
-) -> None:
-    if owner.access is Access.VIEW or not isinstance(layout, str):
+def _tell_family(builder: Any, access: Any, place: Place) -> None:
+    """Lets LLVM keep a field in a register across stores to other fields."""
+    module = builder.module
+    family = module.add_metadata([place.family, module.add_metadata(["vm-sim"]), INT64(0)])
+    access.set_metadata("tbaa", module.add_metadata([family, family, INT64(0)]))
+
+
+def _load(context: Any, builder: Any, place: Place) -> Any:
+    if not isinstance(place.layout, str):
+        return place.pointer
+    stored, loaded = SCALAR_TYPES[place.layout]
+    model = context.data_model_manager[stored]
+    data = builder.load(builder.bitcast(place.pointer, model.get_data_type().as_pointer()))
+    _tell_family(builder, data, place)
+    value = builder.trunc(data, ir.IntType(1)) if stored == types.boolean else data
+    return context.cast(builder, value, stored, loaded)
+
+
+def _store(context: Any, builder: Any, owner: PointerType, place: Place, value: Any) -> None:
+    if owner.access is Access.VIEW or not isinstance(place.layout, str):
         raise errors.TypingError("it assigns to something that is read-only")
-    stored, loaded = SCALAR_TYPES[layout]
-    typed = builder.bitcast(pointer, context.get_data_type(stored).as_pointer())
-    context.pack_value(builder, stored, context.cast(builder, value, loaded, stored), typed)
+    stored, loaded = SCALAR_TYPES[place.layout]
+    model = context.data_model_manager[stored]
+    data = model.as_data(builder, context.cast(builder, value, loaded, stored))
+    store = builder.store(data, builder.bitcast(place.pointer, data.type.as_pointer()))
+    _tell_family(builder, store, place)
 
 
-def _field(builder: Any, fields: Fields, pointer: Any, name: str) -> tuple[Layout, Any]:
+def _field(builder: Any, fields: Fields, pointer: Any, name: str) -> Place:
     offset = getattr(ctype_of(fields), name).offset
-    return dict(fields.stored)[name], builder.gep(pointer, [INT64(offset)], inbounds=True)
+    pointer = builder.gep(pointer, [INT64(offset)], inbounds=True)
+    return Place(dict(fields.stored)[name], pointer, f"{fields.name}.{name}")
 
 
 def _length(context: Any, builder: Any, items: Items, pointer: Any) -> Any:
-    return _load(context, builder, "int", pointer) if items.counted else INT64(items.capacity)
+    if not items.counted:
+        return INT64(items.capacity)
+    length = _load(context, builder, Place("int", pointer, f"len({items.field})"))
+    # Knowing that a loop is short, LLVM unrolls it and adds no vector version.
+    length.set_metadata("range", builder.module.add_metadata([INT64(0), INT64(items.capacity + 1)]))
+    return length
 
 
-def _item(builder: Any, items: Items, pointer: Any, index: Any) -> Any:
+def _item(builder: Any, items: Items, pointer: Any, index: Any) -> Place:
     if items.counted:
         pointer = builder.gep(pointer, [INT64(ctype_of(items)._items.offset)], inbounds=True)
     item = ir.ArrayType(BYTE, ctypes.sizeof(ctype_of(items.item)))
     found = builder.gep(builder.bitcast(pointer, item.as_pointer()), [index], inbounds=True)
-    return builder.bitcast(found, POINTER)
+    return Place(items.item, builder.bitcast(found, POINTER), f"{items.field}[]")
 
 
 def _checked_item(context: Any, builder: Any, row: RowType, pointer: Any, index: Any) -> Any:
@@ -159,17 +181,17 @@ class FieldTyping(AttributeTemplate):
 def _get_field(context: Any, builder: Any, struct: StructType, pointer: Any, name: str) -> Any:
     pick = dict(struct.layout.picks).get(name)
     if pick is None:
-        return _load(context, builder, *_field(builder, struct.layout, pointer, name))
-    items, row = _field(builder, struct.layout, pointer, pick.row)
+        return _load(context, builder, _field(builder, struct.layout, pointer, name))
+    items, row, _ = _field(builder, struct.layout, pointer, pick.row)
     assert isinstance(items, Items)
-    index = _load(context, builder, *_field(builder, struct.layout, pointer, pick.index))
-    return _load(context, builder, items.item, _item(builder, items, row, index))
+    index = _load(context, builder, _field(builder, struct.layout, pointer, pick.index))
+    return _load(context, builder, _item(builder, items, row, index))
 
 
 @lower_setattr_generic(StructType)
 def _set_field(context: Any, builder: Any, signature: Any, values: Any, name: str) -> None:
     struct = signature.args[0]
-    _store(context, builder, struct, *_field(builder, struct.layout, values[0], name), values[1])
+    _store(context, builder, struct, _field(builder, struct.layout, values[0], name), values[1])
 
 
 def _is_indexing(arguments: Any) -> bool:
@@ -199,14 +221,13 @@ class LengthTyping(AbstractTemplate):
 @lower_builtin(operator.getitem, RowType, types.Integer)
 def _get_item(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     row = signature.args[0]
-    return _load(context, builder, row.layout.item, _checked_item(context, builder, row, *values))
+    return _load(context, builder, _checked_item(context, builder, row, *values))
 
 
 @lower_builtin(operator.setitem, RowType, types.Integer, types.Any)
 def _set_item(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     row = signature.args[0]
-    pointer = _checked_item(context, builder, row, *values[:2])
-    _store(context, builder, row, row.layout.item, pointer, values[2])
+    _store(context, builder, row, _checked_item(context, builder, row, *values[:2]), values[2])
     return context.get_dummy_value()
 
 
@@ -232,5 +253,5 @@ def _next_item(context: Any, builder: Any, signature: Any, values: Any, result: 
     result.set_valid(inside)
     with builder.if_then(inside):
         item = _item(builder, items, iterator.row, index)
-        result.yield_(_load(context, builder, items.item, item))
+        result.yield_(_load(context, builder, item))
         builder.store(builder.add(index, INT64(1), flags=["nsw"]), iterator.index)

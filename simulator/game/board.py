@@ -1,9 +1,10 @@
 """Rules 3, 9 and 11: berths, distances and moves. These read only what lies open."""
 
-from simulator.bits import members, only
+from simulator.bits import members, only, only_if
 from simulator.compiling import compiled, compiled_apart
 from simulator.game.choices import SHIP
 from simulator.game.state import Player, View
+from simulator.lanes import places_at_most, small
 from simulator.rules.limits import MAX_ISLANDS
 from simulator.rules.model import PathReading
 
@@ -28,7 +29,7 @@ def berth_cell(table: View, berth: int) -> tuple[int, int]:
 
 @compiled
 def steps_between(dx: int, dy: int, current: bool) -> int:
-    return abs(dx) + abs(dy) if current else max(abs(dx), abs(dy))
+    return max(abs(dx), abs(dy)) + min(abs(dx), abs(dy)) * current
 
 
 @compiled
@@ -47,7 +48,7 @@ def steps_to_goal(table: View, goal: int, x: int, y: int, current: bool) -> int:
     return steps_between(goal_x - x, goal_y - y, current)
 
 
-@compiled_apart
+@compiled
 def measure(table: View, player: Player) -> None:
     """Renew a player's distances, after the pawn, its Current or the islands have changed."""
     x, y, current = player.x, player.y, player.current
@@ -55,8 +56,9 @@ def measure(table: View, player: Player) -> None:
     # Unused islands are measured too: a fixed count compiles to a few vector instructions.
     for island in range(MAX_ISLANDS):
         left, top = table.island_x[island], table.island_y[island]
-        dx, dy = clamp(x, left, left + reach) - x, clamp(y, top, top + reach) - y
-        player.distances[island] = steps_between(dx, dy, current)
+        dx = max(small(left - x), small(x - reach - left), small(0))
+        dy = max(small(top - y), small(y - reach - top), small(0))
+        player.distances[island] = max(dx, dy) + min(dx, dy) * current
 
 
 @compiled
@@ -73,11 +75,13 @@ def move_towards(table: View, player: Player, goal: int, spin: int) -> tuple[int
         return straight_move(table, player, goal, spin)
     goal_x, goal_y = goal_cell(table, goal, player.x, player.y)
     dx, dy = goal_x - player.x, goal_y - player.y
-    left = max(steps_between(dx, dy, player.current) - spin, 0)
+    left = steps_between(dx, dy, player.current) - spin
+    if left <= 0:
+        return goal_x, goal_y, True
     # Shortening the larger gap, step after step, evens the two out as far as the spin allows.
     across = abs(dx) - min(abs(dx), max(left // 2, left - abs(dy))) if player.current else spin
     down = spin - across if player.current else spin
-    return player.x + clamp(dx, -across, across), player.y + clamp(dy, -down, down), left == 0
+    return player.x + clamp(dx, -across, across), player.y + clamp(dy, -down, down), False
 
 
 @compiled_apart
@@ -97,15 +101,10 @@ def straight_move(table: View, player: Player, goal: int, spin: int) -> tuple[in
 
 
 @compiled
-def lands_on(table: View, player: Player, island: int, spin: int) -> bool:
-    if table.rules.readings.path == PathReading.FREE:
-        return player.distances[island] <= spin
-    return player.distances[island] <= spin and straight_move(table, player, island, spin)[2]
-
-
-@compiled_apart
-def any_island_in_reach(table: View, player: Player, spin: int) -> bool:
-    for island in members(islands_open_to(table, player), 0):  # noqa: SIM110 (any does not compile)
-        if lands_on(table, player, island, spin):
-            return True
-    return False
+def islands_in_reach(table: View, player: Player, spin: int) -> int:
+    """The set of open islands that this spin lands on."""
+    islands = islands_open_to(table, player) & places_at_most(player.distances, spin)
+    if table.rules.readings.path == PathReading.STRAIGHT:
+        for island in members(islands, 0):
+            islands ^= only_if(island, not straight_move(table, player, island, spin)[2])
+    return islands

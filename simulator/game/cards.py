@@ -1,40 +1,17 @@
-"""Rules 22 to 30: when each card can be played, and what it does."""
+"""Rules 22 to 30: what each card does."""
 
-from simulator.bits import only_if
 from simulator.compiling import compiled, compiled_apart
 from simulator.game.board import measure
-from simulator.game.choices import FIRST_PLAY_OF, Decision, is_attack
-from simulator.game.crew import obtained, recruit
+from simulator.game.choices import Decision, is_attack
+from simulator.game.crew import recruit
 from simulator.game.deck import spend_card
 from simulator.game.events import Event, Fate
 from simulator.game.notes import ask, note, note_card
-from simulator.game.pieces import WHOLE_CREW, Card
-from simulator.game.state import Game, View
+from simulator.game.pieces import Card
+from simulator.game.playable import survey
+from simulator.game.state import Game
 
 YES_OR_NO = 0b11
-
-
-@compiled
-def playable(table: View) -> int:
-    """The set of card actions that would be legal, if the mover held every card."""
-    me = table.mover
-    plays = when(Card.VOUCHER, True)
-    plays |= when(Card.RECRUIT, obtained(me) != WHOLE_CREW)
-    plays |= when(Card.MIRROR, table.rules.readings.mirror_lifts_current & me.current)
-    for seat in range(len(table.players)):
-        target = table.players[seat]
-        attacks = when(Card.STORM, not target.storm)
-        attacks |= when(Card.STEAL_BERRYS, target.berrys != 0)
-        attacks |= when(Card.STEAL_MEAT, target.meat != 0)
-        attacks |= when(Card.STEAL_CREW, target.in_hand != 0)
-        attacks |= when(Card.CURRENT, not target.current)
-        plays |= attacks * (seat != table.active) << seat
-    return plays
-
-
-@compiled
-def when(card: int, condition: bool) -> int:
-    return only_if(FIRST_PLAY_OF[card], condition)
 
 
 @compiled
@@ -92,6 +69,8 @@ def attack(game: Game, attacker: int, target: int, can_be_mirrored: bool) -> Non
     elif card == Card.STEAL_CREW and victim.in_hand != 0:
         table.rival = target
         ask(game, attacker, Decision.TAKE, victim.in_hand)
+    survey(game, attacker)
+    survey(game, target)
 
 
 @compiled
@@ -101,3 +80,4 @@ def steal_berrys(game: Game, thief: int, victim: int, most: int) -> None:
     players[victim].berrys -= berrys
     players[thief].berrys += berrys
     note(game, Event.BERRYS_STOLEN, thief, berrys, victim)
+    survey(game, victim)

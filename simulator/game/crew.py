@@ -6,6 +6,7 @@ from simulator.game.events import Event
 from simulator.game.luck import below
 from simulator.game.notes import note, win
 from simulator.game.pieces import WHOLE_CREW, Crew
+from simulator.game.playable import survey
 from simulator.game.state import Game, Player, View
 from simulator.rules.model import Ending
 
@@ -54,12 +55,15 @@ def receive(game: Game, seat: int, token: int) -> None:
     table.bag[token] += spare
     note(game, Event.TOKENS_RETURNED, seat, spare, token)
     player.in_hand |= only(token) & ~player.aboard
+    game.crew_moved = True
     if table.rules.ending == Ending.COLLECT and player.in_hand == WHOLE_CREW:
         win(game, seat)
 
 
-@compiled
+@compiled_apart
 def hand_over(game: Game, event: int, giver: int, receiver: int, token: int) -> None:
     game.table.players[giver].in_hand &= ~only(token)
     note(game, event, giver, 1, token)
     receive(game, receiver, token)
+    survey(game, giver)
+    survey(game, receiver)

@@ -1,6 +1,6 @@
 """Rules 31 to 33: launching, and winning by it."""
 
-from simulator.bits import count, members, only
+from simulator.bits import count, has, members, only
 from simulator.compiling import compiled, compiled_apart
 from simulator.game.events import Event
 from simulator.game.luck import fraction
@@ -9,14 +9,17 @@ from simulator.game.pieces import WHOLE_CREW
 from simulator.game.state import Game, Player, View
 from simulator.rules.model import Ending, LauncherReading, MissReading
 
+READY_HANDS = {
+    Ending.LAUNCH: sum(only(tokens) for tokens in range(1, WHOLE_CREW + 1)),
+    Ending.LAUNCH_TOGETHER: only(WHOLE_CREW),
+    Ending.COLLECT: 0,
+}
+
 
 @compiled
 def is_ready(table: View, player: Player) -> bool:
     """Whether a player holds what the ending launches."""
-    ending = table.rules.ending
-    if ending == Ending.LAUNCH:
-        return player.in_hand != 0
-    return ending == Ending.LAUNCH_TOGETHER and player.in_hand == WHOLE_CREW
+    return has(table.ready_hands, player.in_hand)
 
 
 @compiled
@@ -44,6 +47,7 @@ def launch_token(game: Game, token: int) -> None:
     rules, seat, me = table.rules, table.active, table.mover
     tokens = WHOLE_CREW if rules.ending == Ending.LAUNCH_TOGETHER else only(token)
     table.launches_made += 1
+    game.crew_moved = True
     me.meat -= rules.launch.meat
     me.launcher = rules.readings.launcher == LauncherReading.KEPT
     note(game, Event.LAUNCHES, seat, 1, tokens)

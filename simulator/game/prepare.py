@@ -2,7 +2,7 @@
 
 from simulator.bits import only, only_if
 from simulator.compiling import compiled
-from simulator.game.cards import play_card, playable
+from simulator.game.cards import play_card
 from simulator.game.choices import (
     BUY_CARD,
     BUY_LAUNCHER,
@@ -19,6 +19,7 @@ from simulator.game.deck import draw_cards
 from simulator.game.events import Event
 from simulator.game.launch import launch_token, launchable
 from simulator.game.notes import ask, note
+from simulator.game.playable import playable
 from simulator.game.state import Game, View
 from simulator.rules.model import Ending, StormReading
 
@@ -38,7 +39,7 @@ def legal_actions(game: Game) -> int:
     actions |= only_if(BUY_MEAT, berrys >= prices.meat)
     actions |= only_if(BUY_LAUNCHER, (berrys >= prices.launcher) & (not table.mover.launcher))
     actions |= launchable(table) << FIRST_LAUNCH
-    actions |= playable(table) & private.plays
+    actions |= playable(game) & private.plays
     return actions & ~private.forbidden
 
 

@@ -2,7 +2,7 @@
 
 from simulator.bits import only
 from simulator.compiling import compiled
-from simulator.game.board import any_island_in_reach, islands_open_to, measure, move_towards
+from simulator.game.board import islands_in_reach, islands_open_to, measure, move_towards
 from simulator.game.choices import SHIP, Decision
 from simulator.game.events import Event
 from simulator.game.explore import explore
@@ -38,7 +38,7 @@ def sail_to(game: Game, goal: int) -> None:
     x, y, arrived = move_towards(table, me, goal, table.spin)
     landed = arrived and goal != SHIP
     if not landed:
-        idle = not (game.had_action | any_island_in_reach(table, me, table.spin))
+        idle = (not game.had_action) & (islands_in_reach(table, me, table.spin) == 0)
         note(game, Event.IDLE_TURNS, seat, int(idle), 0)
     me.x, me.y = x, y
     measure(table, me)

@@ -6,9 +6,11 @@ from simulator.compiling import compiled, compiled_apart
 from simulator.game.board import berth_cell
 from simulator.game.events import Event
 from simulator.game.islands import lay_islands, shuffle_secrets
+from simulator.game.launch import READY_HANDS
 from simulator.game.luck import FRACTIONS, Purpose, below, shuffle, start_stream
 from simulator.game.notes import note
 from simulator.game.pieces import BERTHS, CREW_SIZE, NOBODY, Card, Face, Secret
+from simulator.game.playable import survey
 from simulator.game.state import Game, Phase
 from simulator.rules.model import Rules
 from simulator.structs import clear, copy_into, fields_of, fill, resize
@@ -19,6 +21,7 @@ def open_box(game: Game, rules: Rules) -> None:
     table = game.table
     fill(table.rules, rules, fields_of(Rules))
     resize(table.players, rules.players)
+    table.ready_hands = READY_HANDS[rules.ending]
     cards = [card for card in Card for _ in range(getattr(rules.deck, card.key))]
     for place, card in enumerate(cards):
         game.boxed_deck[place] = card
@@ -76,6 +79,7 @@ def seat_player(game: Game, seat: int, deal_key: int) -> None:
     player.age_rank = seat + 1
     note(game, Event.BERRYS_AT_START, seat, player.berrys, 0)
     note(game, Event.MEAT_AT_START, seat, player.meat, 0)
+    survey(game, seat)
     clear(private.hand)
     private.plays = 0
     start_stream(private.spinner, deal_key, Purpose.SPINNER, seat)

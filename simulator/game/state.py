@@ -23,15 +23,15 @@ class Player:
     y: int
     berrys: int
     meat: int
-    hand_size: int
-    age_rank: int  # 1 is the youngest
+    in_hand: int  # a set of crew tokens
+    aboard: int  # a set of crew tokens
+    hand_size: Small
+    age_rank: Small  # 1 is the youngest
+    island: Small  # the one that this player occupies, or NO_ISLAND
+    last_island: Small
     launcher: bool
     storm: bool
     current: bool
-    in_hand: int  # a set of crew tokens
-    aboard: int  # a set of crew tokens
-    island: int  # the one that this player occupies, or NO_ISLAND
-    last_island: int
     distances: PerIsland  # by rule 11; kept up to date by `board.measure`
 
 
@@ -50,6 +50,7 @@ class View:
     ship_y: int
     bag: Annotated[Row[int], Size(CREW_SIZE)]
     deck_size: int
+    ready_hands: int  # the set of the values of `in_hand` that the ending launches
 
     turn: int  # counts from 1
     active: int  # the seat whose turn it is
@@ -96,7 +97,9 @@ class Game:
     deck_top: int
     phase: int
     waiting: bool  # for the decision in `table`
+    attackable: int  # the set of attack actions whose target fits, kept by `playable.survey`
     had_action: bool  # this turn
+    crew_moved: bool  # set by the rules, and cleared by whoever follows the race
     winner: int
     places_luck: Stream
     secrets_luck: Stream

@@ -9,6 +9,7 @@ from simulator.game.events import Event
 from simulator.game.fights import settle_fight
 from simulator.game.launch import is_ready
 from simulator.game.notes import note
+from simulator.game.playable import survey
 from simulator.game.prepare import offer_actions, take_action
 from simulator.game.sail import sail_to, set_sail
 from simulator.game.state import Game, Phase, View
@@ -78,6 +79,7 @@ def carry_on(game: Game) -> None:
 @compiled
 def begin_turn(game: Game) -> None:
     table = game.table
+    survey(game, table.active)
     table.turn += 1
     table.active = 0 if table.active + 1 == len(table.players) else table.active + 1
     table.budget = table.mover.berrys

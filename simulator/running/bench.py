@@ -93,8 +93,10 @@ class History:
     seat: int  # whose turn is recorded next
     rounds: int
     holdings: Annotated[Row[Row[Holdings]], Size(ROUND_ROWS, MAX_PLAYERS)]
-    # The set of seats with the most progress, at the start and after each turn.
-    leaders: Annotated[Row[Small], Size(MAX_ROUNDS * MAX_PLAYERS + 1)]
+    leaders: int  # the set of seats with the most progress
+    sole_leader: int  # as a set: the latest seat to lead alone, if any has
+    lead_changes: int
+    leaders_by_turn: Annotated[Row[Small], Size(MAX_ROUNDS * MAX_PLAYERS + 1)]
 
 
 class CardTotals:

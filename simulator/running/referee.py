@@ -53,12 +53,12 @@ def batches_of(deals: Records) -> Records:
 
 def _records(struct: object, declaration: type) -> Records:
     memory = (ctypes.c_char * ctypes.sizeof(cast(Any, struct))).from_address(address_of(struct))
-    return np.frombuffer(memory, _dtype_of(declaration))
+    return np.frombuffer(memoryview(memory), _dtype_of(declaration))
 
 
 @cache
 def _dtype_of(declaration: type) -> np.dtype[Any]:
-    return np.dtype(ctype_of(fields_of(declaration)))
+    return cast(np.dtype[Any], np.dtype(ctype_of(fields_of(declaration))))
 
 
 class Referee:

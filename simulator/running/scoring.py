@@ -1,12 +1,12 @@
 """Records a game as it goes, and adds it to the totals when it is over. Compiled."""
 
-from simulator.bits import count, first, has, only, only_if
+from simulator.bits import count, has, only, only_if
 from simulator.compiling import compiled, compiled_apart
 from simulator.game.crew import obtained, progress
 from simulator.game.events import EVENTS, FATES, Fate
 from simulator.game.pieces import CARD_KINDS, NOBODY
 from simulator.game.state import View
-from simulator.running.bench import Bench, Holdings, Outcome
+from simulator.running.bench import Bench, History, Holdings, Outcome
 from simulator.running.tallies import KEPT_ROUNDS
 from simulator.structs import clear
 
@@ -25,8 +25,8 @@ def leading_seats(table: View) -> int:
 @compiled
 def start_history(bench: Bench) -> None:
     history = bench.history
-    history.turns = history.seat = history.rounds = 0
-    history.leaders[0] = leading_seats(bench.game.table)
+    history.turns = history.seat = history.rounds = history.sole_leader = history.lead_changes = 0
+    history.leaders = history.leaders_by_turn[0] = leading_seats(bench.game.table)
     clear(history.holdings[KEPT_ROUNDS])
 
 
@@ -35,8 +35,11 @@ def record_turn(bench: Bench) -> None:
     table, history = bench.game.table, bench.history
     pawn = table.players[history.seat]
     bench.totals.visits[pawn.y][pawn.x] += 1
+    if bench.game.crew_moved:
+        bench.game.crew_moved = False
+        record_leaders(history, leading_seats(table))
     history.turns += 1
-    history.leaders[history.turns] = leading_seats(table)
+    history.leaders_by_turn[history.turns] = history.leaders
     history.seat += 1
     if history.seat == len(table.players):
         history.seat = 0
@@ -44,17 +47,22 @@ def record_turn(bench: Bench) -> None:
 
 
 @compiled
+def record_leaders(history: History, leaders: int) -> None:
+    sole = leaders if count(leaders) == 1 else history.sole_leader
+    history.lead_changes += (sole != history.sole_leader) & (history.sole_leader != 0)
+    history.leaders, history.sole_leader = leaders, sole
+
+
+@compiled
 def record_round(bench: Bench) -> None:
     table, history = bench.game.table, bench.history
-    row = history.holdings[min(history.rounds, KEPT_ROUNDS)]
-    if history.rounds < KEPT_ROUNDS:
-        clear(row)
+    row, in_tail = history.holdings[min(history.rounds, KEPT_ROUNDS)], history.rounds >= KEPT_ROUNDS
     for seat in range(len(table.players)):
         player, held = table.players[seat], row[seat]
-        held.berrys += player.berrys
-        held.meat += player.meat
-        held.cards += player.hand_size
-        held.crew += count(obtained(player))
+        held.berrys = player.berrys + (held.berrys if in_tail else 0)
+        held.meat = player.meat + (held.meat if in_tail else 0)
+        held.cards = player.hand_size + (held.cards if in_tail else 0)
+        held.crew = count(obtained(player)) + (held.crew if in_tail else 0)
     history.rounds += 1
 
 
@@ -91,17 +99,12 @@ def score_cards(bench: Bench, seat: int, entrant: int) -> None:
 
 @compiled
 def score_race(bench: Bench, outcome: Outcome) -> None:
-    leaders = bench.history.leaders
-    at_half = leaders[outcome.turns // 2]
+    history = bench.history
+    at_half = history.leaders_by_turn[outcome.turns // 2]
     outcome.comeback = not has(at_half, outcome.winner)
     outcome.behind_at_half = len(bench.game.table.players) - count(at_half)
-    changes, leader = 0, 0
-    for turn in range(1, outcome.turns):
-        sole = leaders[turn] if count(leaders[turn]) == 1 else leader
-        changes += (sole != leader) & (leader != 0)
-        leader = sole
-    # To win is to take the lead.
-    outcome.lead_changes = changes + (leader != 0 and first(leader) != outcome.winner)
+    record_leaders(history, only(outcome.winner))  # To win is to take the lead.
+    outcome.lead_changes = history.lead_changes
 
 
 @compiled
@@ -109,7 +112,7 @@ def score_rounds(bench: Bench) -> None:
     history, totals, winner = bench.history, bench.totals, bench.game.winner
     players = len(bench.game.table.players)
     for done in range(history.rounds):
-        row, leaders = min(done, KEPT_ROUNDS), history.leaders[(done + 1) * players]
+        row, leaders = min(done, KEPT_ROUNDS), history.leaders_by_turn[(done + 1) * players]
         totals.games[row] += 1
         totals.led[row] += count(leaders) == 1
         totals.leader_wins[row] += leaders == only(winner)
@@ -121,8 +124,7 @@ def score_rounds(bench: Bench) -> None:
 
 @compiled
 def add_holdings(total: Holdings, held: Holdings) -> None:
-    berrys, meat, cards, crew = held.berrys, held.meat, held.cards, held.crew
-    total.berrys += berrys
-    total.meat += meat
-    total.cards += cards
-    total.crew += crew
+    total.berrys += held.berrys
+    total.meat += held.meat
+    total.cards += held.cards
+    total.crew += held.crew

@@ -13,10 +13,14 @@ STYLES: tuple[type[Bot], ...] = (
     styles.Navigator,
     styles.Allrounder,
 )
-BUILTINS: dict[str, type[Bot]] = {
-    bot.__name__.lower(): bot
-    for bot in (simple.Baseline, simple.Random, styles.Child, *STYLES, champion.Champion)
-}
+_ALL: tuple[type[Bot], ...] = (
+    simple.Baseline,
+    simple.Random,
+    styles.Child,
+    *STYLES,
+    champion.Champion,
+)
+BUILTINS = {bot.__name__.lower(): bot for bot in _ALL}
 STYLE_NAMES = tuple(bot.__name__.lower() for bot in STYLES)
 DEFAULT_LINEUP = STYLE_NAMES[:6]
 # The bot that sits in every seat for questions about the rules.

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from simulator.bits import has, members
 from simulator.compiling import compiled
-from simulator.game.board import goal_cell, lands_on
+from simulator.game.board import goal_cell, islands_in_reach
 from simulator.game.choices import (
     BUY_CARD,
     BUY_MEAT,
@@ -72,11 +72,10 @@ class Allrounder(Bot):
         set_to_launch = is_ready(view, me) and cost_of_launching(view, me) <= me.berrys
         self._waited = (self._waited + 1) * set_to_launch
         pull = self.pull * launches_matter(view)
-        best, least = SHIP, inf
+        best, least, in_reach = SHIP, inf, islands_in_reach(view, me, view.spin)
         for island in members(view.choices ^ 1 << SHIP, 0):
             x, y = goal_cell(view, island, me.x, me.y)
-            landed = lands_on(view, me, island, view.spin)
-            cost = -LANDING if landed else float(me.distances[island] - view.spin)
+            cost = -LANDING if has(in_reach, island) else float(me.distances[island] - view.spin)
             cost += pull * cells_from_ship(view, x, y)
             cost -= self.recall * SECRET_WORTH[view.known[island]]
             best, least = (island, cost) if cost < least else (best, least)

@@ -18,6 +18,7 @@ from simulator.game.choices import (
 from simulator.game.deck import take_card
 from simulator.game.luck import Stream, derive, fraction
 from simulator.game.pieces import NOBODY, Card, Crew, Face
+from simulator.game.playable import survey
 from simulator.game.setup import open_box, set_up
 from simulator.game.state import Game, Phase
 from simulator.game.turn import NO_CHOICE, apply, is_legal
@@ -108,6 +109,7 @@ class Scene:
         player.aboard |= as_bits(aboard)
         player.x, player.y = at or self.cell(seat)
         measure(self.view, player)
+        survey(self.game, seat)
         return self
 
     def place_islands(self, corners):

@@ -4,7 +4,7 @@ from itertools import product
 
 import pytest
 
-from simulator.game.board import lands_on, move_towards
+from simulator.game.board import islands_in_reach, move_towards
 from simulator.game.choices import SHIP
 from simulator.game.events import Event
 from simulator.game.pieces import Face
@@ -138,4 +138,5 @@ def test_rule_11_every_move_matches_the_rule_taken_literally(changes, rule, curr
         for (goal, cells), spin in product(goals.items(), (0, 1, 2, 5, 8, 16)):
             end = rule(cells, x, y, current, spin)
             assert move_towards(scene.view, player, goal, spin) == (*end, end in cells)
-            assert goal == SHIP or lands_on(scene.view, player, goal, spin) == (end in cells)
+            in_reach = islands_in_reach(scene.view, player, spin) >> goal & 1
+            assert goal == SHIP or in_reach == (end in cells)
