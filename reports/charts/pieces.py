@@ -104,8 +104,12 @@ def heatmap(
     unit: Unit,
     scale_label: str,
     centre: float | None = None,
+    least_span: float = 0,
 ) -> None:
-    """Row 0 is at the top, and NaN is blank. With a `centre`, blue is above it and red below."""
+    """Row 0 is at the top, and NaN is blank. With a `centre`, blue is above it and red below.
+
+    The colours cover at least `least_span`, so that mere luck does not look like a pattern.
+    """
     cells = np.asarray(values, float)
     known = cells[np.isfinite(cells)]
     if not known.size:
@@ -115,6 +119,8 @@ def heatmap(
     if centre is not None:
         reach = np.abs(known - centre).max()
         least, most = centre - reach, centre + reach
+    spare = max(least_span - (most - least), 0) / 2
+    least, most = least - spare, most + spare
     if least == most:
         least, most = least - 1 / unit.scale, most + 1 / unit.scale
     image = ax.imshow(

@@ -1,0 +1,200 @@
+"""What does this rule change do?"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from math import isfinite
+from typing import TYPE_CHECKING, NamedTuple
+
+import pandas as pd
+
+from reports.charts.chart import Chart
+from reports.charts.lengths import overlaid_lengths
+from reports.charts.pieces import intervals, rows_height
+from reports.charts.style import BLUE, ORANGE, SOFT
+from reports.context import footer
+from reports.metrics import Metric
+from reports.report import Report, Section
+from reports.statistics import Estimate, measure
+from reports.table import Table
+from reports.units import TENTHS
+from reports.variants import (
+    AFTER,
+    BEFORE,
+    Answer,
+    arm_for,
+    label,
+    listed,
+    matters,
+    metrics_of,
+    paired,
+    terse,
+    variant_warnings,
+    without_repeats,
+    written,
+)
+from simulator.rules.keys import differences, value_of
+from simulator.storage.record import Record
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+COLOURS: dict[Answer, str] = {"yes": BLUE, "undecided": ORANGE, "no": SOFT}
+FAIRNESS = ("first_seat_edge", "youngest_edge")
+MOST_SENTENCES = 5
+METHOD = (
+    "Both sides play the same deals, so the luck that they share cancels. A difference matters "
+    "when its whole interval is larger than the least that players would notice, and is "
+    "undecided when the interval reaches both sides of that, or over 1% of games are unfinished."
+)
+
+
+class Change(NamedTuple):
+    metric: Metric
+    before: float
+    after: float
+    difference: Estimate
+    matters: Answer
+
+    @property
+    def size(self) -> float:
+        """In noticeable differences, so that metrics can be set side by side."""
+        value = self.difference.value
+        return abs(value) / self.metric.matters if isfinite(value) else -1
+
+    def __str__(self) -> str:
+        unit = self.metric.unit
+        return (
+            f"{self.metric.label}: from {unit.show(self.before)} to {unit.show(self.after)}, "
+            f"a change of {unit.change.with_interval(*self.difference)}"
+        )
+
+
+def build(record: Record) -> Report:
+    changes = _changes(record)
+    before, after = record.arms[BEFORE], record.arms[AFTER]
+    changed = differences(before.arm.rules, after.arm.rules)
+    what = label(changed) if len(changed) <= 3 else f"{len(changed)} rules changed"
+    credit = f"After: {what}.\n{footer(record)}"
+    warnings = variant_warnings(record, metrics_of(record))
+    if changed.keys() & {"players", "ending"}:
+        warnings.append(
+            "Games under another player count or ending share little luck, so pairing narrows "
+            "these intervals less than usual. They still hold."
+        )
+    moves = (
+        f"{key} from {written(value_of(before.arm.rules, key))} to {written(value)}"
+        for key, value in changed.items()
+    )
+    return Report(
+        record,
+        f"Before and after: {what}",
+        [f"Changed: {listed(moves, len(changed))}.", *_findings(changes)],
+        [
+            Section("What changes", [METHOD], [_chart(changes, credit)], [_table(changes)]),
+            Section(
+                "How long it takes",
+                charts=[overlaid_lengths({"Before": before, "After": after}, credit)],
+            ),
+        ],
+        warnings=warnings,
+    )
+
+
+def _changes(record: Record) -> list[Change]:
+    """Those that matter first. A metric that neither side has, such as a hit rate, is left out."""
+    changes = []
+    for metric in metrics_of(record):
+        sides = [arm_for(metric, record.arms, side) for side in (BEFORE, AFTER)]
+        before, after = (measure(metric, side).value for side in sides)
+        if isfinite(before) or isfinite(after):
+            found = paired(metric, record.arms, BEFORE, AFTER)
+            changes.append(Change(metric, before, after, found, matters(metric, found, *sides)))
+    return sorted(changes, key=lambda change: (list(COLOURS).index(change.matters), -change.size))
+
+
+def _distinct(changes: Sequence[Change]) -> list[Change]:
+    """Of the lengths in turns, rounds and minutes, those that tell something new."""
+    kept = without_repeats([change.metric for change in changes])
+    in_minutes = next((each.matters for each in changes if each.metric.name == "minutes"), None)
+    return [
+        change
+        for change in changes
+        if change.metric in kept or (change.matters == "yes" and in_minutes != "yes")
+    ]
+
+
+def _findings(changes: Sequence[Change]) -> list[str]:
+    if all(change.difference == (0, 0, 0) for change in changes):
+        return ["Every figure is exactly the same: the change made no difference to these games."]
+    changes = _distinct(changes)
+    large = [change for change in changes if change.matters == "yes"]
+    said = [f"{change}." for change in large[:MOST_SENTENCES]]
+    if rest := large[MOST_SENTENCES:]:
+        said.append(f"Also enough to notice: {listed((c.metric.name for c in rest), len(rest))}.")
+    said += [
+        f"{change}: too small to notice."
+        for change in changes
+        if change.metric.name in FAIRNESS and change.matters == "no"
+    ]
+    if open_ := [change.metric.name for change in changes if change.matters == "undecided"]:
+        said.append(f"These games cannot tell whether it matters for {listed(open_, len(open_))}.")
+    else:
+        said.append(f"No {'other ' * bool(large)}figure moves enough to notice at the table.")
+    return said
+
+
+def _table(changes: Sequence[Change]) -> Table:
+    frame = pd.DataFrame(
+        [
+            (metric.name, before, after, *found, answer, metric.matters)
+            for metric, before, after, found, answer in changes
+        ],
+        columns=["metric", "before", "after", "difference", "low", "high", "matters", "noticeable"],
+    )
+    levels = [terse(change.metric.unit) for change in changes]
+    steps = [terse(change.metric.unit.change) for change in changes]
+    return Table(
+        "changes",
+        "After less before",
+        frame,
+        {"before": levels, "after": levels, "difference": steps, "low": steps},
+        "pt stands for percentage points. The file also has each least noticeable difference.",
+        headings={"difference": "change"},
+        hidden=("noticeable",),
+        headline=True,
+    )
+
+
+def _chart(changes: Sequence[Change], credit: str) -> Chart:
+    shown = [change for change in _distinct(changes) if isfinite(change.difference.value)]
+    labels = [change.metric.label for change in shown]
+    large = [change.metric.label for change in shown if change.matters == "yes"]
+    if large:
+        title = f"Players would notice: {listed(map(_lowered, large), 2)}"
+    elif all(change.matters == "no" for change in changes):
+        title = "No figure moves enough to notice"
+    else:
+        title = "No figure is shown to move enough to notice"
+
+    def draw(ax: Axes) -> None:
+        intervals(
+            ax,
+            labels,
+            [change.difference.scaled(1 / change.metric.matters) for change in shown],
+            TENTHS,
+            "Change, in least noticeable differences",
+            reference=0,
+            band=(-1, 1),
+            colours=[COLOURS[change.matters] for change in shown],
+        )
+        for text, change in zip(ax.texts, shown, strict=True):
+            text.set_text(terse(change.metric.unit.change).show(change.difference.value))
+
+    key = "Shaded: too small to notice. Orange: undecided. Bars: 95% intervals."
+    alt = f"Each metric's change as a dot, the largest first. {key}"
+    return Chart("changes", title, alt, f"{key}\n{credit}", [draw], [rows_height(labels)])
+
+
+def _lowered(words: str) -> str:
+    return words if words.startswith("Berrys") else words[0].lower() + words[1:]

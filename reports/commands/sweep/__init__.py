@@ -1,0 +1,174 @@
+"""How does the game move along one or two rules?"""
+
+from itertools import product
+from math import isfinite
+from typing import NamedTuple
+
+import pandas as pd
+
+from reports.commands.sweep.charts import Axis, sweep_chart
+from reports.context import footer, lengths_mislead
+from reports.metrics import Metric
+from reports.report import Report, Section
+from reports.statistics import Estimate, measure
+from reports.table import Table
+from reports.units import counted
+from reports.variants import (
+    MAIN_METRICS,
+    Answer,
+    arm_for,
+    for_all,
+    label,
+    listed,
+    matters,
+    metrics_of,
+    paired,
+    terse,
+    variant_warnings,
+    without_repeats,
+    written,
+)
+from simulator.rules.keys import Value
+from simulator.storage.record import Record
+
+MOST_CHARTS = 8
+MOST_COLUMNS = 4
+MOST_SENTENCES = 5
+
+
+class Curve(NamedTuple):
+    """One metric at every point."""
+
+    metric: Metric
+    estimates: list[Estimate]
+    flagged: list[bool]  # where unfinished games distort it
+    matters: Answer  # whether its lowest and highest points differ enough to notice
+    headline: str
+    sentence: str
+
+
+def build(record: Record) -> Report:
+    settings = record.settings
+    axes = [Axis(key, values) for key, values in settings.options["vary"]]
+    keys = [axis.key for axis in axes]
+    points = [dict(zip(keys, at, strict=True)) for at in product(*(a.values for a in axes))]
+    names = [label(point) for point in points]
+    curves = [_curve(record, metric, names) for metric in metrics_of(record)]
+    shown = curves if settings.options["metric"] else _worth_showing(curves)
+    each = counted(record.arms[names[0]].games, "game")
+    credit = f"{each} a point · {footer(record)}"
+    charts = [
+        sweep_chart(c.metric, c.headline, credit, axes, c.estimates, c.flagged, settings.rules)
+        for c in shown
+    ]
+    method = (
+        f"Each point plays the same deals, {each} of them. The gap between a lowest and a highest "
+        "point has a wider interval, which allows for picking those two after the event."
+    )
+    tables = [_overview(points, shown[:MOST_COLUMNS]), _table(points, curves)]
+    return Report(
+        record,
+        f"The game along {listed(keys)}",
+        _findings(shown, curves),
+        [Section("Along the sweep", [method], charts, tables)],
+        warnings=variant_warnings(record, metrics_of(record)),
+    )
+
+
+def _curve(record: Record, metric: Metric, names: list[str]) -> Curve:
+    arms = [arm_for(metric, record.arms, name) for name in names]
+    estimates = [measure(metric, played) for played in arms]
+    flagged = [metric.of_finished and lengths_mislead(played) for played in arms]
+    sound = [n for n, found in enumerate(estimates) if isfinite(found.value) and not flagged[n]]
+    unit, name = metric.unit, metric.label
+    if len(sound) < 2:
+        said = f"{name}: fewer than two points can be compared"
+        return Curve(metric, estimates, flagged, "undecided", said, f"{said}.")
+    sound.sort(key=lambda place: estimates[place].value)
+    least, most = sound[0], sound[-1]
+    pairs = len(sound) * (len(sound) - 1) // 2
+    gap = paired(metric, record.arms, names[least], names[most], for_all(pairs))
+    answer = matters(metric, gap)
+    low, high = (unit.show(estimates[place].value) for place in (least, most))
+    headline = {
+        "yes": f"{name}: from {low} to {high}",
+        "no": f"{name}: too little change to notice",
+        "undecided": f"{name}: no clear change worth noticing",
+    }[answer]
+    sentence = (
+        f"{name}: from {low} ({names[least]}) to {high} ({names[most]}), "
+        f"a gap of {unit.change.with_interval(*gap)}"
+    )
+    if left_out := len(names) - len(sound):
+        sentence += f", over the {len(sound):,} of {len(sound) + left_out:,} points that count"
+    return Curve(metric, estimates, flagged, answer, headline, f"{sentence}.")
+
+
+def _distinct(curves: list[Curve]) -> list[Curve]:
+    kept = without_repeats([curve.metric for curve in curves])
+    return [curve for curve in curves if curve.metric in kept]
+
+
+def _worth_showing(curves: list[Curve]) -> list[Curve]:
+    main = [curve for curve in curves if curve.metric.name in MAIN_METRICS]
+    moving = [c for c in _distinct(curves) if c.matters == "yes" and c not in main]
+    return [*main, *moving][:MOST_CHARTS]
+
+
+def _findings(shown: list[Curve], curves: list[Curve]) -> list[str]:
+    told = [curve for curve in shown if curve.matters == "yes"][:MOST_SENTENCES]
+    said = [curve.sentence for curve in told]
+    openings: dict[Answer, str] = {
+        "yes": "Also enough change to notice",
+        "no": "Too little change to notice",
+        "undecided": "These games cannot tell whether players would notice a change",
+    }
+    rest = [curve for curve in _distinct(curves) if curve not in told]
+    for answer, opening in openings.items():
+        if names := [curve.metric.name for curve in rest if curve.matters == answer]:
+            said.append(f"{opening}: {listed(names, len(names))}.")
+    return said
+
+
+def _point_columns(points: list[dict[str, Value]]) -> pd.DataFrame:
+    return pd.DataFrame(
+        {key: written(value) if isinstance(value, list) else value for key, value in point.items()}
+        for point in points
+    )
+
+
+def _overview(points: list[dict[str, Value]], curves: list[Curve]) -> Table:
+    values = {curve.metric.name: [found.value for found in curve.estimates] for curve in curves}
+    frame = _point_columns(points).assign(**values)
+    return Table(
+        "overview",
+        "The main figures at each point",
+        frame,
+        {curve.metric.name: terse(curve.metric.unit) for curve in curves},
+        "pt stands for percentage points. The next table has the intervals.",
+        headings={name: name for name in frame.columns},
+        headline=True,
+    )
+
+
+def _table(points: list[dict[str, Value]], curves: list[Curve]) -> Table:
+    at = _point_columns(points)
+    frame = pd.concat(
+        [
+            at.assign(metric=curve.metric.name)
+            .join(pd.DataFrame(curve.estimates))
+            .assign(many_unfinished=curve.flagged)
+            for curve in curves
+        ],
+        ignore_index=True,
+    )
+    units = [unit for curve in curves for unit in [terse(curve.metric.unit)] * len(points)]
+    return Table(
+        "sweep",
+        "Every metric at every point",
+        frame,
+        {"value": units, "low": units},
+        "A figure is marked where it rests on finished games, and over 1% are unfinished.",
+        headings={name: name for name in at.columns},
+        folded=True,
+    )

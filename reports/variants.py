@@ -1,0 +1,117 @@
+"""What the commands that try other rules share: arms' names, and verdicts. Light to import."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import Literal
+
+import numpy as np
+
+from reports.context import UNFINISHED_LIMIT, lengths_mislead
+from reports.metrics import METRICS, Metric
+from reports.statistics import CONFIDENCE, Estimate, difference
+from reports.units import Unit
+from simulator.rules.keys import Value
+from simulator.rules.printing import spelt
+from simulator.running.tallies import Played
+from simulator.storage.record import Record
+
+Answer = Literal["yes", "undecided", "no"]
+Arms = Mapping[str, Played]
+
+# The arms of the user's own rules, and of the rules that they are set against.
+IN_FORCE = "in-force"
+BEFORE, AFTER = "before", "after"
+MOST_NAMED = 4
+# A summary says these once, in minutes.
+SAME_AS_MINUTES = ("turns", "rounds")
+MAIN_METRICS = ("minutes", "first_seat_edge", "youngest_edge", "comeback")
+SKILL_CAVEAT = (
+    "Skill is the champion's edge over baselines, whatever --bots says. It was trained on the "
+    "default rules, so under others skill is a lower bound, and a fall may be the champion's own."
+)
+FIXED_SEATS = "Different bots kept their seats, so no figure is given for a seat's edge."
+
+
+def written(value: Value) -> str:
+    """A value as --set takes it."""
+    return value if isinstance(value, str) else spelt(value).replace(" ", "")
+
+
+def label(changes: Mapping[str, Value]) -> str:
+    return ", ".join(f"{key}={written(value)}" for key, value in changes.items())
+
+
+def skill_arm(variant: str) -> str:
+    return f"{variant}+skill"
+
+
+def arm_for(metric: Metric, arms: Arms, variant: str) -> Played:
+    return arms[skill_arm(variant) if metric.own_arm else variant]
+
+
+def metrics_of(record: Record) -> list[Metric]:
+    return [METRICS[name] for name in record.notes["metrics"]]
+
+
+def without_repeats(metrics: Sequence[Metric]) -> list[Metric]:
+    """One measure of the mean length, in minutes where there is a choice."""
+    repeats = SAME_AS_MINUTES if METRICS["minutes"] in metrics else ()
+    return [metric for metric in metrics if metric.name not in repeats]
+
+
+def paired(
+    metric: Metric, arms: Arms, before: str, after: str, confidence: float = CONFIDENCE
+) -> Estimate:
+    """After less before. Where every batch of games came out the same, there is no luck to bound."""
+    old, new = arm_for(metric, arms, before), arm_for(metric, arms, after)
+    found = difference(metric, old, new, confidence)
+    same = all(np.array_equal(old.tallies[name], new.tallies[name]) for name in metric.needs)
+    return Estimate(0.0, 0.0, 0.0) if same and found.has_interval and not found.value else found
+
+
+def inside(estimate: Estimate, least: float, most: float) -> Answer:
+    """ "yes" and "no" each need the whole interval."""
+    if least <= estimate.low and estimate.high <= most:
+        return "yes"
+    return "no" if estimate.high < least or estimate.low > most else "undecided"
+
+
+def matters(metric: Metric, change: Estimate, *arms: Played) -> Answer:
+    """Whether players would notice. Unfinished games distort whatever rests on finished ones."""
+    if metric.of_finished and any(map(lengths_mislead, arms)):
+        return "undecided"
+    answers: dict[Answer, Answer] = {"yes": "no", "no": "yes", "undecided": "undecided"}
+    return answers[inside(change, -metric.matters, metric.matters)]
+
+
+def for_all(tests: int) -> float:
+    """The confidence that each interval needs, for all of them to hold at once (Bonferroni)."""
+    return 1 - (1 - CONFIDENCE) / max(tests, 1)
+
+
+def terse(unit: Unit) -> Unit:
+    """For a table in which the metric's name says what is counted."""
+    return replace(unit, suffix={"%": "%", " points": " pt"}.get(unit.suffix, ""))
+
+
+def listed(words: Iterable[str], most: int = MOST_NAMED, between: str = ", ") -> str:
+    words = list(words)
+    if len(words) > most + 1:
+        words[most:] = [f"{len(words) - most:,} more"]
+    return " and ".join(filter(None, [between.join(words[:-1]), *words[-1:]]))
+
+
+def variant_warnings(record: Record, metrics: Sequence[Metric]) -> list[str]:
+    said = []
+    if flagged := [name for name, played in record.arms.items() if lengths_mislead(played)]:
+        said.append(
+            f"Over {UNFINISHED_LIMIT:.0%} of games are unfinished for: "
+            f"{listed(flagged, between='; ')}. Figures that rest on finished games mislead there."
+        )
+    if any(metric.own_arm for metric in metrics):
+        said.append(SKILL_CAVEAT)
+    if len({played.arm.rules.players for played in record.arms.values()}) > 1:
+        said.append("The player count varies, so each edge is over that count's own fair share.")
+    if record.settings.fixed_seats and len({bot.name for bot in record.settings.bots}) > 1:
+        said.append(FIXED_SEATS)
+    return said

@@ -1,0 +1,35 @@
+"""`vm-sim sensitivity`."""
+
+from typing import Any
+
+import click
+
+from vm_sim.cli.shared import carry_out, shared_options
+from vm_sim.cli.variants import RULES_BOTS_HELP, metric_option
+
+
+@click.command()
+@click.option(
+    "--vary",
+    metavar="KEY[=LOW..HIGH]",
+    multiple=True,
+    help="Move only this key, or a group such as deck. It can be repeated.",
+)
+@metric_option
+@shared_options(
+    games="Games for each low and each high. Default: 100k, or fewer if there are many keys.",
+    bots=RULES_BOTS_HELP,
+)
+def command(**options: Any) -> None:
+    """Which rules matter most?
+
+    Each numeric key moves alone, a quarter down and a quarter up, as far as the rules stay legal.
+
+    \b
+    Examples:
+      vm-sim sensitivity
+      vm-sim sensitivity --vary deck --vary launch.chance=0.5..0.9
+    """
+    from vm_sim.experiments.sensitivity import SENSITIVITY
+
+    carry_out(SENSITIVITY, options)

@@ -1,0 +1,126 @@
+"""`sweep`: how does the game move along one or two rules?"""
+
+from collections.abc import Iterable, Mapping
+from itertools import product
+from math import prod
+from typing import TYPE_CHECKING, Unpack
+
+from reports.metrics import Metric
+from reports.variants import MAIN_METRICS, label
+from simulator.errors import InputError
+from simulator.rules.keys import Value
+from simulator.rules.model import Rules
+from simulator.running.arms import Arm
+from simulator.storage.record import Record, Settings
+from vm_sim.conducting import conduct
+from vm_sim.experiment import Experiment, Option, Plan
+from vm_sim.experiments.spans import read_values, refuse_repeats
+from vm_sim.experiments.variants import (
+    METRIC_OPTION,
+    WITHOUT_SKILL,
+    Texts,
+    arms_for,
+    chosen_metrics,
+    games_each,
+    played_by_name,
+    texts_in,
+    varied,
+)
+from vm_sim.options import Shared
+from vm_sim.parsing import MAX_POINTS, parse_vary
+from vm_sim.result import Result
+
+if TYPE_CHECKING:
+    from simulator.running.runner import Runner
+
+MOST_KEYS = 2
+# A larger sweep keeps few metrics, and no histogram of lengths, so as to fit in memory.
+MOST_POINTS_IN_FULL = 1_000
+FEW_METRICS = ("turns", *MAIN_METRICS, "unfinished")
+
+
+def sweep(
+    vary: Texts | Mapping[str, Iterable[object]] | None = None,
+    *,
+    metric: Texts | None = None,
+    **shared: Unpack[Shared],
+) -> Result:
+    """Measure the game at each value of one key, or each pair of values of two.
+
+    `metric` names what to measure; `skill` is measured only if named. The other keywords are
+    those of `simulate`, and `games` is for each point.
+
+        vm_sim.sweep("players=2..6").tables["sweep"]
+        vm_sim.sweep({"prices.card": range(1, 6), "ending": ["launch", "collect"]})
+    """
+    return conduct(SWEEP, shared, {"vary": vary, "metric": metric})
+
+
+def _read_vary(given: object, rules: Rules) -> list[tuple[str, list[Value]]]:
+    if isinstance(given, Mapping) and given:
+        axes = [read_values(key, values) for key, values in given.items()]
+    else:
+        axes = [parse_vary(text) for text in texts_in(given, "--vary")]
+    refuse_repeats(key for key, _ in axes)
+    if len(axes) > MOST_KEYS:
+        raise InputError(
+            f"A sweep varies one key or two, not {len(axes)}. Fix the others with --set, "
+            "or see them all with `vm-sim sensitivity`."
+        )
+    if (points := prod(len(values) for _, values in axes)) > MAX_POINTS:
+        raise InputError(
+            f"A sweep has at most {MAX_POINTS:,} points, and this one has {points:,}. "
+            "Use larger steps."
+        )
+    return axes
+
+
+def _points(settings: Settings) -> list[dict[str, Value]]:
+    axes = dict(settings.options["vary"])
+    return [dict(zip(axes, values, strict=True)) for values in product(*axes.values())]
+
+
+def _metrics(settings: Settings) -> list[Metric]:
+    is_large = len(_points(settings)) > MOST_POINTS_IN_FULL
+    default = FEW_METRICS if is_large else WITHOUT_SKILL
+    metrics = chosen_metrics(settings, settings.options["metric"], default)
+    for metric in metrics:
+        if is_large and "lengths" in metric.needs:
+            raise InputError(
+                f"{metric.name} takes too much memory for over {MOST_POINTS_IN_FULL:,} points. "
+                "Use larger steps, or measure minutes."
+            )
+    return metrics
+
+
+def _arms(settings: Settings) -> list[Arm]:
+    metrics = _metrics(settings)
+    return [
+        arm
+        for point in _points(settings)
+        for arm in arms_for(label(point), varied(settings.rules, point), settings, metrics)
+    ]
+
+
+def _games(settings: Settings) -> int:
+    return settings.games or games_each(len(_points(settings)), _metrics(settings))
+
+
+def _plan(settings: Settings) -> Plan:
+    return Plan(len(_arms(settings)) * _games(settings))
+
+
+def _play(settings: Settings, runner: "Runner") -> Record:
+    arms = played_by_name(runner, _arms(settings), _games(settings))
+    return Record(settings, arms, {"metrics": [metric.name for metric in _metrics(settings)]})
+
+
+SWEEP = Experiment(
+    "sweep",
+    _plan,
+    _play,
+    options={
+        "vary": Option(_read_vary, required="sweep needs --vary, such as --vary players=2..6."),
+        "metric": METRIC_OPTION,
+    },
+)
