@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from simulator.errors import VmSimError as VmSimError
     from simulator.errors import VmSimWarning as VmSimWarning
     from vm_sim.bot_kit import *  # noqa: F403
+    from vm_sim.experiments.audit import audit as audit
     from vm_sim.experiments.replay import replay as replay
     from vm_sim.experiments.report import report as report
     from vm_sim.experiments.rules import rules as rules

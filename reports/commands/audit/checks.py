@@ -1,0 +1,84 @@
+"""One figure held against one threshold. A question's verdict is that of its worst check."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+
+from reports.context import lengths_mislead
+from reports.metrics import METRICS
+from reports.statistics import CONFIDENCE, Estimate, measure
+from reports.thresholds import WORST_FIRST, Level, Threshold
+from reports.units import Unit
+from simulator.running.tallies import Played
+
+UNFINISHED = "Too many games are unfinished to judge this."
+TOO_FEW = "There are too few games to tell."
+TOO_NEAR = "Its interval spans the threshold, so it takes more games to tell."
+# The threshold for each metric that is judged as it stands.
+THRESHOLD_OF = {"first_seat_edge": "seat_edge", "youngest_edge": "age_edge"}
+
+
+@dataclass(frozen=True)
+class Check:
+    figure: str  # what was measured
+    estimate: Estimate
+    unit: Unit
+    threshold: Threshold
+    level: Level
+    why_not: str = ""  # why no verdict is given, whatever the interval
+
+    @property
+    def is_flagged(self) -> bool:
+        return self.level in ("watch", "problem")
+
+    @property
+    def value(self) -> str:
+        return self.unit.show(self.estimate.value)
+
+    def withheld(self, why: str) -> "Check":
+        return replace(self, level="undecided", why_not=why)
+
+    def says(self, fine: str, flagged: str) -> str:
+        """The sentence for its verdict. Neither claim is made unless the interval bears it out."""
+        if self.level != "undecided":
+            return flagged if self.is_flagged else fine
+        return self.why_not or (TOO_NEAR if self.estimate.has_interval else TOO_FEW)
+
+    def title(self, finding: str, subject: str) -> str:
+        """For a chart: the finding, or just its subject if there is none."""
+        return subject if self.level == "undecided" else finding.removesuffix(".")
+
+
+def judged(
+    figure: str,
+    estimate: Estimate,
+    unit: Unit,
+    threshold: Threshold,
+    arms: Iterable[Played],
+    flag_stands: bool = False,
+) -> Check:
+    """Many unfinished games in `arms` void the verdict.
+
+    With `flag_stands`, they could hide the fault but not invent it, so only "fine" is void.
+    """
+    check = Check(figure, estimate, unit, threshold, threshold.judge(estimate.low, estimate.high))
+    if any(map(lengths_mislead, arms)) and not (flag_stands and check.is_flagged):
+        return check.withheld(UNFINISHED)
+    return check
+
+
+def metric_check(
+    name: str,
+    played: Played,
+    thresholds: Mapping[str, Threshold],
+    confidence: float = CONFIDENCE,
+    flag_stands: bool = True,
+) -> Check:
+    metric, threshold = METRICS[name], thresholds[THRESHOLD_OF.get(name, name)]
+    estimate = measure(metric, played, confidence)
+    arms = [] if name == "unfinished" else [played]
+    return judged(metric.label, estimate, metric.unit, threshold, arms, flag_stands)
+
+
+def worst(checks: Iterable[Check]) -> Check:
+    """Of equals, the first."""
+    return min(checks, key=lambda check: WORST_FIRST.index(check.level))

@@ -1,0 +1,1 @@
+"""One module for each question: the games that it needs, its verdict and its evidence."""

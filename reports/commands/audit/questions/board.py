@@ -1,0 +1,168 @@
+"""Where pawns end their turns, and how often each rule comes into play."""
+
+from __future__ import annotations
+
+from functools import partial
+from math import inf
+from typing import TYPE_CHECKING, NamedTuple
+
+from reports.charts.chart import Chart
+from reports.charts.pieces import heatmap
+from reports.commands.audit.checks import Check, judged, worst
+from reports.commands.audit.estimates import all_at_once, interval
+from reports.commands.audit.question import Answer, Evidence, Question
+from reports.commands.audit.showing import AT_ONCE, capital, listed, table
+from reports.statistics import Estimate, spread, wilson
+from reports.tally_names import card_names, in_words
+from reports.totals import Values, ratio, total
+from reports.units import PER_GAME, Unit
+from simulator.rules.keys import KEYS, value_of
+from simulator.rules.model import Ending, Rules
+from simulator.running.tallies import Played
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+SHARE = Unit("%", 2, 100, "%")
+OFTEN = Unit("per game", 3)
+
+
+class Rule(NamedTuple):
+    number: int
+    words: str
+    tally: str
+    needs: tuple[str, ...] = ()  # keys that switch it off when they are 0
+    is_fallback: bool = False  # it only says what to do in a rare spot, so it need never fire
+
+
+def _face(name: str) -> Rule:
+    key = f"wheel.{name}"
+    return Rule(KEYS[key].rule, f"the wheel's {name} face", f"events.wheel_{name}", (key,))
+
+
+def _island(name: str) -> Rule:
+    needs = ("wheel.fruit", f"islands.{name}")
+    return Rule(16, f"an island that hides {name}", f"events.island_{name}", needs)
+
+
+RULES = (
+    Rule(8, "buying a card", "events.cards_bought"),
+    Rule(8, "buying meat", "events.meat_bought"),
+    Rule(8, "buying a launcher", "events.launchers_bought"),
+    Rule(8, "the limit on actions", "events.action_limits_reached", is_fallback=True),
+    Rule(9, "exploring an island", "events.explorations"),
+    Rule(9, "waiting at sea", "events.turns_at_sea"),
+    Rule(14, "an empty deck", "events.empty_deck", is_fallback=True),
+    Rule(15, "a spare token going back", "events.tokens_returned"),
+    Rule(15, "an empty bag", "events.empty_bag", is_fallback=True),
+    Rule(19, "the youngest playing Kuro on a tie", "events.kuro_chosen_by_age", is_fallback=True),
+    Rule(21, "winning a fight", "events.fights_won"),
+    Rule(21, "losing a token to Kuro", "events.tokens_forfeited"),
+    Rule(31, "a launch", "events.launches"),
+    Rule(32, "a launch that hits", "events.hits"),
+)
+LAUNCH_RULES = (31, 32)
+
+
+def _rules(played: Played) -> list[Rule]:
+    rules = played.arm.rules
+    cards = [
+        Rule(KEYS[key].rule, f"playing {capital(card)}", f"cards.{card}.played", (key,))
+        for card in card_names(played)
+        if (key := f"deck.{card}") in KEYS
+    ]
+    faces, islands = (name for name, _ in rules.wheel), (name for name, _ in rules.islands)
+    every = [*RULES, *map(_face, faces), *map(_island, islands), *cards]
+    return sorted(every, key=lambda rule: rule.number)
+
+
+def _is_off(rule: Rule, rules: Rules) -> bool:
+    if rule.number in LAUNCH_RULES and rules.ending == Ending.COLLECT:
+        return True
+    return not all(value_of(rules, key) for key in rule.needs)
+
+
+def _per_game(played: Played, tally: str, confidence: float) -> Estimate:
+    if tally.startswith("events."):
+        found = spread(lambda totals: totals[tally] / totals["games"], played)
+        return interval(found, 1 / played.games, confidence).within(0, inf)
+    # Cards are not tallied by batch, so only a count of none has an interval.
+    plays = total(played, tally)
+    return Estimate(plays / played.games) if plays else wilson(0, played.games, confidence)
+
+
+def _draw(ax: Axes, shares: Values) -> None:
+    cells = [str(cell) for cell in range(len(shares))]
+    heatmap(ax, shares, cells, cells, SHARE, "% of turns that end on the cell")
+    ax.set_aspect("equal")
+
+
+def _map(evidence: Evidence) -> Chart:
+    played = evidence.table
+    shares = ratio(played.tallies["visits"], total(played, "visits"))
+    size = len(shares)
+    rim = 1 - shares[1:-1, 1:-1].sum()
+    cells = 1 - max(size - 2, 0) ** 2 / size**2
+    return Chart(
+        "board",
+        f"The board's rim has {cells:.0%} of its cells, and {rim:.0%} of turns end there",
+        "A map of the board, with each cell shaded by the share of turns that end on it.",
+        evidence.footer(played, key="Pawns start in the middle, and the ship sails round the rim."),
+        [partial(_draw, shares=shares)],
+        [5.2],
+    )
+
+
+def answer(evidence: Evidence) -> Answer:
+    played, threshold = evidence.table, evidence.thresholds["rare_rule"]
+    rules = _rules(played)
+    rates = {rule: _per_game(played, rule.tally, all_at_once(len(rules))) for rule in rules}
+    checks: dict[Rule, Check] = {}
+    verdicts: dict[Rule, str] = {}
+    for rule in sorted(rules, key=lambda rule: rates[rule].value):
+        if _is_off(rule, evidence.rules):
+            verdicts[rule] = "switched off"
+        elif rule.is_fallback or (rule.tally.startswith("cards.") and rates[rule].value):
+            verdicts[rule] = "not judged"
+        else:
+            figure = f"{capital(rule.words)}, times a game"
+            checks[rule] = judged(figure, rates[rule], PER_GAME, threshold, [played])
+            verdicts[rule] = checks[rule].level
+    check = worst(checks.values())
+    flagged = [rule for rule, each in checks.items() if each.is_flagged]
+    never = [in_words(rule.words) for rule in flagged if not rates[rule].value]
+    seldom = [in_words(rule.words) for rule in flagged if rates[rule].value]
+    seen = (("Never", never), ("Seldom", seldom))
+    faults = " ".join(f"{how} seen: {listed(words)}." for how, words in seen if words)
+    sentence = check.says("Every main rule comes into play.", faults)
+
+    rows = [
+        {"rule": rule.number, "event": in_words(rule.words), **rates[rule]._asdict()}
+        | {"verdict": verdicts[rule]}
+        for rule in rules
+    ]
+    use = table(
+        "rule_use",
+        "How often each rule comes into play",
+        rows,
+        units={"value": OFTEN, "low": OFTEN},
+        headings={"value": "per game"},
+        caption="All players together. Rules for a rare spot, such as an empty bag, are not "
+        "judged. Nor is a card that is played at all, as cards have their own question.",
+        interval_heading=AT_ONCE,
+    )
+    text = (
+        "Islands are laid afresh for each game, so the map is an average over many boards. "
+        "A rule that these bots never use may still be used by people."
+    )
+    return Answer(check, sentence, evidence.in_every_seat, [text], [_map(evidence)], [use])
+
+
+QUESTION = Question(
+    100,
+    "Board",
+    "Where do pawns go, and which rules never fire?",
+    ("rare_rule",),
+    lambda cast: [cast.table()],
+    answer,
+)

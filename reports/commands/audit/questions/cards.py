@@ -1,0 +1,213 @@
+"""A card's value, by experiment: the same deals, with one player's copies of it made blank."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from math import isnan, nan
+
+from reports.charts.chart import Chart
+from reports.commands.audit.checks import Check, judged, worst
+from reports.commands.audit.estimates import all_at_once, interval, lone_wins, loss
+from reports.commands.audit.question import Answer, Cast, Evidence, Question, Run
+from reports.commands.audit.showing import AT_ONCE, NOT_MEASURED, capital, dots, listed, table
+from reports.statistics import Estimate, Spread, spread
+from reports.tally_names import card_names
+from reports.thresholds import TIMES
+from reports.totals import Totals, Values, finished_games, ratio, total
+from reports.units import NUMBER, PERCENT, Unit
+from simulator.running.arms import Handicap
+from simulator.running.tallies import Played
+
+PREFIX = "blank-"
+VALUE = Unit("percentage points", 2, 100, signed=True)
+UNKNOWN = Estimate(nan)
+# A ratio has no honest interval until what it is divided by is known to within this share.
+MEAN_KNOWN_WITHIN = 0.5
+NO_MEAN = "These games cannot tell the deck's mean value from nothing, so no card can be judged."
+TEXT = (
+    "The same games are played twice. The second time, one player's copies of a card go under the "
+    "deck as they are drawn, with no effect, and that player takes each seat in turn. The card's "
+    "value is the win rate that this player loses, in percentage points. Cards come in different "
+    "numbers, so each is judged by its value per copy drawn, against that of the average card.",
+    "The naive figure is how often players win who drew the card. It misleads: players who explore "
+    "more and buy more both draw more cards and win more, so even a blank card would look good. "
+    "And where nearly everyone draws a card, its drawers win about a fair share, however strong "
+    "it is.",
+    "Only winning is measured, and only as these bots play. Bluff, deterrence and fun are not "
+    "measured, nor is a card that the bots never play. A card that hits all players alike is worth "
+    "nothing to the one who draws it, and may still change the game.",
+)
+
+
+@dataclass(frozen=True)
+class Judged:
+    strong: Check
+    weak: Check
+
+    @property
+    def rating(self) -> str:
+        if self.strong.is_flagged:
+            return "too strong"
+        if self.weak.is_flagged:
+            return "harmful" if self.weak.estimate.high < 0 else "nearly useless"
+        return worst([self.strong, self.weak]).level
+
+
+def runs(cast: Cast) -> Iterator[Run]:
+    yield cast.table()
+    for card, copies in cast.rules.deck:
+        if copies:
+            yield cast.handicapped(PREFIX + card, Handicap(blank_cards=(card,)))
+
+
+def _drawn(control: Played, card: str) -> float:
+    """Copies that one player draws in a game."""
+    return total(control, f"cards.{card}.drawn") / control.games / control.arm.rules.players
+
+
+def _judge(evidence: Evidence, blanks: Mapping[str, Played]) -> tuple[dict[str, Judged], Estimate]:
+    """Each card against the deck's mean value per copy drawn, and that mean."""
+    control, confidence = evidence.table, all_at_once(len(blanks))
+    if not blanks:
+        return {}, UNKNOWN
+    arms, drawn = [control, *blanks.values()], [_drawn(control, card) for card in blanks]
+
+    def deck_mean(free: Totals, *bound: Totals) -> Values:
+        return ratio(sum(lone_wins(free) - lone_wins(each) for each in bound), sum(drawn))
+
+    def shares(free: Totals, *bound: Totals) -> Values:
+        losses = [lone_wins(free) - lone_wins(each) for each in bound]
+        return (ratio(losses, deck_mean(free, *bound)).T / drawn).astype(float)
+
+    mean = interval(spread(deck_mean, *arms), 1 / control.games / sum(drawn))
+    is_known = mean.low > MEAN_KNOWN_WITHIN * mean.value > 0
+    found, cards = spread(shares, *arms), {}
+    for place, card in enumerate(blanks):
+        share = UNKNOWN
+        if is_known:
+            own = Spread(found.value[place], found.error[place], found.batches)
+            share = interval(own, 1 / control.games / drawn[place] / mean.value, confidence)
+        figure = f"{capital(card)} per copy, against the deck's mean"
+        pair = [
+            judged(figure, share, TIMES, evidence.thresholds[name], arms)
+            for name in ("strong_card", "weak_card")
+        ]
+        if mean.has_interval and not is_known:
+            pair = [check.withheld(check.why_not or NO_MEAN) for check in pair]
+        cards[card] = Judged(*pair)
+    return cards, mean
+
+
+def _verdict(evidence: Evidence, cards: Mapping[str, Judged]) -> tuple[Check, str]:
+    if not cards:
+        threshold = evidence.thresholds["strong_card"]
+        check = judged("Value of a card", UNKNOWN, TIMES, threshold, [])
+        why = "No card was played in these games, so none is measured."
+        return check.withheld(why), why
+    strongest_first = list(cards.values())
+    strong, weak = [c.strong for c in strongest_first], [c.weak for c in reversed(strongest_first)]
+    check = worst([*strong, *weak])
+    faults = []
+    for rating in ("too strong", "harmful", "nearly useless"):
+        if names := [capital(card) for card, each in cards.items() if each.rating == rating]:
+            faults.append(f"{listed(names)} {'is' if len(names) == 1 else 'are'} {rating}")
+    fine = "No card that these bots play is far from the deck's mean value."
+    return check, check.says(fine, f"For the player who draws it, {'; '.join(faults)}.")
+
+
+def _charts(
+    evidence: Evidence,
+    blanks: Mapping[str, Played],
+    values: Mapping[str, Estimate],
+    cards: Mapping[str, Judged],
+    title: str,
+) -> list[Chart]:
+    arms = [evidence.table, *blanks.values()]
+    band = (evidence.thresholds["weak_card"].watch, evidence.thresholds["strong_card"].watch)
+    key = "Dashed: the average card. Shaded: fine. Bars: 95% intervals, all at once."
+    return [
+        dots(
+            "cards",
+            "What a player loses when one kind of card does nothing",
+            evidence.footer(*arms, key="Bars: 95% intervals."),
+            {capital(card): values[card] for card in cards},
+            VALUE,
+            "Win rate lost, points",
+            reference=0,
+        ),
+        dots(
+            "cards_per_copy",
+            title,
+            evidence.footer(*arms, key=key),
+            {capital(card): each.strong.estimate for card, each in cards.items()},
+            TIMES,
+            "Value per copy drawn, times the deck's mean",
+            reference=1,
+            band=band,
+        ),
+    ]
+
+
+def answer(evidence: Evidence) -> Answer:
+    control, in_deck = evidence.table, evidence.arms(PREFIX)
+    blanks = {card: arm for card, arm in in_deck.items() if total(control, f"cards.{card}.played")}
+    # With no winner there is no win to lose, which is not a value of nothing.
+    values = {
+        card: loss(control, arm) if finished_games(control) else UNKNOWN
+        for card, arm in blanks.items()
+    }
+    per_copy = {card: value.value / _drawn(control, card) for card, value in values.items()}
+    order = sorted(blanks, key=lambda card: 0 if isnan(per_copy[card]) else -per_copy[card])
+    cards, mean = _judge(evidence, {card: blanks[card] for card in order})
+    check, finding = _verdict(evidence, cards)
+    sentence = finding
+    if cards and (unplayed := [capital(card) for card in in_deck if card not in blanks]):
+        sentence += f" Never played, so not measured: {listed(unplayed)}."
+
+    fair = finished_games(control) / control.games / evidence.rules.players
+    rows, shares = [], []
+    for card in [*order, *(card for card in card_names(control) if card not in blanks)]:
+        wins, drawers = (total(control, f"cards.{card}.{n}") for n in ("drawer_wins", "drawers"))
+        rating = cards[card].rating if card in cards else NOT_MEASURED
+        rows.append(
+            {"card": card, **values.get(card, UNKNOWN)._asdict()}
+            | {"naive": float(ratio(wins, drawers)), "rating": rating}
+        )
+        shares.append(
+            {"card": card, "drawn": _drawn(control, card), "per_copy": per_copy.get(card, nan)}
+            | (cards[card].strong.estimate if card in cards else UNKNOWN)._asdict()
+            | {
+                "verdict": worst([each.strong, each.weak]).level
+                if (each := cards.get(card))
+                else rating
+            }
+        )
+    tables = [
+        table(
+            "cards",
+            "Each card's value",
+            rows,
+            units={"value": VALUE, "low": VALUE, "naive": PERCENT},
+            headings={"value": "value, points", "naive": "naive: wins when drawn"},
+            caption=f"A fair share of wins is {PERCENT.show(fair)}.",
+            wordy=("card",),
+        ),
+        table(
+            "cards_per_copy",
+            "Value per copy drawn",
+            shares,
+            units={"drawn": NUMBER, "per_copy": VALUE, "value": TIMES, "low": TIMES},
+            headings={"per_copy": "points per copy", "value": "against the mean"},
+            caption="Drawn: copies for one player in a game. The average copy is worth "
+            f"{VALUE.with_interval(*mean)} points.",
+            wordy=("card",),
+            interval_heading=AT_ONCE,
+        ),
+    ]
+    title = check.title(finding, "Each card against the deck's mean")
+    charts = _charts(evidence, blanks, values, cards, title) if cards else []
+    return Answer(check, sentence, evidence.in_every_seat, TEXT, charts, tables)
+
+
+QUESTION = Question(
+    60, "Cards", "Is a card useless or too strong?", ("strong_card", "weak_card"), runs, answer
+)

@@ -1,0 +1,97 @@
+"""Restricted play: the same deals, with one player giving up one kind of choice."""
+
+from collections.abc import Iterator
+from math import nan
+from typing import NamedTuple
+
+from reports.commands.audit.checks import judged, worst
+from reports.commands.audit.estimates import all_at_once, loss
+from reports.commands.audit.question import Answer, Cast, Evidence, Question, Run
+from reports.commands.audit.showing import AT_ONCE, NOT_MEASURED, capital, dots, listed, table
+from reports.statistics import Estimate
+from reports.totals import total
+from reports.units import POINTS
+from simulator.running.arms import Handicap
+
+
+class Restriction(NamedTuple):
+    words: str
+    handicap: Handicap
+    event: str  # if this never happens in free play, the restriction takes nothing away
+
+
+RESTRICTIONS = {
+    "never-buy-cards": Restriction(
+        "never buying cards", Handicap(forbidden=("buy_card",)), "cards_bought"
+    ),
+    "never-attack": Restriction("never attacking", Handicap(forbidden=("attack",)), "attacks"),
+    "sail-at-random": Restriction("sailing at random", Handicap(at_random=("sail",)), "spins"),
+    "guess-at-random": Restriction("guessing at random", Handicap(at_random=("guess",)), "fights"),
+}
+TEXT = (
+    "The same games are played twice. The second time, one player gives up one kind of choice, and "
+    "takes each seat in turn. A choice matters if that costs wins. If it gains wins, the choice is "
+    "a trap, at least as this bot makes it. A better player might get more from any choice."
+)
+
+
+def runs(cast: Cast) -> Iterator[Run]:
+    yield cast.table()
+    for name, restriction in RESTRICTIONS.items():
+        yield cast.handicapped(name, restriction.handicap)
+
+
+def answer(evidence: Evidence) -> Answer:
+    control, threshold = evidence.table, evidence.thresholds["choice"]
+    arms = {
+        restriction.words: evidence.record.arms[name]
+        for name, restriction in RESTRICTIONS.items()
+        if total(control, f"events.{restriction.event}")
+    }
+    losses = {words: loss(control, arm, all_at_once(len(arms))) for words, arm in arms.items()}
+    checks = {
+        words: judged(f"Cost of {words}", losses[words], POINTS, threshold, [control, arms[words]])
+        for words in sorted(arms, key=lambda words: losses[words].value)
+    }
+    nothing = judged("Cost of giving up a choice", Estimate(nan), POINTS, threshold, [control])
+    check = worst(checks.values()) if checks else nothing
+    flagged = [words for words, each in checks.items() if each.is_flagged]
+    gains = [words for words in flagged if losses[words].high < 0]
+    faults = [f"wins more by {listed(gains)}"] if gains else []
+    if idle := [words for words in flagged if words not in gains]:
+        faults.append(f"loses little or nothing by {' or by '.join(idle)}")
+    finding = check.says(
+        "Giving up any choice that was tried costs a player wins.",
+        f"A player {', and '.join(faults)}.",
+    )
+    unused = [each.words for each in RESTRICTIONS.values() if each.words not in arms]
+    aside = f" Not measured, as that choice was never made: {listed(unused)}." if unused else ""
+
+    key = f"Shaded: under {POINTS.show(threshold.watch)}. Bars: 95% intervals, all at once."
+    chart = dots(
+        "choices",
+        check.title(finding, "What each choice is worth"),
+        evidence.footer(control, *arms.values(), key=key),
+        {capital(words): losses[words] for words in reversed(checks)},
+        POINTS,
+        "Win rate lost, points",
+        reference=0,
+        band=(0, threshold.watch),
+    )
+    rows = [
+        {"restriction": words, **losses.get(words, Estimate(nan))._asdict()}
+        | {"verdict": checks[words].level if words in checks else NOT_MEASURED}
+        for words in [*reversed(checks), *unused]
+    ]
+    costs = table(
+        "choices",
+        "What each restriction costs",
+        rows,
+        units={"value": POINTS, "low": POINTS},
+        headings={"value": "win rate lost"},
+        interval_heading=AT_ONCE,
+    )
+    return Answer(check, finding + aside, evidence.in_every_seat, [TEXT], [chart], [costs])
+
+
+QUESTION = Question(70, "Choices", "Does each choice matter?", ("choice",), runs, answer)

@@ -1,0 +1,74 @@
+"""How long games take, how many never end, and how often a player can do nothing."""
+
+from dataclasses import replace
+
+from reports.commands.audit.checks import metric_check, worst
+from reports.commands.audit.question import Answer, Evidence, Question
+from reports.commands.audit.showing import checks_table
+from reports.totals import finished_games
+from reports.units import TENTHS, counted
+from simulator.rules.keys import is_assumed
+
+
+def answer(evidence: Evidence) -> Answer:
+    from reports.commands.run import charts, findings, tables
+    from reports.table import Table
+
+    played, rules = evidence.table, evidence.rules
+    unfinished, mean, long = (
+        metric_check(name, played, evidence.thresholds)
+        for name in ("unfinished", "minutes", "minutes_p95")
+    )
+    mean = replace(mean, figure="Mean length")
+    long = replace(long, figure="One game in twenty runs past")
+    idle = metric_check("idle_turns", played, evidence.thresholds, flag_stands=False)
+    checks = [mean, long, unfinished, idle]
+    # Games that never end are the worst kind of long.
+    check = worst([unfinished, *checks] if unfinished.is_flagged else checks)
+    pace = f"{'an assumed ' * is_assumed(rules, 'seconds_per_turn')}{rules.seconds_per_turn:g}"
+    usual = f"A game averages {mean.value}, at {pace} seconds a turn"
+    if long.estimate.has_interval:
+        usual += f", and one in twenty runs past {long.value}"
+    flagged = f"{usual}."
+    if check is unfinished:
+        limit = counted(rules.limits.rounds, "round")
+        flagged = f"{unfinished.value} of games have no winner after {limit}."
+    elif check is idle:
+        flagged = f"In {idle.value} of turns, the player has no action and no island in reach."
+
+    lengths, left_out = tables.length(played), played.games - finished_games(played)
+    chart = charts.length(
+        findings.length(played, lengths).headline,
+        evidence.footer(played, key=f"Leaves out {left_out:,} unfinished." * (left_out > 0)),
+        tables.length_histogram(played),
+        lengths,
+    )
+    percentiles = Table(
+        "length",
+        "Length of finished games",
+        lengths,
+        dict.fromkeys(lengths.columns, TENTHS),
+        "The interval is for the mean. p95 is the length by which 95% of finished games are over.",
+    )
+    text = (
+        f"Minutes are turns at {pace} seconds each: time a real game, and set seconds_per_turn. "
+        "A turn is idle when the player has no action on offer and no island in reach."
+    )
+    return Answer(
+        check,
+        check.says(f"{usual}.", flagged),
+        evidence.in_every_seat,
+        [text],
+        [chart],
+        [checks_table("drag", "Signs of drag", checks), percentiles],
+    )
+
+
+QUESTION = Question(
+    20,
+    "Length",
+    "How long is it, and can it drag?",
+    ("minutes", "minutes_p95", "unfinished", "idle_turns"),
+    lambda cast: [cast.table()],
+    answer,
+)

@@ -1,0 +1,81 @@
+"""Too much money lies unspent; with too little, players cannot afford what they need next."""
+
+from reports.commands.audit.checks import judged, metric_check, worst
+from reports.commands.audit.question import Answer, Evidence, Question
+from reports.commands.audit.showing import checks_table
+from reports.metrics import METRICS
+from reports.statistics import jackknife_rate, measure
+from reports.tally_names import event_names
+from reports.totals import Totals, Values, ratio
+from reports.units import NUMBER, PERCENT
+
+
+def _short_of_berrys(totals: Totals) -> Values:
+    short = totals["events.turns_short_of_gear"] + totals["events.turns_short_of_a_card"]
+    return ratio(short, totals["events.turns"])
+
+
+def answer(evidence: Evidence) -> Answer:
+    from reports.commands.run import charts, findings, tables
+    from reports.table import Table
+
+    played, thresholds = evidence.table, evidence.thresholds
+    sinks = [f"events.{event}" for event in event_names(played) if event.startswith("berrys_on_")]
+
+    def unspent_share(totals: Totals) -> Values:
+        left = totals["berrys_left"]
+        return ratio(left, left + sum(totals[sink] for sink in sinks))
+
+    unspent, short = (
+        judged(figure, jackknife_rate(formula, played), PERCENT, thresholds[name], [played])
+        for name, figure, formula in (
+            ("unspent", "Berrys never spent", unspent_share),
+            ("short_of_berrys", "Turns too poor for the next need", _short_of_berrys),
+        )
+    )
+    gear = metric_check("short_of_gear", played, thresholds, flag_stands=False)
+    checks = [unspent, gear, short]
+    check = worst(checks)
+    flagged = f"Too much: {unspent.value} of all Berrys gained are never spent."
+    if check is gear:
+        flagged = (
+            f"Too little: in {gear.value} of turns, a player with crew to launch "
+            "cannot afford the launcher or the meat."
+        )
+    elif check is short:
+        flagged = f"Too little: in {short.value} of turns, a player cannot afford the next need."
+    fine = (
+        f"Neither: {unspent.value} of Berrys are never spent, and in {short.value} of turns "
+        "a player is saving up for the next need."
+    )
+
+    flows, left = tables.economy(played), measure(METRICS["berrys_left"], played)
+    chart = charts.economy(findings.economy(played, flows).headline, evidence.footer(played), flows)
+    books = Table(
+        "economy",
+        "Sources and sinks",
+        flows,
+        {"per_game": NUMBER},
+        "Sources equal sinks plus what is held at the end. A transfer only changes hands.",
+        hidden=("total",),
+        folded=True,
+        wordy=("resource", "flow"),
+    )
+    text = (
+        "A player's next need is gear (the launcher, then meat) when there is crew to launch, and "
+        "otherwise a card. A player who spends at once is often short, which is no fault in "
+        f"itself. When the game stops, a player holds {NUMBER.with_interval(*left)} Berrys."
+    )
+    signs = checks_table("money", "Too much, or too little", checks)
+    sentence = check.says(fine, flagged)
+    return Answer(check, sentence, evidence.in_every_seat, [text], [chart], [signs, books])
+
+
+QUESTION = Question(
+    80,
+    "Money",
+    "Is there too much money, or too little?",
+    ("unspent", "short_of_gear", "short_of_berrys"),
+    lambda cast: [cast.table()],
+    answer,
+)

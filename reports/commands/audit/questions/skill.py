@@ -1,0 +1,83 @@
+"""A ladder of players, from random up to the champion, each alone at a table of baselines."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from reports.commands.audit.checks import judged
+from reports.commands.audit.estimates import edge
+from reports.commands.audit.question import Answer, Cast, Evidence, Question, Run
+from reports.commands.audit.showing import dots, table
+from reports.metrics import METRICS
+from reports.statistics import measure
+from reports.units import GAP, POINTS
+from simulator.rules.keys import differences
+from simulator.rules.model import Rules
+
+PREFIX = "ladder-"
+STRONGEST, YARDSTICK = "champion", "baseline"
+LOWER_BOUND = "It was trained on other rules, so this is only a lower bound."
+
+
+def runs(cast: Cast) -> Iterator[Run]:
+    for rung in ("random", "child", cast.competent, STRONGEST):
+        yield cast.alone(PREFIX + rung, cast.builtin(rung), cast.builtin(YARDSTICK))
+
+
+def _trained_on(rules: Rules) -> bool:
+    return not differences(Rules(), rules).keys() - {"seconds_per_turn"}
+
+
+def answer(evidence: Evidence) -> Answer:
+    arms = evidence.arms(PREFIX)
+    strongest, at_home = arms[STRONGEST], _trained_on(evidence.rules)
+    skill, threshold = measure(METRICS["skill"], strongest), evidence.thresholds["skill"]
+    figure = "Skill" if at_home else "Skill, at least"
+    check = judged(figure, skill, POINTS, threshold, [strongest])
+    if check.level == "problem" and not at_home:
+        # A bot that knew these rules might do better, so a low figure proves no fault.
+        check = replace(check, level="watch")
+    gain = f"{GAP.show(abs(skill.value))} {'more' if skill.value > 0 else 'less'} than a fair share"
+    pays = f"Skill pays: among plain players, the champion wins {gain}."
+    luck = f"Luck {'decides' if at_home else 'may decide'} most games"
+    little = f"{luck}: among plain players, the champion wins {gain}."
+    sentence = check.says(pays, little)
+
+    ladder = {rung: edge(played) for rung, played in arms.items()}
+    if check.estimate.has_interval and not check.why_not:
+        ladder[STRONGEST] = skill
+    chart = dots(
+        "skill",
+        check.title(sentence, "The ladder from random play up"),
+        evidence.footer(
+            *arms.values(),
+            key="Dashed: a fair share, which a baseline would win. Bars: 95% intervals.",
+            bots="each alone among baselines",
+        ),
+        ladder,
+        POINTS,
+        "Win rate over a fair share, points",
+        reference=0,
+    )
+    rows = [{"bot": rung, **estimate._asdict()} for rung, estimate in ladder.items()]
+    units = {"value": POINTS, "low": POINTS}
+    text = [
+        "Each bot sits alone with baselines, which are plain players that never plan, and takes "
+        "each seat in turn. In a game of pure luck, all would win a fair share. Skill is what the "
+        "champion, the strongest bot that we have, wins over that. A person may do better still."
+    ]
+    if not at_home:
+        text.append(
+            "The champion was trained on the default rules. Under these, a bot trained for them "
+            "could gain more, so a low figure is at worst marked watch."
+        )
+    return Answer(
+        check,
+        sentence if at_home or check.level == "undecided" else f"{sentence} {LOWER_BOUND}",
+        f"{', '.join(arms)}, each alone at a table of baselines",
+        text,
+        [chart],
+        [table("ladder", "The ladder", rows, units=units, headings={"value": "edge"})],
+    )
+
+
+QUESTION = Question(40, "Skill", "Skill or luck?", ("skill",), runs, answer)

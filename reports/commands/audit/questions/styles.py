@@ -1,0 +1,115 @@
+"""Each play style alone at a table of each other. A dominant one gains at all of them."""
+
+from collections.abc import Iterator, Mapping
+from functools import partial
+from itertools import permutations
+from math import nan
+
+import numpy as np
+
+from reports.charts.chart import Chart
+from reports.charts.pieces import heatmap
+from reports.commands.audit.checks import Check, judged, worst
+from reports.commands.audit.estimates import all_at_once, edge
+from reports.commands.audit.question import Answer, Cast, Evidence, Question, Run
+from reports.commands.audit.showing import AT_ONCE, table
+from reports.statistics import Estimate
+from reports.units import GAP, POINTS
+from simulator.running.tallies import Played
+
+PREFIX = "style-"
+BOTS = "each built-in play style, alone at a table of each other"
+
+
+def runs(cast: Cast) -> Iterator[Run]:
+    for lone, rest in permutations(map(cast.builtin, cast.styles), 2):
+        yield cast.alone(f"{PREFIX}{lone.name}-{rest.name}", lone, rest, len(cast.styles) - 1)
+
+
+def _least_edge(style: str, tables: Mapping[str, Played], evidence: Evidence) -> Check:
+    """Luck lowers the least of several edges, so its upper end allows for any being the least."""
+    styles = len(tables) + 1
+    edges = [edge(played, all_at_once(styles)) for played in tables.values()]
+    highs = [edge(played, all_at_once(styles * len(tables))).high for played in tables.values()]
+    value, low, _ = np.min(edges, axis=0).tolist()
+    return judged(
+        f"Edge of {style} at its hardest table",
+        Estimate(value, low, float(np.min(highs))),
+        POINTS,
+        evidence.thresholds["dominance"],
+        tables.values(),
+        flag_stands=True,
+    )
+
+
+def answer(evidence: Evidence) -> Answer:
+    arms = evidence.arms(PREFIX).values()
+    tables: dict[str, dict[str, Played]] = {}
+    for played in arms:
+        lone, rest = played.arm.entrants
+        tables.setdefault(lone.name, {})[rest.name] = played
+    checks = {style: _least_edge(style, tables[style], evidence) for style in tables}
+    styles = sorted(checks, key=lambda style: -checks[style].estimate.value)
+    check = worst(checks[style] for style in styles)
+    best = next(style for style in styles if checks[style] is check)
+    sentence = check.says(
+        f"None of the {len(styles)} play styles gains an edge that matters against all the others.",
+        f"The {best} style wins more than its share at a table of any other, "
+        f"by {GAP.show(check.estimate.value)} at the least.",
+    )
+
+    edges = {style: {rest: edge(arm) for rest, arm in tables[style].items()} for style in styles}
+    cells = [[edges[a][b].value if a != b else nan for b in styles] for a in styles]
+    chart = Chart(
+        "styles",
+        check.title(sentence, "Each play style against the others"),
+        "A grid of each style's edge when it sits alone at a table of each other style.",
+        evidence.footer(
+            *arms,
+            key="Row: the lone player. Column: all the other players. Blue: the lone one gains.",
+            bots="built-in styles",
+        ),
+        [
+            partial(
+                heatmap,
+                values=cells,
+                rows=styles,
+                columns=styles,
+                unit=POINTS,
+                scale_label="Points over a fair share",
+                centre=0,
+            )
+        ],
+        [4.2],
+    )
+    hardest = [
+        {"style": style, "hardest_table": min(edges[style].items(), key=lambda e: e[1].value)[0]}
+        | checks[style].estimate._asdict()
+        | {"verdict": checks[style].level}
+        for style in styles
+    ]
+    pairs = [
+        {"style": style, "table": rest, **estimate._asdict()}
+        for style in styles
+        for rest, estimate in edges[style].items()
+    ]
+    layout = {"units": {"value": POINTS, "low": POINTS}, "headings": {"value": "edge"}}
+    text = (
+        "One player of a style sits with a table of another, in each seat in turn. A style is "
+        "dominant if it wins more than a fair share even at the table that suits it least. Only "
+        "these styles were tried, and a player may find a better one."
+    )
+    return Answer(
+        check,
+        sentence,
+        BOTS,
+        [text],
+        [chart],
+        [
+            table("styles", "Each style's least edge", hardest, interval_heading=AT_ONCE, **layout),
+            table("style_pairs", "Every pairing", pairs, folded=True, **layout),
+        ],
+    )
+
+
+QUESTION = Question(30, "Styles", "Is there a dominant strategy?", ("dominance",), runs, answer)

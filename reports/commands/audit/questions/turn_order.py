@@ -1,0 +1,56 @@
+"""Identical bots in all seats, so that only seat and age tell the players apart."""
+
+from reports.commands.audit.checks import metric_check, worst
+from reports.commands.audit.question import Answer, Evidence, Question
+from reports.commands.audit.showing import checks_table, dots
+from reports.statistics import wilson
+from reports.totals import finished_games
+from reports.units import GAP, PERCENT
+
+
+def answer(evidence: Evidence) -> Answer:
+    played, players = evidence.table, evidence.rules.players
+    checks = first, youngest, gap = [
+        metric_check(name, played, evidence.thresholds)
+        for name in ("first_seat_edge", "youngest_edge", "seat_spread")
+    ]
+    check = worst(checks)
+    who = "The first player" if check is first else "The youngest player"
+    size, more = GAP.show(abs(check.estimate.value)), check.estimate.value > 0
+    flagged = f"{who} wins {size} {'more' if more else 'less'} than a fair share."
+    if check is gap:
+        flagged = f"The best seat wins {size} more than the worst."
+    sentence = check.says("No seat, nor being the youngest, gives an edge that matters.", flagged)
+
+    seats, ages = (played.tallies[name].sum(axis=0).tolist() for name in ("seat_wins", "age_wins"))
+    wins = {f"Seat {seat}": won for seat, won in enumerate(seats, 1)}
+    wins |= {"Youngest": ages[0], "Oldest": ages[-1]}
+    fair, watch = finished_games(played) / played.games / players, first.threshold.watch
+    key = f"Dashed: a fair share. Shaded: within {GAP.show(watch)} of it. Bars: 95% intervals."
+    chart = dots(
+        "turn_order",
+        check.title(sentence, "Wins by seat and age"),
+        evidence.footer(played, key=key),
+        {label: wilson(won, played.games) for label, won in wins.items()},
+        PERCENT,
+        "Win rate, %",
+        reference=fair,
+        band=(max(fair - watch, 0), min(fair + watch, 1)),
+    )
+    text = (
+        "All players are alike, so any edge comes from the rules. An edge is a win rate less the "
+        "mean of all players'. Age counts because the youngest of the poorest opponents plays "
+        "Kuro (rule 19), and takes a token from an explorer who guesses wrong."
+    )
+    edges = checks_table("turn_order", "Edges", checks)
+    return Answer(check, sentence, evidence.in_every_seat, [text], [chart], [edges])
+
+
+QUESTION = Question(
+    10,
+    "Turn order",
+    "Does turn order or age decide it?",
+    ("seat_edge", "age_edge", "seat_spread"),
+    lambda cast: [cast.table()],
+    answer,
+)

@@ -1,0 +1,77 @@
+"""The tables and charts that several questions use."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
+from math import isfinite
+from typing import TYPE_CHECKING, Any
+
+from reports.charts.chart import Chart
+from reports.charts.pieces import intervals, rows_height, say_nothing_to_draw
+from reports.commands.audit.checks import Check
+from reports.statistics import Estimate
+from reports.tally_names import in_words
+from reports.units import Unit
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+    from reports.table import Table
+
+NOT_MEASURED = "not measured"
+AT_ONCE = "95% interval, all at once"
+
+
+def capital(name: str) -> str:
+    words = in_words(name)
+    return words[:1].upper() + words[1:]
+
+
+def listed(words: Iterable[str]) -> str:
+    *others, last = words
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def table(name: str, title: str, rows: Iterable[Mapping[str, object]], **layout: Any) -> Table:
+    """`layout` holds the other fields of Table."""
+    import pandas as pd
+
+    from reports.table import Table
+
+    return Table(name, title, pd.DataFrame(list(rows)), **layout)
+
+
+def checks_table(name: str, title: str, checks: Sequence[Check], **layout: Any) -> Table:
+    rows = [
+        {"figure": check.figure, **check.estimate._asdict()}
+        | {"verdict": check.level, "threshold": str(check.threshold)}
+        for check in checks
+    ]
+    units = [check.unit for check in checks]
+    return table(name, title, rows, units={"value": units, "low": units}, **layout)
+
+
+def draw_dots(
+    ax: Axes, rows: Mapping[str, Estimate], unit: Unit, axis_label: str, **marks: Any
+) -> None:
+    """`marks` are the reference, band and colours of `pieces.intervals`."""
+    if not any(isfinite(estimate.value) for estimate in rows.values()):
+        say_nothing_to_draw(ax, "Nothing was measured")
+        return
+    intervals(ax, list(rows), list(rows.values()), unit, axis_label, **marks)
+
+
+def dots(
+    name: str,
+    title: str,
+    footer: str,
+    rows: Mapping[str, Estimate],
+    unit: Unit,
+    axis_label: str,
+    **marks: Any,
+) -> Chart:
+    """A chart of one figure in each row, as a dot on its interval."""
+    figures = "; ".join(f"{label} {unit.number(row.value)}" for label, row in rows.items())
+    draw = partial(draw_dots, rows=rows, unit=unit, axis_label=axis_label, **marks)
+    return Chart(name, title, f"{axis_label}: {figures}.", footer, [draw], [rows_height([*rows])])

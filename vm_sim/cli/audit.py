@@ -1,0 +1,41 @@
+"""`vm-sim audit`."""
+
+from pkgutil import iter_modules
+from typing import Any
+
+import click
+
+from reports.commands.audit import questions
+from vm_sim.cli.process import DONE, FAILED, say
+from vm_sim.cli.shared import carry_out, shared_options
+from vm_sim.cli.threshold import threshold
+
+NAMES = ", ".join(module.name for module in iter_modules(questions.__path__))
+
+
+@click.command()
+@click.option("--only", metavar="A,B,...", multiple=True, help=f"Ask only these: {NAMES}.")
+@threshold
+@click.option("--strict", is_flag=True, help="Exit with status 1 if any verdict is a problem.")
+@shared_options(
+    games="Games for each of about thirty runs, such as 20000 or 1M. Default: 300k.",
+    bots="The one bot that fills every seat: NAME, NAME:PARAMETER=VALUE, FILE.py or FILE.toml. "
+    "Default: a competent one.",
+    without=("fixed_seats",),
+)
+def command(strict: bool, **options: Any) -> int:
+    """Is the game balanced? Each question gets a verdict (problem, watch, undecided or fine),
+    and the page holds the evidence.
+
+    \b
+    Examples:
+      vm-sim audit
+      vm-sim audit --rules my-box.toml --strict --threshold minutes.problem=60
+      vm-sim audit --only cards,choices --bots baseline --seed 1
+    """
+    from vm_sim.experiments.audit import AUDIT
+
+    if carry_out(AUDIT, options).failed and strict:
+        say("The audit found a problem, so --strict exits with status 1.")
+        return FAILED
+    return DONE
