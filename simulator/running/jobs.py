@@ -50,7 +50,9 @@ class Job:
     def take(self, task: Task, reply: Reply) -> None:
         self.pace = max(reply.seconds, 1e-6) / (len(task.deals) * task.arm.games_per_deal)
         if reply.outcome is None:
-            self._uncut = sorted([*self._uncut, task.deals], key=lambda deals: deals.start)
+            half = len(task.deals) // 2  # Halved, it comes through in the end, whatever the pace.
+            halves = [task.deals[:half], task.deals[half:]]
+            self._uncut = sorted([*self._uncut, *halves], key=lambda deals: deals.start)
         else:
             self._early[task.deals.start] = (task.deals, reply.outcome)
 

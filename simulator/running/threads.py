@@ -2,6 +2,7 @@
 
 import os
 import threading
+import time
 from collections.abc import Callable
 from concurrent.futures import Future, wait
 from queue import Empty, SimpleQueue
@@ -9,6 +10,8 @@ from typing import TypeVar
 
 from simulator.running.contract import Binder
 from simulator.running.pool import Reply, Task, carry_out
+
+CLOSE_SECONDS = 0.5
 
 T = TypeVar("T")
 Replies = SimpleQueue[tuple[Task, Reply | BaseException]]
@@ -18,7 +21,8 @@ class Threads:
     chunk_seconds = 0.2
 
     def __init__(self, bind: Binder, workers: int) -> None:
-        self._bind, self._workers, self._started = bind, workers, 0
+        self._bind, self._workers = bind, workers
+        self._threads: list[threading.Thread] = []
         self._tasks: SimpleQueue[tuple[Task, Replies] | None] = SimpleQueue()
         self._replies: Replies = SimpleQueue()
 
@@ -28,9 +32,10 @@ class Threads:
 
     def submit(self, task: Task) -> None:
         self._tasks.put((task, self._replies))
-        if self._started < self._workers:
-            self._started += 1
-            threading.Thread(target=self._work, name="vm-sim", daemon=True).start()
+        if len(self._threads) < self._workers:
+            thread = threading.Thread(target=self._work, name="vm-sim", daemon=True)
+            thread.start()
+            self._threads.append(thread)
 
     def next_reply(self, timeout: float) -> tuple[Task, Reply] | None:
         try:
@@ -46,8 +51,12 @@ class Threads:
 
     def close(self) -> None:
         self.cancel()
-        for _ in range(self._started):
+        for _ in range(self._workers):
             self._tasks.put(None)
+        # Python's exit would free the memory in which a thread is still playing.
+        deadline = time.monotonic() + CLOSE_SECONDS
+        for thread in self._threads:
+            thread.join(max(deadline - time.monotonic(), 0))
 
     def _work(self) -> None:
         for task, replies in iter(self._tasks.get, None):

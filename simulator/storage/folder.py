@@ -83,8 +83,11 @@ class Folder:
         self._run = run
         try:
             return settings_from_json(run["settings"], run["sources"])
-        except DAMAGE as error:
-            raise damaged(path, error) from None
+        except DAMAGE as error:  # The checksum held, so this is how the file was written.
+            raise InputError(
+                f"{self.shown} was written by vm-sim {run.get('version')}, and holds what this "
+                f"vm-sim {VERSION} does not know. Upgrade vm-sim. ({error})"
+            ) from None
 
     @property
     def has_other_engine(self) -> bool:
@@ -138,17 +141,18 @@ class Folder:
         parts = [part.name for part in parts_in(self.path)]
         self._delete([*self._run.get("files", []), RUN, JOURNAL, STORE], parts)
         Store(self.path / STORE).close()
-        self._run = {"sources": {}, "files": []}
+        self._run = {}
         self.save(settings)
 
     def save(self, settings: Settings) -> None:
-        sources = dict(self._run["sources"])
+        sources = dict(self._run.get("sources", {}))
         self._update(
             format=FORMAT,
             version=VERSION,
             engine=ENGINE_VERSION,
             settings=settings_to_json(settings, sources),
             sources=sources,
+            files=self._run.get("files", []),
         )
 
     def store(self) -> Store:
@@ -172,8 +176,7 @@ class Folder:
 
     def _update(self, **changes: object) -> None:
         if any(self._run.get(name) != value for name, value in changes.items()):
-            run = {"format": FORMAT, "version": VERSION, "engine": ENGINE_VERSION, "settings": {}}
-            run |= self._run | changes
+            run = self._run | changes
             run["checksum"] = _checksum(run)
             write_whole(self.path, RUN, f"{json.dumps(run, indent=2)}\n".encode())
             self._run = run

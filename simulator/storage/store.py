@@ -54,6 +54,10 @@ class Store:
             self._db = sqlite3.connect(self._path, timeout=BUSY_SECONDS)
             if is_new:
                 self._db.executescript(SCHEMA)
+            (health,) = self._db.execute("PRAGMA integrity_check(1)").fetchone()
+        if health != "ok":
+            self.close()
+            raise damaged(self._path, health.splitlines()[-1])
 
     def longest(self, key: str, at_most: int) -> tuple[int, Tallies]:
         """The most deals stored under a key, up to a limit, and their tallies."""

@@ -63,7 +63,9 @@ def transcript(
     from strategies.binding import bind
 
     interruptibly(lambda: get_ready([played], bind))
-    return replay_game(played, seed, number, bind)
+    lines = replay_game(played, seed, number, bind)
+    # A compiled bot that never returns would leave this thread deaf to Ctrl-C.
+    return iter(lambda: interruptibly(lambda: next(lines, None)), None)
 
 
 def _described(arm: str | None, shared: Shared) -> tuple[Arm, int, int]:
