@@ -8,6 +8,7 @@ import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from types import SimpleNamespace
 from typing import Any
 
 from simulator.errors import VmSimWarning
@@ -43,12 +44,10 @@ class BoundBot:
 
     @cached_property
     def memory(self) -> bytes:
-        struct, bot = ctype_of(self.code.layout)(), self.code.bot()
-        vars(bot).update(self.entrant.parameters)
-        for field in self.code.fields:
-            if field.layout == "int" or field.layout == "bool":
-                setattr(bot, field.name, int(getattr(bot, field.name)))
-        fill(struct, bot, Fields("self", self.code.layout.stored[1:]))
+        struct = ctype_of(self.code.layout)()
+        values = {field.name: field.default for field in self.code.fields}
+        start = SimpleNamespace(luck=struct.luck, **values | dict(self.entrant.parameters))
+        fill(struct, start, self.code.layout)
         return bytes(struct)
 
     def deciders(self, memory: bytes) -> Sequence[Decider]:

@@ -2,8 +2,7 @@
 
 import inspect
 from collections.abc import Mapping
-from dataclasses import dataclass
-from numbers import Real
+from dataclasses import dataclass, replace
 from typing import Annotated, Any, ClassVar, get_args, get_origin
 
 from simulator.errors import InputError, did_you_mean
@@ -45,7 +44,8 @@ class Field:
             return str(self.kind.__name__)
         item = next(iter(get_args(self.kind)), None)
         if get_origin(self.kind) is list and item in SCALARS and self.default:
-            fits = isinstance(self.default, list) and all(isinstance(x, Real) for x in self.default)
+            kinds = SCALARS[: SCALARS.index(item) + 1]
+            fits = isinstance(self.default, list) and all(type(x) in kinds for x in self.default)
             return Items(item.__name__, len(self.default)) if fits else None
         return None
 
@@ -88,6 +88,8 @@ def _field(bot: type[Bot], name: str, hint: Any) -> Field:
             f"The parameter {name} of {bot.__name__} must be an int, a float or a bool. "
             f"If it is memory, name it _{name}."
         )
+    if kind in SCALARS:
+        return replace(field, default=field.read(field.default, bot.__name__))
     return field
 
 
@@ -96,7 +98,7 @@ def parameters_of(bot: type[Bot]) -> list[Field]:
 
 
 def default_parameters(bot: type[Bot]) -> dict[str, Parameter]:
-    return {field.name: field.read(field.default, bot.__name__) for field in parameters_of(bot)}
+    return {field.name: field.default for field in parameters_of(bot)}
 
 
 def read_parameters(

@@ -53,9 +53,10 @@ def _uses(function: FunctionType) -> Iterator[tuple[int, object]]:
                 latest = scope.get(name)
             elif step.opname == "IMPORT_NAME":
                 latest = ModuleType(name)
-            elif step.opname in ("LOAD_ATTR", "LOAD_METHOD", "IMPORT_FROM") and latest is not None:
-                is_module = isinstance(latest, ModuleType)
-                latest = getattr(latest, name, None) if is_module else None
+            elif step.opname == "IMPORT_FROM" and isinstance(latest, ModuleType):
+                latest = ModuleType(f"{latest.__name__}.{name}")
+            elif step.opname in ("LOAD_ATTR", "LOAD_METHOD") and isinstance(latest, ModuleType):
+                latest = getattr(latest, name, None)
             else:
                 latest = None
             if latest is not None:
@@ -77,7 +78,9 @@ def our_functions_in(bot: type) -> list[FunctionType]:
     """The functions of this package that a built-in runs."""
     return _reached(
         _own_members(bot),
-        lambda value: isinstance(value, FunctionType) and value.__module__.startswith("strategies."),
+        lambda value: (
+            isinstance(value, FunctionType) and value.__module__.startswith("strategies.")
+        ),
     )
 
 
