@@ -27,6 +27,8 @@ REPLAYS = {
     "unfinished": "An unfinished game",
 }
 UNFINISHED_LIMIT = THRESHOLDS["unfinished"].problem
+# In a smaller run, the one interval in twenty that misses would read as a huge effect.
+FEWEST_TO_JUDGE = 200
 
 
 def games_played(record: Record) -> int:

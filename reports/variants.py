@@ -6,11 +6,12 @@ from typing import Literal
 
 import numpy as np
 
-from reports.context import UNFINISHED_LIMIT, lengths_mislead
+from reports.context import FEWEST_TO_JUDGE, UNFINISHED_LIMIT, lengths_mislead
 from reports.metrics import METRICS, Metric
 from reports.statistics import CONFIDENCE, Estimate, difference
+from reports.totals import finished_games
 from reports.units import Unit
-from simulator.rules.keys import Value
+from simulator.rules.keys import Value, differences, value_of
 from simulator.rules.printing import spelt
 from simulator.running.tallies import Played
 from simulator.storage.record import Record
@@ -45,6 +46,10 @@ def skill_arm(variant: str) -> str:
     return f"{variant}+skill"
 
 
+def styles_arm(variant: str) -> str:
+    return f"{variant}+styles"
+
+
 def arm_for(metric: Metric, arms: Arms, variant: str) -> Played:
     return arms[skill_arm(variant) if metric.own_arm else variant]
 
@@ -62,7 +67,7 @@ def without_repeats(metrics: Sequence[Metric]) -> list[Metric]:
 def paired(
     metric: Metric, arms: Arms, before: str, after: str, confidence: float = CONFIDENCE
 ) -> Estimate:
-    """After less before. Where every batch of games came out the same, there is no luck to bound."""
+    """After less before. Where every batch came out the same, there is no luck to bound."""
     old, new = arm_for(metric, arms, before), arm_for(metric, arms, after)
     found = difference(metric, old, new, confidence)
     same = all(np.array_equal(old.tallies[name], new.tallies[name]) for name in metric.needs)
@@ -76,9 +81,13 @@ def inside(estimate: Estimate, least: float, most: float) -> Answer:
     return "no" if estimate.high < least or estimate.low > most else "undecided"
 
 
+def too_few(*arms: Played) -> bool:
+    return any(finished_games(played) < FEWEST_TO_JUDGE for played in arms)
+
+
 def matters(metric: Metric, change: Estimate, *arms: Played) -> Answer:
     """Whether players would notice. Unfinished games distort whatever rests on finished ones."""
-    if metric.of_finished and any(map(lengths_mislead, arms)):
+    if metric.of_finished and (any(map(lengths_mislead, arms)) or too_few(*arms)):
         return "undecided"
     answers: dict[Answer, Answer] = {"yes": "no", "no": "yes", "undecided": "undecided"}
     return answers[inside(change, -metric.matters, metric.matters)]
@@ -99,6 +108,15 @@ def listed(words: Iterable[str], most: int = MOST_NAMED, between: str = ", ") ->
     if len(words) > most + 1:
         words[most:] = [f"{len(words) - most:,} more"]
     return " and ".join(filter(None, [between.join(words[:-1]), *words[-1:]]))
+
+
+def what_changed(record: Record) -> str:
+    before, after = (record.arms[side].arm.rules for side in (BEFORE, AFTER))
+    moves = [
+        f"{key} from {written(value_of(before, key))} to {written(value)}"
+        for key, value in differences(before, after).items()
+    ]
+    return f"Changed: {listed(moves, len(moves)) or 'nothing'}."
 
 
 def variant_warnings(record: Record, metrics: Sequence[Metric]) -> list[str]:

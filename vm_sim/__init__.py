@@ -16,10 +16,15 @@ if TYPE_CHECKING:
     from simulator.errors import VmSimWarning as VmSimWarning
     from vm_sim.bot_kit import *  # noqa: F403
     from vm_sim.experiments.audit import audit as audit
+    from vm_sim.experiments.diff import diff as diff
+    from vm_sim.experiments.readings import readings as readings
     from vm_sim.experiments.replay import replay as replay
     from vm_sim.experiments.report import report as report
     from vm_sim.experiments.rules import rules as rules
     from vm_sim.experiments.run import simulate as simulate
+    from vm_sim.experiments.sensitivity import sensitivity as sensitivity
+    from vm_sim.experiments.sweep import sweep as sweep
+    from vm_sim.experiments.tune import tune as tune
     from vm_sim.result import Result as Result
 
 # No module of this package may share a name with these: importing it would hide the function.

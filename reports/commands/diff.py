@@ -30,10 +30,10 @@ from reports.variants import (
     paired,
     terse,
     variant_warnings,
+    what_changed,
     without_repeats,
-    written,
 )
-from simulator.rules.keys import differences, value_of
+from simulator.rules.keys import differences
 from simulator.storage.record import Record
 
 if TYPE_CHECKING:
@@ -82,14 +82,10 @@ def build(record: Record) -> Report:
             "Games under another player count or ending share little luck, so pairing narrows "
             "these intervals less than usual. They still hold."
         )
-    moves = (
-        f"{key} from {written(value_of(before.arm.rules, key))} to {written(value)}"
-        for key, value in changed.items()
-    )
     return Report(
         record,
         f"Before and after: {what}",
-        [f"Changed: {listed(moves, len(changed))}.", *_findings(changes)],
+        [what_changed(record), *_findings(changes)],
         [
             Section("What changes", [METHOD], [_chart(changes, credit)], [_table(changes)]),
             Section(

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from reports.context import lengths_mislead
+from reports.context import FEWEST_TO_JUDGE, lengths_mislead
 from reports.metrics import FEWEST_DEALS, METRICS
 from reports.statistics import CONFIDENCE, Estimate, jackknife, measure
 from reports.tally_names import in_words
@@ -20,8 +20,6 @@ AT_THE_TABLE: dict[Level, str] = {
     "watch": "enough to notice over many games",
     "problem": "large enough to matter at the table",
 }
-# In a smaller run, the one interval in twenty that misses would read as a huge effect.
-FEWEST_TO_JUDGE = 200
 
 
 class Finding(NamedTuple):

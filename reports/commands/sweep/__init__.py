@@ -88,7 +88,7 @@ def _curve(record: Record, metric: Metric, names: list[str]) -> Curve:
     least, most = sound[0], sound[-1]
     pairs = len(sound) * (len(sound) - 1) // 2
     gap = paired(metric, record.arms, names[least], names[most], for_all(pairs))
-    answer = matters(metric, gap)
+    answer = matters(metric, gap, arms[least], arms[most])
     low, high = (unit.show(estimates[place].value) for place in (least, most))
     headline = {
         "yes": f"{name}: from {low} to {high}",

@@ -1,0 +1,170 @@
+"""Which findings survive if our assumptions are wrong?"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from math import isfinite
+from typing import TYPE_CHECKING
+
+import pandas as pd
+
+from reports.charts.chart import Chart
+from reports.charts.pieces import intervals, rows_height
+from reports.charts.style import BLUE, INK, ORANGE, VERMILION
+from reports.commands.readings.claims import Claim, claims
+from reports.commands.readings.questions import Question, questions
+from reports.context import footer
+from reports.report import Report, Section
+from reports.table import Table
+from reports.units import TENTHS, counted
+from reports.variants import (
+    IN_FORCE,
+    Answer,
+    label,
+    listed,
+    metrics_of,
+    terse,
+    variant_warnings,
+)
+from simulator.rules.keys import KEYS
+from simulator.storage.record import Record
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+COLOURS: dict[Answer, str] = {"no": VERMILION, "undecided": ORANGE, "yes": BLUE}
+MOST_ROWS = 12
+MOST_QUESTIONS = 5
+METHOD = (
+    "Each reading changes one assumption alone, and plays the same deals. A finding holds when the "
+    "whole interval stays on its side of the audit's thresholds, fails when none of it does, and "
+    "is undecided otherwise. The intervals are widened, so that those of a finding are 95% sure "
+    "to be right under all the readings at once.",
+    "The best style comes from a table that mixes the built-in styles. It was picked on other "
+    "games than it is judged on, and its figure is its lead over the best other style.",
+)
+ONE_AT_A_TIME = (
+    "Assumptions were changed one at a time, and only the main ones that have a key. Several "
+    "wrong at once, or an ending that we did not think of, could overturn more."
+)
+
+
+def build(record: Record) -> Report:
+    keys = {label({key: value}): key for key, value in record.notes["variants"]}
+    found = claims(record, list(keys))
+    asked = questions(found, keys)
+    charts = [_chart(claim, footer(record)) for claim in found]
+    sections = [Section("What holds", METHOD, charts, [_summary(found), _table(found)])]
+    findings = [_verdict(claim) for claim in found] if keys else ["No assumption is left to try."]
+    if confirmed := [key for key in KEYS if key in record.settings.rules.confirmed]:
+        findings.append(f"Left alone, as confirmed: {listed(confirmed)}.")
+    if asked:
+        order = "First by the findings that another answer would overturn, then by how far."
+        sections.append(Section("What to check in a real copy", [order], tables=[_asked(asked)]))
+        findings += [_to_check(n, each) for n, each in enumerate(asked[:MOST_QUESTIONS], 1)]
+    warnings = [*variant_warnings(record, metrics_of(record)), ONE_AT_A_TIME]
+    title = "Which findings survive if our assumptions are wrong"
+    return Report(record, title, findings, sections, warnings=warnings)
+
+
+def _standing(claim: Claim) -> str:
+    if not claim.is_made:
+        return "no finding, as these games do not settle it under the rules in force"
+    tried = counted(len(claim.holds) - 1, "reading")
+    if failed := claim.readings("no"):
+        return f"fails under {len(failed)} of {tried}"
+    if undecided := claim.readings("undecided"):
+        return f"never fails, but is undecided under {len(undecided)} of {tried}"
+    return f"holds under all {tried}" if len(claim.holds) > 1 else "no other reading to try"
+
+
+def _verdict(claim: Claim) -> str:
+    named = claim.readings("no") or claim.readings("undecided")
+    which = f" ({listed(named, 2)})" if named and claim.is_made else ""
+    return f"{claim.words}: {_standing(claim)}{which}."
+
+
+def _to_check(rank: int, question: Question) -> str:
+    at_stake = f"overturn {listed(question.overturns, len(question.overturns))}"
+    if not question.overturns:
+        at_stake = "move the figures, but was not shown to overturn a finding"
+    return f"Check {rank}: {question.words} ({question.key}) Another answer can {at_stake}."
+
+
+def _summary(found: Sequence[Claim]) -> Table:
+    frame = pd.DataFrame(
+        [
+            (claim.name, claim.words, claim.estimates[IN_FORCE].value)
+            + tuple(len(claim.readings(answer)) for answer in ("yes", "undecided", "no"))
+            for claim in found
+        ],
+        columns=["finding", "claim", "in_force", "holds", "undecided", "fails"],
+    )
+    return Table(
+        "findings",
+        "Each finding, and the readings under which it holds",
+        frame,
+        {"in_force": [terse(claim.unit) for claim in found]},
+        "pt stands for percentage points.",
+        hidden=("claim",),
+        headline=True,
+    )
+
+
+def _table(found: Sequence[Claim]) -> Table:
+    rows = [(name, claim) for claim in found for name in claim.holds]
+    frame = pd.DataFrame(
+        [(name, claim.name, *claim.estimates[name], claim.holds[name]) for name, claim in rows],
+        columns=["reading", "finding", "value", "low", "high", "holds"],
+    )
+    units = [terse(claim.unit) for _, claim in rows]
+    return Table(
+        "readings",
+        "Every finding under every reading",
+        frame,
+        {"value": units, "low": units},
+        folded=True,
+        interval_heading="95% interval, for all readings",
+    )
+
+
+def _asked(asked: Sequence[Question]) -> Table:
+    frame = pd.DataFrame(
+        [
+            (n, q.words, q.key, ", ".join(q.overturns), ", ".join(q.unsettles), q.largest_shift)
+            for n, q in enumerate(asked, 1)
+        ],
+        columns=["rank", "question", "key", "overturns", "might_overturn", "largest_shift"],
+    )
+    caption = "Once you know an answer, put it in a rules file and list its key in confirmed."
+    units = {"largest_shift": TENTHS}
+    return Table("questions", "Questions", frame, units, caption, hidden=("largest_shift",))
+
+
+def _chart(claim: Claim, credit: str) -> Chart:
+    others = [name for answer in COLOURS for name in claim.readings(answer)]
+    shown = sorted(others[:MOST_ROWS], key=lambda name: -claim.shift(name))
+    labels = ["The rules in force", *shown]
+
+    def draw(ax: Axes) -> None:
+        estimates = [claim.estimates[name] for name in (IN_FORCE, *shown)]
+        colours = [INK, *(COLOURS[claim.holds[name]] for name in shown)]
+        ends = [end for estimate in estimates for end in estimate]
+        ends = [end for end in (*ends, claim.least, claim.most) if isfinite(end)] or [0]
+        spare = max(0.06 * (max(ends) - min(ends)), claim.noticeable / 10)
+        left, right = min(ends) - spare, max(ends) + spare
+        band = (max(claim.least, left), min(claim.most, right)) if claim.is_made else None
+        intervals(ax, labels, estimates, claim.unit, claim.unit.name, band=band, colours=colours)
+        ax.set_xlim(left * claim.unit.scale, right * claim.unit.scale)
+
+    key = "Shaded: where it holds. Red: fails. Orange: undecided. Bars: 95% intervals."
+    if len(shown) < len(others):
+        key += f" The {len(shown)} most telling of {len(others)} readings."
+    return Chart(
+        claim.name,
+        f"{claim.words}: {_standing(claim)}",
+        f"The figure under each reading, as a dot. {key}",
+        f"{key}\n{credit}",
+        [draw],
+        [rows_height(labels)],
+    )

@@ -1,0 +1,163 @@
+"""The main findings, each as a range that a figure must stay in, judged under each reading."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from math import inf, isfinite
+
+import numpy as np
+
+from reports.context import lengths_mislead
+from reports.metrics import EDGE, METRICS, Metric
+from reports.statistics import Estimate, jackknife, measure
+from reports.thresholds import Threshold, thresholds_with
+from reports.totals import Totals, Values, ratio
+from reports.units import PERCENT, POINTS, Unit
+from reports.variants import (
+    IN_FORCE,
+    Answer,
+    arm_for,
+    for_all,
+    inside,
+    metrics_of,
+    styles_arm,
+    too_few,
+)
+from simulator.running.tallies import Played
+from simulator.storage.record import Record
+
+# The audit's thresholds only ask whether a game is too long. A much shorter one is news too.
+LENGTH_SHIFT = 0.25
+SHIFT = replace(PERCENT, signed=True)
+# For each metric: its threshold, and the subject of the claim.
+JUDGED_BY = {
+    "first_seat_edge": ("seat_edge", "The first seat's edge"),
+    "youngest_edge": ("age_edge", "The youngest player's edge"),
+    "minutes": ("minutes", "The mean length"),
+    "unfinished": ("unfinished", "The share of unfinished games"),
+    "skill": ("skill", "The champion's edge over baselines"),
+}
+
+
+@dataclass(frozen=True)
+class Claim:
+    name: str
+    words: str
+    unit: Unit
+    least: float
+    most: float
+    noticeable: float
+    estimates: Mapping[str, Estimate]  # by reading, with the rules in force first
+    holds: Mapping[str, Answer]
+
+    @property
+    def is_made(self) -> bool:
+        """Whether the rules in force give a finding at all."""
+        return self.holds[IN_FORCE] == "yes"
+
+    def readings(self, answer: Answer) -> list[str]:
+        """The furthest from the rules in force first."""
+        names = [name for name, holds in self.holds.items() if holds == answer and name != IN_FORCE]
+        return sorted(names, key=lambda name: -self.shift(name))
+
+    def shift(self, reading: str) -> float:
+        """From the rules in force, in noticeable differences."""
+        shift = abs(self.estimates[reading].value - self.estimates[IN_FORCE].value)
+        return shift / self.noticeable if isfinite(shift) else 0
+
+
+def claims(record: Record, readings: Sequence[str]) -> list[Claim]:
+    names = [IN_FORCE, *readings]
+    thresholds = thresholds_with(record.settings.options["threshold"])
+    made = [_by_threshold(record, names, metric, thresholds) for metric in metrics_of(record)]
+    place = [claim.name for claim in made].index("minutes") + 1
+    made.insert(place, _length_shift(record, names))
+    return [*made, _best_style(record, names, thresholds["bot_edge"].watch)]
+
+
+def _judged(
+    metric: Metric, arms: Mapping[str, Played], found: Mapping[str, Estimate], ends: Sequence[float]
+) -> dict[str, Answer]:
+    def holds(name: str) -> Answer:
+        estimate, played = found[name], arms[name]
+        if metric.of_finished and too_few(played):
+            return "undecided"
+        if metric.of_finished and lengths_mislead(played):
+            # All that is known is that games last longer than the finished ones say.
+            return "no" if metric.is_length and estimate.low > ends[1] else "undecided"
+        return inside(estimate, *ends)
+
+    if holds(IN_FORCE) != "yes":
+        return dict.fromkeys(arms, "undecided")
+    return {name: holds(name) for name in arms}
+
+
+def _by_threshold(
+    record: Record, names: Sequence[str], metric: Metric, thresholds: Mapping[str, Threshold]
+) -> Claim:
+    threshold_name, subject = JUDGED_BY[metric.name]
+    arms = {name: arm_for(metric, record.arms, name) for name in names}
+    found = {name: measure(metric, arm, for_all(len(names))) for name, arm in arms.items()}
+    least, most = _between_lines(thresholds[threshold_name], found[IN_FORCE])
+    holds = _judged(metric, arms, found, (least, most))
+    if not isfinite(least) and not isfinite(most):
+        holds = dict.fromkeys(arms, "undecided")
+    words = subject + _range_in_words(metric.unit, least, most) * (holds[IN_FORCE] == "yes")
+    return Claim(metric.name, words, metric.unit, least, most, metric.matters, found, holds)
+
+
+def _between_lines(threshold: Threshold, found: Estimate) -> tuple[float, float]:
+    """The audit's nearest lines on each side of the interval: between them, its verdict stands."""
+    lines = [threshold.watch, threshold.problem]
+    lines += [-line for line in lines] * threshold.either_way
+    least = max((line for line in lines if line < found.low), default=-inf)
+    return least, min((line for line in lines if line >= found.high), default=inf)
+
+
+def _range_in_words(unit: Unit, least: float, most: float) -> str:
+    if least == -most:
+        return f" is within ±{replace(unit, signed=False).show(most)}"
+    if not isfinite(least):
+        return f" is under {unit.show(most)}"
+    if not isfinite(most):
+        return f" is over {unit.show(least)}"
+    return f" is between {unit.number(least)} and {unit.show(most)}"
+
+
+def _length_shift(record: Record, names: Sequence[str]) -> Claim:
+    minutes, in_force = METRICS["minutes"], record.arms[IN_FORCE]
+
+    def shift(old: Totals, new: Totals) -> Values:
+        return minutes.formula(new) / minutes.formula(old) - 1
+
+    arms = {name: record.arms[name] for name in names}
+    sure = for_all(len(names))
+    found = {name: jackknife(shift, in_force, arm, confidence=sure) for name, arm in arms.items()}
+    ends = (-LENGTH_SHIFT, LENGTH_SHIFT)
+    holds = _judged(minutes, arms, found, ends)
+    mean = measure(minutes, in_force).value
+    words = f"A game lasts {mean:,.0f} minutes, give or take {LENGTH_SHIFT:.0%}"
+    if holds[IN_FORCE] != "yes":
+        words = "The change in mean length"
+    return Claim("length_shift", words, SHIFT, *ends, minutes.matters / mean, found, holds)
+
+
+def _best_style(record: Record, names: Sequence[str], margin: float) -> Claim:
+    best, arms = record.notes["best_style"], {name: record.arms[styles_arm(name)] for name in names}
+
+    def rivals_ahead(totals: Totals) -> Values:
+        rates = ratio(totals["bot_wins"], totals["bot_seats"])
+        return np.asarray(np.delete(rates, best, axis=1) - rates[:, [best]])
+
+    # As a metric, the largest of these gets an interval that allows for picking the largest.
+    behind = Metric(
+        "best_strategy", "", POINTS, "", METRICS["skill"].matters, ("bot_wins", "bot_seats"),
+        rivals_ahead, EDGE, of_finished=True,
+    )  # fmt: skip
+    sure = for_all(len(names))
+    found = {name: measure(behind, arm, sure).scaled(-1) for name, arm in arms.items()}
+    holds = _judged(behind, arms, found, (-margin, inf))
+    style = arms[IN_FORCE].arm.entrants[best].name
+    words = f"The style {style} is the best, or within {100 * margin:g} points of it"
+    if holds[IN_FORCE] != "yes":
+        words = f"The lead of {style} over the best other style"
+    return Claim(behind.name, words, POINTS, -margin, inf, behind.matters, found, holds)
