@@ -1,0 +1,72 @@
+"""The pages that the command line writes, in a real browser, with an awkwardly named bot."""
+
+import csv
+
+import pytest
+
+from reports.thresholds import WORST_FIRST
+from tests.reports.browsing import WIDTHS, opened
+from tests.reports.playing import AWKWARD_NAME
+from tests.vm_sim.auditing import bot_file
+from tests.vm_sim.processes import run
+
+SMALLEST_TYPE = 12  # pixels
+TYPE_SIZES = """[...document.querySelectorAll('p, td, th, li, a, span')]
+    .map(element => parseFloat(getComputedStyle(element).fontSize))"""
+
+
+@pytest.fixture(scope="module")
+def runs(tmp_path_factory):
+    """Each command's folder, and what it printed."""
+    home = tmp_path_factory.mktemp("pages")
+    bot, made = bot_file(home, AWKWARD_NAME), {}
+    for command, bots in (("audit", bot), ("run", f"{bot},baseline")):
+        done = run(command, "--bots", bots, "--games", 1500, "--seed", 1, "--out", home / command)
+        assert done.returncode == 0, done.stderr
+        made[command] = home / command, done.stdout
+    return made
+
+
+@pytest.mark.parametrize("width", WIDTHS.values(), ids=WIDTHS)
+@pytest.mark.parametrize("command", ["audit", "run"])
+def test_a_page_is_readable_offline(runs, command, width):
+    folder, _ = runs[command]
+    with opened(folder / "report.html", width) as tab:
+        assert tab.evaluate("document.documentElement.scrollWidth") <= width
+        assert min(tab.evaluate(TYPE_SIZES)) >= SMALLEST_TYPE
+        images = tab.evaluate("[...document.images].map(image => [image.naturalWidth, image.alt])")
+        assert len(images) == len(list((folder / "charts").iterdir()))
+        assert all(pixels and len(alt) > 40 for pixels, alt in images)
+        assert AWKWARD_NAME in tab.locator("header").inner_text()
+        assert tab.locator("b").count() == 0
+
+
+def test_the_audit_opens_with_its_verdicts_and_each_leads_to_its_evidence(runs):
+    with opened(runs["audit"][0] / "report.html", WIDTHS["desktop"]) as tab:
+        assert tab.locator("h2").first.inner_text() == "Verdicts"
+        levels = tab.locator(".verdicts .mark").all_text_contents()
+        assert len(set(levels)) > 1
+        assert levels == sorted(levels, key=WORST_FIRST.index)
+        links = tab.locator(".verdicts h3 a").all()
+        assert len(links) == len(levels) >= 10
+        for link in links:
+            link.click()
+            assert tab.locator("section:target > .note").first.inner_text().startswith("Bots: ")
+        tab.get_by_role("link", name="Is a card useless or too strong?").click()
+        evidence = tab.locator("section:target").inner_text()
+        assert f"Bots: {AWKWARD_NAME} in every seat" in evidence
+        assert "Bluff, deterrence and fun are not measured" in evidence
+
+
+@pytest.mark.parametrize("command", ["audit", "run"])
+def test_the_name_stays_text_in_the_terminal_and_in_spreadsheets(runs, command):
+    folder, printed = runs[command]
+    assert AWKWARD_NAME in printed
+    cells = [
+        cell
+        for path in (folder / "tables").iterdir()
+        for row in csv.reader(path.read_text("utf-8-sig").splitlines())
+        for cell in row
+    ]
+    assert any(cell.startswith(AWKWARD_NAME) for cell in cells)
+    assert not [cell for cell in cells if cell.startswith(("=", "+", "@"))]

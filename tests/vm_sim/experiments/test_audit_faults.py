@@ -1,0 +1,116 @@
+"""Faults planted in the rules are found, and a run that cannot tell says so."""
+
+import pytest
+
+from simulator.rules.model import Deck
+from tests.vm_sim.auditing import audited, column, verdicts
+
+WHEEL = ("berrys", "bones", "cards", "flag", "fruit", "ship", "kuro")
+# Every turn lands and draws a token, whatever the player chooses.
+RACE = {f"wheel.{face}": int(face == "flag") for face in WHEEL}
+RACE |= {"ending": "collect", "spinner.faces": [30]}
+NOBODY_WINS = {"launch.per_turn": 0, "limits.rounds": 20}
+
+
+@pytest.mark.parametrize(
+    ("question", "games", "rules", "words"),
+    [
+        # The first player buys Recruits until the crew is whole.
+        ("turn_order", 500, RACE | {"start_berrys": 300}, "The first player wins"),
+        ("length", 300, NOBODY_WINS, "100.0% of games have no winner after 20 rounds"),
+        ("length", 300, {"seconds_per_turn": 60}, "It runs long"),
+        ("length", 300, {"spinner.faces": [1], "seconds_per_turn": 1}, "can do nothing"),
+        # Only a launch from beside the ship can hit.
+        ("styles", 1_400, {"launch.falloff": 0.2, "launch.floor": 0.02}, "The sniper style"),
+        ("cards", 3_000, {"rewards.voucher": 100}, "Voucher is too strong"),
+        ("money", 300, {"start_berrys": 1000}, "Too much"),
+        ("money", 300, {"prices.launcher": 40}, "Too little"),
+        ("players", 400, {"seconds_per_turn": 26}, "6 players, games run long"),
+        ("board", 15_000, {"ending": "collect"}, "Never seen in these games: buying meat"),
+    ],
+)
+def test_a_planted_problem_is_found(question, games, rules, words):
+    result = audited(question, games, rules)
+    assert verdicts(result).verdict[question] == "problem"
+    assert words in verdicts(result).sentence[question]
+    assert result.failed
+
+
+def test_a_leader_who_runs_away_is_found():
+    # The first player's lead is the only thing that tells two players apart.
+    rules = RACE | {"players": 2, "start_berrys": 300, "limits.actions": 2}
+    rules |= {f"deck.{card}": 0 for card in Deck.model_fields if card != "recruit"}
+    assert verdicts(audited("leader", 3_000, rules)).verdict["leader"] in ("watch", "problem")
+
+
+def test_in_a_pure_race_no_choice_is_worth_anything_and_skill_is_a_lower_bound():
+    result = audited("skill,choices", 20_000, RACE)
+    skill = verdicts(result).loc["skill"]
+    assert skill.verdict == "watch"
+    assert "lower bound" in skill.sentence
+    assert column(result, "choices", "restriction", "verdict") == {
+        "sailing at random": "watch",
+        "never buying cards": "not measured",
+        "never attacking": "not measured",
+        "guessing at random": "not measured",
+    }
+
+
+def test_the_pace_of_a_turn_is_no_change_to_what_the_champion_knows():
+    skill = verdicts(audited("skill", 2_000, {"seconds_per_turn": 5})).loc["skill"]
+    assert skill.verdict == "fine"
+    assert "lower bound" not in skill.sentence
+
+
+def test_the_default_rules_have_no_fault_of_turn_order_or_leader():
+    result = audited("turn_order,leader", 40_000)
+    assert verdicts(result).verdict.tolist() == ["fine", "fine"]
+    # Seat 1 wins 26.02% of the reference's games.
+    first = verdicts(result).loc["turn_order"]
+    assert first.value == pytest.approx(0.0102, abs=3 * (0.26 * 0.74 / 40_000) ** 0.5)
+    assert not result.failed
+
+
+def test_games_that_cannot_end_are_given_up_and_pass_no_question():
+    result = audited(None, None, NOBODY_WINS)
+    assert result.games < 60_000
+    assert "no more were played" in result.caveats[0]
+    assert "fine" not in verdicts(result).verdict.tolist()
+    assert "a launch" in verdicts(result).sentence["board"]
+    assert result.tables["cards"]["value"].isna().all()
+
+
+def test_many_unfinished_games_pass_no_question():
+    result = audited(None, 2_000, {"limits.rounds": 25})
+    assert 0.5 < result.unfinished / result.games < 0.95
+    assert "fine" not in verdicts(result).verdict.tolist()
+    assert verdicts(result).verdict["length"] == "problem"
+
+
+@pytest.mark.parametrize("games", [1, 30, 199])
+def test_a_small_run_gives_no_verdict(games):
+    result = audited(None, games)
+    assert set(verdicts(result).verdict) == {"undecided"}
+    assert not result.failed
+
+
+def test_player_counts_that_the_rules_forbid_are_reported():
+    rules = {"islands.kuro": 0, "islands.meat": 0, "islands.cards": 2, "seconds_per_turn": 5}
+    lax = {"seat_edge": 1, "age_edge": 1, "seat_spread": 1}
+    result = audited("players", 6_000, rules, threshold=lax)
+    assert column(result, "players", "players", "verdict") == {
+        2: "fine",
+        3: "fine",
+        4: "fine",
+        5: "not playable",
+        6: "not playable",
+    }
+    assert verdicts(result).verdict["players"] == "undecided"
+    assert "no game for 5 and 6 players" in verdicts(result).sentence["players"]
+
+
+def test_a_rule_that_is_switched_off_is_no_fault():
+    result = audited("board", 2_000, {"wheel.ship": 0, "deck.storm": 0})
+    use = column(result, "rule_use", "event", "verdict")
+    assert use["the wheel's ship face"] == use["playing Storm"] == "switched off"
+    assert verdicts(result).verdict["board"] == "fine"
