@@ -3,7 +3,7 @@
 from math import inf
 from typing import Annotated
 
-from simulator.bits import has, members
+from simulator.bits import count, has, members
 from simulator.compiling import compiled
 from simulator.game.board import goal_cell, islands_in_reach
 from simulator.game.choices import (
@@ -19,7 +19,7 @@ from simulator.game.choices import (
 )
 from simulator.game.crew import obtained, progress
 from simulator.game.launch import cells_from_ship, hit_chance_at, is_ready, launchable
-from simulator.game.pieces import WHOLE_CREW, Card
+from simulator.game.pieces import Card
 from simulator.game.state import View
 from strategies.baseline import most_plentiful, worth_taking
 from strategies.bot import Bot
@@ -43,15 +43,15 @@ class Allrounder(Bot):
     """A competent player: keeps near the ship, aims at the leader, skips wild shots."""
 
     gear_first: Annotated[bool, Between(0, 1, "Buys launcher and meat before it has crew")] = False
-    card_lover: Annotated[bool, Between(0, 1, "Buys cards even while saving for gear")] = False
+    cards_until: Annotated[int, Between(0, 3, "Spends savings on cards until so many tokens")] = 2
     spend_all: Annotated[bool, Between(0, 1, "Spends leftover Berrys, to be Kuro")] = False
-    pull: Annotated[float, Between(0, 3, "Worth of a cell nearer the ship, in cells sailed")] = 0.5
-    recall: Annotated[float, Between(0, 5, "Weight of what turned islands hide")] = 0.5
-    aim: Annotated[float, Between(0, 1, "Waits for this share of the best chance to hit")] = 0.55
+    pull: Annotated[float, Between(0, 3, "Worth of a cell nearer the ship, in cells sailed")] = 0.9
+    recall: Annotated[float, Between(0, 5, "Weight of what turned islands hide")] = 1.0
+    aim: Annotated[float, Between(0, 1, "Waits for this share of the best chance to hit")] = 0.3
     patience: Annotated[int, Between(0, 30, "Most turns that it waits for that chance")] = 3
     docks: Annotated[bool, Between(0, 1, "Sails to the ship itself when set to launch")] = False
-    envy: Annotated[float, Between(0, 5, "How much it prefers to attack the leader")] = 1.0
-    caution: Annotated[float, Between(0, 5, "How much it avoids hands that may hold a Mirror")] = 0
+    envy: Annotated[float, Between(0, 5, "How much it prefers to attack the leader")] = 1.5
+    caution: Annotated[float, Between(0, 5, "How much it avoids hands that may hide a Mirror")] = 1
     saves_mirror: Annotated[bool, Between(0, 1, "Keeps its last Mirror for a grave attack")] = False
     slips: Annotated[float, Between(0, 1, "Share of its choices that are made at random")] = 0
 
@@ -154,8 +154,7 @@ def purchase(bot: Allrounder, view: View) -> int:
     if saving and bot.spend_all and me.launcher and has(view.choices, BUY_MEAT):
         return BUY_MEAT
     can_spare = not saving or spendable(view) - view.rules.prices.card >= reserve
-    # Even a lover of cards saves up once it has nothing left to find.
-    tempted = (bot.card_lover and obtained(me) != WHOLE_CREW) or (bot.spend_all and gear == NOTHING)
+    tempted = count(obtained(me)) < bot.cards_until or (bot.spend_all and gear == NOTHING)
     return BUY_CARD if has(view.choices, BUY_CARD) and (can_spare or tempted) else STOP
 
 
@@ -163,61 +162,58 @@ class Gunner(Allrounder):
     """Buys launcher and meat first, and launches at once from anywhere."""
 
     gear_first = True
-    pull = recall = aim = envy = 0.0
+    cards_until = 0
+    pull = 0.2
+    aim = 0.0
 
 
 class Homebody(Allrounder):
     """Stays near the ship, where launches are easy."""
 
-    pull = 2.0
-    recall = aim = envy = 0.0
+    pull = 2.5
 
 
 class Sniper(Allrounder):
     """Waits for a short launch, and sails up to the ship to get it."""
 
     docks = True
-    aim = 0.8
-    patience = 8
-    recall = envy = 0.0
+    aim = 0.7
+    patience = 6
 
 
 class Raider(Allrounder):
     """Aims every attack at the leader, and keeps a Mirror for its own crew."""
 
     envy = 5.0
-    caution = 1.0
+    caution = 0.0
     saves_mirror = True
-    pull = recall = aim = 0.0
 
 
 class Gambler(Allrounder):
     """Buys cards whenever it can, until its crew is complete."""
 
-    card_lover = True
-    recall = aim = envy = 0.0
+    cards_until = 3
     pull = 0.2
+    aim = caution = 0.0
 
 
 class Pauper(Allrounder):
     """Spends everything, so as to be the poorest and play Kuro."""
 
     spend_all = True
-    recall = aim = envy = 0.0
-    pull = 0.2
+    aim = 0.0
 
 
 class Navigator(Allrounder):
     """Remembers turned islands: returns to the good ones, and shuns Kuro."""
 
-    recall = 3.0
-    aim = envy = 0.0
-    pull = 0.2
+    recall = 4.0
+    pull = 0.4
 
 
 class Child(Allrounder):
     """Plays sensibly, but makes one choice in four at random."""
 
     slips = 0.25
-    recall = aim = 0.0
     pull = 0.2
+    recall = aim = caution = 0.0
