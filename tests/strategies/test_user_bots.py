@@ -10,7 +10,7 @@ import pytest
 import vm_sim
 from vm_sim import SHIP, Bot, InputError, RunError, VmSimWarning, nearest_island
 
-COPYCAT = Path(__file__).with_name("copycat.py")
+COPYCAT = Path(__file__).parents[2] / "seeds" / "bots" / "copycat.py"
 HEAD = "import json\nimport numpy as np\nfrom vm_sim.bot_kit import *\n\nclass Mine(Bot):\n"
 BODY_LINE = 6
 UNCOMPILABLE = "def guess(self, view):\n    return json.loads('0')\n"
@@ -64,7 +64,7 @@ def test_a_compiled_copy_of_baseline_gives_its_tables(rules):
 
 
 def test_an_uncompiled_copy_gives_them_too_after_one_warning():
-    line = next(n for n, text in enumerate(COPYCAT.read_text().split("\n"), 1) if "json" in text)
+    line = next(n for n, text in enumerate(COPYCAT.read_text().split("\n"), 1) if "json." in text)
     with pytest.warns(VmSimWarning, match=f"copycat.py, line {line}: .* more slowly") as caught:
         copy = play(f"{COPYCAT}:UncompiledCopycat", 100)
     assert len(caught) == 1

@@ -1,5 +1,7 @@
 """`baseline`, as a user would write it from the rules page with the public helpers."""
 
+import json
+
 from vm_sim import (
     BUY_CARD,
     BUY_LAUNCHER,
@@ -98,7 +100,9 @@ def min_choice(view):
 
 
 class UncompiledCopycat(Copycat):
+    """Calls a library, so that it plays as plain Python."""
+
     name = "baseline"
 
     def mirror(self, view):
-        return bool(__import__("json").loads("true"))
+        return json.loads("true")
