@@ -5,11 +5,10 @@ from dataclasses import dataclass, replace
 from math import inf, isclose, nextafter
 from typing import Literal
 
-from reports.units import GAP, MINUTES, PER_GAME, PERCENT, Unit
+from reports.units import GAP, MINUTES, PER_GAME, PERCENT, TIMES, Unit
 
 Level = Literal["problem", "watch", "undecided", "fine"]
 WORST_FIRST: tuple[Level, ...] = ("problem", "watch", "undecided", "fine")
-TIMES = Unit("times", 2, suffix="×")
 
 
 @dataclass(frozen=True)

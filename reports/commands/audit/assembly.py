@@ -30,7 +30,10 @@ def assemble(record: Record) -> Report:
     return Report(
         record,
         "Is the game balanced?",
-        findings=_findings(verdicts),
+        findings=[
+            _tally(verdicts),
+            f"Unless an answer says otherwise, it is for {record.settings.rules.players} players.",
+        ],
         sections=[*sections, _method(verdicts, answers)],
         verdicts=list(verdicts.values()),
         warnings=_warnings(evidence),
@@ -52,13 +55,13 @@ def _verdict(question: Question, answer: Answer) -> Verdict:
     )
 
 
-def _findings(verdicts: dict[str, Verdict]) -> list[str]:
+def _tally(verdicts: dict[str, Verdict]) -> str:
     titles = {
         level: [each.section.lower() for each in verdicts.values() if each.level == level]
         for level in WORST_FIRST
     }
     said = [f"{level.capitalize()}: {listed(each)}." for level, each in titles.items() if each]
-    return [" ".join(said)]
+    return " ".join(said)
 
 
 def _warnings(evidence: Evidence) -> list[str]:

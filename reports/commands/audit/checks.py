@@ -1,9 +1,9 @@
 """One figure held against one threshold. A question's verdict is that of its worst check."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 
-from reports.context import lengths_mislead
+from reports.context import FEWEST_TO_JUDGE, lengths_mislead
 from reports.metrics import METRICS
 from reports.statistics import CONFIDENCE, Estimate, measure
 from reports.thresholds import WORST_FIRST, Level, Threshold
@@ -53,16 +53,18 @@ def judged(
     estimate: Estimate,
     unit: Unit,
     threshold: Threshold,
-    arms: Iterable[Played],
+    arms: Collection[Played],
     flag_stands: bool = False,
 ) -> Check:
-    """Many unfinished games in `arms` void the verdict.
+    """Too few games in `arms` void the verdict, and so do many unfinished ones.
 
-    With `flag_stands`, they could hide the fault but not invent it, so only "fine" is void.
+    With `flag_stands`, unfinished games could hide the fault but not invent it.
     """
     check = Check(figure, estimate, unit, threshold, threshold.judge(estimate.low, estimate.high))
     if any(map(lengths_mislead, arms)) and not (flag_stands and check.is_flagged):
         return check.withheld(UNFINISHED)
+    if any(played.games < FEWEST_TO_JUDGE for played in arms):
+        return check.withheld(TOO_FEW)
     return check
 
 
@@ -75,8 +77,7 @@ def metric_check(
 ) -> Check:
     metric, threshold = METRICS[name], thresholds[THRESHOLD_OF.get(name, name)]
     estimate = measure(metric, played, confidence)
-    arms = [] if name == "unfinished" else [played]
-    return judged(metric.label, estimate, metric.unit, threshold, arms, flag_stands)
+    return judged(metric.label, estimate, metric.unit, threshold, [played], flag_stands)
 
 
 def worst(checks: Iterable[Check]) -> Check:

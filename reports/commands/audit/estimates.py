@@ -5,7 +5,7 @@ from math import log
 import numpy as np
 
 from reports.statistics import CONFIDENCE, Estimate, Spread, spread
-from reports.totals import Totals, Values
+from reports.totals import Totals, Values, ratio
 from simulator.running.tallies import Played
 
 
@@ -26,8 +26,8 @@ def interval(found: Spread, one_game: float, confidence: float = CONFIDENCE) -> 
 
 
 def lone_wins(totals: Totals) -> Values:
-    """The win rate of the one player who differs from the rest."""
-    return totals["bot_wins"][:, 0] / totals["games"]
+    """The win rate of the one player who differs from the rest; undefined if nobody won."""
+    return ratio(totals["bot_wins"][:, 0], np.where(totals.finished, totals["games"], 0))
 
 
 def loss(control: Played, handicapped: Played, confidence: float = CONFIDENCE) -> Estimate:

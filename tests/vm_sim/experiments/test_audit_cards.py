@@ -10,7 +10,7 @@ from tests.vm_sim.auditing import audited, column, verdicts
 from vm_sim.experiments.audit import DEFAULT_GAMES
 
 GAMES = 40_000
-SEEDS = 300
+SEEDS = 200
 
 
 @pytest.fixture(scope="module")

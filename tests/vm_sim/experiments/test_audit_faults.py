@@ -43,14 +43,15 @@ def test_a_leader_who_runs_away_is_found():
     assert verdicts(audited("leader", 3_000, rules)).verdict["leader"] in ("watch", "problem")
 
 
-def test_in_a_pure_race_no_choice_is_worth_anything_and_skill_is_a_lower_bound():
-    result = audited("skill,choices", 20_000, RACE)
+def test_in_a_pure_race_cards_are_not_worth_buying_and_skill_is_a_lower_bound():
+    deck = {f"deck.{card}": int(card == "earthquake") for card in Deck.model_fields}
+    result = audited("skill,choices", 5_000, RACE | deck | {"start_berrys": 9})
     skill = verdicts(result).loc["skill"]
     assert skill.verdict == "watch"
     assert "lower bound" in skill.sentence
     assert column(result, "choices", "restriction", "verdict") == {
-        "sailing at random": "watch",
-        "never buying cards": "not measured",
+        "sailing at random": "fine",  # A pawn that heads for the ship loses its turn.
+        "never buying cards": "watch",
         "never attacking": "not measured",
         "guessing at random": "not measured",
     }

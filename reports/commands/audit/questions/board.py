@@ -105,7 +105,7 @@ def _map(evidence: Evidence) -> Chart:
     cells = 1 - max(size - 2, 0) ** 2 / size**2
     return Chart(
         "board",
-        f"The board's rim has {cells:.0%} of its cells, and {rim:.0%} of turns end there",
+        f"The board's rim has {cells:.0%} of its cells, and {rim:.1%} of turns end there",
         "A map of the board, with each cell shaded by the share of turns that end on it.",
         evidence.footer(played, key="Pawns start in the middle, and the ship sails round the rim."),
         [partial(_draw, shares=shares)],
@@ -126,14 +126,18 @@ def answer(evidence: Evidence) -> Answer:
             verdicts[rule] = "not judged"
         else:
             figure = f"{capital(rule.words)}, times a game"
-            checks[rule] = judged(figure, rates[rule], PER_GAME, threshold, [played])
+            checks[rule] = judged(
+                figure, rates[rule], PER_GAME, threshold, [played], flag_stands=True
+            )
             verdicts[rule] = checks[rule].level
     check = worst(checks.values())
     flagged = [rule for rule, each in checks.items() if each.is_flagged]
     never = [in_words(rule.words) for rule in flagged if not rates[rule].value]
     seldom = [in_words(rule.words) for rule in flagged if rates[rule].value]
     seen = (("Never", never), ("Seldom", seldom))
-    faults = " ".join(f"{how} seen: {listed(words)}." for how, words in seen if words)
+    faults = " ".join(
+        f"{how} seen in these games: {listed(words)}." for how, words in seen if words
+    )
     sentence = check.says("Every main rule comes into play.", faults)
 
     rows = [

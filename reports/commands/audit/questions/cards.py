@@ -11,9 +11,8 @@ from reports.commands.audit.question import Answer, Cast, Evidence, Question, Ru
 from reports.commands.audit.showing import AT_ONCE, NOT_MEASURED, capital, dots, listed, table
 from reports.statistics import Estimate, Spread, spread
 from reports.tally_names import card_names
-from reports.thresholds import TIMES
 from reports.totals import Totals, Values, finished_games, ratio, total
-from reports.units import NUMBER, PERCENT, Unit
+from reports.units import NUMBER, PERCENT, TIMES, Unit
 from simulator.running.arms import Handicap
 from simulator.running.tallies import Played
 
@@ -150,11 +149,7 @@ def _charts(
 def answer(evidence: Evidence) -> Answer:
     control, in_deck = evidence.table, evidence.arms(PREFIX)
     blanks = {card: arm for card, arm in in_deck.items() if total(control, f"cards.{card}.played")}
-    # With no winner there is no win to lose, which is not a value of nothing.
-    values = {
-        card: loss(control, arm) if finished_games(control) else UNKNOWN
-        for card, arm in blanks.items()
-    }
+    values = {card: loss(control, arm) for card, arm in blanks.items()}
     per_copy = {card: value.value / _drawn(control, card) for card, value in values.items()}
     order = sorted(blanks, key=lambda card: 0 if isnan(per_copy[card]) else -per_copy[card])
     cards, mean = _judge(evidence, {card: blanks[card] for card in order})

@@ -17,9 +17,8 @@ from reports.commands.audit.question import Answer, Evidence, Question
 from reports.commands.audit.showing import table
 from reports.metrics import FEWEST_DEALS, METRICS
 from reports.statistics import Estimate, jackknife_rate, measure, spread, wilson
-from reports.thresholds import TIMES
 from reports.totals import Totals, Values, ratio, total
-from reports.units import PER_GAME, PERCENT
+from reports.units import PER_GAME, PERCENT, TIMES
 from simulator.running.tallies import KEPT_ROUNDS, Played
 
 if TYPE_CHECKING:
@@ -108,7 +107,7 @@ def answer(evidence: Evidence) -> Answer:
         "The leader has the most progress: one for each crew token in hand, and two for each "
         "aboard. A comeback is a win by a player who was strictly behind the leader at half that "
         "game's turns. If a lead meant nothing, comebacks would be as common as pure luck makes "
-        "them; if it decided everything, there would be none."
+        "them; if it decided everything, there would be none. Any race lies between the two."
     )
     return Answer(check, sentence, evidence.in_every_seat, [text], [chart], tables)
 

@@ -26,15 +26,16 @@ def answer(evidence: Evidence) -> Answer:
     # Games that never end are the worst kind of long.
     check = worst([unfinished, *checks] if unfinished.is_flagged else checks)
     pace = f"{'an assumed ' * is_assumed(rules, 'seconds_per_turn')}{rules.seconds_per_turn:g}"
-    usual = f"A game averages {mean.value}, at {pace} seconds a turn"
+    usual = f"a game averages {mean.value}, at {pace} seconds a turn"
     if long.estimate.has_interval:
         usual += f", and one in twenty runs past {long.value}"
-    flagged = f"{usual}."
-    if check is unfinished:
-        limit = counted(rules.limits.rounds, "round")
-        flagged = f"{unfinished.value} of games have no winner after {limit}."
-    elif check is idle:
-        flagged = f"In {idle.value} of turns, the player has no action and no island in reach."
+    limit = counted(rules.limits.rounds, "round")
+    faults = (
+        (unfinished, f"{unfinished.value} of games have no winner after {limit}."),
+        (worst([mean, long]), f"It runs long: {usual}."),
+        (idle, f"In {idle.value} of turns, a player can do nothing."),
+    )
+    flagged = " ".join(fault for each, fault in faults if each.is_flagged)
 
     lengths, left_out = tables.length(played), played.games - finished_games(played)
     chart = charts.length(
@@ -48,7 +49,8 @@ def answer(evidence: Evidence) -> Answer:
         "Length of finished games",
         lengths,
         dict.fromkeys(lengths.columns, TENTHS),
-        "The interval is for the mean. p95 is the length by which 95% of finished games are over.",
+        "The interval is for the mean. p95 is the length by which 95% of finished games are over, "
+        "here in whole turns.",
     )
     text = (
         f"Minutes are turns at {pace} seconds each: time a real game, and set seconds_per_turn. "
@@ -56,7 +58,7 @@ def answer(evidence: Evidence) -> Answer:
     )
     return Answer(
         check,
-        check.says(f"{usual}.", flagged),
+        check.says(f"It does not drag: {usual}.", flagged),
         evidence.in_every_seat,
         [text],
         [chart],

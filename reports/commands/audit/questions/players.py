@@ -74,6 +74,7 @@ def _draw(ax: Axes, name: str, figures: Mapping[int, Mapping[str, Estimate]]) ->
     draw_dots(ax, rows, metric.unit, unit, reference=0 if metric.unit.signed else None)
     ax.locator_params(axis="x", nbins=4)
     ax.set_title(metric.label)
+    ax.tick_params(labelleft=DRAWN.index(name) % 2 == 0)
     if not metric.unit.signed:
         ax.set_xlim(0, 1.05 * ax.get_xlim()[1])
 

@@ -38,7 +38,7 @@ def answer(evidence: Evidence) -> Answer:
         check = replace(check, level="watch")
     gain = f"{GAP.show(abs(skill.value))} {'more' if skill.value > 0 else 'less'} than a fair share"
     pays = f"Skill pays: among plain players, the champion wins {gain}."
-    luck = f"Luck {'decides' if at_home else 'may decide'} most games"
+    luck = f"Skill {'counts' if at_home else 'may count'} for little"
     little = f"{luck}: among plain players, the champion wins {gain}."
     sentence = check.says(pays, little)
 

@@ -10,7 +10,7 @@ from reports.units import GAP, PERCENT
 
 def answer(evidence: Evidence) -> Answer:
     played, players = evidence.table, evidence.rules.players
-    checks = first, youngest, gap = [
+    checks = first, _, gap = [
         metric_check(name, played, evidence.thresholds)
         for name in ("first_seat_edge", "youngest_edge", "seat_spread")
     ]
