@@ -124,6 +124,16 @@ def jackknife(
     return Estimate(float(found.value), float(low), float(high))
 
 
+def edge_of_lone_bot(played: Played, confidence: float = CONFIDENCE) -> Estimate:
+    """In a `one_against` arm: the lone bot's win rate, less the mean of all players'."""
+
+    def edge(totals: Totals) -> Values:
+        fair_wins = totals.finished / totals.rules.players
+        return (totals["bot_wins"][:, 0] - fair_wins) / totals["games"]
+
+    return jackknife(edge, played, confidence=confidence)
+
+
 def jackknife_rate(
     formula: Callable[[Totals], Values], played: Played, confidence: float = CONFIDENCE
 ) -> Estimate:

@@ -21,15 +21,17 @@ def load_bots(
     bots: GivenBot | Iterable[GivenBot], repeats_apart: bool = False
 ) -> tuple[Entrant, ...]:
     """One entrant for each bot given. A repeat is the same entrant, unless kept apart."""
-    given: list[object]
-    if isinstance(bots, str):
-        given = [*split_bots(bots)]
-    else:
-        given = [*bots] if isinstance(bots, Iterable) else [bots]
+    given = listed_bots(bots)
     if not 1 <= len(given) <= MAX_ENTRANTS:
         raise InputError(f"Give from 1 to {MAX_ENTRANTS} bots, not {len(given)}.")
     loaded = [load_bot(bot) for bot in given]
     return named_apart(loaded, repeats_apart)
+
+
+def listed_bots(bots: GivenBot | Iterable[GivenBot]) -> list[GivenBot]:
+    if isinstance(bots, str):
+        return [*split_bots(bots)]
+    return [*bots] if isinstance(bots, Iterable) else [bots]
 
 
 def named_apart(bots: Iterable[Entrant], repeats_apart: bool = False) -> tuple[Entrant, ...]:

@@ -105,6 +105,7 @@ def heatmap(
     scale_label: str,
     centre: float | None = None,
     least_span: float = 0,
+    most_written: int = MOST_WRITTEN_CELLS,
 ) -> None:
     """Row 0 is at the top, and NaN is blank. With a `centre`, blue is above it and red below.
 
@@ -139,7 +140,7 @@ def heatmap(
         ax.tick_params(axis="x", labelrotation=90)
     ax.tick_params(length=0)
     ax.spines[:].set_visible(False)
-    if max(cells.shape) > MOST_WRITTEN_CELLS:
+    if max(cells.shape) > most_written:
         return
     for (row, column), value in np.ndenumerate(cells):
         if isfinite(value):

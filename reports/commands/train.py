@@ -14,7 +14,7 @@ from reports.charts.chart import Chart
 from reports.charts.style import BLUE, FAINT, INK, ORANGE, SOFT
 from reports.context import footer
 from reports.report import Report, Section
-from reports.statistics import Estimate, jackknife, wilson
+from reports.statistics import Estimate, edge_of_lone_bot, jackknife, wilson
 from reports.table import Table
 from reports.thresholds import THRESHOLDS
 from reports.totals import Totals, Values, total
@@ -150,16 +150,11 @@ def _gain_sentence(before: Sequence[Played], after: Sequence[Played]) -> str:
 
 def _exploit_sentence(after: Sequence[Played]) -> str:
     """An exploit must beat every table, so the hardest one decides."""
-
-    def edge(played: Played) -> Estimate:
-        players = played.arm.rules.players
-        return jackknife(lambda each: _rate(each) - each.finished / each["games"] / players, played)
-
-    hardest = min(after, key=lambda played: edge(played).value)
+    hardest = min(after, key=lambda played: edge_of_lone_bot(played).value)
     question, opponent = "Can the rules be exploited?", hardest.arm.entrants[1].name
     if total(hardest, "unfinished") > hardest.games / 2:
         return f"{question} These games cannot say, as most against {opponent} never finished."
-    found = edge(hardest)
+    found = edge_of_lone_bot(hardest)
     table = f"its hardest table, {opponent}" if len(after) > 1 else opponent
     return (
         f"{question} {EXPLOITED[EDGE.judge(found.low, found.high)]} Against {table}, the trained "

@@ -18,10 +18,10 @@ from strategies.loading import LONGEST_NAME
 from strategies.search_space import Axis, axes_of
 from vm_sim.conducting import conduct
 from vm_sim.experiment import Experiment, Lineup, Option, Plan
-from vm_sim.lineup import GivenBot
+from vm_sim.lineup import GivenBot, listed_bots
 from vm_sim.new_files import free_path, write_new
 from vm_sim.options import Shared, refuse_options
-from vm_sim.parsing import parse_parameter_span, split_bots
+from vm_sim.parsing import parse_parameter_span
 from vm_sim.result import Result, record_of
 
 if TYPE_CHECKING:
@@ -77,7 +77,8 @@ def train(
     refuse_options(shared, "train_bot", "bots", "fixed_seats")
     path = None if save is None else free_path(save, [".toml"])
     if bot is not None:
-        shared = shared | {"bots": [bot, *_opponents(against)]}
+        opponents = [] if against is None else listed_bots(against)
+        shared = shared | {"bots": [bot, *(opponents or [DEFAULT_OPPONENT])]}
     elif against is not None or not shared.get("resume"):
         raise InputError("Name the bot to train, as in `vm-sim bots train allrounder`.")
 
@@ -101,14 +102,6 @@ def train(
         )
         log.info(f"Saved the bot as {shown_path(path)}.")
     return result
-
-
-def _opponents(against: GivenBot | Iterable[GivenBot] | None) -> list[GivenBot]:
-    if against is None:
-        return [DEFAULT_OPPONENT]
-    if isinstance(against, str):
-        return [*split_bots(against)]
-    return ([*against] if isinstance(against, Iterable) else [against]) or [DEFAULT_OPPONENT]
 
 
 def _read_vary(given: object, rules: Rules) -> dict[str, tuple[float, float] | None]:

@@ -1,0 +1,111 @@
+"""`compare`: which strategy is better, and how sure is that?"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import permutations
+from typing import TYPE_CHECKING, Unpack
+
+from simulator.errors import InputError
+from simulator.rules.model import Rules
+from simulator.running.arms import Arm, one_against
+from simulator.running.schedules import balanced_table
+from simulator.storage.record import Record, Settings
+from vm_sim.conducting import conduct
+from vm_sim.experiment import Experiment, Lineup, Plan
+from vm_sim.lineup import GivenBot, listed_bots
+from vm_sim.options import Shared, refuse_options
+from vm_sim.result import Result
+
+if TYPE_CHECKING:
+    from simulator.running.runner import Runner
+
+ARM = "compare"
+KEPT = frozenset({"games", "unfinished", "bot_wins", "bot_seats", "bot_games"})
+# Without --games, each bot has this many appearances at the first look, and then twice as many.
+FIRST_APPEARANCES = 5_000
+LOOKS = 8
+# The most games for one cell of the heatmap, and for all its cells together.
+CELL_GAMES, HEATMAP_GAMES = 20_000, 2_000_000
+TOO_FEW = "Name at least two bots, as in `vm-sim compare baseline raider`."
+
+
+def compare(*contenders: GivenBot | Iterable[GivenBot], **shared: Unpack[Shared]) -> Result:
+    """Rank two or more bots, and say of each pair whether one is better.
+
+    Give the bots as arguments or as `bots=`; the other keywords are those of `simulate`. Without
+    `games`, it plays until every pair is decided or its budget is spent.
+
+        result = vm_sim.compare("baseline", "raider", "mine.py", seed=1)
+        result.tables["pairs"]
+    """
+    return conduct(COMPARE, with_contenders(contenders, shared))
+
+
+def with_contenders(given: Sequence[GivenBot | Iterable[GivenBot]], shared: Shared) -> Shared:
+    refuse_options(shared, "compare", "fixed_seats")
+    if not given:
+        return shared
+    if shared.get("bots") is not None:
+        raise InputError("The bots are named both as arguments and in --bots. Keep one list.")
+    return shared | {"bots": [bot for each in given for bot in listed_bots(each)]}
+
+
+def _no_default(rules: Rules) -> Sequence[str]:
+    raise InputError(TOO_FEW)
+
+
+def _schedule(settings: Settings) -> Arm:
+    return replace(balanced_table(ARM, settings.rules, settings.bots), keep=KEPT)
+
+
+def _looks(settings: Settings, schedule: Arm) -> list[int]:
+    """The games played by each look, in whole cycles of the schedule."""
+    games = settings.games or FIRST_APPEARANCES * len(settings.bots) // settings.rules.players
+    first = _rounded_up(games, len(schedule.seatings))
+    return [first << look for look in range(1 if settings.games else LOOKS)]
+
+
+def _cell_games(settings: Settings, schedule_games: int) -> int:
+    games = min(settings.games or schedule_games, CELL_GAMES, HEATMAP_GAMES // _cells(settings))
+    return _rounded_up(games, settings.rules.players)
+
+
+def _cells(settings: Settings) -> int:
+    return len(settings.bots) * (len(settings.bots) - 1)
+
+
+def _rounded_up(games: int, cycle: int) -> int:
+    return -(-games // cycle) * cycle
+
+
+def _plan(settings: Settings) -> Plan:
+    if len(settings.bots) < 2:
+        raise InputError(TOO_FEW)
+    most = _looks(settings, _schedule(settings))[-1]
+    return Plan(most + _cells(settings) * _cell_games(settings, most), settings.games is None)
+
+
+def _play(settings: Settings, runner: "Runner") -> Record:
+    from reports.pairs import pairs_in
+
+    schedule = _schedule(settings)
+    looks = _looks(settings, schedule)
+    for games in looks:
+        (played,) = runner.play([schedule], games // schedule.games_per_deal)
+        if pairs_in(played, len(looks)).all_decided:
+            break
+    # Two bots' names, joined by any word, could spell another pair's. Their numbers cannot.
+    cells = {
+        f"{lone + 1} among {others + 1}": (settings.bots[lone], settings.bots[others])
+        for lone, others in permutations(range(len(settings.bots)), 2)
+    }
+    arms = [
+        replace(one_against(name, settings.rules, *bots), keep=KEPT) for name, bots in cells.items()
+    ]
+    each = _cell_games(settings, played.games)
+    runner.expect(played.games + each * len(arms))
+    alone = runner.play(arms, each, stage="alone")
+    return Record(settings, {one.arm.name: one for one in (played, *alone)}, {"looks": looks})
+
+
+COMPARE = Experiment("compare", _plan, _play, default_bots=_no_default, lineup=Lineup.ANY)
