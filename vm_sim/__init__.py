@@ -16,6 +16,10 @@ if TYPE_CHECKING:
     from simulator.errors import VmSimWarning as VmSimWarning
     from vm_sim.bot_kit import *  # noqa: F403
     from vm_sim.experiments.audit import audit as audit
+    from vm_sim.experiments.bots import list_bots as list_bots
+    from vm_sim.experiments.bots import new_bot as new_bot
+    from vm_sim.experiments.check import check_bot as check_bot
+    from vm_sim.experiments.compare import compare as compare
     from vm_sim.experiments.diff import diff as diff
     from vm_sim.experiments.readings import readings as readings
     from vm_sim.experiments.replay import replay as replay
@@ -24,6 +28,7 @@ if TYPE_CHECKING:
     from vm_sim.experiments.run import simulate as simulate
     from vm_sim.experiments.sensitivity import sensitivity as sensitivity
     from vm_sim.experiments.sweep import sweep as sweep
+    from vm_sim.experiments.train import train_bot as train_bot
     from vm_sim.experiments.tune import tune as tune
     from vm_sim.result import Result as Result
 
@@ -42,7 +47,7 @@ _HOMES = {
     "tune": "vm_sim.experiments.tune",
     "list_bots": "vm_sim.experiments.bots",
     "new_bot": "vm_sim.experiments.bots",
-    "check_bot": "vm_sim.experiments.bots",
+    "check_bot": "vm_sim.experiments.check",
     "train_bot": "vm_sim.experiments.train",
     "Result": "vm_sim.result",
     "VmSimError": "simulator.errors",

@@ -3,6 +3,7 @@
 import os
 import shlex
 import subprocess
+from pathlib import Path
 
 from simulator.rules.keys import differences
 from simulator.rules.model import Rules
@@ -13,8 +14,12 @@ from simulator.storage.record import Settings
 
 def resume_command(folder: Folder, cluster: str | None = None) -> str:
     return _typed(
-        "--resume", "--out", _argument(folder), *(["--cluster", cluster] if cluster else [])
+        "--resume", "--out", _argument(folder.path), *(["--cluster", cluster] if cluster else [])
     )
+
+
+def check_command(bot_file: Path) -> str:
+    return _typed("bots", "check", _argument(bot_file))
 
 
 def replay_advice(error: BotError, settings: Settings, folder: Folder | None) -> str:
@@ -32,13 +37,13 @@ def replay_advice(error: BotError, settings: Settings, folder: Folder | None) ->
         call = f"{str(folder.path)!r}, game={error.game}, arm={error.arm!r}, bots=..."
     else:
         arm = [] if is_run else ["--arm", error.arm]
-        command = _typed("replay", _argument(folder), "--game", str(error.game), *arm)
+        command = _typed("replay", _argument(folder.path), "--game", str(error.game), *arm)
         return f"To watch that game: {command}"
     return f"To watch that game, with the same bots: vm_sim.replay({call})"
 
 
-def _argument(folder: Folder) -> str:
-    path = str(folder.path)
+def _argument(given: Path) -> str:
+    path = str(given)
     return f".{os.sep}{path}" if path.startswith("-") else path
 
 

@@ -25,7 +25,7 @@ COMMANDS = {
     "report": "Rebuild the tables, charts and page of a stored run.",
 }
 # The words that resume a stored command, where they are not just its name.
-TYPED_AS = {"train": ["bots", "train"]}
+TYPED_AS = {"check": ["bots", "check"], "train": ["bots", "train"]}
 OWN_OPTIONS = ("--help", "-h", "--version")
 
 

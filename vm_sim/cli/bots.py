@@ -1,16 +1,106 @@
 """`vm-sim bots`, and its own commands."""
 
+import shutil
+import textwrap
+from collections.abc import Sequence
 from typing import Any
 
 import click
 
-from vm_sim.cli.process import output_reserved
-from vm_sim.cli.shared import shared_in, shared_options, show, single
+from simulator.errors import did_you_mean
+from simulator.rules.values import printable
+from vm_sim.cli.process import FAILED, emit, output_reserved
+from vm_sim.cli.shared import carry_out, shared_in, shared_options, show, single
+
+LONGEST_LINE = 300
+NARROWEST_TEXT = 20
 
 
-@click.group()
-def command() -> None:
-    """Which bots exist? Start, check or train your own."""
+class BotCommands(click.Group):
+    """`bots NAME` stands for `bots show NAME`."""
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0] in self.commands:
+            return super().resolve_command(ctx, args)
+        if suggestion := did_you_mean(args[0], self.commands) * (len(args) > 1):
+            ctx.fail(f"No such command {args[0]!r}.{suggestion}")
+        return super().resolve_command(ctx, ["show", *args])
+
+
+@click.group(cls=BotCommands, invoke_without_command=True, subcommand_metavar="[BOT | COMMAND]")
+@click.pass_context
+def command(ctx: click.Context) -> None:
+    """List the built-in bots, or show one. Start, check or train your own.
+
+    \b
+    Examples:
+      vm-sim bots
+      vm-sim bots raider
+      vm-sim bots new mine.py
+    """
+    if ctx.invoked_subcommand is None:
+        from vm_sim.experiments.bots import descriptions
+
+        emit(_columns(list(descriptions().items())))
+        emit("\nA bot's parameters: vm-sim bots NAME\nA bot of your own:  vm-sim bots new FILE")
+
+
+@command.command("show")
+@click.argument("bot")
+def show_bot(bot: str) -> None:
+    """Show a bot's parameters, with their ranges and meanings."""
+    from vm_sim.experiments.bots import description_of, parameter_rows
+    from vm_sim.lineup import load_bot
+
+    with output_reserved():
+        loaded = load_bot(bot)
+    rows = [
+        (
+            row.parameter,
+            str(row.value).lower(),
+            "" if isinstance(row.value, bool) else f"{row.least:g} to {row.most:g}",
+            row.meaning,
+        )
+        for row in parameter_rows(loaded)
+    ]
+    emit(_columns([(": ".join(filter(None, [loaded.name, description_of(loaded)])),)]) + "\n\n")
+    emit(
+        _columns([("parameter", "value", "range", "meaning"), *rows]) if rows else "No parameters."
+    )
+
+
+@command.command()
+@click.argument("file")
+def new(file: str) -> None:
+    """Write a working, commented bot: FILE.py, or FILE.toml for no code."""
+    from simulator.user_files import shown_path
+    from vm_sim.commands import check_command
+    from vm_sim.experiments.bots import new_bot
+
+    path = new_bot(file)
+    emit(f"Wrote {shown_path(path)}. Edit it, then try it:")
+    emit(printable(check_command(path), LONGEST_LINE))
+
+
+@command.command(short_help="Play a bot under varied rules, and report.")
+@click.argument("bot", required=False)
+@shared_options(
+    games="Games for each trial. Default: 2000, or 120 for a bot that cannot be compiled.",
+    bots=None,
+    without=("fixed_seats",),
+)
+@click.pass_context
+def check(ctx: click.Context, bot: str | None, **options: Any) -> None:
+    """Play BOT under each ending, reading and player count, and report how it does.
+
+    The exit status is 1 if it raises, chooses illegally or is not repeatable.
+    """
+    from vm_sim.experiments.check import CHECK, with_bot
+
+    if carry_out(CHECK, {**options, **with_bot(bot, {})}).failed:
+        ctx.exit(FAILED)
 
 
 @command.command(short_help="Search for a bot's best parameters.")
@@ -45,3 +135,16 @@ def train(bot: str | None, against: str | None, save: str | None, **options: Any
     with output_reserved():
         result = training.train(bot, against, save, own, shared_in(options), always_store=True)
     show(result, bool(options["json"]))
+
+
+def _columns(rows: Sequence[Sequence[str]]) -> str:
+    """Only the last column wraps."""
+    cells = [[printable(cell, LONGEST_LINE) for cell in row] for row in rows]
+    widths = [max(map(len, column)) + 2 for column in zip(*cells, strict=True)][:-1]
+    room = max(shutil.get_terminal_size().columns - sum(widths), NARROWEST_TEXT)
+    lines = (
+        "".join(map(str.ljust, row, widths))
+        + ("\n" + " " * sum(widths)).join(textwrap.wrap(row[-1], room))
+        for row in cells
+    )
+    return "\n".join(line.rstrip() for line in lines)

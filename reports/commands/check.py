@@ -1,0 +1,99 @@
+"""Does a bot work, whatever the rules? A bot that faulted never gets this far."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import pandas as pd
+
+from reports.context import UNFINISHED_LIMIT, games_played
+from reports.report import Report, Section
+from reports.statistics import bot_win_rate, edge_of_lone_bot
+from reports.table import Table
+from reports.totals import finished_games, total
+from reports.units import PERCENT, POINTS, counted
+from simulator.running.tallies import Played
+from simulator.storage.record import Record
+
+UNREPEATABLE = (
+    "NOT repeatable: the same deals gave other games a second time, so no result with this bot "
+    "can be reproduced. Keep memory in fields that start with _, and draw only on self.luck."
+)
+
+
+def build(record: Record) -> Report:
+    notes, name = record.notes, record.settings.bots[0].name
+    trials = _trials(record)
+    findings = [
+        f"Legal: no error and no illegal choice in {counted(games_played(record), 'game')}.",
+        "Repeatable: the same deals gave the same results."
+        if notes["repeatable"]
+        else UNREPEATABLE,
+        _speed(notes),
+        _unfinished(trials),
+        _strength(record.arms["your rules"]),
+    ]
+    table = Table(
+        "trials",
+        "Alone against baseline, unless another opponent is named",
+        trials,
+        dict.fromkeys(("win_rate", "low", "fair_share", "unfinished"), PERCENT),
+        "Each trial changes one thing in your rules.",
+        {"fair_share": "fair"},
+        hidden=("games",),
+        headline=True,
+    )
+    skipped = f"Not tried, as they make no game with your rules: {', '.join(notes['skipped'])}."
+    return Report(
+        record,
+        f"Checking {name}",
+        findings,
+        [Section("Trials", tables=[table])],
+        warnings=[skipped] * bool(notes["skipped"]),
+        failed=not notes["repeatable"],
+    )
+
+
+def _trials(record: Record) -> pd.DataFrame:
+    rows = [
+        (
+            name,
+            played.games,
+            *bot_win_rate(played, 0),
+            finished_games(played) / played.games / played.arm.rules.players,
+            total(played, "unfinished") / played.games,
+        )
+        for name, played in record.arms.items()
+        if name != "again"
+    ]
+    columns = ["trial", "games", "win_rate", "low", "high", "fair_share", "unfinished"]
+    return pd.DataFrame(rows, columns=columns)
+
+
+def _speed(notes: Mapping[str, Any]) -> str:
+    how = "Compiled" if notes["compiled"] else "Not compiled, so it plays as plain Python"
+    if notes["games_per_second"] is None:
+        return f"{how}. Its speed was not measured, as the games were already stored."
+    rough = float(f"{notes['games_per_second']:.2g}")
+    return f"{how}: about {rough:,.12g} games a second here, alone at a table of baseline."
+
+
+def _unfinished(trials: pd.DataFrame) -> str:
+    worst = trials.sort_values("unfinished", ascending=False, kind="stable").iloc[0]
+    if not worst["unfinished"]:
+        return "Every game finished."
+    share = PERCENT.show(worst["unfinished"], extra_digits=int(worst["unfinished"] < 0.001))
+    advice = " Either the bot stalls, or these rules do." * bool(
+        worst["unfinished"] > UNFINISHED_LIMIT
+    )
+    return f'Some games never finished: at worst {share}, in the trial "{worst["trial"]}".{advice}'
+
+
+def _strength(played: Played) -> str:
+    edge = edge_of_lone_bot(played)
+    verdict = "Not clearly stronger or weaker"
+    if edge.low > 0 or edge.high < 0:
+        verdict = "Stronger" if edge.low > 0 else "Weaker"
+    return (
+        f"{verdict} than baseline: under your rules, its win rate less a fair share is "
+        f"{POINTS.with_interval(*edge)}."
+    )

@@ -1,0 +1,117 @@
+"""`bots check`: does this bot work, whatever the rules?"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import TYPE_CHECKING, Unpack
+
+from simulator.errors import InputError
+from simulator.rules.building import change_rules
+from simulator.rules.keys import KEYS, Value, value_of
+from simulator.rules.limits import MAX_PLAYERS
+from simulator.rules.model import Rules
+from simulator.running.arms import Arm, one_against, table_of
+from simulator.storage.record import Record, Settings
+from strategies.loading import builtin
+from vm_sim.conducting import conduct
+from vm_sim.experiment import Experiment, Lineup, Plan
+from vm_sim.lineup import GivenBot, named_apart
+from vm_sim.options import Shared, refuse_options
+from vm_sim.result import Result
+
+if TYPE_CHECKING:
+    from simulator.running.runner import Runner
+
+# For each trial, by whether the bot compiles.
+DEFAULT_GAMES = {True: 2_000, False: 120}
+# Strength is measured on this many times as many.
+STRENGTH_TIMES = 20
+KEPT = frozenset({"games", "unfinished", "turns", "bot_wins", "bot_seats", "bot_games"})
+NO_BOT = "Name the bot to check, as in `vm-sim bots check mine.py`."
+
+
+def check_bot(bot: GivenBot | None = None, **shared: Unpack[Shared]) -> Result:
+    """Play a bot under each ending, reading and player count, and report how it does.
+
+    A bot that raises, or chooses illegally, raises `RunError`. `failed` is true if it plays the
+    same deals differently a second time. `games` is for each trial.
+    """
+    return conduct(CHECK, with_bot(bot, shared))
+
+
+def with_bot(bot: GivenBot | None, shared: Shared) -> Shared:
+    refuse_options(shared, "check_bot", "bots", "fixed_seats")
+    return shared if bot is None else shared | {"bots": [bot]}
+
+
+def _no_default(rules: Rules) -> list[str]:
+    raise InputError(NO_BOT)
+
+
+def _changes(rules: Rules) -> Iterator[tuple[str, Value]]:
+    """Each other ending, reading and player count."""
+    values: dict[str, list[Value]] = {
+        name: [*key.words] or [False, True]
+        for name, key in KEYS.items()
+        if name == "ending" or name.startswith("readings.")
+    }
+    values["players"] = [*range(2, MAX_PLAYERS + 1)]
+    for name, options in values.items():
+        yield from ((name, value) for value in options if value != value_of(rules, name))
+
+
+def _trials(settings: Settings) -> tuple[list[Arm], list[str]]:
+    """The arms, with the one for strength first, and the changes that make no game."""
+    rules = settings.rules
+    bot, baseline, random = named_apart(
+        [*settings.bots, *map(builtin, ["baseline", "random"])], True
+    )
+    arms = [
+        one_against("your rules", rules, bot, baseline),
+        one_against("against random", rules, bot, random),
+        table_of("against itself", rules, [bot]),
+    ]
+    skipped = []
+    for key, value in _changes(rules):
+        name = f"{key}={str(value).lower()}"
+        try:
+            arms.append(one_against(name, change_rules(rules, {key: value}), bot, baseline))
+        except InputError:
+            skipped.append(name)
+    return [replace(arm, keep=KEPT) for arm in arms], skipped
+
+
+def _deals(arm: Arm, games: int) -> int:
+    return -(-games // len(arm.seatings)) * len(arm.seatings)
+
+
+def _plan(settings: Settings) -> Plan:
+    (strength, *others), _ = _trials(settings)
+    games = settings.games or DEFAULT_GAMES[True]
+    in_all = sum(_deals(arm, games) for arm in [strength, *others])
+    return Plan(in_all + _deals(strength, games * STRENGTH_TIMES), settings.games is None)
+
+
+def _play(settings: Settings, runner: "Runner") -> Record:
+    from strategies.binding import bind
+
+    compiled = bool(bind(settings.bots[0]).functions)
+    games = settings.games or DEFAULT_GAMES[compiled]
+    arms, skipped = _trials(settings)
+    first, *others = runner.play(arms, [_deals(arm, games) for arm in arms])
+    # With one more tally it is a new request, which the runner plays rather than looks up.
+    (again,) = runner.play(
+        [replace(first.arm, name="again", keep=KEPT | {"seat_wins"})], first.deals
+    )
+    seconds, played = runner.seconds, runner.games_played
+    (strength,) = runner.play([first.arm], _deals(first.arm, games * STRENGTH_TIMES))
+    seconds, played = runner.seconds - seconds, runner.games_played - played
+    notes = {
+        "compiled": compiled,
+        "repeatable": all((first.tallies[name] == again.tallies[name]).all() for name in KEPT),
+        "games_per_second": played / seconds if played else None,
+        "skipped": skipped,
+    }
+    return Record(settings, {each.arm.name: each for each in (strength, *others, again)}, notes)
+
+
+CHECK = Experiment("check", _plan, _play, default_bots=_no_default, lineup=Lineup.ONE)
