@@ -7,8 +7,8 @@ from typing import Literal
 import numpy as np
 
 from reports.context import FEWEST_TO_JUDGE, UNFINISHED_LIMIT, lengths_mislead
-from reports.metrics import METRICS, Metric
-from reports.statistics import CONFIDENCE, Estimate, difference
+from reports.metrics import METRICS, RATE, Metric
+from reports.statistics import CONFIDENCE, Estimate, difference, measure
 from reports.totals import finished_games
 from reports.units import Unit
 from simulator.rules.keys import Value, differences, value_of
@@ -54,6 +54,12 @@ def arm_for(metric: Metric, arms: Arms, variant: str) -> Played:
     return arms[skill_arm(variant) if metric.own_arm else variant]
 
 
+def most_wins(played: Played) -> int:
+    """The entrant with the highest win rate."""
+    wins, seats = (played.tallies[name].sum(axis=0) for name in ("bot_wins", "bot_seats"))
+    return int((wins / seats.clip(min=1)).argmax())
+
+
 def metrics_of(record: Record) -> list[Metric]:
     return [METRICS[name] for name in record.notes["metrics"]]
 
@@ -67,15 +73,26 @@ def without_repeats(metrics: Sequence[Metric]) -> list[Metric]:
 def paired(
     metric: Metric, arms: Arms, before: str, after: str, confidence: float = CONFIDENCE
 ) -> Estimate:
-    """After less before. Where every batch came out the same, there is no luck to bound."""
+    """After less before. Where the very same games were played, there is no luck to bound."""
     old, new = arm_for(metric, arms, before), arm_for(metric, arms, after)
     found = difference(metric, old, new, confidence)
-    same = all(np.array_equal(old.tallies[name], new.tallies[name]) for name in metric.needs)
-    return Estimate(0.0, 0.0, 0.0) if same and found.has_interval and not found.value else found
+    if found.value or not found.has_interval:
+        return found
+    if all(_same(old, new, name) for name in {"turns", *metric.needs}):
+        return Estimate(0.0, 0.0, 0.0)
+    if metric.bounds == RATE and found.low == found.high:
+        # Something that was never seen on either side may still be rare on one of them.
+        was, now = (measure(metric, played, confidence) for played in (old, new))
+        return Estimate(0.0, now.low - was.high, now.high - was.low)
+    return found
+
+
+def _same(old: Played, new: Played, tally: str) -> bool:
+    return np.array_equal(old.tallies[tally], new.tallies[tally])
 
 
 def inside(estimate: Estimate, least: float, most: float) -> Answer:
-    """ "yes" and "no" each need the whole interval."""
+    """A yes and a no each need the whole interval."""
     if least <= estimate.low and estimate.high <= most:
         return "yes"
     return "no" if estimate.high < least or estimate.low > most else "undecided"

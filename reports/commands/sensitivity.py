@@ -122,9 +122,10 @@ def _headline(effects: Sequence[Effect]) -> str:
 def _finding(effects: Sequence[Effect]) -> str:
     sentence = _headline(effects)
     if large := _large(effects):
-        sentence += f", led by {listed(effect.key for effect in large[:MOST_LEADERS])}"
+        most = "most of all " * (len(large) > MOST_LEADERS)
+        sentence += f" ({most}{listed(effect.key for effect in large[:MOST_LEADERS])})"
     if undecided := sum(effect.matters == "undecided" for effect in effects):
-        sentence += f" ({undecided} undecided)"
+        sentence += f". For {counted(undecided, 'key')}, these games cannot tell"
     return f"{sentence}."
 
 
@@ -138,7 +139,7 @@ def _skipped(skipped: Mapping[str, str]) -> str:
 
 def _leaders(shown: Sequence[Sequence[Effect]]) -> Table:
     rows = max(12 // len(shown), MOST_LEADERS)
-    leaders = [effect for effects in shown for effect in _large(effects)[:rows] or effects[:1]]
+    leaders = [effect for effects in shown for effect in _large(effects)[:rows]]
     frame = pd.DataFrame(
         [(each.metric.name, each.key, each.move, *each.effect) for each in leaders],
         columns=["metric", "key", "moved", "effect", "low", "high"],
@@ -146,11 +147,11 @@ def _leaders(shown: Sequence[Sequence[Effect]]) -> Table:
     units = [terse(effect.metric.unit.change) for effect in leaders]
     return Table(
         "largest_effects",
-        "The largest effects, high less low",
+        "The largest effects that matter, high less low",
         frame,
         {"effect": units, "low": units},
         "pt stands for percentage points.",
-        headline=True,
+        headline=bool(leaders),
     )
 
 

@@ -6,7 +6,7 @@ from math import ceil
 from typing import TYPE_CHECKING, Unpack
 
 from reports.metrics import ALWAYS_NEEDED, Metric
-from reports.variants import IN_FORCE, label, skill_arm, styles_arm
+from reports.variants import IN_FORCE, label, most_wins, skill_arm, styles_arm
 from simulator.rules.building import change_rules
 from simulator.rules.keys import KEYS, Value, is_assumed, value_of
 from simulator.rules.limits import MAX_AMOUNT
@@ -104,11 +104,10 @@ def _play(settings: Settings, runner: "Runner") -> Record:
     (picking, picking_deals), *sized = _sized_arms(settings)
     # The best style is picked on other games than it is judged on, so luck cannot flatter it.
     (picked,) = runner.play([picking], picking_deals, stage="picking")
-    wins, seats = (picked.tallies[name].sum(axis=0) for name in ("bot_wins", "bot_seats"))
     arms = played_by_name(runner, [arm for arm, _ in sized], [deals for _, deals in sized])
     notes = {
         "metrics": [metric.name for metric in _metrics(settings)],
-        "best_style": int((wins / seats.clip(min=1)).argmax()),
+        "best_style": most_wins(picked),
         "variants": [[key, value] for key, value, _ in _variants(settings.rules)],
     }
     return Record(settings, arms | {PICKING: picked}, notes)

@@ -79,11 +79,12 @@ def _yardsticks() -> tuple[Entrant, Entrant]:
 
 def arms_for(name: str, rules: Rules, settings: Settings, metrics: Sequence[Metric]) -> list[Arm]:
     """The arms that measure these metrics under one variant, keeping no other tallies."""
-    at_table = tallies_for(metric for metric in metrics if not metric.own_arm)
+    turns = METRICS["turns"]  # They show whether two variants played the very same games.
+    at_table = tallies_for([turns, *(metric for metric in metrics if not metric.own_arm)])
     arms = [replace(table_for(name, rules, settings), keep=at_table)]
     if own := [metric for metric in metrics if metric.own_arm]:
         arm = one_against(skill_arm(name), rules, *_yardsticks())
-        arms.append(replace(arm, keep=tallies_for(own)))
+        arms.append(replace(arm, keep=tallies_for([turns, *own])))
     return arms
 
 

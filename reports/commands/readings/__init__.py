@@ -10,7 +10,7 @@ import pandas as pd
 
 from reports.charts.chart import Chart
 from reports.charts.pieces import intervals, rows_height
-from reports.charts.style import BLUE, INK, ORANGE, VERMILION
+from reports.charts.style import BLUE, INK, SOFT, VERMILION
 from reports.commands.readings.claims import Claim, claims
 from reports.commands.readings.questions import Question, questions
 from reports.context import footer
@@ -32,7 +32,7 @@ from simulator.storage.record import Record
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-COLOURS: dict[Answer, str] = {"no": VERMILION, "undecided": ORANGE, "yes": BLUE}
+COLOURS: dict[Answer, str] = {"no": VERMILION, "undecided": SOFT, "yes": BLUE}
 MOST_ROWS = 12
 MOST_QUESTIONS = 5
 METHOD = (
@@ -53,7 +53,8 @@ def build(record: Record) -> Report:
     keys = {label({key: value}): key for key, value in record.notes["variants"]}
     found = claims(record, list(keys))
     asked = questions(found, keys)
-    charts = [_chart(claim, footer(record)) for claim in found]
+    charted = [claim for claim in found if claim.name != "unfinished" or claim.readings("no")]
+    charts = [_chart(claim, footer(record)) for claim in charted]
     sections = [Section("What holds", METHOD, charts, [_summary(found), _table(found)])]
     findings = [_verdict(claim) for claim in found] if keys else ["No assumption is left to try."]
     if confirmed := [key for key in KEYS if key in record.settings.rules.confirmed]:
@@ -79,8 +80,9 @@ def _standing(claim: Claim) -> str:
 
 
 def _verdict(claim: Claim) -> str:
-    named = claim.readings("no") or claim.readings("undecided")
-    which = f" ({listed(named, 2)})" if named and claim.is_made else ""
+    failed = [name + claim.asides.get(name, "") for name in claim.readings("no")]
+    named = failed or claim.readings("undecided")
+    which = f" ({listed(named, 2, '; ')})" if named and claim.is_made else ""
     return f"{claim.words}: {_standing(claim)}{which}."
 
 
@@ -92,12 +94,11 @@ def _to_check(rank: int, question: Question) -> str:
 
 
 def _summary(found: Sequence[Claim]) -> Table:
+    def counts(claim: Claim) -> list[int]:
+        return [len(claim.readings(answer)) for answer in reversed(COLOURS)]
+
     frame = pd.DataFrame(
-        [
-            (claim.name, claim.words, claim.estimates[IN_FORCE].value)
-            + tuple(len(claim.readings(answer)) for answer in ("yes", "undecided", "no"))
-            for claim in found
-        ],
+        [(c.name, c.words, c.estimates[IN_FORCE].value, *counts(c)) for c in found],
         columns=["finding", "claim", "in_force", "holds", "undecided", "fails"],
     )
     return Table(
@@ -144,7 +145,7 @@ def _asked(asked: Sequence[Question]) -> Table:
 def _chart(claim: Claim, credit: str) -> Chart:
     others = [name for answer in COLOURS for name in claim.readings(answer)]
     shown = sorted(others[:MOST_ROWS], key=lambda name: -claim.shift(name))
-    labels = ["The rules in force", *shown]
+    labels = ["The rules in force", *(name.removeprefix("readings.") for name in shown)]
 
     def draw(ax: Axes) -> None:
         estimates = [claim.estimates[name] for name in (IN_FORCE, *shown)]
@@ -157,9 +158,9 @@ def _chart(claim: Claim, credit: str) -> Chart:
         intervals(ax, labels, estimates, claim.unit, claim.unit.name, band=band, colours=colours)
         ax.set_xlim(left * claim.unit.scale, right * claim.unit.scale)
 
-    key = "Shaded: where it holds. Red: fails. Orange: undecided. Bars: 95% intervals."
+    key = "Shaded: where it holds. Red: fails. Grey: undecided. Bars: 95% intervals."
     if len(shown) < len(others):
-        key += f" The {len(shown)} most telling of {len(others)} readings."
+        key += f"\nThe {len(shown)} most telling of {len(others)} readings."
     return Chart(
         claim.name,
         f"{claim.words}: {_standing(claim)}",

@@ -1,7 +1,7 @@
 """The main findings, each as a range that a figure must stay in, judged under each reading."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from math import inf, isfinite
 
 import numpy as np
@@ -9,7 +9,7 @@ import numpy as np
 from reports.context import lengths_mislead
 from reports.metrics import EDGE, METRICS, Metric
 from reports.statistics import Estimate, jackknife, measure
-from reports.thresholds import Threshold, thresholds_with
+from reports.thresholds import Level, Threshold, thresholds_with
 from reports.totals import Totals, Values, ratio
 from reports.units import PERCENT, POINTS, Unit
 from reports.variants import (
@@ -19,6 +19,7 @@ from reports.variants import (
     for_all,
     inside,
     metrics_of,
+    most_wins,
     styles_arm,
     too_few,
 )
@@ -28,6 +29,12 @@ from simulator.storage.record import Record
 # The audit's thresholds only ask whether a game is too long. A much shorter one is news too.
 LENGTH_SHIFT = 0.25
 SHIFT = replace(PERCENT, signed=True)
+LEVELS: dict[Level, str] = {
+    "fine": ", which is fine",
+    "undecided": "",
+    "watch": ", which is worth watching",
+    "problem": ", which is a problem",
+}
 # For each metric: its threshold, and the subject of the claim.
 JUDGED_BY = {
     "first_seat_edge": ("seat_edge", "The first seat's edge"),
@@ -48,6 +55,7 @@ class Claim:
     noticeable: float
     estimates: Mapping[str, Estimate]  # by reading, with the rules in force first
     holds: Mapping[str, Answer]
+    asides: Mapping[str, str] = field(default_factory=dict)  # to follow a reading that it fails
 
     @property
     def is_made(self) -> bool:
@@ -97,11 +105,15 @@ def _by_threshold(
     threshold_name, subject = JUDGED_BY[metric.name]
     arms = {name: arm_for(metric, record.arms, name) for name in names}
     found = {name: measure(metric, arm, for_all(len(names))) for name, arm in arms.items()}
-    least, most = _between_lines(thresholds[threshold_name], found[IN_FORCE])
+    threshold, in_force = thresholds[threshold_name], found[IN_FORCE]
+    least, most = _between_lines(threshold, in_force)
     holds = _judged(metric, arms, found, (least, most))
     if not isfinite(least) and not isfinite(most):
         holds = dict.fromkeys(arms, "undecided")
-    words = subject + _range_in_words(metric.unit, least, most) * (holds[IN_FORCE] == "yes")
+    words = subject
+    if holds[IN_FORCE] == "yes":
+        level = threshold.judge(in_force.low, in_force.high)
+        words += _range_in_words(metric.unit, least, most) + LEVELS[level]
     return Claim(metric.name, words, metric.unit, least, most, metric.matters, found, holds)
 
 
@@ -160,4 +172,9 @@ def _best_style(record: Record, names: Sequence[str], margin: float) -> Claim:
     words = f"The style {style} is the best, or within {100 * margin:g} points of it"
     if holds[IN_FORCE] != "yes":
         words = f"The lead of {style} over the best other style"
-    return Claim(behind.name, words, POINTS, -margin, inf, behind.matters, found, holds)
+    asides = {name: f", where {_leader(arms[name])} won most" for name in names}
+    return Claim(behind.name, words, POINTS, -margin, inf, behind.matters, found, holds, asides)
+
+
+def _leader(played: Played) -> str:
+    return played.arm.entrants[most_wins(played)].name

@@ -91,16 +91,16 @@ def _curve(record: Record, metric: Metric, names: list[str]) -> Curve:
     answer = matters(metric, gap, arms[least], arms[most])
     low, high = (unit.show(estimates[place].value) for place in (least, most))
     headline = {
-        "yes": f"{name}: from {low} to {high}",
+        "yes": f"{name}: {low} at the lowest, {high} at the highest",
         "no": f"{name}: too little change to notice",
         "undecided": f"{name}: no clear change worth noticing",
     }[answer]
     sentence = (
-        f"{name}: from {low} ({names[least]}) to {high} ({names[most]}), "
+        f"{name}: lowest at {names[least]} ({low}), highest at {names[most]} ({high}); "
         f"a gap of {unit.change.with_interval(*gap)}"
     )
     if left_out := len(names) - len(sound):
-        sentence += f", over the {len(sound):,} of {len(sound) + left_out:,} points that count"
+        sentence += f". This leaves out {counted(left_out, 'point')} with no sound figure"
     return Curve(metric, estimates, flagged, answer, headline, f"{sentence}.")
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 import numpy as np
 
@@ -42,12 +42,16 @@ def sweep_chart(
     rules: Rules,
 ) -> Chart:
     along = " and ".join(axis.key for axis in axes)
-    figures = {"metric": metric, "estimates": estimates, "flagged": flagged}
+    figures: dict[str, Any] = {"metric": metric, "estimates": estimates, "flagged": flagged}
     if len(axes) == 2:
         shape, key, mark = "a heatmap", "The table has each cell's interval.", "Crossed"
         draw, height = partial(draw_heatmap, axes=axes, **figures), lambda: 3.8
     elif KEYS[axes[0].key].kind in (int, float):
-        shape, key, mark = "a curve", "Band: 95% intervals. Dashed: the rules in force.", "Crossed"
+        shape, key, mark = (
+            "a curve",
+            "Band: 95% intervals. A dashed line marks the rules in force.",
+            "Crossed",
+        )
         draw, height = partial(draw_curve, axis=axes[0], rules=rules, **figures), lambda: 2.8
     else:
         shape, key, mark = "a dot for each value", "Bars: 95% intervals.", "Red"
@@ -84,7 +88,8 @@ def draw_curve(
     ax.fill_between(places, lows, highs, color=BLUE, alpha=0.2, linewidth=0)
     ax.plot(places, values, color=BLUE, marker="o" if len(places) <= MOST_DOTS else "", ms=4)
     ax.plot(places[crossed], values[crossed], "x", color=VERMILION, ms=10, mew=2)
-    ax.axvline(np.array(value_of(rules, axis.key)).item(), color=SOFT, linestyle="--", linewidth=1)
+    if places[0] <= (now := cast(float, value_of(rules, axis.key))) <= places[-1]:
+        ax.axvline(now, color=SOFT, linestyle="--", linewidth=1)
     ax.update_datalim([(places[0], 0), (places[-1], 0)], updatey=False)
     ax.autoscale_view()
     ax.set(xlabel=axis.key, ylabel=metric.unit.name, ylim=_roomy(metric, ax.get_ylim()))

@@ -122,7 +122,8 @@ def _play(settings: Settings, runner: "Runner") -> Record:
         BEFORE: (settings.rules, home),
         AFTER: (varied(settings.rules, changes_in(knobs, pick)), pick),
     }
-    arms, deals = [], []
+    arms: list[Arm] = []
+    deals: list[int] = []
     for name, (rules, candidate) in sides.items():
         own = _final_arms(name, rules, settings)
         # Rules that do not finish are slow, and a few games show it.

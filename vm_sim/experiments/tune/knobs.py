@@ -89,10 +89,9 @@ def _values_around(key: Key, now: Value) -> list[Value]:
     if isinstance(now, list | str):
         raise InputError(f'Give the values that {key.name} may take, as in "[1,2,3],[2,4,6]".')
     assert key.low is not None and key.high is not None
+    low, high = now / 4, 2 * (now or cast(float, key.default))
     if key.kind is int:
-        low, high = ceil(now / 4), now + max(now, LEAST_REACH)
-    else:
-        low, high = now / 4, 2 * (now or cast(float, key.default))
+        low, high = ceil(low), now + max(now, LEAST_REACH)
     return _steps(key, max(low, key.low), min(high, key.high), now)
 
 

@@ -78,7 +78,7 @@ def _suggested(trial: "Trial", knob: Knob) -> int:
 
 
 def _polish(trials: Trials) -> None:
-    polished = []
+    polished: list[Candidate] = []
     while (best := trials.ranked()[0]) not in polished and len(polished) < MOST_POLISHES:
         polished.append(best)
         # A change that alone costs more than the best so far cannot beat it.

@@ -63,9 +63,9 @@ class Trial:
             if found.has_interval:
                 hoped = min(max((target.low + target.high) / 2, found.low), found.high)
                 value += benefit * (hoped - value)
-            miss = target.miss(value)
-            is_barred = target.metric.name == "unfinished" and value > target.high
-            loss += COST_AT_EDGE * miss + UNFINISHED * is_barred * (1 + value)
+            loss += COST_AT_EDGE * target.miss(value)
+            if target.metric.name == "unfinished" and value > target.high:
+                loss += UNFINISHED * (1 + value)
         return loss
 
     @property

@@ -1,0 +1,85 @@
+import pytest
+
+import vm_sim
+from simulator.rules.keys import KEYS
+from tests.vm_sim.variants import BASELINE, NOBODY_WINS, REFERENCE, rows, said
+
+
+def doubting(*keys, **values):
+    """Rules with everything else confirmed."""
+    return {"confirmed": [key for key in KEYS if key not in keys], **values}
+
+
+@pytest.fixture(scope="module")
+def endings():
+    """The youngest's edge is 1.2 points, and 3.3 under collect: the line lies between them."""
+    rules = doubting("ending", "readings.mirror_chain")
+    return vm_sim.readings(rules=rules, threshold="age_edge.watch=2.3%", games=40_000, **BASELINE)
+
+
+def test_a_planted_reversal_is_reported(endings):
+    table = rows(endings, "readings", "finding", "reading")
+    reversed_ = table.loc["youngest_edge", "ending=collect"]
+    assert reversed_.low < REFERENCE["ending=collect"][3] < reversed_.high
+    assert reversed_.holds == "no"
+    assert table.holds["youngest_edge", "readings.mirror_chain=true"] == "yes"
+    assert table.holds["length_shift", "ending=collect"] == "no"
+    assert table.value["length_shift", "ending=collect"] == pytest.approx(42.95 / 133.83 - 1, 0.01)
+    (finding,) = (each for each in endings.findings if each.startswith("The youngest"))
+    assert "within ±2.3 points, which is fine: fails under" in finding
+    assert "ending=collect" in finding
+
+
+def test_it_ends_with_the_questions_in_order(endings):
+    assert endings.tables["questions"]["key"].tolist() == ["ending", "readings.mirror_chain"]
+    assert endings.findings[-2].startswith("Check 1: How is the game won")
+    assert endings.findings[-1].startswith("Check 2: Can a Mirror answer a Mirror?")
+
+
+def test_confirmed_keys_are_left_alone(endings):
+    assert set(endings.tables["readings"]["reading"]) == {
+        "in-force",
+        "ending=launch-together",
+        "ending=collect",
+        "readings.mirror_chain=true",
+    }
+
+
+def test_holds_follows_from_the_printed_interval(endings):
+    for row in endings.tables["readings"].query("finding == 'youngest_edge'").itertuples():
+        assert (row.holds == "yes") == (row.high <= 0.023)
+        assert (row.holds == "no") == (row.low > 0.023)
+
+
+def test_intervals_allow_for_the_number_of_readings(endings):
+    alone = vm_sim.readings(rules=doubting(), games=40_000, **BASELINE)
+    many, one = (
+        rows(each, "readings", "finding", "reading").loc["minutes", "in-force"]
+        for each in (endings, alone)
+    )
+    # Student's t on 63 degrees of freedom, at 1 - 0.025 / 4 and at 1 - 0.025.
+    assert (many.high - many.low) / (one.high - one.low) == pytest.approx(2.571 / 1.998, 0.002)
+    assert "No assumption is left" in said(alone)
+
+
+def test_every_reading_is_tried_and_few_games_settle_nothing():
+    result = vm_sim.readings(games=24, **BASELINE)
+    table = result.tables["readings"]
+    tried = {reading.partition("=")[0] for reading in table["reading"]}
+    assert {key for key in KEYS if key.startswith("readings.")} <= tried
+    assert {"ending", "launch.chance", "spinner.faces", "board.size"} <= tried
+    assert not any(KEYS[key].stated for key in tried - {"in-force"})
+    assert set(table.query("finding != 'unfinished'")["holds"]) == {"undecided"}
+
+
+def test_unfinished_games_do_not_pass_for_a_short_or_fair_game():
+    rules = doubting("ending", **{"limits.rounds": 25, "ending": "collect"})
+    table = rows(vm_sim.readings(rules=rules, games=4_000, **BASELINE), "readings", "reading")
+    holds = table.loc["ending=launch"].set_index("finding").holds
+    assert holds["unfinished"] == "no"
+    assert set(holds[["minutes", "first_seat_edge", "skill", "best_strategy"]]) == {"undecided"}
+
+
+def test_rules_that_nobody_wins_give_no_finding_on_length():
+    result = vm_sim.readings(rules=doubting("start_meat", **NOBODY_WINS), games=300, **BASELINE)
+    assert "The mean length: no finding" in said(result)
