@@ -102,6 +102,7 @@ def _method(verdicts: dict[str, Verdict], answers: dict[str, Answer]) -> Section
                 rows,
                 caption=caption,
                 hidden=hidden,
+                folded=True,
                 wordy=("question",),
             )
         ],

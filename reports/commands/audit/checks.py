@@ -12,7 +12,7 @@ from simulator.running.tallies import Played
 
 UNFINISHED = "Too many games are unfinished to judge this."
 TOO_FEW = "There are too few games to tell."
-TOO_NEAR = "Its interval spans the threshold, so it takes more games to tell."
+TOO_NEAR = "The figure is too near its threshold to tell without more games."
 # The threshold for each metric that is judged as it stands.
 THRESHOLD_OF = {"first_seat_edge": "seat_edge", "youngest_edge": "age_edge"}
 

@@ -42,14 +42,15 @@ def table(name: str, title: str, rows: Iterable[Mapping[str, object]], **layout:
     return Table(name, title, pd.DataFrame(list(rows)), **layout)
 
 
-def checks_table(name: str, title: str, checks: Sequence[Check], **layout: Any) -> Table:
+def checks_table(name: str, title: str, checks: Sequence[Check]) -> Table:
     rows = [
-        {"figure": check.figure, **check.estimate._asdict()}
-        | {"verdict": check.level, "threshold": str(check.threshold)}
+        {"figure": check.figure, "verdict": check.level, **check.estimate._asdict()}
+        | {"threshold": str(check.threshold)}
         for check in checks
     ]
-    units = [check.unit for check in checks]
-    return table(name, title, rows, units={"value": units, "low": units}, **layout)
+    units = dict.fromkeys(("value", "low"), tuple(check.unit for check in checks))
+    caption = " ".join(f"{check.figure}: {check.threshold}." for check in checks)
+    return table(name, title, rows, units=units, caption=caption, hidden=("threshold",))
 
 
 def draw_dots(

@@ -101,11 +101,11 @@ def _map(evidence: Evidence) -> Chart:
     played = evidence.table
     shares = ratio(played.tallies["visits"], total(played, "visits"))
     size = len(shares)
-    rim = 1 - shares[1:-1, 1:-1].sum()
+    rim = max(1 - shares[1:-1, 1:-1].sum(), 0)
     cells = 1 - max(size - 2, 0) ** 2 / size**2
     return Chart(
         "board",
-        f"The board's rim has {cells:.0%} of its cells, and {rim:.1%} of turns end there",
+        f"{rim:.1%} of turns end on the rim, which is {cells:.0%} of the board",
         "A map of the board, with each cell shaded by the share of turns that end on it.",
         evidence.footer(played, key="Pawns start in the middle, and the ship sails round the rim."),
         [partial(_draw, shares=shares)],
