@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from math import isfinite
+from math import inf, isfinite
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -105,11 +105,13 @@ def heatmap(
     scale_label: str,
     centre: float | None = None,
     least_span: float = 0,
+    most_span: float = inf,
     most_written: int = MOST_WRITTEN_CELLS,
 ) -> None:
     """Row 0 is at the top, and NaN is blank. With a `centre`, blue is above it and red below.
 
-    The colours cover at least `least_span`, so that mere luck does not look like a pattern.
+    The colours cover at least `least_span`, so that mere luck does not look like a pattern, and
+    at most `most_span`, so that one outlier does not wash the rest out.
     """
     cells = np.asarray(values, float)
     known = cells[np.isfinite(cells)]
@@ -120,7 +122,7 @@ def heatmap(
     if centre is not None:
         reach = np.abs(known - centre).max()
         least, most = centre - reach, centre + reach
-    spare = max(least_span - (most - least), 0) / 2
+    spare = (min(max(most - least, least_span), most_span) - (most - least)) / 2
     least, most = least - spare, most + spare
     if least == most:
         least, most = least - 1 / unit.scale, most + 1 / unit.scale
@@ -132,7 +134,7 @@ def heatmap(
         aspect="auto",
         interpolation="nearest",
     )
-    ax.figure.colorbar(image, ax=ax, label=scale_label)
+    ax.figure.colorbar(image, ax=ax, label=scale_label, extend="both" if spare < 0 else "neither")
     for axis, labels in ((ax.yaxis, rows), (ax.xaxis, columns)):
         places = range(0, len(labels), -(-len(labels) // MOST_TICKS))
         axis.set_ticks(places, [fitted(labels[n], LABEL_WIDTH) for n in places], parse_math=False)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from itertools import permutations
 from typing import TYPE_CHECKING, Unpack
 
 from simulator.errors import InputError
@@ -94,18 +93,18 @@ def _play(settings: Settings, runner: "Runner") -> Record:
         (played,) = runner.play([schedule], games // schedule.games_per_deal)
         if pairs_in(played, len(looks)).all_decided:
             break
-    # Two bots' names, joined by any word, could spell another pair's. Their numbers cannot.
-    cells = {
-        f"{lone + 1} among {others + 1}": (settings.bots[lone], settings.bots[others])
-        for lone, others in permutations(range(len(settings.bots)), 2)
-    }
-    arms = [
-        replace(one_against(name, settings.rules, *bots), keep=KEPT) for name, bots in cells.items()
-    ]
     each = _cell_games(settings, played.games)
-    runner.expect(played.games + each * len(arms))
-    alone = runner.play(arms, each, stage="alone")
-    return Record(settings, {one.arm.name: one for one in (played, *alone)}, {"looks": looks})
+    runner.expect(played.games + each * _cells(settings))
+    arms = {ARM: played}
+    # A column of the heatmap has deals of its own, or one run of luck would tint every cell.
+    for column, others in enumerate(settings.bots, 1):
+        cells = [
+            replace(one_against(f"{row} among {column}", settings.rules, lone, others), keep=KEPT)
+            for row, lone in enumerate(settings.bots, 1)
+            if row != column
+        ]
+        arms |= {cell.arm.name: cell for cell in runner.play(cells, each, f"among {column}")}
+    return Record(settings, arms, {"looks": looks})
 
 
 COMPARE = Experiment("compare", _plan, _play, default_bots=_no_default, lineup=Lineup.ANY)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from reports.charts.chart import Chart
+from reports.charts.chart import WIDTH, Chart
 from reports.charts.pieces import MOST_TICKS, heatmap, intervals, rows_height
 from reports.statistics import Estimate
 from reports.units import PERCENT, counted
@@ -18,7 +18,10 @@ if TYPE_CHECKING:
 
 # The axis spans at least this much each side of a fair share, so that a small edge looks small.
 LEAST_REACH = 0.04
+# Past this, the heatmap's colours get no deeper.
+MOST_REACH = 0.12
 MOST_WITH_TENTHS = 7
+WIDE = 9.0  # inches, for more bots than that
 
 
 def ranking(title: str, footer: str, table: pd.DataFrame, fair: float) -> Chart:
@@ -42,13 +45,13 @@ def alone(footer: str, table: pd.DataFrame, names: Sequence[str], players: int) 
     rates = table.pivot_table(index="bot", columns="table_of", values="win_rate")
     cells = rates.reindex(index=names, columns=names).to_numpy()
     numbers = [str(place) for place in range(1, len(names) + 1)]
-    rows = [f"{number}. {name}" for number, name in zip(numbers, names, strict=True)]
+    rows = [f"{name} ({number})" for number, name in zip(numbers, names, strict=True)]
     unit = PERCENT if len(names) <= MOST_WITH_TENTHS else replace(PERCENT, digits=0)
     noise = ((table["high"] - table["low"]) / 2).max()
 
     def draw(ax: Axes) -> None:
-        span = 2 * max(LEAST_REACH, 2 * noise)
-        heatmap(ax, cells, rows, numbers, unit, "Win rate, %", 1 / players, span, MOST_TICKS)
+        spans = 2 * max(LEAST_REACH, 2 * noise), 2 * MOST_REACH
+        heatmap(ax, cells, rows, numbers, unit, "Win rate, %", 1 / players, *spans, MOST_TICKS)
         ax.tick_params(axis="x", labelrotation=0)
         ax.set(xlabel="At a table of bot number")
 
@@ -62,4 +65,5 @@ def alone(footer: str, table: pd.DataFrame, names: Sequence[str], players: int) 
         f"{key}\n{footer}",
         [draw],
         [rows_height(rows[:: -(-len(rows) // MOST_TICKS)], extra=1.6)],
+        WIDTH if len(names) <= MOST_WITH_TENTHS else WIDE,
     )
