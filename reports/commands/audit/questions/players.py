@@ -97,9 +97,10 @@ def answer(evidence: Evidence) -> Answer:
         counts = [players for players in arms if checks[players, name].is_flagged]
         is_implied = name == "minutes_p95" and all(checks[n, "minutes"].is_flagged for n in counts)
         if counts and not is_implied:
-            faults.append(f"with {_counts(counts)}, {fault}")
+            where = "at every count" if len(counts) == len(COUNTS) else f"with {_counts(counts)}"
+            faults.append(f"{where}, {fault}")
     fine = f"With {_counts(list(arms))}, neither length nor turn order is a worry."
-    sentence = check.says(fine, f"W{'; '.join(faults)[1:]}.")
+    sentence = check.says(fine, f"{'; '.join(faults).capitalize()}.")
     title = check.title(sentence, "The main figures at each player count")
     text = ["Only the number of players changes: the board, the deck and the prices stay."]
     if refused := [players for players in COUNTS if players not in arms]:
