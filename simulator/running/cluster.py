@@ -8,12 +8,14 @@ import time
 import uuid
 import warnings
 from collections.abc import Iterator
+from concurrent.futures import CancelledError
 from contextlib import ExitStack, contextmanager, suppress
 from queue import Empty, SimpleQueue
 from typing import Any
 
 import dask
 from distributed import Client, KilledWorker, LocalCluster
+from distributed.client import ClosedClientError
 from distributed.versions import VersionMismatchWarning
 
 from simulator.errors import RunError, VmSimError
@@ -157,18 +159,23 @@ class Cluster:
                 "Several workers in a row died while playing the same games. "
                 "See their logs; they may be short of memory."
             ) from None
+        except (OSError, CancelledError, ClosedClientError) as error:
+            raise RunError(
+                f"The scheduler at {self._address} has stopped answering. "
+                "Check that it is running, and that this machine can reach it."
+            ) from error
         except Exception as error:
             raise RunError(
                 f"The cluster at {self._address} failed ({type(error).__name__}: {error}). "
-                "Check that its scheduler and workers are running."
+                "See the logs of its scheduler and workers."
             ) from error
 
 
 @contextmanager
 def _quiet() -> Iterator[None]:
     """Dask logs tracebacks for faults that it gets over, or that we report in one line."""
-    loggers = [logging.getLogger(name) for name in ("distributed", "tornado", "asyncio")]
-    loggers += [logging.getLogger("distributed.client")]
+    names = ("distributed", "distributed.client", "tornado", "asyncio")
+    loggers = [logging.getLogger(name) for name in names]
     levels = [logger.level for logger in loggers]
     for logger in loggers:
         logger.setLevel(logging.CRITICAL + 1)

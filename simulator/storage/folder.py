@@ -208,7 +208,7 @@ class Folder:
             cause = "a file is in the way" if is_file else error.strerror
             raise InputError(
                 f"Cannot write in the folder {self.shown}: {cause}. "
-                "Choose a folder that you can write to."
+                "Use a folder that you can write to."
             ) from None
 
 

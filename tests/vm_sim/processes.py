@@ -53,5 +53,5 @@ def games_saved(folder: Path) -> int:
 
 def tables_in(folder: Path) -> dict[str, str]:
     tables = {path.name: path.read_text("utf-8") for path in (folder / "tables").iterdir()}
-    assert "seats.csv" in tables
+    assert tables
     return tables

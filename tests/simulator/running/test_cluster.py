@@ -98,3 +98,16 @@ def test_no_workers_and_then_a_worker_with_another_version(dask, monkeypatch, tm
     dask.workers(1, env=os.environ | {"DASK_DISTRIBUTED__WORKER__PRELOAD": repr([other + "\n"])})
     with pytest.raises(vm_sim.RunError, match=r"has vm-sim 0\.0\.1 .*Install the same"):
         vm_sim.simulate(cluster=dask.address)
+
+
+def test_a_scheduler_that_dies_ends_the_run_with_one_message(dask, tmp_path):
+    dask.workers(1)
+    dask.client.close()
+    out = tmp_path / "run"
+    line = command_line("--games", "1e12", "--cluster", dask.address, "--out", out, prelude=OFTEN)
+    with started(line) as process:
+        wait_until(lambda: games_saved(out), process)
+        dask.scheduler.kill()
+        _, said = process.communicate(timeout=60)
+    assert process.returncode == 1 and "Traceback" not in said
+    assert "has stopped answering" in said and "To go on: vm-sim --resume" in said
