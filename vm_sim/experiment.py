@@ -52,7 +52,8 @@ class Experiment:
     plan: Callable[[Settings], Plan]
     # Must ask the runner for the same games whenever it has the same settings.
     play: Callable[[Settings, "Runner"], Record]
-    default_games: int | None = None
+    # A function is given the other settings.
+    default_games: int | Callable[[Settings], int] | None = None
     default_bots: Callable[[Rules], Sequence[str]] = competent_bot
     lineup: Lineup = Lineup.SEATS
     options: Mapping[str, Option] = field(default_factory=dict)

@@ -3,6 +3,7 @@
 import json
 import secrets
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from os import PathLike
 from typing import Any, TypedDict
 
@@ -146,7 +147,7 @@ def given_options(experiment: Experiment, own: Mapping[str, Any], rules: Rules) 
 
 def new_settings(experiment: Experiment, shared: Shared, own: Mapping[str, Any]) -> Settings:
     games, seed = shared.get("games"), shared.get("seed")
-    games = experiment.default_games if games is None else parse_games(games)
+    games = None if games is None else parse_games(games)
     seed = secrets.randbelow(DRAWN_SEEDS) if seed is None else parse_seed(seed)
     bots = given_bots(experiment, shared)
     rules = rules_for(experiment, shared, bots)
@@ -155,7 +156,7 @@ def new_settings(experiment: Experiment, shared: Shared, own: Mapping[str, Any])
         if name not in options and option.required:
             raise InputError(option.required)
         options.setdefault(name, json.loads(json.dumps(option.default)))
-    return Settings(
+    settings = Settings(
         command=experiment.command,
         rules=rules,
         seed=seed,
@@ -165,3 +166,7 @@ def new_settings(experiment: Experiment, shared: Shared, own: Mapping[str, Any])
         keep_games=flag(shared, "keep_games"),
         options=options,
     )
+    if games is not None:
+        return settings
+    default = experiment.default_games
+    return replace(settings, games=default(settings) if callable(default) else default)

@@ -138,5 +138,9 @@ def _play(settings: Settings, runner: "Runner") -> Record:
 
 
 SENSITIVITY = Experiment(
-    "sensitivity", _plan, _play, options={"vary": Option(_read_vary), "metric": METRIC_OPTION}
+    "sensitivity",
+    _plan,
+    _play,
+    _games,
+    options={"vary": Option(_read_vary), "metric": METRIC_OPTION},
 )

@@ -119,6 +119,7 @@ SWEEP = Experiment(
     "sweep",
     _plan,
     _play,
+    _games,
     options={
         "vary": Option(_read_vary, required="sweep needs --vary, such as --vary players=2..6."),
         "metric": METRIC_OPTION,

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import cache
 from typing import TYPE_CHECKING
 
+from reports.context import FEWEST_TO_JUDGE
 from reports.metrics import METRICS, Metric, metric_named, tallies_for
 from reports.variants import label, skill_arm
 from simulator.errors import InputError
@@ -27,6 +28,7 @@ SEAT_METRICS = ("first_seat_edge", "seat_spread")
 # By default a command plays at most this many games of heuristics: under two minutes on two cores.
 GAMES_IN_ALL = 8_000_000
 MOST_GAMES_EACH = 100_000
+ARM_COST = 400  # of storing and reporting one arm, in games
 CHAMPION_COST = 2.2  # of a game with one champion, in games of heuristics
 
 
@@ -91,7 +93,8 @@ def arms_for(name: str, rules: Rules, settings: Settings, metrics: Sequence[Metr
 def games_each(variants: int, metrics: Sequence[Metric]) -> int:
     """The default games for each arm: fewer as the variants grow, and a round number."""
     cost = variants * (1 + CHAMPION_COST * any(metric.own_arm for metric in metrics))
-    return min(int(float(f"{GAMES_IN_ALL / cost:.2g}")), MOST_GAMES_EACH)
+    games = max(GAMES_IN_ALL / cost - ARM_COST, FEWEST_TO_JUDGE)
+    return min(int(float(f"{games:.2g}")), MOST_GAMES_EACH)
 
 
 def played_by_name(

@@ -51,3 +51,11 @@ def test_luck_among_many_points_is_not_called_a_change():
     result = vm_sim.sweep("wheel.ship=1..2:0.02", metric="first_seat_edge", games=200, **BASELINE)
     assert result.tables["sweep"]["value"].agg(lambda v: v.max() - v.min()) > 0.04
     assert "cannot tell" in result.findings[0]
+
+
+def test_the_default_size_shrinks_with_the_points_and_can_be_extended(tmp_path, monkeypatch):
+    monkeypatch.setattr("vm_sim.experiments.variants.GAMES_IN_ALL", 4_000)
+    few, many = (vm_sim.sweep(f"start_meat=0..{most}", **BASELINE) for most in (1, 3))
+    assert few.games / 2 > many.games / 4
+    vm_sim.sweep("start_meat=0..3", out=tmp_path, **BASELINE)
+    assert vm_sim.sweep(out=tmp_path, resume=True, games=1_000, charts=False).games == 4_000

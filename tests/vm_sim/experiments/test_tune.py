@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 import vm_sim
@@ -68,7 +70,8 @@ def test_a_length_of_few_finished_games_is_not_met():
 def test_rules_that_nobody_wins_get_few_games():
     result = vm_sim.tune("turns=50..80", vary="prices.card", set=NOBODY_WINS, **BASELINE)
     assert not result.tables["targets"]["met"].any()
-    assert "8 candidates, in 1,600 games" in said(result)
+    candidates, games = re.search(r"(\d+) candidates, in ([\d,]+) games", said(result)).groups()
+    assert int(games.replace(",", "")) == 200 * int(candidates)
     assert result.games == 8_000
 
 

@@ -1,4 +1,4 @@
-"""The search: Optuna explores, small steps shrink the best change, and the finalists play on."""
+"""The search: Optuna explores, small steps improve the leader, and longer play confirms it."""
 
 import warnings
 from collections.abc import Iterator, Sequence
@@ -17,11 +17,11 @@ BATCH = 8
 BATCHES_FOR_A_KEY, MOST_BATCHES = 4, 20
 MOST_POLISHES = 12
 MOST_NEIGHBOURS = 150
-FINALISTS = 8
-# A finalist plays this many times a candidate's games.
+# A leader plays on to these multiples of a candidate's games.
 FINAL_FACTOR = 10
+CONFIRMING = (1, 3, FINAL_FACTOR)
 # Each stage ends once the search has spent this many candidates' worth of games, in all.
-EXPLORING, POLISHING, BUDGET = 150, 300, 300 + FINALISTS * FINAL_FACTOR
+EXPLORING, POLISHING, BUDGET = 120, 300, 380
 
 
 def search(trials: Trials, seed: int) -> Candidate:
@@ -78,10 +78,12 @@ def _suggested(trial: "Trial", knob: Knob) -> int:
 
 
 def _polish(trials: Trials) -> None:
+    """Try the leader's neighbours, until a leader is left that none of them beats."""
     polished: list[Candidate] = []
+    _confirm(trials)
     while (best := trials.ranked()[0]) not in polished and len(polished) < MOST_POLISHES:
         polished.append(best)
-        # A change that alone costs more than the best so far cannot beat it.
+        # A change that alone costs more than the leader's whole score cannot beat it.
         to_beat = trials.tried[best].loss()
         new = [
             each
@@ -90,6 +92,9 @@ def _polish(trials: Trials) -> None:
         ][:MOST_NEIGHBOURS]
         for start in range(0, len(new), 2 * BATCH):
             trials.race(new[start : start + 2 * BATCH], POLISHING * trials.games)
+        # Some were dropped for a leader that has since fallen back.
+        trials.race(trials.ranked(), POLISHING * trials.games)
+        _confirm(trials)
 
 
 def _neighbours(knobs: Sequence[Knob], best: Candidate) -> Iterator[Candidate]:
@@ -111,15 +116,19 @@ def _neighbours(knobs: Sequence[Knob], best: Candidate) -> Iterator[Candidate]:
                 yield moved(moved(best, undone, back), other, place)
 
 
+def _confirm(trials: Trials) -> None:
+    """Whichever leads plays on, until one has played in full. Often a lead was only luck."""
+    while True:
+        leader = trials.ranked()[0]
+        trial = trials.tried[leader]
+        longer = [n * trials.games for n in CONFIRMING if n * trials.games > trial.games]
+        if not longer or trial.loss(benefit=1) >= UNFINISHED:
+            return
+        if not trials.play([leader], longer[0], BUDGET * trials.games):
+            return
+
+
 def _winner(trials: Trials) -> Candidate:
-    ranked = trials.ranked()
-    sound = [
-        each
-        for each in ranked[:FINALISTS]
-        if trials.tried[each].games >= trials.games and trials.tried[each].loss(1) < UNFINISHED
-    ]
-    finalists = trials.play(sound, FINAL_FACTOR * trials.games, BUDGET * trials.games)
-    tried = trials.tried
-    return min(
-        finalists or ranked[:1], key=lambda each: (not tried[each].is_met, tried[each].loss())
-    )
+    tried, ranked = trials.tried, trials.ranked()
+    confirmed = [each for each in ranked if tried[each].games == FINAL_FACTOR * trials.games]
+    return min(confirmed or ranked[:1], key=lambda c: (not tried[c].is_met, tried[c].loss()))

@@ -114,15 +114,20 @@ class Trials:
         return sorted(self.tried, key=rank)
 
     def race(self, candidates: Iterable[Candidate], budget: float) -> None:
-        """Try those that are new, as far as `spent` stays within the budget."""
-        running = [each for each in dict.fromkeys(candidates) if each not in self.tried]
-        looks = (min(max(self.games // share, FIRST_LOOK), self.games) for share in (100, 10, 1))
-        for games in dict.fromkeys(looks):
-            running = self.play(running, games, budget)
-            full = [trial.loss() for trial in self.tried.values() if trial.games >= self.games]
-            to_beat = min([UNFINISHED, *full])
-            running = [each for each in running if self.tried[each].loss(benefit=1) < to_beat]
-            running.sort(key=lambda each: self.tried[each].loss())
+        """Play each up to `games` while it might be the best, and `spent` is within the budget."""
+        candidates = list(dict.fromkeys(candidates))
+        first, *later = (min(max(self.games // n, FIRST_LOOK), self.games) for n in (100, 10, 1))
+        self.play([each for each in candidates if each not in self.tried], first, budget)
+        for games in later:
+            full = [trial for trial in self.tried.values() if trial.games >= self.games]
+            # The lowest of many scores is partly luck, so it is taken with some doubt.
+            to_beat = min([UNFINISHED, *(trial.loss(benefit=-0.5) for trial in full)])
+            running = [
+                each
+                for each in candidates
+                if 0 < self._games_of(each) < games and self.tried[each].loss(benefit=1) < to_beat
+            ]
+            self.play(sorted(running, key=lambda each: self.tried[each].loss()), games, budget)
 
     def play(
         self, candidates: Iterable[Candidate], games: int, budget: float = inf
@@ -145,7 +150,7 @@ class Trials:
                 break
             names[candidate] = name
             arms += own
-        played = played_by_name(self._runner, arms, games)
+        played = played_by_name(self._runner, arms, games) if arms else {}
         for candidate, name in names.items():
             more = (games - self._games_of(candidate)) * len(arms) // len(names)
             turns = total(played[name], "events.turns") / games
