@@ -92,7 +92,7 @@ def new(file: str) -> None:
     without=("fixed_seats",),
 )
 @click.pass_context
-def check(ctx: click.Context, bot: str | None, **options: Any) -> None:
+def check(ctx: click.Context, /, bot: str | None, **options: Any) -> None:
     """Play BOT under each ending, reading and player count, and report how it does.
 
     The exit status is 1 if it raises, chooses illegally or is not repeatable.

@@ -43,7 +43,7 @@ def ranking(title: str, footer: str, table: pd.DataFrame, fair: float) -> Chart:
 def alone(footer: str, table: pd.DataFrame, names: Sequence[str], players: int) -> Chart:
     """Columns go by the rows' numbers, as long names would leave the cells no room."""
     rates = table.pivot_table(index="bot", columns="table_of", values="win_rate")
-    cells = rates.reindex(index=names, columns=names).to_numpy()
+    cells = rates.reindex(index=[*names], columns=[*names]).to_numpy()
     numbers = [str(place) for place in range(1, len(names) + 1)]
     rows = [f"{name} ({number})" for number, name in zip(numbers, names, strict=True)]
     unit = PERCENT if len(names) <= MOST_WITH_TENTHS else replace(PERCENT, digits=0)
