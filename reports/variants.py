@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from reports.context import FEWEST_TO_JUDGE, UNFINISHED_LIMIT, lengths_mislead
+from reports.context import FEWEST_TO_JUDGE, lengths_mislead
 from reports.metrics import METRICS, RATE, Metric
 from reports.statistics import CONFIDENCE, Estimate, difference, measure
 from reports.totals import finished_games
@@ -140,8 +140,8 @@ def variant_warnings(record: Record, metrics: Sequence[Metric]) -> list[str]:
     said = []
     if flagged := [name for name, played in record.arms.items() if lengths_mislead(played)]:
         said.append(
-            f"Over {UNFINISHED_LIMIT:.0%} of games are unfinished for: "
-            f"{listed(flagged, between='; ')}. Figures that rest on finished games mislead there."
+            f"Too many games are unfinished for: {listed(flagged, between='; ')}. "
+            "Figures that rest on finished games get no verdict there."
         )
     if any(metric.own_arm for metric in metrics):
         said.append(SKILL_CAVEAT)

@@ -1,7 +1,8 @@
 """How does the game move along one or two rules?"""
 
-from itertools import product
-from math import isfinite
+from dataclasses import replace
+from itertools import accumulate, product
+from math import isfinite, nan
 from typing import NamedTuple
 
 import pandas as pd
@@ -32,7 +33,7 @@ from simulator.rules.keys import Value
 from simulator.storage.record import Record
 
 MOST_CHARTS = 8
-MOST_COLUMNS = 4
+SCREEN, LEAST_COLUMN, GUTTER = 80, 8, 2  # characters
 MOST_SENTENCES = 5
 
 
@@ -65,7 +66,7 @@ def build(record: Record) -> Report:
         f"Each point plays the same deals, {each} of them. The gap between a lowest and a highest "
         "point has a wider interval, which allows for picking those two after the event."
     )
-    tables = [_overview(points, shown[:MOST_COLUMNS]), _table(points, curves)]
+    tables = [_overview(points, shown), _table(points, curves)]
     return Report(
         record,
         f"The game along {listed(keys)}",
@@ -91,13 +92,13 @@ def _curve(record: Record, metric: Metric, names: list[str]) -> Curve:
     answer = matters(metric, gap, arms[least], arms[most])
     low, high = (unit.show(estimates[place].value) for place in (least, most))
     headline = {
-        "yes": f"{name}: {low} at the lowest, {high} at the highest",
+        "yes": f"{name}: between {unit.number(estimates[least].value)} and {high}",
         "no": f"{name}: too little change to notice",
-        "undecided": f"{name}: no clear change worth noticing",
+        "undecided": f"{name}: these games cannot tell whether the change matters",
     }[answer]
     sentence = (
         f"{name}: lowest at {names[least]} ({low}), highest at {names[most]} ({high}); "
-        f"a gap of {unit.change.with_interval(*gap)}"
+        f"a gap of {replace(unit.change, signed=False).with_interval(*gap)}"
     )
     if left_out := len(names) - len(sound):
         sentence += f". This leaves out {counted(left_out, 'point')} with no sound figure"
@@ -138,14 +139,21 @@ def _point_columns(points: list[dict[str, Value]]) -> pd.DataFrame:
 
 
 def _overview(points: list[dict[str, Value]], curves: list[Curve]) -> Table:
-    values = {curve.metric.name: [found.value for found in curve.estimates] for curve in curves}
-    frame = _point_columns(points).assign(**values)
+    """As many metrics as fit across a screen."""
+    frame = _point_columns(points)
+    taken = sum(max(len(str(cell)) for cell in [key, *frame[key]]) for key in map(str, frame))
+    room = SCREEN - taken - GUTTER * (len(frame.columns) - 1)
+    ends = accumulate(max(len(curve.metric.name), LEAST_COLUMN) + GUTTER for curve in curves)
+    for curve in curves[: max(sum(end <= room for end in ends), 1)]:
+        cells = zip(curve.estimates, curve.flagged, strict=True)
+        frame[curve.metric.name] = [nan if flagged else found.value for found, flagged in cells]
     return Table(
         "overview",
         "The main figures at each point",
         frame,
         {curve.metric.name: terse(curve.metric.unit) for curve in curves},
-        "pt stands for percentage points. The next table has the intervals.",
+        "pt stands for percentage points. A figure that unfinished games distort is left out. "
+        "The next table has every figure, with its interval.",
         headings={name: name for name in frame.columns},
         headline=True,
     )
