@@ -11,7 +11,7 @@ from tests.reports.looking import flaws, written
 from tests.vm_sim.contenders import QUICK, Clumsy
 from vm_sim.result import record_of
 
-# Under QUICK. GAP_SEEN is from `games=20_000_000, seed=999`, and is good to ±0.0002.
+# Under QUICK. GAP_SEEN is from `games=5_000_000, seed=999`, and is good to ±0.0004.
 GAP_BOTS = (Clumsy(slips=0.3), Clumsy(slips=0.322))
 GAP_SEEN = 0.0200
 
