@@ -13,7 +13,6 @@ from simulator.rules.files import rules_to_json
 from simulator.rules.values import printable
 from simulator.running.arms import Entrant
 from simulator.storage.folder import RUN, Folder
-from simulator.storage.games import parts_in
 from simulator.storage.record import Settings
 from simulator.user_files import read_text, shown_path
 from strategies.loading import has_changed
@@ -135,12 +134,7 @@ def _games(shared: Shared, stored: Settings, folder: Folder) -> int | None:
     if stored.games is None:
         raise InputError(f"the run was begun without --games. {FIX}")
     with closing(folder.store()) as store:
-        played = store.most_games()
-    if stored.keep_games and stored.command != "run":  # Which rows it would leave is unknown.
-        played = stored.games
-    elif stored.keep_games:  # Rows may be ahead of the last checkpoint.
-        played = max([played, *(part.stop for part in parts_in(folder.path))])
-    least = min(stored.games, played)
+        least = min(stored.games, store.most_games())
     if games < least:
         raise InputError(f"--games cannot shrink a run to {games:,}. Ask for {least:,} or more.")
     return games

@@ -94,7 +94,9 @@ class Runner:
         if self._rows is None:
             return []
         self.checkpoint()
-        return self._rows.worth_replaying(self._named[arm.name][0])
+        key, deals = self._named[arm.name]
+        self._rows.cut_back(key, deals)
+        return self._rows.worth_replaying(key)
 
     def checkpoint(self) -> None:
         if self._rows:
@@ -113,7 +115,7 @@ class Runner:
     def finish(self) -> None:
         self.checkpoint()
         if self._rows:
-            self._rows.keep_only({key for key, _ in self._named.values()})
+            self._rows.keep_only(dict(self._named.values()))
 
     def _enrol(self, arm: Arm, seed: int, deals: int) -> str:
         """Record the arm by name, and give the key under which its tallies are stored."""

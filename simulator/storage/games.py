@@ -14,9 +14,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from simulator.errors import InputError
 from simulator.rules.limits import MAX_PLAYERS
 from simulator.running.arms import Arm
-from simulator.storage.disk import damaged, write_whole, writing_in
+from simulator.storage.disk import write_whole, writing_in
+from simulator.user_files import shown_path
 
 GAMES = "games"
 PART_NAME = re.compile(r"([0-9a-f]{20})-([0-9]{13})-([0-9]{13})\.parquet")
@@ -66,30 +68,37 @@ class GameRows:
             self.rows_waiting += len(fresh["game"])
 
     def write(self) -> None:
-        import pyarrow.parquet as pq
-
         for key, (arm, chunks) in list(self._waiting.items()):
             first, last = int(chunks[0]["game"][0]), int(chunks[-1]["game"][-1])
             part = Part(key, first // arm.games_per_deal, (last + 1) // arm.games_per_deal)
             if part.start == self.deals_stored(key):  # An interrupt may have come just after it.
-                content = io.BytesIO()
-                pq.write_table(self._table(arm, chunks), content, compression="zstd")
-                write_whole(self._folder, part.name, content.getvalue())
-                self._parts[key].append(part)
+                self._add_part(part, self._table(arm, chunks))
             del self._waiting[key]
         self.rows_waiting = 0
 
-    def keep_only(self, keys: set[str]) -> None:
-        """An extended search may try other arms than it did at first."""
-        for key in self._parts.keys() - keys:
-            for part in self._parts.pop(key):
-                self._delete(part)
+    def keep_only(self, deals: Mapping[str, int]) -> None:
+        """Keep the first so many deals of each key. An extended search may take another path."""
+        for key in list(self._parts):
+            self.cut_back(key, deals.get(key, 0))
+
+    def cut_back(self, key: str, deals: int) -> None:
+        parts = self._parts[key]
+        while parts and parts[-1].stop > deals:
+            last = parts.pop()
+            if last.start < deals:
+                table = self._read(last)
+                rows_per_deal = len(table) // (last.stop - last.start)
+                self._add_part(
+                    last._replace(stop=deals), table[: (deals - last.start) * rows_per_deal]
+                )
+            self._delete(last)
 
     def worth_replaying(self, key: str) -> list[dict[str, Any]]:
         """The longest and shortest finished games, and an unfinished one: the first of each."""
         found: dict[str, list[tuple[int, int, int]]] = defaultdict(list)
         for part in self._parts[key]:
-            games, winners, turns = self._read(part, "game", "winner_seat", "turns")
+            table = self._read(part, ["game", "winner_seat", "turns"])
+            games, winners, turns = (column.fill_null(0).to_numpy() for column in table.columns)
             for what, among, rank in (
                 ("longest", winners > 0, -turns),
                 ("shortest", winners > 0, turns),
@@ -105,17 +114,26 @@ class GameRows:
             for _, game, length in found[what]
         ]
 
-    def _read(self, part: Part, *names: str) -> list[NDArray[Any]]:
+    def _add_part(self, part: Part, table: Any) -> None:
+        import pyarrow.parquet as pq
+
+        content = io.BytesIO()
+        pq.write_table(table, content, compression="zstd")
+        write_whole(self._folder, part.name, content.getvalue())
+        self._parts[part.key].append(part)
+
+    def _read(self, part: Part, columns: list[str] | None = None) -> Any:
         import pyarrow as pa
         import pyarrow.parquet as pq
 
         path = self._folder / part.name
         try:
             with path.open("rb") as file:
-                table = pq.ParquetFile(file).read(names, use_threads=False)
-            return [table[name].fill_null(0).to_numpy() for name in names]
-        except (pa.ArrowException, OSError, KeyError) as error:
-            raise damaged(path, error) from None
+                return pq.ParquetFile(file).read(columns, use_threads=False)
+        except (pa.ArrowException, OSError):
+            raise InputError(
+                f"{shown_path(path)} is damaged. Delete it, and --resume plays its games again."
+            ) from None
 
     def _delete(self, part: Part) -> None:
         with writing_in(self._folder, part.name):

@@ -12,12 +12,11 @@ from matplotlib.figure import Figure
 
 import vm_sim
 from simulator.storage.folder import Folder
-from strategies.bot import Bot
 from tests.vm_sim.processes import tables_in
 
 QUICK = {"games": 500, "seed": 7, "bots": "baseline", "charts": False}
 BOT_FILE = """\
-from strategies.bot import Bot
+from vm_sim import Bot
 
 class Mine(Bot):
     keen: bool = True
@@ -27,12 +26,12 @@ class Mine(Bot):
 """
 
 
-class Meek(Bot):
+class Meek(vm_sim.Bot):
     def mirror(self, view):
         return False
 
 
-class Lost(Bot):
+class Lost(vm_sim.Bot):
     def sail(self, view):
         return 60
 
@@ -133,9 +132,12 @@ def test_kept_games_agree_with_the_tables_and_the_replays(stored):
     assert told == vm_sim.replay(game=row.game, seed=7, bots="baseline", set="limits.rounds=40")
 
 
-def test_deleted_rows_are_played_again(stored):
-    rows = pd.read_parquet(stored / "games")
-    shutil.rmtree(stored / "games")
+def test_damaged_rows_are_named_and_once_deleted_are_played_again(stored):
+    rows, part = pd.read_parquet(stored / "games"), min((stored / "games").iterdir())
+    part.write_bytes(b"PAR1")
+    with pytest.raises(vm_sim.InputError, match=r"parquet is damaged\. Delete it"):
+        vm_sim.simulate(out=stored, resume=True, charts=False)
+    part.unlink()
     vm_sim.simulate(out=stored, resume=True, charts=False)
     pd.testing.assert_frame_equal(pd.read_parquet(stored / "games"), rows)
 

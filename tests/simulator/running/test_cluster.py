@@ -18,7 +18,7 @@ distributed = pytest.importorskip("distributed")
 ON_LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
 BOT_FILE = """\
-from strategies.bot import Bot
+from vm_sim import Bot
 
 class Meek(Bot):
     def mirror(self, view):

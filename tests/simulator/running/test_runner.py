@@ -158,6 +158,17 @@ def test_an_interrupt_keeps_what_was_played_and_each_row_once(tmp_path):
         assert own.seat5_bot.notna().all() == (played.arm.name == "five")
 
 
+def test_rows_that_the_command_no_longer_asks_for_are_dropped(threads, tmp_path):
+    store, kept = Store(), replace(arm_named("kept"), games_per_deal=2)
+    for arms, deals in (([kept, arm_named("dropped")], 100), ([kept], 30)):
+        runner = Runner(SEED, bind, threads, store, GameRows(tmp_path, True))
+        results = runner.play(arms, deals)
+        runner.finish()
+    rows = pd.read_parquet(tmp_path / "games")
+    assert (set(rows.arm), list(rows.game)) == ({"kept"}, list(range(60)))
+    assert rows.turns.sum() == results[0].tallies["turns"].sum()
+
+
 def test_progress_counts_each_game_once(threads):
     store, seen = Store(), []
     Runner(SEED, bind, threads, store).play([arm_named("a")], 100)

@@ -23,7 +23,8 @@ def test_a_bare_resume_finds_the_command_and_its_options(stored, tmp_path):
     vm_sim.diff({"players": 2}, games=500, out=tmp_path / "straight", **QUICK)
     assert tables_in(stored) == tables_in(tmp_path / "straight")
     rows = pd.read_parquet(stored / "games")
-    assert [list(games) for _, games in rows.groupby("arm").game] == [list(range(500))] * 2
+    by_arm = rows.groupby("arm").game.agg(tuple)
+    assert len(by_arm) > 1 and set(by_arm) == {tuple(range(500))}
 
 
 def test_another_command_or_option_is_refused_by_name(stored):

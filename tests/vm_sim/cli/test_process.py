@@ -16,7 +16,7 @@ atexit.register(lambda: print(*{"numba", "pandas", "matplotlib"} & sys.modules.k
 """
 CHATTY = """\
 import os
-from strategies.bot import Bot
+from vm_sim import Bot
 
 print("loading")
 
@@ -27,7 +27,7 @@ class Chatty(Bot):
         return True
 """
 LOST = """\
-from strategies.bot import Bot
+from vm_sim import Bot
 
 open(__file__ + ".ran", "w").close()
 

@@ -23,9 +23,8 @@ ENDLESS = ["--games", "1e12", "--seed", 5, "--bots", "baseline", "--no-charts"]
 
 
 def assert_finishes_as_if_never_stopped(folder, keep_games=False):
-    # Rows can be a few chunks ahead of the last checkpoint.
     games, straight = (
-        games_saved(folder) + (70_000 if keep_games else 1_000),
+        games_saved(folder) + 1_000,
         folder.with_name("straight"),
     )
     vm_sim.simulate(games=games, out=folder, resume=True, charts=False)
