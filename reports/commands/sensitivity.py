@@ -122,7 +122,7 @@ def _headline(effects: Sequence[Effect]) -> str:
 def _finding(effects: Sequence[Effect]) -> str:
     sentence = _headline(effects)
     if large := _large(effects):
-        most = "most of all " * (len(large) > MOST_LEADERS)
+        most = "led by " * (len(large) > MOST_LEADERS)
         sentence += f" ({most}{listed(effect.key for effect in large[:MOST_LEADERS])})"
     if undecided := sum(effect.matters == "undecided" for effect in effects):
         sentence += f". For {counted(undecided, 'key')}, these games cannot tell"

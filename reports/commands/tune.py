@@ -72,7 +72,11 @@ def build(record: Record) -> Report:
     note = " ".join(["Written by vm-sim tune.", *findings, what_changed(record)])
     comment = "\n".join(wrap(note, WIDTH, initial_indent="# ", subsequent_indent="# "))
     if changes:
-        findings.append(f"`vm-sim diff --against {RULES_FILE}` shows what else this changes.")
+        findings.insert(1, what_changed(record))
+        findings.append(
+            f"To see what else this changes, run diff with the same rules and bots, and --against "
+            f"this run's {RULES_FILE}."
+        )
     return Report(
         record,
         headline,

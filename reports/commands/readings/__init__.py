@@ -12,11 +12,11 @@ from reports.charts.chart import Chart
 from reports.charts.pieces import intervals, rows_height
 from reports.charts.style import BLUE, INK, SOFT, VERMILION
 from reports.commands.readings.claims import Claim, claims
-from reports.commands.readings.questions import Question, questions
+from reports.commands.readings.questions import TOPICS, Question, questions
 from reports.context import footer
 from reports.report import Report, Section
 from reports.table import Table
-from reports.units import TENTHS, counted
+from reports.units import counted
 from reports.variants import (
     IN_FORCE,
     Answer,
@@ -87,7 +87,8 @@ def _verdict(claim: Claim) -> str:
 
 
 def _to_check(rank: int, question: Question) -> str:
-    at_stake = f"overturn {listed(question.overturns, len(question.overturns))}"
+    topics = dict.fromkeys(TOPICS[name] for name in question.overturns)
+    at_stake = f"overturn what we say of {listed(topics, len(topics))}"
     if not question.overturns:
         at_stake = "move the figures, but was not shown to overturn a finding"
     return f"Check {rank}: {question.words} ({question.key}) Another answer can {at_stake}."
@@ -138,8 +139,8 @@ def _asked(asked: Sequence[Question]) -> Table:
         columns=["rank", "question", "key", "overturns", "might_overturn", "largest_shift"],
     )
     caption = "Once you know an answer, put it in a rules file and list its key in confirmed."
-    units = {"largest_shift": TENTHS}
-    return Table("questions", "Questions", frame, units, caption, hidden=("largest_shift",))
+    hidden = ("might_overturn", "largest_shift")
+    return Table("questions", "Questions", frame, caption=caption, hidden=hidden)
 
 
 def _chart(claim: Claim, credit: str) -> Chart:

@@ -36,6 +36,15 @@ QUESTIONS = {
     "readings.miss": "Does a token that misses the ship go back to its owner, or into the bag?",
     "readings.launcher": "Is a launcher kept, or used up by each launch?",
 }
+TOPICS = {
+    "first_seat_edge": "turn order",
+    "youngest_edge": "age",
+    "minutes": "the length",
+    "length_shift": "the length",
+    "unfinished": "whether games end",
+    "skill": "skill",
+    "best_strategy": "the best style",
+}
 
 
 class Question(NamedTuple):
