@@ -27,8 +27,8 @@ if TYPE_CHECKING:
 
 EDGE = replace(THRESHOLDS["bot_edge"], either_way=False)
 EXPLOITED = {
-    "problem": "Yes, against these opponents. If they play as real people do, one way of playing "
-    "dominates.",
+    "problem": "Yes, against these opponents, though that may only show their weakness: train "
+    "against stronger ones to find out.",
     "watch": "Skill pays, but this search found no clear exploit.",
     "fine": "Not by this search, though another bot might find a way.",
     "undecided": "These games cannot say. Raise --games.",
@@ -42,6 +42,7 @@ def build(record: Record) -> Report:
     rates, parameters = _training(before, after), _parameters(record, after[0])
     progress = _progress(notes["scores"])
     gain = _gain_sentence(before, after)
+    moves = [_moves_sentence(parameters)] if _gain(before, after).low > 0 else []
     fresh = counted(sum(each.games for each in after), "fresh game")
     result = Section(
         "The trained bot",
@@ -82,7 +83,7 @@ def build(record: Record) -> Report:
     return Report(
         record,
         f"Training {record.settings.bots[0].name}",
-        [gain, _exploit_sentence(after), *_moves_sentence(parameters)],
+        [gain, _exploit_sentence(after), *moves],
         [result, search],
         files=notes["files"],
     )
@@ -163,14 +164,14 @@ def _exploit_sentence(after: Sequence[Played]) -> str:
     )
 
 
-def _moves_sentence(parameters: pd.DataFrame) -> list[str]:
+def _moves_sentence(parameters: pd.DataFrame) -> str:
     moves = (parameters["after"] - parameters["before"]).abs()
     shares = (moves / (parameters["most"] - parameters["least"]))[moves > 0]
     told = [
         f"{row['parameter']} from {row['before']:g} to {row['after']:g}"
         for _, row in parameters.loc[shares.nlargest(MOST_MOVES_TOLD).index].iterrows()
     ]
-    return [f"What moved furthest, which need not be what helped: {', '.join(told)}."] * bool(told)
+    return f"What moved furthest, which need not be what helped: {', '.join(told)}."
 
 
 def _draw_progress(ax: Axes, progress: pd.DataFrame, was: float, now: float) -> None:

@@ -57,7 +57,7 @@ def alone(footer: str, table: pd.DataFrame, names: Sequence[str], players: int) 
 
     key = f"Blue is above an even share, {PERCENT.show(1 / players)}, and red below. Each cell is "
     key += counted(int(table["games"].iloc[0]), "game")
-    key += f", good to ±{100 * noise:.1f} points." if pd.notna(noise) else "."
+    key += f", good to ±{100 * noise:.1f} points." if pd.notna(noise) else ": too few to trust."
     return Chart(
         "heatmap",
         "How each bot does alone, at a table of each other bot",

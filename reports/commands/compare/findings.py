@@ -76,7 +76,8 @@ def cycles(alone: pd.DataFrame, names: Sequence[str]) -> list[str]:
             f"a table of {a}. So the ranking depends on who is playing."
         )
     elif len(names) > 2:
-        said.append("No cycle of three shows when each bot plays alone at a table of another.")
+        games = counted(int(alone["games"].iloc[0]), "game")
+        said.append(f"No cycle of three shows in {games} of each bot alone at each other's table.")
     if pair := next(mutual, None):
         said.append(
             f"It pays to be the odd one out: {pair[0]} and {pair[1]} each win more than a fair "
