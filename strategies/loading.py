@@ -2,6 +2,7 @@
 
 import hashlib
 import inspect
+import re
 import sys
 import threading
 import traceback
@@ -23,6 +24,8 @@ from strategies.fields import default_parameters, layout_of, read_parameters
 from strategies.reach import hash_of_class, names_used_by, our_functions_in, refuse_outside_chance
 
 LONGEST_NAME = 100
+# Controls, line breaks, changes of writing direction and lone surrogates would garble a table.
+UNFIT_FOR_A_NAME = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 _importing = threading.RLock()
 
@@ -98,8 +101,13 @@ def class_of(entrant: Entrant) -> type[Bot]:
 
 
 def checked_name(name: object) -> str:
-    if not (isinstance(name, str) and name.strip() and name.isprintable()):
-        raise InputError('A bot\'s name must be text on one line, such as "Cautious".')
+    if not (isinstance(name, str) and name.strip()):
+        raise InputError('A bot\'s name must be text, such as "Cautious".')
+    if unfit := UNFIT_FOR_A_NAME.search(name):
+        raise InputError(
+            f"The name {printable(name)} holds the control character {ascii(unfit[0])}. "
+            "Keep it to plain text on one line."
+        )
     if len(name) > LONGEST_NAME:
         raise InputError(f"The name {printable(name)} is too long. Use {LONGEST_NAME} letters.")
     return name.strip()

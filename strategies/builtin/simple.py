@@ -6,7 +6,7 @@ from strategies.helpers import random_choice
 
 
 class Baseline(Bot):
-    """The fixed yardstick: plays every card at once, sails to the nearest island."""
+    """The fixed yardstick: every card at once, and the nearest island."""
 
 
 class Random(Bot):

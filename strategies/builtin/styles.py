@@ -40,7 +40,7 @@ LANDING = 8.0
 
 
 class Allrounder(Bot):
-    """A competent player: keeps near the ship, aims at the leader, skips wild shots."""
+    """A competent player: keeps near the ship, and attacks with care."""
 
     gear_first: Annotated[bool, Between(0, 1, "Buys launcher and meat before it has crew")] = False
     cards_until: Annotated[int, Between(0, 3, "Spends savings on cards until so many tokens")] = 2
@@ -182,7 +182,7 @@ class Sniper(Allrounder):
 
 
 class Raider(Allrounder):
-    """Aims every attack at the leader, and keeps a Mirror for its own crew."""
+    """Attacks the leader, and keeps a Mirror to guard its crew."""
 
     envy = 5.0
     caution = 0.0

@@ -11,7 +11,7 @@ import vm_sim
 from vm_sim import SHIP, Bot, InputError, RunError, VmSimWarning, nearest_island
 
 COPYCAT = Path(__file__).parents[2] / "seeds" / "bots" / "copycat.py"
-HEAD = "import json\nimport numpy as np\nfrom vm_sim.bot_kit import *\n\nclass Mine(Bot):\n"
+HEAD = "import json\nimport numpy as np\nfrom vm_sim import *\n\nclass Mine(Bot):\n"
 BODY_LINE = 6
 UNCOMPILABLE = "def guess(self, view):\n    return json.loads('0')\n"
 
@@ -241,3 +241,9 @@ def test_a_numpy_table_and_a_numpy_answer_are_welcome():
     with warnings.catch_warnings(action="error"):
         transcript = vm_sim.replay(game=0, seed=1, bots=[Contrary])
     assert "guesses Nami" in transcript and "guesses Zoro" not in transcript
+
+
+@pytest.mark.parametrize("name", ["\U0001f3f4\u200d\u2620\ufe0f Luffy", "Barbe\u00a0Noire", "ゾロ"])
+def test_a_name_may_be_any_text(tmp_path, name):
+    (tmp_path / "mine.toml").write_text(f'name = "{name}"\nfrom = "baseline"', encoding="utf-8")
+    assert list(play([tmp_path / "mine.toml"]).tables["bots"].bot) == [name]

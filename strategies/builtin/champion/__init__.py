@@ -10,7 +10,7 @@ from strategies.builtin.tactics import cheapest_loss, scarcest
 
 
 class Champion(Weights):
-    """The skill ceiling: looks ahead of the ship, and times its cards and launches."""
+    """The skill ceiling: looks ahead, and times its cards and launches."""
 
     def prepare(self, view: View) -> int:
         return best_action(self, view)
