@@ -105,7 +105,7 @@ def checked_name(name: object) -> str:
         raise InputError('A bot\'s name must be text, such as "Cautious".')
     if unfit := UNFIT_FOR_A_NAME.search(name):
         raise InputError(
-            f"The name {printable(name)} holds the control character {ascii(unfit[0])}. "
+            f"The name {printable(name)} holds the control character {unfit[0]!a}. "
             "Keep it to plain text on one line."
         )
     if len(name) > LONGEST_NAME:
