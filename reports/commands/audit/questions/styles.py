@@ -57,12 +57,15 @@ def answer(evidence: Evidence) -> Answer:
         f"The {best} style wins more than its share at a table of any other, "
         f"by {GAP.show(check.estimate.value)} at the least.",
     )
+    title = check.title(sentence, "Each play style against the others")
+    if check.estimate.low > 0 and not check.is_flagged and not check.why_not:
+        sentence = f"The {best} style beats all the others, but narrowly. {sentence}"
 
     edges = {style: {rest: edge(arm) for rest, arm in tables[style].items()} for style in styles}
     cells = [[edges[a][b].value if a != b else nan for b in styles] for a in styles]
     chart = Chart(
         "styles",
-        check.title(sentence, "Each play style against the others"),
+        title,
         "A grid of each style's edge when it sits alone at a table of each other style.",
         evidence.footer(
             *arms,
