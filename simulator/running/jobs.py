@@ -9,7 +9,7 @@ from simulator.running.pool import Reply, Task
 from simulator.running.tallies import Played, merge
 
 # Bounds the memory of a task's per-game rows.
-MOST_GAMES = 65_536
+MOST_ROWS = 8_192
 # Cutting a task shorter than this share of the pool's chunk_seconds costs more than it saves.
 SHORTEST_SHARE = 0.05
 # A task that takes this many times too long is given up, and cut this many times smaller.
@@ -40,7 +40,8 @@ class Job:
         """The next task. Near a request's end it shrinks to `fair_games`, to share the rest."""
         arm = self.played.arm
         timely = seconds / (self.pace or guessed_pace)
-        games = min(timely, max(fair_games, timely * SHORTEST_SHARE), MOST_GAMES)
+        games = min(timely, max(fair_games, timely * SHORTEST_SHARE))
+        games = min(games, MOST_ROWS) if keep_games else games
         size = math.ceil(games / arm.games_per_deal)
         deals, rest = self._uncut[0][:size], self._uncut[0][size:]
         self._uncut[:1] = [rest] if rest else []

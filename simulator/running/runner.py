@@ -23,7 +23,7 @@ from simulator.version import ENGINE_VERSION
 
 CHECKPOINT_SECONDS = 2.0
 POLL_SECONDS = 0.1
-PART_ROWS = 100_000
+PART_ROWS = 50_000
 # Seconds for a game, before any is measured: with compiled bots, and with plain-Python ones.
 FIRST_PACE = {True: 1e-3, False: 5e-2}
 
