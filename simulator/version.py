@@ -2,6 +2,6 @@
 
 VERSION = "0.1.0"
 
-# Raise this when a seed stops giving the same games, so that stored runs are not extended or
-# replayed with different ones. The recorded games in seeds/ fail when that happens.
+# Raise this when a seed stops giving the same games or tallies, through the rules or a helper that
+# users' bots call, so that stored runs are not extended with different ones.
 ENGINE_VERSION = 1

@@ -8,6 +8,7 @@ from itertools import permutations
 from typing import Any, Literal
 
 from simulator.game.choices import ATTACK_PLAYS, BUY_CARD
+from simulator.game.events import Event
 from simulator.rules.keys import flatten
 from simulator.rules.model import Rules
 
@@ -76,7 +77,8 @@ class Arm:
             [entrant.identity() for entrant in self.entrants],
             self.seatings,
             self.games_per_deal,
-            None if self.keep is None else sorted(self.keep),
+            # Stored tallies that lack a newer event must not be added to.
+            sorted(Event.__members__ if self.keep is None else self.keep),
         ]
         return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:20]
 

@@ -1,0 +1,82 @@
+"""Runs the examples in the README and the manual, page by page, with few games."""
+
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+
+from vm_sim.cli import vm_sim as command_line
+
+PROJECT = Path(__file__).parents[1]
+PAGES = [PROJECT / "README.md", *sorted(PROJECT.glob("docs/*.md"))]
+FENCE = re.compile(r"```(\w+)\n(.*?)```", re.DOTALL)
+PLAYS_NOTHING = re.compile(r"rules|replay|report|bots(?! check| train)")
+
+
+def shrunk(words):
+    """The same command with few games, if it plays any."""
+    if PLAYS_NOTHING.match(" ".join(words)):
+        return words
+    small = {"--games": "16" if "--resume" in words else "8"}
+    small |= {"--generations": "1"} if "train" in words else {}
+    pairs = zip(["", *words], words, strict=False)
+    kept = [word for before, word in pairs if not small.keys() & {before, word}]
+    return [*kept, *(word for pair in small.items() for word in pair), "--no-charts"]
+
+
+def commands_in(text):
+    """The vm-sim commands, but for those that need a scheduler of the reader's own."""
+    for line in text.replace("\\\n", "").splitlines():
+        if line.startswith("vm-sim") and "tcp://" not in line:
+            yield shlex.split(line.partition(" | ")[0], comments=True)[1:]
+
+
+def has_examples(page):
+    return any(
+        language == "python" or any(commands_in(text))
+        for language, text in FENCE.findall(page.read_text("utf-8"))
+    )
+
+
+@pytest.mark.filterwarnings("error:The bot .* cannot be compiled")
+@pytest.mark.parametrize("page", filter(has_examples, PAGES), ids=lambda page: page.stem)
+def test_every_example_runs(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    shutil.copytree(PROJECT / "seeds", "seeds")
+    # The files that pages take the reader to have.
+    shutil.copy("seeds/my-box.toml", "my-box.toml")
+    shutil.copy("seeds/three-players.toml", "best.toml")
+    for language, text in FENCE.findall(page.read_text("utf-8")):
+        if file := re.match(r"# ([\w-]+\.(py|toml))\n", text):
+            Path(file[1]).write_text(text, "utf-8")
+        elif language == "python":
+            exec(re.sub(r"games=[\d_]+", "games=40", text), {"__name__": "notebook"})
+        elif language == "sh":
+            for words in commands_in(text):
+                status = command_line.main(shrunk(words), standalone_mode=False)
+                assert not status or "--strict" in words, words
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+def test_every_link_leads_somewhere(page):
+    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
+
+
+def test_ci_calls_the_readmes_test_command():
+    (command,) = re.findall(r"^python3 .*pytest.*", PAGES[0].read_text("utf-8"), re.MULTILINE)
+    assert command in (PROJECT / ".ci" / "run").read_text("utf-8").splitlines()
+
+
+def test_the_steps_for_adding_a_card_still_fit_the_source():
+    steps = (PROJECT / "docs" / "adding-a-card.md").read_text("utf-8")
+    places = re.findall(r"^--- (\S+): .*\n (.*)", steps, re.MULTILINE)
+    assert len(places) == 4
+    for file, line in places:
+        assert line in (PROJECT / file).read_text("utf-8").splitlines()
