@@ -12,7 +12,7 @@ from vm_sim.cli.variants import RULES_BOTS_HELP
 @click.command()
 @threshold
 @shared_options(
-    games="Games for each table under each reading. Default: 60k.", bots=RULES_BOTS_HELP
+    games="Games for each table under each reading. Default: 50k.", bots=RULES_BOTS_HELP
 )
 def command(**options: Any) -> None:
     """Which findings survive if our assumptions are wrong?

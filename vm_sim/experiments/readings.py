@@ -27,7 +27,7 @@ from vm_sim.threshold_option import GivenThresholds, threshold_option
 if TYPE_CHECKING:
     from simulator.running.runner import Runner
 
-DEFAULT_GAMES = 60_000
+DEFAULT_GAMES = 50_000
 # The champion is slow, and its edge is large enough to show in fewer games.
 SKILL_GAMES_DIVISOR = 4
 METRICS = ("first_seat_edge", "youngest_edge", "minutes", "unfinished", "skill")
