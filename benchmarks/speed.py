@@ -17,7 +17,7 @@ import warnings
 from pathlib import Path
 
 import open_spiel_pig
-from measuring import measure
+from measuring import measure, warm_up
 
 import vm_sim
 
@@ -39,11 +39,11 @@ RATIOS = [
 ]
 
 
-def play(bots: str | None, games: int, workers: int = 1) -> vm_sim.Result:
+def play(bots: str | None, games: int, workers: int = 1) -> "vm_sim.Result":
     return vm_sim.simulate(bots=bots, games=games, seed=1, workers=workers, charts=False)
 
 
-def rate(result: vm_sim.Result) -> float:
+def rate(result: "vm_sim.Result") -> float:
     return result.games / result.seconds["simulate"]
 
 
@@ -92,6 +92,9 @@ def main(count: int) -> None:
     processor = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
     print(f"{processor[1] if processor else platform.machine()}, {os.cpu_count()} cores, ", end="")
     print(f"Python {platform.python_version()}", flush=True)
+    # A child's peak starts from its parent's, so measure it before this process has grown.
+    warm_up()
+    peak_mb = measure("--games", "1M").peak_mb
     with tempfile.TemporaryDirectory() as folder:
         yardstick, cache = Path(folder) / "yardstick", f"{folder}/cache"
         source = HERE / "yardstick.c"
@@ -106,7 +109,7 @@ def main(count: int) -> None:
         ratios = spread([figures[above] / figures[below] for figures in rounds])
         print(f"  {title:<36}{ratios:<26} {target}".rstrip())
     print(f"\nThe first command, with its compiling: {first_run:.1f} s (target: under 40)")
-    print(f"A million games peak at {measure('--games', '1M').peak_mb:.0f} MB (target: under 600)")
+    print(f"A million games peak at {peak_mb:.0f} MB (target: under 600)")
 
 
 if __name__ == "__main__":

@@ -75,7 +75,8 @@ def move_towards(table: View, player: Player, goal: int, spin: int) -> tuple[int
         return straight_move(table, player, goal, spin)
     goal_x, goal_y = goal_cell(table, goal, player.x, player.y)
     dx, dy = goal_x - player.x, goal_y - player.y
-    left = steps_between(dx, dy, player.current) - spin
+    steps = steps_between(dx, dy, player.current) if goal == SHIP else player.distances[goal]
+    left = steps - spin
     if left <= 0:
         return goal_x, goal_y, True
     # Shortening the larger gap, step after step, evens the two out as far as the spin allows.

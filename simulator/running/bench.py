@@ -14,7 +14,8 @@ from simulator.running.contract import MEMORY_WORDS
 from simulator.running.tallies import BATCHES, KEPT_ROUNDS
 from simulator.structs import Row, Size, Small, Word
 
-PASS_GAMES = 4_096
+# Few enough that no total of one pass overflows, even at the rules' limits.
+PASS_GAMES = 16_384
 ROUND_ROWS = KEPT_ROUNDS + 1
 
 # These stand in for the address of a compiled decision.

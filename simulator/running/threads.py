@@ -18,7 +18,7 @@ Replies = SimpleQueue[tuple[Task, Reply | BaseException]]
 
 
 class Threads:
-    chunk_seconds = 0.2
+    chunk_seconds = 0.3
 
     def __init__(self, bind: Binder, workers: int) -> None:
         self._bind, self._workers = bind, workers

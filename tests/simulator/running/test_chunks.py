@@ -10,6 +10,7 @@ from simulator.game.events import Event
 from simulator.game.pieces import Card
 from simulator.rules.files import load_rules
 from simulator.running.arms import Handicap, one_against, table_of
+from simulator.running.bench import PASS_GAMES
 from simulator.running.chunks import Stopped, play_chunk, replay_game
 from simulator.running.tallies import BATCHES, KEPT_ROUNDS, merge
 from strategies.binding import bind
@@ -126,8 +127,8 @@ def test_tallies_equal_a_count_by_hand(bots, changes, games):
 
 def test_tallies_do_not_depend_on_how_the_deals_are_cut():
     arm = arm_of(["gunner", "random", "champion"], {"players": 3, "ending": "collect"})
-    whole = tallies_of(arm, range(9_000))
-    parts = merge(tallies_of(arm, range(4_999, 9_000)), tallies_of(arm, range(4_999)))
+    whole = tallies_of(arm, range(PASS_GAMES + 99))
+    parts = merge(tallies_of(arm, range(4_999, PASS_GAMES + 99)), tallies_of(arm, range(4_999)))
     assert whole.keys() == parts.keys()
     assert all(np.array_equal(whole[name], parts[name]) for name in whole)
     assert np.ptp(whole["games"]) == 1 and len(whole["games"]) == BATCHES
@@ -142,8 +143,8 @@ def test_totals_too_large_for_int64_stay_exact():
 
 def test_a_replay_is_the_game_of_the_run():
     arm = arm_of(["child", "champion", "sniper", "random"])
-    rows = play_chunk(arm, SEED, range(4_200), bind, keep_games=True).games
-    for game in (0, 7, 4_199):
+    rows = play_chunk(arm, SEED, range(PASS_GAMES + 1), bind, keep_games=True).games
+    for game in (0, 7, PASS_GAMES):
         last = list(replay_game(arm, SEED, game, bind))[-1]
         assert f"Seat {rows['winner_seat'][game]} " in last
         assert f" {rows['turns'][game]} turns" in last
