@@ -26,7 +26,7 @@ Texts = str | Iterable[str]
 
 SEAT_METRICS = ("first_seat_edge", "seat_spread")
 # By default a command plays at most this many games of heuristics: under two minutes on two cores.
-GAMES_IN_ALL = 8_000_000
+GAMES_IN_ALL = 6_000_000
 MOST_GAMES_EACH = 100_000
 ARM_COST = 400  # of storing and reporting one arm, in games
 CHAMPION_COST = 2.2  # of a game with one champion, in games of heuristics
