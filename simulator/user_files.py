@@ -58,6 +58,11 @@ def read_text(path: Path, what: str) -> str:
     return _LINE_END.sub("\n", text)
 
 
+def expanded(path: str | os.PathLike[str]) -> Path:
+    """A shell leaves the ~ in --rules=~/box.toml alone."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111 - Path's raises for unknown users
+
+
 def shown_path(path: Path) -> str:
     return printable(str(path), LONGEST_SHOWN_PATH)
 
@@ -65,8 +70,7 @@ def shown_path(path: Path) -> str:
 def _read_bytes(path: Path, what: str) -> bytes:
     named = f"{what} {shown_path(path)}"
     try:
-        # A shell leaves the ~ in --rules=~/box.toml alone.
-        path = Path(os.path.expanduser(path))  # noqa: PTH111 - Path's raises for unknown users
+        path = expanded(path)
         mode = path.stat().st_mode
         if stat.S_ISREG(mode):
             with path.open("rb") as file:

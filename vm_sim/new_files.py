@@ -7,7 +7,7 @@ from pathlib import Path
 
 from simulator.errors import InputError
 from simulator.rules.values import shown
-from simulator.user_files import shown_path
+from simulator.user_files import expanded, shown_path
 
 
 def free_path(given: object, suffixes: Collection[str]) -> Path:
@@ -15,7 +15,7 @@ def free_path(given: object, suffixes: Collection[str]) -> Path:
     kinds = " or ".join(suffixes)
     if not isinstance(given, str | os.PathLike) or "\0" in str(given):
         raise InputError(f"Name a file that ends in {kinds}, not {shown(given)}.")
-    path = Path(os.path.expanduser(given))  # noqa: PTH111 - Path's raises for unknown users
+    path = expanded(given)
     if path.suffix.lower() not in suffixes:
         raise InputError(f"The name of the file {shown_path(path)} must end in {kinds}.")
     if os.path.lexists(path):

@@ -4,7 +4,6 @@ import json
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 from simulator.errors import InputError
@@ -14,7 +13,7 @@ from simulator.rules.values import printable
 from simulator.running.arms import Entrant
 from simulator.storage.folder import RUN, Folder
 from simulator.storage.record import Settings
-from simulator.user_files import read_text, shown_path
+from simulator.user_files import expanded, read_text, shown_path
 from strategies.loading import has_changed
 from vm_sim.experiment import Experiment
 from vm_sim.options import Shared, changes_in, dashed, flag, given_bots, given_options, rules_for
@@ -119,7 +118,7 @@ def _compared(name: str, before: object, now: object) -> Iterator[str]:
 def _refuse_edited_files(bots: Iterable[Entrant]) -> None:
     """The stored text is what plays, so a file that is gone is no loss, but an edit would be."""
     for bot in bots:
-        path = Path(bot.path)
+        path = expanded(bot.path)
         if bot.origin == "file" and path.is_file() and read_text(path, "bot file") != bot.source:
             raise InputError(
                 f"{shown_path(path)} has been edited since the run began. Start a new run with "

@@ -1,9 +1,11 @@
 """A run's folder: who may write there, run.json, and which files are vm-sim's own."""
 
+import hashlib
 import json
 import os
 import re
 import time
+import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import count
@@ -11,7 +13,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from simulator.errors import InputError
+from simulator.errors import InputError, RunError, VmSimWarning
 from simulator.storage.disk import DRAFT, damaged, write_whole, writing_in
 from simulator.storage.encoding import (
     DAMAGE,
@@ -24,7 +26,7 @@ from simulator.storage.encoding import (
 from simulator.storage.games import GAMES, parts_in
 from simulator.storage.record import Settings
 from simulator.storage.store import Store
-from simulator.user_files import shown_path
+from simulator.user_files import expanded, shown_path
 from simulator.version import ENGINE_VERSION, VERSION
 
 FORMAT = 1
@@ -33,13 +35,15 @@ JOURNAL = f"{STORE}-journal"
 DEFAULT_PARENT = Path("vm-sim-out")
 # run.json lists the report's files. A name that leads out of the folder is never one of them.
 REPORT_FILE = re.compile(r"((tables|charts)/)?[^/\\:.][^/\\:]*")
+# Rules and bots that a command hands over. Once edited, they are the user's own work.
+EDITABLE = (".toml", ".py")
 
 
 class Folder:
     def __init__(self, path: str | os.PathLike[str]) -> None:
         if not isinstance(path, str | os.PathLike) or not os.fspath(path) or "\0" in str(path):
             raise InputError(f"A run's folder must be given as a path, not {path!r:.60}.")
-        self.path = Path(os.path.expanduser(path))  # noqa: PTH111 - Path's raises for unknown users
+        self.path = expanded(path)
         self.shown = shown_path(self.path)
         self._run: Json = {}
         self._created: list[Path] = []
@@ -140,9 +144,13 @@ class Folder:
             self.settings()
         parts = [part.name for part in parts_in(self.path)]
         self._delete([*self._run.get("files", []), RUN, JOURNAL, STORE], parts)
-        Store(self.path / STORE).close()
         self._run = {}
-        self.save(settings)
+        try:
+            Store(self.path / STORE).close()
+            self.save(settings)
+        except RunError:  # A store on its own would get the next try refused as "not empty".
+            self._delete([JOURNAL, STORE])
+            raise
 
     def save(self, settings: Settings) -> None:
         sources = dict(self._run.get("sources", {}))
@@ -169,7 +177,30 @@ class Folder:
             self._delete(listed - written.keys())
             self._update(files=sorted(written))
         for name, content in written.items():
-            write_whole(self.path, name, content)
+            if name.endswith(EDITABLE):
+                self._hand_over(name, content)
+            else:
+                write_whole(self.path, name, content)
+
+    def _hand_over(self, name: str, content: bytes) -> None:
+        """A file that the user has edited stays, or moves aside if there is a new result."""
+        path, originals, fresh = self.path / name, self._run.get("originals", {}), _hash(content)
+        with writing_in(self.path, name):
+            if self._is_users(name) and path.read_bytes() != content:
+                if originals.get(name) == fresh:
+                    _warn(path, "so it is left as it is. Delete it to have it rebuilt.")
+                    return
+                names = (path.with_stem(f"{path.stem}-yours-{number}") for number in count(1))
+                aside = path.rename(next(each for each in names if not os.path.lexists(each)))
+                _warn(path, f"so it is kept as {aside.name}. The new result takes its place.")
+        write_whole(self.path, name, content)
+        self._update(originals=originals | {name: fresh})
+
+    def _is_users(self, name: str) -> bool:
+        path = self.path / name
+        if not (name.endswith(EDITABLE) and path.is_file()):
+            return False
+        return bool(_hash(path.read_bytes()) != self._run.get("originals", {}).get(name))
 
     def _save_sources(self, sources: Sources) -> None:
         self._update(sources=dict(sources))
@@ -184,7 +215,8 @@ class Folder:
     def _delete(self, files: Iterable[str], parts: Iterable[str] = ()) -> None:
         for name in [*filter(REPORT_FILE.fullmatch, files), *parts]:
             with writing_in(self.path, name):
-                (self.path / name).unlink(missing_ok=True)
+                if not self._is_users(name):
+                    (self.path / name).unlink(missing_ok=True)
         for name in ("tables", "charts", GAMES):
             with suppress(OSError):
                 (self.path / name).rmdir()
@@ -210,6 +242,15 @@ class Folder:
                 f"Cannot write in the folder {self.shown}: {cause}. "
                 "Use a folder that you can write to."
             ) from None
+
+
+def _warn(path: Path, outcome: str) -> None:
+    message = f"{shown_path(path)} holds changes of yours, {outcome}"
+    warnings.warn(message, VmSimWarning, stacklevel=2)
+
+
+def _hash(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
 
 
 def _checksum(run: Json) -> str:

@@ -181,6 +181,15 @@ def test_a_bots_file_is_stored_once_and_an_edit_is_noticed(tmp_path):
     assert vm_sim.simulate(games=40, out=out, resume=True, charts=False).games == 40
 
 
+def test_an_edit_is_noticed_in_a_file_named_from_the_home_folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    (tmp_path / "mine.py").write_text(BOT_FILE)
+    vm_sim.simulate(games=5, bots="random,~/mine.py", out=tmp_path / "run", charts=False)
+    (tmp_path / "mine.py").write_text(BOT_FILE.replace("self.keen", "False"))
+    with pytest.raises(vm_sim.InputError, match="has been edited"):
+        vm_sim.simulate(out=tmp_path / "run", resume=True)
+
+
 def test_a_live_bot_must_be_given_again(tmp_path):
     vm_sim.simulate(games=20, bots=Meek, out=tmp_path, charts=False)
     with pytest.raises(vm_sim.InputError, match="script or notebook"):

@@ -1,0 +1,60 @@
+"""What a folder does with files that are the user's, and with a start that fails."""
+
+import pytest
+
+import vm_sim
+from simulator.errors import RunError
+
+QUICK = {"seed": 1, "bots": "baseline", "charts": False}
+EDITED = "prices.card = 9  # after a play test\n"
+
+
+def tune(out, target="turns=1..5", games=10, **options):
+    return vm_sim.tune(target, vary="prices.meat=3..4", games=games, out=out, **QUICK, **options)
+
+
+@pytest.fixture
+def best(tmp_path):
+    tune(tmp_path)
+    return tmp_path / "best.toml"
+
+
+def test_report_and_resume_leave_edited_rules_and_rebuild_missing_ones(best):
+    original = best.read_text("utf-8")
+    best.write_text(EDITED)
+    with pytest.warns(vm_sim.VmSimWarning, match="left as it is"):
+        vm_sim.report(best.parent, charts=False)
+    with pytest.warns(vm_sim.VmSimWarning, match="left as it is"):
+        tune(best.parent, resume=True)
+    assert best.read_text() == EDITED
+    best.unlink()
+    vm_sim.report(best.parent, charts=False)
+    assert best.read_text("utf-8") == original
+
+
+def test_a_new_result_moves_edited_rules_aside(best):
+    for number, options in enumerate([{"resume": True, "games": 20}, {"force": True}], 1):
+        best.write_text(EDITED * number)
+        with pytest.warns(vm_sim.VmSimWarning, match=f"kept as best-yours-{number}.toml"):
+            tune(best.parent, **options)
+        assert "Not met: turns" in best.read_text("utf-8")
+    kept = [path.read_text() for path in sorted(best.parent.glob("best-*"))]
+    assert kept == [EDITED, EDITED * 2]
+
+
+@pytest.mark.parametrize("edited", [False, True])
+def test_force_deletes_rules_only_as_it_wrote_them(best, edited):
+    if edited:
+        best.write_text(EDITED)
+    vm_sim.simulate(games=5, rules=best, out=best.parent, force=True, **QUICK)
+    assert [path.read_text() for path in best.parent.glob("*.toml")] == [EDITED] * edited
+
+
+def test_a_start_that_fails_leaves_no_folder_in_the_way(tmp_path, monkeypatch):
+    def full_disk(*_):
+        raise RunError("no room")
+
+    monkeypatch.setattr("simulator.storage.folder.write_whole", full_disk)
+    with pytest.raises(RunError, match="no room"):
+        vm_sim.simulate(games=5, out=tmp_path / "new" / "run", **QUICK)
+    assert list(tmp_path.iterdir()) == []
