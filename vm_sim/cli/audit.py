@@ -7,13 +7,13 @@ import click
 
 from reports.commands.audit import questions
 from vm_sim.cli.process import DONE, FAILED, say
-from vm_sim.cli.shared import carry_out, shared_options
+from vm_sim.cli.shared import Explaining, carry_out, shared_options
 from vm_sim.cli.threshold import threshold
 
 NAMES = ", ".join(module.name for module in iter_modules(questions.__path__))
 
 
-@click.command()
+@click.command(cls=Explaining)
 @click.option("--only", metavar="A,B,...", multiple=True, help=f"Ask only these: {NAMES}.")
 @threshold
 @click.option("--strict", is_flag=True, help="Exit with status 1 if any verdict is a problem.")

@@ -10,7 +10,7 @@ import click
 from simulator.errors import did_you_mean
 from simulator.rules.values import printable
 from vm_sim.cli.process import FAILED, emit, output_reserved
-from vm_sim.cli.shared import carry_out, shared_in, shared_options, show, single
+from vm_sim.cli.shared import Explaining, carry_out, shared_in, shared_options, show, single
 
 LONGEST_LINE = 300
 NARROWEST_TEXT = 20
@@ -18,6 +18,8 @@ NARROWEST_TEXT = 20
 
 class BotCommands(click.Group):
     """`bots NAME` stands for `bots show NAME`."""
+
+    command_class = Explaining
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]
@@ -50,7 +52,12 @@ def command(ctx: click.Context) -> None:
 @command.command("show")
 @click.argument("bot")
 def show_bot(bot: str) -> None:
-    """Show a bot's parameters, with their ranges and meanings."""
+    """Show a bot's parameters, with their ranges and meanings.
+
+    \b
+    Example:
+      vm-sim bots show raider
+    """
     from vm_sim.experiments.bots import description_of, parameter_rows
     from vm_sim.lineup import load_bot
 
@@ -74,7 +81,12 @@ def show_bot(bot: str) -> None:
 @command.command()
 @click.argument("file")
 def new(file: str) -> None:
-    """Write a working, commented bot: FILE.py, or FILE.toml for no code."""
+    """Write a working, commented bot: FILE.py, or FILE.toml for no code.
+
+    \b
+    Example:
+      vm-sim bots new mine.toml
+    """
     from simulator.user_files import shown_path
     from vm_sim.commands import check_command
     from vm_sim.experiments.bots import new_bot
@@ -96,6 +108,10 @@ def check(ctx: click.Context, /, bot: str | None, **options: Any) -> None:
     """Play BOT under each ending, reading and player count, and report how it does.
 
     The exit status is 1 if it raises, chooses illegally or is not repeatable.
+
+    \b
+    Example:
+      vm-sim bots check mine.py
     """
     from vm_sim.experiments.check import CHECK, with_bot
 

@@ -4,10 +4,10 @@ from typing import Any
 
 import click
 
-from vm_sim.cli.shared import carry_out, shared_options
+from vm_sim.cli.shared import Explaining, carry_out, shared_options
 
 
-@click.command()
+@click.command(cls=Explaining)
 @click.argument("contenders", metavar="BOT BOT...", nargs=-1)
 @shared_options(
     games="Games for the ranking. Default: until every pair is decided, or the budget is spent.",

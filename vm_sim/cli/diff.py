@@ -4,11 +4,11 @@ from typing import Any
 
 import click
 
-from vm_sim.cli.shared import carry_out, shared_in, shared_options, single
+from vm_sim.cli.shared import Explaining, carry_out, shared_in, shared_options, single
 from vm_sim.cli.variants import RULES_BOTS_HELP
 
 
-@click.command()
+@click.command(cls=Explaining)
 @click.option("--change", metavar="KEY=VALUE", multiple=True, help="A change. It can be repeated.")
 @single("--against", "FILE", "Rules that take the place of --rules, on the after side.")
 @shared_options(games="Games for each side. Default: 400k.", bots=RULES_BOTS_HELP)

@@ -4,12 +4,12 @@ from typing import Any
 
 import click
 
-from vm_sim.cli.shared import carry_out, shared_options
+from vm_sim.cli.shared import Explaining, carry_out, shared_options
 from vm_sim.cli.threshold import threshold
 from vm_sim.cli.variants import RULES_BOTS_HELP
 
 
-@click.command()
+@click.command(cls=Explaining)
 @threshold
 @shared_options(
     games="Games for each table under each reading. Default: 50k.", bots=RULES_BOTS_HELP

@@ -5,10 +5,10 @@ from typing import Any
 import click
 
 from vm_sim.cli.process import emit
-from vm_sim.cli.shared import shared_in, single, with_options
+from vm_sim.cli.shared import Explaining, shared_in, single, with_options
 
 
-@click.command()
+@click.command(cls=Explaining)
 @click.argument("folder", metavar="[DIR]", required=False)
 @single("--game", "K", "The game's number, counted from 0.")
 @single("--arm", "NAME", "Which of a stored command's runs the game is from.")
@@ -16,7 +16,12 @@ from vm_sim.cli.shared import shared_in, single, with_options
 @single("--bots", "A,B,...", "The run's bots.")
 @with_options("players", "fixed_seats", "rules", "set")
 @single("--games", "N", "The run's size. It changes no game.")
-@click.option("--workers", hidden=True)  # So that a run's options can be pasted.
+@click.option("--workers", hidden=True)  # These too, so that a run's options can be pasted.
+@click.option("--cluster", hidden=True)
+@click.option("--out", hidden=True)
+@click.option("--force", is_flag=True, hidden=True)
+@click.option("--keep-games", is_flag=True, hidden=True)
+@click.option("--no-charts", is_flag=True, hidden=True)
 def command(folder: str | None, game: str | None, arm: str | None, **options: Any) -> None:
     """Tell one game, turn by turn: from the run stored in DIR, or from a run's options.
 

@@ -2,10 +2,10 @@
 
 import click
 
-from vm_sim.cli.shared import show, with_options
+from vm_sim.cli.shared import Explaining, show, with_options
 
 
-@click.command()
+@click.command(cls=Explaining)
 @click.argument("folder", metavar="DIR")
 @with_options("no_charts", "json")
 def command(folder: str, no_charts: bool | None, json: bool | None) -> None:

@@ -5,10 +5,10 @@ from typing import Any
 import click
 
 from vm_sim.cli.process import emit
-from vm_sim.cli.shared import with_options
+from vm_sim.cli.shared import Explaining, with_options
 
 
-@click.command()
+@click.command(cls=Explaining)
 @with_options("rules", "set", "players")
 def command(**options: Any) -> None:
     """Print the rules in force as a commented file, with the assumed ones marked.

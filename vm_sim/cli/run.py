@@ -4,10 +4,10 @@ from typing import Any
 
 import click
 
-from vm_sim.cli.shared import BOTS_HELP, carry_out, shared_options
+from vm_sim.cli.shared import BOTS_HELP, Explaining, carry_out, shared_options
 
 
-@click.command()
+@click.command(cls=Explaining)
 @shared_options(
     games="Games to play, such as 250000, 100k or 1e6. Default: 100k.",
     bots=f"{BOTS_HELP} Default: a different one in each seat.",

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 import click
 
+from vm_sim.cli import COMMANDS
 from vm_sim.cli.process import emit, output_reserved
 
 if TYPE_CHECKING:
@@ -16,7 +17,26 @@ if TYPE_CHECKING:
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 
+class Explaining(click.Command):
+    """Says what to do about a stray word, where click only lists it."""
+
+    allow_extra_args = True
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        strays = super().parse_args(ctx, args)
+        if not strays:
+            return strays
+        if strays[0] in COMMANDS:
+            ctx.fail(f"A command comes before its options. Start with: vm-sim {strays[0]}")
+        ctx.fail(
+            f"{strays[0]!r} belongs to no option. Put each value after its option, as in "
+            "--rules FILE or --out DIR, and in quotes if it has spaces."
+        )
+
+
 def _once(ctx: click.Context, option: click.Parameter, values: tuple[str, ...]) -> str | None:
+    if values and values[0].startswith("--"):  # Or `--out --force` would name a folder.
+        raise click.UsageError(f"{option.opts[0]} needs a value, before {values[0]!r}.", ctx)
     if len(set(values)) > 1:
         raise click.UsageError(f"{option.opts[0]} is given more than once. Keep only one.", ctx)
     return values[0] if values else None

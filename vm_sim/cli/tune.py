@@ -4,11 +4,11 @@ from typing import Any
 
 import click
 
-from vm_sim.cli.shared import carry_out, shared_options
+from vm_sim.cli.shared import Explaining, carry_out, shared_options
 from vm_sim.cli.variants import RULES_BOTS_HELP
 
 
-@click.command()
+@click.command(cls=Explaining)
 @click.option(
     "--target",
     metavar="METRIC=LOW..HIGH",

@@ -17,7 +17,7 @@ from strategies.loading import has_changed
 from vm_sim.experiment import table_for
 from vm_sim.experiments.run import ARM, RUN
 from vm_sim.lineup import load_bots
-from vm_sim.options import Shared, dashed, new_settings, refuse_unknown
+from vm_sim.options import Shared, dashed, new_settings, refuse_options, refuse_unknown
 from vm_sim.parsing import MAX_GAMES
 from vm_sim.result import Text
 from vm_sim.resuming import with_live_code
@@ -51,6 +51,7 @@ def transcript(
     folder: str | PathLike[str] | None, game: object, arm: str | None, shared: Shared
 ) -> Iterator[str]:
     refuse_unknown(shared, Shared.__annotations__)
+    refuse_options(shared, "replay", "resume")
     number = as_int(game, "--game", typed=True)
     if folder is None:
         played, seed, games = _described(arm, shared)
@@ -58,6 +59,9 @@ def transcript(
         played, seed, games = _stored(Folder(folder), arm, shared)
     if not 0 <= number < games:
         raise InputError(f"--game counts from 0, and goes up to {games - 1:,}, not {number:,}.")
+    if shared.get("out") is not None:
+        message = "replay leaves --out alone: it neither reads nor writes that folder."
+        warnings.warn(message, VmSimWarning, stacklevel=3)
     from simulator.running.chunks import get_ready, replay_game
     from simulator.running.threads import interruptibly
     from strategies.binding import bind
@@ -72,7 +76,10 @@ def _described(arm: str | None, shared: Shared) -> tuple[Arm, int, int]:
     if arm is not None:
         raise InputError("--arm picks among the arms of a stored run. Name its folder too.")
     if shared.get("seed") is None:
-        raise InputError("Say which run the game is from: give its folder, or its --seed.")
+        raise InputError(
+            "Say which run the game is from: give its folder, as in `vm-sim replay DIR --game 0`, "
+            "or its --seed."
+        )
     settings = new_settings(RUN, shared, {})
     games = settings.games if shared.get("games") is not None else None
     return table_for(ARM, settings.rules, settings), settings.seed, games or MAX_GAMES

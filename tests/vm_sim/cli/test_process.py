@@ -9,6 +9,7 @@ import subprocess
 import pytest
 
 from tests.vm_sim.processes import command_line, run, started
+from vm_sim.cli import COMMANDS
 
 SLOW_IMPORTS = """
 import atexit, sys
@@ -37,12 +38,15 @@ class Lost(Bot):
 """
 
 
-@pytest.mark.parametrize("command", [[], ["run"], ["rules"], ["replay"], ["report"]])
-def test_help_has_an_example_and_imports_nothing_slow(command):
-    shown = run(*command, "--help", prelude=SLOW_IMPORTS)
+@pytest.mark.parametrize(
+    "command", ["", *COMMANDS, "bots show", "bots new", "bots check", "bots train"]
+)
+def test_help_has_an_example_fits_80_columns_and_imports_nothing_slow(command):
+    shown = run(*command.split(), "--help", prelude=SLOW_IMPORTS)
     assert shown.returncode == 0
     assert "Example" in shown.stdout
     assert shown.stdout.endswith("\n")
+    assert max(map(len, shown.stdout.splitlines())) <= 80
 
 
 @pytest.mark.parametrize(
@@ -52,6 +56,10 @@ def test_help_has_an_example_and_imports_nothing_slow(command):
         ("--gmes 5", "--games"),
         ("--games 5 --games 6", "more than once"),
         ("--games 1e13", "10^12"),
+        ("--out --force", "--out needs a value"),
+        ("--seed 1 audit", "Start with: vm-sim audit"),
+        ("--resume big", "--out DIR"),
+        ("bots check raider --set players = 3", "in quotes if it has spaces"),
         ("--set prices.crad=1", "Did you mean prices.card?"),
         ("--bots baselin", "Did you mean baseline?"),
         ("--rules missing.toml", "missing.toml"),
@@ -104,6 +112,22 @@ def test_a_failing_bot_gives_the_command_that_replays_it(tmp_path):
     replayed = run(*shlex.split(advice)[1:], cwd=tmp_path)
     assert (replayed.returncode, replayed.stderr) == (1, fault)
     assert "Seat 1" in replayed.stdout
+
+
+def test_replay_takes_the_options_of_a_run(tmp_path):
+    options = "--games 9 --seed 4 --players 2 --workers 1 --out run --force --keep-games --no-charts"
+    assert run(*options.split(), cwd=tmp_path).returncode == 0
+    pasted = run("replay", *options.split(), "--game", 8, cwd=tmp_path)
+    assert "wins in" in pasted.stdout and "leaves --out alone" in pasted.stderr
+    assert pasted.stdout == run("replay", "run", "--game", 8, cwd=tmp_path).stdout
+
+
+def test_a_later_run_says_nothing_of_compiling_even_with_a_new_bot(tmp_path):
+    assert run("bots", "new", "mine.py", cwd=tmp_path).returncode == 0
+    options = ["--games", 5, "--seed", 1, "--no-charts", "--bots"]
+    run(*options, "baseline,random", cwd=tmp_path)
+    later = run(*options, "mine.py,random", cwd=tmp_path)
+    assert later.stderr == "Playing 5 games, on seed 1.\n"
 
 
 def test_a_terminal_gets_a_bar_and_an_old_one_no_crash(tmp_path):
