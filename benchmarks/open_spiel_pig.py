@@ -7,7 +7,7 @@ from typing import Any
 
 import pyspiel
 
-GAMES = 1_500
+GAMES = 600
 PLAYERS = 4
 PIG = pyspiel.load_game("pig", {"players": PLAYERS})
 BOTS = [pyspiel.make_uniform_random_bot(seat, seat) for seat in range(PLAYERS)]

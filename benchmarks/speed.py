@@ -1,6 +1,7 @@
 """vm-sim beside yardstick.c and OpenSpiel: python benchmarks/speed.py [ROUNDS]
 
-Each round measures everything once, so a ratio compares figures taken seconds apart.
+A shared machine's speed drifts from second to second, so in each round the contenders take short
+turns, and a ratio compares figures of one round.
 It needs a C compiler, and the extra `benchmark` for OpenSpiel. For Linux.
 """
 
@@ -16,14 +17,15 @@ import time
 import warnings
 from pathlib import Path
 
-import open_spiel_pig
 from measuring import measure, warm_up
+from open_spiel_pig import decisions_per_second, play_from_python, play_in_cpp
 
 import vm_sim
 
 HERE = Path(__file__).parent
 COPYCAT = HERE.parent / "seeds" / "bots" / "copycat.py"
 GAMES = 100_000
+SLICE, SLICES = 50_000, 4
 
 # What is compared: a title, the two figures whose ratio it is, and the target.
 RATIOS = [
@@ -62,21 +64,26 @@ def whole_command(cache: str) -> float:
 
 
 def one_round(yardstick: Path, cache: str) -> dict[str, float]:
-    in_c = json.loads(subprocess.check_output([yardstick, str(2 * GAMES)]))["games_per_second"]
-    baseline = play("baseline", 2 * GAMES)
-    decisions = baseline.tables["events"].set_index("event").per_game["decisions"]
-    return {
+    def in_c() -> float:
+        return json.loads(subprocess.check_output([yardstick, str(SLICE)]))["games_per_second"]
+
+    slices = {
         "yardstick": in_c,
-        "baseline": rate(baseline),
-        "two threads": rate(play("baseline", 4 * GAMES, workers=2)),
-        "line-up": rate(play(None, GAMES)),
-        "champion": rate(play("champion", GAMES // 5)),
-        "compiled bot": rate(play(f"{COPYCAT}:Copycat", GAMES)),
-        "plain bot": rate(play(f"{COPYCAT}:UncompiledCopycat", 400)),
-        "decisions": decisions * rate(baseline),
-        "pig in C++": open_spiel_pig.decisions_per_second(open_spiel_pig.play_in_cpp),
-        "pig from Python": open_spiel_pig.decisions_per_second(open_spiel_pig.play_from_python),
-        "yardstick, s": GAMES / in_c,
+        "baseline": lambda: rate(play("baseline", SLICE)),
+        "two threads": lambda: rate(play("baseline", 2 * SLICE, workers=2)),
+        "compiled bot": lambda: rate(play(f"{COPYCAT}:Copycat", SLICE)),
+        "line-up": lambda: rate(play(None, SLICE // 2)),
+        "champion": lambda: rate(play("champion", SLICE // 10)),
+        "plain bot": lambda: rate(play(f"{COPYCAT}:UncompiledCopycat", 100)),
+        "pig in C++": lambda: decisions_per_second(play_in_cpp),
+        "pig from Python": lambda: decisions_per_second(play_from_python),
+    }
+    passes = [{name: timed() for name, timed in slices.items()} for _ in range(SLICES)]
+    figures = {name: statistics.harmonic_mean(each[name] for each in passes) for name in slices}
+    decisions = play("baseline", SLICE).tables["events"].set_index("event").per_game["decisions"]
+    return figures | {
+        "decisions": decisions * figures["baseline"],
+        "yardstick, s": GAMES / figures["yardstick"],
         "command, s": whole_command(cache),
     }
 
