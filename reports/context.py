@@ -29,6 +29,8 @@ REPLAYS = {
 UNFINISHED_LIMIT = THRESHOLDS["unfinished"].problem
 # In a smaller run, the one interval in twenty that misses would read as a huge effect.
 FEWEST_TO_JUDGE = 200
+# A chart by round ends once fewer of the games go on, as later rounds rest on a few odd ones.
+LEAST_SHARE_PLAYING = 0.05
 
 
 def games_played(record: Record) -> int:
@@ -81,6 +83,13 @@ def footer(record: Record, games: int | None = None) -> str:
 
 def ending_mark(rules: Rules) -> str:
     return f"ending {standing(rules, 'ending')}"
+
+
+def pace(rules: Rules) -> str:
+    """Of one turn, as in "an assumed 20 seconds"."""
+    return (
+        f"{'an assumed ' * is_assumed(rules, 'seconds_per_turn')}{rules.seconds_per_turn:g} seconds"
+    )
 
 
 def changed_keys(rules: Rules) -> list[str]:

@@ -7,12 +7,13 @@ from math import inf
 import numpy as np
 
 from reports.thresholds import THRESHOLDS
-from reports.totals import Totals, Values, quantile, ratio
+from reports.totals import Totals, Values, lone_edge, quantile, ratio
 from reports.units import GAP, MINUTES, PER_GAME, PER_PLAYER, PERCENT, POINTS, ROUNDS, TURNS, Unit
 from simulator.errors import InputError, did_you_mean
 
 # Every interval counts the games, and the finished ones.
 ALWAYS_NEEDED = frozenset({"games", "unfinished"})
+WINS_ONLY = ALWAYS_NEEDED | {"bot_wins"}
 # With fewer deals than this, no interval is given.
 FEWEST_DEALS = 20
 RATE = (0.0, 1.0)
@@ -62,10 +63,6 @@ def _seat_gaps(totals: Totals) -> Values:
     rates = _win_rates(totals, "seat_wins")
     better, worse = np.nonzero(~np.eye(rates.shape[1], dtype=bool))
     return rates[:, better] - rates[:, worse]
-
-
-def _skill(totals: Totals) -> Values:
-    return _win_rates(totals, "bot_wins")[:, 0] - 1 / totals.rules.players
 
 
 def _share(name: str, label: str, meaning: str, matters: float, part: str, whole: str) -> Metric:
@@ -165,7 +162,7 @@ _METRICS = (
     Metric(
         "skill", "Skill", POINTS,
         "What one champion wins over a fair share, at a table of baselines",
-        0.02, ("bot_wins",), _skill, EDGE, of_finished=True, own_arm=True,
+        0.02, ("bot_wins",), lone_edge, EDGE, of_finished=True, own_arm=True,
     ),
 )  # fmt: skip
 METRICS: dict[str, Metric] = {metric.name: metric for metric in _METRICS}

@@ -1,6 +1,5 @@
 """Which of two bots is better. The rule that stops `compare` and its report both read this."""
 
-from math import log
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -49,7 +48,6 @@ def pairs_in(played: Played, looks: int) -> Pairs:
     found = spread(differences, played)
     # Bots that have not differed yet show no spread, but could still differ in a rare deal.
     seats_each = played.games * played.arm.rules.players / bots
-    unseen = -log(tail) * played.arm.games_per_deal / seats_each
-    reach = np.maximum(found.reach(tail), unseen)
+    reach = found.wary_reach(tail, played.arm.games_per_deal / seats_each)
     low, high = (np.clip(found.value + side * reach, -1, 1) for side in (-1, 1))
     return Pairs(found.value, low, high)

@@ -1,14 +1,14 @@
 """Intervals: Wilson's for proportions, and one delete-a-batch jackknife for all the rest."""
 
 from collections.abc import Callable
-from math import isfinite, nan, sqrt
+from math import isfinite, log, nan, sqrt
 from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
 
 from reports.metrics import FEWEST_DEALS, RATE, Metric
-from reports.totals import Totals, Values, finished_games, total
+from reports.totals import Totals, Values, finished_games, lone_edge, lone_wins, total
 from simulator.running.tallies import Played
 
 CONFIDENCE = 0.95
@@ -36,6 +36,11 @@ class Estimate(NamedTuple):
         """With the interval cut to the values that are possible."""
         low, high = np.clip([self.low, self.high], least, most).tolist()
         return Estimate(self.value, low, high)
+
+
+def all_at_once(figures: int) -> float:
+    """The confidence for each of several figures, so that all hold together (Bonferroni)."""
+    return 1 - (1 - CONFIDENCE) / max(figures, 1)
 
 
 def student_t(tail: float, freedom: int) -> float:
@@ -97,6 +102,12 @@ class Spread(NamedTuple):
         enough = self.batches >= FEWEST_DEALS
         return self.error * (student_t(tail, self.batches - 1) if enough else nan)
 
+    def wary_reach(self, tail: float, one_deal: float) -> Values:
+        """The jackknife cannot see what never happened in the sample. So this also allows for the
+        few deals of another kind that luck could have left out, each worth `one_deal`.
+        """
+        return np.maximum(self.reach(tail), -log(tail) * one_deal)
+
     def ends(self, confidence: float = CONFIDENCE) -> tuple[Values, Values]:
         reach = self.reach((1 - confidence) / 2)
         return self.value - reach, self.value + reach
@@ -124,14 +135,23 @@ def jackknife(
     return Estimate(float(found.value), float(low), float(high))
 
 
+def wary_interval(found: Spread, one_game: float, confidence: float = CONFIDENCE) -> Estimate:
+    """`one_game` is how far one game could move the figure."""
+    value, reach = float(found.value), float(found.wary_reach((1 - confidence) / 2, one_game))
+    return Estimate(value, value - reach, value + reach)
+
+
 def edge_of_lone_bot(played: Played, confidence: float = CONFIDENCE) -> Estimate:
     """In a `one_against` arm: the lone bot's win rate, less the mean of all players'."""
+    return wary_interval(spread(lone_edge, played), 1 / played.games, confidence).within(-1, 1)
 
-    def edge(totals: Totals) -> Values:
-        fair_wins = totals.finished / totals.rules.players
-        return (totals["bot_wins"][:, 0] - fair_wins) / totals["games"]
 
-    return jackknife(edge, played, confidence=confidence)
+def loss_of_lone_bot(
+    control: Played, handicapped: Played, confidence: float = CONFIDENCE
+) -> Estimate:
+    """The win rate that a handicap costs its player, paired by deal."""
+    found = spread(lambda free, bound: lone_wins(free) - lone_wins(bound), control, handicapped)
+    return wary_interval(found, 1 / control.games, confidence).within(-1, 1)
 
 
 def jackknife_rate(

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from reports.tally_names import in_words
 from reports.units import UNDEFINED, Unit
+from reports.words import in_words
 
 
 class Column(NamedTuple):

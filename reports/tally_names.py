@@ -16,8 +16,3 @@ def card_names(played: Played) -> list[str]:
 
 def event_names(played: Played) -> list[str]:
     return _names(played, "events")
-
-
-def in_words(name: str) -> str:
-    """A name as a sentence spells it: steal_berrys as steal Berrys."""
-    return name.replace("_", " ").replace("berrys", "Berrys").replace("kuro", "Kuro")

@@ -95,6 +95,11 @@ THRESHOLDS: dict[str, Threshold] = {
 }
 
 
+def threshold_of(metric: str) -> str:
+    """The name of the threshold that judges a metric as it stands."""
+    return {"first_seat_edge": "seat_edge", "youngest_edge": "age_edge"}.get(metric, metric)
+
+
 def thresholds_with(changes: Mapping[str, float]) -> dict[str, Threshold]:
     """`changes` has keys such as "seat_edge.watch" and "seat_edge.problem"."""
     return {

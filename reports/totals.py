@@ -42,6 +42,21 @@ def finished_games(played: Played) -> int:
     return total(played, "games") - total(played, "unfinished")
 
 
+def fair_share(played: Played) -> float:
+    """The mean of all players' win rates, which unfinished games lower."""
+    return finished_games(played) / played.games / played.arm.rules.players
+
+
+def lone_wins(totals: Totals) -> Values:
+    """In a `one_against` arm: the lone player's win rate. Undefined if nobody won."""
+    return ratio(totals["bot_wins"][:, 0], np.where(totals.finished, totals["games"], 0))
+
+
+def lone_edge(totals: Totals) -> Values:
+    """That win rate, less a fair share."""
+    return lone_wins(totals) - totals.finished / totals["games"] / totals.rules.players
+
+
 def ratio(amount: Any, count: Any) -> Values:
     """Undefined (NaN) where the count is zero."""
     count = np.asarray(count, np.float64)

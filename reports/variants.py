@@ -1,6 +1,6 @@
 """What the commands that try other rules share: arms' names, and verdicts. Light to import."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Literal
 
@@ -11,10 +11,11 @@ from reports.metrics import METRICS, RATE, Metric
 from reports.statistics import CONFIDENCE, Estimate, difference, measure
 from reports.totals import finished_games
 from reports.units import Unit
+from reports.words import MOST_NAMED, listed
 from simulator.rules.keys import Value, differences, value_of
 from simulator.rules.printing import spelt
 from simulator.running.tallies import Played
-from simulator.storage.record import Record
+from simulator.storage.record import Record, Settings
 
 Answer = Literal["yes", "undecided", "no"]
 Arms = Mapping[str, Played]
@@ -22,7 +23,6 @@ Arms = Mapping[str, Played]
 # The arms of the user's own rules, and of the rules that they are set against.
 IN_FORCE = "in-force"
 BEFORE, AFTER = "before", "after"
-MOST_NAMED = 4
 # A summary says these once, in minutes.
 SAME_AS_MINUTES = ("turns", "rounds")
 MAIN_METRICS = ("minutes", "first_seat_edge", "youngest_edge", "comeback")
@@ -110,21 +110,9 @@ def matters(metric: Metric, change: Estimate, *arms: Played) -> Answer:
     return answers[inside(change, -metric.matters, metric.matters)]
 
 
-def for_all(tests: int) -> float:
-    """The confidence that each interval needs, for all of them to hold at once (Bonferroni)."""
-    return 1 - (1 - CONFIDENCE) / max(tests, 1)
-
-
 def terse(unit: Unit) -> Unit:
     """For a table in which the metric's name says what is counted."""
     return replace(unit, suffix={"%": "%", " points": " pt"}.get(unit.suffix, ""))
-
-
-def listed(words: Iterable[str], most: int = MOST_NAMED, between: str = ", ") -> str:
-    words = list(words)
-    if len(words) > most + 1:
-        words[most:] = [f"{len(words) - most:,} more"]
-    return " and ".join(filter(None, [between.join(words[:-1]), *words[-1:]]))
 
 
 def what_changed(record: Record) -> str:
@@ -133,20 +121,25 @@ def what_changed(record: Record) -> str:
         f"{key} from {written(value_of(before, key))} to {written(value)}"
         for key, value in differences(before, after).items()
     ]
-    return f"Changed: {listed(moves, len(moves)) or 'nothing'}."
+    return f"Changed: {listed(moves) or 'nothing'}."
+
+
+def bots_keep_seats(settings: Settings) -> bool:
+    """With different bots in fixed seats, a seat's wins cannot be told from its bot's."""
+    return settings.fixed_seats and len({bot.name for bot in settings.bots}) > 1
 
 
 def variant_warnings(record: Record, metrics: Sequence[Metric]) -> list[str]:
     said = []
     if flagged := [name for name, played in record.arms.items() if lengths_mislead(played)]:
         said.append(
-            f"Too many games are unfinished for: {listed(flagged, between='; ')}. "
+            f"Too many games are unfinished for: {listed(flagged, MOST_NAMED, '; ')}. "
             "Figures that rest on finished games get no verdict there."
         )
     if any(metric.own_arm for metric in metrics):
         said.append(SKILL_CAVEAT)
     if len({played.arm.rules.players for played in record.arms.values()}) > 1:
         said.append("The player count varies, so each edge is over that count's own fair share.")
-    if record.settings.fixed_seats and len({bot.name for bot in record.settings.bots}) > 1:
+    if bots_keep_seats(record.settings):
         said.append(FIXED_SEATS)
     return said

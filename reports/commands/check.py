@@ -9,7 +9,7 @@ from reports.context import UNFINISHED_LIMIT, games_played
 from reports.report import Report, Section
 from reports.statistics import bot_win_rate, edge_of_lone_bot
 from reports.table import Table
-from reports.totals import finished_games, total
+from reports.totals import fair_share, total
 from reports.units import PERCENT, POINTS, counted
 from simulator.running.tallies import Played
 from simulator.storage.record import Record
@@ -59,7 +59,7 @@ def _trials(record: Record) -> pd.DataFrame:
             name,
             played.games,
             *bot_win_rate(played, 0),
-            finished_games(played) / played.games / played.arm.rules.players,
+            fair_share(played),
             total(played, "unfinished") / played.games,
         )
         for name, played in record.arms.items()

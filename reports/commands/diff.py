@@ -24,7 +24,6 @@ from reports.variants import (
     Answer,
     arm_for,
     label,
-    listed,
     matters,
     metrics_of,
     paired,
@@ -33,6 +32,7 @@ from reports.variants import (
     what_changed,
     without_repeats,
 )
+from reports.words import listed
 from simulator.rules.keys import differences
 from simulator.storage.record import Record
 
@@ -127,14 +127,14 @@ def _findings(changes: Sequence[Change]) -> list[str]:
     large = [change for change in changes if change.matters == "yes"]
     said = [f"{change}." for change in large[:MOST_SENTENCES]]
     if rest := large[MOST_SENTENCES:]:
-        said.append(f"Also enough to notice: {listed((c.metric.name for c in rest), len(rest))}.")
+        said.append(f"Also enough to notice: {listed(c.metric.name for c in rest)}.")
     said += [
         f"{change}: too small to notice."
         for change in changes
         if change.metric.name in FAIRNESS and change.matters == "no"
     ]
     if open_ := [change.metric.name for change in changes if change.matters == "undecided"]:
-        said.append(f"These games cannot tell whether it matters for {listed(open_, len(open_))}.")
+        said.append(f"These games cannot tell whether it matters for {listed(open_)}.")
     else:
         said.append(f"No {'other ' * bool(large)}figure moves enough to notice at the table.")
     return said

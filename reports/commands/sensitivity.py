@@ -24,7 +24,6 @@ from reports.variants import (
     MAIN_METRICS,
     Answer,
     arm_for,
-    listed,
     matters,
     metrics_of,
     paired,
@@ -32,6 +31,7 @@ from reports.variants import (
     variant_warnings,
     written,
 )
+from reports.words import listed
 from simulator.storage.record import Record
 
 if TYPE_CHECKING:

@@ -25,13 +25,13 @@ from reports.variants import (
     Answer,
     arm_for,
     inside,
-    listed,
     metrics_of,
     terse,
     variant_warnings,
     what_changed,
     written,
 )
+from reports.words import listed
 from simulator.rules.keys import Value, differences, value_of
 from simulator.rules.printing import WIDTH, rules_file
 from simulator.storage.record import Record

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Unpack
 
+from reports.metrics import WINS_ONLY
 from simulator.errors import InputError
 from simulator.rules.model import Rules
 from simulator.running.arms import Arm, one_against
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
     from simulator.running.runner import Runner
 
 ARM = "compare"
-KEPT = frozenset({"games", "unfinished", "bot_wins", "bot_seats", "bot_games"})
+KEPT = WINS_ONLY | {"bot_seats", "bot_games"}
 # Without --games, each bot has this many appearances at the first look, and then twice as many.
 FIRST_APPEARANCES = 5_000
 LOOKS = 8

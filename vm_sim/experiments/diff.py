@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Unpack
 
 from reports.metrics import METRICS, Metric
-from reports.variants import AFTER, BEFORE, label, listed
+from reports.variants import AFTER, BEFORE, label
+from reports.words import listed
 from simulator.errors import InputError, VmSimWarning
 from simulator.rules.files import RulesSource, explicit_keys, load_rules
 from simulator.rules.keys import KEYS, Value, differences

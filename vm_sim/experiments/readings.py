@@ -5,7 +5,7 @@ from dataclasses import replace
 from math import ceil
 from typing import TYPE_CHECKING, Unpack
 
-from reports.metrics import ALWAYS_NEEDED, Metric
+from reports.metrics import WINS_ONLY, Metric
 from reports.variants import IN_FORCE, label, most_wins, skill_arm, styles_arm
 from simulator.rules.building import change_rules
 from simulator.rules.keys import KEYS, Value, is_assumed, value_of
@@ -32,7 +32,7 @@ DEFAULT_GAMES = 50_000
 SKILL_GAMES_DIVISOR = 4
 METRICS = ("first_seat_edge", "youngest_edge", "minutes", "unfinished", "skill")
 THRESHOLD_NAMES = ("seat_edge", "age_edge", "minutes", "unfinished", "bot_edge", "skill")
-STYLE_TALLIES = ALWAYS_NEEDED | {"bot_wins", "bot_seats"}
+STYLE_TALLIES = WINS_ONLY | {"bot_seats"}
 PICKING = "picking-the-best-style"
 
 SHARE = 0.5  # of an assumed number, by which it moves each way

@@ -7,6 +7,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
+from reports.metrics import WINS_ONLY
 from simulator.errors import InputError
 from simulator.rules.model import Rules
 from simulator.rules.values import as_float, as_int, shown
@@ -39,7 +40,6 @@ RUNNERS_UP = 4
 PLAY_OFF_TIMES, FINAL_TIMES = 8, 16
 # The search may step this far past a range's end, so that the end itself gets tried.
 OVERHANG = 0.1
-KEPT = frozenset({"games", "unfinished", "bot_wins"})
 TRAINED_FILE, SOURCE_FILE = "trained.toml", "trained.py"
 
 
@@ -165,7 +165,7 @@ class Trials:
                 one_against(
                     f"{stage}: {number} against {other.name}", self.settings.rules, bot, other
                 ),
-                keep=KEPT,
+                keep=WINS_ONLY,
             )
             for number, (key, bot) in enumerate(distinct.items(), 1)
             for other in self.settings.bots[1:]

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from reports.context import FEWEST_TO_JUDGE
 from reports.metrics import METRICS, Metric, metric_named, tallies_for
-from reports.variants import label, skill_arm
+from reports.variants import bots_keep_seats, label, skill_arm
 from simulator.errors import InputError
 from simulator.rules.building import change_rules
 from simulator.rules.keys import Value
@@ -55,9 +55,7 @@ WITHOUT_SKILL = tuple(name for name, metric in METRICS.items() if not metric.own
 def chosen_metrics(
     settings: Settings, asked: Sequence[str] | None, default: Iterable[str] = ()
 ) -> list[Metric]:
-    """With different bots in fixed seats, a seat's wins cannot be told from its bot's."""
-    tied = settings.fixed_seats and len({bot.name for bot in settings.bots}) > 1
-    barred = SEAT_METRICS if tied else ()
+    barred = SEAT_METRICS if bots_keep_seats(settings) else ()
     for name in asked or ():
         if name in barred:
             raise InputError(

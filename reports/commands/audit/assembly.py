@@ -1,9 +1,10 @@
 """Puts the questions' answers together as one report."""
 
 from reports.commands.audit.question import Answer, Evidence, Question, all_questions
-from reports.commands.audit.showing import listed, table
+from reports.commands.audit.showing import table
 from reports.report import Report, Section, Verdict
 from reports.thresholds import THRESHOLDS, WORST_FIRST, thresholds_with
+from reports.words import listed
 from simulator.errors import InputError
 from simulator.storage.record import Record
 

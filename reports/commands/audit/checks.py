@@ -6,15 +6,13 @@ from dataclasses import dataclass, replace
 from reports.context import FEWEST_TO_JUDGE, lengths_mislead
 from reports.metrics import METRICS
 from reports.statistics import CONFIDENCE, Estimate, measure
-from reports.thresholds import WORST_FIRST, Level, Threshold
+from reports.thresholds import WORST_FIRST, Level, Threshold, threshold_of
 from reports.units import Unit
 from simulator.running.tallies import Played
 
 UNFINISHED = "Too many games are unfinished to judge this."
 TOO_FEW = "There are too few games to tell."
 TOO_NEAR = "The figure is too near its threshold to tell without more games."
-# The threshold for each metric that is judged as it stands.
-THRESHOLD_OF = {"first_seat_edge": "seat_edge", "youngest_edge": "age_edge"}
 
 
 @dataclass(frozen=True)
@@ -75,7 +73,7 @@ def metric_check(
     confidence: float = CONFIDENCE,
     flag_stands: bool = True,
 ) -> Check:
-    metric, threshold = METRICS[name], thresholds[THRESHOLD_OF.get(name, name)]
+    metric, threshold = METRICS[name], thresholds[threshold_of(name)]
     estimate = measure(metric, played, confidence)
     return judged(metric.label, estimate, metric.unit, threshold, [played], flag_stands)
 

@@ -12,6 +12,7 @@ from reports.charts.chart import Chart
 from reports.commands.audit import questions
 from reports.commands.audit.checks import Check
 from reports.context import footer
+from reports.metrics import WINS_ONLY
 from reports.thresholds import Threshold
 from simulator.rules.model import Rules
 from simulator.running.arms import Arm, Entrant, Handicap, one_against
@@ -22,7 +23,6 @@ if TYPE_CHECKING:
     from reports.table import Table
 
 TABLE = "table"
-WINS_ONLY = frozenset({"games", "unfinished", "bot_wins"})
 
 
 class Run(NamedTuple):

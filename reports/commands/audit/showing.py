@@ -11,7 +11,6 @@ from reports.charts.chart import Chart
 from reports.charts.pieces import intervals, rows_height, say_nothing_to_draw
 from reports.commands.audit.checks import Check
 from reports.statistics import Estimate
-from reports.tally_names import in_words
 from reports.units import Unit
 
 if TYPE_CHECKING:
@@ -21,16 +20,6 @@ if TYPE_CHECKING:
 
 NOT_MEASURED = "not measured"
 AT_ONCE = "95% interval, all at once"
-
-
-def capital(name: str) -> str:
-    words = in_words(name)
-    return words[:1].upper() + words[1:]
-
-
-def listed(words: Iterable[str]) -> str:
-    *others, last = words
-    return f"{', '.join(others)} and {last}" if others else last
 
 
 def table(name: str, title: str, rows: Iterable[Mapping[str, object]], **layout: Any) -> Table:

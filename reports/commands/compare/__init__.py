@@ -4,7 +4,7 @@ from reports.commands.compare import charts, findings, tables
 from reports.context import UNFINISHED_LIMIT, footer
 from reports.report import Report, Section
 from reports.table import Table
-from reports.totals import finished_games
+from reports.totals import fair_share, finished_games
 from reports.units import PERCENT, POINTS
 from simulator.storage.record import Record
 
@@ -17,7 +17,7 @@ def build(record: Record) -> Report:
     played, looks = record.arms["compare"], record.notes["looks"]
     players = played.arm.rules.players
     finished = finished_games(played) / played.games
-    fair = finished / players
+    fair = fair_share(played)
     ranking, pairs = tables.ranking(played, len(looks)), tables.pairs(played, len(looks))
     alone, names = tables.alone(record, tables.best_first(played)), ranking["bot"].tolist()
     headline = findings.headline(ranking, pairs)

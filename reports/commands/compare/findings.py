@@ -8,15 +8,9 @@ from reports.pairs import EQUAL_WITHIN
 from reports.statistics import Estimate
 from reports.thresholds import THRESHOLDS
 from reports.units import GAP, PERCENT, POINTS, counted
+from reports.words import MOST_NAMED, listed
 
-MOST_NAMED = 4
 EQUAL_MEANS = f"within {EQUAL_WITHIN * 100:g} point"
-
-
-def _listed(names: Sequence[str]) -> str:
-    if len(names) > MOST_NAMED:
-        return counted(len(names), "other")
-    return f"{', '.join(names[:-1])} and {names[-1]}" if len(names) > 1 else names[0]
 
 
 def headline(ranking: pd.DataFrame, pairs: pd.DataFrame) -> str:
@@ -29,11 +23,9 @@ def headline(ranking: pd.DataFrame, pairs: pd.DataFrame) -> str:
     if not equal and not unclear:
         return f"{first} is the {'best of these bots' if len(ranking) > 2 else 'better bot'}."
     if not unclear:
-        both = (
-            _listed([first, *equal]) if len(equal) < MOST_NAMED else f"{first} and {_listed(equal)}"
-        )
+        both = listed([first, *equal], MOST_NAMED)
         return f"{both} are equal{' at the top' * (len(equal) < len(against))}, to {EQUAL_MEANS}."
-    return f"These games cannot tell {first} from {_listed(unclear)}."
+    return f"These games cannot tell {first} from {listed(unclear, MOST_NAMED)}."
 
 
 def lead(ranking: pd.DataFrame, pairs: pd.DataFrame, fair: float) -> str:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from reports.pairs import pairs_in
-from reports.statistics import CONFIDENCE, bot_win_rate, edge_of_lone_bot
+from reports.statistics import all_at_once, bot_win_rate, edge_of_lone_bot
 from simulator.running.tallies import Played
 from simulator.storage.record import Record
 
@@ -20,7 +20,7 @@ def best_first(played: Played) -> list[int]:
 
 def ranking(played: Played, looks: int) -> pd.DataFrame:
     seated, wins = (played.tallies[name].sum(axis=0).tolist() for name in ("bot_seats", "bot_wins"))
-    confidence = 1 - (1 - CONFIDENCE) / looks
+    confidence = all_at_once(looks)
     rows = [
         (
             played.arm.entrants[bot].name,
@@ -45,7 +45,7 @@ def pairs(played: Played, looks: int) -> pd.DataFrame:
 
 def alone(record: Record, order: Sequence[int]) -> pd.DataFrame:
     """`beats` allows for the number of cells, so that chance alone seldom shows a cycle."""
-    confidence = 1 - (1 - CONFIDENCE) / (len(order) * (len(order) - 1))
+    confidence = all_at_once(len(order) * (len(order) - 1))
     rows = []
     for lone, others in permutations(order, 2):
         played = record.arms[f"{lone + 1} among {others + 1}"]

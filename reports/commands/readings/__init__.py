@@ -21,11 +21,11 @@ from reports.variants import (
     IN_FORCE,
     Answer,
     label,
-    listed,
     metrics_of,
     terse,
     variant_warnings,
 )
+from reports.words import MOST_NAMED, listed
 from simulator.rules.keys import KEYS
 from simulator.storage.record import Record
 
@@ -58,7 +58,7 @@ def build(record: Record) -> Report:
     sections = [Section("What holds", METHOD, charts, [_summary(found), _table(found)])]
     findings = [_verdict(claim) for claim in found] if keys else ["No assumption is left to try."]
     if confirmed := [key for key in KEYS if key in record.settings.rules.confirmed]:
-        findings.append(f"Left alone, as confirmed: {listed(confirmed)}.")
+        findings.append(f"Left alone, as confirmed: {listed(confirmed, MOST_NAMED)}.")
     if asked:
         order = "First by the findings that another answer would overturn, then by how far."
         sections.append(Section("What to check in a real copy", [order], tables=[_asked(asked)]))
@@ -88,7 +88,7 @@ def _verdict(claim: Claim) -> str:
 
 def _to_check(rank: int, question: Question) -> str:
     topics = dict.fromkeys(TOPICS[name] for name in question.overturns)
-    at_stake = f"overturn what we say of {listed(topics, len(topics))}"
+    at_stake = f"overturn what we say of {listed(topics)}"
     if not question.overturns:
         at_stake = "move the figures, but was not shown to overturn a finding"
     return f"Check {rank}: {question.words} ({question.key}) Another answer can {at_stake}."

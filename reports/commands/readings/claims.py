@@ -8,15 +8,14 @@ import numpy as np
 
 from reports.context import lengths_mislead
 from reports.metrics import EDGE, METRICS, Metric
-from reports.statistics import Estimate, jackknife, measure
-from reports.thresholds import Level, Threshold, thresholds_with
+from reports.statistics import Estimate, all_at_once, jackknife, measure
+from reports.thresholds import Level, Threshold, threshold_of, thresholds_with
 from reports.totals import Totals, Values, ratio
 from reports.units import PERCENT, POINTS, Unit
 from reports.variants import (
     IN_FORCE,
     Answer,
     arm_for,
-    for_all,
     inside,
     metrics_of,
     most_wins,
@@ -35,13 +34,12 @@ LEVELS: dict[Level, str] = {
     "watch": ", which is worth watching",
     "problem": ", which is a problem",
 }
-# For each metric: its threshold, and the subject of the claim.
-JUDGED_BY = {
-    "first_seat_edge": ("seat_edge", "The first seat's edge"),
-    "youngest_edge": ("age_edge", "The youngest player's edge"),
-    "minutes": ("minutes", "The mean length"),
-    "unfinished": ("unfinished", "The share of unfinished games"),
-    "skill": ("skill", "The champion's edge over baselines"),
+SUBJECTS = {
+    "first_seat_edge": "The first seat's edge",
+    "youngest_edge": "The youngest player's edge",
+    "minutes": "The mean length",
+    "unfinished": "The share of unfinished games",
+    "skill": "The champion's edge over baselines",
 }
 
 
@@ -102,15 +100,14 @@ def _judged(
 def _by_threshold(
     record: Record, names: Sequence[str], metric: Metric, thresholds: Mapping[str, Threshold]
 ) -> Claim:
-    threshold_name, subject = JUDGED_BY[metric.name]
     arms = {name: arm_for(metric, record.arms, name) for name in names}
-    found = {name: measure(metric, arm, for_all(len(names))) for name, arm in arms.items()}
-    threshold, in_force = thresholds[threshold_name], found[IN_FORCE]
+    found = {name: measure(metric, arm, all_at_once(len(names))) for name, arm in arms.items()}
+    threshold, in_force = thresholds[threshold_of(metric.name)], found[IN_FORCE]
     least, most = _between_lines(threshold, in_force)
     holds = _judged(metric, arms, found, (least, most))
     if not isfinite(least) and not isfinite(most):
         holds = dict.fromkeys(arms, "undecided")
-    words = subject
+    words = SUBJECTS[metric.name]
     if holds[IN_FORCE] == "yes":
         level = threshold.judge(in_force.low, in_force.high)
         words += _range_in_words(metric.unit, least, most) + LEVELS[level]
@@ -142,7 +139,7 @@ def _length_shift(record: Record, names: Sequence[str]) -> Claim:
         return minutes.formula(new) / minutes.formula(old) - 1
 
     arms = {name: record.arms[name] for name in names}
-    sure = for_all(len(names))
+    sure = all_at_once(len(names))
     found = {name: jackknife(shift, in_force, arm, confidence=sure) for name, arm in arms.items()}
     ends = (-LENGTH_SHIFT, LENGTH_SHIFT)
     holds = _judged(minutes, arms, found, ends)
@@ -165,7 +162,7 @@ def _best_style(record: Record, names: Sequence[str], margin: float) -> Claim:
         "best_strategy", "", POINTS, "", METRICS["skill"].matters, ("bot_wins", "bot_seats"),
         rivals_ahead, EDGE, of_finished=True,
     )  # fmt: skip
-    sure = for_all(len(names))
+    sure = all_at_once(len(names))
     found = {name: measure(behind, arm, sure).scaled(-1) for name, arm in arms.items()}
     holds = _judged(behind, arms, found, (-margin, inf))
     style = arms[IN_FORCE].arm.entrants[best].name

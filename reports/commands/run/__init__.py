@@ -9,7 +9,7 @@ from reports.context import footer, lengths_mislead
 from reports.report import Report, Section
 from reports.table import Table
 from reports.thresholds import THRESHOLDS
-from reports.totals import finished_games
+from reports.totals import fair_share, finished_games
 from reports.units import GAP, NUMBER, PERCENT, TENTHS
 from simulator.running.tallies import KEPT_ROUNDS, Played
 from simulator.storage.record import Record
@@ -42,7 +42,7 @@ def _rates(name: str, title: str, frame: pd.DataFrame, caption: str, headline: b
 
 def _wins(played: Played, credit: str) -> Part:
     seats, bots, ages = tables.seats(played), tables.bots(played), tables.ages(played)
-    found, fair = findings.wins(played, seats, bots, ages), findings.fair_share(played)
+    found, fair = findings.wins(played, seats, bots, ages), fair_share(played)
     mixed, edge = len(bots) > 1, THRESHOLDS["seat_edge"]
     bots_caption = "" if mixed else "A bot in every seat has no interval: it can only beat itself."
     section = Section(
@@ -97,15 +97,19 @@ def _per_game(name: str, title: str, frame: pd.DataFrame, caption: str, folded: 
     return Table(name, title, frame, units, caption, hidden=("total",), folded=folded, wordy=names)
 
 
+def books(economy: pd.DataFrame) -> Table:
+    caption = "Sources equal sinks plus what is held at the end. A transfer only changes hands."
+    return _per_game("economy", "Sources and sinks", economy, caption, True)
+
+
 def _economy(played: Played, credit: str) -> Part:
     table = tables.economy(played)
     found = findings.economy(played, table)
-    books = "Sources equal sinks plus what is held at the end. A transfer only changes hands."
     section = Section(
         "Where the money goes",
         charts=[charts.economy(found.headline, credit, table)],
         tables=[
-            _per_game("economy", "Sources and sinks", table, books, True),
+            books(table),
             _per_game("purchases", "Purchases", tables.purchases(played), "", False),
         ],
     )

@@ -14,8 +14,9 @@ from reports.charts.pieces import bars, intervals, rows_height, say_nothing_to_d
 from reports.charts.style import BLUE, INK, ORANGE, SKY, SOFT
 from reports.commands.run.findings import rate_of
 from reports.commands.run.tables import HOLDINGS, RESOURCES
-from reports.tally_names import in_words
+from reports.context import LEAST_SHARE_PLAYING
 from reports.units import PERCENT, TENTHS
+from reports.words import capital, in_words
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -24,13 +25,7 @@ MOST_BARS = 60
 MARKED = {"p5": ("5%", ":"), "p50": ("half", "-"), "p95": ("95%", "--"), "p99": ("99%", "-.")}
 KIND_COLOURS = {"source": BLUE, "sink": ORANGE, "held": SOFT}
 KIND_WORDS = {"source": "Gained", "sink": "Spent", "held": "Held"}
-# Later rounds rest on so few games that they are left to the table.
-LEAST_SHARE_PLAYING = 0.05
 EMPTY_HEIGHT = 1.0
-
-
-def _capital(words: str) -> str:
-    return words[:1].upper() + words[1:]
 
 
 def win_rates(
@@ -124,9 +119,9 @@ def _flow_labels(flows: pd.DataFrame) -> list[str]:
 
 def draw_flows(ax: Axes, resource: str, flows: pd.DataFrame) -> None:
     colours = [KIND_COLOURS[kind] for kind in flows["kind"]]
-    axis_label = f"{_capital(resource)} per game, all players together"
+    axis_label = f"{capital(resource)} per game, all players together"
     bars(ax, _flow_labels(flows), flows["per_game"].tolist(), TENTHS, axis_label, colours)
-    ax.set_title(_capital(resource))
+    ax.set_title(capital(resource))
 
 
 def economy(title: str, footer: str, table: pd.DataFrame) -> Chart:
@@ -152,7 +147,7 @@ def draw_holding(ax: Axes, holding: str, table: pd.DataFrame) -> None:
             table["round"], held, dashes, color=colour, marker=marker, label=side, clip_on=False
         )
     most = table[[f"winners_{holding}", f"losers_{holding}"]].max().max()
-    ax.set(title=f"{_capital(holding)} per player", xlabel="After round")
+    ax.set(title=f"{capital(holding)} per player", xlabel="After round")
     ax.set(xlim=(0, len(table) + 1), ylim=(0, 1.1 * most or 1))
     ax.locator_params(axis="x", integer=True, nbins=6)
     ax.locator_params(axis="y", nbins=4)

@@ -4,14 +4,13 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from reports.context import FEWEST_TO_JUDGE, lengths_mislead
+from reports.context import FEWEST_TO_JUDGE, lengths_mislead, pace
 from reports.metrics import FEWEST_DEALS, METRICS
-from reports.statistics import CONFIDENCE, Estimate, jackknife, measure
-from reports.tally_names import in_words
+from reports.statistics import Estimate, all_at_once, jackknife, measure
 from reports.thresholds import THRESHOLDS, Level
-from reports.totals import Totals, Values, finished_games
+from reports.totals import Totals, Values, fair_share, finished_games
 from reports.units import GAP, MINUTES, PERCENT, TURNS, counted
-from simulator.rules.keys import is_assumed
+from reports.words import in_words
 from simulator.running.tallies import Played
 
 AT_THE_TABLE: dict[Level, str] = {
@@ -25,11 +24,6 @@ AT_THE_TABLE: dict[Level, str] = {
 class Finding(NamedTuple):
     headline: str  # short enough for a chart's title
     sentences: list[str]
-
-
-def fair_share(played: Played) -> float:
-    """The mean of all players' win rates, which unfinished games lower."""
-    return finished_games(played) / played.games / played.arm.rules.players
 
 
 def seats_follow_bots(played: Played) -> bool:
@@ -126,7 +120,7 @@ def _is_ahead(played: Played, best: int, other: int) -> bool:
         return rates[:, best] - rates[:, other]
 
     # Any bot might have come first by luck.
-    confidence = 1 - (1 - CONFIDENCE) / (len(played.arm.entrants) - 1)
+    confidence = all_at_once(len(played.arm.entrants) - 1)
     return jackknife(lead, played, confidence=confidence).low > 0
 
 
@@ -137,8 +131,7 @@ def length(played: Played, table: pd.DataFrame) -> Finding:
     turns, minutes = (table[table["unit"] == unit].iloc[0] for unit in ("turns", "minutes"))
     game = "A game that finishes" if lengths_mislead(played) else "A game"
     mean = MINUTES.with_interval(minutes["mean"], minutes["low"], minutes["high"])
-    pace = f"{'an assumed ' * is_assumed(rules, 'seconds_per_turn')}{rules.seconds_per_turn:g}"
-    sentence = f"{game} averages {mean}: {TURNS.show(turns['mean'])} at {pace} seconds each."
+    sentence = f"{game} averages {mean}: {TURNS.show(turns['mean'])} at {pace(rules)} each."
     if finished < METRICS["minutes_p95"].fewest_games:
         about = MINUTES.interval(minutes["low"], minutes["high"])
         return Finding(f"{game} averages {about}", [sentence])

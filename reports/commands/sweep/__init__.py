@@ -11,16 +11,14 @@ from reports.commands.sweep.charts import Axis, sweep_chart
 from reports.context import footer, lengths_mislead
 from reports.metrics import Metric
 from reports.report import Report, Section
-from reports.statistics import Estimate, measure
+from reports.statistics import Estimate, all_at_once, measure
 from reports.table import Table
 from reports.units import counted
 from reports.variants import (
     MAIN_METRICS,
     Answer,
     arm_for,
-    for_all,
     label,
-    listed,
     matters,
     metrics_of,
     paired,
@@ -29,6 +27,7 @@ from reports.variants import (
     without_repeats,
     written,
 )
+from reports.words import listed
 from simulator.rules.keys import Value
 from simulator.storage.record import Record
 
@@ -88,7 +87,7 @@ def _curve(record: Record, metric: Metric, names: list[str]) -> Curve:
     sound.sort(key=lambda place: estimates[place].value)
     least, most = sound[0], sound[-1]
     pairs = len(sound) * (len(sound) - 1) // 2
-    gap = paired(metric, record.arms, names[least], names[most], for_all(pairs))
+    gap = paired(metric, record.arms, names[least], names[most], all_at_once(pairs))
     answer = matters(metric, gap, arms[least], arms[most])
     low, high = (unit.show(estimates[place].value) for place in (least, most))
     headline = {
@@ -127,7 +126,7 @@ def _findings(shown: list[Curve], curves: list[Curve]) -> list[str]:
     rest = [curve for curve in _distinct(curves) if curve not in told]
     for answer, opening in openings.items():
         if names := [curve.metric.name for curve in rest if curve.matters == answer]:
-            said.append(f"{opening}: {listed(names, len(names))}.")
+            said.append(f"{opening}: {listed(names)}.")
     return said
 
 

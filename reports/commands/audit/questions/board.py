@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING, NamedTuple
 from reports.charts.chart import Chart
 from reports.charts.pieces import heatmap
 from reports.commands.audit.checks import Check, judged, worst
-from reports.commands.audit.estimates import all_at_once, interval
 from reports.commands.audit.question import Answer, Evidence, Question
-from reports.commands.audit.showing import AT_ONCE, capital, listed, table
-from reports.statistics import Estimate, spread, wilson
-from reports.tally_names import card_names, in_words
+from reports.commands.audit.showing import AT_ONCE, table
+from reports.statistics import Estimate, all_at_once, spread, wary_interval, wilson
+from reports.tally_names import card_names
 from reports.totals import Values, ratio, total
 from reports.units import PER_GAME, Unit
+from reports.words import capital, in_words, listed
 from simulator.rules.keys import KEYS, value_of
 from simulator.rules.model import Ending, Rules
 from simulator.running.tallies import Played
@@ -85,7 +85,7 @@ def _is_off(rule: Rule, rules: Rules) -> bool:
 def _per_game(played: Played, tally: str, confidence: float) -> Estimate:
     if tally.startswith("events."):
         found = spread(lambda totals: totals[tally] / totals["games"], played)
-        return interval(found, 1 / played.games, confidence).within(0, inf)
+        return wary_interval(found, 1 / played.games, confidence).within(0, inf)
     # Cards are not tallied by batch, so only a count of none has an interval.
     plays = total(played, tally)
     return Estimate(plays / played.games) if plays else wilson(0, played.games, confidence)

@@ -6,13 +6,20 @@ from math import isnan, nan
 
 from reports.charts.chart import Chart
 from reports.commands.audit.checks import Check, judged, worst
-from reports.commands.audit.estimates import all_at_once, interval, lone_wins, loss
 from reports.commands.audit.question import Answer, Cast, Evidence, Question, Run
-from reports.commands.audit.showing import AT_ONCE, NOT_MEASURED, capital, dots, listed, table
-from reports.statistics import Estimate, Spread, spread
+from reports.commands.audit.showing import AT_ONCE, NOT_MEASURED, dots, table
+from reports.statistics import (
+    Estimate,
+    Spread,
+    all_at_once,
+    loss_of_lone_bot,
+    spread,
+    wary_interval,
+)
 from reports.tally_names import card_names
-from reports.totals import Totals, Values, finished_games, ratio, total
+from reports.totals import Totals, Values, fair_share, lone_wins, ratio, total
 from reports.units import NUMBER, PERCENT, TIMES, Unit
+from reports.words import capital, listed
 from simulator.running.arms import Handicap
 from simulator.running.tallies import Played
 
@@ -77,14 +84,14 @@ def _judge(evidence: Evidence, blanks: Mapping[str, Played]) -> tuple[dict[str, 
         losses = [lone_wins(free) - lone_wins(each) for each in bound]
         return (ratio(losses, deck_mean(free, *bound)).T / drawn).astype(float)
 
-    mean = interval(spread(deck_mean, *arms), 1 / control.games / sum(drawn))
+    mean = wary_interval(spread(deck_mean, *arms), 1 / control.games / sum(drawn))
     is_known = mean.low > MEAN_KNOWN_WITHIN * mean.value > 0
     found, cards = spread(shares, *arms), {}
     for place, card in enumerate(blanks):
         share = UNKNOWN
         if is_known:
             own = Spread(found.value[place], found.error[place], found.batches)
-            share = interval(own, 1 / control.games / drawn[place] / mean.value, confidence)
+            share = wary_interval(own, 1 / control.games / drawn[place] / mean.value, confidence)
         figure = f"{capital(card)} per copy, against the deck's mean"
         pair = [
             judged(figure, share, TIMES, evidence.thresholds[name], arms)
@@ -149,7 +156,7 @@ def _charts(
 def answer(evidence: Evidence) -> Answer:
     control, in_deck = evidence.table, evidence.arms(PREFIX)
     blanks = {card: arm for card, arm in in_deck.items() if total(control, f"cards.{card}.played")}
-    values = {card: loss(control, arm) for card, arm in blanks.items()}
+    values = {card: loss_of_lone_bot(control, arm) for card, arm in blanks.items()}
     per_copy = {card: value.value / _drawn(control, card) for card, value in values.items()}
     order = sorted(blanks, key=lambda card: 0 if isnan(per_copy[card]) else -per_copy[card])
     cards, mean = _judge(evidence, {card: blanks[card] for card in order})
@@ -158,7 +165,6 @@ def answer(evidence: Evidence) -> Answer:
     if cards and (unplayed := [capital(card) for card in in_deck if card not in blanks]):
         sentence += f" Never played, so not measured: {listed(unplayed)}."
 
-    fair = finished_games(control) / control.games / evidence.rules.players
     rows, shares = [], []
     for card in [*order, *(card for card in card_names(control) if card not in blanks)]:
         wins, drawers = (total(control, f"cards.{card}.{n}") for n in ("drawer_wins", "drawers"))
@@ -183,7 +189,7 @@ def answer(evidence: Evidence) -> Answer:
             rows,
             units={"value": VALUE, "low": VALUE, "naive": PERCENT},
             headings={"value": "value, points", "naive": "naive: wins when drawn"},
-            caption=f"A fair share of wins is {PERCENT.show(fair)}.",
+            caption=f"A fair share of wins is {PERCENT.show(fair_share(control))}.",
             wordy=("card",),
         ),
         table(

@@ -5,12 +5,12 @@ from math import nan
 from typing import NamedTuple
 
 from reports.commands.audit.checks import judged, worst
-from reports.commands.audit.estimates import all_at_once, loss
 from reports.commands.audit.question import Answer, Cast, Evidence, Question, Run
-from reports.commands.audit.showing import AT_ONCE, NOT_MEASURED, capital, dots, listed, table
-from reports.statistics import Estimate
+from reports.commands.audit.showing import AT_ONCE, NOT_MEASURED, dots, table
+from reports.statistics import Estimate, all_at_once, loss_of_lone_bot
 from reports.totals import total
 from reports.units import POINTS
+from reports.words import capital, listed
 from simulator.running.arms import Handicap
 
 
@@ -48,7 +48,9 @@ def answer(evidence: Evidence) -> Answer:
         for name, restriction in RESTRICTIONS.items()
         if total(control, f"events.{restriction.event}")
     }
-    losses = {words: loss(control, arm, all_at_once(len(arms))) for words, arm in arms.items()}
+    losses = {
+        words: loss_of_lone_bot(control, arm, all_at_once(len(arms))) for words, arm in arms.items()
+    }
     checks = {
         words: judged(f"Cost of {words}", losses[words], POINTS, threshold, [control, arms[words]])
         for words in sorted(arms, key=lambda words: losses[words].value)

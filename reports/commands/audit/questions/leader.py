@@ -12,20 +12,17 @@ from reports.charts.chart import Chart
 from reports.charts.pieces import say_nothing_to_draw
 from reports.charts.style import BLUE, SKY, SOFT
 from reports.commands.audit.checks import judged
-from reports.commands.audit.estimates import interval
 from reports.commands.audit.question import Answer, Evidence, Question
 from reports.commands.audit.showing import table
+from reports.context import LEAST_SHARE_PLAYING
 from reports.metrics import FEWEST_DEALS, METRICS
-from reports.statistics import Estimate, jackknife_rate, measure, spread, wilson
+from reports.statistics import Estimate, jackknife_rate, measure, spread, wary_interval, wilson
 from reports.totals import Totals, Values, ratio, total
 from reports.units import PER_GAME, PERCENT, TIMES
 from simulator.running.tallies import KEPT_ROUNDS, Played
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
-
-# Later rounds rest on a few odd games.
-LEAST_SHARE_PLAYING = 0.05
 
 
 def _by_luck(totals: Totals) -> Values:
@@ -38,7 +35,7 @@ def _odds(played: Played) -> Estimate:
         lambda totals: ratio(METRICS["comeback"].formula(totals), _by_luck(totals)), played
     )
     one_game = float(ratio(played.arm.rules.players, total(played, "behind_at_half")))
-    return interval(found, one_game).within(0, np.inf)
+    return wary_interval(found, one_game).within(0, np.inf)
 
 
 def _leader_wins(played: Played) -> dict[int, Estimate]:

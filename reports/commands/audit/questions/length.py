@@ -5,9 +5,9 @@ from dataclasses import replace
 from reports.commands.audit.checks import metric_check, worst
 from reports.commands.audit.question import Answer, Evidence, Question
 from reports.commands.audit.showing import checks_table
+from reports.context import pace
 from reports.totals import finished_games
 from reports.units import TENTHS, counted
-from simulator.rules.keys import is_assumed
 
 
 def answer(evidence: Evidence) -> Answer:
@@ -25,8 +25,7 @@ def answer(evidence: Evidence) -> Answer:
     checks = [mean, long, unfinished, idle]
     # Games that never end are the worst kind of long.
     check = worst([unfinished, *checks] if unfinished.is_flagged else checks)
-    pace = f"{'an assumed ' * is_assumed(rules, 'seconds_per_turn')}{rules.seconds_per_turn:g}"
-    usual = f"a game averages {mean.value}, at {pace} seconds a turn"
+    usual = f"a game averages {mean.value}, at {pace(rules)} a turn"
     if long.estimate.has_interval:
         usual += f", and one in twenty runs past {long.value}"
     limit = counted(rules.limits.rounds, "round")
@@ -53,7 +52,7 @@ def answer(evidence: Evidence) -> Answer:
         "here in whole turns.",
     )
     text = (
-        f"Minutes are turns at {pace} seconds each: time a real game, and set seconds_per_turn. "
+        f"Minutes are turns at {pace(rules)} each: time a real game, and set seconds_per_turn. "
         "A turn is idle when the player has no action on offer and no island in reach."
     )
     return Answer(

@@ -16,8 +16,7 @@ def _short_of_berrys(totals: Totals) -> Values:
 
 
 def answer(evidence: Evidence) -> Answer:
-    from reports.commands.run import charts, findings, tables
-    from reports.table import Table
+    from reports.commands.run import books, charts, findings, tables
 
     played, thresholds = evidence.table, evidence.thresholds
     sinks = [f"events.{event}" for event in event_names(played) if event.startswith("berrys_on_")]
@@ -51,16 +50,6 @@ def answer(evidence: Evidence) -> Answer:
 
     flows, left = tables.economy(played), measure(METRICS["berrys_left"], played)
     chart = charts.economy(findings.economy(played, flows).headline, evidence.footer(played), flows)
-    books = Table(
-        "economy",
-        "Sources and sinks",
-        flows,
-        {"per_game": NUMBER},
-        "Sources equal sinks plus what is held at the end. A transfer only changes hands.",
-        hidden=("total",),
-        folded=True,
-        wordy=("resource", "flow"),
-    )
     text = (
         "A player's next need is gear (the launcher, then meat) when there is crew to launch, and "
         "otherwise a card. A player who spends at once is often short, which is no fault in "
@@ -68,7 +57,7 @@ def answer(evidence: Evidence) -> Answer:
     )
     signs = checks_table("money", "Too much, or too little", checks)
     sentence = check.says(fine, flagged)
-    return Answer(check, sentence, evidence.in_every_seat, [text], [chart], [signs, books])
+    return Answer(check, sentence, evidence.in_every_seat, [text], [chart], [signs, books(flows)])
 
 
 QUESTION = Question(

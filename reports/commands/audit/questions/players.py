@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING
 from reports.charts.chart import Chart
 from reports.charts.pieces import rows_height
 from reports.commands.audit.checks import Check, metric_check, worst
-from reports.commands.audit.estimates import all_at_once
 from reports.commands.audit.question import Answer, Cast, Evidence, Question, Run
-from reports.commands.audit.showing import AT_ONCE, draw_dots, listed, table
+from reports.commands.audit.showing import AT_ONCE, draw_dots, table
 from reports.metrics import METRICS, tallies_for
-from reports.statistics import Estimate, measure
+from reports.statistics import Estimate, all_at_once, measure
+from reports.words import listed
 from simulator.errors import InputError
 from simulator.rules.building import change_rules
 from simulator.rules.limits import MAX_PLAYERS

@@ -4,11 +4,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from reports.commands.audit.checks import judged
-from reports.commands.audit.estimates import edge
 from reports.commands.audit.question import Answer, Cast, Evidence, Question, Run
 from reports.commands.audit.showing import dots, table
-from reports.metrics import METRICS
-from reports.statistics import measure
+from reports.statistics import edge_of_lone_bot
 from reports.units import GAP, POINTS
 from simulator.rules.keys import differences
 from simulator.rules.model import Rules
@@ -30,7 +28,8 @@ def _trained_on(rules: Rules) -> bool:
 def answer(evidence: Evidence) -> Answer:
     arms = evidence.arms(PREFIX)
     strongest, at_home = arms[STRONGEST], _trained_on(evidence.rules)
-    skill, threshold = measure(METRICS["skill"], strongest), evidence.thresholds["skill"]
+    ladder = {rung: edge_of_lone_bot(played) for rung, played in arms.items()}
+    skill, threshold = ladder[STRONGEST], evidence.thresholds["skill"]
     figure = "Skill" if at_home else "Skill, at least"
     check = judged(figure, skill, POINTS, threshold, [strongest])
     if check.level == "problem" and not at_home:
@@ -42,9 +41,6 @@ def answer(evidence: Evidence) -> Answer:
     little = f"{luck}: among plain players, the champion wins {gain}."
     sentence = check.says(pays, little)
 
-    ladder = {rung: edge(played) for rung, played in arms.items()}
-    if check.estimate.has_interval and not check.why_not:
-        ladder[STRONGEST] = skill
     chart = dots(
         "skill",
         check.title(sentence, "The ladder from random play up"),

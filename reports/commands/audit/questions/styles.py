@@ -10,10 +10,9 @@ import numpy as np
 from reports.charts.chart import Chart
 from reports.charts.pieces import heatmap
 from reports.commands.audit.checks import Check, judged, worst
-from reports.commands.audit.estimates import all_at_once, edge
 from reports.commands.audit.question import Answer, Cast, Evidence, Question, Run
 from reports.commands.audit.showing import AT_ONCE, table
-from reports.statistics import Estimate
+from reports.statistics import Estimate, all_at_once, edge_of_lone_bot
 from reports.units import GAP, POINTS
 from simulator.running.tallies import Played
 
@@ -29,8 +28,11 @@ def runs(cast: Cast) -> Iterator[Run]:
 def _least_edge(style: str, tables: Mapping[str, Played], evidence: Evidence) -> Check:
     """Luck lowers the least of several edges, so its upper end allows for any being the least."""
     styles = len(tables) + 1
-    edges = [edge(played, all_at_once(styles)) for played in tables.values()]
-    highs = [edge(played, all_at_once(styles * len(tables))).high for played in tables.values()]
+    edges = [edge_of_lone_bot(played, all_at_once(styles)) for played in tables.values()]
+    highs = [
+        edge_of_lone_bot(played, all_at_once(styles * len(tables))).high
+        for played in tables.values()
+    ]
     value, low, _ = np.min(edges, axis=0).tolist()
     return judged(
         f"Edge of {style} at its hardest table",
@@ -61,7 +63,10 @@ def answer(evidence: Evidence) -> Answer:
     if check.estimate.low > 0 and not check.is_flagged and not check.why_not:
         sentence = f"The {best} style beats all the others, but narrowly. {sentence}"
 
-    edges = {style: {rest: edge(arm) for rest, arm in tables[style].items()} for style in styles}
+    edges = {
+        style: {rest: edge_of_lone_bot(arm) for rest, arm in tables[style].items()}
+        for style in styles
+    }
     cells = [[edges[a][b].value if a != b else nan for b in styles] for a in styles]
     chart = Chart(
         "styles",

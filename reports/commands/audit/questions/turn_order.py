@@ -4,12 +4,12 @@ from reports.commands.audit.checks import metric_check, worst
 from reports.commands.audit.question import Answer, Evidence, Question
 from reports.commands.audit.showing import checks_table, dots
 from reports.statistics import wilson
-from reports.totals import finished_games
+from reports.totals import fair_share
 from reports.units import GAP, PERCENT
 
 
 def answer(evidence: Evidence) -> Answer:
-    played, players = evidence.table, evidence.rules.players
+    played = evidence.table
     checks = first, _, gap = [
         metric_check(name, played, evidence.thresholds)
         for name in ("first_seat_edge", "youngest_edge", "seat_spread")
@@ -25,7 +25,7 @@ def answer(evidence: Evidence) -> Answer:
     seats, ages = (played.tallies[name].sum(axis=0).tolist() for name in ("seat_wins", "age_wins"))
     wins = {f"Seat {seat}": won for seat, won in enumerate(seats, 1)}
     wins |= {"Youngest": ages[0], "Oldest": ages[-1]}
-    fair, watch = finished_games(played) / played.games / players, first.threshold.watch
+    fair, watch = fair_share(played), first.threshold.watch
     key = f"Dashed: a fair share. Shaded: within {GAP.show(watch)} of it. Bars: 95% intervals."
     chart = dots(
         "turn_order",
