@@ -76,14 +76,15 @@ def paired(
     """After less before. Where the very same games were played, there is no luck to bound."""
     old, new = arm_for(metric, arms, before), arm_for(metric, arms, after)
     found = difference(metric, old, new, confidence)
-    if found.value or not found.has_interval:
+    if not found.has_interval:
         return found
-    if all(_same(old, new, name) for name in {"turns", *metric.needs}):
+    if not found.value and all(_same(old, new, name) for name in {"turns", *metric.needs}):
         return Estimate(0.0, 0.0, 0.0)
-    if metric.bounds == RATE and found.low == found.high:
-        # Something that was never seen on either side may still be rare on one of them.
+    if metric.bounds == RATE:
         was, now = (measure(metric, played, confidence) for played in (old, new))
-        return Estimate(0.0, now.low - was.high, now.high - was.low)
+        if {was.value, now.value} & set(RATE):
+            # What a side never saw may still happen there, which the jackknife cannot know.
+            return Estimate(found.value, now.low - was.high, now.high - was.low)
     return found
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from math import isfinite
+from math import isfinite, isnan
 from typing import TYPE_CHECKING, NamedTuple
 
 import pandas as pd
@@ -123,7 +123,8 @@ def _distinct(changes: Sequence[Change]) -> list[Change]:
 def _findings(changes: Sequence[Change]) -> list[str]:
     if all(change.difference == (0, 0, 0) for change in changes):
         return ["Every figure is exactly the same: the change made no difference to these games."]
-    changes = _distinct(changes)
+    unpaired = [change.metric.name for change in changes if isnan(change.difference.value)]
+    changes = [change for change in _distinct(changes) if change.metric.name not in unpaired]
     large = [change for change in changes if change.matters == "yes"]
     said = [f"{change}." for change in large[:MOST_SENTENCES]]
     if rest := large[MOST_SENTENCES:]:
@@ -136,7 +137,11 @@ def _findings(changes: Sequence[Change]) -> list[str]:
     if open_ := [change.metric.name for change in changes if change.matters == "undecided"]:
         said.append(f"These games cannot tell whether it matters for {listed(open_)}.")
     else:
-        said.append(f"No {'other ' * bool(large)}figure moves enough to notice at the table.")
+        said.append(
+            f"No {'other ' * bool(large or unpaired)}figure moves enough to notice at the table."
+        )
+    if unpaired:
+        said.append(f"Not compared, as one side has nothing to measure: {listed(unpaired)}.")
     return said
 
 

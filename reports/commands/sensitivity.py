@@ -110,7 +110,7 @@ def _large(effects: Sequence[Effect]) -> list[Effect]:
 
 
 def _headline(effects: Sequence[Effect]) -> str:
-    name = effects[0].metric.label
+    name = f"{effects[0].metric.label}, from each key's low to its high"
     if large := _large(effects):
         verb = "moves" if len(large) == 1 else "move"
         return f"{name}: {len(large)} of {counted(len(effects), 'key')} {verb} it enough to notice"
@@ -195,7 +195,7 @@ def _chart(effects: Sequence[Effect], credit: str) -> Chart:
         return Chart(name, title, "No effect could be measured.", credit, [nothing], [1.0])
     labels = [f"{effect.key}, {effect.move}{' *' * effect.flagged}" for effect in shown]
     key = f"The {len(shown)} largest effects. " * (len(shown) < len(effects))
-    key += "Shaded: too small to notice. Lines: 95% intervals."
+    key += "Shaded: too near the rules in force to notice. Lines: 95% intervals."
     key += " *: over 1% of games are unfinished." * any(effect.flagged for effect in shown)
     alt = f"A tornado chart: how far each key's low and high move the figure. {key}"
     draw = partial(draw_tornado, effects=shown, labels=labels)

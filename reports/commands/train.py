@@ -12,12 +12,12 @@ import pandas as pd
 
 from reports.charts.chart import Chart
 from reports.charts.style import BLUE, FAINT, INK, ORANGE, SOFT
-from reports.context import footer
+from reports.context import footer, lengths_mislead
 from reports.report import Report, Section
 from reports.statistics import Estimate, edge_of_lone_bot, jackknife, wilson
 from reports.table import Table
 from reports.thresholds import THRESHOLDS
-from reports.totals import Totals, Values, total
+from reports.totals import Totals, Values
 from reports.units import GAP, PERCENT, POINTS, counted
 from simulator.running.tallies import Played
 from simulator.storage.record import Record
@@ -151,14 +151,16 @@ def _gain_sentence(before: Sequence[Played], after: Sequence[Played]) -> str:
 
 def _exploit_sentence(after: Sequence[Played]) -> str:
     """An exploit must beat every table, so the hardest one decides."""
-    hardest = min(after, key=lambda played: edge_of_lone_bot(played).value)
+    hardest = min(after, key=lambda played: np.nan_to_num(edge_of_lone_bot(played).value))
     question, opponent = "Can the rules be exploited?", hardest.arm.entrants[1].name
-    if total(hardest, "unfinished") > hardest.games / 2:
-        return f"{question} These games cannot say, as most against {opponent} never finished."
     found = edge_of_lone_bot(hardest)
+    level = EDGE.judge(found.low, found.high)
+    # Unfinished games shrink an edge, so they can hide an exploit but not invent one.
+    if lengths_mislead(hardest) and level != "problem":
+        return f"{question} These games cannot say, as too many against {opponent} never finished."
     table = f"its hardest table, {opponent}" if len(after) > 1 else opponent
     return (
-        f"{question} {EXPLOITED[EDGE.judge(found.low, found.high)]} Against {table}, the trained "
+        f"{question} {EXPLOITED[level]} Against {table}, the trained "
         f"bot's win rate less a fair share is {POINTS.with_interval(*found)}. Players would "
         f"notice {GAP.show(EDGE.watch)}, and over {GAP.show(EDGE.problem)} counts as an exploit."
     )

@@ -47,6 +47,14 @@ def test_skill_is_the_lone_bots_win_rate_less_a_fair_share():
     assert skill.low > 0
 
 
+def test_unfinished_games_do_not_count_against_skill():
+    rules = baselines({"limits.rounds": 30}).rules
+    played = play(one_against("skill", rules, named("lone"), named("twin")), 2_000)
+    assert played.tallies["unfinished"].sum() > 800
+    skill = measure(METRICS["skill"], played, confidence=0.999)
+    assert skill.low < 0 < skill.high  # A bot has no edge over its twins.
+
+
 @pytest.mark.parametrize("metric", METRICS.values(), ids=METRICS)
 def test_a_metric_needs_only_the_tallies_that_it_names(metric):
     arm = baselines()

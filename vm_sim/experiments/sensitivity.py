@@ -34,7 +34,7 @@ SHARE = 0.25  # of a key's value, by which it moves each way
 NO_NUMBER = "not a number, so see readings or sweep"
 NO_PLAY = "it only turns lengths into minutes"
 BOT_PER_SEAT = "--bots names a bot for each seat"
-NO_ROOM = "no value next to it makes legal rules"
+NO_ROOM = "no value next to it, 0 aside, makes legal rules"
 
 
 def sensitivity(
@@ -80,7 +80,10 @@ def _moves(settings: Settings) -> tuple[dict[str, tuple[float, float]], dict[str
         else:
             skipped[key] = NO_ROOM
     if not ends:
-        raise InputError(f"Nothing can move: for {', '.join(skipped)}, {NO_ROOM}. Name other keys.")
+        raise InputError(
+            f"Nothing can move: for {', '.join(skipped)}, {NO_ROOM}. "
+            "Name other keys, or give the ends, as in --vary KEY=0..1."
+        )
     return ends, skipped
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
+from math import isnan
 
 from reports.context import FEWEST_TO_JUDGE, lengths_mislead
 from reports.metrics import METRICS
@@ -12,6 +13,7 @@ from simulator.running.tallies import Played
 
 UNFINISHED = "Too many games are unfinished to judge this."
 TOO_FEW = "There are too few games to tell."
+NOTHING = "These games had nothing to measure it on."
 TOO_NEAR = "The figure is too near its threshold to tell without more games."
 
 
@@ -39,7 +41,9 @@ class Check:
         """The sentence for its verdict. Neither claim is made unless the interval bears it out."""
         if self.level != "undecided":
             return flagged if self.is_flagged else fine
-        return self.why_not or (TOO_NEAR if self.estimate.has_interval else TOO_FEW)
+        if self.why_not or isnan(self.estimate.value):
+            return self.why_not or NOTHING
+        return TOO_NEAR if self.estimate.has_interval else TOO_FEW
 
     def title(self, finding: str, subject: str) -> str:
         """For a chart: the finding, or just its subject if there is none."""
@@ -81,3 +85,9 @@ def metric_check(
 def worst(checks: Iterable[Check]) -> Check:
     """Of equals, the first."""
     return min(checks, key=lambda check: WORST_FIRST.index(check.level))
+
+
+def flagged_faults(*faults: tuple[Check, str]) -> str:
+    """The sentence of each check that is flagged, so that the worst does not hide the others."""
+    worst_first = sorted(faults, key=lambda fault: WORST_FIRST.index(fault[0].level))
+    return " ".join(sentence for check, sentence in worst_first if check.is_flagged)

@@ -1,7 +1,7 @@
 """Which strategy is better, and how sure is that?"""
 
 from reports.commands.compare import charts, findings, tables
-from reports.context import UNFINISHED_LIMIT, footer
+from reports.context import footer, lengths_mislead
 from reports.report import Report, Section
 from reports.table import Table
 from reports.totals import fair_share, finished_games
@@ -20,7 +20,7 @@ def build(record: Record) -> Report:
     fair = fair_share(played)
     ranking, pairs = tables.ranking(played, len(looks)), tables.pairs(played, len(looks))
     alone, names = tables.alone(record, tables.best_first(played)), ranking["bot"].tolist()
-    headline = findings.headline(ranking, pairs)
+    headline = findings.headline(ranking, pairs, lengths_mislead(played))
     undecided = int((pairs["verdict"] == "undecided").sum()) // 2
     stopping = findings.stopping(played.games, looks, record.settings.games, undecided)
     repeats = " With fewer bots than seats, they repeat in turn." * (len(names) < players)
@@ -75,5 +75,5 @@ def build(record: Record) -> Report:
         "loss for every bot, which shrinks the differences and can make bots look equal."
     )
     said = [headline, findings.lead(ranking, pairs, fair), *findings.cycles(alone, names), stopping]
-    warnings = [stalled] * (1 - finished > UNFINISHED_LIMIT)
+    warnings = [stalled] * lengths_mislead(played)
     return Report(record, "Which strategy is better", said, sections, warnings=warnings)

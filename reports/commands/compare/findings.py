@@ -13,7 +13,8 @@ from reports.words import MOST_NAMED, listed
 EQUAL_MEANS = f"within {EQUAL_WITHIN * 100:g} point"
 
 
-def headline(ranking: pd.DataFrame, pairs: pd.DataFrame) -> str:
+def headline(ranking: pd.DataFrame, pairs: pd.DataFrame, stalled: bool) -> str:
+    """`stalled` says that many games are unfinished, which makes any bots look equal."""
     first = ranking["bot"].iloc[0]
     against = pairs[pairs["bot"] == first]
     equal, unclear = (
@@ -22,10 +23,16 @@ def headline(ranking: pd.DataFrame, pairs: pd.DataFrame) -> str:
     )
     if not equal and not unclear:
         return f"{first} is the {'best of these bots' if len(ranking) > 2 else 'better bot'}."
-    if not unclear:
-        both = listed([first, *equal], MOST_NAMED)
-        return f"{both} are equal{' at the top' * (len(equal) < len(against))}, to {EQUAL_MEANS}."
-    return f"These games cannot tell {first} from {listed(unclear, MOST_NAMED)}."
+    if stalled:
+        rivals = listed([*equal, *unclear], MOST_NAMED)
+        return f"Too many games are unfinished to tell {first} from {rivals}."
+    if unclear:
+        return f"These games cannot tell {first} from {listed(unclear, MOST_NAMED)}."
+    top = " at the top" * (len(equal) < len(against))
+    if len(equal) == 1:
+        return f"{first} and {equal[0]} are equal{top}, to {EQUAL_MEANS}."
+    # Two bots that each equal the first need not equal each other.
+    return f"{first} is equal{top} with each of {listed(equal, MOST_NAMED)}, to {EQUAL_MEANS}."
 
 
 def lead(ranking: pd.DataFrame, pairs: pd.DataFrame, fair: float) -> str:

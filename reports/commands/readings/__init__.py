@@ -68,14 +68,15 @@ def build(record: Record) -> Report:
     return Report(record, title, findings, sections, warnings=warnings)
 
 
-def _standing(claim: Claim) -> str:
+def _standing(claim: Claim, which: str = "") -> str:
     if not claim.is_made:
         return "no finding, as these games do not settle it under the rules in force"
     tried = counted(len(claim.holds) - 1, "reading")
     if failed := claim.readings("no"):
-        return f"fails under {len(failed)} of {tried}"
+        return f"fails under {len(failed)} of {tried}{which}"
     if undecided := claim.readings("undecided"):
-        return f"never fails, but is undecided under {len(undecided)} of {tried}"
+        rest = ", and holds under the rest" * bool(claim.readings("yes"))
+        return f"undecided under {len(undecided)} of {tried}{which}{rest}"
     return f"holds under all {tried}" if len(claim.holds) > 1 else "no other reading to try"
 
 
@@ -83,15 +84,15 @@ def _verdict(claim: Claim) -> str:
     failed = [name + claim.asides.get(name, "") for name in claim.readings("no")]
     named = failed or claim.readings("undecided")
     which = f" ({listed(named, 2, '; ')})" if named and claim.is_made else ""
-    return f"{claim.words}: {_standing(claim)}{which}."
+    return f"{claim.words}: {_standing(claim, which)}."
 
 
 def _to_check(rank: int, question: Question) -> str:
     topics = dict.fromkeys(TOPICS[name] for name in question.overturns)
-    at_stake = f"overturn what we say of {listed(topics)}"
+    at_stake = f"can overturn what we say of {listed(topics)}"
     if not question.overturns:
-        at_stake = "move the figures, but was not shown to overturn a finding"
-    return f"Check {rank}: {question.words} ({question.key}) Another answer can {at_stake}."
+        at_stake = "was not shown to overturn a finding"
+    return f"Check {rank}: {question.words} ({question.key}) Another answer {at_stake}."
 
 
 def _summary(found: Sequence[Claim]) -> Table:
@@ -159,7 +160,7 @@ def _chart(claim: Claim, credit: str) -> Chart:
         intervals(ax, labels, estimates, claim.unit, claim.unit.name, band=band, colours=colours)
         ax.set_xlim(left * claim.unit.scale, right * claim.unit.scale)
 
-    key = "Shaded: where it holds. Red: fails. Grey: undecided. Bars: 95% intervals."
+    key = "Shaded: where it holds. Red: fails. Grey: undecided. Bars: 95% intervals, all at once."
     if len(shown) < len(others):
         key += f"\nThe {len(shown)} most telling of {len(others)} readings."
     return Chart(

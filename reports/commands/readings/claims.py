@@ -27,7 +27,8 @@ from simulator.storage.record import Record
 
 # The audit's thresholds only ask whether a game is too long. A much shorter one is news too.
 LENGTH_SHIFT = 0.25
-SHIFT = replace(PERCENT, signed=True)
+SHIFT = replace(PERCENT, name="change in the mean length, %", signed=True)
+LEAD = replace(POINTS, name="lead over the best other style, points")
 LEVELS: dict[Level, str] = {
     "fine": ", which is fine",
     "undecided": "",
@@ -144,7 +145,7 @@ def _length_shift(record: Record, names: Sequence[str]) -> Claim:
     ends = (-LENGTH_SHIFT, LENGTH_SHIFT)
     holds = _judged(minutes, arms, found, ends)
     mean = measure(minutes, in_force).value
-    words = f"A game lasts {mean:,.0f} minutes, give or take {LENGTH_SHIFT:.0%}"
+    words = f"The mean length is within {LENGTH_SHIFT:.0%} of {mean:,.0f} minutes"
     if holds[IN_FORCE] != "yes":
         words = "The change in mean length"
     return Claim("length_shift", words, SHIFT, *ends, minutes.matters / mean, found, holds)
@@ -170,7 +171,7 @@ def _best_style(record: Record, names: Sequence[str], margin: float) -> Claim:
     if holds[IN_FORCE] != "yes":
         words = f"The lead of {style} over the best other style"
     asides = {name: f", where {_leader(arms[name])} won most" for name in names}
-    return Claim(behind.name, words, POINTS, -margin, inf, behind.matters, found, holds, asides)
+    return Claim(behind.name, words, LEAD, -margin, inf, behind.matters, found, holds, asides)
 
 
 def _leader(played: Played) -> str:

@@ -89,6 +89,8 @@ def _curve(record: Record, metric: Metric, names: list[str]) -> Curve:
     pairs = len(sound) * (len(sound) - 1) // 2
     gap = paired(metric, record.arms, names[least], names[most], all_at_once(pairs))
     answer = matters(metric, gap, arms[least], arms[most])
+    if answer == "no" and any(flagged):
+        answer = "undecided"  # The points that were left out are the likeliest to differ.
     low, high = (unit.show(estimates[place].value) for place in (least, most))
     headline = {
         "yes": f"{name}: between {unit.number(estimates[least].value)} and {high}",

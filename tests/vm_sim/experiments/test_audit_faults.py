@@ -115,3 +115,50 @@ def test_a_rule_that_is_switched_off_is_no_fault():
     use = column(result, "rule_use", "event", "verdict")
     assert use["the wheel's ship face"] == use["playing Storm"] == "switched off"
     assert verdicts(result).verdict["board"] == "fine"
+
+
+@pytest.mark.parametrize(
+    ("rules", "event"),
+    [
+        ({"start_launcher": True}, "buying a launcher"),
+        ({"wheel.kuro": 0, "islands.kuro": 0}, "winning a fight"),
+        ({f"deck.{card}": 0 for card in Deck.model_fields}, "buying a card"),
+    ],
+)
+def test_a_rule_that_other_keys_leave_no_room_for_is_no_fault(rules, event):
+    result = audited("board", 1_000, rules)
+    assert column(result, "rule_use", "event", "verdict")[event] == "switched off"
+    assert verdicts(result).verdict["board"] == "fine"
+
+
+def test_a_launcher_that_is_spent_is_still_for_sale():
+    result = audited("board", 300, {"start_launcher": True, "readings.launcher": "spent"})
+    assert column(result, "rule_use", "event", "verdict")["buying a launcher"] == "fine"
+
+
+def test_the_worst_fault_does_not_hide_another():
+    # The reference has the first seat 1.6 points over a fair share, and the youngest 3.3.
+    lines = {"seat_edge.watch": 0.005, "age_edge": 0.01}
+    result = audited("turn_order", 40_000, {"ending": "collect"}, threshold=lines)
+    sentence = verdicts(result).sentence["turn_order"]
+    assert sentence.startswith("The youngest player wins") and "The first player wins" in sentence
+
+
+def test_a_length_that_leaves_out_many_games_says_so():
+    result = audited("length", 600, {"limits.rounds": 30, "seconds_per_turn": 60})
+    assert "a game that finishes averages" in verdicts(result).sentence["length"]
+
+
+def test_a_style_is_said_to_win_narrowly_only_if_its_whole_interval_is_narrow():
+    rules = {"launch.falloff": 0.2, "launch.floor": 0.02}
+    result = audited("styles", 1_400, rules, threshold={"dominance": 0.15})
+    verdict = verdicts(result).loc["styles"]
+    assert 0 < verdict.low < 0.15 < verdict.high
+    assert "beats all the others." in verdict.sentence
+
+
+def test_more_games_are_not_asked_for_where_there_is_nothing_to_measure():
+    rewards = {f"rewards.{name}": 0 for name in ("berrys", "fight", "voucher")}
+    lax = {"short_of_berrys": 1}
+    result = audited("money", 300, rewards | {"ending": "collect"}, threshold=lax)
+    assert "nothing to measure" in verdicts(result).sentence["money"]

@@ -131,6 +131,17 @@ def test_unfinished_games_are_flagged():
     assert "100.0% of the ranking's games never finished" in result.caveats[0]
 
 
+def test_bots_that_never_finish_a_game_are_not_called_equal():
+    result = compare("baseline", "random", set={"limits.rounds": 1})
+    assert result.findings[0] == "Too many games are unfinished to tell baseline from random."
+
+
+def test_bots_that_equal_the_first_are_not_said_to_equal_each_other():
+    assert compare("baseline", "baseline", "baseline").findings[0] == (
+        "baseline is equal with each of baseline #2 and baseline #3, to within 1 point."
+    )
+
+
 @pytest.mark.parametrize(("bots", "games"), [(2, 1), (12, 100)])
 def test_charts_are_legible_with_long_names(tmp_path, bots, games):
     file = tmp_path / "long.toml"

@@ -1,4 +1,4 @@
-from math import hypot
+from math import ceil, hypot
 
 import pytest
 
@@ -98,3 +98,20 @@ def test_unfinished_games_are_flagged_and_give_no_verdict_on_length(change):
     changes = rows(result, "changes", "metric")
     assert (changes.matters["unfinished"], changes.matters["minutes"]) == ("yes", "undecided")
     assert "unfinished for: after" in said(result)
+
+
+def test_a_figure_that_one_side_lacks_is_not_put_down_to_too_few_games():
+    findings = vm_sim.diff("ending=collect", games=300, **BASELINE).findings
+    assert [each for each in findings if "hit_rate" in each] == [
+        "Not compared, as one side has nothing to measure: hit_rate."
+    ]
+
+
+def test_one_unfinished_game_does_not_prove_that_they_are_too_rare_to_matter():
+    games = 4_000
+    longest = rows(vm_sim.simulate(games=games, **BASELINE), "length", "unit")["max"]["rounds"]
+    result = vm_sim.diff({"limits.rounds": ceil(longest) - 1}, games=games, **BASELINE)
+    unfinished = rows(result, "changes", "metric").loc["unfinished"]
+    assert unfinished.after == 1 / games
+    assert unfinished.high > 5.57 / games * 0.95  # Poisson's upper limit for a count of 1
+    assert unfinished.matters == "undecided"

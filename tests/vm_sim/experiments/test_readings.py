@@ -28,6 +28,7 @@ def test_a_planted_reversal_is_reported(endings):
     (finding,) = (each for each in endings.findings if each.startswith("The youngest"))
     assert "within ±2.3 points, which is fine: fails under" in finding
     assert "ending=collect" in finding
+    assert "The mean length is within 25% of 45 minutes: fails" in said(endings)
 
 
 def test_it_ends_with_the_questions_in_order(endings):
@@ -83,3 +84,10 @@ def test_unfinished_games_do_not_pass_for_a_short_or_fair_game():
 def test_rules_that_nobody_wins_give_no_finding_on_length():
     result = vm_sim.readings(rules=doubting("start_meat", **NOBODY_WINS), games=300, **BASELINE)
     assert "The mean length: no finding" in said(result)
+
+
+def test_a_finding_that_is_undecided_somewhere_is_not_said_never_to_fail():
+    # The first seat's edge is 1.0 point, and 1.6 under collect: the line lies on the latter.
+    rules, line = doubting("ending"), "seat_edge.watch=1.8%"
+    result = vm_sim.readings(rules=rules, threshold=line, games=40_000, **BASELINE)
+    assert "undecided under" in result.findings[0] and "fails" not in result.findings[0]

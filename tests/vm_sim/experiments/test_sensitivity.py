@@ -59,3 +59,9 @@ def test_a_bot_for_each_seat_fixes_the_player_count():
     options = BASELINE | {"bots": "baseline,baseline"}
     result = vm_sim.sensitivity(games=1, metric="turns", **options)
     assert "players (--bots names a bot for each seat)" in said(result)
+
+
+def test_a_key_that_could_only_fall_to_zero_moves_when_its_ends_are_given():
+    with pytest.raises(vm_sim.InputError, match=r"0 aside.*give the ends"):
+        vm_sim.sensitivity("board.gap", games=20, **BASELINE)
+    assert ends(vm_sim.sensitivity("board.gap=0..1", games=20, **BASELINE)) == {"board.gap": (0, 1)}

@@ -45,6 +45,7 @@ def test_a_point_that_does_not_finish_is_marked_and_never_called_the_shortest():
     assert result.tables["sweep"]["many_unfinished"].tolist() == [True, False, False]
     assert "unfinished for: limits.rounds=20." in said(result)
     assert "lowest at" not in said(result)
+    assert "Too little change" not in said(result)
 
 
 def test_luck_among_many_points_is_not_called_a_change():

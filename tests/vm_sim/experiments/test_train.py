@@ -105,6 +105,12 @@ def test_an_exploit_must_beat_every_table():
     assert "cannot say" in stalled.findings[1]
 
 
+def test_unfinished_games_do_not_pass_for_rules_that_cannot_be_exploited():
+    result = train(Clumsy, set={"limits.rounds": 40})
+    assert 0.05 < result.unfinished / result.games < 0.5
+    assert "too many against baseline never finished" in result.findings[1]
+
+
 def test_vary_moves_only_what_it_names(tmp_path):
     result = train("allrounder:slips=0.5", vary=["slips=0.1..0.4", "pull,aim"], out=tmp_path)
     assert sorted(values(result).index) == ["aim", "pull", "slips"]

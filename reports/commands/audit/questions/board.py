@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import partial
 from math import inf
 from typing import TYPE_CHECKING, NamedTuple
@@ -33,6 +34,23 @@ class Rule(NamedTuple):
     tally: str
     needs: tuple[str, ...] = ()  # keys that switch it off when they are 0
     is_fallback: bool = False  # it only says what to do in a rare spot, so it need never fire
+    is_off: Callable[[Rules], bool] = lambda rules: False  # where `needs` cannot say it
+
+
+def _no_deck(rules: Rules) -> bool:
+    return not any(copies for _, copies in rules.deck)
+
+
+def _launcher_given(rules: Rules) -> bool:
+    return rules.start_launcher and value_of(rules, "readings.launcher") == "kept"
+
+
+def _no_fights(rules: Rules) -> bool:
+    return not (rules.wheel.kuro or (rules.wheel.fruit and rules.islands.kuro))
+
+
+def _no_launches(rules: Rules) -> bool:
+    return rules.ending == Ending.COLLECT
 
 
 def _face(name: str) -> Rule:
@@ -46,9 +64,9 @@ def _island(name: str) -> Rule:
 
 
 RULES = (
-    Rule(8, "buying a card", "events.cards_bought"),
+    Rule(8, "buying a card", "events.cards_bought", is_off=_no_deck),
     Rule(8, "buying meat", "events.meat_bought"),
-    Rule(8, "buying a launcher", "events.launchers_bought"),
+    Rule(8, "buying a launcher", "events.launchers_bought", is_off=_launcher_given),
     Rule(8, "the limit on actions", "events.action_limits_reached", is_fallback=True),
     Rule(9, "exploring an island", "events.explorations"),
     Rule(9, "waiting at sea", "events.turns_at_sea"),
@@ -56,12 +74,11 @@ RULES = (
     Rule(15, "a spare token going back", "events.tokens_returned"),
     Rule(15, "an empty bag", "events.empty_bag", is_fallback=True),
     Rule(19, "the youngest playing Kuro on a tie", "events.kuro_chosen_by_age", is_fallback=True),
-    Rule(21, "winning a fight", "events.fights_won"),
-    Rule(21, "losing a token to Kuro", "events.tokens_forfeited"),
-    Rule(31, "a launch", "events.launches"),
-    Rule(32, "a launch that hits", "events.hits"),
+    Rule(21, "winning a fight", "events.fights_won", is_off=_no_fights),
+    Rule(21, "losing a token to Kuro", "events.tokens_forfeited", is_off=_no_fights),
+    Rule(31, "a launch", "events.launches", is_off=_no_launches),
+    Rule(32, "a launch that hits", "events.hits", is_off=_no_launches),
 )
-LAUNCH_RULES = (31, 32)
 
 
 def _rules(played: Played) -> list[Rule]:
@@ -77,9 +94,7 @@ def _rules(played: Played) -> list[Rule]:
 
 
 def _is_off(rule: Rule, rules: Rules) -> bool:
-    if rule.number in LAUNCH_RULES and rules.ending == Ending.COLLECT:
-        return True
-    return not all(value_of(rules, key) for key in rule.needs)
+    return rule.is_off(rules) or not all(value_of(rules, key) for key in rule.needs)
 
 
 def _per_game(played: Played, tally: str, confidence: float) -> Estimate:
@@ -157,7 +172,8 @@ def answer(evidence: Evidence) -> Answer:
     )
     text = (
         "Islands are laid afresh for each game, so the map is an average over many boards. "
-        "A rule that these bots never use may still be used by people."
+        "A pawn stops on an island's nearest cell, so the rim can look unused though islands lie "
+        "on it. A rule that these bots never use may still be used by people."
     )
     return Answer(check, sentence, evidence.in_every_seat, [text], [_map(evidence)], [use])
 

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from reports.commands.audit.checks import metric_check, worst
+from reports.commands.audit.checks import flagged_faults, metric_check, worst
 from reports.commands.audit.question import Answer, Evidence, Question
 from reports.commands.audit.showing import checks_table
-from reports.context import pace
+from reports.context import lengths_mislead, pace
 from reports.totals import finished_games
 from reports.units import TENTHS, counted
 
@@ -25,16 +25,16 @@ def answer(evidence: Evidence) -> Answer:
     checks = [mean, long, unfinished, idle]
     # Games that never end are the worst kind of long.
     check = worst([unfinished, *checks] if unfinished.is_flagged else checks)
-    usual = f"a game averages {mean.value}, at {pace(rules)} a turn"
+    game = "a game that finishes" if lengths_mislead(played) else "a game"
+    usual = f"{game} averages {mean.value}, at {pace(rules)} a turn"
     if long.estimate.has_interval:
         usual += f", and one in twenty runs past {long.value}"
     limit = counted(rules.limits.rounds, "round")
-    faults = (
+    flagged = flagged_faults(
         (unfinished, f"{unfinished.value} of games have no winner after {limit}."),
         (worst([mean, long]), f"It runs long: {usual}."),
         (idle, f"In {idle.value} of turns, a player can do nothing."),
     )
-    flagged = " ".join(fault for each, fault in faults if each.is_flagged)
 
     lengths, left_out = tables.length(played), played.games - finished_games(played)
     chart = charts.length(

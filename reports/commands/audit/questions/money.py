@@ -1,6 +1,6 @@
 """Too much money lies unspent; with too little, players cannot afford what they need next."""
 
-from reports.commands.audit.checks import judged, metric_check, worst
+from reports.commands.audit.checks import flagged_faults, judged, metric_check, worst
 from reports.commands.audit.question import Answer, Evidence, Question
 from reports.commands.audit.showing import checks_table
 from reports.metrics import METRICS
@@ -35,14 +35,16 @@ def answer(evidence: Evidence) -> Answer:
     gear = metric_check("short_of_gear", played, thresholds, flag_stands=False)
     checks = [unspent, gear, short]
     check = worst(checks)
-    flagged = f"Too much: {unspent.value} of all Berrys gained are never spent."
-    if check is gear:
-        flagged = (
-            f"Too little: in {gear.value} of turns, a player with crew to launch "
-            "cannot afford the launcher or the meat."
-        )
-    elif check is short:
-        flagged = f"Too little: in {short.value} of turns, a player cannot afford the next need."
+    scarce = worst([gear, short])
+    lack = (
+        "a player with crew to launch cannot afford the launcher or the meat"
+        if scarce is gear
+        else "a player cannot afford the next need"
+    )
+    flagged = flagged_faults(
+        (unspent, f"Too much: {unspent.value} of all Berrys gained are never spent."),
+        (scarce, f"Too little: in {scarce.value} of turns, {lack}."),
+    )
     fine = (
         f"Neither: {unspent.value} of Berrys are never spent, and in {short.value} of turns "
         "a player is saving up for the next need."

@@ -57,11 +57,14 @@ def answer(evidence: Evidence) -> Answer:
     sentence = check.says(
         f"None of the {len(styles)} play styles gains an edge that matters against all the others.",
         f"The {best} style wins more than its share at a table of any other, "
-        f"by {GAP.show(check.estimate.value)} at the least.",
+        f"and {GAP.show(check.estimate.value)} more even at its hardest.",
     )
     title = check.title(sentence, "Each play style against the others")
     if check.estimate.low > 0 and not check.is_flagged and not check.why_not:
-        sentence = f"The {best} style beats all the others, but narrowly. {sentence}"
+        is_narrow = check.estimate.high <= check.threshold.problem
+        sentence = (
+            f"The {best} style beats all the others{', but narrowly' * is_narrow}. {sentence}"
+        )
 
     edges = {
         style: {rest: edge_of_lone_bot(arm) for rest, arm in tables[style].items()}

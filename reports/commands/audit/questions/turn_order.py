@@ -1,6 +1,6 @@
 """Identical bots in all seats, so that only seat and age tell the players apart."""
 
-from reports.commands.audit.checks import metric_check, worst
+from reports.commands.audit.checks import Check, flagged_faults, metric_check, worst
 from reports.commands.audit.question import Answer, Evidence, Question
 from reports.commands.audit.showing import checks_table, dots
 from reports.statistics import wilson
@@ -8,18 +8,23 @@ from reports.totals import fair_share
 from reports.units import GAP, PERCENT
 
 
+def _wins(who: str, check: Check) -> str:
+    edge = check.estimate.value
+    return f"{who} wins {GAP.show(abs(edge))} {'more' if edge > 0 else 'less'} than a fair share."
+
+
 def answer(evidence: Evidence) -> Answer:
     played = evidence.table
-    checks = first, _, gap = [
+    checks = first, youngest, gap = [
         metric_check(name, played, evidence.thresholds)
         for name in ("first_seat_edge", "youngest_edge", "seat_spread")
     ]
     check = worst(checks)
-    who = "The first player" if check is first else "The youngest player"
-    size, more = GAP.show(abs(check.estimate.value)), check.estimate.value > 0
-    flagged = f"{who} wins {size} {'more' if more else 'less'} than a fair share."
-    if check is gap:
-        flagged = f"The best seat wins {size} more than the worst."
+    flagged = flagged_faults(
+        (first, _wins("The first player", first)),
+        (youngest, _wins("The youngest player", youngest)),
+        (gap, f"The best seat wins {gap.value} more than the worst."),
+    )
     sentence = check.says("No seat, nor being the youngest, gives an edge that matters.", flagged)
 
     seats, ages = (played.tallies[name].sum(axis=0).tolist() for name in ("seat_wins", "age_wins"))
