@@ -134,14 +134,14 @@ def _findings(changes: Sequence[Change]) -> list[str]:
         for change in changes
         if change.metric.name in FAIRNESS and change.matters == "no"
     ]
+    if unpaired:
+        said.append(f"Not compared, as one side has nothing to measure: {listed(unpaired)}.")
     if open_ := [change.metric.name for change in changes if change.matters == "undecided"]:
         said.append(f"These games cannot tell whether it matters for {listed(open_)}.")
     else:
         said.append(
             f"No {'other ' * bool(large or unpaired)}figure moves enough to notice at the table."
         )
-    if unpaired:
-        said.append(f"Not compared, as one side has nothing to measure: {listed(unpaired)}.")
     return said
 
 

@@ -71,6 +71,12 @@ class Claim:
         shift = abs(self.estimates[reading].value - self.estimates[IN_FORCE].value)
         return shift / self.noticeable if isfinite(shift) else 0
 
+    def sure_shift(self, reading: str) -> float:
+        """The part of that shift which luck cannot explain: the gap between the two intervals."""
+        there, here = self.estimates[reading], self.estimates[IN_FORCE]
+        gap = max(there.low - here.high, here.low - there.high)
+        return gap / self.noticeable if gap > 0 else 0.0
+
 
 def claims(record: Record, readings: Sequence[str]) -> list[Claim]:
     names = [IN_FORCE, *readings]
@@ -106,7 +112,7 @@ def _by_threshold(
     threshold, in_force = thresholds[threshold_of(metric.name)], found[IN_FORCE]
     least, most = _between_lines(threshold, in_force)
     holds = _judged(metric, arms, found, (least, most))
-    if not isfinite(least) and not isfinite(most):
+    if _rules_out_no_verdict(threshold, least, most):
         holds = dict.fromkeys(arms, "undecided")
     words = SUBJECTS[metric.name]
     if holds[IN_FORCE] == "yes":
@@ -121,6 +127,13 @@ def _between_lines(threshold: Threshold, found: Estimate) -> tuple[float, float]
     lines += [-line for line in lines] * threshold.either_way
     least = max((line for line in lines if line < found.low), default=-inf)
     return least, min((line for line in lines if line >= found.high), default=inf)
+
+
+def _rules_out_no_verdict(threshold: Threshold, least: float, most: float) -> bool:
+    """A range that holds both fine figures and problems, such as "over -2 points", says nothing."""
+    lines = (threshold.watch, threshold.problem)
+    sides = (1, -1) if threshold.either_way else (1,)
+    return any(all(least < side * line < most for line in lines) for side in sides)
 
 
 def _range_in_words(unit: Unit, least: float, most: float) -> str:

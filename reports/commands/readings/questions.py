@@ -52,7 +52,7 @@ class Question(NamedTuple):
     words: str
     overturns: list[str]  # the findings that another answer would overturn
     unsettles: list[str]  # those that it might
-    largest_shift: float  # of any finding's figure, in noticeable differences
+    largest_shift: float  # of any finding's figure, beyond luck, in noticeable differences
 
 
 def questions(claims: Sequence[Claim], keys: Mapping[str, str]) -> list[Question]:
@@ -71,7 +71,7 @@ def questions(claims: Sequence[Claim], keys: Mapping[str, str]) -> list[Question
             QUESTIONS.get(key, f"{KEYS[key].about}?"),
             overturns,
             [name for name in findings("undecided") if name not in overturns],
-            max(claim.shift(name) for claim in claims for name in readings),
+            max(claim.sure_shift(name) for claim in claims for name in readings),
         )
 
     asked = map(question, dict.fromkeys(keys.values()))

@@ -91,3 +91,19 @@ def test_a_finding_that_is_undecided_somewhere_is_not_said_never_to_fail():
     rules, line = doubting("ending"), "seat_edge.watch=1.8%"
     result = vm_sim.readings(rules=rules, threshold=line, games=40_000, **BASELINE)
     assert "undecided under" in result.findings[0] and "fails" not in result.findings[0]
+
+
+def test_an_interval_that_reaches_from_fine_to_problem_is_no_finding():
+    rules = doubting("start_meat", ending="collect")
+    result = vm_sim.readings(rules=rules, games=1_200, **BASELINE)
+    edge = rows(result, "readings", "finding", "reading").loc["youngest_edge", "in-force"]
+    assert -0.02 < edge.low < 0.02 and edge.high > 0.05
+    assert "The youngest player's edge: no finding" in said(result)
+
+
+def test_luck_does_not_put_a_question_first():
+    """An Earthquake that moves the islands reshuffles a game's luck, and hardly changes it."""
+    rules = doubting("readings.earthquake", "start_meat")
+    questions = vm_sim.readings(rules=rules, games=600, **BASELINE).tables["questions"]
+    assert questions["key"].tolist() == ["start_meat", "readings.earthquake"]
+    assert questions["largest_shift"].iloc[1] == 0
