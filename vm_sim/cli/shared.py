@@ -24,14 +24,14 @@ class Explaining(click.Command):
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         strays = super().parse_args(ctx, args)
-        if not strays:
-            return strays
-        if strays[0] in COMMANDS:
+        if strays and strays[0] in COMMANDS:
             ctx.fail(f"A command comes before its options. Start with: vm-sim {strays[0]}")
-        ctx.fail(
-            f"{strays[0]!r} belongs to no option. Put each value after its option, as in "
-            "--rules FILE or --out DIR, and in quotes if it has spaces."
-        )
+        if strays:
+            ctx.fail(
+                f"{strays[0]!r} belongs to no option. Put each value after its option, as in "
+                "--rules FILE or --out DIR, and in quotes if it has spaces."
+            )
+        return strays
 
 
 def _once(ctx: click.Context, option: click.Parameter, values: tuple[str, ...]) -> str | None:

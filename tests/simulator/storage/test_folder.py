@@ -33,10 +33,10 @@ def test_report_and_resume_leave_edited_rules_and_rebuild_missing_ones(best):
 
 
 def test_a_new_result_moves_edited_rules_aside(best):
-    for number, options in enumerate([{"resume": True, "games": 20}, {"force": True}], 1):
+    for number, target in enumerate(["turns=1..6", "turns=1..7"], 1):
         best.write_text(EDITED * number)
         with pytest.warns(vm_sim.VmSimWarning, match=f"kept as best-yours-{number}.toml"):
-            tune(best.parent, **options)
+            tune(best.parent, target, force=True)
         assert "Not met: turns" in best.read_text("utf-8")
     kept = [path.read_text() for path in sorted(best.parent.glob("best-*"))]
     assert kept == [EDITED, EDITED * 2]

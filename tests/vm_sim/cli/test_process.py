@@ -115,7 +115,9 @@ def test_a_failing_bot_gives_the_command_that_replays_it(tmp_path):
 
 
 def test_replay_takes_the_options_of_a_run(tmp_path):
-    options = "--games 9 --seed 4 --players 2 --workers 1 --out run --force --keep-games --no-charts"
+    options = (
+        "--games 9 --seed 4 --players 2 --workers 1 --out run --force --keep-games --no-charts"
+    )
     assert run(*options.split(), cwd=tmp_path).returncode == 0
     pasted = run("replay", *options.split(), "--game", 8, cwd=tmp_path)
     assert "wins in" in pasted.stdout and "leaves --out alone" in pasted.stderr
