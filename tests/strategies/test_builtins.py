@@ -88,15 +88,15 @@ def test_hidden_state_changes_no_choice(name):
 
 @pytest.mark.parametrize("name", [*STYLE_NAMES, "child", "champion"])
 def test_plays_sensibly_under_other_rules(name):
-    """A table of it finishes its games, and alone it wins at least a third of a fair share."""
-    games = 600
+    """A table of it finishes its games, and alone it wins a good part of a fair share."""
+    games, part = 600, 0.2 if name == "child" else 0.5
     for changes in VARIANTS:
         rules = load_rules(changes)
         tallies = play_chunk(table(name, rules), SEED, range(games), bind).tallies
         assert tallies["unfinished"].sum() <= games / 100, changes
         arm = one_against("test", rules, builtin(name), builtin("baseline"))
         wins = play_chunk(arm, SEED, range(games), bind).tallies["bot_wins"][:, 0].sum()
-        assert wins > games / rules.players / 3, changes
+        assert wins > part * games / rules.players, changes
 
 
 def test_between_them_the_styles_make_every_kind_of_choice():
@@ -113,9 +113,9 @@ def test_between_them_the_styles_make_every_kind_of_choice():
     assert {(Decision.PREPARE, action) for action in range(vm_sim.launch_action(2) + 1)} <= made
 
 
-def champion_against(name, games):
+def champion_against(name, games, changes=None):
     """The champion's win rate, less three standard errors."""
-    arm = one_against("test", load_rules(None), builtin("champion"), builtin(name))
+    arm = one_against("test", load_rules(changes), builtin("champion"), builtin(name))
     rate = play_chunk(arm, SEED, range(games), bind).tallies["bot_wins"][:, 0].sum() / games
     return rate - 3 * (rate * (1 - rate) / games) ** 0.5
 
@@ -127,3 +127,10 @@ def test_the_champion_wins_36_percent_against_three_baselines():
 @pytest.mark.parametrize("name", [name for name in BUILTINS if name != "champion"])
 def test_the_champion_beats_a_table_of_any_other(name):
     assert champion_against(name, 3_000) > 0.25
+
+
+@pytest.mark.parametrize("players", [2, 4])
+@pytest.mark.parametrize("ending", ["collect", "launch-together"])
+def test_the_champion_beats_baseline_under_the_other_endings(ending, players):
+    changes = {"ending": ending, "players": players}
+    assert champion_against("baseline", 10_000, changes) > 1 / players

@@ -102,8 +102,12 @@ def attack_worth(bot: Weights, view: View, card: int, seat: int, go: bool) -> fl
     risk = 0.0 if safe else 3 * target.hand_size / (target.hand_size + 2)
     # Ties go clockwise, so that no seat is picked on.
     worth = -(seat - view.seat + (len(view.players) if seat < view.seat else 0)) / 1e6
+    need = target.in_hand & ~obtained(me) != 0
+    if not launches_matter(view):
+        # The race is too short to keep a card for a better moment.
+        useful = need or card != Card.STEAL_CREW
+        return useful * (AT_ONCE + worth + progress(target) - risk)
     if card == Card.STEAL_CREW:
-        need = target.in_hand & ~obtained(me) != 0
         go = go or view.rules.ending != Ending.LAUNCH
         worth += bot.kidnap + need * (bot.kidnap_need + bot.kidnap_go * go)
         worth += bot.kidnap_ready * is_ready(view, me) + bot.kidnap_leader * progress(target) / 2
