@@ -1,7 +1,7 @@
 """Turns what a user gives as bots into entrants, each under a name of its own."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Set
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
@@ -31,6 +31,9 @@ def load_bots(
 def listed_bots(bots: GivenBot | Iterable[GivenBot]) -> list[GivenBot]:
     if isinstance(bots, str):
         return [*split_bots(bots)]
+    # A set's order changes from one process to the next, and a dict's values would be dropped.
+    if isinstance(bots, Set | Mapping):
+        raise InputError(f"Give the bots as a list, in order, not as a {type(bots).__name__}.")
     return [*bots] if isinstance(bots, Iterable) else [bots]
 
 

@@ -84,6 +84,8 @@ def test_a_bot_for_each_seat_sets_the_player_count():
         ({"game": 5}, "Did you mean games"),
         ({"bots": "baseline,random", "rules": {"players": 4}}, "players is 4"),
         ({"bots": ["random"] * 7}, "7 bots.*compare"),
+        ({"bots": {"random", "baseline"}}, "as a list, in order, not as a set"),
+        ({"bots": {"random": 3, "baseline": 1}}, "not as a dict"),
         ({"players": 3, "set": {"players": 2}}, "contradicts"),
         ({"workers": 0}, "--workers must be"),
         ({"cluster": "here"}, "--cluster must be"),
@@ -237,6 +239,17 @@ def test_two_runs_cannot_share_a_folder(stored, option):
     with Folder(stored).locked(), pytest.raises(vm_sim.InputError, match="Another vm-sim"):
         vm_sim.simulate(out=stored, **{option: True})
     assert contents(stored) == before
+
+
+def test_report_and_replay_read_their_keywords_as_simulate_does(stored):
+    before = contents(stored)
+    assert not vm_sim.report(stored, charts="no", write="no").charts
+    assert contents(stored) == before
+    assert vm_sim.replay(stored, game=0, fixed_seats=False) == vm_sim.replay(stored, game=0)
+    with pytest.raises(vm_sim.InputError, match="has no arm 3"):
+        vm_sim.replay(stored, game=0, arm=3)
+    with pytest.raises(vm_sim.InputError, match="Leave out --seed"):
+        vm_sim.replay(stored, game=0, seed=0)
 
 
 def test_report_rebuilds_the_tables(stored):

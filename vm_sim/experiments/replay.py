@@ -87,11 +87,13 @@ def _described(arm: str | None, shared: Shared) -> tuple[Arm, int, int]:
 
 def _stored(folder: Folder, name: str | None, shared: Shared) -> tuple[Arm, int, int]:
     for option in ("seed", "rules", "set", "players", "fixed_seats"):
-        if shared.get(option) not in (None, ()):
+        value = shared.get(option)
+        if value is not False and value not in (None, ()):
             raise InputError(f"A stored run is replayed as it was. Leave out {dashed(option)}.")
     folder.settings()
     with closing(folder.store()) as store:
-        arm, seed, games = store.arm(_pick(name, store.arm_names(), folder))
+        picked = _pick(None if name is None else str(name), store.arm_names(), folder)
+        arm, seed, games = store.arm(picked)
     given = shared.get("bots")
     if given is not None and all(bot.origin != "live" for bot in arm.entrants):
         raise InputError("A stored run is replayed with its own bots. Leave out --bots.")

@@ -6,6 +6,7 @@ from contextlib import closing
 from os import PathLike
 
 from simulator.errors import InputError, VmSimWarning
+from simulator.rules.values import as_bool
 from simulator.storage.folder import Folder
 from vm_sim.commands import resume_command
 from vm_sim.result import Result, reported
@@ -14,6 +15,7 @@ from vm_sim.result import Result, reported
 def report(folder: str | PathLike[str], *, charts: bool = True, write: bool = True) -> Result:
     """Rebuild the results of a stored run. With `write=False`, the folder is only read."""
     began, stored = time.perf_counter(), Folder(folder)
+    charts, write = as_bool(charts, "charts"), as_bool(write, "write")
     settings = stored.settings()
     with closing(stored.store()) as store:
         record = store.record(settings)
