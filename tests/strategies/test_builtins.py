@@ -99,6 +99,12 @@ def test_plays_sensibly_under_other_rules(name):
         assert wins > part * games / rules.players, changes
 
 
+def test_the_champion_plays_its_crew_cards_when_no_shot_is_ever_good():
+    rules = load_rules({"wheel.flag": 0, "launch.chance": 0.2, "prices.meat": 12})
+    tallies = play_chunk(table("champion", rules), SEED, range(200), bind).tallies
+    assert tallies["unfinished"].sum() < 200 / 2
+
+
 def test_between_them_the_styles_make_every_kind_of_choice():
     made = set()
     for name in STYLE_NAMES:

@@ -33,6 +33,7 @@ from strategies.helpers import opponents
 AT_ONCE = 100.0
 # Under rules with no good shot, it takes a poor one after so many turns.
 PATIENCE = 8
+PATIENCE_WITH_CARDS = 40
 
 
 @compiled
@@ -64,7 +65,8 @@ def would_launch(bot: Weights, view: View, threat: int) -> bool:
     worth = now + bot.shoot + bot.shoot_early * (shot(view, me.x, me.y, 1) - now)
     worth += bot.shoot_rich * min(surplus // rules.prices.meat, 3)
     worth += bot.shoot_laden * count(me.in_hand) + bot.shoot_late * threat / 3
-    return worth + bot.shoot_last * last > 0 or bot._waited > PATIENCE
+    overdue = bot._waited > PATIENCE or bot._hoarded > PATIENCE_WITH_CARDS
+    return worth + bot.shoot_last * last > 0 or overdue
 
 
 @compiled

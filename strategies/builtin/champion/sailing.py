@@ -18,6 +18,7 @@ NEAR = 6  # steps within which an island counts as company
 def best_goal(bot: Weights, view: View) -> int:
     me, set_to_launch = view.me, is_set(view)
     bot._waited = (bot._waited + 1) * is_armed(view, me)
+    bot._hoarded = (bot._hoarded + 1) * (set_to_launch and not is_armed(view, me))
     landing = bot.land + bot.land_laden * count(me.in_hand) + bot.land_set * set_to_launch
     best, most = SHIP, -inf
     for goal in members(view.choices, 0):
@@ -36,6 +37,7 @@ def best_goal(bot: Weights, view: View) -> int:
 def onward(bot: Weights, view: View, x: int, y: int, barred: int) -> float:
     gap, company, current = 1 << 20, 0, view.me.current
     for island in range(view.island_count):
+        # The % changes nothing, but shows the compiler that the goal is not the ship.
         steps = steps_to_goal(view, island % SHIP, x, y, current) + (island == barred) * (1 << 10)
         gap = min(gap, steps)
         company += max(NEAR - steps, 0)

@@ -74,6 +74,7 @@ class Weights(Bot):
     mirror_spare: Annotated[float, worth("... for each further Mirror in hand")] = 2.36
 
     _waited: int = 0  # turns since it could first have launched
+    _hoarded: int = 0  # turns since it could first have launched, had it played a card
     # For each seat, the turn in which it was last attacked, and its hand's size just before.
     _probed_turn: list[int] = [0] * MAX_PLAYERS
     _probed_hand: list[int] = [0] * MAX_PLAYERS
