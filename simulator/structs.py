@@ -8,7 +8,7 @@ import ctypes
 import mmap
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from typing import (
     Annotated,
     Any,
@@ -147,9 +147,11 @@ def _fixed_row(item: Any, length: int, writable: bool) -> Any:
 
 
 def _counted_row(item: Any, capacity: int, writable: bool) -> Any:
+    keeps_items = not writable and item not in SCALARS.values()
+
     def get(row: Any, index: int) -> Any:
         if 0 <= index < row._length:
-            return row._items[index]
+            return row._kept[index] if keeps_items else row._items[index]
         raise _out_of_range(index, row._length)
 
     def put(row: Any, index: int, value: Any) -> None:
@@ -158,6 +160,7 @@ def _counted_row(item: Any, capacity: int, writable: bool) -> Any:
 
     members = {
         "_fields_": [("_length", ctypes.c_int64), ("_items", item * capacity)],
+        "_kept": cached_property(lambda row: tuple(row._items)),
         "__len__": lambda row: row._length,
         "__getitem__": get,
         "__setitem__": put if writable else _refuse_change,
@@ -181,7 +184,19 @@ def ctype_of(layout: Layout, writable: bool = True) -> Any:
     members["_fields_"] = [(name, ctype_of(field, writable)) for name, field in layout.stored]
     if not writable:
         members["__setattr__"] = _refuse_change
-    return type(layout.name, (ctypes.Structure,), members)
+    struct = type(layout.name, (ctypes.Structure,), members)
+    for name, field in layout.stored:
+        if not (writable or isinstance(field, str)):
+            _keep_part(struct, name)
+    return struct
+
+
+def _keep_part(struct: type, name: str) -> None:
+    """ctypes makes a new object at each look, so `view.me` would equal none of `view.players`."""
+    field = getattr(struct, name)
+    part = cached_property(lambda owner: field.__get__(owner))
+    part.__set_name__(struct, name)
+    setattr(struct, name, part)
 
 
 def allocate(declaration: type[T], writable: bool = True) -> T:

@@ -8,6 +8,7 @@ from typing import Any
 
 from numba import types
 
+from simulator.compiling.fidelity import REASON_PATTERN
 from simulator.compiling.policy import address_in, compile_cached, user_function
 from simulator.compiling.struct_types import Access, type_of
 from simulator.errors import InputError
@@ -22,11 +23,21 @@ _results: list[Any] = []
 
 # What Numba says, and what that means to a bot's author.
 _CAUSES = (
-    (r"Unknown attribute '(\w+)' of type self_", r"self.\1 is not an annotated number or list"),
+    (r"name 'super'|LOAD_SUPER_ATTR", "super() does not compile; call a plain function"),
+    (
+        r"Unknown attribute '(\w+)' of type self_",
+        r"self.\1 is not an annotated number or list; annotate a field, and make a method a "
+        "function outside the class",
+    ),
     (r"Cannot resolve setattr: \(self_\w+\)\.(\w+)", r"self.\1 is not an annotated number"),
     (r"Unknown attribute '(\w+)'", r"compiled code does not know .\1"),
     (r"Untyped global name '(\w+)'", r"compiled code cannot use \1"),
     (r"name '(\w+)' is not defined", r"\1 is not defined"),
+    (r"list.* variable '(\w+)' in globals", r"\1 is a list outside the class; make it a tuple"),
+    (r"yield in a closure", "(... for ...) does not compile; write [... for ...] or a loop"),
+    (r"function that may escape", "a lambda that is passed on does not compile; write a loop"),
+    (r"Cannot cast list.* to Row_", "it replaces a list in memory; set its items one by one"),
+    (r"getitem\(Tuple\(", "a tuple that is indexed must hold one type, such as all floats"),
     (r"read-only|Cannot resolve setattr", r"it assigns to something that is read-only"),
 )
 
@@ -81,6 +92,8 @@ def _try_compiling(function: FunctionType, signature: Any) -> Any:
 
 
 def _reason(function: FunctionType, message: str) -> str:
+    if ours := re.search(REASON_PATTERN, message):
+        return ours[1]
     file = function.__code__.co_filename
     name = re.escape(re.split(r"[/\\]", file)[-1])
     found = re.search(rf'{name}(?:", line | \()(\d+)', message)

@@ -21,7 +21,13 @@ from simulator.user_files import read_text, shown_path
 from strategies.bot import Bot
 from strategies.builtin import BUILTINS
 from strategies.fields import default_parameters, layout_of, read_parameters
-from strategies.reach import hash_of_class, names_used_by, our_functions_in, refuse_outside_chance
+from strategies.reach import (
+    hash_of_class,
+    names_used_by,
+    our_functions_in,
+    refuse_is_on_names,
+    refuse_outside_chance,
+)
 
 LONGEST_NAME = 100
 # Controls, line breaks, changes of writing direction and lone surrogates would garble a table.
@@ -173,6 +179,8 @@ def _checked(bot: type[Bot]) -> type[Bot]:
             f"{bot.__name__} has an __init__, which would never run. Declare parameters and "
             "memory as annotated fields instead, such as `pull: float = 0.5` and `_seen: int = 0`."
         )
+    if hasattr(bot, "luck"):
+        raise InputError(f"luck of {bot.__name__} is the bot's random stream. Use another name.")
     decisions = [decision.key for decision in Decision]
     for name in decisions:
         method = inspect.getattr_static(bot, name)
@@ -180,6 +188,7 @@ def _checked(bot: type[Bot]) -> type[Bot]:
             raise InputError(f"{name} of {bot.__name__} must be `def {name}(self, view):`.")
     _refuse_misspelt_decisions(bot, decisions)
     refuse_outside_chance(bot)
+    refuse_is_on_names(bot)
     layout_of(bot)
     return bot
 

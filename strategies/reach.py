@@ -6,11 +6,14 @@ import random
 import sysconfig
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from functools import cached_property
+from itertools import pairwise
 from types import CellType, CodeType, FunctionType, ModuleType
 from typing import Any
 
 from simulator.compiling import MARKED
 from simulator.errors import InputError
+from simulator.named import Named, NamedType
 
 OUR_PACKAGES = ("simulator.", "strategies.")
 LIBRARY_FOLDERS = tuple(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib"))
@@ -42,6 +45,17 @@ def _enclosed(function: FunctionType) -> dict[str, Any]:
     return values
 
 
+def _undecorated(value: Any) -> Any:
+    """The function inside a property, a static method, a cache or the like."""
+    if isinstance(value, property):
+        return _undecorated(value.fget)
+    if isinstance(value, cached_property):
+        return value.func
+    if isinstance(value, FunctionType | type | ModuleType):
+        return value
+    return getattr(value, "__func__", None) or getattr(value, "__wrapped__", value)
+
+
 def _uses(function: FunctionType) -> Iterator[tuple[int, object]]:
     """Each outside value that a function names, with the line; an import gives a bare module."""
     scope = function.__globals__ | _enclosed(function)
@@ -50,7 +64,7 @@ def _uses(function: FunctionType) -> Iterator[tuple[int, object]]:
         for step in dis.get_instructions(code):
             name = step.argval
             if step.opname in ("LOAD_GLOBAL", "LOAD_DEREF"):
-                latest = scope.get(name)
+                latest = _undecorated(scope.get(name))
             elif step.opname == "IMPORT_NAME":
                 latest = ModuleType(name)
             elif step.opname == "IMPORT_FROM" and isinstance(latest, ModuleType):
@@ -60,7 +74,11 @@ def _uses(function: FunctionType) -> Iterator[tuple[int, object]]:
             else:
                 latest = None
             if latest is not None:
-                yield (step.positions and step.positions.lineno) or code.co_firstlineno, latest
+                yield _line_of(step, code), latest
+
+
+def _line_of(step: dis.Instruction, code: CodeType) -> int:
+    return (step.positions and step.positions.lineno) or code.co_firstlineno
 
 
 def _reached(
@@ -91,7 +109,7 @@ def names_used_by(functions: Iterable[object]) -> set[str]:
 
 def _own_members(bot: type) -> list[object]:
     members = [member for ancestor in bot.__mro__ for member in vars(ancestor).values()]
-    return [getattr(member, "__func__", member) for member in members]
+    return [_undecorated(member) for member in members]
 
 
 def _is_outside_chance(value: object) -> bool:
@@ -122,6 +140,22 @@ def refuse_outside_chance(bot: type) -> None:
         )
 
 
+def refuse_is_on_names(bot: type) -> None:
+    """A view holds plain numbers, so in plain Python `view.card is Card.STORM` is never true."""
+    names = {name for kind in Named.__subclasses__() for name in kind.__members__}
+    for function in _reached(_own_members(bot)):
+        if not any(isinstance(value, NamedType) for _, value in _uses(function)):
+            continue
+        for code in _codes(function.__code__):
+            for operand, step in pairwise(dis.get_instructions(code)):
+                is_test = (operand.opname, step.opname) == ("LOAD_ATTR", "IS_OP")
+                if is_test and operand.argval in names:
+                    raise InputError(
+                        f"{code.co_filename}, line {_line_of(step, code)}: {bot.__name__} compares "
+                        f"with {operand.argval} by `is`, which fails for numbers. Write == or !=."
+                    )
+
+
 def hash_of_class(bot: type) -> str:
     """Changes with the code and with the values that it reads, which compiling freezes."""
     functions = _reached(_own_members(bot))
@@ -132,7 +166,7 @@ def hash_of_class(bot: type) -> str:
         if not (name.startswith("__") or callable(value) or hasattr(value, "__get__"))
     ]
     for function in functions:
-        parts += [function.__name__, function.__defaults__]
+        parts += [function.__name__, function.__defaults__, function.__kwdefaults__]
         for code in _codes(function.__code__):
             constants = [value for value in code.co_consts if not isinstance(value, CodeType)]
             parts += [code.co_code, code.co_names, constants]

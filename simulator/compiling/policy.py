@@ -20,7 +20,9 @@ from numba.core import event
 from numba.extending import register_jitable
 from platformdirs import user_cache_path
 
+from simulator import IMPORTED_AT
 from simulator.compiling import IGNORED, MARKED, intrinsics
+from simulator.compiling.fidelity import FaithfulCompiler
 from simulator.compiling.struct_types import Access, type_of
 from simulator.structs import Fields
 
@@ -28,7 +30,7 @@ log = logging.getLogger("vm_sim")
 
 # Our own compiled code allocates nothing and never divides by zero.
 FLAGS = {"_nrt": False, "error_model": "numpy"}
-USER_FLAGS = {"boundscheck": True}
+USER_FLAGS = {"boundscheck": True, "pipeline_class": FaithfulCompiler}
 ENGINE_SOURCES = (
     "bits.py",
     "lanes.py",
@@ -143,6 +145,8 @@ def _cache_folder(package: str) -> Path | None:
     digest = hashlib.sha256(f"{sys.version} {numba.__version__}".encode())
     for source in sources:
         digest.update(source.read_bytes())
+    if any(IMPORTED_AT < source.stat().st_mtime <= time.time() for source in sources):
+        return None  # This process may hold the old code, which must not be kept under a new name.
     root = Path(os.environ.get("VM_SIM_CACHE") or user_cache_path("vm-sim", appauthor=False))
     folder = root / f"compiled-{digest.hexdigest()[:16]}"
     try:

@@ -160,8 +160,11 @@ def _item(builder: Any, items: Items, pointer: Any, index: Any) -> Place:
 
 def _checked_item(context: Any, builder: Any, row: RowType, pointer: Any, index: Any) -> Any:
     if row.access is not Access.ENGINE:
-        outside = builder.icmp_unsigned(">=", index, _length(context, builder, row.layout, pointer))
-        with cgutils.if_unlikely(builder, outside):
+        length = _length(context, builder, row.layout, pointer)
+        if row.access is Access.MEMORY:  # Uncompiled it is a list, where -1 is the last item.
+            from_end = cgutils.is_neg_int(builder, index)
+            index = builder.select(from_end, builder.add(index, length), index)
+        with cgutils.if_unlikely(builder, builder.icmp_unsigned(">=", index, length)):
             context.call_conv.return_user_exc(builder, IndexError, ("index out of range",))
     return _item(builder, row.layout, pointer, index)
 
@@ -192,6 +195,12 @@ def _get_field(context: Any, builder: Any, struct: StructType, pointer: Any, nam
 def _set_field(context: Any, builder: Any, signature: Any, values: Any, name: str) -> None:
     struct = signature.args[0]
     _store(context, builder, struct, _field(builder, struct.layout, values[0], name), values[1])
+
+
+@lower_builtin(operator.is_, StructType, StructType)
+def _is_same(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    same_type = cgutils.true_bit if signature.args[0] == signature.args[1] else cgutils.false_bit
+    return builder.and_(same_type, builder.icmp_unsigned("==", *values))
 
 
 def _is_indexing(arguments: Any) -> bool:

@@ -1,0 +1,127 @@
+"""Stops the compiling of a user's function that Numba would run otherwise than Python does."""
+
+import operator
+from collections.abc import Iterator
+from typing import Any, NoReturn
+
+from numba.core import analysis, errors, ir, types
+from numba.core.compiler import Compiler
+from numba.core.compiler_machinery import AnalysisPass, register_pass
+from numba.core.typeconv import Conversion
+from numba.core.typed_passes import NopythonTypeInference
+from numba.core.untyped_passes import IRProcessing
+
+# Finds our reason in a message of Numba's, which wraps it when the function is a helper.
+REASON_PATTERN = r"unlike Python: (.+, line \d+: .+)"
+POWERS = (operator.pow, operator.ipow, pow)
+PRINTABLE = (types.Number, types.Boolean, types.StringLiteral, types.UnicodeType)
+
+
+class FaithfulCompiler(Compiler):
+    def define_pipelines(self) -> Any:
+        (passes,) = super().define_pipelines()
+        passes.add_pass_after(_CheckVariables, IRProcessing)
+        passes.add_pass_after(_CheckOperations, NopythonTypeInference)
+        passes.finalize()
+        return [passes]
+
+
+def _refuse(statement: Any, difference: str) -> NoReturn:
+    place = f"{statement.loc.filename}, line {statement.loc.line}"
+    raise errors.TypingError(f"unlike Python: {place}: {difference}")
+
+
+@register_pass(mutates_CFG=False, analysis_only=True)
+class _CheckVariables(AnalysisPass):
+    """Numba reads a variable that has no value yet as 0, where Python raises."""
+
+    _name = "vm_sim_variables"
+
+    def __init__(self) -> None:
+        super().__init__()
+
+    def run_pass(self, state: Any) -> bool:
+        blocks = state.func_ir.blocks
+        uses = analysis.compute_use_defs(blocks)
+        lost = set().union(*uses.usemap.values()) - set().union(*uses.defmap.values())
+        for name in [*state.func_id.code.co_varnames, *sorted(lost)]:
+            unset_in = [min(blocks)]
+            for label in unset_in:
+                block = blocks[label]
+                if name in uses.usemap[label]:
+                    reader = next(s for s in block.body if name in {v.name for v in s.list_vars()})
+                    if name.startswith("$"):  # A temporary, which Numba drops after a :=.
+                        _refuse(reader, ":= does not compile here; assign on a line of its own")
+                    _refuse(reader, f"{name} may have no value yet; give it one at the start")
+                if name not in uses.defmap[label]:
+                    unset_in += set(block.terminator.get_targets()) - set(unset_in)
+        return False
+
+
+@register_pass(mutates_CFG=False, analysis_only=True)
+class _CheckOperations(AnalysisPass):
+    _name = "vm_sim_operations"
+
+    def __init__(self) -> None:
+        super().__init__()
+
+    def run_pass(self, state: Any) -> bool:
+        for block in state.func_ir.blocks.values():
+            for statement in block.body:
+                for difference in _differences(state, statement):
+                    _refuse(statement, difference)
+        return False
+
+
+def _differences(state: Any, statement: Any) -> Iterator[str]:
+    step = statement
+    if isinstance(statement, ir.Assign):
+        step, result = statement.value, state.typemap[statement.target.name]
+        if isinstance(result, types.DictType | types.Set):  # They drop fractions, and reorder.
+            yield "compiled code has no dicts or sets; use a tuple or a list"
+        if isinstance(result, types.RecursiveCall):  # Too deep a one would end the process.
+            yield "compiled code cannot call a function from itself"
+    if isinstance(step, ir.Print) and not all(
+        isinstance(state.typemap[variable.name], PRINTABLE) for variable in step.args
+    ):
+        yield "compiled code prints only numbers and text"
+    if isinstance(step, ir.Expr | ir.Stmt) and (signature := state.calltypes.get(step)):
+        function, given = _operation(state, step)
+        if function in POWERS and _may_be_a_negative_power(given):
+            yield "a whole number to a power below zero would give 0; write 2.0 ** n for 2 ** n"
+        if function is operator.invert and isinstance(given[0], types.Boolean):
+            yield "~ does not turn True into False; write not"
+        if isinstance(step, ir.Expr) and step.op == "call" and "key" in dict(step.kws):
+            yield "compiled code cannot take key="  # Its sort does not keep ties in order.
+        for actual, wanted in zip(given, signature.args, strict=False):
+            if _loses_value(state, actual, wanted):
+                yield (
+                    "it would cut a number down to an int or a bool; "
+                    "start what holds fractions as a float, such as 0.0"
+                )
+
+
+def _operation(state: Any, step: Any) -> tuple[Any, list[Any]]:
+    """What a step calls, and the types that it passes."""
+    function, given = None, []
+    if isinstance(step, ir.SetAttr):
+        given = [step.target, step.value]
+    elif isinstance(step, ir.SetItem):
+        given = [step.target, step.index, step.value]
+    elif isinstance(step, ir.StaticSetItem):
+        given = [step.target, step.index_var, step.value]
+    elif isinstance(step, ir.Expr) and step.op == "call":
+        function, given = getattr(state.typemap[step.func.name], "typing_key", None), step.args
+    elif isinstance(step, ir.Expr) and step.op in ("binop", "inplace_binop", "unary"):
+        function, given = step.fn, [step.value] if step.op == "unary" else [step.lhs, step.rhs]
+    return function, [state.typemap[variable.name] for variable in given]
+
+
+def _may_be_a_negative_power(given: list[Any]) -> bool:
+    whole = all(isinstance(kind, types.Integer | types.Boolean) for kind in given)
+    return whole and getattr(given[1], "literal_value", -1) < 0
+
+
+def _loses_value(state: Any, actual: Any, wanted: Any) -> bool:
+    conversion = state.typingctx.can_convert(types.unliteral(actual), types.unliteral(wanted))
+    return conversion is Conversion.unsafe
