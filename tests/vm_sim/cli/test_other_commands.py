@@ -39,5 +39,5 @@ def test_each_arm_replays_under_its_own_rules(stored):
         vm_sim.replay(stored, game=0)
     for row in pd.read_parquet(stored / "games").query("game == 199").itertuples():
         told = vm_sim.replay(stored, game=199, arm=row.arm)
-        assert f"Seat {row.winner_seat} (baseline) wins in {row.turns} turns" in told
+        assert f"Seat {row.winner_seat} ({row.winner_bot}) wins in {row.turns} turns" in told
         assert ("Seat 4" in told) == pd.notna(row.seat4_bot)
