@@ -41,7 +41,7 @@ def has_examples(page):
 
 
 @pytest.mark.filterwarnings("error:The bot .* cannot be compiled")
-@pytest.mark.parametrize("page", filter(has_examples, PAGES), ids=lambda page: page.stem)
+@pytest.mark.parametrize("page", [*filter(has_examples, PAGES)], ids=lambda page: page.stem)
 def test_every_example_runs(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     shutil.copytree(PROJECT / "seeds", "seeds")

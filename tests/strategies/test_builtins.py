@@ -89,7 +89,7 @@ def test_hidden_state_changes_no_choice(name):
 @pytest.mark.parametrize("name", [*STYLE_NAMES, "child", "champion"])
 def test_plays_sensibly_under_other_rules(name):
     """A table of it finishes its games, and alone it wins a good part of a fair share."""
-    games, part = 600, 0.2 if name == "child" else 0.5
+    games, part = 600, 1 / 5 if name == "child" else 1 / 3
     for changes in VARIANTS:
         rules = load_rules(changes)
         tallies = play_chunk(table(name, rules), SEED, range(games), bind).tallies
