@@ -52,7 +52,7 @@ def _pointers(report: Report, out: Path | None, page: bool) -> list[str]:
     if out is None:
         return []
     lines = [f"{what}: {command}" for what, command in replays(report.record, out)]
-    lines += [f"Wrote {out / name}" for name in report.files]
+    lines += [f"File: {out / name}" for name in report.files]
     lines.append(f"Report: {out / PAGE_FILE}" if page else f"Tables: {out / 'tables'}")
     return [_printable(line) for line in lines]
 
