@@ -24,7 +24,7 @@ def as_json(report: Report, out: Path | None, seconds: Mapping[str, float]) -> s
         "unfinished": report.unfinished,
         "out": None if out is None else str(out),
         "seconds": dict(seconds),
-        "findings": [str(finding) for finding in report.findings],
+        "findings": list(report.findings),
         "verdicts": [_verdict(verdict) for verdict in report.worst_first],
         "caveats": report.caveats,
         "assumed": assumed_keys(settings.rules),

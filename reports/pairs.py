@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from reports.statistics import CONFIDENCE, Estimate, spread
-from reports.totals import Totals, Values
+from reports.totals import Totals, Values, bot_rates
 from simulator.running.tallies import Played
 
 # Two bots are equal when the whole interval of their difference lies this near zero.
@@ -42,7 +42,7 @@ def pairs_in(played: Played, looks: int) -> Pairs:
     tail = (1 - CONFIDENCE) / (looks * bots * (bots - 1))
 
     def differences(totals: Totals) -> Values:
-        rates = totals["bot_wins"] / totals["bot_seats"]
+        rates = bot_rates(totals)
         return rates[:, :, None] - rates[:, None, :]
 
     found = spread(differences, played)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from reports.metrics import FEWEST_DEALS, RATE, Metric
-from reports.totals import Totals, Values, finished_games, lone_edge, lone_wins, total
+from reports.totals import Totals, Values, bot_rates, finished_games, lone_edge, lone_wins, total
 from simulator.running.tallies import Played
 
 CONFIDENCE = 0.95
@@ -83,7 +83,7 @@ def bot_win_rate(played: Played, entrant: int, confidence: float = CONFIDENCE) -
     seats_held = {seating.count(entrant) for seating in arm.seatings} - {0}
     if arm.games_per_deal > 1 or len(seats_held) > 1:
         return jackknife_rate(
-            lambda totals: totals["bot_wins"][:, entrant] / totals["bot_seats"][:, entrant],
+            lambda totals: bot_rates(totals)[:, entrant],
             played,
             confidence,
         )

@@ -9,6 +9,7 @@ from reports.context import facts, line_up, replays
 from reports.page import PAGE_FILE
 from reports.report import Report
 from reports.table import Column, Table
+from simulator.rules.values import escaped
 
 MOST_ROWS = 20
 NARROWEST, WIDEST = 40, 100
@@ -30,7 +31,7 @@ def summary(report: Report, out: Path | None, page: bool, width: int) -> str:
         heading,
         _verdicts(report, width),
         *_side_by_side(tables, width),
-        [line for finding in report.findings for line in _wrap(str(finding), width, "- ")],
+        [line for finding in report.findings for line in _wrap(finding, width, "- ")],
         [line for caveat in report.caveats for line in _wrap(caveat, width, "! ")],
         _pointers(report, out, page),
     ]
@@ -54,19 +55,14 @@ def _pointers(report: Report, out: Path | None, page: bool) -> list[str]:
     lines = [f"{what}: {command}" for what, command in replays(report.record, out)]
     lines += [f"File: {out / name}" for name in report.files]
     lines.append(f"Report: {out / PAGE_FILE}" if page else f"Tables: {out / 'tables'}")
-    return [_printable(line) for line in lines]
-
-
-def _printable(text: str) -> str:
-    """A control character in a name must not drive the terminal."""
-    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
+    return [escaped(line) for line in lines]
 
 
 def _wrap(text: str, width: int, lead: str = "") -> list[str]:
     """By the cells that characters take on screen, which `textwrap` does not know."""
     room = width - len(lead)
     lines: list[str] = []
-    for word in _printable(text).split(" "):
+    for word in escaped(text).split(" "):
         if lines and cell_len(f"{lines[-1]} {word}") <= room:
             lines[-1] += f" {word}"
         else:
@@ -82,7 +78,7 @@ def _pad(text: str, width: int, right: bool = False) -> str:
 def _column_widths(columns: list[Column], width: int) -> list[int]:
     """Words give way to figures, the widest column first."""
     widths = [
-        max(cell_len(_printable(cell)) for cell in [column.heading, *column.cells])
+        max(cell_len(escaped(cell)) for cell in [column.heading, *column.cells])
         for column in columns
     ]
     words = [place for place, column in enumerate(columns) if not column.is_figure]

@@ -47,6 +47,11 @@ def fair_share(played: Played) -> float:
     return finished_games(played) / played.games / played.arm.rules.players
 
 
+def bot_rates(totals: Totals) -> Values:
+    """Each entrant's wins over its appearances."""
+    return ratio(totals["bot_wins"], totals["bot_seats"])
+
+
 def lone_wins(totals: Totals) -> Values:
     """In a `one_against` arm: the lone player's win rate. Undefined if nobody won."""
     return ratio(totals["bot_wins"][:, 0], np.where(totals.finished, totals["games"], 0))

@@ -64,7 +64,6 @@ PER_PLAYER = Unit("per player", 2)
 TIMES = Unit("times", 2, suffix="×")
 TENTHS = Unit("", 1)
 NUMBER = Unit("", 2)
-WHOLE = Unit("", 0)
 
 
 def counted(count: int, noun: str) -> str:

@@ -16,6 +16,7 @@ from simulator.game.setup import set_up
 from simulator.game.state import Game, Phase, View
 from simulator.game.turn import NO_CHOICE, apply, is_legal
 from simulator.rules.model import EarthquakeReading
+from simulator.rules.values import escaped
 
 COLUMNS = 80
 ROUNDS_BETWEEN_HOLDINGS = 5
@@ -116,7 +117,7 @@ class _Narrator:
         ages = {1: " (the youngest)", len(table.players): " (the oldest)"}
         for seat, player in enumerate(table.players):
             age = f"age rank {player.age_rank}{ages.get(player.age_rank, '')}"
-            self.say(f"{seat_name(seat)}: {_printable(names[seat])}, {age}")
+            self.say(f"{seat_name(seat)}: {escaped(names[seat])}, {age}")
         player = table.players[0]
         self.say(f"The pawns start at {_cell(player.x, player.y)}, each with {self.goods(0)}.")
         self.say(f"The ship lies at {_cell(table.ship_x, table.ship_y)}.")
@@ -129,7 +130,7 @@ class _Narrator:
         if winner == NOBODY:
             self.lines += ["", f"Unfinished: nobody has won after {turns}."]
         else:
-            self.lines += ["", f"Seat {winner + 1} ({_printable(names[winner])}) wins in {turns}."]
+            self.lines += ["", f"Seat {winner + 1} ({escaped(names[winner])}) wins in {turns}."]
 
     def choice(self, choice: int) -> None:
         """Tell the choices that leave no event behind."""
@@ -270,10 +271,6 @@ def _fit(line: str) -> list[str]:
     # A character outside ASCII, in a bot's name, may be two columns wide.
     width = max(COLUMNS - sum(not letter.isascii() for letter in line), COLUMNS // 2)
     return [line] if len(line) <= width else wrap(line, width, subsequent_indent="    ")
-
-
-def _printable(name: str) -> str:
-    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in name)
 
 
 def _cell(x: int, y: int) -> str:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 from contextlib import ExitStack, closing
 from typing import TYPE_CHECKING, Any
 
+from reports.units import counted
 from simulator.errors import InputError, RunError
 from simulator.running.contract import BotError
 from simulator.storage.folder import Folder
@@ -113,7 +114,7 @@ def _pool_opener(shared: Shared, settings: Settings) -> Callable[[], "Pool"]:
 
 
 def _announce(plan: Plan, settings: Settings, resume: bool) -> None:
-    games = f"{'up to ' * plan.at_most}{plan.games:,} game{'s' * (plan.games != 1)}"
+    games = "up to " * plan.at_most + counted(plan.games, "game")
     log.info(f"{'Resuming a run of' if resume else 'Playing'} {games}, on seed {settings.seed}.")
 
 

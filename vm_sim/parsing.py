@@ -20,11 +20,11 @@ from simulator.rules.values import (
     shown,
     unquoted,
 )
+from simulator.running.arms import MAX_ENTRANTS
 
 MAX_GAMES = 10**12
 MAX_SEED = 2**64 - 1
 MAX_POINTS = 10_000
-MAX_BOTS = 100
 DEFAULT_STEPS = 10  # in a range of decimals that gives no step
 MULTIPLES = {"k": 10**3, "m": 10**6}
 
@@ -130,15 +130,15 @@ def parse_parameter_span(text: str) -> tuple[str, tuple[float, float] | None]:
 def split_bots(text: str) -> list[str]:
     """The bots of a list. A comma between the digits of a parameter is a decimal comma."""
     bots: list[str] = []
-    for piece in text.split(",", 2 * MAX_BOTS):
+    for piece in text.split(",", 2 * MAX_ENTRANTS):
         _, equals, value = bots[-1].rpartition("=") if bots else ("", "", "")
         if equals and re.fullmatch(r"\s*+[+−-]?[0-9]++", value) and _DECIMALS.match(piece):
             bots[-1] += "," + piece
         else:
             bots.append(piece)
     bots = [bot.strip() for bot in bots]
-    if len(bots) > MAX_BOTS or "," in piece:
-        raise InputError(f"One command takes at most {MAX_BOTS} bots. Name fewer.")
+    if len(bots) > MAX_ENTRANTS or "," in piece:
+        raise InputError(f"One command takes at most {MAX_ENTRANTS} bots. Name fewer.")
     if not all(bots):
         raise InputError(
             f"A bot is missing in {shown(text)}. Write a list such as baseline,random, "

@@ -59,7 +59,7 @@ class Result:
         self._report, self._has_charts = report, charts
         self.tables: dict[str, DataFrame] = report.tables
         self.charts: Mapping[str, Figure] = Charts(report) if charts else {}
-        self.findings: list[str] = [str(finding) for finding in report.findings]
+        self.findings: list[str] = list(report.findings)
         self.caveats: list[str] = report.caveats  # what to know before trusting the figures
         self.seed: int = report.record.settings.seed
         self.games: int = report.games

@@ -26,6 +26,11 @@ def printable(text: str, limit: int = 60) -> str:
     """Users' text for a message: short, on one line, and with no control character."""
     if len(text) > limit:
         text = f"{text[: limit // 2]}...{text[-(limit // 2) :]}"
+    return escaped(text)
+
+
+def escaped(text: str) -> str:
+    """A control character in a name must not drive the terminal."""
     return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
 
 

@@ -11,11 +11,12 @@ from typing import Any, NoReturn, cast
 import numpy as np
 
 from simulator.choice_words import describe_choices
-from simulator.game.choices import CHOICE_LIMIT, DECISIONS, Decision
+from simulator.game.choices import DECISIONS, Decision
 from simulator.game.luck import GOLDEN_GAMMA
 from simulator.game.pieces import Card
 from simulator.game.setup import open_box
 from simulator.game.state import Phase, View
+from simulator.game.turn import is_legal
 from simulator.running.arms import FORBIDDABLE, Arm, Handicap
 from simulator.running.bench import BY_LOT, IN_PYTHON, Bench, Contender, Outcome, Status, Totals
 from simulator.running.contract import Binder, Binding, BotError, Decider
@@ -138,7 +139,7 @@ class Referee:
             self._fail(f"raised {type(error).__name__}: {error}", error)
         if type(choice) is not int and not isinstance(choice, Integral | np.bool_):
             self._fail(f"returned {choice!r:.60}, which is not a whole number", None)
-        if not (0 <= choice < CHOICE_LIMIT and table.choices >> int(choice) & 1):
+        if not is_legal(table, int(choice)):
             self._fail(f"chose {choice}, which is not legal", None)
         return int(choice)
 

@@ -29,8 +29,10 @@ from strategies.builtin.tactics import (
     cheapest_loss,
     cost_of_launching,
     gear_wanted,
+    is_armed,
     launches_matter,
     scarcest,
+    seats_clockwise,
 )
 from strategies.fields import Between
 from strategies.helpers import hit_chance, random_choice, random_fraction, spendable
@@ -69,7 +71,7 @@ class Allrounder(Bot):
         if slips_up(self):
             return random_choice(self.luck, view)
         me = view.me
-        set_to_launch = is_ready(view, me) and cost_of_launching(view, me) <= me.berrys
+        set_to_launch = is_armed(view, me)
         self._waited = (self._waited + 1) * set_to_launch
         pull = self.pull * launches_matter(view)
         best, least, in_reach = SHIP, inf, islands_in_reach(view, me, view.spin)
@@ -122,8 +124,7 @@ def card_to_play(bot: Allrounder, view: View) -> int:
         target = view.players[seat]
         if card == Card.STEAL_CREW and target.in_hand & ~obtained(view.me) == 0:
             continue
-        # Ties go clockwise, so that no seat is picked on.
-        clockwise = seat - view.seat + (len(view.players) if seat < view.seat else 0)
+        clockwise = seats_clockwise(view, seat)
         worth = bot.envy * progress(target) - bot.caution * target.hand_size - clockwise / 1000
         best, most = (action, worth) if worth > most else (best, most)
     return best
@@ -147,7 +148,7 @@ def token_to_launch(bot: Allrounder, view: View) -> int:
 def purchase(bot: Allrounder, view: View) -> int:
     me = view.me
     saving = is_ready(view, me) or (bot.gear_first and launches_matter(view))
-    gear = gear_wanted(view, me, 1)
+    gear = gear_wanted(view, me)
     if saving and gear != NOTHING and has(view.choices, gear):
         return gear
     reserve = cost_of_launching(view, me) + view.rules.prices.meat * is_ready(view, me)

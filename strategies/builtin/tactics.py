@@ -7,6 +7,7 @@ from simulator.game.choices import (
     BUY_MEAT,
 )
 from simulator.game.crew import obtained
+from simulator.game.launch import is_ready
 from simulator.game.pieces import Secret
 from simulator.game.state import Player, View
 from simulator.rules.model import Ending
@@ -24,11 +25,11 @@ def launches_matter(view: View) -> bool:
 
 
 @compiled
-def gear_wanted(view: View, me: Player, launches: int) -> int:
-    """The purchase still needed for so many launches, or NOTHING."""
+def gear_wanted(view: View, me: Player) -> int:
+    """The purchase still needed for a launch, or NOTHING."""
     if not me.launcher:
         return BUY_LAUNCHER
-    return BUY_MEAT if me.meat < view.rules.launch.meat * launches else NOTHING
+    return BUY_MEAT if me.meat < view.rules.launch.meat else NOTHING
 
 
 @compiled
@@ -36,6 +37,18 @@ def cost_of_launching(view: View, player: Player) -> int:
     """The Berrys that a player must still spend before a launch."""
     prices, meat = view.rules.prices, max(view.rules.launch.meat - player.meat, 0)
     return prices.launcher * (not player.launcher) + prices.meat * meat
+
+
+@compiled
+def is_armed(view: View, player: Player) -> bool:
+    """Whether a player could launch in its next turn, with what lies open."""
+    return is_ready(view, player) and cost_of_launching(view, player) <= player.berrys
+
+
+@compiled
+def seats_clockwise(view: View, seat: int) -> int:
+    """How far round the table a seat is. Ties go clockwise, so that no seat is picked on."""
+    return seat - view.seat + (len(view.players) if seat < view.seat else 0)
 
 
 @compiled

@@ -68,7 +68,6 @@ OPTIONS: dict[str, Callable[[Any], Any]] = {
     "no_charts": _switch("--no-charts", "Write tables only: no charts, and no page."),
     "json": _switch("--json", "Print one JSON object, and nothing else."),
 }
-GAMES_HELP = "Games for each run, such as 100000, 100k or 1e6."
 BOTS_HELP = (
     "One bot for every seat, or one for each seat: NAME, NAME:PARAMETER=VALUE, FILE.py or "
     "FILE.toml. `vm-sim bots` lists the names."
@@ -87,7 +86,7 @@ def with_options(*names: str) -> Callable[[Command], Command]:
 
 
 def shared_options(
-    games: str = GAMES_HELP, bots: str | None = BOTS_HELP, without: tuple[str, ...] = ()
+    games: str, bots: str | None, without: tuple[str, ...] = ()
 ) -> Callable[[Command], Command]:
     """Adds every shared option. `games` and `bots` are their help; with None there is no --bots."""
 

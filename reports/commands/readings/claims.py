@@ -10,7 +10,7 @@ from reports.context import lengths_mislead
 from reports.metrics import EDGE, METRICS, Metric
 from reports.statistics import Estimate, all_at_once, jackknife, measure
 from reports.thresholds import Level, Threshold, threshold_of, thresholds_with
-from reports.totals import Totals, Values, ratio
+from reports.totals import Totals, Values, bot_rates
 from reports.units import PERCENT, POINTS, Unit
 from reports.variants import (
     IN_FORCE,
@@ -168,7 +168,7 @@ def _best_style(record: Record, names: Sequence[str], margin: float) -> Claim:
     best, arms = record.notes["best_style"], {name: record.arms[styles_arm(name)] for name in names}
 
     def rivals_ahead(totals: Totals) -> Values:
-        rates = ratio(totals["bot_wins"], totals["bot_seats"])
+        rates = bot_rates(totals)
         return np.asarray(np.delete(rates, best, axis=1) - rates[:, [best]])
 
     # As a metric, the largest of these gets an interval that allows for picking the largest.

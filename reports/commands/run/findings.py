@@ -8,7 +8,7 @@ from reports.context import FEWEST_TO_JUDGE, lengths_mislead, pace
 from reports.metrics import FEWEST_DEALS, METRICS
 from reports.statistics import Estimate, all_at_once, jackknife, measure
 from reports.thresholds import THRESHOLDS, Level
-from reports.totals import Totals, Values, fair_share, finished_games
+from reports.totals import Totals, Values, bot_rates, fair_share, finished_games
 from reports.units import GAP, MINUTES, PERCENT, TURNS, counted
 from reports.words import in_words
 from simulator.running.tallies import Played
@@ -116,7 +116,7 @@ def _bots(played: Played, bots: pd.DataFrame) -> Finding:
 
 def _is_ahead(played: Played, best: int, other: int) -> bool:
     def lead(totals: Totals) -> Values:
-        rates = totals["bot_wins"] / totals["bot_seats"]
+        rates = bot_rates(totals)
         return rates[:, best] - rates[:, other]
 
     # Any bot might have come first by luck.

@@ -5,7 +5,7 @@ from simulator.game.board import berth_cell, steps_between
 from simulator.game.crew import obtained
 from simulator.game.launch import hit_chance_at, is_ready
 from simulator.game.pieces import BERTHS, WHOLE_CREW, Card
-from simulator.game.state import Player, View
+from simulator.game.state import View
 from simulator.rules.model import Ending
 from strategies.builtin.tactics import cost_of_launching
 
@@ -25,12 +25,6 @@ def crew_cards(view: View) -> int:
     """The cards in hand that could give a token."""
     lacking = obtained(view.me) != WHOLE_CREW
     return (view.hand[Card.RECRUIT] + view.hand[Card.STEAL_CREW]) * lacking
-
-
-@compiled
-def is_armed(view: View, player: Player) -> bool:
-    """Whether a player could launch in its next turn, with what lies open."""
-    return is_ready(view, player) and cost_of_launching(view, player) <= player.berrys
 
 
 @compiled

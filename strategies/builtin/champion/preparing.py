@@ -19,14 +19,16 @@ from simulator.game.pieces import CREW_SIZE, WHOLE_CREW, Card
 from simulator.game.prepare import spendable
 from simulator.game.state import View
 from simulator.rules.model import Ending
-from strategies.builtin.champion.outlook import crew_cards, is_armed, shot
+from strategies.builtin.champion.outlook import crew_cards, shot
 from strategies.builtin.champion.weights import Weights
 from strategies.builtin.tactics import (
     NOTHING,
     cost_of_launching,
     gear_wanted,
+    is_armed,
     launches_matter,
     scarcest,
+    seats_clockwise,
 )
 from strategies.helpers import opponents
 
@@ -46,7 +48,7 @@ def best_action(bot: Weights, view: View) -> int:
     if action != NOTHING:
         return action
     if go and is_ready(view, me):
-        gear = gear_wanted(view, me, 1)
+        gear = gear_wanted(view, me)
         wish = FIRST_LAUNCH + scarcest(view, me.in_hand) if launchable(view) else gear
         if wish != NOTHING and has(view.choices, wish):
             return wish
@@ -102,8 +104,7 @@ def attack_worth(bot: Weights, view: View, card: int, seat: int, go: bool) -> fl
     # An attack that went through this turn shows that the hand holds no Mirror.
     safe = bot._probed_turn[seat] == view.turn and bot._probed_hand[seat] == target.hand_size
     risk = 0.0 if safe else 3 * target.hand_size / (target.hand_size + 2)
-    # Ties go clockwise, so that no seat is picked on.
-    worth = -(seat - view.seat + (len(view.players) if seat < view.seat else 0)) / 1e6
+    worth = -seats_clockwise(view, seat) / 1e6
     need = target.in_hand & ~obtained(me) != 0
     if not launches_matter(view):
         # The race is too short to keep a card for a better moment.
@@ -136,7 +137,7 @@ def purchase(bot: Weights, view: View, threat: int) -> int:
     if has(view.choices, BUY_LAUNCHER) and launcher > 0:
         return BUY_LAUNCHER
     meat = bot.meat + bot.meat_ready * ready
-    if has(view.choices, BUY_MEAT) and gear_wanted(view, me, 1) == BUY_MEAT and meat > 0:
+    if has(view.choices, BUY_MEAT) and gear_wanted(view, me) == BUY_MEAT and meat > 0:
         return BUY_MEAT
     surplus = (spendable(view) - cost_of_launching(view, me)) / prices.card
     card = bot.card + bot.card_missing * (CREW_SIZE - count(obtained(me)))

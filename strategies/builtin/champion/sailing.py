@@ -7,18 +7,18 @@ from simulator.compiling import compiled, compiled_apart
 from simulator.game.board import move_towards, steps_to_goal
 from simulator.game.choices import SHIP
 from simulator.game.state import View
-from strategies.builtin.champion.outlook import is_armed, is_set, shot
+from strategies.builtin.champion.outlook import is_set, shot
 from strategies.builtin.champion.weights import Weights
-from strategies.builtin.tactics import SECRET_WORTH, launches_matter
+from strategies.builtin.tactics import SECRET_WORTH, is_armed, launches_matter
 
 NEAR = 6  # steps within which an island counts as company
 
 
 @compiled
 def best_goal(bot: Weights, view: View) -> int:
-    me, set_to_launch = view.me, is_set(view)
-    bot._waited = (bot._waited + 1) * is_armed(view, me)
-    bot._hoarded = (bot._hoarded + 1) * (set_to_launch and not is_armed(view, me))
+    me, set_to_launch, armed = view.me, is_set(view), is_armed(view, view.me)
+    bot._waited = (bot._waited + 1) * armed
+    bot._hoarded = (bot._hoarded + 1) * (set_to_launch and not armed)
     landing = bot.land + bot.land_laden * count(me.in_hand) + bot.land_set * set_to_launch
     best, most = SHIP, -inf
     for goal in members(view.choices, 0):
