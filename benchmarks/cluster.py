@@ -8,13 +8,13 @@ from contextlib import closing
 
 from measuring import measure, warm_up
 
+from simulator.records.arms import lineup_arm
 from simulator.rules.model import Rules
-from simulator.running.arms import table_of
 from simulator.running.cluster import Cluster
 from simulator.running.pool import Pool, Task
 from simulator.running.threads import Threads, usable_cores
-from strategies.binding import bind
-from strategies.loading import builtin
+from strategies.loading.binding import bind
+from strategies.loading.entrants import builtin
 
 CHUNKS = 200
 
@@ -24,7 +24,7 @@ def chunk_cost(pool: Pool) -> tuple[float, float]:
 
     With a local cluster, this process holds the scheduler too.
     """
-    arm = table_of("run", Rules(), [builtin("baseline")])
+    arm = lineup_arm("run", Rules(), [builtin("baseline")])
     trips, cpu = [], []
     for number in range(CHUNKS):
         began, used = time.perf_counter(), time.process_time()

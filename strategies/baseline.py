@@ -2,8 +2,6 @@
 
 from collections.abc import Iterable
 
-from simulator.bits import first, has, members
-from simulator.compiling import compiled
 from simulator.game.board import islands_open_to
 from simulator.game.choices import (
     BUY_CARD,
@@ -17,9 +15,11 @@ from simulator.game.choices import (
 )
 from simulator.game.crew import obtained
 from simulator.game.launch import is_ready
-from simulator.game.pieces import CREW_SIZE, Card
 from simulator.game.state import View
-from simulator.lanes import place_of_least
+from simulator.native import compiled
+from simulator.native.bits import first, has, members
+from simulator.native.vectors import place_of_least
+from simulator.rules.pieces import CREW_SIZE, Card
 
 OWN_CARDS = (Card.VOUCHER, Card.RECRUIT, Card.MIRROR)
 NUISANCES = (Card.STEAL_MEAT, Card.STEAL_BERRYS, Card.STORM, Card.CURRENT)

@@ -1,11 +1,21 @@
 """The class that every bot extends."""
 
+from dataclasses import dataclass
 from typing import ClassVar
 
-from simulator.bits import first
-from simulator.game.luck import Stream
 from simulator.game.state import View
+from simulator.native.bits import first
+from simulator.rules.luck import Stream
 from strategies.baseline import baseline_action, most_plentiful, nearest_island, worth_taking
+
+
+@dataclass(frozen=True)
+class Between:
+    """Marks a parameter with the values that it takes, and that training searches."""
+
+    low: float
+    high: float
+    about: str = ""
 
 
 class Bot:

@@ -5,14 +5,15 @@ Seats and islands count from 0 here. A helper raises when given one that does no
 
 from collections.abc import Iterable
 
-from simulator.bits import has, members, only
-from simulator.compiling import compiled
-from simulator.game import board, crew, launch, luck, prepare, turn
+from simulator.game import board, crew, launch, prepare, turn
 from simulator.game.choices import FIRST_LAUNCH, FIRST_PLAY_OF, SHIP, is_attack
-from simulator.game.luck import Stream
-from simulator.game.pieces import CARD_KINDS, CREW_SIZE
 from simulator.game.state import View
+from simulator.native import compiled
+from simulator.native.bits import has, members, only
+from simulator.rules import luck
 from simulator.rules.limits import MAX_PLAYERS
+from simulator.rules.luck import Stream
+from simulator.rules.pieces import CARD_KINDS, CREW_SIZE
 
 LARGEST_BOUND = 1 << 31
 

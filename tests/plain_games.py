@@ -1,10 +1,10 @@
 """Games played with no compiled code: the uncompiled rules, and bots as plain Python."""
 
-from simulator.game.luck import Purpose, Stream, derive, start_stream
+from simulator.basics.structs import allocate
 from simulator.game.setup import set_up
 from simulator.rules.limits import MAX_PLAYERS
-from simulator.structs import allocate
-from strategies.binding import bind
+from simulator.rules.luck import Purpose, Stream, derive, start_stream
+from strategies.loading.binding import bind
 from tests.simulator.game.scene import Scene
 
 

@@ -5,7 +5,7 @@ from math import ceil, sqrt
 from hypothesis import reject
 from hypothesis import strategies as st
 
-from simulator.errors import InputError
+from simulator.basics.errors import InputError
 from simulator.rules.building import change_rules
 from simulator.rules.keys import KEYS, Key
 from simulator.rules.limits import MAX_BOARD_SIZE

@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from simulator.errors import InputError as InputError
-    from simulator.errors import RunError as RunError
-    from simulator.errors import VmSimError as VmSimError
-    from simulator.errors import VmSimWarning as VmSimWarning
+    from simulator.basics.errors import InputError as InputError
+    from simulator.basics.errors import RunError as RunError
+    from simulator.basics.errors import VmSimError as VmSimError
+    from simulator.basics.errors import VmSimWarning as VmSimWarning
     from vm_sim.bot_kit import *  # noqa: F403
     from vm_sim.experiments.audit import audit as audit
     from vm_sim.experiments.bots import list_bots as list_bots
@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from vm_sim.experiments.sweep import sweep as sweep
     from vm_sim.experiments.train import train_bot as train_bot
     from vm_sim.experiments.tune import tune as tune
-    from vm_sim.result import Result as Result
+    from vm_sim.pipeline.result import Result as Result
 
 # No module of this package may share a name with these: importing it would hide the function.
 _HOMES = {
@@ -49,18 +49,18 @@ _HOMES = {
     "new_bot": "vm_sim.experiments.bots",
     "check_bot": "vm_sim.experiments.check",
     "train_bot": "vm_sim.experiments.train",
-    "Result": "vm_sim.result",
-    "VmSimError": "simulator.errors",
-    "InputError": "simulator.errors",
-    "RunError": "simulator.errors",
-    "VmSimWarning": "simulator.errors",
+    "Result": "vm_sim.pipeline.result",
+    "VmSimError": "simulator.basics.errors",
+    "InputError": "simulator.basics.errors",
+    "RunError": "simulator.basics.errors",
+    "VmSimWarning": "simulator.basics.errors",
 }
 _BOT_KIT = "vm_sim.bot_kit"
 
 
 def __getattr__(name: str) -> Any:
     if name == "__version__":
-        return import_module("simulator.version").VERSION
+        return import_module("simulator.basics.version").VERSION
     if name == "__all__":
         return [*_HOMES, *import_module(_BOT_KIT).__all__]
     if name not in _HOMES and (name.startswith("_") or name not in __getattr__("__all__")):

@@ -1,7 +1,6 @@
 """The public names for writing a bot. Users import them from `vm_sim` itself."""
 
 from simulator.game.choices import BUY_CARD, BUY_LAUNCHER, BUY_MEAT, SHIP, STOP
-from simulator.game.pieces import Card, Crew, Secret
 from simulator.game.state import View
 from simulator.rules.model import (
     EarthquakeReading,
@@ -12,9 +11,9 @@ from simulator.rules.model import (
     PathReading,
     StormReading,
 )
+from simulator.rules.pieces import Card, Crew, Secret
 from strategies.baseline import baseline_action, nearest_island
-from strategies.bot import Bot
-from strategies.fields import Between
+from strategies.bot import Between, Bot
 from strategies.helpers import (
     attack_action,
     can,

@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from reports.charts.chart import Chart
-from reports.charts.pieces import say_nothing_to_draw
+from reports.charts.plots import say_nothing_to_draw
 from reports.charts.style import BLUE, ORANGE
-from reports.context import lengths_mislead
-from reports.totals import finished_games, total
-from reports.units import MINUTES, PERCENT
-from simulator.running.tallies import Played
+from reports.measures.totals import finished_games, total
+from reports.measures.units import MINUTES, PERCENT
+from reports.wording.captions import lengths_mislead
+from simulator.records.tallies import Played
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

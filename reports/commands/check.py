@@ -5,14 +5,14 @@ from typing import Any
 
 import pandas as pd
 
-from reports.context import UNFINISHED_LIMIT, games_played
-from reports.report import Report, Section
-from reports.statistics import bot_win_rate, edge_of_lone_bot
-from reports.table import Table
-from reports.totals import fair_share, total
-from reports.units import PERCENT, POINTS, counted
-from simulator.running.tallies import Played
-from simulator.storage.record import Record
+from reports.contents.report import Report, Section
+from reports.contents.table import Table
+from reports.measures.statistics import bot_win_rate, edge_of_lone_bot
+from reports.measures.totals import fair_share, total
+from reports.measures.units import PERCENT, POINTS, counted
+from reports.wording.captions import UNFINISHED_LIMIT, games_played
+from simulator.records.record import Record
+from simulator.records.tallies import Played
 
 UNREPEATABLE = (
     "NOT repeatable: the same deals gave other games a second time, so no result with this bot "

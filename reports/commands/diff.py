@@ -10,15 +10,15 @@ import pandas as pd
 
 from reports.charts.chart import Chart
 from reports.charts.lengths import overlaid_lengths
-from reports.charts.pieces import intervals, rows_height
+from reports.charts.plots import intervals, rows_height
 from reports.charts.style import BLUE, ORANGE, SOFT
-from reports.context import footer
-from reports.metrics import Metric
-from reports.report import Report, Section
-from reports.statistics import Estimate, measure
-from reports.table import Table
-from reports.units import TENTHS
-from reports.variants import (
+from reports.contents.report import Report, Section
+from reports.contents.table import Table
+from reports.measures.metrics import Metric
+from reports.measures.statistics import Estimate, measure
+from reports.measures.units import TENTHS
+from reports.wording.captions import footer
+from reports.wording.rule_changes import (
     AFTER,
     BEFORE,
     Answer,
@@ -32,9 +32,9 @@ from reports.variants import (
     what_changed,
     without_repeats,
 )
-from reports.words import listed
+from reports.wording.words import listed
+from simulator.records.record import Record
 from simulator.rules.keys import differences
-from simulator.storage.record import Record
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -11,15 +11,15 @@ import numpy as np
 import pandas as pd
 
 from reports.charts.chart import Chart
-from reports.charts.pieces import label_rows, rows_height, say_nothing_to_draw
+from reports.charts.plots import label_rows, rows_height, say_nothing_to_draw
 from reports.charts.style import BLUE, FAINT, INK, ORANGE
-from reports.context import footer, lengths_mislead
-from reports.metrics import Metric
-from reports.report import Report, Section
-from reports.statistics import Estimate, measure
-from reports.table import Table
-from reports.units import counted
-from reports.variants import (
+from reports.contents.report import Report, Section
+from reports.contents.table import Table
+from reports.measures.metrics import Metric
+from reports.measures.statistics import Estimate, measure
+from reports.measures.units import counted
+from reports.wording.captions import footer, lengths_mislead
+from reports.wording.rule_changes import (
     IN_FORCE,
     MAIN_METRICS,
     Answer,
@@ -31,8 +31,8 @@ from reports.variants import (
     variant_warnings,
     written,
 )
-from reports.words import listed
-from simulator.storage.record import Record
+from reports.wording.words import listed
+from simulator.records.record import Record
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -12,15 +12,15 @@ import pandas as pd
 
 from reports.charts.chart import Chart
 from reports.charts.style import BLUE, FAINT, INK, ORANGE, SOFT
-from reports.context import footer, lengths_mislead
-from reports.report import Report, Section
-from reports.statistics import Estimate, edge_of_lone_bot, jackknife, wilson
-from reports.table import Table
-from reports.thresholds import THRESHOLDS
-from reports.totals import Totals, Values
-from reports.units import GAP, PERCENT, POINTS, counted
-from simulator.running.tallies import Played
-from simulator.storage.record import Record
+from reports.contents.report import Report, Section
+from reports.contents.table import Table
+from reports.measures.statistics import Estimate, edge_of_lone_bot, jackknife, wilson
+from reports.measures.thresholds import THRESHOLDS
+from reports.measures.totals import Totals, Values
+from reports.measures.units import GAP, PERCENT, POINTS, counted
+from reports.wording.captions import footer, lengths_mislead
+from simulator.records.record import Record
+from simulator.records.tallies import Played
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

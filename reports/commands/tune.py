@@ -11,15 +11,15 @@ import pandas as pd
 
 from reports.charts.chart import Chart
 from reports.charts.lengths import overlaid_lengths
-from reports.charts.pieces import intervals, rows_height
+from reports.charts.plots import intervals, rows_height
 from reports.charts.style import BLUE, ORANGE
-from reports.context import footer, lengths_mislead
-from reports.metrics import Metric
-from reports.report import Report, Section
-from reports.statistics import Estimate, measure
-from reports.table import Table
-from reports.units import counted
-from reports.variants import (
+from reports.contents.report import Report, Section
+from reports.contents.table import Table
+from reports.measures.metrics import Metric
+from reports.measures.statistics import Estimate, measure
+from reports.measures.units import counted
+from reports.wording.captions import footer, lengths_mislead
+from reports.wording.rule_changes import (
     AFTER,
     BEFORE,
     Answer,
@@ -31,10 +31,10 @@ from reports.variants import (
     what_changed,
     written,
 )
-from reports.words import listed
+from reports.wording.words import listed
+from simulator.records.record import Record
 from simulator.rules.keys import Value, differences, value_of
 from simulator.rules.printing import WIDTH, rules_file
-from simulator.storage.record import Record
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

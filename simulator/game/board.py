@@ -1,10 +1,10 @@
 """Rules 3, 9 and 11: berths, distances and moves. These read only what lies open."""
 
-from simulator.bits import members, only, only_if
-from simulator.compiling import compiled, compiled_apart
 from simulator.game.choices import SHIP
 from simulator.game.state import Player, View
-from simulator.lanes import places_at_most, small
+from simulator.native import compiled, compiled_apart
+from simulator.native.bits import members, only, only_if
+from simulator.native.vectors import places_at_most, small
 from simulator.rules.limits import MAX_ISLANDS
 from simulator.rules.model import PathReading
 

@@ -1,15 +1,15 @@
 """Rules 22 to 30: what each card does."""
 
-from simulator.compiling import compiled, compiled_apart
+from simulator.game.announcing import ask, note, note_card
 from simulator.game.board import measure
 from simulator.game.choices import Decision, is_attack
 from simulator.game.crew import recruit
 from simulator.game.deck import spend_card
 from simulator.game.events import Event, Fate
-from simulator.game.notes import ask, note, note_card
-from simulator.game.pieces import Card
 from simulator.game.playable import survey
 from simulator.game.state import Game
+from simulator.native import compiled, compiled_apart
+from simulator.rules.pieces import Card
 
 YES_OR_NO = 0b11
 

@@ -2,15 +2,15 @@
 
 from itertools import accumulate
 
-from simulator.compiling import compiled
-from simulator.game.pieces import ATTACKS, CREW_SIZE, Card
-from simulator.named import Named
+from simulator.basics.enums import GameEnum
+from simulator.native import compiled
 from simulator.rules.limits import MAX_ISLANDS, MAX_PLAYERS
+from simulator.rules.pieces import ATTACKS, CREW_SIZE, Card
 
 CHOICE_LIMIT = 63
 
 
-class Decision(Named):
+class Decision(GameEnum):
     """Each is answered by the bot's method of that name."""
 
     PREPARE = 0  # an action, or STOP

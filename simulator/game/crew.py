@@ -1,14 +1,14 @@
 """Rules 2 and 15: crew tokens and the bag."""
 
-from simulator.bits import count, has, only
-from simulator.compiling import compiled, compiled_apart
+from simulator.game.announcing import note, win
 from simulator.game.events import Event
-from simulator.game.luck import below
-from simulator.game.notes import note, win
-from simulator.game.pieces import WHOLE_CREW, Crew
 from simulator.game.playable import survey
 from simulator.game.state import Game, Player, View
+from simulator.native import compiled, compiled_apart
+from simulator.native.bits import count, has, only
+from simulator.rules.luck import below
 from simulator.rules.model import Ending
+from simulator.rules.pieces import WHOLE_CREW, Crew
 
 
 @compiled

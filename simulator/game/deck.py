@@ -1,13 +1,13 @@
 """Rules 6 and 14: drawing cards, and putting them under the deck."""
 
-from simulator.bits import has
-from simulator.compiling import compiled, compiled_apart
+from simulator.game.announcing import note, note_card
 from simulator.game.choices import PLAYS_OF
 from simulator.game.events import Event, Fate
 from simulator.game.islands import earthquake
-from simulator.game.notes import note, note_card
-from simulator.game.pieces import Card
 from simulator.game.state import DECK_RING, Game
+from simulator.native import compiled, compiled_apart
+from simulator.native.bits import has
+from simulator.rules.pieces import Card
 
 
 @compiled_apart

@@ -2,10 +2,10 @@
 
 from enum import auto
 
-from simulator.named import Named
+from simulator.basics.enums import GameEnum
 
 
-class Event(Named):
+class Event(GameEnum):
     """Something to count. A comment gives the `detail` that comes with it, for transcripts."""
 
     TURNS = 0
@@ -71,7 +71,7 @@ class Event(Named):
 EVENTS = len(Event)
 
 
-class Fate(Named):
+class Fate(GameEnum):
     """What befell a card."""
 
     DRAWN = 0

@@ -1,15 +1,15 @@
 """Rules 12 to 18: the exploration wheel."""
 
-from simulator.compiling import compiled
+from simulator.game.announcing import note
 from simulator.game.board import berth_cell
 from simulator.game.crew import recruit
 from simulator.game.deck import draw_cards
 from simulator.game.events import Event
 from simulator.game.fights import start_fight
-from simulator.game.luck import below_fractions
-from simulator.game.notes import note
-from simulator.game.pieces import BERTHS, WHEEL_FACES, Face, Secret
 from simulator.game.state import Game
+from simulator.native import compiled
+from simulator.rules.luck import below_fractions
+from simulator.rules.pieces import BERTHS, WHEEL_FACES, Face, Secret
 
 
 @compiled

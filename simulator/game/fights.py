@@ -1,14 +1,14 @@
 """Rules 19 to 21: fighting Kuro."""
 
-from simulator.compiling import compiled, compiled_apart
+from simulator.game.announcing import ask, note
 from simulator.game.choices import Decision
 from simulator.game.crew import hand_over, peek_in_bag, tokens_in_bag
 from simulator.game.events import Event
-from simulator.game.luck import any_member
-from simulator.game.notes import ask, note
-from simulator.game.pieces import WHOLE_CREW
 from simulator.game.state import Game, View
+from simulator.native import compiled, compiled_apart
+from simulator.rules.luck import any_member
 from simulator.rules.model import ForfeitReading
+from simulator.rules.pieces import WHOLE_CREW
 
 LAST_IN_LINE = 1 << 62
 

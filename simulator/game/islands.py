@@ -1,15 +1,15 @@
 """Rules 4, 5 and 29: where the islands lie and what they hide."""
 
-from simulator.compiling import compiled, compiled_apart
+from simulator.game.announcing import note
 from simulator.game.board import measure
 from simulator.game.events import Event
-from simulator.game.layout import try_layout
-from simulator.game.luck import shuffle
-from simulator.game.notes import note
-from simulator.game.pieces import NO_ISLAND, Secret
 from simulator.game.state import Game
+from simulator.native import compiled, compiled_apart
+from simulator.rules.island_layout import try_layout
 from simulator.rules.limits import MAX_ISLANDS
+from simulator.rules.luck import shuffle
 from simulator.rules.model import EarthquakeReading
+from simulator.rules.pieces import NO_ISLAND, Secret
 
 
 @compiled_apart

@@ -1,13 +1,13 @@
 """Rules 31 to 33: launching, and winning by it."""
 
-from simulator.bits import count, has, members, only
-from simulator.compiling import compiled, compiled_apart
+from simulator.game.announcing import note, win
 from simulator.game.events import Event
-from simulator.game.luck import fraction
-from simulator.game.notes import note, win
-from simulator.game.pieces import WHOLE_CREW
 from simulator.game.state import Game, Player, View
+from simulator.native import compiled, compiled_apart
+from simulator.native.bits import count, has, members, only
+from simulator.rules.luck import fraction
 from simulator.rules.model import Ending, LauncherReading, MissReading
+from simulator.rules.pieces import WHOLE_CREW
 
 READY_HANDS = {
     Ending.LAUNCH: sum(only(tokens) for tokens in range(1, WHOLE_CREW + 1)),

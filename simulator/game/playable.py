@@ -1,10 +1,10 @@
 """Rules 22 to 30, last column: when each card can be played."""
 
-from simulator.bits import only_if
-from simulator.compiling import compiled
 from simulator.game.choices import FIRST_PLAY_OF
-from simulator.game.pieces import ATTACKS, WHOLE_CREW, Card
 from simulator.game.state import Game
+from simulator.native import compiled
+from simulator.native.bits import only_if
+from simulator.rules.pieces import ATTACKS, WHOLE_CREW, Card
 
 ATTACKS_ON_FIRST_SEAT = sum(1 << FIRST_PLAY_OF[card] for card in ATTACKS)
 

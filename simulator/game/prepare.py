@@ -1,7 +1,6 @@
 """Rule 8: the actions that open a turn."""
 
-from simulator.bits import only, only_if
-from simulator.compiling import compiled
+from simulator.game.announcing import ask, note
 from simulator.game.cards import play_card
 from simulator.game.choices import (
     BUY_CARD,
@@ -18,9 +17,10 @@ from simulator.game.choices import (
 from simulator.game.deck import draw_cards
 from simulator.game.events import Event
 from simulator.game.launch import launch_token, launchable
-from simulator.game.notes import ask, note
 from simulator.game.playable import playable
 from simulator.game.state import Game, View
+from simulator.native import compiled
+from simulator.native.bits import only, only_if
 from simulator.rules.model import Ending, StormReading
 
 

@@ -1,15 +1,15 @@
 """Rules 9 to 11 and 22: the sail step."""
 
-from simulator.bits import only
-from simulator.compiling import compiled
+from simulator.game.announcing import ask, note
 from simulator.game.board import islands_in_reach, islands_open_to, measure, move_towards
 from simulator.game.choices import SHIP, Decision
 from simulator.game.events import Event
 from simulator.game.explore import explore
-from simulator.game.luck import below
-from simulator.game.notes import ask, note
-from simulator.game.pieces import NO_ISLAND
 from simulator.game.state import Game, Phase
+from simulator.native import compiled
+from simulator.native.bits import only
+from simulator.rules.luck import below
+from simulator.rules.pieces import NO_ISLAND
 
 
 @compiled

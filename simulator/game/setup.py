@@ -2,18 +2,18 @@
 
 from itertools import accumulate
 
-from simulator.compiling import compiled, compiled_apart
+from simulator.basics.structs import clear, copy_into, fields_of, fill, resize
+from simulator.game.announcing import note
 from simulator.game.board import berth_cell
 from simulator.game.events import Event
 from simulator.game.islands import lay_islands, shuffle_secrets
 from simulator.game.launch import READY_HANDS
-from simulator.game.luck import FRACTIONS, Purpose, below, shuffle, start_stream
-from simulator.game.notes import note
-from simulator.game.pieces import BERTHS, CREW_SIZE, NOBODY, Card, Face, Secret
 from simulator.game.playable import survey
 from simulator.game.state import Game, Phase
+from simulator.native import compiled, compiled_apart
+from simulator.rules.luck import FRACTIONS, Purpose, below, shuffle, start_stream
 from simulator.rules.model import Rules
-from simulator.structs import clear, copy_into, fields_of, fill, resize
+from simulator.rules.pieces import BERTHS, CREW_SIZE, NOBODY, Card, Face, Secret
 
 
 def open_box(game: Game, rules: Rules) -> None:

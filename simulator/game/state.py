@@ -2,13 +2,13 @@
 
 from typing import Annotated
 
+from simulator.basics.enums import GameEnum
+from simulator.basics.structs import Pick, Room, Row, Size, Small, Word
 from simulator.game.events import EVENTS, FATES
-from simulator.game.luck import Stream
-from simulator.game.pieces import CARD_KINDS, CREW_SIZE, WHEEL_FACES
-from simulator.named import Named
 from simulator.rules.limits import MAX_BOARD_SIZE, MAX_ISLANDS, MAX_PLAYERS
+from simulator.rules.luck import Stream
 from simulator.rules.model import Rules
-from simulator.structs import Pick, Room, Row, Size, Small, Word
+from simulator.rules.pieces import CARD_KINDS, CREW_SIZE, WHEEL_FACES
 
 DECK_RING = 256  # a power of two with room for every card
 
@@ -83,7 +83,7 @@ class Seat:
     blank_cards: int  # a set of cards that go under the deck as they are drawn
 
 
-class Phase(Named):
+class Phase(GameEnum):
     PREPARING = 0
     SAILING = 1
     OVER = 2

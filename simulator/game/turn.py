@@ -1,18 +1,18 @@
 """The state machine: `apply` plays one choice, and runs on to the next real decision."""
 
-from simulator.bits import count, first, has
-from simulator.compiling import compiled
+from simulator.game.announcing import note
 from simulator.game.cards import answer_attack
 from simulator.game.choices import CHOICE_LIMIT, STOP, Decision
 from simulator.game.crew import hand_over
 from simulator.game.events import Event
 from simulator.game.fights import settle_fight
 from simulator.game.launch import is_ready
-from simulator.game.notes import note
 from simulator.game.playable import survey
 from simulator.game.prepare import offer_actions, take_action
 from simulator.game.sail import sail_to, set_sail
 from simulator.game.state import Game, Phase, View
+from simulator.native import compiled
+from simulator.native.bits import count, first, has
 
 NO_CHOICE = -1
 

@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 from functools import cache
 
-from simulator.errors import InputError
-from simulator.game.layout import try_layout
-from simulator.game.luck import Stream
+from simulator.basics.errors import InputError
+from simulator.rules.changes import RuleChanges, read_rule_changes
+from simulator.rules.island_layout import try_layout
 from simulator.rules.keys import KEYS, value_of
 from simulator.rules.limits import MAX_BOARD_SIZE, MAX_CARDS, MAX_ISLANDS
+from simulator.rules.luck import Stream
 from simulator.rules.model import Board, Rules
-from simulator.rules.settings import Settings, read_settings
 
 # At least 1 trial layout in 100 must succeed.
 LAYOUT_TRIALS = 500
@@ -21,12 +21,12 @@ def change_rules(rules: Rules, changes: Mapping[str, object]) -> Rules:
 
     A key whose value changes is no longer confirmed. A `confirmed` list replaces the old one.
     """
-    changed = merge(rules, read_settings(changes))
+    changed = merge(rules, read_rule_changes(changes))
     check_whole(changed)
     return changed
 
 
-def merge(rules: Rules, settings: Settings) -> Rules:
+def merge(rules: Rules, settings: RuleChanges) -> Rules:
     """As `change_rules`, but the result may still need other changes to make a game."""
     nested = rules.model_dump()
     for name, value in settings.values.items():

@@ -6,13 +6,13 @@ from os import PathLike, fsdecode
 from pathlib import Path
 from typing import Any
 
-from simulator.errors import InputError, VmSimWarning
+from simulator.basics.errors import InputError, VmSimWarning
+from simulator.basics.user_files import read_toml, shown_path
+from simulator.basics.values import shown
 from simulator.rules.building import change_rules, check_whole, merge
+from simulator.rules.changes import CONFIRMED, RuleChanges, read_rule_changes
 from simulator.rules.keys import KEYS, SECTIONS, differences, flatten
 from simulator.rules.model import Rules
-from simulator.rules.settings import CONFIRMED, Settings, read_settings
-from simulator.rules.values import shown
-from simulator.user_files import read_toml, shown_path
 
 RulesSource = Rules | Mapping[str, object] | str | PathLike[str] | None
 
@@ -21,11 +21,11 @@ def load_rules(source: RulesSource, changes: Mapping[str, object] | None = None)
     """The defaults, then `source`, then `changes`. Only the result must make a game."""
     settings = _settings_in(source)
     file = shown_path(Path(fsdecode(source))) if isinstance(source, str | PathLike) else None
-    if file and settings == Settings():
+    if file and settings == RuleChanges():
         message = f"The rules file {file} sets nothing, so the defaults apply. Was it saved?"
         warnings.warn(message, VmSimWarning, stacklevel=2)
     given = merge(Rules(), settings)
-    rules = merge(given, read_settings({} if changes is None else changes))
+    rules = merge(given, read_rule_changes({} if changes is None else changes))
     try:
         check_whole(rules)
     except InputError as error:
@@ -50,17 +50,17 @@ def rules_from_json(stored: Mapping[str, Any]) -> Rules:
     return change_rules(Rules(), stored)
 
 
-def _settings_in(source: RulesSource) -> Settings:
+def _settings_in(source: RulesSource) -> RuleChanges:
     if source is None:
-        return Settings()
+        return RuleChanges()
     if isinstance(source, Rules):
-        return read_settings({**differences(Rules(), source), CONFIRMED: source.confirmed})
+        return read_rule_changes({**differences(Rules(), source), CONFIRMED: source.confirmed})
     if isinstance(source, Mapping):
-        return read_settings(source)
+        return read_rule_changes(source)
     if not isinstance(source, str | PathLike) or source == "":
         raise InputError(f"The rules must be a file's path or a dict of keys, not {shown(source)}.")
     file = read_toml(Path(fsdecode(source)), "rules file", SECTIONS)
-    settings = Settings()
+    settings = RuleChanges()
     for name, entry in file.entries.items():
         with file.reading(name):
             settings.add(name, entry.value)

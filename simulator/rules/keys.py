@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import reduce
 from typing import Any, Literal, cast
 
-from simulator.named import Named
+from simulator.basics.enums import GameEnum
 from simulator.rules.limits import MAX_AMOUNT, MAX_SPINNER_FACES
 from simulator.rules.model import Rules, Section
 
@@ -17,7 +17,7 @@ Standing = Literal["stated", "assumed", "confirmed", "changed"]
 @dataclass(frozen=True)
 class Key:
     name: str
-    kind: type  # int, float, bool, tuple (of whole numbers), or a Named enum of words
+    kind: type  # int, float, bool, tuple (of whole numbers), or a GameEnum of words
     default: Value
     low: float | None
     high: float | None
@@ -26,9 +26,9 @@ class Key:
     stated: bool
 
     @property
-    def words(self) -> dict[str, Named]:
+    def words(self) -> dict[str, GameEnum]:
         """The words that this key takes, if it takes words."""
-        if not issubclass(self.kind, Named):
+        if not issubclass(self.kind, GameEnum):
             return {}
         return {str(_plain(member)): member for member in self.kind}
 
@@ -46,7 +46,7 @@ class Key:
 
 
 def _plain(value: Any) -> Value:
-    if isinstance(value, Named):
+    if isinstance(value, GameEnum):
         return value.key.replace("_", "-")
     return list(value) if isinstance(value, tuple) else cast(Value, value)
 

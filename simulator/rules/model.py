@@ -7,7 +7,8 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from simulator.named import Named
+from simulator.basics.enums import GameEnum
+from simulator.basics.structs import PYTHON_ONLY, Room
 from simulator.rules.limits import (
     MAX_ACTIONS,
     MAX_AMOUNT,
@@ -18,42 +19,41 @@ from simulator.rules.limits import (
     MAX_ROUNDS,
     MAX_SPINNER_FACES,
 )
-from simulator.structs import PYTHON_ONLY, Room
 
 
-class Ending(Named):
+class Ending(GameEnum):
     LAUNCH = 0
     LAUNCH_TOGETHER = 1
     COLLECT = 2
 
 
-class PathReading(Named):
+class PathReading(GameEnum):
     FREE = 0
     STRAIGHT = 1
 
 
-class EarthquakeReading(Named):
+class EarthquakeReading(GameEnum):
     CONTENTS = 0
     PLACES = 1
 
 
-class StormReading(Named):
+class StormReading(GameEnum):
     SAILING = 0
     TURN = 1
 
 
-class ForfeitReading(Named):
+class ForfeitReading(GameEnum):
     LOSER = 0
     KURO = 1
     RANDOM = 2
 
 
-class MissReading(Named):
+class MissReading(GameEnum):
     KEEP = 0
     BAG = 1
 
 
-class LauncherReading(Named):
+class LauncherReading(GameEnum):
     KEPT = 0
     SPENT = 1
 

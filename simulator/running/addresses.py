@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable
 from importlib.util import find_spec
 
-from simulator.errors import InputError
-from simulator.rules.values import shown, unquoted
-from simulator.running.arms import Entrant
+from simulator.basics.errors import InputError
+from simulator.basics.values import shown, unquoted
+from simulator.records.arms import Entrant
 
 LOCAL = "local"
 ADDRESS = re.compile(r"((tcp|tls)://)?([\w.-]+|\[[0-9a-f:.]+\]):(?P<port>[0-9]{1,5})/?", re.I)

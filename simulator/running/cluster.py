@@ -18,9 +18,9 @@ from distributed import Client, KilledWorker, LocalCluster
 from distributed.client import ClosedClientError
 from distributed.versions import VersionMismatchWarning
 
-from simulator.errors import RunError, VmSimError
+from simulator.basics.errors import RunError, VmSimError
+from simulator.engine.bot_interface import Binder
 from simulator.running.addresses import LOCAL
-from simulator.running.contract import Binder
 from simulator.running.pool import Reply, Task
 from simulator.running.remote import edition, errand, packed
 

@@ -3,10 +3,10 @@
 import math
 from collections.abc import Iterator
 
-from simulator.running.chunks import Chunk
-from simulator.running.contract import BotError
+from simulator.engine.bot_interface import BotError
+from simulator.engine.chunks import Chunk
+from simulator.records.tallies import Played, merge
 from simulator.running.pool import Reply, Task
-from simulator.running.tallies import Played, merge
 
 # Bounds the memory of a task's per-game rows.
 MOST_ROWS = 8_192

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Protocol
 
-from simulator.running.arms import Arm
-from simulator.running.chunks import Chunk, Stopped, play_chunk
-from simulator.running.contract import Binder, BotError
+from simulator.engine.bot_interface import Binder, BotError
+from simulator.engine.chunks import Chunk, Stopped, play_chunk
+from simulator.records.arms import Arm
 
 
 @dataclass(frozen=True, eq=False)

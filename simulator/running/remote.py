@@ -9,12 +9,12 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from simulator.errors import VmSimWarning
+from simulator.basics.errors import VmSimWarning
+from simulator.basics.version import VERSION
+from simulator.engine.bot_interface import Binder
+from simulator.engine.chunks import get_ready
 from simulator.running.addresses import refuse_live
-from simulator.running.chunks import get_ready
-from simulator.running.contract import Binder
 from simulator.running.pool import Reply, Task, carry_out
-from simulator.version import VERSION
 
 
 @cache

@@ -9,17 +9,17 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from simulator.errors import VmSimError
-from simulator.running.arms import Arm
-from simulator.running.chunks import get_ready
-from simulator.running.contract import Binder
+from simulator.basics.errors import VmSimError
+from simulator.basics.version import ENGINE_VERSION
+from simulator.engine.bot_interface import Binder
+from simulator.engine.chunks import get_ready
+from simulator.records.arms import Arm
+from simulator.records.tallies import Played
 from simulator.running.jobs import Job
 from simulator.running.pool import Pool, Task
-from simulator.running.tallies import Played
 from simulator.running.threads import interruptibly
 from simulator.storage.games import GameRows
 from simulator.storage.store import Store
-from simulator.version import ENGINE_VERSION
 
 CHECKPOINT_SECONDS = 2.0
 POLL_SECONDS = 0.1

@@ -6,8 +6,8 @@ from itertools import combinations, permutations
 from math import comb, log, perm
 from random import Random
 
+from simulator.records.arms import Arm, Entrant, Seating, rotations
 from simulator.rules.model import Rules
-from simulator.running.arms import Arm, Entrant, Seating, rotations
 
 # Up to this many seatings, all of them are played.
 MOST_ORDERS = 720

@@ -8,7 +8,7 @@ from concurrent.futures import Future, wait
 from queue import Empty, SimpleQueue
 from typing import TypeVar
 
-from simulator.running.contract import Binder
+from simulator.engine.bot_interface import Binder
 from simulator.running.pool import Reply, Task, carry_out
 
 CLOSE_SECONDS = 0.5

@@ -5,8 +5,8 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from simulator.errors import InputError, RunError
-from simulator.user_files import shown_path
+from simulator.basics.errors import InputError, RunError
+from simulator.basics.user_files import shown_path
 
 # A file is written under this name first. The folder's lock keeps it to one writer.
 DRAFT = ".vm-sim.draft"

@@ -10,10 +10,10 @@ from typing import Any
 
 import numpy as np
 
+from simulator.records.arms import Arm, Entrant, Handicap
+from simulator.records.record import Settings
+from simulator.records.tallies import Tallies
 from simulator.rules.files import rules_from_json, rules_to_json
-from simulator.running.arms import Arm, Entrant, Handicap
-from simulator.running.tallies import Tallies
-from simulator.storage.record import Settings
 
 Json = dict[str, Any]
 # The text of bots' Python files, by its SHA-256. Entrants refer to it, so that it is stored once.

@@ -13,7 +13,10 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from simulator.errors import InputError, RunError, VmSimWarning
+from simulator.basics.errors import InputError, RunError, VmSimWarning
+from simulator.basics.user_files import expanded, shown_path
+from simulator.basics.version import ENGINE_VERSION, VERSION
+from simulator.records.record import Settings
 from simulator.storage.disk import DRAFT, damaged, write_whole, writing_in
 from simulator.storage.encoding import (
     DAMAGE,
@@ -24,10 +27,7 @@ from simulator.storage.encoding import (
     settings_to_json,
 )
 from simulator.storage.games import GAMES, parts_in
-from simulator.storage.record import Settings
 from simulator.storage.store import Store
-from simulator.user_files import expanded, shown_path
-from simulator.version import ENGINE_VERSION, VERSION
 
 FORMAT = 1
 RUN, STORE, LOCK = "run.json", "tallies.sqlite", ".vm-sim.lock"

@@ -14,11 +14,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from simulator.errors import InputError
+from simulator.basics.errors import InputError
+from simulator.basics.user_files import shown_path
+from simulator.records.arms import Arm
 from simulator.rules.limits import MAX_PLAYERS
-from simulator.running.arms import Arm
 from simulator.storage.disk import write_whole, writing_in
-from simulator.user_files import shown_path
 
 GAMES = "games"
 PART_NAME = re.compile(r"([0-9a-f]{20})-([0-9]{13})-([0-9]{13})\.parquet")

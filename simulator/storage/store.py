@@ -7,9 +7,11 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from simulator.errors import RunError
-from simulator.running.arms import Arm
-from simulator.running.tallies import Played, Tallies
+from simulator.basics.errors import RunError
+from simulator.basics.user_files import shown_path
+from simulator.records.arms import Arm
+from simulator.records.record import Record, Settings
+from simulator.records.tallies import Played, Tallies
 from simulator.storage.disk import cannot_write, damaged
 from simulator.storage.encoding import (
     DAMAGE,
@@ -19,8 +21,6 @@ from simulator.storage.encoding import (
     unpack_arm,
     unpack_tallies,
 )
-from simulator.storage.record import Record, Settings
-from simulator.user_files import shown_path
 
 # Seeds are text, since SQLite's integers end at 2^63.
 SCHEMA = """

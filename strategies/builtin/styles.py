@@ -3,8 +3,6 @@
 from math import inf
 from typing import Annotated
 
-from simulator.bits import count, has, members
-from simulator.compiling import compiled
 from simulator.game.board import goal_cell, islands_in_reach
 from simulator.game.choices import (
     BUY_CARD,
@@ -19,10 +17,12 @@ from simulator.game.choices import (
 )
 from simulator.game.crew import obtained, progress
 from simulator.game.launch import cells_from_ship, hit_chance_at, is_ready, launchable
-from simulator.game.pieces import Card
 from simulator.game.state import View
+from simulator.native import compiled
+from simulator.native.bits import count, has, members
+from simulator.rules.pieces import Card
 from strategies.baseline import most_plentiful, worth_taking
-from strategies.bot import Bot
+from strategies.bot import Between, Bot
 from strategies.builtin.tactics import (
     NOTHING,
     SECRET_WORTH,
@@ -34,7 +34,6 @@ from strategies.builtin.tactics import (
     scarcest,
     seats_clockwise,
 )
-from strategies.fields import Between
 from strategies.helpers import hit_chance, random_choice, random_fraction, spendable
 
 # An island in reach is worth this many cells of sailing more than one that is not.

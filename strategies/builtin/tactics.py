@@ -1,16 +1,16 @@
 """Reasoning that several built-in bots share."""
 
-from simulator.bits import first, members
-from simulator.compiling import compiled
 from simulator.game.choices import (
     BUY_LAUNCHER,
     BUY_MEAT,
 )
 from simulator.game.crew import obtained
 from simulator.game.launch import is_ready
-from simulator.game.pieces import Secret
 from simulator.game.state import Player, View
+from simulator.native import compiled
+from simulator.native.bits import first, members
 from simulator.rules.model import Ending
+from simulator.rules.pieces import Secret
 from strategies.baseline import most_plentiful
 
 NOTHING = -1

@@ -4,7 +4,7 @@ import csv
 
 import pytest
 
-from reports.thresholds import WORST_FIRST
+from reports.measures.thresholds import WORST_FIRST
 from tests.reports.browsing import WIDTHS, opened
 from tests.reports.playing import AWKWARD_NAME
 from tests.vm_sim.auditing import bot_file

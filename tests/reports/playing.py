@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from simulator.engine.chunks import play_chunk
+from simulator.records.arms import Arm, Entrant, lineup_arm
+from simulator.records.record import Record, Settings
+from simulator.records.tallies import Played
 from simulator.rules.building import change_rules
 from simulator.rules.model import Rules
-from simulator.running.arms import Arm, Entrant, table_of
-from simulator.running.chunks import play_chunk
-from simulator.running.tallies import Played
-from simulator.storage.record import Record, Settings
-from strategies.binding import bind
-from strategies.loading import builtin
+from strategies.loading.binding import bind
+from strategies.loading.entrants import builtin
 
 AWKWARD_NAME = "<b>=1+1 $x$ [red]"
 NOBODY_WINS = {"launch.per_turn": 0, "limits.rounds": 20}
@@ -25,7 +25,7 @@ def play(arm: Arm, deals: int, seed: int = 1) -> Played:
 
 
 def baselines(changes: dict[str, object] | None = None) -> Arm:
-    return table_of("run", change_rules(Rules(), changes or {}), [builtin("baseline")])
+    return lineup_arm("run", change_rules(Rules(), changes or {}), [builtin("baseline")])
 
 
 def run_record(
@@ -37,5 +37,5 @@ def run_record(
 ) -> Record:
     rules = change_rules(Rules(), changes or {})
     bots = tuple(bots) or (builtin("baseline"),)
-    played = play(table_of("run", rules, bots, fixed_seats), games, seed)
+    played = play(lineup_arm("run", rules, bots, fixed_seats), games, seed)
     return Record(Settings("run", rules, seed, games, bots, fixed_seats), {"run": played})

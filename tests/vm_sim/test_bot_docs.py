@@ -21,7 +21,7 @@ def test_every_public_name_is_documented_and_each_helper_with_its_arguments():
             assert re.search(rf"`{name}\b", BOTS), name
 
 
-@pytest.mark.filterwarnings("error::simulator.errors.VmSimWarning")
+@pytest.mark.filterwarnings("error::simulator.basics.errors.VmSimWarning")
 def test_a_compiled_bot_can_read_every_documented_field(tmp_path):
     fields = set(re.findall(r"`(view\.[\w.\[\]]+)`", BOTS))
     assert len(fields) > 25

@@ -6,8 +6,8 @@ from typing import NoReturn
 
 import click
 
-from simulator.errors import did_you_mean
-from simulator.version import VERSION
+from simulator.basics.errors import did_you_mean
+from simulator.basics.version import VERSION
 from vm_sim.cli.process import run_as_process
 
 COMMANDS = {

@@ -7,8 +7,8 @@ from typing import Any
 
 import click
 
-from simulator.errors import did_you_mean
-from simulator.rules.values import printable
+from simulator.basics.errors import did_you_mean
+from simulator.basics.values import printable
 from vm_sim.cli.process import FAILED, emit, output_reserved
 from vm_sim.cli.shared import Explaining, carry_out, shared_in, shared_options, show, single
 
@@ -59,7 +59,7 @@ def show_bot(bot: str) -> None:
       vm-sim bots show raider
     """
     from vm_sim.experiments.bots import description_of, parameter_rows
-    from vm_sim.lineup import load_bot
+    from vm_sim.options.lineup import load_bot
 
     with output_reserved():
         loaded = load_bot(bot)
@@ -87,9 +87,9 @@ def new(file: str) -> None:
     Example:
       vm-sim bots new mine.toml
     """
-    from simulator.user_files import shown_path
-    from vm_sim.commands import check_command
+    from simulator.basics.user_files import shown_path
     from vm_sim.experiments.bots import new_bot
+    from vm_sim.pipeline.advice import check_command
 
     path = new_bot(file)
     emit(f"Wrote {shown_path(path)}. Edit it, then try it:")

@@ -13,7 +13,7 @@ from typing import NoReturn
 
 import click
 
-from simulator.errors import InputError, VmSimError, VmSimWarning
+from simulator.basics.errors import InputError, VmSimError, VmSimWarning
 
 DONE, FAILED, BAD_INPUT, INTERRUPTED = 0, 1, 2, 130
 # A second Ctrl-C so soon would only cut short the saving of what was played.

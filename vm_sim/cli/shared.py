@@ -10,9 +10,9 @@ from vm_sim.cli import COMMANDS
 from vm_sim.cli.process import emit, output_reserved
 
 if TYPE_CHECKING:
-    from vm_sim.experiment import Experiment
-    from vm_sim.options import Shared
-    from vm_sim.result import Result
+    from vm_sim.options.experiment import Experiment
+    from vm_sim.options.shared import Shared
+    from vm_sim.pipeline.result import Result
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -107,12 +107,12 @@ def shared_in(options: dict[str, Any]) -> "Shared":
 
 def carry_out(experiment: "Experiment", options: dict[str, Any]) -> "Result":
     """Conduct the experiment and print its result. `options` holds its own and the shared ones."""
-    from vm_sim.conducting import conduct
+    from vm_sim.pipeline.steps import run_experiment
 
     own = {name: value for name, value in options.items() if name in experiment.options}
     rest = {name: value for name, value in options.items() if name not in own}
     with output_reserved():
-        result = conduct(experiment, shared_in(rest), own, always_store=True)
+        result = run_experiment(experiment, shared_in(rest), own, always_store=True)
     show(result, bool(options["json"]))
     return result
 

@@ -4,8 +4,8 @@ from typing import Any
 
 import click
 
+from vm_sim.cli.metric_option import RULES_BOTS_HELP, metric_option
 from vm_sim.cli.shared import Explaining, carry_out, shared_options
-from vm_sim.cli.variants import RULES_BOTS_HELP, metric_option
 
 
 @click.command(cls=Explaining)

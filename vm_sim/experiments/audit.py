@@ -4,18 +4,18 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Unpack
 
 from reports.commands.audit.question import Cast, Question, Run, all_questions
-from reports.totals import finished_games
-from simulator.errors import InputError, did_you_mean
+from reports.measures.totals import finished_games
+from simulator.basics.errors import InputError, did_you_mean
+from simulator.basics.values import normal_key, shown, unquoted
+from simulator.records.record import Record, Settings
 from simulator.rules.model import Rules
-from simulator.rules.values import normal_key, shown, unquoted
-from simulator.storage.record import Record, Settings
 from strategies.builtin import COMPETENT, STYLE_NAMES
-from strategies.loading import builtin
-from vm_sim.conducting import conduct
-from vm_sim.experiment import Experiment, Lineup, Option, Plan
-from vm_sim.options import Shared
-from vm_sim.result import Result
-from vm_sim.threshold_option import GivenThresholds, threshold_option
+from strategies.loading.entrants import builtin
+from vm_sim.options.experiment import Experiment, Lineup, Option, Plan
+from vm_sim.options.shared import Shared
+from vm_sim.options.thresholds import GivenThresholds, threshold_option
+from vm_sim.pipeline.result import Result
+from vm_sim.pipeline.steps import run_experiment
 
 if TYPE_CHECKING:
     from simulator.running.runner import Runner
@@ -40,7 +40,7 @@ def audit(
         result = vm_sim.audit(only="cards", threshold={"strong_card.watch": 3}, seed=1)
         result.tables["verdicts"], result.tables["cards"], result.failed
     """
-    return conduct(AUDIT, shared, {"only": only, "threshold": threshold})
+    return run_experiment(AUDIT, shared, {"only": only, "threshold": threshold})
 
 
 def _read_only(given: object, _: Rules) -> list[str]:

@@ -5,14 +5,14 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from simulator.running.arms import Entrant, Parameter
+from simulator.records.arms import Entrant, Parameter
 from strategies.builtin import BUILTINS
-from strategies.fields import parameters_of
-from strategies.loading import builtin, class_of
-from strategies.search_space import usual_range
-from strategies.starters import starter_text
-from vm_sim.lineup import GivenBot, load_bot
-from vm_sim.new_files import free_path, write_new
+from strategies.loading.entrants import builtin, class_of
+from strategies.loading.fields import parameters_of
+from strategies.loading.search_space import usual_range
+from strategies.loading.starters import starter_text
+from vm_sim.options.lineup import GivenBot, load_bot
+from vm_sim.pipeline.new_files import free_path, write_new
 
 if TYPE_CHECKING:
     from pandas import DataFrame

@@ -4,19 +4,19 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING, Unpack
 
-from simulator.errors import InputError
+from simulator.basics.errors import InputError
+from simulator.records.arms import Arm, lineup_arm, one_against
+from simulator.records.record import Record, Settings
 from simulator.rules.building import change_rules
 from simulator.rules.keys import KEYS, Value, value_of
 from simulator.rules.limits import MAX_PLAYERS
 from simulator.rules.model import Rules
-from simulator.running.arms import Arm, one_against, table_of
-from simulator.storage.record import Record, Settings
-from strategies.loading import builtin
-from vm_sim.conducting import conduct
-from vm_sim.experiment import Experiment, Lineup, Plan
-from vm_sim.lineup import GivenBot, named_apart
-from vm_sim.options import Shared, refuse_options
-from vm_sim.result import Result
+from strategies.loading.entrants import builtin
+from vm_sim.options.experiment import Experiment, Lineup, Plan
+from vm_sim.options.lineup import GivenBot, named_apart
+from vm_sim.options.shared import Shared, refuse_options
+from vm_sim.pipeline.result import Result
+from vm_sim.pipeline.steps import run_experiment
 
 if TYPE_CHECKING:
     from simulator.running.runner import Runner
@@ -35,7 +35,7 @@ def check_bot(bot: GivenBot | None = None, **shared: Unpack[Shared]) -> Result:
     A bot that raises, or chooses illegally, raises `RunError`. `failed` is true if it plays the
     same deals differently a second time. `games` is for each trial.
     """
-    return conduct(CHECK, with_bot(bot, shared))
+    return run_experiment(CHECK, with_bot(bot, shared))
 
 
 def with_bot(bot: GivenBot | None, shared: Shared) -> Shared:
@@ -68,7 +68,7 @@ def _trials(settings: Settings) -> tuple[list[Arm], list[str]]:
     arms = [
         one_against("your rules", rules, bot, baseline),
         one_against("against random", rules, bot, random),
-        table_of("against itself", rules, [bot]),
+        lineup_arm("against itself", rules, [bot]),
     ]
     skipped = []
     for key, value in _changes(rules):
@@ -92,7 +92,7 @@ def _plan(settings: Settings) -> Plan:
 
 
 def _play(settings: Settings, runner: "Runner") -> Record:
-    from strategies.binding import bind
+    from strategies.loading.binding import bind
 
     compiled = bool(bind(settings.bots[0]).functions)
     games = settings.games or DEFAULT_GAMES[compiled]

@@ -4,17 +4,17 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Unpack
 
-from reports.metrics import WINS_ONLY
-from simulator.errors import InputError
+from reports.measures.metrics import WINS_ONLY
+from simulator.basics.errors import InputError
+from simulator.records.arms import Arm, one_against
+from simulator.records.record import Record, Settings
 from simulator.rules.model import Rules
-from simulator.running.arms import Arm, one_against
 from simulator.running.schedules import balanced_table
-from simulator.storage.record import Record, Settings
-from vm_sim.conducting import conduct
-from vm_sim.experiment import Experiment, Lineup, Plan
-from vm_sim.lineup import GivenBot, listed_bots
-from vm_sim.options import Shared, refuse_options
-from vm_sim.result import Result
+from vm_sim.options.experiment import Experiment, Lineup, Plan
+from vm_sim.options.lineup import GivenBot, listed_bots
+from vm_sim.options.shared import Shared, refuse_options
+from vm_sim.pipeline.result import Result
+from vm_sim.pipeline.steps import run_experiment
 
 if TYPE_CHECKING:
     from simulator.running.runner import Runner
@@ -38,7 +38,7 @@ def compare(*contenders: GivenBot | Iterable[GivenBot], **shared: Unpack[Shared]
         result = vm_sim.compare("baseline", "raider", "mine.py", seed=1)
         result.tables["pairs"]
     """
-    return conduct(COMPARE, with_contenders(contenders, shared))
+    return run_experiment(COMPARE, with_contenders(contenders, shared))
 
 
 def with_contenders(given: Sequence[GivenBot | Iterable[GivenBot]], shared: Shared) -> Shared:
@@ -86,7 +86,7 @@ def _plan(settings: Settings) -> Plan:
 
 
 def _play(settings: Settings, runner: "Runner") -> Record:
-    from reports.pairs import pairs_in
+    from reports.measures.pairs import pairs_in
 
     schedule = _schedule(settings)
     looks = _looks(settings, schedule)

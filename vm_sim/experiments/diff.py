@@ -5,20 +5,20 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Unpack
 
-from reports.metrics import METRICS, Metric
-from reports.variants import AFTER, BEFORE, label
-from reports.words import listed
-from simulator.errors import InputError, VmSimWarning
+from reports.measures.metrics import METRICS, Metric
+from reports.wording.rule_changes import AFTER, BEFORE, label
+from reports.wording.words import listed
+from simulator.basics.errors import InputError, VmSimWarning
+from simulator.records.arms import Arm
+from simulator.records.record import Record, Settings
 from simulator.rules.files import RulesSource, explicit_keys, load_rules
 from simulator.rules.keys import KEYS, Value, differences
 from simulator.rules.model import Rules
-from simulator.running.arms import Arm
-from simulator.storage.record import Record, Settings
-from vm_sim.conducting import conduct
-from vm_sim.experiment import Experiment, Option, Plan
-from vm_sim.experiments.variants import arms_for, chosen_metrics, played_by_name, varied
-from vm_sim.options import Changes, Shared, changes_in, given_bots, read_changes, rules_for
-from vm_sim.result import Result
+from vm_sim.experiments.changed_rules import arms_for, chosen_metrics, played_by_name, varied
+from vm_sim.options.experiment import Experiment, Option, Plan
+from vm_sim.options.shared import Changes, Shared, changes_in, given_bots, read_changes, rules_for
+from vm_sim.pipeline.result import Result
+from vm_sim.pipeline.steps import run_experiment
 
 if TYPE_CHECKING:
     from simulator.running.runner import Runner
@@ -37,7 +37,7 @@ def diff(
         vm_sim.diff({"prices.card": 2}, seed=1).tables["changes"]
     """
     other = None if against is None else Against(against, shared)
-    return conduct(DIFF, shared, {"change": change, "against": other})
+    return run_experiment(DIFF, shared, {"change": change, "against": other})
 
 
 @dataclass(frozen=True)

@@ -5,24 +5,24 @@ from dataclasses import replace
 from math import ceil
 from typing import TYPE_CHECKING, Unpack
 
-from reports.metrics import WINS_ONLY, Metric
-from reports.variants import IN_FORCE, label, most_wins, skill_arm, styles_arm
+from reports.measures.metrics import WINS_ONLY, Metric
+from reports.wording.rule_changes import IN_FORCE, label, most_wins, skill_arm, styles_arm
+from simulator.records.arms import Arm
+from simulator.records.record import Record, Settings
 from simulator.rules.building import change_rules
 from simulator.rules.keys import KEYS, Value, is_assumed, value_of
 from simulator.rules.limits import MAX_AMOUNT
 from simulator.rules.model import Rules
-from simulator.running.arms import Arm
 from simulator.running.schedules import balanced_table
-from simulator.storage.record import Record, Settings
 from strategies.builtin import STYLE_NAMES
-from strategies.loading import builtin
-from vm_sim.conducting import conduct
-from vm_sim.experiment import Experiment, Plan
-from vm_sim.experiments.spans import low_and_high
-from vm_sim.experiments.variants import arms_for, chosen_metrics, played_by_name
-from vm_sim.options import Shared
-from vm_sim.result import Result
-from vm_sim.threshold_option import GivenThresholds, threshold_option
+from strategies.loading.entrants import builtin
+from vm_sim.experiments.changed_rules import arms_for, chosen_metrics, played_by_name
+from vm_sim.experiments.key_ranges import low_and_high
+from vm_sim.options.experiment import Experiment, Plan
+from vm_sim.options.shared import Shared
+from vm_sim.options.thresholds import GivenThresholds, threshold_option
+from vm_sim.pipeline.result import Result
+from vm_sim.pipeline.steps import run_experiment
 
 if TYPE_CHECKING:
     from simulator.running.runner import Runner
@@ -51,7 +51,7 @@ def readings(*, threshold: GivenThresholds | None = None, **shared: Unpack[Share
 
         vm_sim.readings(rules="my-box.toml").tables["questions"]
     """
-    return conduct(READINGS, shared, {"threshold": threshold})
+    return run_experiment(READINGS, shared, {"threshold": threshold})
 
 
 def _other_values(rules: Rules, name: str) -> list[Value]:

@@ -8,19 +8,19 @@ from dataclasses import replace
 from os import PathLike
 from typing import Unpack
 
-from simulator.errors import InputError, VmSimWarning, did_you_mean
-from simulator.rules.values import as_int, printable
-from simulator.running.arms import Arm
-from simulator.running.contract import BotError
+from simulator.basics.errors import InputError, VmSimWarning, did_you_mean
+from simulator.basics.values import as_int, printable
+from simulator.engine.bot_interface import BotError
+from simulator.records.arms import Arm
 from simulator.storage.folder import Folder
-from strategies.loading import has_changed
-from vm_sim.experiment import table_for
+from strategies.loading.entrants import has_changed
 from vm_sim.experiments.run import ARM, RUN
-from vm_sim.lineup import load_bots
-from vm_sim.options import Shared, dashed, new_settings, refuse_options, refuse_unknown
-from vm_sim.parsing import MAX_GAMES
-from vm_sim.result import Text
-from vm_sim.resuming import with_live_code
+from vm_sim.options.experiment import users_lineup_arm
+from vm_sim.options.lineup import load_bots
+from vm_sim.options.parsing import MAX_GAMES
+from vm_sim.options.resuming import with_live_code
+from vm_sim.options.shared import Shared, dashed, new_settings, refuse_options, refuse_unknown
+from vm_sim.pipeline.result import Text
 
 ARMS_LISTED = 12
 LINES_BEFORE_FAULT = 30
@@ -62,9 +62,9 @@ def transcript(
     if shared.get("out") is not None:
         message = "replay leaves --out alone: it neither reads nor writes that folder."
         warnings.warn(message, VmSimWarning, stacklevel=3)
-    from simulator.running.chunks import get_ready, replay_game
+    from simulator.engine.chunks import get_ready, replay_game
     from simulator.running.threads import interruptibly
-    from strategies.binding import bind
+    from strategies.loading.binding import bind
 
     interruptibly(lambda: get_ready([played], bind))
     lines = replay_game(played, seed, number, bind)
@@ -82,7 +82,7 @@ def _described(arm: str | None, shared: Shared) -> tuple[Arm, int, int]:
         )
     settings = new_settings(RUN, shared, {})
     games = settings.games if shared.get("games") is not None else None
-    return table_for(ARM, settings.rules, settings), settings.seed, games or MAX_GAMES
+    return users_lineup_arm(ARM, settings.rules, settings), settings.seed, games or MAX_GAMES
 
 
 def _stored(folder: Folder, name: str | None, shared: Shared) -> tuple[Arm, int, int]:

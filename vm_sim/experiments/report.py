@@ -5,11 +5,11 @@ import warnings
 from contextlib import closing
 from os import PathLike
 
-from simulator.errors import InputError, VmSimWarning
-from simulator.rules.values import as_bool
+from simulator.basics.errors import InputError, VmSimWarning
+from simulator.basics.values import as_bool
 from simulator.storage.folder import Folder
-from vm_sim.commands import resume_command
-from vm_sim.result import Result, reported
+from vm_sim.pipeline.advice import resume_command
+from vm_sim.pipeline.result import Result, reported
 
 
 def report(folder: str | PathLike[str], *, charts: bool = True, write: bool = True) -> Result:

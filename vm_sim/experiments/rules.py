@@ -2,8 +2,8 @@
 
 from simulator.rules.files import RulesSource, load_rules
 from simulator.rules.printing import rules_file
-from vm_sim.options import Changes, changes_in
-from vm_sim.result import Text
+from vm_sim.options.shared import Changes, changes_in
+from vm_sim.pipeline.result import Text
 
 
 def rules(

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Unpack
 
+from simulator.records.record import Record, Settings
 from simulator.rules.model import Rules
-from simulator.storage.record import Record, Settings
 from strategies.builtin import DEFAULT_LINEUP
-from vm_sim.conducting import conduct
-from vm_sim.experiment import Experiment, Plan, table_for
-from vm_sim.options import Shared
-from vm_sim.result import Result
+from vm_sim.options.experiment import Experiment, Plan, users_lineup_arm
+from vm_sim.options.shared import Shared
+from vm_sim.pipeline.result import Result
+from vm_sim.pipeline.steps import run_experiment
 
 if TYPE_CHECKING:
     from simulator.running.runner import Runner
@@ -28,7 +28,7 @@ def simulate(**shared: Unpack[Shared]) -> Result:
         result = vm_sim.simulate(games=100_000, bots="baseline", seed=1)
         result.tables["seats"]
     """
-    return conduct(RUN, shared)
+    return run_experiment(RUN, shared)
 
 
 def _default_bots(rules: Rules) -> Sequence[str]:
@@ -40,7 +40,7 @@ def _plan(settings: Settings) -> Plan:
 
 
 def _play(settings: Settings, runner: "Runner") -> Record:
-    arm = table_for(ARM, settings.rules, settings)
+    arm = users_lineup_arm(ARM, settings.rules, settings)
     (played,) = runner.play([arm], _plan(settings).games)
     notes = {"replays": runner.worth_replaying(arm)} if settings.keep_games else {}
     return Record(settings, {ARM: played}, notes)

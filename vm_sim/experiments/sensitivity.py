@@ -3,17 +3,14 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, Unpack
 
-from reports.metrics import Metric
-from reports.variants import IN_FORCE, label
-from simulator.errors import InputError
+from reports.measures.metrics import Metric
+from reports.wording.rule_changes import IN_FORCE, label
+from simulator.basics.errors import InputError
+from simulator.records.arms import Arm
+from simulator.records.record import Record, Settings
 from simulator.rules.keys import KEYS, value_of
 from simulator.rules.model import Rules
-from simulator.running.arms import Arm
-from simulator.storage.record import Record, Settings
-from vm_sim.conducting import conduct
-from vm_sim.experiment import Experiment, Option, Plan
-from vm_sim.experiments.spans import is_number, low_and_high, refuse_repeats, spans_in
-from vm_sim.experiments.variants import (
+from vm_sim.experiments.changed_rules import (
     METRIC_OPTION,
     WITHOUT_SKILL,
     Texts,
@@ -23,9 +20,12 @@ from vm_sim.experiments.variants import (
     played_by_name,
     varied,
 )
-from vm_sim.options import Shared
-from vm_sim.parsing import parse_span
-from vm_sim.result import Result
+from vm_sim.experiments.key_ranges import is_number, low_and_high, refuse_repeats, spans_in
+from vm_sim.options.experiment import Experiment, Option, Plan
+from vm_sim.options.parsing import parse_span
+from vm_sim.options.shared import Shared
+from vm_sim.pipeline.result import Result
+from vm_sim.pipeline.steps import run_experiment
 
 if TYPE_CHECKING:
     from simulator.running.runner import Runner
@@ -50,7 +50,7 @@ def sensitivity(
 
         vm_sim.sensitivity(["prices", "launch.chance=0.5..0.9"]).tables["sensitivity"]
     """
-    return conduct(SENSITIVITY, shared, {"vary": vary, "metric": metric})
+    return run_experiment(SENSITIVITY, shared, {"vary": vary, "metric": metric})
 
 
 def _read_vary(given: object, rules: Rules) -> list[tuple[str, Any, Any]]:

@@ -5,17 +5,14 @@ from itertools import product
 from math import prod
 from typing import TYPE_CHECKING, Unpack
 
-from reports.metrics import Metric
-from reports.variants import MAIN_METRICS, label
-from simulator.errors import InputError
+from reports.measures.metrics import Metric
+from reports.wording.rule_changes import MAIN_METRICS, label
+from simulator.basics.errors import InputError
+from simulator.records.arms import Arm
+from simulator.records.record import Record, Settings
 from simulator.rules.keys import Value
 from simulator.rules.model import Rules
-from simulator.running.arms import Arm
-from simulator.storage.record import Record, Settings
-from vm_sim.conducting import conduct
-from vm_sim.experiment import Experiment, Option, Plan
-from vm_sim.experiments.spans import read_values, refuse_repeats
-from vm_sim.experiments.variants import (
+from vm_sim.experiments.changed_rules import (
     METRIC_OPTION,
     WITHOUT_SKILL,
     Texts,
@@ -26,9 +23,12 @@ from vm_sim.experiments.variants import (
     texts_in,
     varied,
 )
-from vm_sim.options import Shared
-from vm_sim.parsing import MAX_POINTS, parse_vary
-from vm_sim.result import Result
+from vm_sim.experiments.key_ranges import read_values, refuse_repeats
+from vm_sim.options.experiment import Experiment, Option, Plan
+from vm_sim.options.parsing import MAX_POINTS, parse_vary
+from vm_sim.options.shared import Shared
+from vm_sim.pipeline.result import Result
+from vm_sim.pipeline.steps import run_experiment
 
 if TYPE_CHECKING:
     from simulator.running.runner import Runner
@@ -53,7 +53,7 @@ def sweep(
         vm_sim.sweep("players=2..6").tables["sweep"]
         vm_sim.sweep({"prices.card": range(1, 6), "ending": ["launch", "collect"]})
     """
-    return conduct(SWEEP, shared, {"vary": vary, "metric": metric})
+    return run_experiment(SWEEP, shared, {"vary": vary, "metric": metric})
 
 
 def _read_vary(given: object, rules: Rules) -> list[tuple[str, list[Value]]]:

@@ -7,27 +7,27 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
-from reports.metrics import WINS_ONLY
-from simulator.errors import InputError
+from reports.measures.metrics import WINS_ONLY
+from simulator.basics.errors import InputError
+from simulator.basics.user_files import shown_path
+from simulator.basics.values import as_float, as_int, shown
+from simulator.records.arms import Entrant, one_against
+from simulator.records.record import Record, Settings
 from simulator.rules.model import Rules
-from simulator.rules.values import as_float, as_int, shown
-from simulator.running.arms import Entrant, one_against
-from simulator.storage.record import Record, Settings
-from simulator.user_files import shown_path
-from strategies.bot_files import toml_text
-from strategies.loading import LONGEST_NAME
-from strategies.search_space import Axis, axes_of
-from vm_sim.conducting import conduct
-from vm_sim.experiment import Experiment, Lineup, Option, Plan
-from vm_sim.lineup import GivenBot, listed_bots
-from vm_sim.new_files import free_path, write_new
-from vm_sim.options import Shared, refuse_options
-from vm_sim.parsing import parse_parameter_span
-from vm_sim.result import Result, record_of
+from strategies.loading.bot_files import toml_text
+from strategies.loading.entrants import LONGEST_NAME
+from strategies.loading.search_space import Axis, axes_of
+from vm_sim.options.experiment import Experiment, Lineup, Option, Plan
+from vm_sim.options.lineup import GivenBot, listed_bots
+from vm_sim.options.parsing import parse_parameter_span
+from vm_sim.options.shared import Shared, refuse_options
+from vm_sim.pipeline.new_files import free_path, write_new
+from vm_sim.pipeline.result import Result, record_of
+from vm_sim.pipeline.steps import run_experiment
 
 if TYPE_CHECKING:
+    from simulator.records.tallies import Played
     from simulator.running.runner import Runner
-    from simulator.running.tallies import Played
 
 log = logging.getLogger("vm_sim")
 
@@ -90,7 +90,7 @@ def train(
             )
         return _plan(settings)
 
-    result = conduct(replace(TRAIN, plan=plan), shared, own, always_store)
+    result = run_experiment(replace(TRAIN, plan=plan), shared, own, always_store)
     if path:
         record = record_of(result)
         winner = record.arms[record.notes["trained"][0]].arm.entrants[0]

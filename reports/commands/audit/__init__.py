@@ -7,10 +7,10 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from simulator.storage.record import Record
+from simulator.records.record import Record
 
 if TYPE_CHECKING:
-    from reports.report import Report
+    from reports.contents.report import Report
 
 
 def build(record: Record) -> Report:

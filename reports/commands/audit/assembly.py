@@ -2,11 +2,11 @@
 
 from reports.commands.audit.question import Answer, Evidence, Question, all_questions
 from reports.commands.audit.showing import table
-from reports.report import Report, Section, Verdict
-from reports.thresholds import THRESHOLDS, WORST_FIRST, thresholds_with
-from reports.words import listed
-from simulator.errors import InputError
-from simulator.storage.record import Record
+from reports.contents.report import Report, Section, Verdict
+from reports.measures.thresholds import THRESHOLDS, WORST_FIRST, thresholds_with
+from reports.wording.words import listed
+from simulator.basics.errors import InputError
+from simulator.records.record import Record
 
 TASTE = (
     "Thresholds are a judgement of what matters in a family game, not a measurement. "

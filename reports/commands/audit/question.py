@@ -11,16 +11,16 @@ from typing import TYPE_CHECKING, NamedTuple
 from reports.charts.chart import Chart
 from reports.commands.audit import questions
 from reports.commands.audit.checks import Check
-from reports.context import footer
-from reports.metrics import WINS_ONLY
-from reports.thresholds import Threshold
+from reports.measures.metrics import WINS_ONLY
+from reports.measures.thresholds import Threshold
+from reports.wording.captions import footer
+from simulator.records.arms import Arm, Entrant, Handicap, one_against
+from simulator.records.record import Record
+from simulator.records.tallies import Played
 from simulator.rules.model import Rules
-from simulator.running.arms import Arm, Entrant, Handicap, one_against
-from simulator.running.tallies import Played
-from simulator.storage.record import Record
 
 if TYPE_CHECKING:
-    from reports.table import Table
+    from reports.contents.table import Table
 
 TABLE = "table"
 

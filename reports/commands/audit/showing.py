@@ -8,15 +8,15 @@ from math import isfinite
 from typing import TYPE_CHECKING, Any
 
 from reports.charts.chart import Chart
-from reports.charts.pieces import intervals, rows_height, say_nothing_to_draw
+from reports.charts.plots import intervals, rows_height, say_nothing_to_draw
 from reports.commands.audit.checks import Check
-from reports.statistics import Estimate
-from reports.units import Unit
+from reports.measures.statistics import Estimate
+from reports.measures.units import Unit
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-    from reports.table import Table
+    from reports.contents.table import Table
 
 NOT_MEASURED = "not measured"
 AT_ONCE = "95% interval, all at once"
@@ -26,7 +26,7 @@ def table(name: str, title: str, rows: Iterable[Mapping[str, object]], **layout:
     """`layout` holds the other fields of Table."""
     import pandas as pd
 
-    from reports.table import Table
+    from reports.contents.table import Table
 
     return Table(name, title, pd.DataFrame(list(rows)), **layout)
 

@@ -1,12 +1,12 @@
 """Which strategy is better, and how sure is that?"""
 
 from reports.commands.compare import charts, findings, tables
-from reports.context import footer, lengths_mislead
-from reports.report import Report, Section
-from reports.table import Table
-from reports.totals import fair_share, finished_games
-from reports.units import PERCENT, POINTS
-from simulator.storage.record import Record
+from reports.contents.report import Report, Section
+from reports.contents.table import Table
+from reports.measures.totals import fair_share, finished_games
+from reports.measures.units import PERCENT, POINTS
+from reports.wording.captions import footer, lengths_mislead
+from simulator.records.record import Record
 
 # With more bots, the pairs are too many for a screen, or to lie open on the page.
 MOST_BOTS_PRINTED, MOST_BOTS_UNFOLDED = 4, 6

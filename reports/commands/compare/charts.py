@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from reports.charts.chart import WIDTH, Chart
-from reports.charts.pieces import MOST_TICKS, heatmap, intervals, rows_height
-from reports.statistics import Estimate
-from reports.units import PERCENT, counted
+from reports.charts.plots import MOST_TICKS, heatmap, intervals, rows_height
+from reports.measures.statistics import Estimate
+from reports.measures.units import PERCENT, counted
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from reports.pairs import EQUAL_WITHIN
-from reports.statistics import Estimate
-from reports.thresholds import THRESHOLDS
-from reports.units import GAP, PERCENT, POINTS, counted
-from reports.words import MOST_NAMED, listed
+from reports.measures.pairs import EQUAL_WITHIN
+from reports.measures.statistics import Estimate
+from reports.measures.thresholds import THRESHOLDS
+from reports.measures.units import GAP, PERCENT, POINTS, counted
+from reports.wording.words import MOST_NAMED, listed
 
 EQUAL_MEANS = f"within {EQUAL_WITHIN * 100:g} point"
 

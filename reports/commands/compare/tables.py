@@ -6,10 +6,10 @@ from itertools import permutations
 import numpy as np
 import pandas as pd
 
-from reports.pairs import pairs_in
-from reports.statistics import all_at_once, bot_win_rate, edge_of_lone_bot
-from simulator.running.tallies import Played
-from simulator.storage.record import Record
+from reports.measures.pairs import pairs_in
+from reports.measures.statistics import all_at_once, bot_win_rate, edge_of_lone_bot
+from simulator.records.record import Record
+from simulator.records.tallies import Played
 
 
 def best_first(played: Played) -> list[int]:

@@ -9,15 +9,15 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from reports.charts.chart import Chart
-from reports.charts.pieces import intervals, rows_height
+from reports.charts.plots import intervals, rows_height
 from reports.charts.style import BLUE, INK, SOFT, VERMILION
 from reports.commands.readings.claims import Claim, claims
 from reports.commands.readings.questions import TOPICS, Question, questions
-from reports.context import footer
-from reports.report import Report, Section
-from reports.table import Table
-from reports.units import counted
-from reports.variants import (
+from reports.contents.report import Report, Section
+from reports.contents.table import Table
+from reports.measures.units import counted
+from reports.wording.captions import footer
+from reports.wording.rule_changes import (
     IN_FORCE,
     Answer,
     label,
@@ -25,9 +25,9 @@ from reports.variants import (
     terse,
     variant_warnings,
 )
-from reports.words import MOST_NAMED, listed
+from reports.wording.words import MOST_NAMED, listed
+from simulator.records.record import Record
 from simulator.rules.keys import KEYS
-from simulator.storage.record import Record
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -6,13 +6,13 @@ from math import inf, isfinite
 
 import numpy as np
 
-from reports.context import lengths_mislead
-from reports.metrics import EDGE, METRICS, Metric
-from reports.statistics import Estimate, all_at_once, jackknife, measure
-from reports.thresholds import Level, Threshold, threshold_of, thresholds_with
-from reports.totals import Totals, Values, bot_rates
-from reports.units import PERCENT, POINTS, Unit
-from reports.variants import (
+from reports.measures.metrics import EDGE, METRICS, Metric
+from reports.measures.statistics import Estimate, all_at_once, jackknife, measure
+from reports.measures.thresholds import Level, Threshold, threshold_of, thresholds_with
+from reports.measures.totals import Totals, Values, bot_rates
+from reports.measures.units import PERCENT, POINTS, Unit
+from reports.wording.captions import lengths_mislead
+from reports.wording.rule_changes import (
     IN_FORCE,
     Answer,
     arm_for,
@@ -22,8 +22,8 @@ from reports.variants import (
     styles_arm,
     too_few,
 )
-from simulator.running.tallies import Played
-from simulator.storage.record import Record
+from simulator.records.record import Record
+from simulator.records.tallies import Played
 
 # The audit's thresholds only ask whether a game is too long. A much shorter one is news too.
 LENGTH_SHIFT = 0.25

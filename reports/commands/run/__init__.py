@@ -5,14 +5,14 @@ from dataclasses import replace
 import pandas as pd
 
 from reports.commands.run import charts, findings, tables
-from reports.context import footer, lengths_mislead
-from reports.report import Report, Section
-from reports.table import Table
-from reports.thresholds import THRESHOLDS
-from reports.totals import fair_share, finished_games
-from reports.units import GAP, NUMBER, PERCENT, TENTHS
-from simulator.running.tallies import KEPT_ROUNDS, Played
-from simulator.storage.record import Record
+from reports.contents.report import Report, Section
+from reports.contents.table import Table
+from reports.measures.thresholds import THRESHOLDS
+from reports.measures.totals import fair_share, finished_games
+from reports.measures.units import GAP, NUMBER, PERCENT, TENTHS
+from reports.wording.captions import footer, lengths_mislead
+from simulator.records.record import Record
+from simulator.records.tallies import KEPT_ROUNDS, Played
 
 FIXED_SEATS = (
     "Different bots kept their seats, so each bot's win rate includes its seat's edge. "

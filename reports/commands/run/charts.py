@@ -10,13 +10,13 @@ import numpy as np
 import pandas as pd
 
 from reports.charts.chart import Chart
-from reports.charts.pieces import bars, intervals, rows_height, say_nothing_to_draw
+from reports.charts.plots import bars, intervals, rows_height, say_nothing_to_draw
 from reports.charts.style import BLUE, INK, ORANGE, SKY, SOFT
 from reports.commands.run.findings import rate_of
 from reports.commands.run.tables import HOLDINGS, RESOURCES
-from reports.context import LEAST_SHARE_PLAYING
-from reports.units import PERCENT, TENTHS
-from reports.words import capital, in_words
+from reports.measures.units import PERCENT, TENTHS
+from reports.wording.captions import LEAST_SHARE_PLAYING
+from reports.wording.words import capital, in_words
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -4,14 +4,14 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from reports.context import FEWEST_TO_JUDGE, lengths_mislead, pace
-from reports.metrics import FEWEST_DEALS, METRICS
-from reports.statistics import Estimate, all_at_once, jackknife, measure
-from reports.thresholds import THRESHOLDS, Level
-from reports.totals import Totals, Values, bot_rates, fair_share, finished_games
-from reports.units import GAP, MINUTES, PERCENT, TURNS, counted
-from reports.words import in_words
-from simulator.running.tallies import Played
+from reports.measures.metrics import FEWEST_DEALS, METRICS
+from reports.measures.statistics import Estimate, all_at_once, jackknife, measure
+from reports.measures.thresholds import THRESHOLDS, Level
+from reports.measures.totals import Totals, Values, bot_rates, fair_share, finished_games
+from reports.measures.units import GAP, MINUTES, PERCENT, TURNS, counted
+from reports.wording.captions import FEWEST_TO_JUDGE, lengths_mislead, pace
+from reports.wording.words import in_words
+from simulator.records.tallies import Played
 
 AT_THE_TABLE: dict[Level, str] = {
     "fine": "too small to notice at the table",

@@ -6,11 +6,11 @@ from math import nan, sqrt
 import numpy as np
 import pandas as pd
 
-from reports.metrics import METRICS
-from reports.statistics import Estimate, bot_win_rate, measure, wilson
-from reports.tally_names import card_names, event_names
-from reports.totals import finished_games, ratio, total
-from simulator.running.tallies import KEPT_ROUNDS, Played, Tally
+from reports.measures.metrics import METRICS
+from reports.measures.statistics import Estimate, bot_win_rate, measure, wilson
+from reports.measures.tally_names import card_names, event_names
+from reports.measures.totals import finished_games, ratio, total
+from simulator.records.tallies import KEPT_ROUNDS, Played, Tally
 
 PERCENTILES = {"p5": 5, "p50": 50, "p95": 95, "p99": 99, "max": 100}
 HOLDINGS = ("berrys", "meat", "cards", "crew")

@@ -8,13 +8,13 @@ from typing import NamedTuple
 import pandas as pd
 
 from reports.commands.sweep.charts import Axis, sweep_chart
-from reports.context import footer, lengths_mislead
-from reports.metrics import Metric
-from reports.report import Report, Section
-from reports.statistics import Estimate, all_at_once, measure
-from reports.table import Table
-from reports.units import counted
-from reports.variants import (
+from reports.contents.report import Report, Section
+from reports.contents.table import Table
+from reports.measures.metrics import Metric
+from reports.measures.statistics import Estimate, all_at_once, measure
+from reports.measures.units import counted
+from reports.wording.captions import footer, lengths_mislead
+from reports.wording.rule_changes import (
     MAIN_METRICS,
     Answer,
     arm_for,
@@ -27,9 +27,9 @@ from reports.variants import (
     without_repeats,
     written,
 )
-from reports.words import listed
+from reports.wording.words import listed
+from simulator.records.record import Record
 from simulator.rules.keys import Value
-from simulator.storage.record import Record
 
 MOST_CHARTS = 8
 SCREEN, LEAST_COLUMN, GUTTER = 80, 8, 2  # characters

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple, cast
 import numpy as np
 
 from reports.charts.chart import Chart
-from reports.charts.pieces import heatmap, intervals, rows_height, say_nothing_to_draw
+from reports.charts.plots import heatmap, intervals, rows_height, say_nothing_to_draw
 from reports.charts.style import BLUE, SOFT, VERMILION
-from reports.metrics import Metric
-from reports.statistics import Estimate
-from reports.variants import written
+from reports.measures.metrics import Metric
+from reports.measures.statistics import Estimate
+from reports.wording.rule_changes import written
 from simulator.rules.keys import KEYS, Value, value_of
 from simulator.rules.model import Rules
 

@@ -1,7 +1,7 @@
 """The strongest built-in. It scores every choice by trained weights, and takes the best."""
 
-from simulator.game.pieces import Card
 from simulator.game.state import View
+from simulator.rules.pieces import Card
 from strategies.baseline import worth_taking
 from strategies.builtin.champion.preparing import best_action
 from strategies.builtin.champion.sailing import best_goal

@@ -1,12 +1,12 @@
 """How the champion sizes up a position."""
 
-from simulator.compiling import compiled
 from simulator.game.board import berth_cell, steps_between
 from simulator.game.crew import obtained
 from simulator.game.launch import hit_chance_at, is_ready
-from simulator.game.pieces import BERTHS, WHOLE_CREW, Card
 from simulator.game.state import View
+from simulator.native import compiled
 from simulator.rules.model import Ending
+from simulator.rules.pieces import BERTHS, WHOLE_CREW, Card
 from strategies.builtin.tactics import cost_of_launching
 
 # Puts a chance on the scale of the weights.

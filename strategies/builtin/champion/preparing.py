@@ -1,7 +1,5 @@
 """The champion takes the action that is worth most, and stops when none is worth anything."""
 
-from simulator.bits import count, has, members
-from simulator.compiling import compiled, compiled_apart
 from simulator.game.choices import (
     BUY_CARD,
     BUY_LAUNCHER,
@@ -15,10 +13,12 @@ from simulator.game.choices import (
 )
 from simulator.game.crew import obtained, progress, tokens_in_bag
 from simulator.game.launch import is_ready, launchable
-from simulator.game.pieces import CREW_SIZE, WHOLE_CREW, Card
 from simulator.game.prepare import spendable
 from simulator.game.state import View
+from simulator.native import compiled, compiled_apart
+from simulator.native.bits import count, has, members
 from simulator.rules.model import Ending
+from simulator.rules.pieces import CREW_SIZE, WHOLE_CREW, Card
 from strategies.builtin.champion.outlook import crew_cards, shot
 from strategies.builtin.champion.weights import Weights
 from strategies.builtin.tactics import (

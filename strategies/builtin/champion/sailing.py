@@ -2,11 +2,11 @@
 
 from math import inf
 
-from simulator.bits import count, members
-from simulator.compiling import compiled, compiled_apart
 from simulator.game.board import move_towards, steps_to_goal
 from simulator.game.choices import SHIP
 from simulator.game.state import View
+from simulator.native import compiled, compiled_apart
+from simulator.native.bits import count, members
 from strategies.builtin.champion.outlook import is_set, shot
 from strategies.builtin.champion.weights import Weights
 from strategies.builtin.tactics import SECRET_WORTH, is_armed, launches_matter

@@ -3,8 +3,7 @@
 from typing import Annotated
 
 from simulator.rules.limits import MAX_PLAYERS
-from strategies.bot import Bot
-from strategies.fields import Between
+from strategies.bot import Between, Bot
 
 
 def worth(about: str) -> Between:

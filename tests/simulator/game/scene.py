@@ -5,7 +5,7 @@ from functools import cache
 from itertools import count
 from math import sqrt
 
-from simulator.bits import members
+from simulator.basics.structs import allocate
 from simulator.game.board import berth_cell, measure
 from simulator.game.choices import (
     FIRST_LAUNCH,
@@ -16,15 +16,15 @@ from simulator.game.choices import (
     Decision,
 )
 from simulator.game.deck import take_card
-from simulator.game.luck import Stream, derive, fraction
-from simulator.game.pieces import NOBODY, Card, Crew, Face
 from simulator.game.playable import survey
 from simulator.game.setup import open_box, set_up
 from simulator.game.state import Game, Phase
 from simulator.game.turn import NO_CHOICE, apply, is_legal
+from simulator.native.bits import members
 from simulator.rules.building import change_rules
+from simulator.rules.luck import Stream, derive, fraction
 from simulator.rules.model import Rules
-from simulator.structs import allocate
+from simulator.rules.pieces import NOBODY, Card, Crew, Face
 
 SEED = 1
 

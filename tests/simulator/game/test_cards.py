@@ -6,7 +6,7 @@ import pytest
 
 from simulator.game.choices import BUY_CARD, SHIP, STOP, Decision
 from simulator.game.events import Event, Fate
-from simulator.game.pieces import ATTACKS, Card, Crew, Face, Secret
+from simulator.rules.pieces import ATTACKS, Card, Crew, Face, Secret
 from tests.simulator.game.scene import ISLANDS, arranged, play
 
 ZORO, USOPP, NAMI = Crew

@@ -4,7 +4,7 @@ import pytest
 
 from simulator.game.choices import BUY_LAUNCHER, Decision
 from simulator.game.events import Event
-from simulator.game.pieces import Card, Crew, Face
+from simulator.rules.pieces import Card, Crew, Face
 from tests.simulator.game.scene import arranged, launch, play
 
 ZORO, USOPP, NAMI = Crew

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from simulator.game.choices import BUY_CARD, BUY_LAUNCHER, BUY_MEAT, SHIP, STOP, Decision
 from simulator.game.events import Event, Fate
-from simulator.game.pieces import NO_ISLAND, Card, Crew, Secret
 from simulator.rules.model import Ending
+from simulator.rules.pieces import NO_ISLAND, Card, Crew, Secret
 from tests.random_rules import legal_rules
 from tests.simulator.game.scene import Scene, as_bits, launch, play
 

@@ -5,12 +5,12 @@ from itertools import combinations, permutations, product
 
 import pytest
 
+from simulator.basics.structs import allocate
 from simulator.game.choices import SHIP
-from simulator.game.layout import try_layout
-from simulator.game.luck import Stream
-from simulator.game.pieces import Card, Face, Secret
+from simulator.rules.island_layout import try_layout
+from simulator.rules.luck import Stream
 from simulator.rules.model import Board
-from simulator.structs import allocate
+from simulator.rules.pieces import Card, Face, Secret
 from tests.simulator.game.scene import Scene, arranged, assert_shares, evenly
 
 BERTHS = [(-1, -1), (7, -1), (15, -1), (15, 7), (15, 15), (7, 15), (-1, 15), (-1, 7)]

@@ -4,8 +4,8 @@ import pytest
 
 from simulator.game.choices import SHIP
 from simulator.game.events import Event
-from simulator.game.pieces import Card, Crew, Face
 from simulator.game.turn import is_legal
+from simulator.rules.pieces import Card, Crew, Face
 from tests.simulator.game.scene import arranged, play
 
 READY = {"in_hand": [Crew.ZORO]}

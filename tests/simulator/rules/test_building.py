@@ -4,7 +4,7 @@ import sys
 import numpy as np
 import pytest
 
-from simulator.errors import InputError
+from simulator.basics.errors import InputError
 from simulator.rules.building import change_rules
 from simulator.rules.keys import differences, standing
 from simulator.rules.model import Ending, Rules
@@ -110,7 +110,8 @@ def test_a_key_stays_confirmed_only_while_its_value_stays():
 
 def test_checking_rules_imports_no_heavy_library():
     script = (
-        "import sys, vm_sim.parsing, simulator.rules.files as f, simulator.rules.printing as p\n"
+        "import sys, vm_sim.options.parsing, simulator.rules.files as f\n"
+        "import simulator.rules.printing as p\n"
         "p.rules_file(f.load_rules(None))\n"
         "print(sorted({'numba', 'numpy', 'pandas', 'matplotlib'} & set(sys.modules)))"
     )

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from simulator.errors import InputError, VmSimWarning
+from simulator.basics.errors import InputError, VmSimWarning
 from simulator.rules.files import explicit_keys, load_rules, rules_from_json, rules_to_json
 from simulator.rules.keys import KEYS, differences
 from simulator.rules.model import Rules

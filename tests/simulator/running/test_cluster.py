@@ -94,7 +94,7 @@ def test_no_workers_and_then_a_worker_with_another_version(dask, monkeypatch, tm
     monkeypatch.setattr("simulator.running.cluster.NO_WORKER_SECONDS", 1)
     with pytest.raises(vm_sim.RunError, match="has no workers"):
         vm_sim.simulate(cluster=dask.address)
-    other = "import simulator.version; simulator.version.VERSION = '0.0.1'"
+    other = "import simulator.basics.version; simulator.basics.version.VERSION = '0.0.1'"
     dask.workers(1, env=os.environ | {"DASK_DISTRIBUTED__WORKER__PRELOAD": repr([other + "\n"])})
     with pytest.raises(vm_sim.RunError, match=r"has vm-sim 0\.0\.1 .*Install the same"):
         vm_sim.simulate(cluster=dask.address)

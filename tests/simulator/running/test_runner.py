@@ -7,23 +7,23 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from simulator.engine.chunks import play_chunk
+from simulator.records.arms import lineup_arm, one_against
 from simulator.rules.files import load_rules
 from simulator.running import jobs
-from simulator.running.arms import one_against, table_of
-from simulator.running.chunks import play_chunk
 from simulator.running.pool import Reply, carry_out
 from simulator.running.runner import Runner
 from simulator.running.threads import Threads
 from simulator.storage.games import GameRows
 from simulator.storage.store import Store
-from strategies.binding import bind
-from strategies.loading import builtin
+from strategies.loading.binding import bind
+from strategies.loading.entrants import builtin
 
 SEED = 2**64 - 1
 
 
 def arm_named(name, **changes):
-    return table_of(name, load_rules(changes), [builtin("baseline")])
+    return lineup_arm(name, load_rules(changes), [builtin("baseline")])
 
 
 def assert_as_one_chunk(played):

@@ -5,7 +5,7 @@ import pytest
 
 from simulator.rules.model import Rules
 from simulator.running.schedules import balanced_seatings, balanced_table
-from strategies.loading import builtin
+from strategies.loading.entrants import builtin
 
 SHAPES = [(bots, seats) for seats in range(2, 7) for bots in range(2, 17)]
 SHAPES += [(30, 3), (97, 6), (100, 2), (100, 3), (100, 4)]

@@ -3,7 +3,7 @@
 import pytest
 
 import vm_sim
-from simulator.errors import RunError
+from simulator.basics.errors import RunError
 
 QUICK = {"seed": 1, "bots": "baseline", "charts": False}
 EDITED = "prices.card = 9  # after a play test\n"

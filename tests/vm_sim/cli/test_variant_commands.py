@@ -9,7 +9,7 @@ import pytest
 import vm_sim
 from simulator.rules.keys import KEYS
 from tests.reports.looking import flaws
-from tests.vm_sim.variants import BASELINE, NOBODY_WINS
+from tests.vm_sim.changed_rules import BASELINE, NOBODY_WINS
 from vm_sim.cli import vm_sim as group
 
 FEW_DOUBTS = {"confirmed": [key for key in KEYS if key not in ("ending", "spinner.faces")]}

@@ -5,11 +5,11 @@ import numpy as np
 import pytest
 
 import vm_sim
-from reports.building import build_report
-from reports.pairs import Pairs
+from reports.measures.pairs import Pairs
+from reports.output.building import build_report
 from tests.reports.looking import flaws, written
 from tests.vm_sim.contenders import QUICK, Clumsy
-from vm_sim.result import record_of
+from vm_sim.pipeline.result import record_of
 
 # Under QUICK. GAP_SEEN is from `games=5_000_000, seed=999`, and is good to ±0.0004.
 GAP_BOTS = (Clumsy(slips=0.3), Clumsy(slips=0.322))

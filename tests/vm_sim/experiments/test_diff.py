@@ -3,7 +3,7 @@ from math import ceil, hypot
 import pytest
 
 import vm_sim
-from tests.vm_sim.variants import (
+from tests.vm_sim.changed_rules import (
     BASELINE,
     NOBODY_WINS,
     REFERENCE,

@@ -2,7 +2,7 @@ import pytest
 
 import vm_sim
 from simulator.rules.keys import KEYS
-from tests.vm_sim.variants import BASELINE, NOBODY_WINS, REFERENCE, rows, said
+from tests.vm_sim.changed_rules import BASELINE, NOBODY_WINS, REFERENCE, rows, said
 
 
 def doubting(*keys, **values):

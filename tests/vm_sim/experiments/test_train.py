@@ -7,7 +7,7 @@ import pytest
 import vm_sim
 from tests.reports.looking import flaws
 from tests.vm_sim.contenders import QUICK, Clumsy
-from vm_sim.result import record_of
+from vm_sim.pipeline.result import record_of
 
 # It never wastes a turn at x = 0.6, n = 5 and awake = true, and is then `baseline`.
 PUZZLE = """

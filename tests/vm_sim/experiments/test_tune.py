@@ -3,7 +3,7 @@ import re
 import pytest
 
 import vm_sim
-from tests.vm_sim.variants import BASELINE, NOBODY_WINS, rows, said
+from tests.vm_sim.changed_rules import BASELINE, NOBODY_WINS, rows, said
 
 
 def moves(result):

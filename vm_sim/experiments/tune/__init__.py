@@ -4,20 +4,14 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Unpack
 
-from reports.metrics import METRICS, Metric
-from reports.variants import AFTER, BEFORE
-from simulator.errors import InputError
+from reports.measures.metrics import METRICS, Metric
+from reports.wording.rule_changes import AFTER, BEFORE
+from simulator.basics.errors import InputError
+from simulator.records.arms import Arm
+from simulator.records.record import Record, Settings
 from simulator.rules.keys import value_of
 from simulator.rules.model import Rules
-from simulator.running.arms import Arm
-from simulator.storage.record import Record, Settings
-from vm_sim.conducting import conduct
-from vm_sim.experiment import Experiment, Option, Plan
-from vm_sim.experiments.spans import as_range
-from vm_sim.experiments.tune.knobs import DEFAULT_KEYS, Knob, changes_in, read_knobs
-from vm_sim.experiments.tune.search import BUDGET, FINAL_FACTOR, search
-from vm_sim.experiments.tune.trials import Target, Trials
-from vm_sim.experiments.variants import (
+from vm_sim.experiments.changed_rules import (
     Texts,
     arms_for,
     chosen_metrics,
@@ -25,9 +19,15 @@ from vm_sim.experiments.variants import (
     texts_in,
     varied,
 )
-from vm_sim.options import Shared
-from vm_sim.parsing import parse_target
-from vm_sim.result import Result
+from vm_sim.experiments.key_ranges import as_range
+from vm_sim.experiments.tune.knobs import DEFAULT_KEYS, Knob, changes_in, read_knobs
+from vm_sim.experiments.tune.search import BUDGET, FINAL_FACTOR, search
+from vm_sim.experiments.tune.trials import Target, Trials
+from vm_sim.options.experiment import Experiment, Option, Plan
+from vm_sim.options.parsing import parse_target
+from vm_sim.options.shared import Shared
+from vm_sim.pipeline.result import Result
+from vm_sim.pipeline.steps import run_experiment
 
 if TYPE_CHECKING:
     from simulator.running.runner import Runner
@@ -55,7 +55,7 @@ def tune(
         result = vm_sim.tune({"minutes": (20, 30)}, vary=["prices", "launch.chance"])
         result.tables["targets"], result.tables["moves"]
     """
-    return conduct(TUNE, shared, {"target": target, "vary": vary})
+    return run_experiment(TUNE, shared, {"target": target, "vary": vary})
 
 
 def _read_targets(given: object, rules: Rules) -> list[tuple[str, float, float]]:

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from math import ceil, floor, log10
 from typing import cast
 
-from simulator.errors import InputError
+from simulator.basics.errors import InputError
+from simulator.basics.values import unquoted
 from simulator.rules.keys import KEYS, Key, Value, value_of
 from simulator.rules.model import Rules
-from simulator.rules.values import unquoted
-from vm_sim.experiments.spans import is_number, refuse_repeats, spans_in, tidy
-from vm_sim.parsing import parse_span, parse_vary
+from vm_sim.experiments.key_ranges import is_number, refuse_repeats, spans_in, tidy
+from vm_sim.options.parsing import parse_span, parse_vary
 
 DEFAULT_KEYS = tuple(key for key in KEYS if key.startswith(("prices.", "rewards.", "start_")))
 LEAST_REACH = 5  # upward, for a whole number that is given no range

@@ -5,16 +5,16 @@ from dataclasses import dataclass
 from math import inf, isfinite
 from typing import TYPE_CHECKING, NamedTuple
 
-from reports.context import UNFINISHED_LIMIT
-from reports.metrics import METRICS, Metric
-from reports.statistics import Estimate, measure
-from reports.totals import total
-from reports.variants import IN_FORCE, Answer, arm_for, inside, label
-from simulator.errors import InputError
+from reports.measures.metrics import METRICS, Metric
+from reports.measures.statistics import Estimate, measure
+from reports.measures.totals import total
+from reports.wording.captions import UNFINISHED_LIMIT
+from reports.wording.rule_changes import IN_FORCE, Answer, arm_for, inside, label
+from simulator.basics.errors import InputError
+from simulator.records.record import Settings
 from simulator.rules.building import change_rules
-from simulator.storage.record import Settings
+from vm_sim.experiments.changed_rules import arms_for, played_by_name
 from vm_sim.experiments.tune.knobs import Candidate, Knob, changes_in
-from vm_sim.experiments.variants import arms_for, played_by_name
 
 if TYPE_CHECKING:
     from simulator.running.runner import Runner

@@ -8,18 +8,18 @@ from math import inf
 from typing import TYPE_CHECKING, NamedTuple
 
 from reports.charts.chart import Chart
-from reports.charts.pieces import heatmap
+from reports.charts.plots import heatmap
 from reports.commands.audit.checks import Check, judged, worst
 from reports.commands.audit.question import Answer, Evidence, Question
 from reports.commands.audit.showing import AT_ONCE, table
-from reports.statistics import Estimate, all_at_once, spread, wary_interval, wilson
-from reports.tally_names import card_names
-from reports.totals import Values, ratio, total
-from reports.units import PER_GAME, Unit
-from reports.words import capital, in_words, listed
+from reports.measures.statistics import Estimate, all_at_once, spread, wary_interval, wilson
+from reports.measures.tally_names import card_names
+from reports.measures.totals import Values, ratio, total
+from reports.measures.units import PER_GAME, Unit
+from reports.wording.words import capital, in_words, listed
+from simulator.records.tallies import Played
 from simulator.rules.keys import KEYS, value_of
 from simulator.rules.model import Ending, Rules
-from simulator.running.tallies import Played
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

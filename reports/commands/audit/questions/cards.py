@@ -8,7 +8,7 @@ from reports.charts.chart import Chart
 from reports.commands.audit.checks import Check, judged, worst
 from reports.commands.audit.question import Answer, Cast, Evidence, Question, Run
 from reports.commands.audit.showing import AT_ONCE, NOT_MEASURED, dots, table
-from reports.statistics import (
+from reports.measures.statistics import (
     Estimate,
     Spread,
     all_at_once,
@@ -16,12 +16,12 @@ from reports.statistics import (
     spread,
     wary_interval,
 )
-from reports.tally_names import card_names
-from reports.totals import Totals, Values, fair_share, lone_wins, ratio, total
-from reports.units import NUMBER, PERCENT, TIMES, Unit
-from reports.words import capital, listed
-from simulator.running.arms import Handicap
-from simulator.running.tallies import Played
+from reports.measures.tally_names import card_names
+from reports.measures.totals import Totals, Values, fair_share, lone_wins, ratio, total
+from reports.measures.units import NUMBER, PERCENT, TIMES, Unit
+from reports.wording.words import capital, listed
+from simulator.records.arms import Handicap
+from simulator.records.tallies import Played
 
 PREFIX = "blank-"
 VALUE = Unit("percentage points", 2, 100, signed=True)

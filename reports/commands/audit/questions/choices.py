@@ -7,11 +7,11 @@ from typing import NamedTuple
 from reports.commands.audit.checks import judged, worst
 from reports.commands.audit.question import Answer, Cast, Evidence, Question, Run
 from reports.commands.audit.showing import AT_ONCE, NOT_MEASURED, dots, table
-from reports.statistics import Estimate, all_at_once, loss_of_lone_bot
-from reports.totals import total
-from reports.units import POINTS
-from reports.words import capital, listed
-from simulator.running.arms import Handicap
+from reports.measures.statistics import Estimate, all_at_once, loss_of_lone_bot
+from reports.measures.totals import total
+from reports.measures.units import POINTS
+from reports.wording.words import capital, listed
+from simulator.records.arms import Handicap
 
 
 class Restriction(NamedTuple):

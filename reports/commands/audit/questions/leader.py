@@ -9,17 +9,24 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from reports.charts.chart import Chart
-from reports.charts.pieces import say_nothing_to_draw
+from reports.charts.plots import say_nothing_to_draw
 from reports.charts.style import BLUE, SKY, SOFT
 from reports.commands.audit.checks import judged
 from reports.commands.audit.question import Answer, Evidence, Question
 from reports.commands.audit.showing import table
-from reports.context import LEAST_SHARE_PLAYING
-from reports.metrics import FEWEST_DEALS, METRICS
-from reports.statistics import Estimate, jackknife_rate, measure, spread, wary_interval, wilson
-from reports.totals import Totals, Values, ratio, total
-from reports.units import PER_GAME, PERCENT, TIMES
-from simulator.running.tallies import KEPT_ROUNDS, Played
+from reports.measures.metrics import FEWEST_DEALS, METRICS
+from reports.measures.statistics import (
+    Estimate,
+    jackknife_rate,
+    measure,
+    spread,
+    wary_interval,
+    wilson,
+)
+from reports.measures.totals import Totals, Values, ratio, total
+from reports.measures.units import PER_GAME, PERCENT, TIMES
+from reports.wording.captions import LEAST_SHARE_PLAYING
+from simulator.records.tallies import KEPT_ROUNDS, Played
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -5,14 +5,14 @@ from dataclasses import replace
 from reports.commands.audit.checks import flagged_faults, metric_check, worst
 from reports.commands.audit.question import Answer, Evidence, Question
 from reports.commands.audit.showing import checks_table
-from reports.context import lengths_mislead, pace
-from reports.totals import finished_games
-from reports.units import TENTHS, counted
+from reports.measures.totals import finished_games
+from reports.measures.units import TENTHS, counted
+from reports.wording.captions import lengths_mislead, pace
 
 
 def answer(evidence: Evidence) -> Answer:
     from reports.commands.run import charts, findings, tables
-    from reports.table import Table
+    from reports.contents.table import Table
 
     played, rules = evidence.table, evidence.rules
     unfinished, mean, long = (

@@ -3,11 +3,11 @@
 from reports.commands.audit.checks import flagged_faults, judged, metric_check, worst
 from reports.commands.audit.question import Answer, Evidence, Question
 from reports.commands.audit.showing import checks_table
-from reports.metrics import METRICS
-from reports.statistics import jackknife_rate, measure
-from reports.tally_names import event_names
-from reports.totals import Totals, Values, ratio
-from reports.units import NUMBER, PERCENT
+from reports.measures.metrics import METRICS
+from reports.measures.statistics import jackknife_rate, measure
+from reports.measures.tally_names import event_names
+from reports.measures.totals import Totals, Values, ratio
+from reports.measures.units import NUMBER, PERCENT
 
 
 def _short_of_berrys(totals: Totals) -> Values:

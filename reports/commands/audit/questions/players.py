@@ -9,18 +9,18 @@ from math import nan
 from typing import TYPE_CHECKING
 
 from reports.charts.chart import Chart
-from reports.charts.pieces import rows_height
+from reports.charts.plots import rows_height
 from reports.commands.audit.checks import Check, metric_check, worst
 from reports.commands.audit.question import Answer, Cast, Evidence, Question, Run
 from reports.commands.audit.showing import AT_ONCE, draw_dots, table
-from reports.metrics import METRICS, tallies_for
-from reports.statistics import Estimate, all_at_once, measure
-from reports.words import listed
-from simulator.errors import InputError
+from reports.measures.metrics import METRICS, tallies_for
+from reports.measures.statistics import Estimate, all_at_once, measure
+from reports.wording.words import listed
+from simulator.basics.errors import InputError
+from simulator.records.arms import lineup_arm
 from simulator.rules.building import change_rules
 from simulator.rules.limits import MAX_PLAYERS
 from simulator.rules.model import Rules
-from simulator.running.arms import table_of
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -55,7 +55,7 @@ def runs(cast: Cast) -> Iterator[Run]:
     for players in COUNTS:
         if players != cast.rules.players and not _refusal(cast.rules, players):
             rules = change_rules(cast.rules, {"players": players})
-            yield Run(replace(table_of(f"{PREFIX}{players}", rules, [cast.bot]), keep=keep))
+            yield Run(replace(lineup_arm(f"{PREFIX}{players}", rules, [cast.bot]), keep=keep))
 
 
 def _counts(counts: list[int]) -> str:

@@ -6,8 +6,8 @@ from dataclasses import replace
 from reports.commands.audit.checks import judged
 from reports.commands.audit.question import Answer, Cast, Evidence, Question, Run
 from reports.commands.audit.showing import dots, table
-from reports.statistics import edge_of_lone_bot
-from reports.units import GAP, POINTS
+from reports.measures.statistics import edge_of_lone_bot
+from reports.measures.units import GAP, POINTS
 from simulator.rules.keys import differences
 from simulator.rules.model import Rules
 

@@ -8,13 +8,13 @@ from math import nan
 import numpy as np
 
 from reports.charts.chart import Chart
-from reports.charts.pieces import heatmap
+from reports.charts.plots import heatmap
 from reports.commands.audit.checks import Check, judged, worst
 from reports.commands.audit.question import Answer, Cast, Evidence, Question, Run
 from reports.commands.audit.showing import AT_ONCE, table
-from reports.statistics import Estimate, all_at_once, edge_of_lone_bot
-from reports.units import GAP, POINTS
-from simulator.running.tallies import Played
+from reports.measures.statistics import Estimate, all_at_once, edge_of_lone_bot
+from reports.measures.units import GAP, POINTS
+from simulator.records.tallies import Played
 
 PREFIX = "style-"
 BOTS = "each built-in play style, alone at a table of each other"

@@ -3,9 +3,9 @@
 from reports.commands.audit.checks import Check, flagged_faults, metric_check, worst
 from reports.commands.audit.question import Answer, Evidence, Question
 from reports.commands.audit.showing import checks_table, dots
-from reports.statistics import wilson
-from reports.totals import fair_share
-from reports.units import GAP, PERCENT
+from reports.measures.statistics import wilson
+from reports.measures.totals import fair_share
+from reports.measures.units import GAP, PERCENT
 
 
 def _wins(who: str, check: Check) -> str:

@@ -1,0 +1,1 @@
+"""From tallies to figures: metrics, intervals and thresholds."""

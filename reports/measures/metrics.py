@@ -1,0 +1,192 @@
+"""The one list of metrics. Imports neither pandas nor matplotlib."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from math import inf
+
+import numpy as np
+
+from reports.measures.thresholds import THRESHOLDS
+from reports.measures.totals import Totals, Values, lone_edge, quantile, ratio
+from reports.measures.units import (
+    GAP,
+    MINUTES,
+    PER_GAME,
+    PER_PLAYER,
+    PERCENT,
+    POINTS,
+    ROUNDS,
+    TURNS,
+    Unit,
+)
+from simulator.basics.errors import InputError, did_you_mean
+
+# Every interval counts the games, and the finished ones.
+ALWAYS_NEEDED = frozenset({"games", "unfinished"})
+WINS_ONLY = ALWAYS_NEEDED | {"bot_wins"}
+# With fewer deals than this, no interval is given.
+FEWEST_DEALS = 20
+RATE = (0.0, 1.0)
+EDGE = (-1.0, 1.0)
+
+
+@dataclass(frozen=True)
+class Metric:
+    name: str
+    label: str
+    unit: Unit
+    meaning: str
+    matters: float  # the least difference that players would notice
+    reads: tuple[str, ...]
+    # A value for each sample; or a row for each, of which the metric is the largest.
+    formula: Callable[[Totals], Values]
+    bounds: tuple[float, float] = (0.0, inf)
+    of_finished: bool = False  # rests on finished games alone
+    is_length: bool = False  # understated when many games are unfinished
+    fewest_games: int = FEWEST_DEALS  # for an interval
+    own_arm: bool = False  # measured on `one_against(champion, baseline)`
+
+    @property
+    def needs(self) -> frozenset[str]:
+        """The tallies that an arm must keep."""
+        return ALWAYS_NEEDED | frozenset(self.reads)
+
+
+def _turns(totals: Totals) -> Values:
+    return ratio(totals["turns"], totals.finished)
+
+
+def _in_minutes(totals: Totals, turns: Values) -> Values:
+    return turns * totals.rules.seconds_per_turn / 60
+
+
+def _win_rates(totals: Totals, tally: str) -> Values:
+    return ratio(totals[tally], np.where(totals.finished, totals["games"], 0)[:, None])
+
+
+def _edge(totals: Totals, tally: str) -> Values:
+    rates = _win_rates(totals, tally)
+    return np.asarray(rates[:, 0] - rates.mean(axis=1))
+
+
+def _seat_gaps(totals: Totals) -> Values:
+    rates = _win_rates(totals, "seat_wins")
+    better, worse = np.nonzero(~np.eye(rates.shape[1], dtype=bool))
+    return rates[:, better] - rates[:, worse]
+
+
+def _share(name: str, label: str, meaning: str, matters: float, part: str, whole: str) -> Metric:
+    return Metric(
+        name, label, PERCENT, meaning, matters, (part, whole),
+        lambda totals: ratio(totals[part], totals[whole]), RATE,
+    )  # fmt: skip
+
+
+def _per_game(name: str, label: str, meaning: str, matters: float, tally: str) -> Metric:
+    return Metric(
+        name, label, PER_GAME, meaning, matters, (tally,),
+        lambda totals: ratio(totals[tally], totals["games"]),
+    )  # fmt: skip
+
+
+def _left(name: str, label: str, meaning: str, matters: float) -> Metric:
+    return Metric(
+        name, label, PER_PLAYER, meaning, matters, (name,),
+        lambda totals: ratio(totals[name], totals["games"] * totals.rules.players),
+    )  # fmt: skip
+
+
+_METRICS = (
+    Metric(
+        "turns", "Length in turns", TURNS,
+        "Mean turns in a finished game, all players together", 6, ("turns",),
+        _turns, of_finished=True, is_length=True,
+    ),
+    Metric(
+        "rounds", "Length in rounds", ROUNDS,
+        "Mean turns in a finished game, divided by the players", 1.5, ("turns",),
+        lambda totals: _turns(totals) / totals.rules.players, of_finished=True, is_length=True,
+    ),
+    Metric(
+        "minutes", "Length in minutes", MINUTES,
+        "Mean length of a finished game, at seconds_per_turn", 2, ("turns",),
+        lambda totals: _in_minutes(totals, _turns(totals)), of_finished=True, is_length=True,
+    ),
+    Metric(
+        "minutes_p95", "A long game", MINUTES,
+        "The length that one finished game in twenty exceeds", 4, ("lengths",),
+        lambda totals: _in_minutes(totals, quantile(totals["lengths"], 0.95)),
+        of_finished=True, is_length=True, fewest_games=200,
+    ),
+    _share(
+        "unfinished", "Unfinished games", "Share of games with no winner after limits.rounds",
+        THRESHOLDS["unfinished"].watch, "unfinished", "games",
+    ),
+    Metric(
+        "first_seat_edge", "First seat's edge", POINTS,
+        "Seat 1's win rate less the mean of all players'",
+        THRESHOLDS["seat_edge"].watch, ("seat_wins",),
+        lambda totals: _edge(totals, "seat_wins"), EDGE, of_finished=True,
+    ),
+    Metric(
+        "youngest_edge", "Youngest player's edge", POINTS,
+        "The youngest player's win rate less the mean of all players'",
+        THRESHOLDS["age_edge"].watch, ("age_wins",),
+        lambda totals: _edge(totals, "age_wins"), EDGE, of_finished=True,
+    ),
+    Metric(
+        "seat_spread", "Spread between seats", GAP,
+        "The best seat's win rate less the worst's",
+        THRESHOLDS["seat_spread"].watch, ("seat_wins",),
+        _seat_gaps, RATE, of_finished=True,
+    ),
+    Metric(
+        "comeback", "Comebacks", PERCENT,
+        "Share of finished games won from strictly behind the leader at half the game's turns",
+        0.03, ("comebacks",),
+        lambda totals: ratio(totals["comebacks"], totals.finished), RATE, of_finished=True,
+    ),
+    Metric(
+        "lead_changes", "Lead changes", PER_GAME,
+        "Times that the lead passes from one sole leader to another in a finished game",
+        0.5, ("lead_changes",),
+        lambda totals: ratio(totals["lead_changes"], totals.finished), of_finished=True,
+    ),
+    _share(
+        "idle_turns", "Idle turns", "Share of turns with no action on offer and no island in reach",
+        0.02, "events.idle_turns", "events.turns",
+    ),
+    _share(
+        "short_of_gear", "Turns short of gear",
+        "Share of turns begun with crew to launch, but too poor for the launcher or meat",
+        0.03, "events.turns_short_of_gear", "events.turns",
+    ),
+    _share(
+        "hit_rate", "Hit rate", "Share of launches that hit",
+        0.03, "events.hits", "events.launches",
+    ),
+    _per_game("fights", "Fights", "Fights with Kuro in a game", 2, "events.fights"),
+    _per_game("attacks", "Attacks", "Cards played on an opponent in a game", 2, "events.attacks"),
+    _left("berrys_left", "Berrys left", "Berrys that a player holds when the game stops", 1),
+    _left("meat_left", "Meat left", "Meat that a player holds when the game stops", 0.5),
+    Metric(
+        "skill", "Skill", POINTS,
+        "What one champion wins over a fair share, at a table of baselines",
+        0.02, ("bot_wins",), lone_edge, EDGE, of_finished=True, own_arm=True,
+    ),
+)  # fmt: skip
+METRICS: dict[str, Metric] = {metric.name: metric for metric in _METRICS}
+
+
+def metric_named(name: str) -> Metric:
+    if name not in METRICS:
+        raise InputError(
+            f"There is no metric {name[:100]!r}.{did_you_mean(name, METRICS)} "
+            f"The metrics are {', '.join(METRICS)}."
+        )
+    return METRICS[name]
+
+
+def tallies_for(metrics: Iterable[Metric]) -> frozenset[str]:
+    """What `Arm.keep` must hold to measure them all."""
+    return ALWAYS_NEEDED.union(*(metric.needs for metric in metrics))

@@ -1,0 +1,227 @@
+"""Intervals: Wilson's for proportions, and one delete-a-batch jackknife for all the rest."""
+
+from collections.abc import Callable
+from math import isfinite, log, nan, sqrt
+from statistics import NormalDist
+from typing import NamedTuple
+
+import numpy as np
+
+from reports.measures.metrics import FEWEST_DEALS, RATE, Metric
+from reports.measures.totals import (
+    Totals,
+    Values,
+    bot_rates,
+    finished_games,
+    lone_edge,
+    lone_wins,
+    total,
+)
+from simulator.records.tallies import Played
+
+CONFIDENCE = 0.95
+
+
+class Estimate(NamedTuple):
+    """NaN stands for a value that is undefined, and for the ends of an interval not given."""
+
+    value: float
+    low: float = nan
+    high: float = nan
+
+    @property
+    def has_interval(self) -> bool:
+        return isfinite(self.low) and isfinite(self.high)
+
+    def scaled(self, factor: float) -> "Estimate":
+        low, high = sorted((self.low * factor, self.high * factor))
+        return Estimate(self.value * factor, low, high)
+
+    def shifted(self, amount: float) -> "Estimate":
+        return Estimate(self.value + amount, self.low + amount, self.high + amount)
+
+    def within(self, least: float, most: float) -> "Estimate":
+        """With the interval cut to the values that are possible."""
+        low, high = np.clip([self.low, self.high], least, most).tolist()
+        return Estimate(self.value, low, high)
+
+
+def all_at_once(figures: int) -> float:
+    """The confidence for each of several figures, so that all hold together (Bonferroni)."""
+    return 1 - (1 - CONFIDENCE) / max(figures, 1)
+
+
+def student_t(tail: float, freedom: int) -> float:
+    """The value that Student's t exceeds with chance `tail` (Abramowitz and Stegun, 26.7.5)."""
+    z = -NormalDist().inv_cdf(tail)
+    terms = (
+        z,
+        (z**3 + z) / 4,
+        (5 * z**5 + 16 * z**3 + 3 * z) / 96,
+        (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / 384,
+        (79 * z**9 + 776 * z**7 + 1482 * z**5 - 1920 * z**3 - 945 * z) / 92160,
+    )
+    return float(sum(term / freedom**power for power, term in enumerate(terms)))
+
+
+def wilson(successes: int, trials: int, confidence: float = CONFIDENCE) -> Estimate:
+    rate = successes / trials if trials else nan
+    if trials < FEWEST_DEALS:
+        return Estimate(rate)
+    return _wilson(rate, trials, -NormalDist().inv_cdf((1 - confidence) / 2))
+
+
+def _wilson(rate: float, trials: float, z: float) -> Estimate:
+    pull = z * z / trials
+    centre = (rate + pull / 2) / (1 + pull)
+    reach = sqrt(pull * rate * (1 - rate) + pull * pull / 4) / (1 + pull)
+    low, high = centre - reach if rate > 0 else 0.0, centre + reach if rate < 1 else 1.0
+    return Estimate(rate, low, high)
+
+
+def bot_win_rate(played: Played, entrant: int, confidence: float = CONFIDENCE) -> Estimate:
+    """Wins over appearances. Only one of a bot's k seats can win, so the game is the trial."""
+    wins, seats, games = (
+        int(played.tallies[name][:, entrant].sum())
+        for name in ("bot_wins", "bot_seats", "bot_games")
+    )
+    arm = played.arm
+    if not seats or len(arm.entrants) == 1:
+        return Estimate(wins / seats if seats else nan)
+    seats_held = {seating.count(entrant) for seating in arm.seatings} - {0}
+    if arm.games_per_deal > 1 or len(seats_held) > 1:
+        return jackknife_rate(
+            lambda totals: bot_rates(totals)[:, entrant],
+            played,
+            confidence,
+        )
+    return wilson(wins, games, confidence).scaled(games / seats)._replace(value=wins / seats)
+
+
+class Spread(NamedTuple):
+    """What the jackknife found for a figure, or for an array of figures."""
+
+    value: Values
+    error: Values  # the standard error
+    batches: int
+
+    def reach(self, tail: float) -> Values:
+        """How far the truth may lie on one side, but for a chance of `tail`."""
+        enough = self.batches >= FEWEST_DEALS
+        return self.error * (student_t(tail, self.batches - 1) if enough else nan)
+
+    def wary_reach(self, tail: float, one_deal: float) -> Values:
+        """The jackknife cannot see what never happened in the sample. So this also allows for the
+        few deals of another kind that luck could have left out, each worth `one_deal`.
+        """
+        return np.maximum(self.reach(tail), -log(tail) * one_deal)
+
+    def ends(self, confidence: float = CONFIDENCE) -> tuple[Values, Values]:
+        reach = self.reach((1 - confidence) / 2)
+        return self.value - reach, self.value + reach
+
+
+def spread(formula: Callable[..., Values], *arms: Played) -> Spread:
+    """The jackknife. `formula` takes a `Totals` for each arm, and may return an array per sample.
+
+    The same batch is dropped from every arm, so luck that the arms share cancels.
+    """
+    used = np.flatnonzero(np.any([arm.tallies["games"] > 0 for arm in arms], axis=0))
+    with np.errstate(divide="ignore", invalid="ignore"):
+        samples = np.asarray(formula(*(Totals(arm, used) for arm in arms)), np.float64)
+        error = np.sqrt((len(used) - 1) * (samples[1:] - samples[0]).var(axis=0))
+    fewest = min(int(np.count_nonzero(arm.tallies["games"])) for arm in arms)
+    return Spread(samples[0], error, fewest)
+
+
+def jackknife(
+    formula: Callable[..., Values], *arms: Played, confidence: float = CONFIDENCE
+) -> Estimate:
+    """`spread` for a single figure, as an interval."""
+    found = spread(formula, *arms)
+    low, high = found.ends(confidence)
+    return Estimate(float(found.value), float(low), float(high))
+
+
+def wary_interval(found: Spread, one_game: float, confidence: float = CONFIDENCE) -> Estimate:
+    """`one_game` is how far one game could move the figure."""
+    value, reach = float(found.value), float(found.wary_reach((1 - confidence) / 2, one_game))
+    return Estimate(value, value - reach, value + reach)
+
+
+def edge_of_lone_bot(played: Played, confidence: float = CONFIDENCE) -> Estimate:
+    """In a `one_against` arm: the lone bot's win rate, less the mean of all players'."""
+    return wary_interval(spread(lone_edge, played), 1 / played.games, confidence).within(-1, 1)
+
+
+def loss_of_lone_bot(
+    control: Played, handicapped: Played, confidence: float = CONFIDENCE
+) -> Estimate:
+    """The win rate that a handicap costs its player, paired by deal."""
+    found = spread(lambda free, bound: lone_wins(free) - lone_wins(bound), control, handicapped)
+    return wary_interval(found, 1 / control.games, confidence).within(-1, 1)
+
+
+def jackknife_rate(
+    formula: Callable[[Totals], Values], played: Played, confidence: float = CONFIDENCE
+) -> Estimate:
+    """For a share, however rare: Wilson's interval, on the trials that its error is worth."""
+    return _as_rate(spread(formula, played), played.deals, confidence)
+
+
+def _as_rate(found: Spread, deals: int, confidence: float) -> Estimate:
+    rate, error = float(found.value), float(found.error)
+    if found.batches < FEWEST_DEALS or not isfinite(error):
+        return Estimate(rate)
+    if not 0 < rate < 1 or not error:
+        return _wilson(rate, deals, -NormalDist().inv_cdf((1 - confidence) / 2))
+    t = student_t((1 - confidence) / 2, found.batches - 1)
+    return _wilson(rate, rate * (1 - rate) / error**2, t)
+
+
+def measure(metric: Metric, played: Played, confidence: float = CONFIDENCE) -> Estimate:
+    found = spread(metric.formula, played)
+    if not _has_evidence(metric, played):
+        return Estimate(float(found.value.max()))
+    if metric.bounds == RATE and not found.value.ndim:
+        return _as_rate(found, _deals_behind(metric, played), confidence)
+    gaps = Spread(found.value.reshape(-1, 1), found.error.reshape(-1, 1), found.batches)
+    return _gap_between_largest(gaps, confidence).within(*metric.bounds)
+
+
+def difference(
+    metric: Metric, before: Played, after: Played, confidence: float = CONFIDENCE
+) -> Estimate:
+    """After less before, paired by deal."""
+
+    def gaps(old: Totals, new: Totals) -> Values:
+        was, now = metric.formula(old), metric.formula(new)
+        return now.reshape(len(now), -1, 1) - was.reshape(len(was), 1, -1)
+
+    estimate = _gap_between_largest(spread(gaps, before, after), confidence)
+    if not (_has_evidence(metric, before) and _has_evidence(metric, after)):
+        return Estimate(estimate.value)
+    least, most = metric.bounds
+    return estimate.within(least - most, most - least)
+
+
+def _deals_behind(metric: Metric, played: Played) -> int:
+    games = finished_games(played) if metric.of_finished else total(played, "games")
+    return games // played.arm.games_per_deal
+
+
+def _has_evidence(metric: Metric, played: Played) -> bool:
+    return _deals_behind(metric, played) >= metric.fewest_games
+
+
+def _gap_between_largest(gaps: Spread, confidence: float) -> Estimate:
+    """Bounds max(A) − max(B), from each A[i] − B[j]. Most metrics have only one of each.
+
+    Noise inflates the largest of several figures, and hides which one it is. So each end holds for
+    whichever is truly the largest, and shares its chance of error among the candidates.
+    """
+    rows, columns = gaps.value.shape
+    tail = (1 - confidence) / 2
+    low = (gaps.value - gaps.reach(tail / rows)).max(axis=0).min()
+    high = (gaps.value + gaps.reach(tail / columns)).min(axis=1).max()
+    return Estimate(float(gaps.value.min(axis=1).max()), float(low), float(high))

@@ -1,0 +1,90 @@
+"""An arm's tallies summed over batches: once whole, then once without each batch."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from simulator.records.tallies import Played
+
+Values = NDArray[np.float64]
+
+
+class Totals:
+    """`totals[name]` has the shape of that tally, with samples in place of batches.
+
+    Sample 0 is the whole run, and each later one leaves out a batch. So one evaluation of a formula
+    along the first axis gives both its value and all that the jackknife needs.
+    """
+
+    def __init__(self, played: Played, dropped: Sequence[int] | NDArray[Any] = ()) -> None:
+        self.rules = played.arm.rules
+        self._tallies = played.tallies
+        self._dropped = np.asarray(dropped, np.intp)
+
+    def __getitem__(self, name: str) -> Values:
+        tally = self._tallies[name]
+        whole = tally.sum(axis=0, keepdims=True)
+        return np.concatenate([whole, whole - tally[self._dropped]]).astype(np.float64)
+
+    @property
+    def finished(self) -> Values:
+        return self["games"] - self["unfinished"]
+
+
+def total(played: Played, name: str) -> int:
+    """The sum of a whole tally, exactly."""
+    return int(played.tallies[name].sum())
+
+
+def finished_games(played: Played) -> int:
+    return total(played, "games") - total(played, "unfinished")
+
+
+def fair_share(played: Played) -> float:
+    """The mean of all players' win rates, which unfinished games lower."""
+    return finished_games(played) / played.games / played.arm.rules.players
+
+
+def bot_rates(totals: Totals) -> Values:
+    """Each entrant's wins over its appearances."""
+    return ratio(totals["bot_wins"], totals["bot_seats"])
+
+
+def lone_wins(totals: Totals) -> Values:
+    """In a `one_against` arm: the lone player's win rate. Undefined if nobody won."""
+    return ratio(totals["bot_wins"][:, 0], np.where(totals.finished, totals["games"], 0))
+
+
+def lone_edge(totals: Totals) -> Values:
+    """That win rate, less a fair share."""
+    return lone_wins(totals) - totals.finished / totals["games"] / totals.rules.players
+
+
+def ratio(amount: Any, count: Any) -> Values:
+    """Undefined (NaN) where the count is zero."""
+    count = np.asarray(count, np.float64)
+    return np.asarray(amount, np.float64) / np.where(count == 0, np.nan, count)
+
+
+def quantile(histograms: Values, share: float) -> Values:
+    """The quantile of each sample's histogram, with each whole value spread evenly over its bin.
+
+    A sample's quantile follows the few games next to it, which would make the jackknife erratic.
+    So later samples move along the whole run's average slope there (Woodruff's method).
+    """
+    games = histograms.sum(axis=1)
+    if not games[0]:
+        return np.full(len(games), np.nan)
+    below = np.pad(ratio(histograms.cumsum(axis=1), games[:, None]), ((0, 0), (1, 0)))
+
+    def place(level: float) -> tuple[int, float]:
+        cell = max(int(np.searchsorted(below[0], level)) - 1, 0)
+        return cell, (level - below[0, cell]) / (below[0, cell + 1] - below[0, cell])
+
+    reach = min(2 * np.sqrt(share * (1 - share) / games[0]), 0.9 * min(share, 1 - share))
+    slope = (sum(place(share + reach)) - sum(place(share - reach))) / (2 * reach)
+    cell, part = place(share)
+    reached = below[:, cell] + part * (below[:, cell + 1] - below[:, cell])
+    return np.asarray(cell + part - 0.5 + (reached[0] - reached) * slope)

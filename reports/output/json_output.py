@@ -1,0 +1,58 @@
+"""A report as the one JSON object that --json prints."""
+
+import json
+from collections.abc import Mapping
+from math import isfinite
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from reports.contents.report import Report, Verdict
+from reports.wording.captions import assumed_keys
+from simulator.rules.keys import differences
+from simulator.rules.model import Rules
+
+
+def as_json(report: Report, out: Path | None, seconds: Mapping[str, float]) -> str:
+    settings = report.record.settings
+    content = {
+        "command": settings.command,
+        "seed": settings.seed,
+        "games": report.games,
+        "unfinished": report.unfinished,
+        "out": None if out is None else str(out),
+        "seconds": dict(seconds),
+        "findings": list(report.findings),
+        "verdicts": [_verdict(verdict) for verdict in report.worst_first],
+        "caveats": report.caveats,
+        "assumed": assumed_keys(settings.rules),
+        "changed": differences(Rules(), settings.rules),
+        "replays": list(report.record.notes.get("replays", ())),
+        "tables": {name: frame.to_dict("records") for name, frame in report.tables.items()},
+    }
+    return json.dumps(_plain(content), allow_nan=False)
+
+
+def _verdict(verdict: Verdict) -> dict[str, Any]:
+    return {
+        "question": verdict.question,
+        "verdict": verdict.level,
+        "figure": verdict.figure,
+        **verdict.estimate._asdict(),
+        "threshold": verdict.threshold,
+        "sentence": verdict.sentence,
+    }
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, np.generic):
+        value = value.item()
+    if isinstance(value, Mapping):
+        return {key: _plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    if value is pd.NA or (isinstance(value, float) and not isfinite(value)):
+        return None
+    return value

@@ -1,0 +1,58 @@
+"""A report as one self-contained HTML page."""
+
+from base64 import b64encode
+from typing import NamedTuple
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from reports.contents.report import Report
+from reports.wording.captions import ending_mark, facts, line_up, replays
+from simulator.basics.version import VERSION
+from simulator.rules.assumptions import UNKEYED_ASSUMPTIONS
+from simulator.rules.keys import KEYS, standing, value_of
+from simulator.rules.model import Rules
+from simulator.rules.printing import spelt
+
+PAGE_FILE = "report.html"
+MOST_ROWS = 250
+
+
+class RuleInForce(NamedTuple):
+    key: str
+    value: str
+    default: str
+    standing: str
+    about: str
+
+
+def page(report: Report) -> str:
+    environment = Environment(
+        loader=PackageLoader("reports.output"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters["base64"] = lambda content: b64encode(content).decode()
+    settings = report.record.settings
+    return environment.get_template("page.html").render(
+        report=report,
+        command=settings.command,
+        facts=[*facts(report.record), ending_mark(settings.rules)],
+        bots=line_up(settings.bots),
+        anchors={section.title: f"section-{n}" for n, section in enumerate(report.sections, 1)},
+        replays=replays(report.record, None),
+        rules=_rules_in_force(settings.rules),
+        assumptions=UNKEYED_ASSUMPTIONS,
+        most_rows=MOST_ROWS,
+        version=VERSION,
+    )
+
+
+def _rules_in_force(rules: Rules) -> list[RuleInForce]:
+    return [
+        RuleInForce(
+            name, spelt(value_of(rules, name)), spelt(key.default), standing(rules, name), key.about
+        )
+        for name, key in KEYS.items()
+    ]

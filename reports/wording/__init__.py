@@ -1,0 +1,1 @@
+"""How runs, rules and lists are put into words."""

@@ -1,0 +1,137 @@
+"""What every report says about its run: the bots, the games, the seed and the rules."""
+
+import os
+import shlex
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+from reports.measures.thresholds import THRESHOLDS
+from reports.measures.totals import total
+from reports.measures.units import counted
+from simulator.records.arms import Entrant
+from simulator.records.record import Record
+from simulator.records.tallies import Played
+from simulator.rules.keys import KEYS, differences, is_assumed, standing, value_of
+from simulator.rules.model import Rules
+from simulator.rules.printing import spelt
+
+ENDINGS = {
+    "launch": "the first to launch three crew onto the ship wins",
+    "launch-together": "the first to launch all three crew onto the ship at once wins",
+    "collect": "the first to hold three crew wins",
+}
+REPLAYS = {
+    "longest": "The longest game",
+    "shortest": "The shortest game",
+    "unfinished": "An unfinished game",
+}
+UNFINISHED_LIMIT = THRESHOLDS["unfinished"].problem
+# In a smaller run, the one interval in twenty that misses would read as a huge effect.
+FEWEST_TO_JUDGE = 200
+# A chart by round ends once fewer of the games go on, as later rounds rest on a few odd ones.
+LEAST_SHARE_PLAYING = 0.05
+
+
+def games_played(record: Record) -> int:
+    return sum(played.games for played in record.arms.values())
+
+
+def games_unfinished(record: Record) -> int:
+    return sum(_unfinished(played) for played in record.arms.values())
+
+
+def _unfinished(played: Played) -> int:
+    return total(played, "unfinished") if "unfinished" in played.tallies else 0
+
+
+def lengths_mislead(played: Played) -> bool:
+    """Lengths cover finished games, so they say little once many games are not."""
+    return _unfinished(played) > UNFINISHED_LIMIT * played.games
+
+
+def line_up(bots: Sequence[Entrant]) -> str:
+    seats = Counter(bot.name for bot in bots)
+    return ", ".join(name if count == 1 else f"{name} ×{count}" for name, count in seats.items())
+
+
+def facts(record: Record) -> list[str]:
+    """The run in a few words each, for a heading."""
+    settings = record.settings
+    counts = sorted({played.arm.rules.players for played in record.arms.values()})
+    least, most = (counts[0], counts[-1]) if counts else (settings.rules.players,) * 2
+    return [
+        counted(games_played(record), "game"),
+        f"{games_unfinished(record):,} unfinished",
+        f"{least} players" if least == most else f"{least} to {most} players",
+        f"seed {settings.seed}",
+    ]
+
+
+def footer(record: Record, games: int | None = None) -> str:
+    """For a chart, which may be seen far from its page. `games` is those that it rests on."""
+    rules = record.settings.rules
+    parts = [
+        counted(games_played(record) if games is None else games, "game"),
+        f"seed {record.settings.seed}",
+        ending_mark(rules),
+    ]
+    if changes := changed_keys(rules):
+        parts.append(", ".join(changes) if len(changes) <= 3 else f"{len(changes)} rules changed")
+    return " · ".join(parts)
+
+
+def ending_mark(rules: Rules) -> str:
+    return f"ending {standing(rules, 'ending')}"
+
+
+def pace(rules: Rules) -> str:
+    """Of one turn, as in "an assumed 20 seconds"."""
+    return (
+        f"{'an assumed ' * is_assumed(rules, 'seconds_per_turn')}{rules.seconds_per_turn:g} seconds"
+    )
+
+
+def changed_keys(rules: Rules) -> list[str]:
+    return [f"{key}={spelt(value)}" for key, value in differences(Rules(), rules).items()]
+
+
+def assumed_keys(rules: Rules) -> list[str]:
+    return [key for key in KEYS if is_assumed(rules, key)]
+
+
+def caveats(record: Record) -> list[str]:
+    rules = record.settings.rules
+    said = []
+    if flagged := sum(lengths_mislead(played) for played in record.arms.values()):
+        where = f" in {flagged:,} of {len(record.arms):,} runs" * (len(record.arms) > 1)
+        said.append(
+            f"Over {UNFINISHED_LIMIT:.0%} of games are unfinished{where}. Lengths cover only "
+            "finished games, so real games would run longer."
+        )
+    if is_assumed(rules, "ending"):
+        said.append(
+            "The ending is assumed, as the rulebook breaks off before it says how to win: "
+            f"{ENDINGS[str(value_of(rules, 'ending'))]}."
+        )
+    elif assumed := assumed_keys(rules):
+        said.append(f"The ending is confirmed. Still assumed: {counted(len(assumed), 'rule key')}.")
+    if changes := changed_keys(rules):
+        said.append(f"Changed from the defaults: {', '.join(changes)}.")
+    return said
+
+
+def replays(record: Record, out: Path | None) -> list[tuple[str, str]]:
+    """Games worth replaying: what each is, and the command that shows it."""
+    folder = "DIR" if out is None else _quoted(str(out))
+    return [
+        (
+            f"{REPLAYS[game['what']]} ({counted(game['turns'], 'turn')})",
+            f"vm-sim replay {folder} --game {game['game']}",
+        )
+        for game in record.notes.get("replays", ())
+    ]
+
+
+def _quoted(path: str) -> str:
+    return f'"{path}"' if os.name == "nt" else shlex.quote(path)

@@ -1,0 +1,1 @@
+"""What every room uses: errors, enums, structs, and reading what users write."""

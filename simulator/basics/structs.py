@@ -1,0 +1,244 @@
+"""Fixed memory layouts, declared once as annotated classes.
+
+One declaration serves the type checker, plain Python (through ctypes) and compiled code (through
+native/struct_types.py), so the same function runs on the same bytes either way.
+"""
+
+import ctypes
+import mmap
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import (
+    Annotated,
+    Any,
+    ClassVar,
+    NoReturn,
+    Protocol,
+    TypeVar,
+    cast,
+    get_args,
+    get_origin,
+    get_type_hints,
+)
+
+T = TypeVar("T")
+
+SCALARS: dict[str, Any] = {
+    "bool": ctypes.c_bool,
+    "float": ctypes.c_double,
+    "int": ctypes.c_int64,
+    "small": ctypes.c_int16,
+    "word": ctypes.c_uint64,
+}
+Small = Annotated[int, "small"]
+Word = Annotated[int, "word"]
+PYTHON_ONLY = "python only"
+
+
+class Row(Protocol[T]):
+    """An array inside a struct. Annotate it with a `Size` or a `Room`."""
+
+    def __getitem__(self, index: int, /) -> T: ...
+    def __setitem__(self, index: int, value: T, /) -> None: ...
+    def __len__(self) -> int: ...
+    def __iter__(self) -> Iterator[T]: ...
+
+
+class Size:
+    """A row's fixed length; one number for each level of nested rows."""
+
+    def __init__(self, *lengths: int) -> None:
+        self.lengths = lengths
+
+
+@dataclass(frozen=True)
+class Room:
+    """The most items that a row can hold. `resize` says how many it does hold."""
+
+    capacity: int
+
+
+@dataclass(frozen=True)
+class Pick:
+    """A field that takes no room: it stands for `row[index]`, two other fields."""
+
+    row: str
+    index: str
+
+
+@dataclass(frozen=True)
+class Items:
+    item: "Layout"
+    capacity: int
+    counted: bool = False
+    field: str = ""  # rows of different fields never overlap, which the compiler can use
+
+
+@dataclass(frozen=True)
+class Fields:
+    name: str
+    stored: tuple[tuple[str, "Layout"], ...]
+    picks: tuple[tuple[str, Pick], ...] = ()
+
+
+Layout = str | Items | Fields
+
+
+@cache
+def fields_of(declaration: type) -> Fields:
+    stored, picks = [], []
+    for name, hint in get_type_hints(declaration, include_extras=True).items():
+        marks = getattr(hint, "__metadata__", ())
+        if name.startswith("_") or get_origin(hint) is ClassVar or PYTHON_ONLY in marks:
+            continue
+        if marks and isinstance(marks[0], Pick):
+            picks.append((name, marks[0]))
+        else:
+            stored.append((name, _layout_of(hint, f"{declaration.__name__}.{name}")))
+    return Fields(declaration.__name__, tuple(stored), tuple(picks))
+
+
+def _layout_of(hint: Any, field: str) -> Layout:
+    if get_origin(hint) is not Annotated:
+        scalars = (kind.__name__ for kind in (bool, float, int) if issubclass(hint, kind))
+        return next(scalars, None) or fields_of(hint)
+    inner, mark = get_args(hint)[:2]
+    if isinstance(mark, Room):
+        return Items(_layout_of(get_args(inner)[0], field), mark.capacity, True, field)
+    if isinstance(mark, Size):
+        for _ in mark.lengths:
+            inner = get_args(inner)[0]
+        layout = _layout_of(inner, field)
+        for length in reversed(mark.lengths):
+            layout = Items(layout, length, False, field)
+        return layout
+    return mark if isinstance(mark, str) else _layout_of(inner, field)
+
+
+def _refuse_change(*_: object) -> NoReturn:
+    raise TypeError("a view is read-only: a bot changes the game only by returning a choice")
+
+
+def _out_of_range(index: int, length: int) -> IndexError:
+    return IndexError(f"index {index} is not between 0 and {length - 1}")
+
+
+def _fixed_row(item: Any, length: int, writable: bool) -> Any:
+    array: Any = item * length
+    read, write = array.__getitem__, array.__setitem__
+
+    def get(row: Any, index: int) -> Any:
+        if 0 <= index < length:
+            return read(row, index)
+        raise _out_of_range(index, length)
+
+    def put(row: Any, index: int, value: Any) -> None:
+        if not 0 <= index < length:
+            raise _out_of_range(index, length)
+        write(row, index, value)
+
+    methods = {
+        "__getitem__": get,
+        "__setitem__": put if writable else _refuse_change,
+        "__iter__": lambda row: iter(read(row, slice(length))),
+    }
+    return type("Row", (array,), methods)
+
+
+def _counted_row(item: Any, capacity: int, writable: bool) -> Any:
+    keeps_items = not writable and item not in SCALARS.values()
+
+    def get(row: Any, index: int) -> Any:
+        if 0 <= index < row._length:
+            return row._kept[index] if keeps_items else row._items[index]
+        raise _out_of_range(index, row._length)
+
+    def put(row: Any, index: int, value: Any) -> None:
+        get(row, index)
+        row._items[index] = value
+
+    members = {
+        "_fields_": [("_length", ctypes.c_int64), ("_items", item * capacity)],
+        "_kept": cached_property(lambda row: tuple(row._items)),
+        "__len__": lambda row: row._length,
+        "__getitem__": get,
+        "__setitem__": put if writable else _refuse_change,
+    }
+    return type("Row", (ctypes.Structure,), members)
+
+
+def _picker(pick: Pick) -> property:
+    return property(lambda struct: getattr(struct, pick.row)[getattr(struct, pick.index)])
+
+
+@cache
+def ctype_of(layout: Layout, writable: bool = True) -> Any:
+    """The ctypes class for a layout. Its rows check every index."""
+    if isinstance(layout, str):
+        return SCALARS[layout]
+    if isinstance(layout, Items):
+        row = _counted_row if layout.counted else _fixed_row
+        return row(ctype_of(layout.item, writable), layout.capacity, writable)
+    members: dict[str, Any] = {name: _picker(pick) for name, pick in layout.picks}
+    members["_fields_"] = [(name, ctype_of(field, writable)) for name, field in layout.stored]
+    if not writable:
+        members["__setattr__"] = _refuse_change
+    struct = type(layout.name, (ctypes.Structure,), members)
+    for name, field in layout.stored:
+        if not (writable or isinstance(field, str)):
+            _keep_part(struct, name)
+    return struct
+
+
+def _keep_part(struct: type, name: str) -> None:
+    """ctypes makes a new object at each look, so `view.me` would equal none of `view.players`."""
+    field = getattr(struct, name)
+    part = cached_property(lambda owner: field.__get__(owner))
+    part.__set_name__(struct, name)
+    setattr(struct, name, part)
+
+
+def allocate(declaration: type[T], writable: bool = True) -> T:
+    """A struct full of zeros."""
+    ctype = ctype_of(fields_of(cast(type, declaration)), writable)
+    size = ctypes.sizeof(ctype)
+    # A mapping costs only the pages that get used.
+    return cast(T, ctype.from_buffer(mmap.mmap(-1, size)) if size > 100_000 else ctype())
+
+
+def resize(row: Row[Any], length: int) -> None:
+    counted = cast(Any, row)
+    if not 0 <= length <= len(counted._items):
+        raise _out_of_range(length, len(counted._items) + 1)
+    counted._length = length
+
+
+def address_of(struct: object) -> int:
+    return ctypes.addressof(cast(Any, struct))
+
+
+def copy_into(target: T, source: T) -> None:
+    """Copy a struct or a row over another of the same layout."""
+    ctypes.memmove(address_of(target), address_of(source), ctypes.sizeof(cast(Any, source)))
+
+
+def clear(struct: object) -> None:
+    """Fill a struct or a row with zeros."""
+    ctypes.memset(address_of(struct), 0, ctypes.sizeof(cast(Any, struct)))
+
+
+def fill(struct: Any, source: object, layout: Fields) -> None:
+    """Set each field of a struct from the attribute of that name in a Python object."""
+    for name, field in layout.stored:
+        value = getattr(source, name)
+        if isinstance(field, Fields):
+            fill(getattr(struct, name), value, field)
+        elif isinstance(field, Items):
+            row = getattr(struct, name)
+            if field.counted:
+                resize(row, len(value))
+            for index, item in enumerate(value):
+                row[index] = item
+        else:
+            setattr(struct, name, value)

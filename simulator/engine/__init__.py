@@ -1,0 +1,1 @@
+"""Plays the games of one arm on one thread, and tallies them."""

@@ -1,0 +1,194 @@
+"""The Python side of the driver: it seats the bots, asks the uncompiled ones, and finds faults."""
+
+import ctypes
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
+from numbers import Integral
+from typing import Any, NoReturn, cast
+
+import numpy as np
+
+from simulator.basics.structs import address_of, allocate, clear, copy_into, ctype_of, fields_of
+from simulator.engine.bot_interface import Binder, Binding, BotError, Decider
+from simulator.engine.driver import drive
+from simulator.engine.tallying import Records
+from simulator.engine.workspace import (
+    BY_LOT,
+    IN_PYTHON,
+    Contender,
+    Outcome,
+    PassSums,
+    Status,
+    Workspace,
+)
+from simulator.game.choices import DECISIONS, Decision
+from simulator.game.setup import open_box
+from simulator.game.state import Phase, View
+from simulator.game.turn import is_legal
+from simulator.narration.choice_words import describe_choices
+from simulator.records.arms import FORBIDDABLE, Arm, Handicap
+from simulator.records.tallies import BATCHES
+from simulator.rules.luck import GOLDEN_GAMMA
+from simulator.rules.pieces import Card
+
+WORD_BYTES = 8
+# The driver's allowance is adjusted so that it returns about this often.
+PAUSE_SECONDS = 0.05
+FIRST_ALLOWANCE = 2_000
+
+_thread = threading.local()
+
+
+@cache
+def compiled_driver() -> Any:
+    from simulator.native.compiler import compile_driver
+
+    return compile_driver(drive, fields_of(Workspace))
+
+
+def masks_of(handicap: Handicap) -> tuple[int, int]:
+    """A seat's sets of forbidden actions and of blank cards."""
+    forbidden = sum(FORBIDDABLE[name] for name in set(handicap.forbidden))
+    return forbidden, sum(1 << Card[name.upper()] for name in set(handicap.blank_cards))
+
+
+def batches_of(deals: Records) -> Records:
+    """Each run of BATCHES deals starts at a hashed batch, so that no batch follows the seatings."""
+    shifts = (deals // BATCHES).astype(np.uint64) * np.uint64(GOLDEN_GAMMA) >> np.uint64(58)
+    return cast(Records, (deals + shifts.astype(np.int64)) % BATCHES)
+
+
+def _records(struct: object, declaration: type) -> Records:
+    memory = (ctypes.c_char * ctypes.sizeof(cast(Any, struct))).from_address(address_of(struct))
+    return np.frombuffer(memoryview(memory), _dtype_of(declaration))
+
+
+@cache
+def _dtype_of(declaration: type) -> np.dtype[Any]:
+    return cast(np.dtype[Any], np.dtype(ctype_of(fields_of(declaration))))
+
+
+class ArmPlayer:
+    """Plays one arm. Unless it is given a workspace, it uses the calling thread's own."""
+
+    def __init__(
+        self, arm: Arm, seed: int, bind: Binder, workspace: Workspace | None = None
+    ) -> None:
+        if workspace is None and not hasattr(_thread, "workspace"):
+            _thread.workspace = allocate(Workspace)
+        self.arm, self.workspace = arm, cast(Workspace, workspace or _thread.workspace)
+        self.bindings = [bind(entrant) for entrant in arm.entrants]
+        self.totals = _records(self.workspace.totals, PassSums)[0]
+        self.outcomes = _records(self.workspace.outcomes, Outcome)[:0]
+        self._drive: Callable[[int], int] = compiled_driver().entry_point
+        self._allowance, self._first_game = FIRST_ALLOWANCE, 0
+        self._seatings = np.array(arm.seatings, np.int16)
+        self._deciders: dict[int, Sequence[Decider]] = {}
+        self._deciders_game = -1
+        # Uncompiled bots get a copy of the table, each its own, lest one see another's hand.
+        self._views = [allocate(View, writable=False) for _ in range(arm.rules.players)]
+        clear(self.workspace.game)
+        open_box(self.workspace.game, arm.rules)
+        self.workspace.seed = seed
+        for index, entrant in enumerate(arm.entrants):
+            _enter(self.workspace.contenders[index], self.bindings[index], entrant.handicap)
+
+    def start_pass(self, first_game: int, games: int) -> None:
+        workspace, numbers = self.workspace, first_game + np.arange(games)
+        self.outcomes = _records(workspace.outcomes, Outcome)[:games]
+        self.outcomes["deal"] = numbers // self.arm.games_per_deal
+        self.outcomes["batch"] = batches_of(self.outcomes["deal"])
+        seated = self._seatings[numbers % len(self._seatings)]
+        self.outcomes["entrants"][:, : self.arm.rules.players] = seated
+        clear(workspace.totals)
+        workspace.wanted, workspace.played, workspace.answered = games, 0, False
+        workspace.game.phase = Phase.OVER
+        self._first_game, self._deciders_game = first_game, -1
+
+    def play_a_while(self) -> bool:
+        """Play for about PAUSE_SECONDS. Says whether the pass is done."""
+        began = time.perf_counter()
+        if self._advance(self._allowance) == Status.DONE:
+            return True
+        pace = PAUSE_SECONDS / max(time.perf_counter() - began, 1e-6)
+        self._allowance = max(1, int(self._allowance * min(pace, 16)))
+        return False
+
+    def choices(self, game: int) -> Iterator[int]:
+        """Each choice made in one game."""
+        self.start_pass(game, 1)
+        status = self._advance(0)
+        while status != Status.DONE:
+            status = self._advance(1)
+            yield self.workspace.choice
+
+    def _advance(self, effort: int) -> int:
+        workspace, address = self.workspace, address_of(self.workspace)
+        workspace.allowance = workspace.game.effort + effort
+        while (status := self._drive(address)) == Status.ASKING:
+            workspace.choice, workspace.answered = self._ask_uncompiled(), True
+        if status == Status.FAULT:
+            self._find_fault()
+        return status
+
+    def _ask_uncompiled(self) -> int:
+        workspace = self.workspace
+        table = workspace.game.table
+        seat = table.seat
+        if self._deciders_game != workspace.played:
+            self._deciders_game, self._deciders = workspace.played, {}
+        view = self._views[seat]
+        copy_into(view, table)
+        try:
+            if seat not in self._deciders:
+                self._deciders[seat] = self._new_deciders(seat)
+            choice = self._deciders[seat][table.decision](view)
+        except (Exception, SystemExit) as error:
+            self._fail(f"raised {type(error).__name__}: {error}", error)
+        if type(choice) is not int and not isinstance(choice, Integral | np.bool_):
+            self._fail(f"returned {choice!r:.60}, which is not a whole number", None)
+        if not is_legal(table, int(choice)):
+            self._fail(f"chose {choice}, which is not legal", None)
+        return int(choice)
+
+    def _entrant_in(self, seat: int) -> int:
+        return self.workspace.outcomes[self.workspace.played].entrants[seat]
+
+    def _new_deciders(self, seat: int) -> Sequence[Decider]:
+        binding = self.bindings[self._entrant_in(seat)]
+        memory = address_of(self.workspace.chairs[seat].memory)
+        return binding.deciders(ctypes.string_at(memory, len(binding.memory)))
+
+    def _find_fault(self) -> NoReturn:
+        """A compiled exception has no line, so play up to it again and decide uncompiled."""
+        workspace = self.workspace
+        effort, choice = workspace.game.effort, workspace.choice
+        self.start_pass(self._first_game + workspace.played, 1)
+        self._advance(effort)
+        self._ask_uncompiled()
+        outcome = "raised an error" if choice == -1 else f"chose {choice}, which is not legal,"
+        self._fail(f"{outcome} when compiled, though not as plain Python", None)
+
+    def _fail(self, what: str, error: BaseException | None) -> NoReturn:
+        table, game = self.workspace.game.table, self._first_game + self.workspace.played
+        entrant = self._entrant_in(table.seat)
+        message = (
+            f"The bot {self.arm.entrants[entrant].name} {what}.\n"
+            f"  Where: {self.bindings[entrant].locate(table.decision, error)}\n"
+            f"  When: {Decision(table.decision).key}, in seat {table.seat + 1}, "
+            f"turn {table.turn} of game {game}\n"
+            f"  Legal choices: {describe_choices(table)}"
+        )
+        raise BotError(message, self.arm.name, game) from error
+
+
+def _enter(contender: Contender, binding: Binding, handicap: Handicap) -> None:
+    functions = binding.functions or [IN_PYTHON] * DECISIONS
+    for decision in Decision:
+        by_lot = decision.key in handicap.at_random
+        contender.functions[decision] = BY_LOT if by_lot else functions[decision]
+    contender.forbidden, contender.blank_cards = masks_of(handicap)
+    ctypes.memmove(address_of(contender.memory), binding.memory, len(binding.memory))
+    contender.memory_words = -(-len(binding.memory) // WORD_BYTES) - 1

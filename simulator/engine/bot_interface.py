@@ -1,0 +1,44 @@
+"""What the simulator needs of a bot. The strategies package provides it."""
+
+from collections.abc import Callable, Sequence
+from typing import Protocol
+
+from simulator.basics.errors import RunError
+from simulator.game.state import View
+from simulator.records.arms import Entrant
+
+MEMORY_WORDS = 8_192
+
+Decider = Callable[[View], int]
+
+
+class Binding(Protocol):
+    """An entrant made ready to play."""
+
+    @property
+    def functions(self) -> Sequence[int]:
+        """For each Decision, the address of compiled code; empty for a plain-Python bot."""
+
+    @property
+    def memory(self) -> bytes:
+        """The bot's `self` as a game begins. Its first word is for the bot's random stream."""
+
+    def deciders(self, memory: bytes) -> Sequence[Decider]:
+        """For each Decision, the plain-Python method of a new bot with this memory."""
+
+    def locate(self, decision: int, error: BaseException | None) -> str:
+        """The file and line at which a decision raised, or else where it is written."""
+
+
+Binder = Callable[[Entrant], Binding]
+
+
+class BotError(RunError):
+    """A bot raised, or chose illegally. The arguments are plain, so that it survives pickling."""
+
+    def __init__(self, message: str, arm: str, game: int) -> None:
+        super().__init__(message, arm, game)
+        self.message, self.arm, self.game = message, arm, game
+
+    def __str__(self) -> str:
+        return self.message

@@ -1,0 +1,78 @@
+"""Plays a range of deals. The result depends on nothing but the arm, the seed and the range."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from simulator.basics.structs import allocate
+from simulator.engine.arm_player import ArmPlayer, compiled_driver, masks_of
+from simulator.engine.bot_interface import Binder
+from simulator.engine.tallying import Records, game_rows, tally_pass
+from simulator.engine.workspace import PASS_GAMES, Workspace
+from simulator.game.setup import open_box
+from simulator.game.state import Game
+from simulator.narration.transcript import transcribe
+from simulator.records.arms import Arm
+from simulator.records.tallies import Tallies, merge
+from simulator.rules.luck import derive
+
+
+class Stopped(Exception):
+    """The chunk was abandoned on request."""
+
+
+@dataclass(frozen=True)
+class Chunk:
+    tallies: Tallies
+    games: dict[str, Records]  # see `counting.game_rows`; empty unless asked for
+
+
+def get_ready(arms: Iterable[Arm], bind: Binder) -> bool:
+    """Compile or load all that these arms need. Says whether every bot is compiled."""
+    bindings = [bind(entrant) for arm in arms for entrant in arm.entrants]
+    compiled_driver()
+    return all(binding.functions for binding in bindings)
+
+
+def play_chunk(
+    arm: Arm,
+    seed: int,
+    deals: range,
+    bind: Binder,
+    keep_games: bool = False,
+    should_stop: Callable[[], bool] = bool,
+) -> Chunk:
+    """`should_stop` is asked about twenty times a second, even in the middle of a game."""
+    arm_player = ArmPlayer(arm, seed, bind)
+    tallies: Tallies = {}
+    rows = []
+    end = deals.stop * arm.games_per_deal
+    for first_game in range(deals.start * arm.games_per_deal, end, PASS_GAMES):
+        arm_player.start_pass(first_game, min(PASS_GAMES, end - first_game))
+        done = False
+        while not done:
+            if should_stop():
+                raise Stopped
+            done = arm_player.play_a_while()
+        tallies = merge(tallies, tally_pass(arm, arm_player.outcomes, arm_player.totals))
+        if keep_games:
+            rows.append(game_rows(arm, first_game, arm_player.outcomes))
+    columns = rows[0] if rows else ()
+    return Chunk(tallies, {name: np.concatenate([row[name] for row in rows]) for name in columns})
+
+
+def replay_game(arm: Arm, seed: int, number: int, bind: Binder) -> Iterator[str]:
+    """The transcript of one game.
+
+    The choices come from the compiled driver, just as in a run. The same rules, uncompiled, then
+    follow them aloud, so that runs pay nothing for transcripts.
+    """
+    game = allocate(Game)
+    open_box(game, arm.rules)
+    seated = [arm.entrants[entrant] for entrant in arm.seating_of(number)]
+    for seat, entrant in enumerate(seated):
+        game.seats[seat].forbidden, game.seats[seat].blank_cards = masks_of(entrant.handicap)
+    choices = ArmPlayer(arm, seed, bind, allocate(Workspace)).choices(number)
+    deal_key = derive(seed, number // arm.games_per_deal)
+    return transcribe(game, deal_key, [entrant.name for entrant in seated], choices)

@@ -1,0 +1,133 @@
+"""The workspace: all that the compiled driver reads and writes, as one struct for each thread."""
+
+from typing import Annotated
+
+from simulator.basics.enums import GameEnum
+from simulator.basics.structs import Row, Size, Small, Word
+from simulator.engine.bot_interface import MEMORY_WORDS
+from simulator.game.choices import DECISIONS
+from simulator.game.events import EVENTS, FATES
+from simulator.game.state import Game
+from simulator.records.arms import MAX_ENTRANTS
+from simulator.records.tallies import BATCHES, KEPT_ROUNDS
+from simulator.rules.limits import MAX_BOARD_SIZE, MAX_PLAYERS, MAX_ROUNDS
+from simulator.rules.luck import Stream
+from simulator.rules.pieces import CARD_KINDS
+
+# Few enough that no total of one pass overflows, even at the rules' limits.
+PASS_GAMES = 16_384
+ROUND_ROWS = KEPT_ROUNDS + 1
+
+# These stand in for the address of a compiled decision.
+IN_PYTHON = 0
+BY_LOT = 1
+
+Functions = Annotated[Row[int], Size(DECISIONS)]
+ByCard = Annotated[Row[int], Size(CARD_KINDS)]
+ByRound = Annotated[Row[int], Size(ROUND_ROWS)]
+
+
+class Status(GameEnum):
+    """Why the driver returned."""
+
+    DONE = 0
+    PAUSED = 1
+    ASKING = 2  # a plain-Python bot must decide
+    FAULT = 3
+
+
+class Memory:
+    luck: Stream
+    words: Annotated[Row[Word], Size(MEMORY_WORDS)]
+
+
+class Contender:
+    """An entrant, as it sits down to each game."""
+
+    functions: Functions
+    forbidden: int
+    blank_cards: int
+    memory_words: int
+    memory: Memory
+
+
+class Chair:
+    functions: Functions
+    memory: Memory
+
+
+class Holdings:
+    berrys: int
+    meat: int
+    cards: int
+    crew: int
+
+
+class FinalHoldings:
+    berrys: int
+    meat: int
+    cards: int
+    crew_in_hand: Small
+    crew_aboard: Small
+    launcher: bool
+
+
+class Outcome:
+    """One game. The first three fields say what to play; the driver fills in the rest."""
+
+    deal: int
+    batch: int
+    entrants: Annotated[Row[Small], Size(MAX_PLAYERS)]
+    winner: int
+    winner_age_rank: int
+    turns: int
+    comeback: int
+    behind_at_half: int
+    lead_changes: int
+    holdings: Annotated[Row[FinalHoldings], Size(MAX_PLAYERS)]
+
+
+class History:
+    """The game in play, so far."""
+
+    turns: int  # those recorded
+    seat: int  # whose turn is recorded next
+    rounds: int
+    holdings: Annotated[Row[Row[Holdings]], Size(ROUND_ROWS, MAX_PLAYERS)]
+    leaders: int  # the set of seats with the most progress
+    sole_leader: int  # as a set: the latest seat to lead alone, if any has
+    lead_changes: int
+    leaders_by_turn: Annotated[Row[Small], Size(MAX_ROUNDS * MAX_PLAYERS + 1)]
+
+
+class CardSums:
+    fates: Annotated[Row[Row[int]], Size(FATES, CARD_KINDS)]
+    held: ByCard
+    drawers: ByCard
+    drawer_wins: ByCard
+
+
+class PassSums:
+    events: Annotated[Row[Row[int]], Size(BATCHES, EVENTS)]
+    cards: Annotated[Row[CardSums], Size(MAX_ENTRANTS)]
+    games: ByRound
+    led: ByRound
+    leader_wins: ByRound
+    winners: Annotated[Row[Holdings], Size(ROUND_ROWS)]
+    everyone: Annotated[Row[Holdings], Size(ROUND_ROWS)]
+    visits: Annotated[Row[Row[int]], Size(MAX_BOARD_SIZE, MAX_BOARD_SIZE)]
+
+
+class Workspace:
+    game: Game
+    seed: Word
+    wanted: int  # games in this pass
+    played: int
+    allowance: int  # the driver pauses when the game's effort reaches it
+    choice: int  # the latest
+    answered: bool  # whether `choice` is a plain-Python bot's answer, still to be played
+    history: History
+    totals: PassSums
+    outcomes: Annotated[Row[Outcome], Size(PASS_GAMES)]
+    chairs: Annotated[Row[Chair], Size(MAX_PLAYERS)]
+    contenders: Annotated[Row[Contender], Size(MAX_ENTRANTS)]

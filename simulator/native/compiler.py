@@ -1,0 +1,152 @@
+"""Compile flags and the cache of compiled code. No other module sets either."""
+
+import contextlib
+import hashlib
+import logging
+import os
+import shutil
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Callable, Iterator
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numba
+from filelock import FileLock
+from numba.core import event
+from numba.extending import register_jitable
+from platformdirs import user_cache_path
+
+from simulator import IMPORTED_AT
+from simulator.basics.structs import Fields
+from simulator.native import IGNORED, MARKED, intrinsics
+from simulator.native.fidelity import FaithfulCompiler
+from simulator.native.sources import sources_of
+from simulator.native.struct_types import Access, type_of
+
+log = logging.getLogger("vm_sim")
+
+# Our own compiled code allocates nothing and never divides by zero.
+FLAGS = {"_nrt": False, "error_model": "numpy"}
+USER_FLAGS = {"boundscheck": True, "pipeline_class": FaithfulCompiler}
+UNUSED_CACHE_DAYS = 30
+
+_registered: set[Callable[..., Any]] = set()
+_lock = threading.RLock()
+
+
+def compile_driver(function: Callable[..., int], workspace: Fields) -> Any:
+    """Compile a function of one struct. Call its `entry_point` with the struct's address."""
+    return compile_cached(function, numba.int64(type_of(workspace, Access.ENGINE)))
+
+
+def compile_cached(function: Callable[..., Any], signature: Any) -> Any:
+    """Compile one of our own functions, or load it from the cache. Gives Numba's result."""
+    with _lock, event.install_listener("numba:compile", _ANNOUNCER):
+        _register_marked()
+        folder = _cache_folder(function.__module__)
+        if folder is not None:
+            for _ in range(2):
+                try:
+                    with FileLock(folder / "lock"), _caching_in(folder):
+                        return _compile(function, signature, cache=True)
+                except numba.core.errors.NumbaError:
+                    raise
+                except Exception:  # A full disk, or a damaged file that raises anything at all.
+                    for entry in folder.glob("*/*.nb[ic]"):
+                        with contextlib.suppress(OSError):
+                            entry.unlink()
+        return _compile(function, signature, cache=False)
+
+
+def user_function(function: Callable[..., Any]) -> Any:
+    """A dispatcher for a user's function: bounds checked, and never cached."""
+    with _lock:
+        _register_marked()
+    return numba.njit(function, no_cfunc_wrapper=True, no_cpython_wrapper=True, **USER_FLAGS)
+
+
+def address_in(result: Any) -> int:
+    """Where `call_bot` finds a compiled function. Valid for as long as `result` is kept."""
+    return int(result.library.get_pointer_to_function(result.fndesc.llvm_func_name))
+
+
+def _compile(function: Callable[..., Any], signature: Any, cache: bool) -> Any:
+    dispatcher = numba.njit(function, nogil=True, cache=cache, no_cfunc_wrapper=True, **FLAGS)
+    dispatcher.compile(signature)
+    return dispatcher.overloads[signature.args]
+
+
+def _register_marked() -> None:
+    for function in [*MARKED, *IGNORED]:
+        if function in _registered:
+            continue
+        _registered.add(function)
+        if function in MARKED:
+            register_jitable(forceinline=MARKED[function], no_cfunc_wrapper=True, **FLAGS)(function)
+        else:
+            intrinsics.ignore(function)
+
+
+class _Announcer(event.Listener):  # type: ignore[misc]
+    """Says once that compiling has begun. Loading from the cache raises no such event."""
+
+    announced = False
+
+    def on_start(self, _: object) -> None:
+        if not self.announced:
+            self.announced = True
+            log.info("Compiling the game and its bots. This takes about half a minute, once.")
+
+    def on_end(self, _: object) -> None:
+        pass
+
+
+_ANNOUNCER = _Announcer()
+
+
+@contextlib.contextmanager
+def _caching_in(folder: Path) -> Iterator[None]:
+    before, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+    try:
+        yield
+    finally:
+        numba.config.CACHE_DIR = before
+
+
+@cache
+def _cache_folder(module: str) -> Path | None:
+    """A writable folder named after all that the module's compiled code depends on.
+
+    Numba itself checks only the compiled function's own file, and no flags.
+    """
+    sources = sources_of(module, __name__)
+    digest = hashlib.sha256(f"{sys.version} {numba.__version__}".encode())
+    for source in sources:
+        digest.update(source.read_bytes())
+    if any(IMPORTED_AT < source.stat().st_mtime <= time.time() for source in sources):
+        return None  # This process may hold the old code, which must not be kept under a new name.
+    root = Path(os.environ.get("VM_SIM_CACHE") or user_cache_path("vm-sim", appauthor=False))
+    folder = root / f"compiled-{digest.hexdigest()[:16]}"
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+        os.utime(folder)
+        for other in root.glob("compiled-" + "[0-9a-f]" * 16):
+            if time.time() - other.stat().st_mtime > UNUSED_CACHE_DAYS * 86_400:
+                shutil.rmtree(other, ignore_errors=True)
+    except OSError:
+        _say_uncached(root)
+        return None
+    return folder
+
+
+@cache
+def _say_uncached(root: Path) -> None:
+    log.warning(
+        f"Cannot write to {root}, so every run compiles afresh. "
+        "Set VM_SIM_CACHE to a folder that you can write to."
+    )

@@ -1,0 +1,187 @@
+"""The compiled twins of the few primitives that Numba cannot compile from their Python."""
+
+import ctypes
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba.core import cgutils, types
+from numba.core.imputils import RefType, iternext_impl
+from numba.core.typing.templates import AbstractTemplate, infer_global
+from numba.extending import lower_builtin, models, register_model, typeof_impl
+
+from simulator.basics import structs
+from simulator.basics.enums import GameEnum, GameEnumType
+from simulator.native import bits, call_bot, vectors
+from simulator.native.struct_types import INT64
+
+INT16, INT32 = ir.IntType(16), ir.IntType(32)
+
+
+def twin(function: Callable[..., Any], result: Any, *parameters: Any) -> Callable[[Any], Any]:
+    """Register the code that stands for `function`. A parameter of None takes any type."""
+
+    @infer_global(function)
+    class Typing(AbstractTemplate):
+        def generic(self, arguments: Any, keywords: Any) -> Any:
+            given = [types.unliteral(argument) for argument in arguments]
+            wanted = parameters or [None] * len(given)
+            if keywords or len(given) != len(wanted):
+                return None
+            pairs = zip(wanted, given, strict=True)
+            return result(*(actual if kind is None else kind for kind, actual in pairs))
+
+    register: Callable[[Any], Any] = lower_builtin(function, types.VarArg(types.Any))
+    return register
+
+
+def ignore(function: Callable[..., Any]) -> None:
+    twin(function, types.none)(lambda context, *_: context.get_dummy_value())
+
+
+class GameEnumClass(types.IntEnumClass):
+    @property
+    def member_type(self) -> Any:
+        return types.int64
+
+
+register_model(GameEnumClass)(models.OpaqueModel)
+typeof_impl.register(GameEnumType)(lambda named, _: GameEnumClass(named, types.int64))
+typeof_impl.register(GameEnum)(lambda *_: types.int64)
+
+
+@lower_builtin("static_getitem", types.BaseTuple, types.Omitted)
+def _item_by_name(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    """A tuple indexed by a `GameEnum` constant, which Numba types but cannot lower."""
+    return builder.extract_value(values[0], int(values[1]))
+
+
+@twin(bits.signed, types.int64, types.int64)
+@twin(bits.unsigned, types.uint64, types.uint64)
+def _same_bits(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    return values[0]
+
+
+@twin(bits.count, types.int64, types.int64)
+def _count(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    return builder.ctpop(values[0])
+
+
+@twin(bits.first, types.int64, types.int64)
+def _first(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    return builder.cttz(values[0], cgutils.false_bit)
+
+
+class Members(types.SimpleIterableType):
+    """What `bits.members` returns: the bits, rotated so that `start` comes first."""
+
+    def __init__(self) -> None:
+        super().__init__("members", MemberIterator())
+
+
+class MemberIterator(types.SimpleIteratorType):
+    def __init__(self) -> None:
+        super().__init__("member_iterator", types.int64)
+
+
+@register_model(Members)
+class MembersModel(models.StructModel):
+    def __init__(self, manager: Any, members: Members) -> None:
+        super().__init__(manager, members, [("bits", types.int64), ("start", types.int64)])
+
+
+@register_model(MemberIterator)
+class MemberIteratorModel(models.StructModel):
+    def __init__(self, manager: Any, iterator: MemberIterator) -> None:
+        fields = [("left", types.EphemeralPointer(types.int64)), ("start", types.int64)]
+        super().__init__(manager, iterator, fields)
+
+
+@twin(bits.members, Members(), types.int64, types.int64)
+def _members(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    held, start = values
+    wrapped = builder.shl(held, builder.and_(builder.neg(start), INT64(63)))
+    members = context.make_helper(builder, signature.return_type)
+    members.bits, members.start = builder.or_(builder.lshr(held, start), wrapped), start
+    return members._getvalue()
+
+
+@lower_builtin("getiter", Members)
+def _start_iterating(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    members = context.make_helper(builder, signature.args[0], values[0])
+    iterator = context.make_helper(builder, signature.return_type)
+    iterator.left, iterator.start = cgutils.alloca_once_value(builder, members.bits), members.start
+    return iterator._getvalue()
+
+
+@lower_builtin("iternext", MemberIterator)
+@iternext_impl(RefType.UNTRACKED)
+def _next_member(context: Any, builder: Any, signature: Any, values: Any, result: Any) -> None:
+    iterator = context.make_helper(builder, signature.args[0], values[0])
+    left = builder.load(iterator.left)
+    result.set_valid(builder.icmp_unsigned("!=", left, INT64(0)))
+    member = builder.add(builder.cttz(left, cgutils.false_bit), iterator.start)
+    result.yield_(builder.and_(member, INT64(63)))
+    builder.store(builder.and_(left, builder.sub(left, INT64(1))), iterator.left)
+
+
+@twin(vectors.small, types.int16, types.int64)
+def _small(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    return builder.trunc(values[0], INT16)
+
+
+def _load_lanes(builder: Any, row_type: Any, row: Any) -> Any:
+    assert row_type.layout.item == "small" and not row_type.layout.counted
+    vector = ir.VectorType(INT16, row_type.layout.capacity)
+    return builder.load(builder.bitcast(row, vector.as_pointer()), align=2)
+
+
+@twin(vectors.places_at_most, types.int64, None, types.int64)
+def _places_at_most(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    row = _load_lanes(builder, signature.args[0], values[0])
+    bound = builder.insert_element(row.type(None), builder.trunc(values[1], INT16), INT64(0))
+    bounds = builder.shuffle_vector(bound, bound, ir.VectorType(INT32, row.type.count)(None))
+    places = builder.bitcast(builder.icmp_signed("<=", row, bounds), ir.IntType(row.type.count))
+    return builder.zext(places, INT64)
+
+
+@twin(vectors.place_of_least, types.int64, None, types.int64)
+def _place_of_least(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    row = _load_lanes(builder, signature.args[0], values[0])
+    width = row.type.count
+    places = builder.trunc(values[1], ir.IntType(width))
+    among = builder.bitcast(places, ir.VectorType(ir.IntType(1), width))
+    least = cgutils.get_or_insert_function(
+        builder.module, ir.FunctionType(INT16, [row.type]), f"llvm.vector.reduce.umin.v{width}i16"
+    )
+    # Each number carries its place in its low bits, so one minimum finds both.
+    keys = builder.add(builder.mul(row, row.type([width] * width)), row.type(list(range(width))))
+    key = builder.call(least, [builder.select(among, keys, row.type([-1] * width))])
+    return builder.urem(builder.zext(key, INT64), INT64(width))
+
+
+def _size(pointer_type: Any) -> Any:
+    return INT64(ctypes.sizeof(structs.ctype_of(pointer_type.layout)))
+
+
+@twin(structs.copy_into, types.none, None, None)
+def _copy_into(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    cgutils.raw_memcpy(builder, *values, _size(signature.args[1]), 1)
+    return context.get_dummy_value()
+
+
+@twin(structs.clear, types.none, None)
+def _clear(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    cgutils.memset(builder, values[0], _size(signature.args[0]), 0)
+    return context.get_dummy_value()
+
+
+@twin(call_bot, types.int64, types.int64, None, None)
+def _call_bot(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    parameters = signature.args[1:]
+    function_type = context.call_conv.get_function_type(types.int64, parameters)
+    function = builder.inttoptr(values[0], ir.PointerType(function_type))
+    status, choice = context.call_conv.call_function(
+        builder, function, types.int64, parameters, values[1:]
+    )
+    return builder.select(status.is_ok, choice, INT64(-1))

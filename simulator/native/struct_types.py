@@ -1,0 +1,266 @@
+"""Teaches Numba the layouts of simulator/basics/structs.py.
+
+A struct or a row is a bare pointer, with no reference count, shape or strides. Unlike NumPy's
+records it can be read-only all the way down, which is how a bot's view is protected.
+"""
+
+import ctypes
+import hashlib
+import operator
+from enum import Enum
+from functools import cache
+from typing import Any, NamedTuple
+
+from llvmlite import ir
+from numba.core import cgutils, errors, types
+from numba.core.imputils import RefType, iternext_impl
+from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, infer_global
+from numba.extending import (
+    NativeValue,
+    infer_getattr,
+    lower_builtin,
+    lower_getattr_generic,
+    lower_setattr_generic,
+    models,
+    register_model,
+    unbox,
+)
+
+from simulator.basics.structs import Fields, Items, Layout, ctype_of
+
+BYTE, INT64 = ir.IntType(8), ir.IntType(64)
+POINTER = BYTE.as_pointer()
+
+# How each scalar is stored, and what it is once loaded.
+SCALAR_TYPES = {
+    "bool": (types.boolean, types.boolean),
+    "float": (types.float64, types.float64),
+    "int": (types.int64, types.int64),
+    "small": (types.int16, types.int64),
+    "word": (types.uint64, types.uint64),
+}
+
+
+class Access(Enum):
+    ENGINE = "engine"  # reads and writes, unchecked
+    MEMORY = "memory"  # reads and writes, with bounds checks
+    VIEW = "view"  # reads only, with bounds checks
+
+
+class PointerType(types.Type):
+    def __init__(self, layout: Any, access: Access) -> None:
+        self.layout, self.access = layout, access
+        digest = hashlib.sha256(repr((layout, access)).encode()).hexdigest()[:10]
+        super().__init__(f"{getattr(layout, 'name', 'Row')}_{digest}")
+
+
+class StructType(PointerType):
+    pass
+
+
+class RowType(PointerType, types.IterableType):
+    @property
+    def item_type(self) -> Any:
+        return type_of(self.layout.item, self.access)
+
+    @property
+    def iterator_type(self) -> Any:
+        return RowIterator(self)
+
+
+class RowIterator(types.SimpleIteratorType):
+    def __init__(self, row: RowType) -> None:
+        self.row = row
+        super().__init__(f"iter({row})", row.item_type)
+
+
+@cache
+def type_of(layout: Layout, access: Access) -> Any:
+    if isinstance(layout, str):
+        return SCALAR_TYPES[layout][1]
+    return (StructType if isinstance(layout, Fields) else RowType)(layout, access)
+
+
+@register_model(StructType)
+@register_model(RowType)
+class PointerModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, pointer_type: PointerType) -> None:
+        super().__init__(manager, pointer_type, POINTER)
+
+
+@register_model(RowIterator)
+class RowIteratorModel(models.StructModel):
+    def __init__(self, manager: Any, iterator: RowIterator) -> None:
+        members = [("row", iterator.row), ("index", types.EphemeralPointer(types.int64))]
+        super().__init__(manager, iterator, members)
+
+
+@unbox(StructType)
+def _unbox_address(struct: StructType, address: Any, call: Any) -> Any:
+    """Python passes a struct to compiled code as its address."""
+    return NativeValue(call.pyapi.long_as_voidptr(address))
+
+
+class Place(NamedTuple):
+    layout: Layout
+    pointer: Any
+    family: str  # two places of different families never overlap
+
+
+def _tell_family(builder: Any, access: Any, place: Place) -> None:
+    """Lets LLVM keep a field in a register across stores to other fields."""
+    module = builder.module
+    family = module.add_metadata([place.family, module.add_metadata(["vm-sim"]), INT64(0)])
+    access.set_metadata("tbaa", module.add_metadata([family, family, INT64(0)]))
+
+
+def _load(context: Any, builder: Any, place: Place) -> Any:
+    if not isinstance(place.layout, str):
+        return place.pointer
+    stored, loaded = SCALAR_TYPES[place.layout]
+    model = context.data_model_manager[stored]
+    data = builder.load(builder.bitcast(place.pointer, model.get_data_type().as_pointer()))
+    _tell_family(builder, data, place)
+    value = builder.trunc(data, ir.IntType(1)) if stored == types.boolean else data
+    return context.cast(builder, value, stored, loaded)
+
+
+def _store(context: Any, builder: Any, owner: PointerType, place: Place, value: Any) -> None:
+    if owner.access is Access.VIEW or not isinstance(place.layout, str):
+        raise errors.TypingError("it assigns to something that is read-only")
+    stored, loaded = SCALAR_TYPES[place.layout]
+    model = context.data_model_manager[stored]
+    data = model.as_data(builder, context.cast(builder, value, loaded, stored))
+    store = builder.store(data, builder.bitcast(place.pointer, data.type.as_pointer()))
+    _tell_family(builder, store, place)
+
+
+def _field(builder: Any, fields: Fields, pointer: Any, name: str) -> Place:
+    offset = getattr(ctype_of(fields), name).offset
+    pointer = builder.gep(pointer, [INT64(offset)], inbounds=True)
+    return Place(dict(fields.stored)[name], pointer, f"{fields.name}.{name}")
+
+
+def _length(context: Any, builder: Any, items: Items, pointer: Any) -> Any:
+    if not items.counted:
+        return INT64(items.capacity)
+    length = _load(context, builder, Place("int", pointer, f"len({items.field})"))
+    # Knowing that a loop is short, LLVM unrolls it and adds no vector version.
+    length.set_metadata("range", builder.module.add_metadata([INT64(0), INT64(items.capacity + 1)]))
+    return length
+
+
+def _item(builder: Any, items: Items, pointer: Any, index: Any) -> Place:
+    if items.counted:
+        pointer = builder.gep(pointer, [INT64(ctype_of(items)._items.offset)], inbounds=True)
+    item = ir.ArrayType(BYTE, ctypes.sizeof(ctype_of(items.item)))
+    found = builder.gep(builder.bitcast(pointer, item.as_pointer()), [index], inbounds=True)
+    return Place(items.item, builder.bitcast(found, POINTER), f"{items.field}[]")
+
+
+def _checked_item(context: Any, builder: Any, row: RowType, pointer: Any, index: Any) -> Any:
+    if row.access is not Access.ENGINE:
+        length = _length(context, builder, row.layout, pointer)
+        if row.access is Access.MEMORY:  # Uncompiled it is a list, where -1 is the last item.
+            from_end = cgutils.is_neg_int(builder, index)
+            index = builder.select(from_end, builder.add(index, length), index)
+        with cgutils.if_unlikely(builder, builder.icmp_unsigned(">=", index, length)):
+            context.call_conv.return_user_exc(builder, IndexError, ("index out of range",))
+    return _item(builder, row.layout, pointer, index)
+
+
+@infer_getattr
+class FieldTyping(AttributeTemplate):
+    key = StructType
+
+    def generic_resolve(self, struct: StructType, name: str) -> Any:
+        stored, picks = dict(struct.layout.stored), dict(struct.layout.picks)
+        if name in picks:
+            return type_of(stored[picks[name].row].item, struct.access)
+        return type_of(stored[name], struct.access) if name in stored else None
+
+
+@lower_getattr_generic(StructType)
+def _get_field(context: Any, builder: Any, struct: StructType, pointer: Any, name: str) -> Any:
+    pick = dict(struct.layout.picks).get(name)
+    if pick is None:
+        return _load(context, builder, _field(builder, struct.layout, pointer, name))
+    items, row, _ = _field(builder, struct.layout, pointer, pick.row)
+    assert isinstance(items, Items)
+    index = _load(context, builder, _field(builder, struct.layout, pointer, pick.index))
+    return _load(context, builder, _item(builder, items, row, index))
+
+
+@lower_setattr_generic(StructType)
+def _set_field(context: Any, builder: Any, signature: Any, values: Any, name: str) -> None:
+    struct = signature.args[0]
+    _store(context, builder, struct, _field(builder, struct.layout, values[0], name), values[1])
+
+
+@lower_builtin(operator.is_, StructType, StructType)
+def _is_same(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    same_type = cgutils.true_bit if signature.args[0] == signature.args[1] else cgutils.false_bit
+    return builder.and_(same_type, builder.icmp_unsigned("==", *values))
+
+
+def _is_indexing(arguments: Any) -> bool:
+    return isinstance(arguments[0], RowType) and isinstance(arguments[1], types.Integer)
+
+
+@infer_global(operator.getitem)
+class GetItemTyping(AbstractTemplate):
+    def generic(self, arguments: Any, keywords: Any) -> Any:
+        row = arguments[0]
+        return row.item_type(row, types.int64) if _is_indexing(arguments) else None
+
+
+@infer_global(operator.setitem)
+class SetItemTyping(AbstractTemplate):
+    def generic(self, arguments: Any, keywords: Any) -> Any:
+        row = arguments[0]
+        return types.none(row, types.int64, row.item_type) if _is_indexing(arguments) else None
+
+
+@infer_global(len)
+class LengthTyping(AbstractTemplate):
+    def generic(self, arguments: Any, keywords: Any) -> Any:
+        return types.int64(*arguments) if isinstance(arguments[0], RowType) else None
+
+
+@lower_builtin(operator.getitem, RowType, types.Integer)
+def _get_item(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    row = signature.args[0]
+    return _load(context, builder, _checked_item(context, builder, row, *values))
+
+
+@lower_builtin(operator.setitem, RowType, types.Integer, types.Any)
+def _set_item(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    row = signature.args[0]
+    _store(context, builder, row, _checked_item(context, builder, row, *values[:2]), values[2])
+    return context.get_dummy_value()
+
+
+@lower_builtin(len, RowType)
+def _get_length(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    return _length(context, builder, signature.args[0].layout, values[0])
+
+
+@lower_builtin("getiter", RowType)
+def _start_iterating(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    iterator = context.make_helper(builder, signature.return_type)
+    iterator.row, iterator.index = values[0], cgutils.alloca_once_value(builder, INT64(0))
+    return iterator._getvalue()
+
+
+@lower_builtin("iternext", RowIterator)
+@iternext_impl(RefType.UNTRACKED)
+def _next_item(context: Any, builder: Any, signature: Any, values: Any, result: Any) -> None:
+    items = signature.args[0].row.layout
+    iterator = context.make_helper(builder, signature.args[0], values[0])
+    index = builder.load(iterator.index)
+    inside = builder.icmp_signed("<", index, _length(context, builder, items, iterator.row))
+    result.set_valid(inside)
+    with builder.if_then(inside):
+        item = _item(builder, items, iterator.row, index)
+        result.yield_(_load(context, builder, item))
+        builder.store(builder.add(index, INT64(1), flags=["nsw"]), iterator.index)

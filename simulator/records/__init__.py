@@ -1,0 +1,1 @@
+"""What is played, and what came of it, as plain data."""

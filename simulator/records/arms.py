@@ -1,0 +1,110 @@
+"""What is played: rules, who sits where, and under what handicap. Plain data, with no code."""
+
+import hashlib
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field, replace
+from itertools import permutations
+from typing import Any, Literal
+
+from simulator.game.choices import ATTACK_PLAYS, BUY_CARD
+from simulator.game.events import Event
+from simulator.rules.keys import flatten
+from simulator.rules.model import Rules
+
+MAX_ENTRANTS = 100
+FORBIDDABLE = {"buy_card": 1 << BUY_CARD, "attack": ATTACK_PLAYS}
+
+# The entrant in each seat, by its place in `Arm.entrants`.
+Seating = tuple[int, ...]
+Parameter = bool | int | float
+
+
+@dataclass(frozen=True)
+class Handicap:
+    forbidden: tuple[str, ...] = ()  # keys of FORBIDDABLE
+    blank_cards: tuple[str, ...] = ()  # keys of Card: they go under the deck as they are drawn
+    at_random: tuple[str, ...] = ()  # keys of Decision: they are made by lot
+
+
+@dataclass(frozen=True)
+class Entrant:
+    """A bot with its parameters, as tables name it."""
+
+    name: str
+    # "live" is a class from a script or notebook, which only that process can play.
+    origin: Literal["builtin", "file", "live"]
+    kind: str  # the built-in's name, or the class's
+    parameters: Mapping[str, Parameter]  # all of them, defaults too
+    source_hash: str
+    path: str = ""  # of a Python file
+    source: str = ""  # of a Python file, as it was when the run began
+    handicap: Handicap = Handicap()
+    live_class: type | None = field(default=None, compare=False, repr=False)
+
+    def identity(self) -> list[Any]:
+        """All that bears on how this entrant plays."""
+        return [self.kind, dict(self.parameters), self.source_hash, asdict(self.handicap)]
+
+    def handicapped(self, name: str, handicap: Handicap) -> "Entrant":
+        return replace(self, name=name, handicap=handicap)
+
+
+@dataclass(frozen=True)
+class Arm:
+    """Game k plays deal k // games_per_deal, in seating k % len(seatings)."""
+
+    name: str  # unique within a command; `replay --arm` takes it
+    rules: Rules
+    entrants: tuple[Entrant, ...]
+    seatings: tuple[Seating, ...]
+    games_per_deal: int = 1
+    # The tallies to keep, where a command needs few of them. None keeps all.
+    keep: frozenset[str] | None = None
+
+    def __post_init__(self) -> None:
+        seats = {len(seating) for seating in self.seatings}
+        seated = {entrant for seating in self.seatings for entrant in seating}
+        if seats != {self.rules.players} or seated != set(range(len(self.entrants))):
+            raise ValueError(f"the seatings of {self.name} do not fit its players and entrants")
+        if len(self.entrants) > MAX_ENTRANTS:
+            raise ValueError(f"{self.name} has more than {MAX_ENTRANTS} entrants")
+
+    def fingerprint(self) -> str:
+        """Equal for two arms that give the same tallies on any seed, whatever their names."""
+        parts = [
+            flatten(self.rules),
+            [entrant.identity() for entrant in self.entrants],
+            self.seatings,
+            self.games_per_deal,
+            # Stored tallies that lack a newer event must not be added to.
+            sorted(Event.__members__ if self.keep is None else self.keep),
+        ]
+        return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:20]
+
+    def seating_of(self, game: int) -> Seating:
+        return self.seatings[game % len(self.seatings)]
+
+
+def rotations(seating: Seating) -> tuple[Seating, ...]:
+    return tuple(seating[-shift:] + seating[:-shift] for shift in range(len(seating)))
+
+
+def all_seatings(seating: Seating) -> tuple[Seating, ...]:
+    """Every distinct order, rotations together, so that a short run is fair to all seats too."""
+    orders = (rotated for order in permutations(seating) for rotated in rotations(order))
+    return tuple(dict.fromkeys(orders))
+
+
+def lineup_arm(name: str, rules: Rules, bots: Sequence[Entrant], fixed_seats: bool = False) -> Arm:
+    """One bot in every seat, or one bot for each seat. A bot listed twice is one entrant."""
+    entrants = {bot.name: bot for bot in bots}
+    seated = [*bots] * rules.players if len(bots) == 1 else bots
+    seating = tuple(list(entrants).index(bot.name) for bot in seated)
+    seatings = (seating,) if fixed_seats else all_seatings(seating)
+    return Arm(name, rules, tuple(entrants.values()), seatings)
+
+
+def one_against(name: str, rules: Rules, lone: Entrant, others: Entrant) -> Arm:
+    """Entrant 0 at a table of entrant 1, moving on one seat with each deal."""
+    return Arm(name, rules, (lone, others), rotations((0,) + (1,) * (rules.players - 1)))

@@ -1,0 +1,77 @@
+"""Tallies: arrays of whole numbers, by name, that merge exactly in any order.
+
+B stands for BATCHES, P for the players and E for the arm's entrants. An axis of turns or rounds is
+only as long as the games needed. "Finished" tallies leave out unfinished games.
+
+    games, unfinished                    [B]
+    turns, turns_squared                 [B]         summed over finished games
+    lengths                              [B, turns]  finished games of each length
+    seat_wins, age_wins                  [B, P]      seat 1 and the youngest come first
+    bot_wins, bot_seats, bot_games       [B, E]      wins, appearances, games with an appearance
+    comebacks                            [B]         won from strictly behind the leader at half
+    behind_at_half                       [B]         players who were so behind; finished
+    lead_changes                         [B]         from one sole leader to another; finished
+    berrys_left, meat_left               [B]         held at the end
+    events.<event>                       [B]         see game/events.py
+    cards.<card>.<drawn|played|mirrored|held>  [E]   copies; held is in hand at the end
+    cards.<card>.<drawers|drawer_wins>   [E]         appearances that drew a copy, and their wins
+    rounds.games                         [rounds]    finished games that went on after that round
+    rounds.<winners|losers>.<berrys|meat|cards|crew>  [rounds]  held after it, summed
+    rounds.led, rounds.leader_wins       [rounds]    games with a sole leader then, and its wins
+    visits                               [y, x]      turns that a pawn ended on each cell
+
+Round 1 comes first; place KEPT_ROUNDS, if present, sums all later rounds. A player's progress,
+which says who leads, is one for each token in hand and two for each aboard.
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from simulator.records.arms import Arm
+
+# Deals are spread evenly over the batches; a deal is in the same batch in every arm.
+BATCHES = 64
+KEPT_ROUNDS = 200
+# Larger totals are held as Python integers. The margin lets readers sum an array without overflow.
+LARGEST_INT64 = 1 << 46
+
+Tally = NDArray[Any]
+Tallies = dict[str, Tally]
+
+
+@dataclass(frozen=True)
+class Played:
+    """The tallies of an arm's first `deals` deals on a seed."""
+
+    arm: Arm
+    seed: int
+    deals: int
+    tallies: Tallies
+
+    @property
+    def games(self) -> int:
+        return self.deals * self.arm.games_per_deal
+
+
+def widened(tally: Tally) -> Tally:
+    return tally.astype(object) if tally.size and tally.max() > LARGEST_INT64 else tally
+
+
+def merge(first: Tallies, second: Tallies) -> Tallies:
+    """The sum of two sets of tallies. Either may be empty; neither is changed."""
+    merged = dict(first)
+    for name, tally in second.items():
+        merged[name] = _add(merged[name], tally) if name in merged else tally
+    return merged
+
+
+def _add(first: Tally, second: Tally) -> Tally:
+    if first.shape == second.shape:
+        return widened(first + second)
+    total = np.zeros(np.maximum(first.shape, second.shape), np.result_type(first, second))
+    for part in (first, second):
+        total[tuple(slice(length) for length in part.shape)] += part
+    return widened(total)

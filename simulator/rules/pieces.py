@@ -1,0 +1,65 @@
+"""The names of the game's pieces. Cards, faces and secrets are spelt as their rule keys."""
+
+from simulator.basics.enums import GameEnum
+
+NOBODY = -1
+NO_ISLAND = -1
+BERTHS = 8
+
+
+class Crew(GameEnum):
+    ZORO = 0
+    USOPP = 1
+    NAMI = 2
+
+
+CREW_SIZE = len(Crew)
+WHOLE_CREW = (1 << CREW_SIZE) - 1
+
+
+class Card(GameEnum):
+    STORM = 0
+    STEAL_BERRYS = 1
+    STEAL_CREW = 2
+    STEAL_MEAT = 3
+    RECRUIT = 4
+    EARTHQUAKE = 5
+    VOUCHER = 6
+    MIRROR = 7
+    CURRENT = 8
+
+    @property
+    def label(self) -> str:
+        """The name as printed on the card."""
+        return self.name.replace("_", " ").capitalize().replace("berrys", "Berrys")
+
+
+CARD_KINDS = len(Card)
+
+# The cards that are played on one opponent, who may answer with a Mirror.
+ATTACKS = (Card.STEAL_CREW, Card.STEAL_MEAT, Card.STEAL_BERRYS, Card.STORM, Card.CURRENT)
+
+
+class Face(GameEnum):
+    """A face of the exploration wheel."""
+
+    BERRYS = 0
+    BONES = 1
+    CARDS = 2
+    FLAG = 3
+    FRUIT = 4
+    SHIP = 5
+    KURO = 6
+
+
+WHEEL_FACES = len(Face)
+
+
+class Secret(GameEnum):
+    """What an island hides."""
+
+    BERRYS = 0
+    CARDS = 1
+    KURO = 2
+    MEAT = 3
+    UNKNOWN = 4

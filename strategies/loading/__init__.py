@@ -1,0 +1,1 @@
+"""From a bot's name, file or class to code that the engine can call."""

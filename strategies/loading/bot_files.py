@@ -1,0 +1,72 @@
+"""Bots without code: a TOML file of a name, a bot to start from, and its parameters."""
+
+import json
+import os
+from dataclasses import replace
+from pathlib import Path
+
+from simulator.basics.errors import InputError, did_you_mean
+from simulator.basics.user_files import read_toml
+from simulator.basics.values import printable, shown
+from simulator.records.arms import Entrant
+from strategies.loading.entrants import (
+    builtin,
+    checked_name,
+    class_of,
+    from_python_file,
+    with_parameters,
+)
+from strategies.loading.fields import parameters_of
+
+SECTION = "parameters"
+
+
+def from_toml_file(path: Path) -> Entrant:
+    file = read_toml(path, "bot file", sections=[SECTION])
+    entries = {key: entry.value for key, entry in file.entries.items()}
+    parameters = [key for key in entries if key.startswith(f"{SECTION}.")]
+    for key in entries:
+        if key not in ("name", "from", *parameters):
+            fix = did_you_mean(key, ["name", "from"]) or f" Put parameters under [{SECTION}]."
+            raise file.error(key, f"a bot file has no key {printable(key)}.{fix}")
+    if "from" not in entries:
+        raise file.error("from", 'the bot to start from is missing. Add from = "allrounder".')
+    with file.reading("from"):
+        entrant = _parent(entries["from"], path.parent)
+    for key in parameters:
+        with file.reading(key):
+            changed = with_parameters(entrant, {key.removeprefix(f"{SECTION}."): entries[key]})
+            entrant = replace(changed, name=entrant.name)
+    with file.reading("name"):
+        return replace(entrant, name=checked_name(entries.get("name", path.stem)))
+
+
+def _parent(given: object, folder: Path) -> Entrant:
+    if not isinstance(given, str):
+        raise InputError(f"from must be a built-in's name or a .py file, not {shown(given)}.")
+    file, _, class_name = given.strip().rpartition(":")
+    if given.strip().lower().endswith(".py"):
+        return from_python_file(folder / given.strip(), None)
+    if file.lower().endswith(".py"):
+        return from_python_file(folder / file, class_name)
+    return builtin(given.strip())
+
+
+def toml_text(entrant: Entrant, folder: Path, heading: str) -> str:
+    """A commented file that, saved in `folder`, loads as this entrant."""
+    parent = entrant.kind
+    if entrant.origin == "file":
+        parent = f"{Path(os.path.relpath(entrant.path, folder)).as_posix()}:{entrant.kind}"
+    lines = [f"# {line}".rstrip() for line in heading.splitlines()]
+    lines += [f"name = {_quoted(entrant.name)}", f"from = {_quoted(parent)}", "", f"[{SECTION}]"]
+    for field in parameters_of(class_of(entrant)):
+        if between := field.between:
+            span = "" if field.kind is bool else f" ({between.low:g} to {between.high:g})"
+            lines.append(f"# {printable(between.about, 200)}{span}")
+        key = field.name if field.name.isascii() else _quoted(field.name)
+        lines.append(f"{key} = {json.dumps(entrant.parameters[field.name])}")
+    return "\n".join(lines) + "\n"
+
+
+def _quoted(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False)

@@ -1,0 +1,214 @@
+"""Finds a bot's class, and describes the bot as an `Entrant`. Nothing here compiles."""
+
+import hashlib
+import inspect
+import re
+import sys
+import threading
+import traceback
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from types import ModuleType
+from typing import TypeGuard
+
+from simulator.basics.errors import InputError, did_you_mean
+from simulator.basics.user_files import read_text, shown_path
+from simulator.basics.values import normal_key, printable
+from simulator.game.choices import Decision
+from simulator.records.arms import Entrant
+from strategies.bot import Bot
+from strategies.builtin import BUILTINS
+from strategies.loading.code_used import (
+    hash_of_class,
+    names_used_by,
+    our_functions_in,
+    refuse_is_on_names,
+    refuse_outside_chance,
+)
+from strategies.loading.fields import default_parameters, layout_of, read_parameters
+
+LONGEST_NAME = 100
+# Controls, line breaks, changes of writing direction and lone surrogates would garble a table.
+UNFIT_FOR_A_NAME = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+_importing = threading.RLock()
+
+
+def builtin(name: str) -> Entrant:
+    key = normal_key(name)
+    if key not in BUILTINS:
+        fix = " `vm-sim bots` lists them; a bot of your own is a file that ends in .py or .toml."
+        suggestion = did_you_mean(key, BUILTINS) or fix
+        raise InputError(f"There is no built-in bot named {printable(name)}.{suggestion}")
+    bot = BUILTINS[key]
+    return Entrant(key, "builtin", key, default_parameters(bot), _hash_of_builtin(key))
+
+
+def has_changed(entrant: Entrant) -> bool:
+    """Whether a stored built-in is another bot today."""
+    if entrant.origin != "builtin":
+        return False
+    return entrant.kind not in BUILTINS or entrant.source_hash != _hash_of_builtin(entrant.kind)
+
+
+@cache
+def _hash_of_builtin(name: str) -> str:
+    """Of the files that hold its classes, and the functions of this package that those use."""
+    files = {inspect.getfile(ancestor) for ancestor in BUILTINS[name].__mro__[:-1]}
+    files |= {function.__code__.co_filename for function in our_functions_in(BUILTINS[name])}
+    sources = sorted(Path(file).read_text(encoding="utf-8") for file in files)
+    return hashlib.sha256("".join(sources).encode()).hexdigest()
+
+
+def from_python_file(path: Path, class_name: str | None) -> Entrant:
+    source = read_text(path, "bot file")
+    source_hash = hashlib.sha256(source.encode()).hexdigest()
+    module = _run_file(source, str(path), source_hash)
+    bots = {
+        name: value
+        for name, value in vars(module).items()
+        if _is_bot(value) and value.__module__ == module.__name__
+    }
+    kind = _pick(bots, class_name, path)
+    bot = _checked(bots[kind])
+    parameters = default_parameters(bot)
+    return Entrant(_name_of(bot), "file", kind, parameters, source_hash, str(path), source)
+
+
+def from_class(bot: type[Bot]) -> Entrant:
+    for name, known in BUILTINS.items():
+        if bot is known:
+            return builtin(name)
+    parameters = default_parameters(_checked(bot))
+    kind, source_hash = bot.__name__, hash_of_class(bot)
+    return Entrant(_name_of(bot), "live", kind, parameters, source_hash, live_class=bot)
+
+
+def with_parameters(entrant: Entrant, given: Mapping[str, object], typed: bool = False) -> Entrant:
+    """The same bot with some parameters changed, and named so that tables show which."""
+    values = read_parameters(class_of(entrant), entrant.name, given, typed)
+    suffix = "".join(f":{name}={str(value).lower()}" for name, value in values.items())
+    return replace(entrant, name=entrant.name + suffix, parameters={**entrant.parameters, **values})
+
+
+def class_of(entrant: Entrant) -> type[Bot]:
+    if entrant.origin == "builtin":
+        return BUILTINS[builtin(entrant.kind).kind]
+    if entrant.origin == "file":
+        module = _run_file(entrant.source, entrant.path, entrant.source_hash)
+        bot = getattr(module, entrant.kind, None)
+    else:
+        bot = entrant.live_class
+    if not _is_bot(bot):
+        raise InputError(f"The code of the bot {entrant.name} is not at hand. Pass it in bots=.")
+    return bot
+
+
+def checked_name(name: object) -> str:
+    if not (isinstance(name, str) and name.strip()):
+        raise InputError('A bot\'s name must be text, such as "Cautious".')
+    if unfit := UNFIT_FOR_A_NAME.search(name):
+        raise InputError(
+            f"The name {printable(name)} holds the control character {unfit[0]!a}. "
+            "Keep it to plain text on one line."
+        )
+    if len(name) > LONGEST_NAME:
+        raise InputError(f"The name {printable(name)} is too long. Use {LONGEST_NAME} letters.")
+    return name.strip()
+
+
+def _name_of(bot: type[Bot]) -> str:
+    return checked_name(vars(bot).get("name", bot.__name__))
+
+
+def _is_bot(value: object) -> TypeGuard[type[Bot]]:
+    return isinstance(value, type) and issubclass(value, Bot)
+
+
+def _run_file(source: str, path: str, source_hash: str) -> ModuleType:
+    """The module is named after its text, so an edit always counts, and no two files clash."""
+    name = "vm_sim_bot_" + hashlib.sha256(ascii((source_hash, path)).encode()).hexdigest()[:20]
+    with _importing:
+        if name not in sys.modules:
+            module = sys.modules[name] = ModuleType(name)
+            module.__file__ = path
+            try:
+                exec(compile(source, path, "exec", dont_inherit=True), vars(module))
+            except BaseException as error:
+                del sys.modules[name]
+                if isinstance(error, KeyboardInterrupt):
+                    raise
+                raise InputError(_load_fault(error, path)) from error
+        return sys.modules[name]
+
+
+def _load_fault(error: BaseException, path: str) -> str:
+    frames = traceback.extract_tb(error.__traceback__)
+    line = next((frame.lineno for frame in reversed(frames) if frame.filename == path), 1)
+    cause = f"{type(error).__name__}: {error}"
+    if isinstance(error, SyntaxError) and error.filename == path:
+        line, cause = error.lineno, f"{type(error).__name__}: {error.msg}"
+    return (
+        f"{shown_path(Path(path))}, line {line}: {printable(cause, 300).rstrip('.')}. "
+        "Mend that line; `vm-sim bots new FILE.py` writes a working example."
+    )
+
+
+def _pick(bots: Mapping[str, object], class_name: str | None, path: Path) -> str:
+    file = shown_path(path)
+    if not bots:
+        raise InputError(f"{file} defines no bot. Write a class that extends vm_sim.Bot.")
+    if class_name is None and len(set(bots.values())) == 1:
+        return next(iter(bots))
+    if class_name and class_name in bots:
+        return class_name
+    matches = [name for name in bots if name.lower() == (class_name or "").lower()]
+    if len(matches) == 1:
+        return matches[0]
+    fault = f"has no bot {printable(class_name)}" if class_name else "defines several bots"
+    raise InputError(
+        f"{file} {fault}. Name one of {', '.join(bots)}, as in {file}:{next(iter(bots))}."
+    )
+
+
+def _checked(bot: type[Bot]) -> type[Bot]:
+    if bot.__init__ is not Bot.__init__:
+        raise InputError(
+            f"{bot.__name__} has an __init__, which would never run. Declare parameters and "
+            "memory as annotated fields instead, such as `pull: float = 0.5` and `_seen: int = 0`."
+        )
+    if hasattr(bot, "luck"):
+        raise InputError(f"luck of {bot.__name__} is the bot's random stream. Use another name.")
+    decisions = [decision.key for decision in Decision]
+    for name in decisions:
+        method = inspect.getattr_static(bot, name)
+        if not (inspect.isfunction(method) and _takes_self_and_view(method)):
+            raise InputError(f"{name} of {bot.__name__} must be `def {name}(self, view):`.")
+    _refuse_misspelt_decisions(bot, decisions)
+    refuse_outside_chance(bot)
+    refuse_is_on_names(bot)
+    layout_of(bot)
+    return bot
+
+
+def _takes_self_and_view(method: object) -> bool:
+    try:
+        inspect.signature(method).bind("self", "view")  # type: ignore[arg-type]
+    except TypeError:
+        return False
+    return True
+
+
+def _refuse_misspelt_decisions(bot: type[Bot], decisions: list[str]) -> None:
+    """A method that nothing calls would leave the bot playing as `baseline`, in silence."""
+    methods = dict(inspect.getmembers(bot, inspect.isfunction))
+    called = names_used_by(methods.values())
+    for name in methods.keys() - called - set(decisions):
+        if not name.startswith("_"):
+            fix = did_you_mean(name, decisions) or f" The decisions are: {', '.join(decisions)}."
+            raise InputError(
+                f"{name} of {bot.__name__} is not a decision, and no decision calls it.{fix} "
+                f"If it is meant to be there, name it _{name}."
+            )

@@ -1,0 +1,142 @@
+"""The contract that every built-in keeps."""
+
+import random
+from itertools import islice
+
+import pytest
+from hypothesis import given, settings
+
+import vm_sim
+from simulator.engine.arm_player import ArmPlayer
+from simulator.engine.chunks import play_chunk
+from simulator.game.announcing import ask
+from simulator.game.choices import SHIP, Decision
+from simulator.records.arms import lineup_arm, one_against
+from simulator.rules.files import load_rules
+from simulator.rules.pieces import Card, Secret
+from strategies.builtin import BUILTINS, STYLE_NAMES
+from strategies.loading.binding import bind
+from strategies.loading.entrants import builtin
+from tests.plain_games import PlainGame
+from tests.random_rules import legal_rules
+
+SEED = 3
+VARIANTS = [
+    {"players": 2},
+    {"players": 6},
+    {"ending": "collect"},
+    {"ending": "launch-together"},
+    {"readings.path": "straight"},
+    {"readings.earthquake": "places", "readings.storm": "turn", "readings.forfeit": "kuro"},
+    {"readings.mirror_chain": True, "readings.mirror_lifts_current": True},
+    {"readings.miss": "bag"},
+    {"readings.launcher": "spent"},
+    {"wheel.ship": 0},
+]
+
+
+def table(name, rules):
+    return lineup_arm("test", rules, [builtin(name)])
+
+
+def compiled_choices(arm, game):
+    return list(ArmPlayer(arm, SEED, bind).choices(game))
+
+
+@pytest.mark.parametrize("name", BUILTINS)
+@settings(max_examples=8, derandomize=True, database=None, deadline=None)
+@given(rules=legal_rules())
+def test_choices_are_legal_repeatable_and_the_same_compiled_or_not(name, rules):
+    arm = table(name, rules)
+    play_chunk(arm, SEED, range(200), bind)  # The driver raises at an illegal choice.
+    expected = list(PlainGame(arm, SEED, 1).choices())
+    assert compiled_choices(arm, 1) == expected == compiled_choices(arm, 1)
+
+
+def change_all_that_is_hidden(scene, dice):
+    """Deal the unseen cards and secrets afresh, change all future luck, and ask again."""
+    game, view = scene.game, scene.view
+    others = [seat for seat in range(len(scene.players)) if seat != view.seat]
+    unseen = scene.deck + [card for seat in others for card in scene.hand(seat)]
+    dice.shuffle(unseen)
+    for seat in others:
+        hand = [unseen.pop() for _ in scene.hand(seat)]
+        for card in Card:
+            game.seats[seat].hand[card] = hand.count(card)
+    scene.stack_deck(*unseen)
+    for island, known in enumerate(scene.known):
+        if known == Secret.UNKNOWN:
+            scene.hide(island, dice.randrange(Secret.UNKNOWN))
+    for seat in game.seats:
+        for stream in (seat.spinner, seat.wheel, seat.bag, seat.launch, seat.whim):
+            stream.state = dice.getrandbits(64)
+    ask(game, view.seat, view.decision, view.choices)
+
+
+@pytest.mark.parametrize("name", BUILTINS)
+def test_hidden_state_changes_no_choice(name):
+    arm, dice = table(name, load_rules({"start_berrys": 12})), random.Random(SEED)
+    for step in range(3, 80, 11):
+        twins = [PlainGame(arm, SEED, step) for _ in range(2)]
+        for twin in twins:
+            assert len(list(islice(twin.choices(), step))) == step
+        change_all_that_is_hidden(twins[1].scene, dice)
+        assert twins[0].scene.deck != twins[1].scene.deck
+        assert bytes(twins[0].scene.view) == bytes(twins[1].scene.view)
+        assert twins[0].decide() == twins[1].decide()
+
+
+@pytest.mark.parametrize("name", [*STYLE_NAMES, "child", "champion"])
+def test_plays_sensibly_under_other_rules(name):
+    """A table of it finishes its games, and alone it wins a good part of a fair share."""
+    games, part = 600, 1 / 5 if name == "child" else 1 / 3
+    for changes in VARIANTS:
+        rules = load_rules(changes)
+        tallies = play_chunk(table(name, rules), SEED, range(games), bind).tallies
+        assert tallies["unfinished"].sum() <= games / 100, changes
+        arm = one_against("test", rules, builtin(name), builtin("baseline"))
+        wins = play_chunk(arm, SEED, range(games), bind).tallies["bot_wins"][:, 0].sum()
+        assert wins > part * games / rules.players, changes
+
+
+def test_the_champion_plays_its_crew_cards_when_no_shot_is_ever_good():
+    rules = load_rules({"wheel.flag": 0, "launch.chance": 0.2, "prices.meat": 12})
+    tallies = play_chunk(table("champion", rules), SEED, range(200), bind).tallies
+    assert tallies["unfinished"].sum() < 200 / 2
+
+
+def test_between_them_the_styles_make_every_kind_of_choice():
+    made = set()
+    for name in STYLE_NAMES:
+        for number in range(3):
+            game = PlainGame(table(name, load_rules(None)), SEED, number)
+            while not game.scene.over:
+                choice = game.decide()
+                made.add((game.scene.view.decision, choice))
+                game.scene.choose(choice)
+    assert {decision for decision, _ in made} == set(Decision)
+    assert {(Decision.MIRROR, 0), (Decision.MIRROR, 1), (Decision.SAIL, SHIP)} <= made
+    assert {(Decision.PREPARE, action) for action in range(vm_sim.launch_action(2) + 1)} <= made
+
+
+def champion_against(name, games, changes=None):
+    """The champion's win rate, less three standard errors."""
+    arm = one_against("test", load_rules(changes), builtin("champion"), builtin(name))
+    rate = play_chunk(arm, SEED, range(games), bind).tallies["bot_wins"][:, 0].sum() / games
+    return rate - 3 * (rate * (1 - rate) / games) ** 0.5
+
+
+def test_the_champion_wins_36_percent_against_three_baselines():
+    assert champion_against("baseline", 20_000) > 0.36
+
+
+@pytest.mark.parametrize("name", [name for name in BUILTINS if name != "champion"])
+def test_the_champion_beats_a_table_of_any_other(name):
+    assert champion_against(name, 3_000) > 0.25
+
+
+@pytest.mark.parametrize("players", [2, 4])
+@pytest.mark.parametrize("ending", ["collect", "launch-together"])
+def test_the_champion_beats_baseline_under_the_other_endings(ending, players):
+    changes = {"ending": ending, "players": players}
+    assert champion_against("baseline", 10_000, changes) > 1 / players

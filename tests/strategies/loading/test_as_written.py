@@ -1,0 +1,134 @@
+"""A designer's bot plays as its Python says, whether or not it is compiled."""
+
+import re
+import textwrap
+import warnings
+from dataclasses import replace
+
+import pytest
+
+from simulator.basics.errors import InputError, VmSimWarning
+from simulator.engine.chunks import replay_game
+from simulator.records.arms import lineup_arm
+from simulator.rules.files import load_rules
+from strategies.loading.binding import bind
+from vm_sim import Bot, Crew
+from vm_sim.options.lineup import load_bot
+
+SEED = 2**64 - 1
+HEAD = """import json
+from vm_sim import *
+WEIGHTS = [1, 2]
+def countdown(n): return 0 if n == 0 else countdown(n - 1)
+def parsed():
+    return json.loads("0")  # in a helper
+class Mine(Bot):
+    _whole: int = 0
+    _flag: bool = False
+    _row: list[int] = [0, 0, 0]
+    def guess(self, view):
+"""
+
+
+@pytest.fixture
+def guesser(tmp_path):
+    def load(body):
+        (path := tmp_path / "mine.py").write_text(HEAD + textwrap.indent(body, " " * 8))
+        return load_bot(path)
+
+    return load
+
+
+def uncompiled(entrant):
+    bound = bind(entrant)
+    return replace(bound, code=replace(bound.code, functions=[]))
+
+
+def guesses(bot):
+    """The tokens that it guesses in a short game, which must be the same in plain Python."""
+    arm = lineup_arm("test", load_rules({"limits.rounds": 4, "wheel.kuro": 100}), [bot])
+    told, plain = ("\n".join(replay_game(arm, SEED, 0, binder)) for binder in (bind, uncompiled))
+    assert told == plain
+    return {Crew[name.upper()] for name in re.findall(r"guesses (\w+)", told)}
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "self._row[-1] = 2\nreturn self._row[2] + self._row[-3]",
+        "return len([1 for player in view.players if player is not view.me]) - 1",
+        "scores = [0.0] * 3\nscores[1], scores[2] = 0, 0.5\nreturn scores.index(max(scores))",
+        "return int(2.0 ** -len(view.players) * 2**5)",
+    ],
+)
+def test_these_compile_and_guess_nami(guesser, body):
+    with warnings.catch_warnings(action="error"):
+        assert guesses(guesser(body)) == {2}
+
+
+@pytest.mark.parametrize(
+    ("body", "line", "cause"),
+    [
+        ("self._whole = 0.5\nreturn int(self._whole * 4)", "self._whole =", "cut a number"),
+        ("self._flag = 2\nreturn self._flag + 0", "self._flag =", "cut a number"),
+        ("self._row[0] = 0.5\nreturn int(self._row[0] * 4)", "_row[0] =", "cut a number"),
+        ("row = [0] * 3\nrow[2] += 0.5\nreturn row.index(max(row))", "+=", "cut a number"),
+        ("n = len(view.players)\nreturn int(2 ** -n * 32)", "**", "2.0"),
+        ("worth = {0: 1, 1: 0.5}\nreturn int(worth[1] * 4)", "worth =", "dicts or sets"),
+        ("return sorted([2, 1], key=lambda n: 0, reverse=True)[0]", "sorted", "key="),
+        ("if view.turn > 0:\n    best = 2\nreturn best", "return best", "best may have no value"),
+        ("return 2 + countdown(3)", "def countdown", "from itself"),
+        ("print(view.me)\nreturn 2", "print", "only numbers and text"),
+        ("return -2 * ~view.me.storm", "~", "write not"),
+        ("self._row = [2, 2, 2]\nreturn self._row[0]", "_row = [2", "one by one"),
+        ("return min((2, 1), key=lambda n: view.turn - n)", "min(", "lambda"),
+        ("return int((2, 0.5)[view.seat // 9])", "0.5", "one type"),
+        ("if (n := len(view.bag)) > 2 and n < 4:\n    return 2\nreturn 0", ":=", ":="),
+        ("return 2 + parsed()", "in a helper", "loads"),
+        ("return WEIGHTS[1]", "WEIGHTS[1]", "tuple"),
+        ("return 2 * any(n > 0 for n in view.bag)", "any(", r"\[.*\]"),
+        ("return 2 + 0 * super().guess(view)", "super()", "super"),
+        ("return sum([p != view.me for p in view.players]) - 1", "!=", ""),
+    ],
+)
+def test_these_fall_back_with_their_line_and_guess_nami(guesser, body, line, cause):
+    bot = guesser(body)
+    with pytest.warns(VmSimWarning) as caught:
+        assert guesses(bot) == {2}
+    (warning,) = [each for each in caught if each.category is VmSimWarning]
+    number, reason = re.search(r"line (\d+): (.*)\. It plays", str(warning.message)).groups()
+    assert line in bot.source.split("\n")[int(number) - 1]
+    assert re.search(cause, reason)
+
+
+def test_a_name_compared_by_is_is_refused(guesser):
+    with pytest.raises(InputError, match=r"line 12: .* COLLECT .* == or !="):
+        guesser("return int(view.rules.ending is not Ending.COLLECT)")
+
+
+def test_a_parameter_named_luck_is_refused():
+    class Lucky(Bot):
+        luck: float = 0.3
+
+    with pytest.raises(InputError, match="Use another name"):
+        load_bot(Lucky)
+
+
+@pytest.mark.parametrize(
+    "decorator", ["property", "cached_property", "lambda f: property(cache(f))"]
+)
+@pytest.mark.filterwarnings("ignore::vm_sim.VmSimWarning")
+def test_a_notebook_edit_inside_a_decorated_method_takes_effect(decorator):
+    cell = f"""
+        from functools import cache, cached_property
+        class Mine(Bot):
+            @({decorator})
+            def _favourite(self):
+                return TOKEN
+            def guess(self, view):
+                return self._favourite
+    """
+    notebook = {"Bot": Bot, "__name__": "__main__"}
+    for token in (1, 2):
+        exec(textwrap.dedent(cell).replace("TOKEN", str(token)), notebook)
+        assert guesses(load_bot(notebook["Mine"])) == {token}

@@ -1,0 +1,101 @@
+"""What the commands that try other rules share: their metrics, their arms and their size."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from functools import cache
+from typing import TYPE_CHECKING
+
+from reports.measures.metrics import METRICS, Metric, metric_named, tallies_for
+from reports.wording.captions import FEWEST_TO_JUDGE
+from reports.wording.rule_changes import bots_keep_seats, label, skill_arm
+from simulator.basics.errors import InputError
+from simulator.basics.values import normal_key, shown
+from simulator.records.arms import Arm, Entrant, one_against
+from simulator.records.record import Settings
+from simulator.records.tallies import Played
+from simulator.rules.building import change_rules
+from simulator.rules.keys import Value
+from simulator.rules.model import Rules
+from strategies.loading.entrants import builtin
+from vm_sim.options.experiment import Option, users_lineup_arm
+
+if TYPE_CHECKING:
+    from simulator.running.runner import Runner
+
+Texts = str | Iterable[str]
+
+SEAT_METRICS = ("first_seat_edge", "seat_spread")
+# By default a command plays at most this many games of heuristics: under two minutes on two cores.
+GAMES_IN_ALL = 6_000_000
+MOST_GAMES_EACH = 100_000
+ARM_COST = 400  # of storing and reporting one arm, in games
+CHAMPION_COST = 2.2  # of a game with one champion, in games of heuristics
+
+
+def texts_in(given: object, option: str) -> list[str]:
+    """An option's one text, or its several."""
+    texts = [*given] if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+    if not texts:
+        raise InputError(f"{option} is empty. Give it at least one value.")
+    for text in texts:
+        if not isinstance(text, str):
+            raise InputError(f"{option} must be text, not {shown(text)}.")
+    return [str(text) for text in texts]
+
+
+def _read_metrics(given: object, rules: Rules) -> list[str]:
+    names = [name for text in texts_in(given, "--metric") for name in text.split(",")]
+    return list(dict.fromkeys(metric_named(normal_key(name)).name for name in names))
+
+
+METRIC_OPTION = Option(_read_metrics)
+WITHOUT_SKILL = tuple(name for name, metric in METRICS.items() if not metric.own_arm)
+
+
+def chosen_metrics(
+    settings: Settings, asked: Sequence[str] | None, default: Iterable[str] = ()
+) -> list[Metric]:
+    barred = SEAT_METRICS if bots_keep_seats(settings) else ()
+    for name in asked or ():
+        if name in barred:
+            raise InputError(
+                f"{name} cannot be measured with different bots in fixed seats. "
+                "Leave out --fixed-seats, or name one bot."
+            )
+    return [METRICS[name] for name in asked or default if name not in barred]
+
+
+def varied(rules: Rules, changes: Mapping[str, Value]) -> Rules:
+    try:
+        return change_rules(rules, changes)
+    except InputError as error:
+        raise InputError(f"With {label(changes)}: {error}") from None
+
+
+@cache
+def _yardsticks() -> tuple[Entrant, Entrant]:
+    return builtin("champion"), builtin("baseline")
+
+
+def arms_for(name: str, rules: Rules, settings: Settings, metrics: Sequence[Metric]) -> list[Arm]:
+    """The arms that measure these metrics under one variant, keeping no other tallies."""
+    turns = METRICS["turns"]  # They show whether two variants played the very same games.
+    at_table = tallies_for([turns, *(metric for metric in metrics if not metric.own_arm)])
+    arms = [replace(users_lineup_arm(name, rules, settings), keep=at_table)]
+    if own := [metric for metric in metrics if metric.own_arm]:
+        arm = one_against(skill_arm(name), rules, *_yardsticks())
+        arms.append(replace(arm, keep=tallies_for([turns, *own])))
+    return arms
+
+
+def games_each(variants: int, metrics: Sequence[Metric]) -> int:
+    """The default games for each arm: fewer as the variants grow, and a round number."""
+    cost = variants * (1 + CHAMPION_COST * any(metric.own_arm for metric in metrics))
+    games = max(GAMES_IN_ALL / cost - ARM_COST, FEWEST_TO_JUDGE)
+    return min(int(float(f"{games:.2g}")), MOST_GAMES_EACH)
+
+
+def played_by_name(
+    runner: "Runner", arms: Sequence[Arm], deals: int | Sequence[int], stage: str = ""
+) -> dict[str, Played]:
+    return {played.arm.name: played for played in runner.play(arms, deals, stage)}

@@ -1,0 +1,281 @@
+"""Reads the values of options. Each parser gives a value or raises InputError."""
+
+import re
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from decimal import Decimal
+from itertools import pairwise
+
+from simulator.basics.errors import InputError, did_you_mean
+from simulator.basics.values import (
+    as_decimal,
+    as_float,
+    as_int,
+    normal_key,
+    printable,
+    refuse_split_numbers,
+    shown,
+    unquoted,
+)
+from simulator.records.arms import MAX_ENTRANTS
+from simulator.rules.changes import RuleChanges, find_key, read_value
+from simulator.rules.keys import Key, Value
+
+MAX_GAMES = 10**12
+MAX_SEED = 2**64 - 1
+MAX_POINTS = 10_000
+DEFAULT_STEPS = 10  # in a range of decimals that gives no step
+MULTIPLES = {"k": 10**3, "m": 10**6}
+
+_BOT_FILE = re.compile(r"\.(py|toml)(?=\s*+(:|$))", re.IGNORECASE)
+_DECIMALS = re.compile(r"[0-9]++\s*+%?\s*+(:|$)")
+
+
+@dataclass(frozen=True)
+class BotText:
+    source: str  # a name or a path, as it was typed
+    class_name: str | None
+    parameters: dict[str, str]  # under names spelt as `normal_key` spells them
+
+    @property
+    def is_file(self) -> bool:
+        return self.source.lower().endswith((".py", ".toml"))
+
+
+def parse_games(value: object) -> int:
+    wanted = "a whole number from 1 to 10^12, such as 100000, 100k, 2M or 1e6"
+    text = unquoted(value) if isinstance(value, str) else ""
+    games: Decimal | int
+    if re.fullmatch(r"[0-9][0-9_.,]{0,30} ?[kKmM]", text):
+        games = as_decimal(text[:-1], "--games", True, wanted) * MULTIPLES[text[-1].lower()]
+    else:
+        as_decimal(value, "--games", True, wanted)  # for its fuller message
+        games = as_int(value, "--games", typed=True)
+    if not 1 <= games <= MAX_GAMES or games != int(games):
+        raise InputError(f"--games must be {wanted}, not {shown(value)}.")
+    return int(games)
+
+
+def parse_seed(value: object) -> int:
+    seed = as_int(value, "--seed", typed=True)
+    if not 0 <= seed <= MAX_SEED:
+        raise InputError(f"--seed must be a whole number from 0 to {MAX_SEED}, not {seed}.")
+    if isinstance(value, float) and seed >= 2**53:
+        raise InputError("--seed has lost digits, as any float this large does. Give an int.")
+    return seed
+
+
+def parse_settings(texts: Iterable[str], option: str = "--set") -> dict[str, Value]:
+    """Each KEY=VALUE, checked alone: whether they make a game together is checked later."""
+    settings = RuleChanges()
+    for text in texts:
+        with _reading(option, text):
+            name, value = _assignment(text, "KEY=VALUE, such as prices.card=2")
+            settings.add(find_key(name).name, value, typed=True)
+    return settings.values
+
+
+def parse_vary(text: str) -> tuple[str, list[Value]]:
+    """KEY=LOW..HIGH, KEY=LOW..HIGH:STEP or KEY=A,B,C."""
+    with _reading("--vary", text):
+        name, written = _assignment(text, "KEY=LOW..HIGH or KEY=A,B, such as players=2..6")
+        key = find_key(name)
+        values = _range(key, written) if ".." in written else _listed(key, written)
+        seen = set()
+        for value in values:
+            if str(value) in seen:
+                raise InputError(f"{value} comes twice. Give each value once.")
+            seen.add(str(value))
+    return key.name, values
+
+
+def parse_span(text: str) -> tuple[str, Value | None, Value | None]:
+    """A bare KEY, which has no ends, or KEY=LOW..HIGH for a key that takes a number."""
+    with _reading("--vary", text):
+        if "=" not in text:
+            return find_key(unquoted(text)).name, None, None
+        name, written = _assignment(text, "KEY or KEY=LOW..HIGH, such as prices.card=2..5")
+        key = find_key(name)
+        if ":" in written:
+            raise InputError("This range takes no step. Write LOW..HIGH.")
+        low, high = _key_ends(key, written)
+        _check_order(low, high)
+    return key.name, low, high
+
+
+def parse_target(text: str, metrics: Collection[str]) -> tuple[str, float, float]:
+    with _reading("--target", text):
+        name, written = _assignment(text, "METRIC=LOW..HIGH, such as minutes=20..30")
+        metric = {normal_key(known): known for known in metrics}.get(normal_key(name))
+        if metric is None:
+            fix = did_you_mean(normal_key(name), metrics) or f" Choose from {', '.join(metrics)}."
+            raise InputError(f"There is no metric called {shown(name)}.{fix}")
+        low, high = (as_float(end, "Each end", typed=True) for end in _ends(written))
+        _check_order(low, high)
+    return metric, low, high
+
+
+def parse_parameter_span(text: str) -> tuple[str, tuple[float, float] | None]:
+    """A bot's parameter as a bare NAME, which has no ends, or as NAME=LOW..HIGH."""
+    with _reading("--vary", text):
+        if "=" not in text:
+            return normal_key(unquoted(text)), None
+        name, written = _assignment(text, "NAME or NAME=LOW..HIGH, such as pull=0..2")
+        low, high = (as_float(end, "Each end", typed=True) for end in _ends(written))
+        _check_order(low, high)
+    return normal_key(name), (low, high)
+
+
+def split_bots(text: str) -> list[str]:
+    """The bots of a list. A comma between the digits of a parameter is a decimal comma."""
+    bots: list[str] = []
+    for piece in text.split(",", 2 * MAX_ENTRANTS):
+        _, equals, value = bots[-1].rpartition("=") if bots else ("", "", "")
+        if equals and re.fullmatch(r"\s*+[+−-]?[0-9]++", value) and _DECIMALS.match(piece):
+            bots[-1] += "," + piece
+        else:
+            bots.append(piece)
+    bots = [bot.strip() for bot in bots]
+    if len(bots) > MAX_ENTRANTS or "," in piece:
+        raise InputError(f"One command takes at most {MAX_ENTRANTS} bots. Name fewer.")
+    if not all(bots):
+        raise InputError(
+            f"A bot is missing in {shown(text)}. Write a list such as baseline,random, "
+            "in quotes if it has spaces."
+        )
+    return bots
+
+
+def parse_bot(text: str) -> BotText:
+    """A name, FILE.py, FILE.py:Class or FILE.toml, then any number of :parameter=value."""
+    with _reading("The bot", text):
+        source, parts = _source_and_parts(unquoted(text))
+        class_name = None
+        if parts and source.lower().endswith(".py") and parts[0].isidentifier():
+            class_name = parts.pop(0)
+        parameters: dict[str, str] = {}
+        for part in parts:
+            name, value = _assignment(part, "each parameter as :name=value")
+            if parameters.setdefault(normal_key(name), value) != value:
+                raise InputError(f"{printable(name)} is given twice. Keep only one.")
+    return BotText(source, class_name, parameters)
+
+
+def _source_and_parts(text: str) -> tuple[str, list[str]]:
+    suffix = _BOT_FILE.search(text)
+    if suffix and not re.match(r"[\w -]++:[\w -]++=", text):
+        source, rest = text[: suffix.end()], text[suffix.end() :]
+    else:
+        source = text.partition(":")[0]
+        rest = text[len(source) :]
+        if re.search(r"[/\\]", source) or re.match(r"[A-Za-z]:[/\\]", text):
+            raise InputError("The name of a bot's file must end in .py or .toml.")
+        if not source.strip() or "=" in source:
+            raise InputError("Start with a bot's name or file, as in name:parameter=value.")
+    return source.strip(), [part.strip() for part in rest.split(":")[1:]]
+
+
+@contextmanager
+def _reading(option: str, text: object) -> Iterator[None]:
+    """Adds the option and its text to any InputError raised inside."""
+    if not isinstance(text, str):
+        raise InputError(f"{option} must be text, not {shown(text)}.")
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{option} {shown(text)}: {error}") from None
+
+
+def _assignment(text: str, form: str) -> tuple[str, str]:
+    name, _, value = unquoted(text).partition("=")
+    if not name.strip() or not value.strip():
+        raise InputError(f"Write {form}, in quotes if it has spaces.")
+    return name.strip(), unquoted(value)
+
+
+def _ends(text: str) -> tuple[str, str]:
+    low, _, high = (part.strip() for part in text.partition(".."))
+    if not low or not high or high.startswith(".") or ".." in high:
+        raise InputError("Write a range as LOW..HIGH, with both ends, such as 2..6 or 0.5..0.9.")
+    _check_percentages([low, high])
+    return low, high
+
+
+def _check_percentages(numbers: list[str]) -> None:
+    plain = [number for number in numbers if "%" not in number and number != "0"]
+    if plain and any("%" in number for number in numbers):
+        raise InputError("Write % after every number, or after none.")
+
+
+def _check_order(low: float, high: float) -> None:
+    if low > high:
+        raise InputError(f"The range is reversed. Write {high:g}..{low:g}.")
+    if low == high:
+        raise InputError("The range is empty. Make its second end higher than its first.")
+
+
+def _key_ends(key: Key, text: str) -> tuple[float, float]:
+    if key.kind not in (int, float):
+        raise InputError(f"{key.name} takes no range: it must be {key.allowed}.")
+    low, high = (read_value(key, end, typed=True) for end in _ends(text))
+    assert isinstance(low, int | float) and isinstance(high, int | float)
+    return low, high
+
+
+def _range(key: Key, text: str) -> list[Value]:
+    span, has_step, step_text = text.partition(":")
+    ends = _key_ends(key, span)
+    _check_order(*ends)
+    low, high = (as_decimal(end, key.name) for end in ends)
+    if has_step:
+        _check_percentages([*_ends(span), step_text])
+        read_step = as_int if key.kind is int else as_float
+        step = as_decimal(read_step(step_text, "The step", typed=True), "The step")
+    else:
+        step = Decimal(1) if key.kind is int else (high - low) / DEFAULT_STEPS
+    if not 0 < step <= high - low:
+        raise InputError(f"The step must be above 0, and at most {high - low}.")
+    if step * MAX_POINTS <= high - low:
+        raise InputError(f"A sweep has at most {MAX_POINTS:,} points. Use a larger step.")
+    points = int((high - low) / step) + 1
+    return [read_value(key, low + step * point) for point in range(points)]
+
+
+def _listed(key: Key, text: str) -> list[Value]:
+    if key.kind is tuple:
+        items = _lists_of_faces(text)
+    else:
+        text = text[1:-1] if text[:1] + text[-1:] == "[]" else text
+        items = text.split(";" if ";" in text else ",", MAX_POINTS)
+    if len(items) > MAX_POINTS:
+        raise InputError(f"A sweep has at most {MAX_POINTS:,} points. List fewer values.")
+    if not all(item.strip() for item in items):
+        raise InputError("A value is missing. Write A,B,C, in quotes if it has spaces.")
+    if key.kind in (int, float):
+        refuse_split_numbers(items)
+        _check_percentages([item.strip() for item in items])
+    if key.kind is float and ";" not in text and _may_have_decimal_commas(key, items):
+        raise InputError(
+            "These commas could be decimal commas. Write decimals with a point (0.5,1.0), "
+            'or put semicolons between the values ("0,5;1").'
+        )
+    return [read_value(key, item.strip(), typed=True) for item in items]
+
+
+def _may_have_decimal_commas(key: Key, items: list[str]) -> bool:
+    """Whether a comma between digits stands in a list that looks odd, as 0,5,1 does."""
+    numbers = [float(item) for item in items if re.fullmatch(r"\s*+[0-9]++(\.[0-9]++)?\s*+", item)]
+    if not any(re.fullmatch(r"\s*+[0-9]++,[0-9]++\s*+", f"{a},{b}") for a, b in pairwise(items)):
+        return False
+    too_high = key.high is not None and max(numbers) > key.high
+    return any(item[0].isspace() for item in items) or too_high or numbers != sorted(numbers)
+
+
+def _lists_of_faces(text: str) -> list[str]:
+    text = " ".join(text.split())
+    if re.match(r"\[ ?\[", text) and text.endswith("]"):
+        text = text[1:-1].strip()
+    if "[" not in text and ";" not in text:
+        raise InputError('Put each spinner in brackets, as in "[1,2,3],[2,4,6]".')
+    return re.split(r"(?<=\]) ?[,;]? ?(?=\[)" if "[" in text else ";", text, maxsplit=MAX_POINTS)

@@ -1,0 +1,147 @@
+"""Checks that a stored run can go on just as it began, and names whatever differs."""
+
+import json
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import closing
+from dataclasses import replace
+from typing import Any
+
+from simulator.basics.errors import InputError
+from simulator.basics.user_files import expanded, read_text, shown_path
+from simulator.basics.values import printable
+from simulator.records.arms import Entrant
+from simulator.records.record import Settings
+from simulator.rules.building import change_rules
+from simulator.rules.files import rules_to_json
+from simulator.storage.folder import RUN, Folder
+from strategies.loading.entrants import has_changed
+from vm_sim.options.experiment import Experiment
+from vm_sim.options.parsing import parse_games, parse_seed
+from vm_sim.options.shared import (
+    Shared,
+    changes_in,
+    dashed,
+    flag,
+    given_bots,
+    given_options,
+    rules_for,
+)
+
+FIX = "Leave the option out, or start a new run in another --out."
+
+
+def resumed_settings(
+    experiment: Experiment, shared: Shared, own: Mapping[str, Any], folder: Folder
+) -> Settings:
+    stored = folder.settings()
+    try:
+        if stored.command != experiment.command:
+            raise InputError(
+                f"it holds a run of {stored.command}, not of {experiment.command}. "
+                "Leave out the command's name, and give only --resume and --out."
+            )
+        if folder.has_other_engine:
+            raise InputError(
+                "this version of vm-sim plays other games from the same seed. "
+                "Use the version that began the run, or start a new one."
+            )
+        bots = given_bots(experiment, shared)
+        if differences := list(_differences(experiment, shared, own, bots, stored)):
+            raise InputError(f"{'; '.join(differences)}. {FIX}")
+        if not bots:
+            _refuse_edited_files(stored.bots)
+        for bot in filter(has_changed, stored.bots):
+            raise InputError(
+                f"the built-in bot {bot.kind} has changed since the run began. "
+                "Use the version of vm-sim that began the run, or start a new one."
+            )
+        bots = with_live_code(stored.bots, bots)
+        return replace(stored, games=_games(shared, stored, folder), bots=bots)
+    except InputError as error:
+        raise InputError(f"Cannot resume {folder.shown}: {error}") from None
+
+
+def with_live_code(stored: Iterable[Entrant], given: Iterable[Entrant]) -> tuple[Entrant, ...]:
+    """The stored bots. A class from a script or notebook is not stored, and must be given."""
+    classes = {(bot.kind, bot.source_hash): bot.live_class for bot in given}
+    bots = []
+    for bot in stored:
+        if bot.origin == "live":
+            bot = replace(bot, live_class=classes.get((bot.kind, bot.source_hash)))
+            if bot.live_class is None:
+                raise InputError(
+                    f"the bot {bot.name} was defined in a script or notebook, so its code is not "
+                    "stored. From Python, pass the same bots again, unchanged, in bots=."
+                )
+        bots.append(bot)
+    return tuple(bots)
+
+
+def _differences(
+    experiment: Experiment,
+    shared: Shared,
+    own: Mapping[str, Any],
+    bots: tuple[Entrant, ...],
+    stored: Settings,
+) -> Iterator[str]:
+    if shared.get("seed") is not None:
+        yield from _compared("--seed", stored.seed, parse_seed(shared["seed"]))
+    for name in ("fixed_seats", "keep_games"):
+        if shared.get(name) is not None:
+            yield from _compared(dashed(name), getattr(stored, name), flag(shared, name))
+    if shared.get("rules") is None:
+        rules = change_rules(stored.rules, changes_in(shared))
+    else:
+        rules = rules_for(experiment, shared, bots or stored.bots)
+    before = rules_to_json(stored.rules)
+    for key, value in rules_to_json(rules).items():
+        yield from _compared(key, before[key], value)
+    if bots:
+        yield from _bot_differences(stored.bots, bots)
+    for name, value in given_options(experiment, own, stored.rules).items():
+        yield from _compared(dashed(name), stored.options.get(name), value)
+
+
+def _bot_differences(stored: tuple[Entrant, ...], given: tuple[Entrant, ...]) -> Iterator[str]:
+    before, now = ([bot.name for bot in bots] for bots in (stored, given))
+    if before != now:
+        yield f"--bots was {','.join(before)}, and is now {','.join(now)}"
+        return
+    for old, new in {old.name: (old, new) for old, new in zip(stored, given, strict=True)}.values():
+        if (old.kind, old.source_hash) != (new.kind, new.source_hash):
+            yield f"the code of the bot {old.name} has changed since the run began"
+            continue
+        for name, value in new.parameters.items():
+            yield from _compared(f"{name} of the bot {old.name}", old.parameters.get(name), value)
+
+
+def _compared(name: str, before: object, now: object) -> Iterator[str]:
+    if before != now:
+        was, is_now = (
+            printable(json.dumps(each, ensure_ascii=False), 200) for each in (before, now)
+        )
+        yield f"{name} was {was}, and is now {is_now}"
+
+
+def _refuse_edited_files(bots: Iterable[Entrant]) -> None:
+    """The stored text is what plays, so a file that is gone is no loss, but an edit would be."""
+    for bot in bots:
+        path = expanded(bot.path)
+        if bot.origin == "file" and path.is_file() and read_text(path, "bot file") != bot.source:
+            raise InputError(
+                f"{shown_path(path)} has been edited since the run began. Start a new run with "
+                f"it, or undo the edit or move the file, to go on with the text stored in {RUN}."
+            )
+
+
+def _games(shared: Shared, stored: Settings, folder: Folder) -> int | None:
+    if shared.get("games") is None:
+        return stored.games
+    games = parse_games(shared["games"])
+    if stored.games is None:
+        raise InputError(f"the run was begun without --games. {FIX}")
+    with closing(folder.store()) as store:
+        least = min(stored.games, store.most_games())
+    if games < least:
+        raise InputError(f"--games cannot shrink a run to {games:,}. Ask for {least:,} or more.")
+    return games

@@ -1,0 +1,120 @@
+"""What the API's functions return."""
+
+import html
+import time
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from simulator.records.record import Record
+from simulator.storage.folder import Folder
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+    from pandas import DataFrame
+
+    from reports.contents.report import Report
+
+REPR_WIDTH = 100
+
+
+class Text(str):
+    """A string that a notebook shows as it would be printed."""
+
+    def __repr__(self) -> str:
+        return str(self)
+
+
+class Charts(Mapping[str, "Figure"]):
+    """Draws each chart when it is first asked for."""
+
+    def __init__(self, report: "Report") -> None:
+        self._charts = report.charts
+        self._figures: dict[str, Figure] = {}
+
+    def __getitem__(self, name: str) -> "Figure":
+        if name not in self._figures:
+            self._figures[name] = self._charts[name].figure()
+        return self._figures[name]
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._charts
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._charts)
+
+    def __len__(self) -> int:
+        return len(self._charts)
+
+    def __repr__(self) -> str:
+        return f"<charts: {', '.join(self)}>"
+
+
+class Result:
+    """A command's answer. A notebook shows it as the report's page."""
+
+    def __init__(
+        self, report: "Report", out: Path | None, charts: bool, seconds: dict[str, float]
+    ) -> None:
+        self._report, self._has_charts = report, charts
+        self.tables: dict[str, DataFrame] = report.tables
+        self.charts: Mapping[str, Figure] = Charts(report) if charts else {}
+        self.findings: list[str] = list(report.findings)
+        self.caveats: list[str] = report.caveats  # what to know before trusting the figures
+        self.seed: int = report.record.settings.seed
+        self.games: int = report.games
+        self.unfinished: int = report.unfinished
+        self.failed: bool = report.failed  # whether a check found a problem
+        self.out = out
+        self.seconds = seconds
+
+    def summary(self, width: int = REPR_WIDTH) -> str:
+        """The screen that the command line prints."""
+        from reports.output.terminal import summary
+
+        return Text(summary(self._report, self.out, self._has_charts, width))
+
+    def to_json(self) -> str:
+        """What `--json` prints."""
+        from reports.output.json_output import as_json
+
+        return as_json(self._report, self.out, self.seconds)
+
+    def __repr__(self) -> str:
+        return str(self.summary())
+
+    def _repr_html_(self) -> str | None:
+        if not self._has_charts:
+            return None
+        from reports.output.page import page
+
+        # In a frame, the page's styles and the notebook's leave each other alone.
+        return (
+            f'<iframe title="{html.escape(self._report.title)}" '
+            'style="width: 100%; height: 45em; border: 0; background: white" '
+            f'srcdoc="{html.escape(page(self._report))}"></iframe>'
+        )
+
+
+def record_of(result: Result) -> Record:
+    """What was played. It is for our own commands, and no part of the API."""
+    return result._report.record
+
+
+def reported(
+    record: Record,
+    folder: Folder | None,
+    charts: bool,
+    began: float,
+    playing_seconds: float = 0.0,
+    drop_others: bool = True,
+) -> Result:
+    """Build the report, and write it in the folder. `began` is from `time.perf_counter`."""
+    from reports.output.building import build_report
+    from reports.output.files import report_files
+
+    report = build_report(record)
+    if folder:
+        folder.write_report(report_files(report, charts), drop_others)
+    seconds = {"simulate": playing_seconds, "total": time.perf_counter() - began}
+    return Result(report, folder.path if folder else None, charts, seconds)

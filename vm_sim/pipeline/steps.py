@@ -1,0 +1,148 @@
+"""Conducts any experiment: options, settings, plan, folder, runner, report, files, result."""
+
+import logging
+import time
+from collections.abc import Callable, Mapping
+from contextlib import ExitStack, closing
+from typing import TYPE_CHECKING, Any
+
+from reports.measures.units import counted
+from simulator.basics.errors import InputError, RunError
+from simulator.engine.bot_interface import BotError
+from simulator.records.record import Record, Settings
+from simulator.storage.folder import Folder
+from simulator.storage.games import GameRows
+from simulator.storage.store import Store
+from vm_sim.options.experiment import Experiment, Plan
+from vm_sim.options.resuming import resumed_settings
+from vm_sim.options.shared import Shared, flag, new_settings, read_workers, refuse_unknown
+from vm_sim.pipeline.advice import replay_advice, resume_command
+from vm_sim.pipeline.progress import progress_bar
+from vm_sim.pipeline.result import Result, reported
+
+if TYPE_CHECKING:
+    from simulator.running.pool import Pool
+
+log = logging.getLogger("vm_sim")
+
+
+def run_experiment(
+    experiment: Experiment,
+    shared: Shared,
+    own: Mapping[str, Any] | None = None,
+    always_store: bool = False,
+) -> Result:
+    """`own` holds the experiment's own options. With `always_store`, no `out` means a new folder.
+
+    Nothing is compiled or written until every option has been checked.
+    """
+    began = time.perf_counter()
+    refuse_unknown(shared, [*Shared.__annotations__, *experiment.options])
+    resume, force, charts = (
+        flag(shared, "resume"),
+        flag(shared, "force"),
+        flag(shared, "charts", True),
+    )
+    out = shared.get("out")
+    folder = None if out is None else Folder(out)
+    if resume and force:
+        raise InputError("--resume goes on with a run, and --force replaces it. Choose one.")
+    if resume and folder is None:
+        raise InputError("--resume needs --out, to name the folder of the run.")
+    with ExitStack() as stack:
+        if folder and resume:
+            folder.settings()  # A mistyped name must not become a folder.
+            stack.enter_context(folder.locked())
+            settings = resumed_settings(experiment, shared, own or {}, folder)
+        else:
+            settings = new_settings(experiment, shared, own or {})
+        plan = experiment.plan(settings)
+        open_pool = _pool_opener(shared, settings)
+        if folder is None and always_store:
+            folder = Folder.new(experiment.command)
+        if folder is None and settings.keep_games:
+            raise InputError("keep_games needs out=, to name a folder for the games.")
+        if folder and not resume:
+            _claim(stack, folder, force)
+        _announce(plan, settings, resume)
+        # A refused bot or a missing cluster must show before --force has replaced anything.
+        pool = stack.enter_context(closing(open_pool()))
+        if folder and resume:
+            folder.save(settings)
+        elif folder:
+            folder.begin(settings)
+        try:
+            record, seconds = _play(experiment, settings, plan, pool, folder)
+            return reported(record, folder, charts, began, seconds)
+        except BotError as error:
+            advice = replay_advice(error, settings, folder)
+            raise BotError(f"{error}\n{advice}", error.arm, error.game) from error.__cause__
+        except (KeyboardInterrupt, RunError) as error:
+            if folder:
+                error.add_note(_resume_advice(settings, folder, shared.get("cluster")))
+            raise
+
+
+def _claim(stack: ExitStack, folder: Folder, force: bool) -> None:
+    if not force:
+        folder.refuse_if_used()
+    stack.enter_context(folder.locked())
+    if not force:  # Another run may have come and gone in between.
+        folder.refuse_if_used()
+
+
+def _pool_opener(shared: Shared, settings: Settings) -> Callable[[], "Pool"]:
+    """Checks the options now, and leaves the slow part for later."""
+    workers, cluster = read_workers(shared), shared.get("cluster")
+    if cluster is not None:
+        from simulator.running.addresses import check_cluster
+
+        cluster = check_cluster(cluster, workers, settings.bots)
+
+    def open_pool() -> "Pool":
+        from simulator.running.threads import Threads, interruptibly, usable_cores
+        from strategies.loading.binding import bind
+
+        interruptibly(lambda: [bind(bot) for bot in settings.bots if bot.origin != "builtin"])
+        if cluster is None:
+            return Threads(bind, workers or usable_cores())
+        from simulator.running.cluster import Cluster
+
+        return Cluster(bind, cluster, workers or usable_cores())
+
+    return open_pool
+
+
+def _announce(plan: Plan, settings: Settings, resume: bool) -> None:
+    games = "up to " * plan.at_most + counted(plan.games, "game")
+    log.info(f"{'Resuming a run of' if resume else 'Playing'} {games}, on seed {settings.seed}.")
+
+
+def _play(
+    experiment: Experiment, settings: Settings, plan: Plan, pool: "Pool", folder: Folder | None
+) -> tuple[Record, float]:
+    from simulator.running.runner import Runner
+    from strategies.loading.binding import bind
+
+    keeps_games = folder and settings.keep_games
+    rows = GameRows(folder.path, settings.command != "run") if folder and keeps_games else None
+    with closing(folder.store() if folder else Store()) as store, progress_bar() as progress:
+        runner = Runner(settings.seed, bind, pool, store, rows, progress)
+        runner.expect(plan.games)
+        try:
+            record = experiment.play(settings, runner)
+        except BaseException:
+            runner.checkpoint_if_possible()
+            raise
+        runner.finish()
+        if folder:
+            store.finish(record)
+    return record, runner.seconds
+
+
+def _resume_advice(settings: Settings, folder: Folder, cluster: str | None) -> str:
+    if any(bot.origin == "live" for bot in settings.bots):
+        how = f"call it again with the same bots, out={str(folder.path)!r} and resume=True."
+    else:
+        how = resume_command(folder, cluster)
+    return f"What was saved is kept. To go on: {how}"
