@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from simulator.basics.version import FORMAT
 from simulator.records.arms import Entrant
 from simulator.records.tallies import Played
 from simulator.rules.model import Rules
@@ -22,6 +23,8 @@ class Settings:
     keep_games: bool = False
     # The command's own options, checked, as JSON holds them.
     options: Mapping[str, Any] = field(default_factory=dict)
+    # The run format that the run began in. A resumed run keeps it, to be planned as it was then.
+    began_in_format: int = FORMAT
 
 
 @dataclass(frozen=True)

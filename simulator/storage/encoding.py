@@ -31,6 +31,7 @@ def digest(text: str) -> str:
 def settings_to_json(settings: Settings, sources: Sources) -> Json:
     return {
         "command": settings.command,
+        "began_in_format": settings.began_in_format,
         "seed": settings.seed,
         "games": settings.games,
         "fixed_seats": settings.fixed_seats,
@@ -51,6 +52,7 @@ def settings_from_json(stored: Json, sources: Mapping[str, str]) -> Settings:
         fixed_seats=stored["fixed_seats"],
         keep_games=stored["keep_games"],
         options=stored["options"],
+        began_in_format=stored.get("began_in_format", 1),
     )
 
 

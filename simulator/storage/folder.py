@@ -15,7 +15,7 @@ from filelock import FileLock, Timeout
 
 from simulator.basics.errors import InputError, RunError, VmSimWarning
 from simulator.basics.user_files import expanded, shown_path
-from simulator.basics.version import ENGINE_VERSION, VERSION
+from simulator.basics.version import ENGINE_VERSION, FORMAT, VERSION
 from simulator.records.record import Settings
 from simulator.storage.disk import DRAFT, damaged, write_whole, writing_in
 from simulator.storage.encoding import (
@@ -29,7 +29,6 @@ from simulator.storage.encoding import (
 from simulator.storage.games import GAMES, parts_in
 from simulator.storage.store import Store
 
-FORMAT = 1
 RUN, STORE, LOCK = "run.json", "tallies.sqlite", ".vm-sim.lock"
 JOURNAL = f"{STORE}-journal"
 DEFAULT_PARENT = Path("vm-sim-out")
