@@ -81,25 +81,13 @@ def _line_of(step: dis.Instruction, code: CodeType) -> int:
     return (step.positions and step.positions.lineno) or code.co_firstlineno
 
 
-def _reached(
-    functions: Iterable[object], wanted: Callable[[object], bool] = is_users
-) -> list[FunctionType]:
-    found: list[Any] = [function for function in functions if wanted(function)]
+def _reached(functions: Iterable[object]) -> list[FunctionType]:
+    found: list[Any] = [function for function in functions if is_users(function)]
     for function in found:
         for _, value in _uses(function):
-            if wanted(value) and value not in found:
+            if is_users(value) and value not in found:
                 found.append(value)
     return found
-
-
-def our_functions_in(bot: type) -> list[FunctionType]:
-    """The functions of this package that a built-in runs."""
-    return _reached(
-        _own_members(bot),
-        lambda value: (
-            isinstance(value, FunctionType) and value.__module__.startswith("strategies.")
-        ),
-    )
 
 
 def names_used_by(functions: Iterable[object]) -> set[str]:

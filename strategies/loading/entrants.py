@@ -8,7 +8,6 @@ import threading
 import traceback
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import cache
 from pathlib import Path
 from types import ModuleType
 from typing import TypeGuard
@@ -20,10 +19,10 @@ from simulator.game.choices import Decision
 from simulator.records.arms import Entrant
 from strategies.bot import Bot
 from strategies.builtin import BUILTINS
+from strategies.builtin.versions import hash_of_builtin
 from strategies.loading.code_used import (
     hash_of_class,
     names_used_by,
-    our_functions_in,
     refuse_is_on_names,
     refuse_outside_chance,
 )
@@ -43,23 +42,14 @@ def builtin(name: str) -> Entrant:
         suggestion = did_you_mean(key, BUILTINS) or fix
         raise InputError(f"There is no built-in bot named {printable(name)}.{suggestion}")
     bot = BUILTINS[key]
-    return Entrant(key, "builtin", key, default_parameters(bot), _hash_of_builtin(key))
+    return Entrant(key, "builtin", key, default_parameters(bot), hash_of_builtin(key))
 
 
 def has_changed(entrant: Entrant) -> bool:
     """Whether a stored built-in is another bot today."""
     if entrant.origin != "builtin":
         return False
-    return entrant.kind not in BUILTINS or entrant.source_hash != _hash_of_builtin(entrant.kind)
-
-
-@cache
-def _hash_of_builtin(name: str) -> str:
-    """Of the files that hold its classes, and the functions of this package that those use."""
-    files = {inspect.getfile(ancestor) for ancestor in BUILTINS[name].__mro__[:-1]}
-    files |= {function.__code__.co_filename for function in our_functions_in(BUILTINS[name])}
-    sources = sorted(Path(file).read_text(encoding="utf-8") for file in files)
-    return hashlib.sha256("".join(sources).encode()).hexdigest()
+    return entrant.kind not in BUILTINS or entrant.source_hash != hash_of_builtin(entrant.kind)
 
 
 def from_python_file(path: Path, class_name: str | None) -> Entrant:
