@@ -40,7 +40,7 @@ class Table:
         for name in frame.columns:
             if name in self.hidden or (joined and name == "high"):
                 continue
-            units = self._units(name, len(frame))
+            units = self.units_of(name)[:most_rows]
             if joined and name == "low":
                 ends = zip(units, frame["low"], frame["high"], strict=True)
                 cells = [_interval(unit, low, high) for unit, low, high in ends]
@@ -52,9 +52,10 @@ class Table:
             columns.append(Column(heading, cells, frame[name].dtype.kind in "iuf"))
         return columns
 
-    def _units(self, column: str, rows: int) -> Sequence[Unit | None]:
-        units = self.units.get(column)
-        return units[:rows] if isinstance(units, Sequence) else [units] * rows
+    def units_of(self, column: str) -> Sequence[Unit | None]:
+        """One for each row."""
+        units = self.units.get("low" if column == "high" and "low" in self.units else column)
+        return units if isinstance(units, Sequence) else [units] * len(self.frame)
 
 
 def _interval(unit: Unit | None, low: Any, high: Any) -> str:

@@ -7,14 +7,19 @@ import pandas as pd
 from reports.contents.report import Report
 from reports.output.page import PAGE_FILE, page
 
+WORKBOOK_FILE = "tables.xlsx"
 # A spreadsheet runs a cell that starts with one of these.
 FORMULA_STARTS = ("=", "+", "-", "@")
 
 
-def report_files(report: Report, charts: bool) -> Iterator[tuple[str, bytes]]:
+def report_files(report: Report, charts: bool, xlsx: bool = False) -> Iterator[tuple[str, bytes]]:
     """Each file's path within the run's folder, and its content."""
     for name, frame in report.tables.items():
         yield f"tables/{name}.csv", _csv(frame)
+    if xlsx:
+        from reports.output.workbook import workbook
+
+        yield WORKBOOK_FILE, workbook(report)
     for name, text in report.files.items():
         yield name, text.encode()
     if charts:

@@ -42,14 +42,14 @@ def page(report: Report) -> str:
         bots=line_up(settings.bots),
         anchors={section.title: f"section-{n}" for n, section in enumerate(report.sections, 1)},
         replays=replays(report.record, None),
-        rules=_rules_in_force(settings.rules),
+        rules=rules_in_force(settings.rules),
         assumptions=UNKEYED_ASSUMPTIONS,
         most_rows=MOST_ROWS,
         version=VERSION,
     )
 
 
-def _rules_in_force(rules: Rules) -> list[RuleInForce]:
+def rules_in_force(rules: Rules) -> list[RuleInForce]:
     return [
         RuleInForce(
             name, spelt(value_of(rules, name)), spelt(key.default), standing(rules, name), key.about
