@@ -1,33 +1,24 @@
 """Games played with no compiled code: the uncompiled rules, and bots as plain Python."""
 
-from simulator.basics.structs import allocate
-from simulator.game.setup import set_up
-from simulator.rules.limits import MAX_PLAYERS
-from simulator.rules.luck import Purpose, Stream, derive, start_stream
+from dataclasses import replace
+
+from simulator.engine.one_game import OneGame
 from strategies.loading.binding import bind
 from tests.simulator.game.scene import Scene
 
 
-class PlainGame:
-    """Game `number` of an arm without handicaps."""
+def uncompiled(entrant):
+    bound = bind(entrant)
+    return replace(bound, code=replace(bound.code, functions=[]))
 
-    def __init__(self, arm, seed, number):
-        key = derive(seed, number // arm.games_per_deal)
-        self.scene = Scene(arm.rules)
-        set_up(self.scene.game, key)
-        self.deciders = []
-        for seat, entrant in enumerate(arm.seating_of(number)):
-            binding, luck = bind(arm.entrants[entrant]), allocate(Stream)
-            start_stream(luck, key, Purpose.BOT, entrant * MAX_PLAYERS + seat)
-            self.deciders.append(binding.deciders(bytes(luck) + binding.memory[8:]))
-        self.scene.start()
 
-    def decide(self):
-        view = self.scene.view
-        return int(self.deciders[view.seat][view.decision](view))
+def plain_game(arm, seed, number):
+    """Game `number` of an arm, started."""
+    return OneGame.of_run(arm, seed, number, uncompiled).start()
 
-    def choices(self):
-        while not self.scene.over:
-            choice = self.decide()
-            self.scene.choose(choice)
-            yield choice
+
+def scene_of(game):
+    """A scene through which to look at a game as it goes."""
+    scene = Scene(game.rules)
+    scene.game, scene.view, scene.players = game.state, game.state.table, game.state.table.players
+    return scene

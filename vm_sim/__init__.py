@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from simulator.basics.errors import VmSimError as VmSimError
     from simulator.basics.errors import VmSimWarning as VmSimWarning
     from vm_sim.bot_kit import *  # noqa: F403
+    from vm_sim.by_hand.game import Game as Game
     from vm_sim.experiments.audit import audit as audit
     from vm_sim.experiments.bots import list_bots as list_bots
     from vm_sim.experiments.bots import new_bot as new_bot
@@ -49,6 +50,7 @@ _HOMES = {
     "new_bot": "vm_sim.experiments.bots",
     "check_bot": "vm_sim.experiments.check",
     "train_bot": "vm_sim.experiments.train",
+    "Game": "vm_sim.by_hand.game",
     "Result": "vm_sim.pipeline.result",
     "VmSimError": "simulator.basics.errors",
     "InputError": "simulator.basics.errors",

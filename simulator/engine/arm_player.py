@@ -5,14 +5,14 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
-from numbers import Integral
 from typing import Any, NoReturn, cast
 
 import numpy as np
 
 from simulator.basics.structs import address_of, allocate, clear, copy_into, ctype_of, fields_of
-from simulator.engine.bot_interface import Binder, Binding, BotError, Decider
+from simulator.engine.bot_interface import Binder, Binding, Decider
 from simulator.engine.driver import drive
+from simulator.engine.faults import Question
 from simulator.engine.tallying import Records
 from simulator.engine.workspace import (
     BY_LOT,
@@ -26,8 +26,6 @@ from simulator.engine.workspace import (
 from simulator.game.choices import DECISIONS, Decision
 from simulator.game.setup import open_box
 from simulator.game.state import Phase, View
-from simulator.game.turn import is_legal
-from simulator.narration.choice_words import describe_choices
 from simulator.records.arms import FORBIDDABLE, Arm, Handicap
 from simulator.records.tallies import BATCHES
 from simulator.rules.luck import GOLDEN_GAMMA
@@ -139,27 +137,23 @@ class ArmPlayer:
         seat = table.seat
         if self._deciders_game != workspace.played:
             self._deciders_game, self._deciders = workspace.played, {}
-        view = self._views[seat]
-        copy_into(view, table)
-        try:
-            if seat not in self._deciders:
-                self._deciders[seat] = self._new_deciders(seat)
-            choice = self._deciders[seat][table.decision](view)
-        except (Exception, SystemExit) as error:
-            self._fail(f"raised {type(error).__name__}: {error}", error)
-        if type(choice) is not int and not isinstance(choice, Integral | np.bool_):
-            self._fail(f"returned {choice!r:.60}, which is not a whole number", None)
-        if not is_legal(table, int(choice)):
-            self._fail(f"chose {choice}, which is not legal", None)
-        return int(choice)
+        copy_into(self._views[seat], table)
+        return self._question(self._views[seat]).put_to(lambda: self._deciders_in(seat))
+
+    def _question(self, view: View) -> Question:
+        entrant, game = self._entrant_in(view.seat), self._first_game + self.workspace.played
+        name = self.arm.entrants[entrant].name
+        return Question(view, name, self.bindings[entrant], self.arm.name, game)
 
     def _entrant_in(self, seat: int) -> int:
         return self.workspace.outcomes[self.workspace.played].entrants[seat]
 
-    def _new_deciders(self, seat: int) -> Sequence[Decider]:
-        binding = self.bindings[self._entrant_in(seat)]
-        memory = address_of(self.workspace.chairs[seat].memory)
-        return binding.deciders(ctypes.string_at(memory, len(binding.memory)))
+    def _deciders_in(self, seat: int) -> Sequence[Decider]:
+        if seat not in self._deciders:
+            binding = self.bindings[self._entrant_in(seat)]
+            memory = address_of(self.workspace.chairs[seat].memory)
+            self._deciders[seat] = binding.deciders(ctypes.string_at(memory, len(binding.memory)))
+        return self._deciders[seat]
 
     def _find_fault(self) -> NoReturn:
         """A compiled exception has no line, so play up to it again and decide uncompiled."""
@@ -168,20 +162,7 @@ class ArmPlayer:
         self.start_pass(self._first_game + workspace.played, 1)
         self._advance(effort)
         self._ask_uncompiled()
-        outcome = "raised an error" if choice == -1 else f"chose {choice}, which is not legal,"
-        self._fail(f"{outcome} when compiled, though not as plain Python", None)
-
-    def _fail(self, what: str, error: BaseException | None) -> NoReturn:
-        table, game = self.workspace.game.table, self._first_game + self.workspace.played
-        entrant = self._entrant_in(table.seat)
-        message = (
-            f"The bot {self.arm.entrants[entrant].name} {what}.\n"
-            f"  Where: {self.bindings[entrant].locate(table.decision, error)}\n"
-            f"  When: {Decision(table.decision).key}, in seat {table.seat + 1}, "
-            f"turn {table.turn} of game {game}\n"
-            f"  Legal choices: {describe_choices(table)}"
-        )
-        raise BotError(message, self.arm.name, game) from error
+        self._question(workspace.game.table).blame_compiled(choice)
 
 
 def _enter(contender: Contender, binding: Binding, handicap: Handicap) -> None:

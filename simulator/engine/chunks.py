@@ -5,17 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from simulator.basics.structs import allocate
-from simulator.engine.arm_player import ArmPlayer, compiled_driver, masks_of
+from simulator.engine.arm_player import ArmPlayer, compiled_driver
 from simulator.engine.bot_interface import Binder
+from simulator.engine.one_game import OneGame
 from simulator.engine.tallying import Records, game_rows, tally_pass
-from simulator.engine.workspace import PASS_GAMES, Workspace
-from simulator.game.setup import open_box
-from simulator.game.state import Game
+from simulator.engine.workspace import PASS_GAMES
 from simulator.narration.transcript import transcribe
 from simulator.records.arms import Arm
 from simulator.records.tallies import Tallies, merge
-from simulator.rules.luck import derive
 
 
 class Stopped(Exception):
@@ -63,16 +60,7 @@ def play_chunk(
 
 
 def replay_game(arm: Arm, seed: int, number: int, bind: Binder) -> Iterator[str]:
-    """The transcript of one game.
-
-    The choices come from the compiled driver, just as in a run. The same rules, uncompiled, then
-    follow them aloud, so that runs pay nothing for transcripts.
-    """
-    game = allocate(Game)
-    open_box(game, arm.rules)
-    seated = [arm.entrants[entrant] for entrant in arm.seating_of(number)]
-    for seat, entrant in enumerate(seated):
-        game.seats[seat].forbidden, game.seats[seat].blank_cards = masks_of(entrant.handicap)
-    choices = ArmPlayer(arm, seed, bind, allocate(Workspace)).choices(number)
-    deal_key = derive(seed, number // arm.games_per_deal)
-    return transcribe(game, deal_key, [entrant.name for entrant in seated], choices)
+    """The transcript of one game. Its rules run uncompiled, so that runs pay nothing for it."""
+    told, played = (OneGame.of_run(arm, seed, number, bind) for _ in range(2))
+    names = [entrant.name for entrant in told.origin.seated]
+    return transcribe(told.state, told.deal_key, names, played.start().play_out())

@@ -15,7 +15,7 @@ from simulator.rules.files import load_rules
 from simulator.rules.pieces import Card
 from strategies.loading.binding import bind
 from strategies.loading.entrants import builtin
-from tests.plain_games import PlainGame
+from tests.plain_games import plain_game, scene_of
 
 SEED = 5
 SLOW = {"players": 2, "launch.chance": 0.04, "launch.floor": 0.04, "limits.rounds": 260}
@@ -31,8 +31,8 @@ def tallies_of(arm, deals):
 
 def follow(arm, number):
     """The scene at the end, and each player's cell and holdings after each earlier turn."""
-    game = PlainGame(arm, SEED, number)
-    scene, after = game.scene, []
+    game = plain_game(arm, SEED, number)
+    scene, after = scene_of(game), []
 
     def catch_up():
         while len(after) < scene.view.turn:
@@ -51,7 +51,7 @@ def follow(arm, number):
             )
 
     catch_up()
-    for _ in game.choices():
+    for _ in game.play_out():
         catch_up()
     return scene, after
 

@@ -1,23 +1,18 @@
 """The contract that every built-in keeps."""
 
-import random
-from itertools import islice
-
 import pytest
 from hypothesis import given, settings
 
 import vm_sim
 from simulator.engine.arm_player import ArmPlayer
 from simulator.engine.chunks import play_chunk
-from simulator.game.announcing import ask
 from simulator.game.choices import SHIP, Decision
 from simulator.records.arms import lineup_arm, one_against
 from simulator.rules.files import load_rules
-from simulator.rules.pieces import Card, Secret
 from strategies.builtin import BUILTINS, STYLE_NAMES
 from strategies.loading.binding import bind
 from strategies.loading.entrants import builtin
-from tests.plain_games import PlainGame
+from tests.plain_games import plain_game
 from tests.random_rules import legal_rules
 
 SEED = 3
@@ -49,41 +44,8 @@ def compiled_choices(arm, game):
 def test_choices_are_legal_repeatable_and_the_same_compiled_or_not(name, rules):
     arm = table(name, rules)
     play_chunk(arm, SEED, range(200), bind)  # The driver raises at an illegal choice.
-    expected = list(PlainGame(arm, SEED, 1).choices())
+    expected = list(plain_game(arm, SEED, 1).play_out())
     assert compiled_choices(arm, 1) == expected == compiled_choices(arm, 1)
-
-
-def change_all_that_is_hidden(scene, dice):
-    """Deal the unseen cards and secrets afresh, change all future luck, and ask again."""
-    game, view = scene.game, scene.view
-    others = [seat for seat in range(len(scene.players)) if seat != view.seat]
-    unseen = scene.deck + [card for seat in others for card in scene.hand(seat)]
-    dice.shuffle(unseen)
-    for seat in others:
-        hand = [unseen.pop() for _ in scene.hand(seat)]
-        for card in Card:
-            game.seats[seat].hand[card] = hand.count(card)
-    scene.stack_deck(*unseen)
-    for island, known in enumerate(scene.known):
-        if known == Secret.UNKNOWN:
-            scene.hide(island, dice.randrange(Secret.UNKNOWN))
-    for seat in game.seats:
-        for stream in (seat.spinner, seat.wheel, seat.bag, seat.launch, seat.whim):
-            stream.state = dice.getrandbits(64)
-    ask(game, view.seat, view.decision, view.choices)
-
-
-@pytest.mark.parametrize("name", BUILTINS)
-def test_hidden_state_changes_no_choice(name):
-    arm, dice = table(name, load_rules({"start_berrys": 12})), random.Random(SEED)
-    for step in range(3, 80, 11):
-        twins = [PlainGame(arm, SEED, step) for _ in range(2)]
-        for twin in twins:
-            assert len(list(islice(twin.choices(), step))) == step
-        change_all_that_is_hidden(twins[1].scene, dice)
-        assert twins[0].scene.deck != twins[1].scene.deck
-        assert bytes(twins[0].scene.view) == bytes(twins[1].scene.view)
-        assert twins[0].decide() == twins[1].decide()
 
 
 @pytest.mark.parametrize("name", [*STYLE_NAMES, "child", "champion"])
@@ -109,11 +71,11 @@ def test_between_them_the_styles_make_every_kind_of_choice():
     made = set()
     for name in STYLE_NAMES:
         for number in range(3):
-            game = PlainGame(table(name, load_rules(None)), SEED, number)
-            while not game.scene.over:
-                choice = game.decide()
-                made.add((game.scene.view.decision, choice))
-                game.scene.choose(choice)
+            game = plain_game(table(name, load_rules(None)), SEED, number)
+            while not game.over:
+                choice = game.ask()
+                made.add((game.view().decision, choice))
+                game.play(choice)
     assert {decision for decision, _ in made} == set(Decision)
     assert {(Decision.MIRROR, 0), (Decision.MIRROR, 1), (Decision.SAIL, SHIP)} <= made
     assert {(Decision.PREPARE, action) for action in range(vm_sim.launch_action(2) + 1)} <= made

@@ -3,7 +3,6 @@
 import re
 import textwrap
 import warnings
-from dataclasses import replace
 
 import pytest
 
@@ -12,6 +11,7 @@ from simulator.engine.chunks import replay_game
 from simulator.records.arms import lineup_arm
 from simulator.rules.files import load_rules
 from strategies.loading.binding import bind
+from tests.plain_games import uncompiled
 from vm_sim import Bot, Crew
 from vm_sim.options.lineup import load_bot
 
@@ -37,11 +37,6 @@ def guesser(tmp_path):
         return load_bot(path)
 
     return load
-
-
-def uncompiled(entrant):
-    bound = bind(entrant)
-    return replace(bound, code=replace(bound.code, functions=[]))
 
 
 def guesses(bot):

@@ -1,0 +1,189 @@
+"""One game that is stepped, copied and inspected from Python. Its rules run uncompiled."""
+
+import copy
+import ctypes
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+from simulator.basics.errors import InputError
+from simulator.basics.structs import allocate, copy_into
+from simulator.engine.arm_player import masks_of
+from simulator.engine.bot_interface import Binder, Binding, Decider
+from simulator.engine.faults import Question
+from simulator.game.choices import Decision
+from simulator.game.setup import open_box, set_up
+from simulator.game.state import Game, Phase, View
+from simulator.game.turn import NO_CHOICE, apply, is_legal
+from simulator.narration.choice_words import describe_choice, describe_choices
+from simulator.native.bits import members
+from simulator.native.calling import call_compiled
+from simulator.records.arms import Arm, Entrant
+from simulator.rules.limits import MAX_PLAYERS
+from simulator.rules.luck import Purpose, Stream, below, derive, start_stream
+from simulator.rules.model import Rules
+from simulator.rules.pieces import NOBODY
+
+
+@dataclass(frozen=True)
+class Origin:
+    """The run that a game is from."""
+
+    arm: Arm
+    seed: int
+    number: int
+    bind: Binder
+
+    @property
+    def seated(self) -> list[Entrant]:
+        return [self.arm.entrants[entrant] for entrant in self.arm.seating_of(self.number)]
+
+
+class OneGame:
+    """It is made set up but not started, so that a listener or a test can get at it first."""
+
+    origin: Origin  # only a game from `of_run` has one, and only such a game can `ask`
+
+    def __init__(self, rules: Rules, deal_key: int = 0) -> None:
+        self.rules = rules
+        self.state = allocate(Game)
+        open_box(self.state, rules)
+        self.deal(deal_key)
+
+    @classmethod
+    def of_run(cls, arm: Arm, seed: int, number: int, bind: Binder) -> Self:
+        """Game `number` of a run, with its players seated as `driver.start_game` seats them."""
+        game = cls(arm.rules)
+        game.origin = Origin(arm, seed, number, bind)
+        for seat, entrant in zip(game.state.seats, game.origin.seated, strict=False):
+            seat.forbidden, seat.blank_cards = masks_of(entrant.handicap)
+        return game.deal(derive(seed, number // arm.games_per_deal))
+
+    def deal(self, deal_key: int) -> Self:
+        """Set up afresh."""
+        self.deal_key = deal_key
+        self.history: list[int] = []  # the choices made
+        self._minds: dict[tuple[int, str], _Mind] = {}
+        set_up(self.state, deal_key)
+        return self
+
+    def start(self) -> Self:
+        """Run on to the first decision."""
+        apply(self.state, NO_CHOICE)
+        return self
+
+    @property
+    def over(self) -> bool:
+        return self.state.phase == Phase.OVER
+
+    @property
+    def winner(self) -> int | None:
+        return None if self.state.winner == NOBODY else self.state.winner
+
+    @property
+    def choices(self) -> list[int]:
+        return [] if self.over else list(members(self.state.table.choices, 0))
+
+    def view(self) -> View:
+        """A read-only copy of what the deciding seat may know."""
+        view = allocate(View, writable=False)
+        copy_into(view, self.state.table)
+        return view
+
+    def play(self, choice: int) -> None:
+        """Make a choice, and run on to the next decision."""
+        table = self.state.table
+        self.refuse_if_over()
+        if not is_legal(table, choice):
+            raise InputError(
+                f"{choice} ({describe_choice(table, choice)}) is not legal now. "
+                f"Choose one of: {describe_choices(table)}."
+            )
+        self.history.append(choice)
+        apply(self.state, choice)
+
+    def refuse_if_over(self) -> None:
+        if self.over:
+            raise InputError("The game is over, so there is nothing to decide. Test `over` first.")
+
+    def ask(self, entrant: Entrant | None = None) -> int:
+        """What a bot would choose now; by default, the one that the run has in the deciding seat.
+
+        A bot keeps its memory and its luck, in each seat, from one decision to the next. Asked
+        the same decision twice, it does not think again.
+        """
+        self.refuse_if_over()
+        seat = self.state.table.seat
+        entrant = entrant or self.origin.seated[seat]
+        key = seat, repr([entrant.name, entrant.identity()])
+        if key not in self._minds:
+            self._minds[key] = self._new_mind(entrant, seat)
+        mind = self._minds[key]
+        if mind.asked_at != len(self.history):
+            mind.answer, mind.asked_at = self._think(entrant, mind), len(self.history)
+        return mind.answer
+
+    def play_out(self) -> Iterator[int]:
+        """Let the run's bots finish the game. Gives each choice once it is played."""
+        while not self.over:
+            self.play(self.ask())
+            yield self.history[-1]
+
+    def copy(self) -> Self:
+        """The same game, its luck and its bots' memories included, and with nobody listening."""
+        twin = copy.copy(self)
+        twin.state, twin.history = allocate(Game), list(self.history)
+        copy_into(twin.state, self.state)
+        twin._minds = {key: mind.copy() for key, mind in self._minds.items()}
+        return twin
+
+    def _new_mind(self, entrant: Entrant, seat: int) -> "_Mind":
+        """A bot from outside the run's line-up gets the luck of one that fills the table."""
+        entrants, binding = self.origin.arm.entrants, self.origin.bind(entrant)
+        place = entrants.index(entrant) if entrant in entrants else 0
+        luck = allocate(Stream)
+        start_stream(luck, self.deal_key, Purpose.BOT, place * MAX_PLAYERS + seat)
+        stream = bytes(luck)  # type: ignore[call-overload]
+        return _Mind(binding, stream + binding.memory[len(stream) :])
+
+    def _think(self, entrant: Entrant, mind: "_Mind") -> int:
+        table = self.state.table
+        if Decision(table.decision).key in entrant.handicap.at_random:
+            choices = self.choices
+            return choices[below(self.state.seats[table.seat].whim, len(choices))]
+        origin = self.origin
+        return mind.decide(
+            Question(self.view(), entrant.name, mind.binding, origin.arm.name, origin.number)
+        )
+
+
+@dataclass
+class _Mind:
+    """One bot in one seat. A compiled bot lives in `memory`, and any other in `deciders`."""
+
+    binding: Binding
+    memory: bytes
+    deciders: Sequence[Decider] = ()
+    asked_at: int = -1  # the length of the game's history when it gave `answer`
+    answer: int = NO_CHOICE
+
+    def decide(self, question: Question) -> int:
+        if not self.binding.functions:
+            return question.put_to(self._kept_deciders)
+        view, memory = question.view, ctypes.create_string_buffer(self.memory, len(self.memory))
+        choice = call_compiled(self.binding.functions[view.decision], memory, view)
+        if not is_legal(view, choice):
+            # A compiled exception has no line, so decide again uncompiled.
+            question.put_to(lambda: self.binding.deciders(self.memory))
+            question.blame_compiled(choice)
+        self.memory = memory.raw
+        return choice
+
+    def _kept_deciders(self) -> Sequence[Decider]:
+        self.deciders = self.deciders or self.binding.deciders(self.memory)
+        return self.deciders
+
+    def copy(self) -> Self:
+        twin = copy.copy(self)
+        twin.deciders = copy.deepcopy(self.deciders)
+        return twin

@@ -1,0 +1,104 @@
+"""Finds leaks, under any rules, by playing twin games that differ in hidden things from the start.
+
+The twins must show the same view, and get the same choice from their bots, until the rules show
+something that differs: an island turned over, a card played, or the outcome of a draw of luck.
+What the rules show is taken from what they announce, never from the view under test.
+"""
+
+from random import Random
+
+from simulator.basics.structs import fields_of
+from simulator.engine.one_game import OneGame
+from simulator.game.announcing import listen
+from simulator.game.events import Event, Fate
+from simulator.game.state import Seat
+from simulator.rules.luck import Stream
+from strategies.loading.binding import bind
+
+STREAMS = [name for name, layout in fields_of(Seat).stored if layout == fields_of(Stream)]
+
+
+def shuffle_row(row, length, dice):
+    items = list(row)[:length]
+    dice.shuffle(items)
+    for place, item in enumerate(items):
+        row[place] = item
+
+
+def other_secrets(game, dice):
+    """They are mixed in the box, so that a leak at set-up shows too."""
+    shuffle_row(game.state.boxed_secrets, game.state.table.island_count, dice)
+    game.deal(game.deal_key)
+
+
+def other_deck(game, dice):
+    shuffle_row(game.state.boxed_deck, game.state.boxed_deck_size, dice)
+    game.deal(game.deal_key)
+
+
+def other_luck(game, dice):
+    """One stream only, as twins that differ in all would part at the first spin."""
+    seat = game.state.seats[dice.randrange(game.rules.players)]
+    getattr(seat, dice.choice(STREAMS)).state = dice.getrandbits(64)
+
+
+HIDDEN = [other_secrets, other_deck, other_luck]
+
+
+class Witness:
+    """Hears all that happens in the open, and each seat's own draws apart."""
+
+    def __init__(self, game):
+        self.game, self.open = game, []
+        listen(game.state, self)
+
+    def event(self, event, seat, amount, detail):
+        # Whether a player had a choice, or could have acted, depends on a hand that nobody sees.
+        if event not in (Event.DECISIONS, Event.IDLE_TURNS, Event.ACTION_LIMITS_REACHED):
+            self.open.append((event, seat, amount, detail))
+
+    def card(self, fate, seat, card):
+        self.open.append(("card", fate, seat, None if fate == Fate.DRAWN else card))
+
+    def __getattr__(self, kind):
+        return lambda *what: self.open.append((kind, *what))
+
+    def shown(self):
+        """All that was announced since the last call, and who is now asked what."""
+        table, shown, self.open = self.game.state.table, self.open, []
+        return shown, self.game.over, table.seat, table.decision
+
+    def own_hand(self):
+        state = self.game.state
+        return list(state.seats[state.table.seat].hand)
+
+
+def compare_twins(arm, seed, number, change):
+    """Raises AssertionError at a leak. Gives the number of decisions that were compared."""
+    twins = [OneGame.of_run(arm, seed, number, bind) for _ in range(2)]
+    change(twins[1], Random(number))
+    one, other = witnesses = [Witness(twin) for twin in twins]
+    for twin in twins:
+        twin.start()
+    compared, informed = 0, set()
+    while one.shown() == other.shown() and not twins[0].over:
+        seat, choice = twins[0].state.table.seat, twins[0].ask()
+        if one.own_hand() != other.own_hand():
+            informed.add(seat)  # A bot may remember that it once saw other cards.
+        else:
+            assert bytes(twins[0].view()) == bytes(twins[1].view()), "the views differ"
+            assert seat in informed or twins[1].ask() == choice, "the choices differ"
+            compared += 1
+        if choice not in twins[1].choices:
+            break
+        for witness in witnesses:
+            witness.game.play(choice)
+    return compared
+
+
+def assert_nothing_leaks(arm, games=3, seed=1):
+    """Gives the number of decisions compared, for each kind of hidden thing."""
+    return [
+        sum(compare_twins(arm, seed, number, change) for number in range(games))
+        for change in HIDDEN
+    ]

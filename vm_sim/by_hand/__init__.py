@@ -1,0 +1,1 @@
+"""One game at a time: stepped from Python, played in the terminal, or played by an agent."""

@@ -1,0 +1,150 @@
+"""`vm_sim.Game`: one game that anybody can step, copy and inspect."""
+
+import operator
+from os import PathLike
+from typing import Self, SupportsIndex, Unpack
+
+import numpy as np
+
+from simulator.basics.errors import InputError
+from simulator.basics.values import as_int, shown
+from simulator.engine.one_game import OneGame
+from simulator.game.choices import Decision
+from simulator.game.state import View
+from simulator.narration.choice_words import describe_choice
+from simulator.records.arms import Arm, Entrant
+from strategies.loading.binding import bind
+from vm_sim.experiments.run import ARM, RUN
+from vm_sim.options.experiment import users_lineup_arm
+from vm_sim.options.lineup import GivenBot, load_bot
+from vm_sim.options.parsing import MAX_GAMES
+from vm_sim.options.shared import Shared, new_settings, refuse_unknown
+
+# The shared keywords that bear on one game, as against a run of many.
+OF_ONE_GAME = ("rules", "set", "players", "seed", "bots", "fixed_seats", "ages", "dexterity")
+
+
+def described_arm(shared: Shared) -> tuple[Arm, int]:
+    """The arm and the seed that `simulate` would play with these keywords."""
+    refuse_unknown(shared, (name for name in OF_ONE_GAME if name in Shared.__annotations__))
+    settings = new_settings(RUN, shared, {})
+    return users_lineup_arm(ARM, settings.rules, settings), settings.seed
+
+
+def game_number(game: object) -> int:
+    number = as_int(game, "game", typed=True)
+    if not 0 <= number < MAX_GAMES:
+        raise InputError(f"game counts from 0, and goes up to {MAX_GAMES - 1:,}, not {number:,}.")
+    return number
+
+
+class Game:
+    """One game, waiting for its next decision. Seats count from 0.
+
+        game = vm_sim.Game(seed=1, game=0)  # the deal of that game of a run
+        while not game.over:
+            game.play(game.ask("baseline"))  # or any of game.choices
+        game.winner, game.turns
+
+    It takes rules, set, players and seed as `simulate` does. With bots (and fixed_seats) too,
+    they sit as in that game of the run, and `ask()` asks the one whose seat must decide.
+    """
+
+    def __init__(self, *, game: int = 0, **shared: Unpack[Shared]) -> None:
+        number = game_number(game)
+        self._has_lineup = shared.get("bots") is not None
+        arm, seed = described_arm(shared if self._has_lineup else {**shared, "bots": "baseline"})
+        self._game = OneGame.of_run(arm, seed, number, bind).start()
+        self._loaded: dict[object, Entrant] = {}
+
+    @property
+    def seed(self) -> int:
+        """The one given, or else the one drawn."""
+        return self._game.origin.seed
+
+    @property
+    def over(self) -> bool:
+        return self._game.over
+
+    @property
+    def winner(self) -> int | None:
+        """A seat; None until the game is over, and if it ends unfinished."""
+        return self._game.winner
+
+    @property
+    def turns(self) -> int:
+        """The turns begun so far."""
+        return self._game.state.table.turn
+
+    @property
+    def seat(self) -> int | None:
+        """Who must decide; None once the game is over."""
+        return None if self.over else self._game.state.table.seat
+
+    @property
+    def decision(self) -> str | None:
+        """The name of the `Bot` method that answers it, such as "sail"; None once it is over."""
+        return None if self.over else Decision(self._game.state.table.decision).key
+
+    @property
+    def choices(self) -> list[int]:
+        """The legal choices. There are at least two, as a forced choice makes itself."""
+        return self._game.choices
+
+    @property
+    def history(self) -> list[int]:
+        """The choices made so far."""
+        return list(self._game.history)
+
+    @property
+    def view(self) -> View:
+        """What a bot in the deciding seat would see. It is read-only, and stays as it is now."""
+        return self._game.view()
+
+    def describe(self, choice: SupportsIndex) -> str:
+        """A choice of the decision in hand, in the game's words."""
+        self._game.refuse_if_over()
+        return describe_choice(self._game.state.table, _whole(choice))
+
+    def play(self, choice: SupportsIndex) -> None:
+        """Make one of `choices`, and run on to the next decision."""
+        self._game.play(_whole(choice))
+
+    def ask(self, bot: GivenBot | None = None) -> int:
+        """What a bot would choose now. It keeps its memory and its luck from ask to ask."""
+        if bot is None and not self._has_lineup:
+            raise InputError('Name the bot to ask, as in ask("baseline"), or give Game its bots=.')
+        return self._game.ask(None if bot is None else self._entrant(bot))
+
+    def copy(self) -> Self:
+        """An independent game with the same past, and the same hidden cards and luck to come."""
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self), _game=self._game.copy(), _loaded=dict(self._loaded))
+        return twin
+
+    __copy__ = copy
+
+    def __deepcopy__(self, _: object) -> Self:
+        return self.copy()
+
+    def __repr__(self) -> str:
+        waiting = "over" if self.over else f"{self.decision} for seat={self.seat}"
+        number = self._game.origin.number
+        return f"<Game seed={self.seed} game={number}: turn {self.turns}, {waiting}>"
+
+    def _entrant(self, bot: GivenBot) -> Entrant:
+        """A file is read once, so that a bot stays the same all game."""
+        if not isinstance(bot, str | type | PathLike):
+            return load_bot(bot)
+        if bot not in self._loaded:
+            self._loaded[bot] = load_bot(bot)
+        return self._loaded[bot]
+
+
+def _whole(choice: SupportsIndex) -> int:
+    try:
+        return int(choice) if isinstance(choice, np.bool_) else int(operator.index(choice))
+    except TypeError:
+        raise InputError(
+            f"A choice is a whole number, not {shown(choice)}. Take one from `choices`."
+        ) from None
