@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from simulator.basics.errors import InputError
 from simulator.rules.building import change_rules
-from simulator.rules.keys import KEYS, Key
+from simulator.rules.keys import KEYS, LATER_KEYS, Key
 from simulator.rules.limits import MAX_BOARD_SIZE
 from simulator.rules.model import Rules
 
@@ -56,7 +56,9 @@ def _roomy_size(values: dict, islands: int) -> int:
 @st.composite
 def legal_rules(draw: st.DrawFn, max_rounds: int = 12) -> Rules:
     lean = draw(st.sampled_from([QUICK_TO_WIN, {}]))
-    values = {name: draw(_values(key, max_rounds)) for name, key in KEYS.items()} | lean
+    values = {
+        name: draw(_values(key, max_rounds)) for name, key in KEYS.items() if name not in LATER_KEYS
+    } | lean
     islands = sum(value for name, value in values.items() if name.startswith("islands."))
     missing = max(values["players"] + 1 - islands, 0)
     values["islands.meat"] += missing

@@ -9,9 +9,8 @@ from reports.contents.report import Report
 from reports.wording.captions import ending_mark, facts, line_up, replays
 from simulator.basics.version import VERSION
 from simulator.rules.assumptions import UNKEYED_ASSUMPTIONS
-from simulator.rules.keys import KEYS, standing, value_of
+from simulator.rules.keys import KEYS, spelt, standing, value_of
 from simulator.rules.model import Rules
-from simulator.rules.printing import spelt
 
 PAGE_FILE = "report.html"
 MOST_ROWS = 250

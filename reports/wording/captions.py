@@ -12,9 +12,8 @@ from reports.measures.units import counted
 from simulator.records.arms import Entrant
 from simulator.records.record import Record
 from simulator.records.tallies import Played
-from simulator.rules.keys import KEYS, differences, is_assumed, standing, value_of
+from simulator.rules.keys import KEYS, differences, is_assumed, spelt, standing, value_of
 from simulator.rules.model import Rules
-from simulator.rules.printing import spelt
 
 ENDINGS = {
     "launch": "the first to launch three crew onto the ship wins",

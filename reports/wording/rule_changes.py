@@ -14,8 +14,7 @@ from reports.wording.captions import FEWEST_TO_JUDGE, lengths_mislead
 from reports.wording.words import MOST_NAMED, listed
 from simulator.records.record import Record, Settings
 from simulator.records.tallies import Played
-from simulator.rules.keys import Value, differences, value_of
-from simulator.rules.printing import spelt
+from simulator.rules.keys import Value, differences, spelt, value_of
 
 Answer = Literal["yes", "undecided", "no"]
 Arms = Mapping[str, Played]

@@ -116,6 +116,7 @@ def _decode(data: bytes) -> str:
 class Entry:
     value: object
     line: int
+    text_lines: tuple[int, ...] = ()  # of each quoted text in it
 
 
 @dataclass(frozen=True)
@@ -124,6 +125,18 @@ class TomlFile:
 
     path: Path
     entries: dict[str, Entry] = field(default_factory=dict)
+    headings: dict[str, int] = field(default_factory=dict)  # each with its line
+
+    def place_of(self, key: str, item: int | None = None) -> str:
+        """This file, with the line of an item in a key's list, or of the key, or of its table."""
+        lines = []
+        if entry := self.entries.get(key):
+            is_listed = isinstance(entry.value, list) and len(entry.value) == len(entry.text_lines)
+            lines = [entry.text_lines[item] if is_listed and item is not None else entry.line]
+        for table in (key, key.rpartition(".")[0]):
+            lines += [self.headings[table]] if table in self.headings else []
+            lines += [at.line for name, at in self.entries.items() if name.startswith(f"{table}.")]
+        return shown_path(self.path) + (f", line {lines[0]}" if lines else "")
 
     def error(self, key: str, message: str) -> InputError:
         """An error that names this file, and the key's line if the file has the key."""
@@ -149,9 +162,9 @@ def read_toml(path: Path, what: str, sections: Collection[str] = ()) -> TomlFile
     tomllib gives no line numbers, so it is handed one statement at a time.
     """
     file = TomlFile(path)
-    tables: dict[str, int] = {}
+    tables = file.headings
     heading = ""
-    for line, statement in _statements(read_text(path, what), file):
+    for line, statement, text_lines in _statements(read_text(path, what), file):
         try:
             for key, value in _leaves(_parse(statement)):
                 if statement.startswith("["):
@@ -165,7 +178,7 @@ def read_toml(path: Path, what: str, sections: Collection[str] = ()) -> TomlFile
                         f"{first.line}. Keep only one."
                     )
                 else:
-                    file.entries[heading + key] = Entry(value, line)
+                    file.entries[heading + key] = Entry(value, line, text_lines)
         except InputError as error:
             raise file._error_on(line, str(error)) from None
     for table, line in tables.items():
@@ -175,9 +188,10 @@ def read_toml(path: Path, what: str, sections: Collection[str] = ()) -> TomlFile
     return file
 
 
-def _statements(text: str, file: TomlFile) -> Iterator[tuple[int, str]]:
-    """Each heading or `key = value`, without comments, and the line on which it starts."""
+def _statements(text: str, file: TomlFile) -> Iterator[tuple[int, str, tuple[int, ...]]]:
+    """Each heading or `key = value`, without comments, with its first line and its texts' lines."""
     statement, line, first_line, depth = "", 1, 1, 0
+    text_lines: list[int] = []
     for count, match in enumerate(_TOKEN.finditer(text + "\n")):
         if count > MAX_TOKENS:
             raise file._error_on(line, "the file holds far too much. Is it the right file?")
@@ -186,13 +200,14 @@ def _statements(text: str, file: TomlFile) -> Iterator[tuple[int, str]]:
             first_line = first_line if statement else line
             if token in ("“", "”", "„", "‘", "’", "«", "»") or match.lastgroup == "unclosed":
                 raise file._error_on(line, _quote_fault(token))
+            text_lines += [line] * (match.lastgroup == "text")
             depth += (token in ("[", "{")) - (token in ("]", "}"))
             statement += token.lower() if token.lower() in ("true", "false") else token
             if depth > MAX_DEPTH or (match.lastgroup == "word" and token.count(".") > MAX_DEPTH):
                 raise file._error_on(line, "this is nested too deeply. Write key = value.")
         elif statement and "\n" in token and depth <= 0:
-            yield first_line, statement
-            statement, depth = "", 0
+            yield first_line, statement, tuple(text_lines)
+            statement, depth, text_lines = "", 0, []
         elif statement:
             statement += " "
         if len(statement) > MAX_SETTING_LENGTH:

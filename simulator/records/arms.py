@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 from simulator.game.choices import ATTACK_PLAYS, BUY_CARD
 from simulator.game.events import Event
-from simulator.rules.keys import flatten
+from simulator.rules.keys import identity
 from simulator.rules.model import Rules
 
 MAX_ENTRANTS = 100
@@ -73,7 +73,7 @@ class Arm:
     def fingerprint(self) -> str:
         """Equal for two arms that give the same tallies on any seed, whatever their names."""
         parts = [
-            flatten(self.rules),
+            identity(self.rules),
             [entrant.identity() for entrant in self.entrants],
             self.seatings,
             self.games_per_deal,

@@ -1,28 +1,39 @@
-"""The rules as a flat list of dotted keys, read from the model's declaration."""
+"""The rules as a flat list of dotted keys: those that the model declares, and an edition's."""
 
+import json
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import reduce
 from typing import Any, Literal, cast
 
 from simulator.basics.enums import GameEnum
-from simulator.rules.limits import MAX_AMOUNT, MAX_SPINNER_FACES
+from simulator.rules.effect_tables import FIELDS, GROUPS, WEIGHED, Steps, tables_in
+from simulator.rules.limits import MAX_AMOUNT, MAX_CARDS, MAX_SPINNER_FACES
 from simulator.rules.model import Rules, Section
 
-# A rule's value as a rules file or JSON holds it.
-Value = int | float | bool | str | list[int]
-Standing = Literal["stated", "assumed", "confirmed", "changed"]
+# A rule's value as a rules file or JSON holds it. None is for a key that the rules do not have.
+Value = int | float | bool | str | list[Any] | None
+Standing = Literal["stated", "assumed", "confirmed", "changed", "designed"]
+
+EDITION = "edition"
+PLACES = "board.places"
+TO_WIN = "crew.to_win"
+USUAL_COPIES, USUAL_WEIGHT = 4, 1.0  # of a new card, and of a new face
+
+
+class Places:
+    """The kind of a key that holds a list of cells."""
 
 
 @dataclass(frozen=True)
 class Key:
     name: str
-    kind: type  # int, float, bool, tuple (of whole numbers), or a GameEnum of words
+    kind: type  # int, float, bool, str, tuple (of whole numbers), Places, Steps or a GameEnum
     default: Value
     low: float | None
     high: float | None
     about: str
-    rule: int
+    rule: int  # 0 for an edition's own key
     stated: bool
 
     @property
@@ -40,6 +51,12 @@ class Key:
             return f"{', '.join(others)} or {last}"
         if self.kind is bool:
             return "true or false"
+        if self.kind is str:
+            return "text in quotes"
+        if self.kind is Steps:
+            return "a list of steps, each in quotes"
+        if self.kind is Places:
+            return "a list of [x, y], one for each island, or []"
         if self.kind is tuple:
             return f"a list of 1 to {MAX_SPINNER_FACES} whole numbers from 0 to {MAX_AMOUNT}"
         return f"a {'whole ' if self.kind is int else ''}number from {self.low:g} to {self.high:g}"
@@ -48,18 +65,30 @@ class Key:
 def _plain(value: Any) -> Value:
     if isinstance(value, GameEnum):
         return value.key.replace("_", "-")
-    return list(value) if isinstance(value, tuple) else cast(Value, value)
+    return [_plain(item) for item in value] if isinstance(value, tuple) else cast(Value, value)
 
 
-def _keys_of(section: type[Section], prefix: str) -> Iterator[Key]:
+def spelt(value: Any) -> str:
+    """A value as a rules file spells it, on one line, and with no control character."""
+    if value is None:
+        return "none"
+    text = json.dumps(value, ensure_ascii=False)
+    return "".join(letter if letter.isprintable() else _escape(ord(letter)) for letter in text)
+
+
+def _escape(code: int) -> str:
+    return f"\\u{code:04x}" if code <= 0xFFFF else f"\\U{code:08x}"
+
+
+def _declared(section: type[Section], prefix: str) -> Iterator[Key]:
     for name, field in section.model_fields.items():
         if isinstance(field.default, Section):
-            yield from _keys_of(type(field.default), f"{prefix}{name}.")
+            yield from _declared(type(field.default), f"{prefix}{name}.")
         elif field.description:
             marks = cast(dict[str, Any], field.json_schema_extra)
             yield Key(
                 name=prefix + name,
-                kind=type(field.default),
+                kind=Places if prefix + name == PLACES else type(field.default),
                 default=_plain(field.default),
                 low=next((bound.ge for bound in field.metadata if hasattr(bound, "ge")), None),
                 high=next((bound.le for bound in field.metadata if hasattr(bound, "le")), None),
@@ -69,36 +98,102 @@ def _keys_of(section: type[Section], prefix: str) -> Iterator[Key]:
             )
 
 
-KEYS = {key.name: key for key in _keys_of(Rules, "")}
+KEYS = {key.name: key for key in _declared(Rules, "")}
 SECTIONS = tuple(dict.fromkeys(name.partition(".")[0] for name in KEYS if "." in name))
+# Runs of format 1 know none of these.
+LATER_KEYS = frozenset(
+    name for name in KEYS if name.startswith(("hand_limit", "time_up", PLACES, "crew.", "clock."))
+)
+
+
+def key_named(name: str) -> Key:
+    """The key of this exact name, whether or not the rules in force have it; or a KeyError."""
+    if name in KEYS:
+        return KEYS[name]
+    own = Key(name, int, None, 0, MAX_AMOUNT, "", rule=0, stated=True)
+    match name.split("."):
+        case ["edition"]:
+            return replace(own, kind=str, about="The edition's name")
+        case ["deck", id]:
+            return replace(own, high=MAX_CARDS, about=f"Copies of the card {id} in the deck")
+        case ["wheel", id]:
+            return replace(own, kind=float, about=f"Weight of the face {id}")
+        case [group, _, field] if group in GROUPS and field in FIELDS:
+            return replace(own, kind=FIELDS[field].kind, about=FIELDS[field].about)
+        case [group, id, field] if group in GROUPS:
+            return replace(own, about=f"What {{{field}}} is in the {GROUPS[group].noun} {id}")
+    raise KeyError(name)
+
+
+def keys_of(rules: Rules) -> dict[str, Key]:
+    """Every key that these rules have, in the order in which they are printed.
+
+    Rules of format 1 have only the keys of their day, so that their runs go on as they began.
+    """
+    settings = dict(rules.tables)
+    keys = [key_named(EDITION)] if rules.edition else []
+    keys += KEYS.values()
+    for section in WEIGHED:
+        end = max(place for place, key in enumerate(keys) if key.name.startswith(f"{section}.")) + 1
+        keys[end:end] = [key_named(name) for name in settings if name.startswith(f"{section}.")]
+    for group in GROUPS.values():
+        for id, table in tables_in(settings, group).items():
+            fields = dict.fromkeys([*(field for field in FIELDS if field in table), *table])
+            keys += [key_named(f"{group.name}.{id}.{field}") for field in fields]
+    named = {key.name: key for key in keys}
+    named[TO_WIN] = replace(KEYS[TO_WIN], default=rules.crew.kinds)
+    return {
+        name: key for name, key in named.items() if not (rules.flat_clock and _idle(rules, name))
+    }
+
+
+def _idle(rules: Rules, key: str) -> bool:
+    return key in LATER_KEYS and value_of(rules, key) == KEYS[key].default == _default(rules, key)
+
+
+def _default(rules: Rules, key: str) -> Value:
+    return rules.crew.kinds if key == TO_WIN else key_named(key).default
 
 
 def value_of(rules: Rules, key: str) -> Value:
-    return _plain(reduce(getattr, key.split("."), rules))
+    if key in KEYS:
+        return _plain(reduce(getattr, key.split("."), rules))
+    return (rules.edition or None) if key == EDITION else _plain(dict(rules.tables).get(key))
 
 
 def flatten(rules: Rules) -> dict[str, Value]:
     """Every key with its value. `confirmed` is no key, and is left out."""
-    return {key: value_of(rules, key) for key in KEYS}
+    return {key: value_of(rules, key) for key in keys_of(rules)}
+
+
+def identity(rules: Rules) -> dict[str, Value]:
+    """For a fingerprint. A later key counts only once it is used, so stored fingerprints hold."""
+    return {key: value for key, value in flatten(rules).items() if not _idle(rules, key)}
 
 
 def differences(before: Rules, after: Rules) -> dict[str, Value]:
-    """The keys whose values differ, with their values in `after`."""
-    old = flatten(before)
-    return {key: value for key, value in flatten(after).items() if value != old[key]}
+    """The changes that turn `before` into `after`. None removes one of an edition's keys."""
+    keys = keys_of(after) | keys_of(before)
+    old = {key: value_of(before, key) for key in keys}
+    if before.crew.follows_kinds:
+        old[TO_WIN] = after.crew.kinds
+    return {key: new for key in keys if (new := value_of(after, key)) != old[key]}
 
 
 def standing(rules: Rules, key: str) -> Standing:
     """Who vouches for this key's value.
 
-    The owner of a real copy (confirmed), the rulebook (stated), or nobody: the value departs from
-    the rulebook (changed), or the rulebook gives none (assumed, whoever set it).
+    The owner of a real copy (confirmed), an edition's designer (designed), the rulebook (stated),
+    or nobody: the value departs from the rulebook (changed), or the rulebook gives none (assumed).
     """
     if key in rules.confirmed:
         return "confirmed"
-    if not KEYS[key].stated:
+    departs = value_of(rules, key) != _default(rules, key)
+    if departs and rules.edition:
+        return "designed"
+    if not key_named(key).stated:
         return "assumed"
-    return "stated" if value_of(rules, key) == KEYS[key].default else "changed"
+    return "changed" if departs else "stated"
 
 
 def is_assumed(rules: Rules, key: str) -> bool:

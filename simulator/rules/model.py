@@ -14,6 +14,7 @@ from simulator.rules.limits import (
     MAX_AMOUNT,
     MAX_BOARD_SIZE,
     MAX_CARDS,
+    MAX_CREW,
     MAX_ISLANDS,
     MAX_PLAYERS,
     MAX_ROUNDS,
@@ -58,6 +59,11 @@ class LauncherReading(GameEnum):
     SPENT = 1
 
 
+class TimeUp(GameEnum):
+    UNFINISHED = 0
+    LEADER = 1
+
+
 def _key(default: object, rule: int, about: str, low: float, high: float, stated: bool) -> Any:
     is_number = type(default) in (int, float)
     return Field(
@@ -69,9 +75,9 @@ def _key(default: object, rule: int, about: str, low: float, high: float, stated
     )
 
 
-def stated(default: object, rule: int, about: str, low: float = 0) -> Any:
+def stated(default: object, rule: int, about: str, low: float = 0, high: float = MAX_AMOUNT) -> Any:
     """A key whose default the rulebook gives."""
-    return _key(default, rule, about, low, MAX_AMOUNT, stated=True)
+    return _key(default, rule, about, low, high, stated=True)
 
 
 def assumed(
@@ -90,6 +96,17 @@ class Board(Section):
     gap: int = stated(1, 4, "Least number of cells between two islands")
     start_size: int = assumed(3, 4, "Cells along each side of the start island", 1, MAX_BOARD_SIZE)
     island_size: int = assumed(2, 4, "Cells along each side of an island", 1, MAX_BOARD_SIZE)
+    places: Annotated[tuple[tuple[int, int], ...], PYTHON_ONLY] = stated(
+        (), 4, "Each island's top-left cell, for a fixed map; with none, they are laid at random"
+    )
+
+
+class CrewRules(Section):
+    kinds: int = stated(
+        3, 2, "Kinds of crew token; the bag has one of each per player", 2, MAX_CREW
+    )
+    to_win: int = assumed(3, 33, "Tokens needed to win; crew.kinds unless set", 1, MAX_CREW)
+    follows_kinds: Annotated[bool, PYTHON_ONLY] = True  # until to_win is set
 
 
 class Islands(Section):
@@ -161,6 +178,15 @@ class Limits(Section):
     rounds: int = assumed(500, 34, "Rounds before a game counts as unfinished", 1, MAX_ROUNDS)
 
 
+class Clock(Section):
+    turn: float = assumed(8.0, 34, "Seconds for each turn begun")
+    explore: float = assumed(6.0, 34, "Seconds for each spin of the exploration wheel")
+    purchase: float = assumed(5.0, 34, "Seconds for each purchase")
+    card: float = assumed(7.0, 34, "Seconds for each card that is played, or happens when drawn")
+    launch: float = assumed(15.0, 34, "Seconds for each launch")
+    fight: float = assumed(17.0, 34, "Seconds for each fight")
+
+
 class Readings(Section):
     path: PathReading = assumed(
         PathReading.FREE, 11, "Whether a move may bend (free) or keeps one direction (straight)"
@@ -195,17 +221,27 @@ class Rules(Section):
     start_berrys: int = assumed(0, 1, "Berrys that each player starts with")
     start_meat: int = assumed(0, 1, "Meat that each player starts with")
     start_launcher: bool = assumed(False, 1, "Whether each player starts with a launcher")
+    hand_limit: int = assumed(MAX_CARDS, 8, "Most cards in a hand", high=MAX_CARDS)
     ending: Ending = assumed(
         Ending.LAUNCH,
         33,
         "What wins: three tokens launched one at a time (launch), launched at once "
         "(launch-together), or just held (collect)",
     )
+    time_up: TimeUp = assumed(
+        TimeUp.UNFINISHED,
+        34,
+        "Whether a game that reaches limits.rounds is unfinished, or won by the leader",
+    )
     seconds_per_turn: float = assumed(
-        20.0, 34, "Seconds that a turn takes at the table; only turns lengths into minutes", 0.001
+        20.0,
+        34,
+        "Seconds that a turn of the printed game takes on average; scales the clock",
+        0.001,
     )
     board: Board = Board()
     islands: Islands = Islands()
+    crew: CrewRules = CrewRules()
     deck: Deck = Deck()
     prices: Prices = Prices()
     spinner: Spinner = Spinner()
@@ -213,6 +249,12 @@ class Rules(Section):
     rewards: Rewards = Rewards()
     launch: Launch = Launch()
     limits: Limits = Limits()
+    clock: Clock = Clock()
     readings: Readings = Readings()
+    edition: Annotated[str, PYTHON_ONLY] = ""
+    # The keys of effect tables, and new IDs' copies and weights, sorted. See `edition.effects_of`.
+    tables: Annotated[tuple[tuple[str, Any], ...], PYTHON_ONLY] = ()
+    # Rules stored before there was a clock: every turn takes seconds_per_turn.
+    flat_clock: Annotated[bool, PYTHON_ONLY] = False
     # The keys that the owner of a real copy has checked.
     confirmed: Annotated[frozenset[str], PYTHON_ONLY] = frozenset()

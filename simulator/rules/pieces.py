@@ -13,6 +13,7 @@ class Crew(GameEnum):
     NAMI = 2
 
 
+CREW_NAMES = ("Zoro", "Usopp", "Nami", "Sanji", "Chopper", "Robin")
 CREW_SIZE = len(Crew)
 WHOLE_CREW = (1 << CREW_SIZE) - 1
 

@@ -5,7 +5,7 @@ from itertools import groupby
 from textwrap import wrap
 
 from simulator.rules.assumptions import UNKEYED_ASSUMPTIONS
-from simulator.rules.keys import KEYS, Key, Value, standing, value_of
+from simulator.rules.keys import KEYS, TO_WIN, Key, spelt, standing, value_of
 from simulator.rules.model import Rules
 
 WIDTH = 80
@@ -50,11 +50,6 @@ def rules_table_markdown() -> str:
     return "\n".join(rows) + "\n"
 
 
-def spelt(value: Value) -> str:
-    """A value as a rules file spells it."""
-    return json.dumps(value)
-
-
 def _heading(title: str) -> list[str]:
     return ["", f"# --- {title} ".ljust(WIDTH, "-")]
 
@@ -67,8 +62,10 @@ def _setting(rules: Rules, key: Key) -> list[str]:
     comment = wrap(
         about, WIDTH, initial_indent="# ", subsequent_indent="# ", break_on_hyphens=False
     )
+    if key.name == TO_WIN and rules.crew.follows_kinds:
+        return [*comment, f"# {key.name} = {value}  # {mark}"]
     if isinstance(value, list):
-        return comment + _list(key.name, [str(item) for item in value], f"  # {mark}")
+        return comment + _list(key.name, [spelt(item) for item in value], f"  # {mark}")
     return [*comment, f"{key.name} = {spelt(value)}  # {mark}"]
 
 
