@@ -6,7 +6,7 @@ import re
 import stat
 import tomllib
 from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -91,7 +91,7 @@ def _read_bytes(path: Path, what: str) -> bytes:
 
 
 def _similar_file(path: Path) -> str:
-    for suffix in (".toml", ".txt"):  # Editors add suffixes, and file managers hide them.
+    for suffix in (".toml", ".csv", ".txt"):  # Editors add suffixes, and file managers hide them.
         if os.path.isfile(f"{path}{suffix}"):  # noqa: PTH113 - Path's raises for long names
             return f" Did you mean {shown_path(path)}{suffix}?"
     return " Check its name and its folder."
@@ -106,10 +106,10 @@ def _decode(data: bytes) -> str:
         if max(even, odd) * 4 >= len(data):
             return data.decode("utf-16-be" if even > odd else "utf-16-le")
     data = data.removeprefix(codecs.BOM_UTF8)
-    try:
-        return data.decode("utf-8")
-    except UnicodeDecodeError:
-        return data.decode("cp1252")
+    for encoding in ("utf-8", "cp1252"):
+        with suppress(UnicodeDecodeError):
+            return data.decode(encoding)
+    return data.decode("mac_roman")  # as Excel for Mac saves a CSV
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,138 @@
+"""A file of playtests, as people keep it."""
+
+import pytest
+
+from vm_sim import InputError
+from vm_sim.options.playtests import read_playtests
+
+FRENCH = """\
+Parties de test, hiver;;;;
+;;;;
+Date;Durée (min);Nb de joueurs;Nombre de tours;Siège du gagnant;Remarques
+03/01;1h05;4;150;2;"Léa a gagné; enfin,
+sur deux lignes"
+
+04/01;37,5;3 joueurs;;;
+05/01;45 min;2;1 020;-;très long
+Moyenne;49;3;;;
+"""
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(text, encoding="utf-8"):
+        (tmp_path / "notes.csv").write_bytes(text.encode(encoding))
+        return read_playtests(tmp_path / "notes.csv")
+
+    return read
+
+
+def figures(playtests):
+    return [tuple(vars(game).values()) for game in playtests.games]
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252", "mac_roman", "cp850"]
+)
+def test_a_french_sheet_is_read_and_what_is_left_out_is_said(read, encoding, line_end):
+    playtests = read(FRENCH.replace("\n", line_end), encoding)
+    assert figures(playtests) == [
+        (4, 65, 4, 150, 2),
+        (7, 37.5, 3, None, None),
+        (8, 45, 2, 1020, None),
+    ]
+    assert playtests.notices == (
+        'Columns left out: "Date", "Remarques".',
+        "Left out, as a note or a total and no game: line 9.",
+    )
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "minutes,players\n45,4",
+        "sep=;\nPlayers;Game length\n4;45\n",
+        "Minutes and players, 2026\n\nNumber of players\tDuration (hours)\n4.0\t0,75\n",
+        'time, "playerCount", MINUTES\n20:30, 4, "45,0",\n',
+        "Joueurs;Nb joueurs;Temps de jeu;Gagnant\nLéa et Tom;4;45';Léa\n",
+        "minutes|players\n# a remark\nminutes|players\n45|4\n",
+    ],
+)
+def test_headings_and_separators(read, text):
+    assert [game[1:] for game in figures(read(text))] == [(45, 4, None, None)]
+
+
+@pytest.mark.parametrize(
+    ("written", "minutes"),
+    {
+        "1h": 60,
+        "1 H 05": 65,
+        "1h 5min": 65,
+        "1,5 h": 90,
+        "1 heure 20": 80,
+        "45mn": 45,
+        "45\u00a0minutes": 45,
+        "45 min 30": 45.5,
+        "01:05:30": 65.5,
+        "'45": 45,
+    }.items(),
+)
+def test_lengths(read, written, minutes):
+    playtests = read(f"minutes;players\n{written};4")
+    assert (playtests.games[0].minutes, playtests.notices) == (minutes, ())
+
+
+def test_how_a_colon_was_read_is_said(read):
+    playtests = read("minutes,players\n1:05,4\n0:40,3\n45:30,2\n")
+    assert [game.minutes for game in playtests.games] == [65, 40, 45.5]
+    assert "hours:minutes: lines 2, 3." in playtests.notices[0]
+    assert "minutes:seconds: line 4." in playtests.notices[1]
+
+
+@pytest.mark.parametrize(
+    ("row", "words"),
+    [
+        ("long,4,,", '"minutes" is "long", which is not a length'),
+        ("40-50,4,,", "not a length"),
+        ("1h5,4,,", "not a length"),
+        ("-45,4,,", "not a length"),
+        ("#REF!,4,,", "not a length"),
+        ("7:30,4,,", "Write 7h30 or 7 min 30"),
+        ("1.5,4,,", "a game must take 3 to 600"),
+        ("45:30:00,4,,", "2,730 minutes"),
+        (",4,,", '"minutes" is missing'),
+        ("45", '"players" is missing'),
+        ("45,7,,", "from 2 to 6"),
+        ("45,3.5,,", "whole number"),
+        ("45,3,,4", "from 1 to 3"),
+        ("45,3,,Léa", '"winner_seat" is "Léa"'),
+        ("45,3,1.020,", "decimals or thousands"),
+        ("45,5,4,,", "5 cells, under 4 headings"),
+        ('45,4,,"1', "a quote is never closed"),
+    ],
+)
+def test_a_bad_row_gets_its_line_number(read, row, words):
+    with pytest.raises(InputError, match=r"notes\.csv: line 4: ") as refusal:
+        read(f"minutes,players,turns,winner_seat\n40,4,100,1\n\n{row}\n50,4,,\n")
+    assert words in str(refusal.value)
+
+
+def test_all_bad_rows_are_told_at_once(read):
+    with pytest.raises(InputError, match=r"(?s)2 rows cannot be read.*line 2: .*line 4: "):
+        read("minutes,players\nx,4\n40,4\n40,9\n")
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("", "no row has the headings"),
+        ("45,4\n50,3\n", "no row has the headings"),
+        ("Title\nminutes;people\n45;4\n", "line 2 has no heading for the players"),
+        ("minutes,players\n", "no game under the headings"),
+        ("minutes,durée,players\n45,50,4\n", 'both "minutes" and "durée"'),
+    ],
+)
+def test_a_file_with_no_clear_table_is_refused(read, text, words):
+    with pytest.raises(InputError, match=words):
+        read(text)

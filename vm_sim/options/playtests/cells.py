@@ -1,0 +1,92 @@
+"""A length or a count, as people write it. An error's words follow "the cell is X,"."""
+
+import re
+import unicodedata
+
+from simulator.basics.errors import InputError
+
+# No game of this box lies outside these, so such a length is in another unit, or a slip.
+FEWEST_MINUTES, MOST_MINUTES = 3, 600
+# In 1:05 the 1 is hours, and in 45:30 the 45 is minutes. Between these, either may be meant.
+MOST_CLOCK_HOURS, FEWEST_CLOCK_MINUTES = 4, 10
+HOURS_AND_MINUTES, MINUTES_AND_SECONDS = "hours:minutes", "minutes:seconds"
+
+BLANK = re.compile(r"[-–—?/]*|n/?a|n\.a\.|null|none|nan", re.IGNORECASE)
+NUMBER = r"\+?\d{1,9}(?:\.\d+)?(?:e[+-]?\d\d?)?"
+HOURS, MINUTES = r"(?:h|hrs?|hours?|heures?)\.?", r"(?:m|mn|mins?|minutes?|'|’)\.?"
+SECONDS = r"""(?:s|secs?|seconds?|secondes?|"|'')\.?"""
+# The last part may leave out its unit, if it has two digits: "1h5" could mean an hour and a half.
+WITH_UNITS = [
+    (re.compile(rf"({NUMBER}) ?{HOURS}"), (60,)),
+    (re.compile(rf"({NUMBER}) ?{MINUTES}"), (1,)),
+    (re.compile(rf"({NUMBER}) ?{SECONDS}"), (1 / 60,)),
+    (re.compile(rf"(\d\d?) ?{HOURS} ?([0-5]\d)"), (60, 1)),
+    (re.compile(rf"(\d\d?) ?{HOURS} ?(?:and |et )?([0-5]?\d) ?{MINUTES}"), (60, 1)),
+    (re.compile(rf"(\d{{1,3}}) ?{MINUTES} ?([0-5]\d)"), (1, 1 / 60)),
+    (re.compile(rf"(\d{{1,3}}) ?{MINUTES} ?([0-5]?\d) ?{SECONDS}"), (1, 1 / 60)),
+    (re.compile(rf"(\d) ?{HOURS} ?([0-5]?\d) ?{MINUTES} ?([0-5]?\d) ?{SECONDS}"), (60, 1, 1 / 60)),
+    (re.compile(r"(\d\d?):([0-5]\d):([0-5]\d)"), (60, 1, 1 / 60)),
+]
+CLOCK = re.compile(r"(\d{1,3}):([0-5]\d)")
+COUNTS = {
+    "players": re.compile(rf"({NUMBER})(?: ?(?:p|j|players?|joueurs?|joueuses?))?"),
+    "turns": re.compile(rf"({NUMBER})(?: ?(?:turns?|tours?))?"),
+    "winner_seat": re.compile(rf"(?:(?:seat|player|siège|place|joueur|p|j|#) ?)?({NUMBER})"),
+}
+
+
+def is_blank(cell: str) -> bool:
+    return bool(BLANK.fullmatch(cell))
+
+
+def minutes_in(cell: str, minutes_per_unit: float) -> float:
+    """`minutes_per_unit` is what a bare number stands for."""
+    minutes = _length(_tidy(cell), minutes_per_unit)
+    if not FEWEST_MINUTES <= minutes <= MOST_MINUTES:
+        raise InputError(
+            f"or {minutes:,.4g} minutes, but a game must take {FEWEST_MINUTES} to {MOST_MINUTES}. "
+            "Write it with its unit, as in 45 min or 1h05."
+        )
+    return round(minutes, 3)
+
+
+def clock_reading(cell: str) -> str | None:
+    """How a length such as 1:05 is read. None for any other, and where both readings are likely."""
+    match = CLOCK.fullmatch(_tidy(cell))
+    if match is None or MOST_CLOCK_HOURS < int(match[1]) < FEWEST_CLOCK_MINUTES:
+        return None
+    return HOURS_AND_MINUTES if int(match[1]) <= MOST_CLOCK_HOURS else MINUTES_AND_SECONDS
+
+
+def whole_number_in(cell: str, column: str, least: int, most: int) -> int:
+    text = re.sub(r"(?<=\d) (?=\d{3}$)", "", _tidy(cell))
+    if re.fullmatch(r"[1-9]\d?\.\d{3}", text) and most >= 1_000:
+        raise InputError("whose mark may be for decimals or thousands. Write digits alone.")
+    match = COUNTS[column].fullmatch(text)
+    if match is None or not float(match[1]).is_integer() or not least <= float(match[1]) <= most:
+        raise InputError(f"but must be a whole number from {least} to {most:,}.")
+    return int(float(match[1]))
+
+
+def _tidy(cell: str) -> str:
+    """A spreadsheet may write a number that it holds as text as '45 or as ="45"."""
+    text = unicodedata.normalize("NFKC", cell).casefold().replace(",", ".")
+    return re.sub(r"""^'|^="(.*)"$""", r"\1", text)
+
+
+def _length(text: str, minutes_per_unit: float) -> float:
+    if re.fullmatch(NUMBER, text):
+        return float(text) * minutes_per_unit
+    for pattern, sizes in WITH_UNITS:
+        if match := pattern.fullmatch(text):
+            return sum(float(part) * size for part, size in zip(match.groups(), sizes, strict=True))
+    if match := CLOCK.fullmatch(text):
+        reading = clock_reading(text)
+        if reading is None:
+            raise InputError(
+                f"which may be hours or minutes. Write {match[1]}h{match[2]} or "
+                f"{match[1]} min {match[2]}."
+            )
+        minutes = int(match[1]) + int(match[2]) / 60
+        return minutes * 60 if reading == HOURS_AND_MINUTES else minutes
+    raise InputError("which is not a length. Write it as 45, 45 min or 1h05.")
