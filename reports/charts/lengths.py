@@ -12,9 +12,9 @@ import numpy as np
 from reports.charts.chart import Chart
 from reports.charts.plots import say_nothing_to_draw
 from reports.charts.style import BLUE, ORANGE
+from reports.measures.judging import lengths_mislead
 from reports.measures.totals import finished_games, total
 from reports.measures.units import MINUTES, PERCENT
-from reports.wording.captions import lengths_mislead
 from simulator.records.tallies import Played
 
 if TYPE_CHECKING:

@@ -1,17 +1,15 @@
 """Does a bot work, whatever the rules? A bot that faulted never gets this far."""
 
-from collections.abc import Mapping
-from typing import Any
-
 import pandas as pd
 
 from reports.contents.report import Report, Section
 from reports.contents.table import Table
+from reports.measures.judging import UNFINISHED_LIMIT
 from reports.measures.statistics import bot_win_rate, edge_of_lone_bot
 from reports.measures.totals import fair_share, total
 from reports.measures.units import PERCENT, POINTS, counted
-from reports.wording.captions import UNFINISHED_LIMIT, games_played
-from simulator.records.record import Record
+from reports.wording.captions import games_played
+from simulator.records.commands.check import AGAIN, STRENGTH, CheckOutcome, CheckRecord
 from simulator.records.tallies import Played
 
 UNREPEATABLE = (
@@ -20,17 +18,15 @@ UNREPEATABLE = (
 )
 
 
-def build(record: Record) -> Report:
-    notes, name = record.notes, record.settings.bots[0].name
+def build(record: CheckRecord) -> Report:
+    outcome, name = record.outcome, record.settings.bots[0].name
     trials = _trials(record)
     findings = [
         f"Legal: no error and no illegal choice in {counted(games_played(record), 'game')}.",
-        "Repeatable: the same deals gave the same results."
-        if notes["repeatable"]
-        else UNREPEATABLE,
-        _speed(notes),
+        "Repeatable: the same deals gave the same results." if outcome.repeatable else UNREPEATABLE,
+        _speed(outcome),
         _unfinished(trials),
-        _strength(record.arms["your rules"]),
+        _strength(record.arms[STRENGTH]),
     ]
     table = Table(
         "trials",
@@ -42,18 +38,18 @@ def build(record: Record) -> Report:
         hidden=("games",),
         headline=True,
     )
-    skipped = f"Not tried, as they make no game with your rules: {', '.join(notes['skipped'])}."
+    skipped = f"Not tried, as they make no game with your rules: {', '.join(outcome.skipped)}."
     return Report(
         record,
         f"Checking {name}",
         findings,
         [Section("Trials", tables=[table])],
-        warnings=[skipped] * bool(notes["skipped"]),
-        failed=not notes["repeatable"],
+        warnings=[skipped] * bool(outcome.skipped),
+        failed=not outcome.repeatable,
     )
 
 
-def _trials(record: Record) -> pd.DataFrame:
+def _trials(record: CheckRecord) -> pd.DataFrame:
     rows = [
         (
             name,
@@ -63,17 +59,17 @@ def _trials(record: Record) -> pd.DataFrame:
             total(played, "unfinished") / played.games,
         )
         for name, played in record.arms.items()
-        if name != "again"
+        if name != AGAIN
     ]
     columns = ["trial", "games", "win_rate", "low", "high", "fair_share", "unfinished"]
     return pd.DataFrame(rows, columns=columns)
 
 
-def _speed(notes: Mapping[str, Any]) -> str:
-    how = "Compiled" if notes["compiled"] else "Not compiled, so it plays as plain Python"
-    if notes["games_per_second"] is None:
+def _speed(outcome: CheckOutcome) -> str:
+    how = "Compiled" if outcome.compiled else "Not compiled, so it plays as plain Python"
+    if outcome.games_per_second is None:
         return f"{how}. Its speed was not measured, as the games were already stored."
-    rough = float(f"{notes['games_per_second']:.2g}")
+    rough = float(f"{outcome.games_per_second:.2g}")
     return f"{how}: about {rough:,.12g} games a second here, alone at a table of baseline."
 
 

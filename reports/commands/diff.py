@@ -14,26 +14,16 @@ from reports.charts.plots import intervals, rows_height
 from reports.charts.style import BLUE, ORANGE, SOFT
 from reports.contents.report import Report, Section
 from reports.contents.table import Table
+from reports.measures.judging import Answer, matters
 from reports.measures.metrics import Metric
-from reports.measures.statistics import Estimate, measure
+from reports.measures.statistics import Estimate, difference, measure
 from reports.measures.units import TENTHS
+from reports.measures.variant_figures import arm_for, metrics_of, without_repeats
 from reports.wording.captions import footer
-from reports.wording.rule_changes import (
-    AFTER,
-    BEFORE,
-    Answer,
-    arm_for,
-    label,
-    matters,
-    metrics_of,
-    paired,
-    terse,
-    variant_warnings,
-    what_changed,
-    without_repeats,
-)
+from reports.wording.rule_changes import label, terse, variant_warnings, what_changed
 from reports.wording.words import listed
-from simulator.records.record import Record
+from simulator.records.commands.diff import DiffRecord
+from simulator.records.commands.rule_variants import AFTER, BEFORE
 from simulator.rules.keys import differences
 
 if TYPE_CHECKING:
@@ -70,7 +60,7 @@ class Change(NamedTuple):
         )
 
 
-def build(record: Record) -> Report:
+def build(record: DiffRecord) -> Report:
     changes = _changes(record)
     before, after = record.arms[BEFORE], record.arms[AFTER]
     changed = differences(before.arm.rules, after.arm.rules)
@@ -97,14 +87,16 @@ def build(record: Record) -> Report:
     )
 
 
-def _changes(record: Record) -> list[Change]:
+def _changes(record: DiffRecord) -> list[Change]:
     """Those that matter first. A metric that neither side has, such as a hit rate, is left out."""
     changes = []
     for metric in metrics_of(record):
-        sides = [arm_for(metric, record.arms, side) for side in (BEFORE, AFTER)]
+        sides = before_arm, after_arm = [
+            arm_for(metric, record.arms, side) for side in (BEFORE, AFTER)
+        ]
         before, after = (measure(metric, side).value for side in sides)
         if isfinite(before) or isfinite(after):
-            found = paired(metric, record.arms, BEFORE, AFTER)
+            found = difference(metric, before_arm, after_arm)
             changes.append(Change(metric, before, after, found, matters(metric, found, *sides)))
     return sorted(changes, key=lambda change: (list(COLOURS).index(change.matters), -change.size))
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from functools import partial
 from math import isfinite
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -15,24 +15,16 @@ from reports.charts.plots import label_rows, rows_height, say_nothing_to_draw
 from reports.charts.style import BLUE, FAINT, INK, ORANGE
 from reports.contents.report import Report, Section
 from reports.contents.table import Table
+from reports.measures.judging import Answer, lengths_mislead, matters
 from reports.measures.metrics import Metric
-from reports.measures.statistics import Estimate, measure
+from reports.measures.statistics import Estimate, difference, measure
 from reports.measures.units import counted
-from reports.wording.captions import footer, lengths_mislead
-from reports.wording.rule_changes import (
-    IN_FORCE,
-    MAIN_METRICS,
-    Answer,
-    arm_for,
-    matters,
-    metrics_of,
-    paired,
-    terse,
-    variant_warnings,
-    written,
-)
+from reports.measures.variant_figures import MAIN_METRICS, arm_for, metrics_of
+from reports.wording.captions import footer
+from reports.wording.rule_changes import terse, variant_warnings
 from reports.wording.words import listed
-from simulator.records.record import Record
+from simulator.records.commands.rule_variants import IN_FORCE, written
+from simulator.records.commands.sensitivity import Move, SensitivityRecord
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -66,16 +58,16 @@ class Effect(NamedTuple):
         return " to ".join(written(end) for end in self.ends)
 
 
-def build(record: Record) -> Report:
-    metrics, skipped = metrics_of(record), record.notes["skipped"]
+def build(record: SensitivityRecord) -> Report:
+    metrics, skipped = metrics_of(record), record.outcome.skipped
     ranked = {
         metric.name: sorted(
-            (_effect(record, metric, move) for move in record.notes["moves"]),
+            (_effect(record, metric, move) for move in record.outcome.moves),
             key=lambda effect: -effect.size,
         )
         for metric in metrics
     }
-    asked = record.settings.options["metric"]
+    asked = record.settings.options.metric
     shown = [ranked[name] for name in asked or MAIN_METRICS if name in ranked]
     credit = f"{counted(record.arms[IN_FORCE].games, 'game')} a bar · {footer(record)}"
     tables = [_leaders(shown), _table([effect for each in ranked.values() for effect in each])]
@@ -89,17 +81,16 @@ def build(record: Record) -> Report:
     return Report(record, "Which rules matter most", findings, sections, warnings=warnings)
 
 
-def _effect(record: Record, metric: Metric, move: Mapping[str, Any]) -> Effect:
-    low, high = move["arms"]
-    sides = [arm_for(metric, record.arms, name) for name in (low, high)]
-    effect = paired(metric, record.arms, low, high)
+def _effect(record: SensitivityRecord, metric: Metric, move: Move) -> Effect:
+    sides = low, high = [arm_for(metric, record.arms, name) for name in move.arms]
+    in_force, effect = arm_for(metric, record.arms, IN_FORCE), difference(metric, low, high)
     return Effect(
-        move["key"],
-        move["ends"],
+        move.key,
+        move.ends,
         metric,
         effect,
         [measure(metric, side).value for side in sides],
-        [paired(metric, record.arms, IN_FORCE, name) for name in (low, high)],
+        [difference(metric, in_force, side) for side in sides],
         matters(metric, effect, *sides),
         metric.of_finished and any(map(lengths_mislead, sides)),
     )

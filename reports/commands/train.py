@@ -14,12 +14,13 @@ from reports.charts.chart import Chart
 from reports.charts.style import BLUE, FAINT, INK, ORANGE, SOFT
 from reports.contents.report import Report, Section
 from reports.contents.table import Table
+from reports.measures.judging import lengths_mislead
 from reports.measures.statistics import Estimate, edge_of_lone_bot, jackknife, wilson
 from reports.measures.thresholds import THRESHOLDS
-from reports.measures.totals import Totals, Values
+from reports.measures.totals import Samples, Values
 from reports.measures.units import GAP, PERCENT, POINTS, counted
-from reports.wording.captions import footer, lengths_mislead
-from simulator.records.record import Record
+from reports.wording.captions import footer
+from simulator.records.commands.train import TrainRecord
 from simulator.records.tallies import Played
 
 if TYPE_CHECKING:
@@ -36,11 +37,13 @@ EXPLOITED = {
 MOST_MOVES_TOLD = 3
 
 
-def build(record: Record) -> Report:
-    notes = record.notes
-    before, after = ([record.arms[name] for name in notes[key]] for key in ("start", "trained"))
+def build(record: TrainRecord) -> Report:
+    outcome = record.outcome
+    before, after = (
+        [record.arms[name] for name in names] for names in (outcome.start, outcome.trained)
+    )
     rates, parameters = _training(before, after), _parameters(record, after[0])
-    progress = _progress(notes["scores"])
+    progress = _progress(outcome.scores)
     gain = _gain_sentence(before, after)
     moves = [_moves_sentence(parameters)] if _gain(before, after).low > 0 else []
     fresh = counted(sum(each.games for each in after), "fresh game")
@@ -85,16 +88,16 @@ def build(record: Record) -> Report:
         f"Training {record.settings.bots[0].name}",
         [gain, _exploit_sentence(after), *moves],
         [result, search],
-        files=notes["files"],
+        files=outcome.files,
     )
 
 
-def _rate(*tables: Totals) -> Values:
-    return np.asarray(np.mean([each["bot_wins"][:, 0] / each["games"] for each in tables], axis=0))
+def _rate(*arms: Samples) -> Values:
+    return np.asarray(np.mean([each["bot_wins"][:, 0] / each["games"] for each in arms], axis=0))
 
 
-def _mean_rate(tables: Sequence[Played]) -> float:
-    return float(_rate(*map(Totals, tables))[0])
+def _mean_rate(arms: Sequence[Played]) -> float:
+    return float(_rate(*map(Samples, arms))[0])
 
 
 def _gain(before: Sequence[Played], after: Sequence[Played]) -> Estimate:
@@ -115,11 +118,11 @@ def _training(before: Sequence[Played], after: Sequence[Played]) -> pd.DataFrame
     return pd.DataFrame(rows, columns=[*columns, "gain", "low", "high"])
 
 
-def _parameters(record: Record, trained: Played) -> pd.DataFrame:
+def _parameters(record: TrainRecord, trained: Played) -> pd.DataFrame:
     start, winner = record.settings.bots[0].parameters, trained.arm.entrants[0].parameters
     rows = [
         (name, *map(float, (start[name], winner[name], *ends)))
-        for name, ends in record.notes["ranges"].items()
+        for name, ends in record.outcome.ranges.items()
     ]
     return pd.DataFrame(rows, columns=["parameter", "before", "after", "least", "most"])
 
@@ -138,7 +141,7 @@ def _progress(scores: Sequence[Sequence[float]]) -> pd.DataFrame:
 
 def _gain_sentence(before: Sequence[Played], after: Sequence[Played]) -> str:
     name, gain = before[0].arm.entrants[0].name, _gain(before, after)
-    was, now = (PERCENT.show(_mean_rate(tables)) for tables in (before, after))
+    was, now = (PERCENT.show(_mean_rate(arms)) for arms in (before, after))
     if before[0] is after[0]:
         return f"Training found nothing better than {name} as it was, which wins {was}."
     change = f"from {was} to {now}: {POINTS.with_interval(*gain)}"
@@ -158,9 +161,9 @@ def _exploit_sentence(after: Sequence[Played]) -> str:
     # Unfinished games shrink an edge, so they can hide an exploit but not invent one.
     if lengths_mislead(hardest) and level != "problem":
         return f"{question} These games cannot say, as too many against {opponent} never finished."
-    table = f"its hardest table, {opponent}" if len(after) > 1 else opponent
+    against = f"its hardest table, {opponent}" if len(after) > 1 else opponent
     return (
-        f"{question} {EXPLOITED[level]} Against {table}, the trained "
+        f"{question} {EXPLOITED[level]} Against {against}, the trained "
         f"bot's win rate less a fair share is {POINTS.with_interval(*found)}. Players would "
         f"notice {GAP.show(EDGE.watch)}, and over {GAP.show(EDGE.problem)} counts as an exploit."
     )
@@ -190,7 +193,7 @@ def _draw_progress(ax: Axes, progress: pd.DataFrame, was: float, now: float) -> 
 
 
 def _chart(
-    record: Record,
+    record: TrainRecord,
     title: str,
     progress: pd.DataFrame,
     before: Sequence[Played],

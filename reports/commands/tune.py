@@ -15,24 +15,16 @@ from reports.charts.plots import intervals, rows_height
 from reports.charts.style import BLUE, ORANGE
 from reports.contents.report import Report, Section
 from reports.contents.table import Table
+from reports.measures.judging import Answer, inside, lengths_mislead
 from reports.measures.metrics import Metric
 from reports.measures.statistics import Estimate, measure
 from reports.measures.units import counted
-from reports.wording.captions import footer, lengths_mislead
-from reports.wording.rule_changes import (
-    AFTER,
-    BEFORE,
-    Answer,
-    arm_for,
-    inside,
-    metrics_of,
-    terse,
-    variant_warnings,
-    what_changed,
-    written,
-)
+from reports.measures.variant_figures import arm_for, metrics_of
+from reports.wording.captions import footer
+from reports.wording.rule_changes import terse, variant_warnings, what_changed
 from reports.wording.words import listed
-from simulator.records.record import Record
+from simulator.records.commands.rule_variants import AFTER, BEFORE, written
+from simulator.records.commands.tune import TuneRecord
 from simulator.rules.keys import Value, differences, value_of
 from simulator.rules.printing import WIDTH, rules_file
 
@@ -43,7 +35,9 @@ RULES_FILE = "best.toml"
 SIDES = ("Before", "Tuned")
 
 
-class Outcome(NamedTuple):
+class Attempt(NamedTuple):
+    """One target, and how near the pick comes to it."""
+
     metric: Metric
     low: float
     high: float
@@ -52,23 +46,23 @@ class Outcome(NamedTuple):
     met: Answer
 
 
-def build(record: Record) -> Report:
+def build(record: TuneRecord) -> Report:
     before, after = record.arms[BEFORE], record.arms[AFTER]
     changes = differences(before.arm.rules, after.arm.rules)
-    outcomes = [
-        _outcome(record, metric, *ends)
-        for metric, ends in zip(metrics_of(record), record.notes["targets"], strict=True)
+    attempts = [
+        _attempt(record, metric, *ends)
+        for metric, ends in zip(metrics_of(record), record.outcome.targets, strict=True)
     ]
-    headline, credit = _headline(outcomes, changes), f"Fresh seeds · {footer(record)}"
+    headline, credit = _headline(attempts, changes), f"Fresh seeds · {footer(record)}"
     method = (
-        f"The search tried {counted(record.notes['candidates'], 'candidate')}, in "
-        f"{counted(record.notes['search_games'], 'game')}. Every figure here comes from "
+        f"The search tried {counted(record.outcome.candidates, 'candidate')}, in "
+        f"{counted(record.outcome.search_games, 'game')}. Every figure here comes from "
         f"{counted(after.games, 'other game')}, on fresh seeds, and a target is met only if the "
         "whole interval lies inside it."
     )
-    tables = [_targets(outcomes), _moves(record, changes)]
+    tables = [_targets(attempts), _moves(record, changes)]
     lengths = overlaid_lengths(dict(zip(SIDES, (before, after), strict=True)), credit)
-    findings = [f"{headline}.", *_shortfalls(outcomes, record)]
+    findings = [f"{headline}.", *_shortfalls(attempts, record)]
     note = " ".join(["Written by vm-sim tune.", *findings, what_changed(record)])
     comment = "\n".join(wrap(note, WIDTH, initial_indent="# ", subsequent_indent="# "))
     if changes:
@@ -82,7 +76,7 @@ def build(record: Record) -> Report:
         headline,
         [*findings, method],
         [
-            Section("The targets", charts=[_chart(outcomes, headline, credit)], tables=tables),
+            Section("The targets", charts=[_chart(attempts, headline, credit)], tables=tables),
             Section("How long it takes", charts=[lengths]),
         ],
         warnings=variant_warnings(record, metrics_of(record)),
@@ -90,18 +84,18 @@ def build(record: Record) -> Report:
     )
 
 
-def _outcome(record: Record, metric: Metric, low: float, high: float) -> Outcome:
+def _attempt(record: TuneRecord, metric: Metric, low: float, high: float) -> Attempt:
     old, new = (arm_for(metric, record.arms, side) for side in (BEFORE, AFTER))
     found = measure(metric, new)
     met = inside(found, low, high)
     # A length is easily met by not counting the long games.
     if metric.of_finished and lengths_mislead(new):
         met = "no"
-    return Outcome(metric, low, high, measure(metric, old), found, met)
+    return Attempt(metric, low, high, measure(metric, old), found, met)
 
 
-def _headline(outcomes: Sequence[Outcome], changes: Mapping[str, Value]) -> str:
-    answers = {outcome.met for outcome in outcomes}
+def _headline(attempts: Sequence[Attempt], changes: Mapping[str, Value]) -> str:
+    answers = {attempt.met for attempt in attempts}
     if answers == {"yes"}:
         if not changes:
             return "The rules in force already meet every target"
@@ -112,9 +106,9 @@ def _headline(outcomes: Sequence[Outcome], changes: Mapping[str, Value]) -> str:
     return f"The targets are not shown to be met: {nearest}"
 
 
-def _shortfalls(outcomes: Sequence[Outcome], record: Record) -> list[str]:
+def _shortfalls(attempts: Sequence[Attempt], record: TuneRecord) -> list[str]:
     said = []
-    for metric, low, high, _, found, met in (each for each in outcomes if each.met != "yes"):
+    for metric, low, high, _, found, met in (each for each in attempts if each.met != "yes"):
         figure = f"{metric.name} is {metric.unit.with_interval(*found)}"
         target = metric.unit.interval(low, high)
         if metric.of_finished and lengths_mislead(arm_for(metric, record.arms, AFTER)):
@@ -125,22 +119,22 @@ def _shortfalls(outcomes: Sequence[Outcome], record: Record) -> list[str]:
             said.append(
                 f"Not met: {figure}, which may be outside {target}. More --games may settle it."
             )
-    if any(outcome.met == "no" for outcome in outcomes):
-        stuck = record.notes["at_limit"]
+    if any(attempt.met == "no" for attempt in attempts):
+        stuck = record.outcome.at_limit
         at_limit = f" At the end of its range: {listed(stuck)}." if stuck else ""
         said.append(f"Widen a target, or let more move with --vary.{at_limit}")
     return said
 
 
-def _targets(outcomes: Sequence[Outcome]) -> Table:
+def _targets(attempts: Sequence[Attempt]) -> Table:
     frame = pd.DataFrame(
         [
-            (o.metric.name, o.low, o.high, o.before.value, *o.after, o.met == "yes")
-            for o in outcomes
+            (a.metric.name, a.low, a.high, a.before.value, *a.after, a.met == "yes")
+            for a in attempts
         ],
         columns=["metric", "target_low", "target_high", "before", "value", "low", "high", "met"],
     )
-    units = [terse(outcome.metric.unit) for outcome in outcomes]
+    units = [terse(attempt.metric.unit) for attempt in attempts]
     return Table(
         "targets",
         "Targets",
@@ -152,30 +146,30 @@ def _targets(outcomes: Sequence[Outcome]) -> Table:
     )
 
 
-def _moves(record: Record, changes: Mapping[str, Value]) -> Table:
+def _moves(record: TuneRecord, changes: Mapping[str, Value]) -> Table:
     rows = [(key, value_of(record.settings.rules, key), value) for key, value in changes.items()]
     frame = pd.DataFrame(
         [(key, written(old), written(new)) for key, old, new in rows],
         columns=["key", "before", "tuned"],
     )
-    caption = f"The keys that could move: {', '.join(record.notes['keys'])}."
+    caption = f"The keys that could move: {', '.join(record.outcome.keys)}."
     return Table("moves", "Changes", frame, caption=caption, headline=bool(changes))
 
 
-def draw_target(ax: Axes, outcome: Outcome) -> None:
-    metric, band = outcome.metric, (outcome.low, outcome.high)
-    found = [outcome.before, outcome.after]
+def draw_target(ax: Axes, attempt: Attempt) -> None:
+    metric, band = attempt.metric, (attempt.low, attempt.high)
+    found = [attempt.before, attempt.after]
     intervals(ax, SIDES, found, metric.unit, metric.unit.name, band=band, colours=[ORANGE, BLUE])
-    ax.set_title(f"{metric.label}: {'met' if outcome.met == 'yes' else 'not met'}")
+    ax.set_title(f"{metric.label}: {'met' if attempt.met == 'yes' else 'not met'}")
 
 
-def _chart(outcomes: Sequence[Outcome], title: str, credit: str) -> Chart:
+def _chart(attempts: Sequence[Attempt], title: str, credit: str) -> Chart:
     key = "Shaded: the target. Bars: 95% intervals."
     return Chart(
         "targets",
         title,
         f"Each metric before and after tuning, as dots beside its target. {key}",
         f"{key}\n{credit}",
-        [partial(draw_target, outcome=outcome) for outcome in outcomes],
-        [rows_height(SIDES, 0.9)] * len(outcomes),
+        [partial(draw_target, attempt=attempt) for attempt in attempts],
+        [rows_height(SIDES, 0.9)] * len(attempts),
     )

@@ -7,7 +7,7 @@ from math import inf
 import numpy as np
 
 from reports.measures.thresholds import THRESHOLDS
-from reports.measures.totals import Totals, Values, lone_edge, quantile, ratio
+from reports.measures.totals import Samples, Values, lone_edge, quantile, ratio
 from reports.measures.units import (
     GAP,
     MINUTES,
@@ -39,7 +39,7 @@ class Metric:
     matters: float  # the least difference that players would notice
     reads: tuple[str, ...]
     # A value for each sample; or a row for each, of which the metric is the largest.
-    formula: Callable[[Totals], Values]
+    formula: Callable[[Samples], Values]
     bounds: tuple[float, float] = (0.0, inf)
     of_finished: bool = False  # rests on finished games alone
     is_length: bool = False  # understated when many games are unfinished
@@ -52,25 +52,25 @@ class Metric:
         return ALWAYS_NEEDED | frozenset(self.reads)
 
 
-def _turns(totals: Totals) -> Values:
-    return ratio(totals["turns"], totals.finished)
+def _turns(samples: Samples) -> Values:
+    return ratio(samples["turns"], samples.finished)
 
 
-def _in_minutes(totals: Totals, turns: Values) -> Values:
-    return turns * totals.rules.seconds_per_turn / 60
+def _in_minutes(samples: Samples, turns: Values) -> Values:
+    return turns * samples.rules.seconds_per_turn / 60
 
 
-def _win_rates(totals: Totals, tally: str) -> Values:
-    return ratio(totals[tally], np.where(totals.finished, totals["games"], 0)[:, None])
+def _win_rates(samples: Samples, tally: str) -> Values:
+    return ratio(samples[tally], np.where(samples.finished, samples["games"], 0)[:, None])
 
 
-def _edge(totals: Totals, tally: str) -> Values:
-    rates = _win_rates(totals, tally)
+def _edge(samples: Samples, tally: str) -> Values:
+    rates = _win_rates(samples, tally)
     return np.asarray(rates[:, 0] - rates.mean(axis=1))
 
 
-def _seat_gaps(totals: Totals) -> Values:
-    rates = _win_rates(totals, "seat_wins")
+def _seat_gaps(samples: Samples) -> Values:
+    rates = _win_rates(samples, "seat_wins")
     better, worse = np.nonzero(~np.eye(rates.shape[1], dtype=bool))
     return rates[:, better] - rates[:, worse]
 
@@ -78,21 +78,21 @@ def _seat_gaps(totals: Totals) -> Values:
 def _share(name: str, label: str, meaning: str, matters: float, part: str, whole: str) -> Metric:
     return Metric(
         name, label, PERCENT, meaning, matters, (part, whole),
-        lambda totals: ratio(totals[part], totals[whole]), RATE,
+        lambda samples: ratio(samples[part], samples[whole]), RATE,
     )  # fmt: skip
 
 
 def _per_game(name: str, label: str, meaning: str, matters: float, tally: str) -> Metric:
     return Metric(
         name, label, PER_GAME, meaning, matters, (tally,),
-        lambda totals: ratio(totals[tally], totals["games"]),
+        lambda samples: ratio(samples[tally], samples["games"]),
     )  # fmt: skip
 
 
 def _left(name: str, label: str, meaning: str, matters: float) -> Metric:
     return Metric(
         name, label, PER_PLAYER, meaning, matters, (name,),
-        lambda totals: ratio(totals[name], totals["games"] * totals.rules.players),
+        lambda samples: ratio(samples[name], samples["games"] * samples.rules.players),
     )  # fmt: skip
 
 
@@ -105,17 +105,17 @@ _METRICS = (
     Metric(
         "rounds", "Length in rounds", ROUNDS,
         "Mean turns in a finished game, divided by the players", 1.5, ("turns",),
-        lambda totals: _turns(totals) / totals.rules.players, of_finished=True, is_length=True,
+        lambda samples: _turns(samples) / samples.rules.players, of_finished=True, is_length=True,
     ),
     Metric(
         "minutes", "Length in minutes", MINUTES,
         "Mean length of a finished game, at seconds_per_turn", 2, ("turns",),
-        lambda totals: _in_minutes(totals, _turns(totals)), of_finished=True, is_length=True,
+        lambda samples: _in_minutes(samples, _turns(samples)), of_finished=True, is_length=True,
     ),
     Metric(
         "minutes_p95", "A long game", MINUTES,
         "The length that one finished game in twenty exceeds", 4, ("lengths",),
-        lambda totals: _in_minutes(totals, quantile(totals["lengths"], 0.95)),
+        lambda samples: _in_minutes(samples, quantile(samples["lengths"], 0.95)),
         of_finished=True, is_length=True, fewest_games=200,
     ),
     _share(
@@ -126,13 +126,13 @@ _METRICS = (
         "first_seat_edge", "First seat's edge", POINTS,
         "Seat 1's win rate less the mean of all players'",
         THRESHOLDS["seat_edge"].watch, ("seat_wins",),
-        lambda totals: _edge(totals, "seat_wins"), EDGE, of_finished=True,
+        lambda samples: _edge(samples, "seat_wins"), EDGE, of_finished=True,
     ),
     Metric(
         "youngest_edge", "Youngest player's edge", POINTS,
         "The youngest player's win rate less the mean of all players'",
         THRESHOLDS["age_edge"].watch, ("age_wins",),
-        lambda totals: _edge(totals, "age_wins"), EDGE, of_finished=True,
+        lambda samples: _edge(samples, "age_wins"), EDGE, of_finished=True,
     ),
     Metric(
         "seat_spread", "Spread between seats", GAP,
@@ -144,13 +144,13 @@ _METRICS = (
         "comeback", "Comebacks", PERCENT,
         "Share of finished games won from strictly behind the leader at half the game's turns",
         0.03, ("comebacks",),
-        lambda totals: ratio(totals["comebacks"], totals.finished), RATE, of_finished=True,
+        lambda samples: ratio(samples["comebacks"], samples.finished), RATE, of_finished=True,
     ),
     Metric(
         "lead_changes", "Lead changes", PER_GAME,
         "Times that the lead passes from one sole leader to another in a finished game",
         0.5, ("lead_changes",),
-        lambda totals: ratio(totals["lead_changes"], totals.finished), of_finished=True,
+        lambda samples: ratio(samples["lead_changes"], samples.finished), of_finished=True,
     ),
     _share(
         "idle_turns", "Idle turns", "Share of turns with no action on offer and no island in reach",

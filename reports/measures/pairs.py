@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from reports.measures.statistics import CONFIDENCE, Estimate, spread
-from reports.measures.totals import Totals, Values, bot_rates
+from reports.measures.totals import Samples, Values, bot_rates
 from simulator.records.tallies import Played
 
 # Two bots are equal when the whole interval of their difference lies this near zero.
@@ -41,8 +41,8 @@ def pairs_in(played: Played, looks: int) -> Pairs:
     bots = len(played.arm.entrants)
     tail = (1 - CONFIDENCE) / (looks * bots * (bots - 1))
 
-    def differences(totals: Totals) -> Values:
-        rates = bot_rates(totals)
+    def differences(samples: Samples) -> Values:
+        rates = bot_rates(samples)
         return rates[:, :, None] - rates[:, None, :]
 
     found = spread(differences, played)

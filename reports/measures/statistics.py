@@ -9,7 +9,7 @@ import numpy as np
 
 from reports.measures.metrics import FEWEST_DEALS, RATE, Metric
 from reports.measures.totals import (
-    Totals,
+    Samples,
     Values,
     bot_rates,
     finished_games,
@@ -91,7 +91,7 @@ def bot_win_rate(played: Played, entrant: int, confidence: float = CONFIDENCE) -
     seats_held = {seating.count(entrant) for seating in arm.seatings} - {0}
     if arm.games_per_deal > 1 or len(seats_held) > 1:
         return jackknife_rate(
-            lambda totals: bot_rates(totals)[:, entrant],
+            lambda samples: bot_rates(samples)[:, entrant],
             played,
             confidence,
         )
@@ -122,13 +122,13 @@ class Spread(NamedTuple):
 
 
 def spread(formula: Callable[..., Values], *arms: Played) -> Spread:
-    """The jackknife. `formula` takes a `Totals` for each arm, and may return an array per sample.
+    """The jackknife. `formula` takes a `Samples` for each arm, and may return an array per sample.
 
     The same batch is dropped from every arm, so luck that the arms share cancels.
     """
     used = np.flatnonzero(np.any([arm.tallies["games"] > 0 for arm in arms], axis=0))
     with np.errstate(divide="ignore", invalid="ignore"):
-        samples = np.asarray(formula(*(Totals(arm, used) for arm in arms)), np.float64)
+        samples = np.asarray(formula(*(Samples(arm, used) for arm in arms)), np.float64)
         error = np.sqrt((len(used) - 1) * (samples[1:] - samples[0]).var(axis=0))
     fewest = min(int(np.count_nonzero(arm.tallies["games"])) for arm in arms)
     return Spread(samples[0], error, fewest)
@@ -163,7 +163,7 @@ def loss_of_lone_bot(
 
 
 def jackknife_rate(
-    formula: Callable[[Totals], Values], played: Played, confidence: float = CONFIDENCE
+    formula: Callable[[Samples], Values], played: Played, confidence: float = CONFIDENCE
 ) -> Estimate:
     """For a share, however rare: Wilson's interval, on the trials that its error is worth."""
     return _as_rate(spread(formula, played), played.deals, confidence)
@@ -194,15 +194,28 @@ def difference(
 ) -> Estimate:
     """After less before, paired by deal."""
 
-    def gaps(old: Totals, new: Totals) -> Values:
+    def gaps(old: Samples, new: Samples) -> Values:
         was, now = metric.formula(old), metric.formula(new)
         return now.reshape(len(now), -1, 1) - was.reshape(len(was), 1, -1)
 
     estimate = _gap_between_largest(spread(gaps, before, after), confidence)
     if not (_has_evidence(metric, before) and _has_evidence(metric, after)):
         return Estimate(estimate.value)
+    if not estimate.has_interval:
+        return estimate
+    if not estimate.value and all(_same(before, after, name) for name in {"turns", *metric.needs}):
+        return Estimate(0.0, 0.0, 0.0)
+    if metric.bounds == RATE:
+        was, now = (measure(metric, played, confidence) for played in (before, after))
+        if {was.value, now.value} & set(RATE):
+            # What a side never saw may still happen there, which the jackknife cannot know.
+            return Estimate(estimate.value, now.low - was.high, now.high - was.low)
     least, most = metric.bounds
     return estimate.within(least - most, most - least)
+
+
+def _same(old: Played, new: Played, tally: str) -> bool:
+    return np.array_equal(old.tallies[tally], new.tallies[tally])
 
 
 def _deals_behind(metric: Metric, played: Played) -> int:

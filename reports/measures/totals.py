@@ -11,8 +11,8 @@ from simulator.records.tallies import Played
 Values = NDArray[np.float64]
 
 
-class Totals:
-    """`totals[name]` has the shape of that tally, with samples in place of batches.
+class Samples:
+    """`samples[name]` has the shape of that tally, with samples in place of batches.
 
     Sample 0 is the whole run, and each later one leaves out a batch. So one evaluation of a formula
     along the first axis gives both its value and all that the jackknife needs.
@@ -47,19 +47,19 @@ def fair_share(played: Played) -> float:
     return finished_games(played) / played.games / played.arm.rules.players
 
 
-def bot_rates(totals: Totals) -> Values:
+def bot_rates(samples: Samples) -> Values:
     """Each entrant's wins over its appearances."""
-    return ratio(totals["bot_wins"], totals["bot_seats"])
+    return ratio(samples["bot_wins"], samples["bot_seats"])
 
 
-def lone_wins(totals: Totals) -> Values:
+def lone_wins(samples: Samples) -> Values:
     """In a `one_against` arm: the lone player's win rate. Undefined if nobody won."""
-    return ratio(totals["bot_wins"][:, 0], np.where(totals.finished, totals["games"], 0))
+    return ratio(samples["bot_wins"][:, 0], np.where(samples.finished, samples["games"], 0))
 
 
-def lone_edge(totals: Totals) -> Values:
+def lone_edge(samples: Samples) -> Values:
     """That win rate, less a fair share."""
-    return lone_wins(totals) - totals.finished / totals["games"] / totals.rules.players
+    return lone_wins(samples) - samples.finished / samples["games"] / samples.rules.players
 
 
 def ratio(amount: Any, count: Any) -> Values:

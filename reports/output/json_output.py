@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping
+from dataclasses import asdict
 from math import isfinite
 from pathlib import Path
 from typing import Any
@@ -10,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from reports.contents.report import Report, Verdict
-from reports.wording.captions import assumed_keys
+from reports.wording.captions import assumed_keys, notable_games
 from simulator.rules.keys import differences
 from simulator.rules.model import Rules
 
@@ -29,7 +30,7 @@ def as_json(report: Report, out: Path | None, seconds: Mapping[str, float]) -> s
         "caveats": report.caveats,
         "assumed": assumed_keys(settings.rules),
         "changed": differences(Rules(), settings.rules),
-        "replays": list(report.record.notes.get("replays", ())),
+        "replays": [asdict(game) for game in notable_games(report.record)],
         "tables": {name: frame.to_dict("records") for name, frame in report.tables.items()},
     }
     return json.dumps(_plain(content), allow_nan=False)

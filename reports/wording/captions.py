@@ -1,17 +1,15 @@
 """What every report says about its run: the bots, the games, the seed and the rules."""
 
-import os
-import shlex
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from reports.measures.thresholds import THRESHOLDS
-from reports.measures.totals import total
+from reports.measures.judging import UNFINISHED_LIMIT, lengths_mislead, unfinished_games
 from reports.measures.units import counted
+from reports.wording.shell import command_line
 from simulator.records.arms import Entrant
+from simulator.records.commands.run import NotableGame, RunOutcome
 from simulator.records.record import Record
-from simulator.records.tallies import Played
 from simulator.rules.keys import KEYS, differences, is_assumed, spelt, standing, value_of
 from simulator.rules.model import Rules
 
@@ -25,9 +23,6 @@ REPLAYS = {
     "shortest": "The shortest game",
     "unfinished": "An unfinished game",
 }
-UNFINISHED_LIMIT = THRESHOLDS["unfinished"].problem
-# In a smaller run, the one interval in twenty that misses would read as a huge effect.
-FEWEST_TO_JUDGE = 200
 # A chart by round ends once fewer of the games go on, as later rounds rest on a few odd ones.
 LEAST_SHARE_PLAYING = 0.05
 
@@ -37,16 +32,7 @@ def games_played(record: Record) -> int:
 
 
 def games_unfinished(record: Record) -> int:
-    return sum(_unfinished(played) for played in record.arms.values())
-
-
-def _unfinished(played: Played) -> int:
-    return total(played, "unfinished") if "unfinished" in played.tallies else 0
-
-
-def lengths_mislead(played: Played) -> bool:
-    """Lengths cover finished games, so they say little once many games are not."""
-    return _unfinished(played) > UNFINISHED_LIMIT * played.games
+    return sum(unfinished_games(played) for played in record.arms.values())
 
 
 def line_up(bots: Sequence[Entrant]) -> str:
@@ -120,17 +106,16 @@ def caveats(record: Record) -> list[str]:
     return said
 
 
+def notable_games(record: Record) -> Sequence[NotableGame]:
+    return record.outcome.replays if isinstance(record.outcome, RunOutcome) else ()
+
+
 def replays(record: Record, out: Path | None) -> list[tuple[str, str]]:
     """Games worth replaying: what each is, and the command that shows it."""
-    folder = "DIR" if out is None else _quoted(str(out))
     return [
         (
-            f"{REPLAYS[game['what']]} ({counted(game['turns'], 'turn')})",
-            f"vm-sim replay {folder} --game {game['game']}",
+            f"{REPLAYS[each.what]} ({counted(each.turns, 'turn')})",
+            command_line("replay", out or "DIR", "--game", str(each.game)),
         )
-        for game in record.notes.get("replays", ())
+        for each in notable_games(record)
     ]
-
-
-def _quoted(path: str) -> str:
-    return f'"{path}"' if os.name == "nt" else shlex.quote(path)

@@ -1,17 +1,28 @@
 """What a command was asked, and what it played. Reports are built from this alone."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass
+from typing import Generic, cast
+
+from typing_extensions import TypeVar
 
 from simulator.basics.version import FORMAT
 from simulator.records.arms import Entrant
 from simulator.records.tallies import Played
 from simulator.rules.model import Rules
 
+# Each command's own are in `commands`. A bare Settings or Record stands for any command's.
+OptionsT = TypeVar("OptionsT", covariant=True, default=object)
+OutcomeT = TypeVar("OutcomeT", covariant=True, default=object)
+
 
 @dataclass(frozen=True)
-class Settings:
+class NoOptions:
+    """Of a command that has only the shared ones."""
+
+
+@dataclass(frozen=True)
+class Settings(Generic[OptionsT]):
     """All that decides a command's results. Workers, cluster and output do not."""
 
     command: str
@@ -21,15 +32,13 @@ class Settings:
     bots: tuple[Entrant, ...]  # as the user listed them, or the command's default
     fixed_seats: bool = False
     keep_games: bool = False
-    # The command's own options, checked, as JSON holds them.
-    options: Mapping[str, Any] = field(default_factory=dict)
+    options: OptionsT = cast(OptionsT, NoOptions())  # noqa: RUF009 (it is frozen)
     # The run format that the run began in. A resumed run keeps it, to be planned as it was then.
     began_in_format: int = FORMAT
 
 
 @dataclass(frozen=True)
-class Record:
-    settings: Settings
+class Record(Generic[OptionsT, OutcomeT]):
+    settings: Settings[OptionsT]
     arms: Mapping[str, Played]  # by the arm's name
-    # What the command decided as it went, as JSON holds it.
-    notes: Mapping[str, Any] = field(default_factory=dict)
+    outcome: OutcomeT  # what the command decided or found as it went, beyond its tallies

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from simulator.records.arms import Arm, Entrant, Handicap
+from simulator.records.commands import options_from_json, options_to_json
 from simulator.records.record import Settings
 from simulator.records.tallies import Tallies
 from simulator.rules.files import rules_from_json, rules_to_json
@@ -36,7 +37,7 @@ def settings_to_json(settings: Settings, sources: Sources) -> Json:
         "games": settings.games,
         "fixed_seats": settings.fixed_seats,
         "keep_games": settings.keep_games,
-        "options": dict(settings.options),
+        "options": options_to_json(settings.options),
         "rules": rules_to_json(settings.rules),
         "bots": [_entrant_to_json(bot, sources) for bot in settings.bots],
     }
@@ -51,7 +52,7 @@ def settings_from_json(stored: Json, sources: Mapping[str, str]) -> Settings:
         bots=tuple(_entrant_from_json(bot, sources) for bot in stored["bots"]),
         fixed_seats=stored["fixed_seats"],
         keep_games=stored["keep_games"],
-        options=stored["options"],
+        options=options_from_json(stored["command"], stored["options"]),
         began_in_format=stored.get("began_in_format", 1),
     )
 

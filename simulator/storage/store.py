@@ -10,6 +10,7 @@ from pathlib import Path
 from simulator.basics.errors import RunError
 from simulator.basics.user_files import shown_path
 from simulator.records.arms import Arm
+from simulator.records.commands import outcome_from_json, outcome_to_json
 from simulator.records.record import Record, Settings
 from simulator.records.tallies import Played, Tallies
 from simulator.storage.disk import cannot_write, damaged
@@ -102,7 +103,7 @@ class Store:
             for name, played in record.arms.items()
             for arm in [pack_arm(played.arm, self._sources)]
         )
-        finished = (record.settings.games, json.dumps(dict(record.notes)))
+        finished = (record.settings.games, json.dumps(outcome_to_json(record.outcome)))
         self.commit()
         with self._explaining(), self._db:
             self._db.execute("DELETE FROM results")
@@ -122,7 +123,8 @@ class Store:
                 name: Played(unpack_arm(arm, self._sources), int(seed), deals, unpack_tallies(data))
                 for name, seed, deals, arm, data in rows
             }
-            return Record(replace(settings, games=finished[0]), arms, json.loads(finished[1]))
+            outcome = outcome_from_json(settings.command, json.loads(finished[1]))
+            return Record(replace(settings, games=finished[0]), arms, outcome)
 
     def commit(self) -> None:
         if self._save_sources:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from simulator.engine.chunks import play_chunk
 from simulator.records.arms import Arm, Entrant, lineup_arm
+from simulator.records.commands.run import RunOutcome
 from simulator.records.record import Record, Settings
 from simulator.records.tallies import Played
 from simulator.rules.building import change_rules
@@ -38,4 +39,6 @@ def run_record(
     rules = change_rules(Rules(), changes or {})
     bots = tuple(bots) or (builtin("baseline"),)
     played = play(lineup_arm("run", rules, bots, fixed_seats), games, seed)
-    return Record(Settings("run", rules, seed, games, bots, fixed_seats), {"run": played})
+    return Record(
+        Settings("run", rules, seed, games, bots, fixed_seats), {"run": played}, RunOutcome()
+    )

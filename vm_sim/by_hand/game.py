@@ -13,12 +13,14 @@ from simulator.game.choices import Decision
 from simulator.game.state import View
 from simulator.narration.choice_words import describe_choice
 from simulator.records.arms import Arm, Entrant
+from simulator.records.commands.run import ARM
 from strategies.loading.binding import bind
-from vm_sim.experiments.run import ARM, RUN
+from vm_sim.experiments.run import RUN
 from vm_sim.options.experiment import users_lineup_arm
 from vm_sim.options.lineup import GivenBot, load_bot
 from vm_sim.options.parsing import MAX_GAMES
-from vm_sim.options.shared import Shared, new_settings, refuse_unknown
+from vm_sim.options.request import new_settings
+from vm_sim.options.shared import Shared, refuse_unknown
 
 # The shared keywords that bear on one game, as against a run of many.
 OF_ONE_GAME = ("rules", "set", "players", "seed", "bots", "fixed_seats", "ages", "dexterity")

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from vm_sim.cli.metric_option import RULES_BOTS_HELP
-from vm_sim.cli.shared import Explaining, carry_out, shared_in, shared_options, single
+from vm_sim.cli.shared import Explaining, carry_out, shared_options, single
 
 
 @click.command(cls=Explaining)
@@ -23,8 +23,6 @@ def command(**options: Any) -> None:
       vm-sim diff --change prices.card=2 --change start_berrys=3
       vm-sim diff --rules my-box.toml --against best.toml
     """
-    from vm_sim.experiments.diff import DIFF, Against
+    from vm_sim.experiments.diff import DIFF
 
-    if options["against"] is not None:
-        options["against"] = Against(options["against"], shared_in(options))
     carry_out(DIFF, options)

@@ -105,7 +105,7 @@ def shared_in(options: dict[str, Any]) -> "Shared":
     return cast("Shared", shared | {"charts": not options.get("no_charts")})
 
 
-def carry_out(experiment: "Experiment", options: dict[str, Any]) -> "Result":
+def carry_out(experiment: "Experiment[Any]", options: dict[str, Any]) -> "Result":
     """Conduct the experiment and print its result. `options` holds its own and the shared ones."""
     from vm_sim.pipeline.steps import run_experiment
 

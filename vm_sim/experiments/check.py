@@ -2,11 +2,19 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, Unpack
 
 from simulator.basics.errors import InputError
 from simulator.records.arms import Arm, lineup_arm, one_against
-from simulator.records.record import Record, Settings
+from simulator.records.commands.check import (
+    AGAIN,
+    STRENGTH,
+    CheckOutcome,
+    CheckRecord,
+    CheckSettings,
+)
+from simulator.records.record import Record
 from simulator.rules.building import change_rules
 from simulator.rules.keys import KEYS, Value, value_of
 from simulator.rules.limits import MAX_PLAYERS
@@ -59,14 +67,14 @@ def _changes(rules: Rules) -> Iterator[tuple[str, Value]]:
         yield from ((name, value) for value in options if value != value_of(rules, name))
 
 
-def _trials(settings: Settings) -> tuple[list[Arm], list[str]]:
+def _trials(settings: CheckSettings) -> tuple[list[Arm], list[str]]:
     """The arms, with the one for strength first, and the changes that make no game."""
     rules = settings.rules
     bot, baseline, random = named_apart(
         [*settings.bots, *map(builtin, ["baseline", "random"])], True
     )
     arms = [
-        one_against("your rules", rules, bot, baseline),
+        one_against(STRENGTH, rules, bot, baseline),
         one_against("against random", rules, bot, random),
         lineup_arm("against itself", rules, [bot]),
     ]
@@ -84,34 +92,33 @@ def _deals(arm: Arm, games: int) -> int:
     return -(-games // len(arm.seatings)) * len(arm.seatings)
 
 
-def _plan(settings: Settings) -> Plan:
-    (strength, *others), _ = _trials(settings)
+def _plan(settings: CheckSettings) -> Plan:
+    arms, skipped = _trials(settings)
     games = settings.games or DEFAULT_GAMES[True]
-    in_all = sum(_deals(arm, games) for arm in [strength, *others])
-    return Plan(in_all + _deals(strength, games * STRENGTH_TIMES), settings.games is None)
+    in_all = sum(_deals(arm, games) for arm in arms) + _deals(arms[0], games * STRENGTH_TIMES)
+    return Plan(in_all, partial(_play, settings, arms, skipped), at_most=settings.games is None)
 
 
-def _play(settings: Settings, runner: "Runner") -> Record:
+def _play(
+    settings: CheckSettings, arms: list[Arm], skipped: list[str], runner: "Runner"
+) -> CheckRecord:
     from strategies.loading.binding import bind
 
     compiled = bool(bind(settings.bots[0]).functions)
     games = settings.games or DEFAULT_GAMES[compiled]
-    arms, skipped = _trials(settings)
     first, *others = runner.play(arms, [_deals(arm, games) for arm in arms])
     # With one more tally it is a new request, which the runner plays rather than looks up.
-    (again,) = runner.play(
-        [replace(first.arm, name="again", keep=KEPT | {"seat_wins"})], first.deals
-    )
+    (again,) = runner.play([replace(first.arm, name=AGAIN, keep=KEPT | {"seat_wins"})], first.deals)
     seconds, played = runner.seconds, runner.games_played
     (strength,) = runner.play([first.arm], _deals(first.arm, games * STRENGTH_TIMES))
     seconds, played = runner.seconds - seconds, runner.games_played - played
-    notes = {
-        "compiled": compiled,
-        "repeatable": all((first.tallies[name] == again.tallies[name]).all() for name in KEPT),
-        "games_per_second": played / seconds if played else None,
-        "skipped": skipped,
-    }
-    return Record(settings, {each.arm.name: each for each in (strength, *others, again)}, notes)
+    outcome = CheckOutcome(
+        compiled=compiled,
+        repeatable=all((first.tallies[name] == again.tallies[name]).all() for name in KEPT),
+        games_per_second=played / seconds if played else None,
+        skipped=skipped,
+    )
+    return Record(settings, {each.arm.name: each for each in (strength, *others, again)}, outcome)
 
 
-CHECK = Experiment("check", _plan, _play, default_bots=_no_default, lineup=Lineup.ONE)
+CHECK = Experiment("check", _plan, default_bots=_no_default, lineup=Lineup.ONE)

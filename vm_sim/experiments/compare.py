@@ -2,12 +2,20 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, Unpack
 
 from reports.measures.metrics import WINS_ONLY
 from simulator.basics.errors import InputError
 from simulator.records.arms import Arm, one_against
-from simulator.records.record import Record, Settings
+from simulator.records.commands.compare import (
+    RANKING,
+    CompareOutcome,
+    CompareRecord,
+    CompareSettings,
+    alone_arm,
+)
+from simulator.records.record import Record
 from simulator.rules.model import Rules
 from simulator.running.schedules import balanced_table
 from vm_sim.options.experiment import Experiment, Lineup, Plan
@@ -19,7 +27,6 @@ from vm_sim.pipeline.steps import run_experiment
 if TYPE_CHECKING:
     from simulator.running.runner import Runner
 
-ARM = "compare"
 KEPT = WINS_ONLY | {"bot_seats", "bot_games"}
 # Without --games, each bot has this many appearances at the first look, and then twice as many.
 FIRST_APPEARANCES = 5_000
@@ -54,23 +61,23 @@ def _no_default(rules: Rules) -> Sequence[str]:
     raise InputError(TOO_FEW)
 
 
-def _schedule(settings: Settings) -> Arm:
-    return replace(balanced_table(ARM, settings.rules, settings.bots), keep=KEPT)
+def _schedule(settings: CompareSettings) -> Arm:
+    return replace(balanced_table(RANKING, settings.rules, settings.bots), keep=KEPT)
 
 
-def _looks(settings: Settings, schedule: Arm) -> list[int]:
+def _looks(settings: CompareSettings, schedule: Arm) -> list[int]:
     """The games played by each look, in whole cycles of the schedule."""
     games = settings.games or FIRST_APPEARANCES * len(settings.bots) // settings.rules.players
     first = _rounded_up(games, len(schedule.seatings))
     return [first << look for look in range(1 if settings.games else LOOKS)]
 
 
-def _cell_games(settings: Settings, schedule_games: int) -> int:
+def _cell_games(settings: CompareSettings, schedule_games: int) -> int:
     games = min(settings.games or schedule_games, CELL_GAMES, HEATMAP_GAMES // _cells(settings))
     return _rounded_up(games, settings.rules.players)
 
 
-def _cells(settings: Settings) -> int:
+def _cells(settings: CompareSettings) -> int:
     return len(settings.bots) * (len(settings.bots) - 1)
 
 
@@ -78,34 +85,37 @@ def _rounded_up(games: int, cycle: int) -> int:
     return -(-games // cycle) * cycle
 
 
-def _plan(settings: Settings) -> Plan:
+def _plan(settings: CompareSettings) -> Plan:
     if len(settings.bots) < 2:
         raise InputError(TOO_FEW)
-    most = _looks(settings, _schedule(settings))[-1]
-    return Plan(most + _cells(settings) * _cell_games(settings, most), settings.games is None)
-
-
-def _play(settings: Settings, runner: "Runner") -> Record:
-    from reports.measures.pairs import pairs_in
-
     schedule = _schedule(settings)
     looks = _looks(settings, schedule)
+    games = looks[-1] + _cells(settings) * _cell_games(settings, looks[-1])
+    return Plan(games, partial(_play, settings, schedule, looks), at_most=settings.games is None)
+
+
+def _play(
+    settings: CompareSettings, schedule: Arm, looks: list[int], runner: "Runner"
+) -> CompareRecord:
+    from reports.measures.pairs import pairs_in
+
     for games in looks:
         (played,) = runner.play([schedule], games // schedule.games_per_deal)
         if pairs_in(played, len(looks)).all_decided:
             break
     each = _cell_games(settings, played.games)
     runner.expect(played.games + each * _cells(settings))
-    arms = {ARM: played}
+    arms = {RANKING: played}
     # A column of the heatmap has deals of its own, or one run of luck would tint every cell.
-    for column, others in enumerate(settings.bots, 1):
+    for column, others in enumerate(settings.bots):
         cells = [
-            replace(one_against(f"{row} among {column}", settings.rules, lone, others), keep=KEPT)
-            for row, lone in enumerate(settings.bots, 1)
+            replace(one_against(alone_arm(row, column), settings.rules, lone, others), keep=KEPT)
+            for row, lone in enumerate(settings.bots)
             if row != column
         ]
-        arms |= {cell.arm.name: cell for cell in runner.play(cells, each, f"among {column}")}
-    return Record(settings, arms, {"looks": looks})
+        stage = f"among {column + 1}"
+        arms |= {cell.arm.name: cell for cell in runner.play(cells, each, stage)}
+    return Record(settings, arms, CompareOutcome(looks))
 
 
-COMPARE = Experiment("compare", _plan, _play, default_bots=_no_default, lineup=Lineup.ANY)
+COMPARE = Experiment("compare", _plan, default_bots=_no_default, lineup=Lineup.ANY)

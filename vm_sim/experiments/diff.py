@@ -2,26 +2,28 @@
 
 import warnings
 from contextlib import suppress
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Unpack
+from typing import Unpack
 
-from reports.measures.metrics import METRICS, Metric
-from reports.wording.rule_changes import AFTER, BEFORE, label
+from reports.measures.metrics import METRICS
+from reports.wording.rule_changes import label
 from reports.wording.words import listed
 from simulator.basics.errors import InputError, VmSimWarning
-from simulator.records.arms import Arm
-from simulator.records.record import Record, Settings
+from simulator.records.commands.diff import DiffSettings
+from simulator.records.commands.rule_variants import AFTER, BEFORE, VariantsOutcome
 from simulator.rules.files import RulesSource, explicit_keys, load_rules
 from simulator.rules.keys import KEYS, Value, differences
 from simulator.rules.model import Rules
-from vm_sim.experiments.changed_rules import arms_for, chosen_metrics, played_by_name, varied
-from vm_sim.options.experiment import Experiment, Option, Plan
-from vm_sim.options.shared import Changes, Shared, changes_in, given_bots, read_changes, rules_for
+from vm_sim.experiments.variant_arms import (
+    chosen_metrics,
+    names_of,
+    plan_of_variants,
+    varied,
+)
+from vm_sim.options.experiment import Experiment, Option, Plan, Request
+from vm_sim.options.request import rules_for
+from vm_sim.options.shared import Changes, Shared, read_changes
 from vm_sim.pipeline.result import Result
 from vm_sim.pipeline.steps import run_experiment
-
-if TYPE_CHECKING:
-    from simulator.running.runner import Runner
 
 DEFAULT_GAMES = 400_000
 
@@ -36,40 +38,30 @@ def diff(
 
         vm_sim.diff({"prices.card": 2}, seed=1).tables["changes"]
     """
-    other = None if against is None else Against(against, shared)
-    return run_experiment(DIFF, shared, {"change": change, "against": other})
+    return run_experiment(DIFF, shared, {"change": change, "against": against})
 
 
-@dataclass(frozen=True)
-class Against:
-    """The other rules, with the options that apply to both sides."""
-
-    source: RulesSource
-    shared: Shared
-
-
-def _read_against(against: Against, before: Rules) -> dict[str, Value]:
-    shared = against.shared | {"rules": against.source}
-    after = rules_for(DIFF, shared, given_bots(DIFF, shared))
-    in_both = changes_in(shared).keys() & explicit_keys(against.source)
+def _read_against(source: RulesSource, request: Request) -> dict[str, Value]:
+    after = rules_for(source, request.changes, request.bots)
+    in_both = request.changes.keys() & explicit_keys(source)
     with suppress(InputError):  # The file may need --set, to make a game at all.
         if in_both:
-            in_both &= differences(load_rules(against.source), after).keys()
+            in_both &= differences(load_rules(source), after).keys()
     if overridden := sorted(in_both):
         message = (
             f"--set applies to both sides, so it overrides {listed(overridden)} in --against too."
         )
         warnings.warn(message, VmSimWarning, stacklevel=2)
-    return differences(before, after)
+    return differences(request.rules, after)
 
 
-def _read_change(given: Changes, before: Rules) -> dict[str, object]:
+def _read_change(given: Changes, _: Request) -> dict[str, object]:
     changes = read_changes(given, "--change")
     return {key: changes[key] for key in KEYS if key in changes}
 
 
-def _after(settings: Settings) -> Rules:
-    change, against = settings.options["change"], settings.options["against"]
+def _after(settings: DiffSettings) -> Rules:
+    change, against = settings.options.change, settings.options.against
     if not change and against is None:
         raise InputError("diff needs --change KEY=VALUE, such as prices.card=2, or --against FILE.")
     after = varied(settings.rules, (against or {}) | (change or {}))
@@ -82,31 +74,15 @@ def _after(settings: Settings) -> Rules:
     return after
 
 
-def _metrics(settings: Settings) -> list[Metric]:
-    return chosen_metrics(settings, None, METRICS)
-
-
-def _arms(settings: Settings) -> list[Arm]:
+def _plan(settings: DiffSettings) -> Plan:
     sides = {BEFORE: settings.rules, AFTER: _after(settings)}
-    metrics = _metrics(settings)
-    return [
-        arm for name, rules in sides.items() for arm in arms_for(name, rules, settings, metrics)
-    ]
-
-
-def _plan(settings: Settings) -> Plan:
-    return Plan(len(_arms(settings)) * (settings.games or DEFAULT_GAMES))
-
-
-def _play(settings: Settings, runner: "Runner") -> Record:
-    arms = played_by_name(runner, _arms(settings), settings.games or DEFAULT_GAMES)
-    return Record(settings, arms, {"metrics": [metric.name for metric in _metrics(settings)]})
+    metrics, games = chosen_metrics(settings, None, METRICS), settings.games or DEFAULT_GAMES
+    return plan_of_variants(settings, sides, metrics, games, VariantsOutcome(names_of(metrics)))
 
 
 DIFF = Experiment(
     "diff",
     _plan,
-    _play,
     DEFAULT_GAMES,
     options={"change": Option(_read_change), "against": Option(_read_against)},
 )

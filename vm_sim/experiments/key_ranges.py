@@ -13,7 +13,7 @@ from simulator.rules.building import change_rules
 from simulator.rules.changes import find_key, read_value
 from simulator.rules.keys import KEYS, SECTIONS, Key, Value, value_of
 from simulator.rules.model import Rules
-from vm_sim.experiments.changed_rules import texts_in
+from vm_sim.experiments.variant_arms import texts_in
 from vm_sim.options.parsing import MAX_POINTS, parse_vary
 
 SIGNIFICANT_DIGITS = 6  # so that 0.8 less a quarter is 0.6, and not 0.6000000000000001

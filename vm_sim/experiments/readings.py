@@ -6,9 +6,18 @@ from math import ceil
 from typing import TYPE_CHECKING, Unpack
 
 from reports.measures.metrics import WINS_ONLY, Metric
-from reports.wording.rule_changes import IN_FORCE, label, most_wins, skill_arm, styles_arm
+from reports.measures.variant_figures import most_wins
 from simulator.records.arms import Arm
-from simulator.records.record import Record, Settings
+from simulator.records.commands.readings import (
+    PICKING,
+    Reading,
+    ReadingsOutcome,
+    ReadingsRecord,
+    ReadingsSettings,
+    styles_arm,
+)
+from simulator.records.commands.rule_variants import IN_FORCE, skill_arm
+from simulator.records.record import Record
 from simulator.rules.building import change_rules
 from simulator.rules.keys import KEYS, Value, is_assumed, value_of
 from simulator.rules.limits import MAX_AMOUNT
@@ -16,8 +25,13 @@ from simulator.rules.model import Rules
 from simulator.running.schedules import balanced_table
 from strategies.builtin import STYLE_NAMES
 from strategies.loading.entrants import builtin
-from vm_sim.experiments.changed_rules import arms_for, chosen_metrics, played_by_name
 from vm_sim.experiments.key_ranges import low_and_high
+from vm_sim.experiments.variant_arms import (
+    arms_for,
+    chosen_metrics,
+    names_of,
+    played_by_name,
+)
 from vm_sim.options.experiment import Experiment, Plan
 from vm_sim.options.shared import Shared
 from vm_sim.options.thresholds import GivenThresholds, threshold_option
@@ -33,7 +47,6 @@ SKILL_GAMES_DIVISOR = 4
 METRICS = ("first_seat_edge", "youngest_edge", "minutes", "unfinished", "skill")
 THRESHOLD_NAMES = ("seat_edge", "age_edge", "minutes", "unfinished", "bot_edge", "skill")
 STYLE_TALLIES = WINS_ONLY | {"bot_seats"}
-PICKING = "picking-the-best-style"
 
 SHARE = 0.5  # of an assumed number, by which it moves each way
 MAIN_NUMBERS = (
@@ -66,27 +79,25 @@ def _other_values(rules: Rules, name: str) -> list[Value]:
     return [*low_and_high(rules, name, SHARE)] if name in MAIN_NUMBERS else []
 
 
-def _variants(rules: Rules) -> Iterator[tuple[str, Value, Rules]]:
+def _readings(rules: Rules) -> Iterator[Reading]:
     for key in KEYS:
         for value in _other_values(rules, key) if is_assumed(rules, key) else ():
             if value != value_of(rules, key):
-                yield key, value, change_rules(rules, {key: value})
+                yield Reading(key, value)
 
 
-def _metrics(settings: Settings) -> list[Metric]:
-    return chosen_metrics(settings, None, METRICS)
-
-
-def _sized_arms(settings: Settings) -> list[tuple[Arm, int]]:
+def _sized_arms(
+    settings: ReadingsSettings, readings: list[Reading], metrics: list[Metric]
+) -> list[tuple[Arm, int]]:
     """Each arm with its deals. The first is the mixed table that picks the best style."""
-    games, metrics = settings.games or DEFAULT_GAMES, _metrics(settings)
+    games = settings.games or DEFAULT_GAMES
     styles = [builtin(name) for name in STYLE_NAMES]
 
     def mixed(name: str, rules: Rules) -> tuple[Arm, int]:
         arm = replace(balanced_table(name, rules, styles), keep=STYLE_TALLIES)
         return arm, -(-games // arm.games_per_deal)
 
-    others = {label({key: value}): rules for key, value, rules in _variants(settings.rules)}
+    others = {each.arm: change_rules(settings.rules, {each.key: each.value}) for each in readings}
     sized = [mixed(PICKING, settings.rules)]
     for name, rules in ({IN_FORCE: settings.rules} | others).items():
         for arm in arms_for(name, rules, settings, metrics):
@@ -96,27 +107,24 @@ def _sized_arms(settings: Settings) -> list[tuple[Arm, int]]:
     return sized
 
 
-def _plan(settings: Settings) -> Plan:
-    return Plan(sum(deals * arm.games_per_deal for arm, deals in _sized_arms(settings)))
+def _plan(settings: ReadingsSettings) -> Plan:
+    readings, metrics = [*_readings(settings.rules)], chosen_metrics(settings, None, METRICS)
+    sized = _sized_arms(settings, readings, metrics)
 
+    def play(runner: "Runner") -> ReadingsRecord:
+        (picking, picking_deals), *rest = sized
+        # The best style is picked on other games than it is judged on, so luck cannot flatter it.
+        (picked,) = runner.play([picking], picking_deals, stage="picking")
+        arms = played_by_name(runner, [arm for arm, _ in rest], [deals for _, deals in rest])
+        outcome = ReadingsOutcome(names_of(metrics), most_wins(picked), readings)
+        return Record(settings, arms | {PICKING: picked}, outcome)
 
-def _play(settings: Settings, runner: "Runner") -> Record:
-    (picking, picking_deals), *sized = _sized_arms(settings)
-    # The best style is picked on other games than it is judged on, so luck cannot flatter it.
-    (picked,) = runner.play([picking], picking_deals, stage="picking")
-    arms = played_by_name(runner, [arm for arm, _ in sized], [deals for _, deals in sized])
-    notes = {
-        "metrics": [metric.name for metric in _metrics(settings)],
-        "best_style": most_wins(picked),
-        "variants": [[key, value] for key, value, _ in _variants(settings.rules)],
-    }
-    return Record(settings, arms | {PICKING: picked}, notes)
+    return Plan(sum(deals * arm.games_per_deal for arm, deals in sized), play)
 
 
 READINGS = Experiment(
     "readings",
     _plan,
-    _play,
     DEFAULT_GAMES,
     options={"threshold": threshold_option(THRESHOLD_NAMES)},
 )

@@ -12,14 +12,16 @@ from simulator.basics.errors import InputError, VmSimWarning, did_you_mean
 from simulator.basics.values import as_int, printable
 from simulator.engine.bot_interface import BotError
 from simulator.records.arms import Arm
+from simulator.records.commands.run import ARM
 from simulator.storage.folder import Folder
 from strategies.loading.entrants import has_changed
-from vm_sim.experiments.run import ARM, RUN
+from vm_sim.experiments.run import RUN
 from vm_sim.options.experiment import users_lineup_arm
 from vm_sim.options.lineup import load_bots
 from vm_sim.options.parsing import MAX_GAMES
+from vm_sim.options.request import new_settings
 from vm_sim.options.resuming import with_live_code
-from vm_sim.options.shared import Shared, dashed, new_settings, refuse_options, refuse_unknown
+from vm_sim.options.shared import Shared, dashed, refuse_options, refuse_unknown
 from vm_sim.pipeline.result import Text
 
 ARMS_LISTED = 12

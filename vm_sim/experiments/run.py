@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Unpack
 
-from simulator.records.record import Record, Settings
+from simulator.records.commands.run import ARM, NotableGame, RunOutcome, RunRecord, RunSettings
+from simulator.records.record import Record
 from simulator.rules.model import Rules
 from strategies.builtin import DEFAULT_LINEUP
 from vm_sim.options.experiment import Experiment, Plan, users_lineup_arm
@@ -14,7 +15,6 @@ from vm_sim.pipeline.steps import run_experiment
 if TYPE_CHECKING:
     from simulator.running.runner import Runner
 
-ARM = "run"
 DEFAULT_GAMES = 100_000
 
 
@@ -35,15 +35,15 @@ def _default_bots(rules: Rules) -> Sequence[str]:
     return DEFAULT_LINEUP[: rules.players]
 
 
-def _plan(settings: Settings) -> Plan:
-    return Plan(settings.games or DEFAULT_GAMES)
+def _plan(settings: RunSettings) -> Plan:
+    arm, games = users_lineup_arm(ARM, settings.rules, settings), settings.games or DEFAULT_GAMES
+
+    def play(runner: "Runner") -> RunRecord:
+        (played,) = runner.play([arm], games)
+        replays = tuple(NotableGame(**game) for game in runner.worth_replaying(arm))
+        return Record(settings, {ARM: played}, RunOutcome(replays))
+
+    return Plan(games, play)
 
 
-def _play(settings: Settings, runner: "Runner") -> Record:
-    arm = users_lineup_arm(ARM, settings.rules, settings)
-    (played,) = runner.play([arm], _plan(settings).games)
-    notes = {"replays": runner.worth_replaying(arm)} if settings.keep_games else {}
-    return Record(settings, {ARM: played}, notes)
-
-
-RUN = Experiment("run", _plan, _play, DEFAULT_GAMES, _default_bots)
+RUN = Experiment("run", _plan, DEFAULT_GAMES, _default_bots)

@@ -1,34 +1,35 @@
 """`sensitivity`: which rules matter most?"""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import Unpack
 
 from reports.measures.metrics import Metric
-from reports.wording.rule_changes import IN_FORCE, label
 from simulator.basics.errors import InputError
-from simulator.records.arms import Arm
-from simulator.records.record import Record, Settings
-from simulator.rules.keys import KEYS, value_of
+from simulator.records.commands.rule_variants import IN_FORCE, variant_arm
+from simulator.records.commands.sensitivity import (
+    Move,
+    SensitivityOutcome,
+    SensitivitySettings,
+    Span,
+)
+from simulator.rules.keys import KEYS, Value, value_of
 from simulator.rules.model import Rules
-from vm_sim.experiments.changed_rules import (
+from vm_sim.experiments.key_ranges import is_number, low_and_high, refuse_repeats, spans_in
+from vm_sim.experiments.variant_arms import (
     METRIC_OPTION,
     WITHOUT_SKILL,
     Texts,
-    arms_for,
     chosen_metrics,
     games_each,
-    played_by_name,
+    names_of,
+    plan_of_variants,
     varied,
 )
-from vm_sim.experiments.key_ranges import is_number, low_and_high, refuse_repeats, spans_in
-from vm_sim.options.experiment import Experiment, Option, Plan
+from vm_sim.options.experiment import Experiment, Option, Plan, Request
 from vm_sim.options.parsing import parse_span
 from vm_sim.options.shared import Shared
 from vm_sim.pipeline.result import Result
 from vm_sim.pipeline.steps import run_experiment
-
-if TYPE_CHECKING:
-    from simulator.running.runner import Runner
 
 SHARE = 0.25  # of a key's value, by which it moves each way
 NO_NUMBER = "not a number, so see readings or sweep"
@@ -53,10 +54,11 @@ def sensitivity(
     return run_experiment(SENSITIVITY, shared, {"vary": vary, "metric": metric})
 
 
-def _read_vary(given: object, rules: Rules) -> list[tuple[str, Any, Any]]:
+def _read_vary(given: object, _: Request) -> list[tuple[str, Value | None, Value | None]]:
     spans = [parse_span(text) for text in spans_in(given)]
-    refuse_repeats(key for key, _, _ in spans)
-    for key, _, _ in spans:
+    keys = [span[0] for span in spans]
+    refuse_repeats(keys)
+    for key in keys:
         if not is_number(KEYS[key]):
             raise InputError(
                 f"{key} has no low and high, as it must be {KEYS[key].allowed}. "
@@ -65,29 +67,30 @@ def _read_vary(given: object, rules: Rules) -> list[tuple[str, Any, Any]]:
     return spans
 
 
-def _moves(settings: Settings) -> tuple[dict[str, tuple[float, float]], dict[str, str]]:
-    """Each key's low and high; and for each key that is skipped, why."""
-    asked = settings.options["vary"]
-    ends, skipped = {}, {}
-    for key, low, high in asked or [(key, None, None) for key in KEYS]:
+def _moves(settings: SensitivitySettings) -> tuple[list[Move], dict[str, str]]:
+    """The keys that move; and for each key that is skipped, why."""
+    asked = settings.options.vary
+    moves, skipped = [], {}
+    for key, low, high in asked or map(Span, KEYS):
         if not asked and (why := _left_alone(key, settings)):
             skipped[key] = why
             continue
-        if low is None:
+        if low is None or high is None:
             low, high = low_and_high(settings.rules, key, SHARE)
         if low < high:
-            ends[key] = low, high
+            arms = _arm(settings.rules, key, low), _arm(settings.rules, key, high)
+            moves.append(Move(key, (low, high), arms))
         else:
             skipped[key] = NO_ROOM
-    if not ends:
+    if not moves:
         raise InputError(
             f"Nothing can move: for {', '.join(skipped)}, {NO_ROOM}. "
             "Name other keys, or give the ends, as in --vary KEY=0..1."
         )
-    return ends, skipped
+    return moves, skipped
 
 
-def _left_alone(key: str, settings: Settings) -> str:
+def _left_alone(key: str, settings: SensitivitySettings) -> str:
     if not is_number(KEYS[key]):
         return NO_NUMBER
     if key == "seconds_per_turn":
@@ -95,55 +98,36 @@ def _left_alone(key: str, settings: Settings) -> str:
     return BOT_PER_SEAT if key == "players" and len(settings.bots) > 1 else ""
 
 
-def _name(rules: Rules, key: str, value: float) -> str:
-    return IN_FORCE if value == value_of(rules, key) else label({key: value})
+def _arm(rules: Rules, key: str, value: float) -> str:
+    return IN_FORCE if value == value_of(rules, key) else variant_arm({key: value})
 
 
-def _metrics(settings: Settings) -> list[Metric]:
-    return chosen_metrics(settings, settings.options["metric"], WITHOUT_SKILL)
+def _metrics(settings: SensitivitySettings) -> list[Metric]:
+    return chosen_metrics(settings, settings.options.metric, WITHOUT_SKILL)
 
 
-def _variants(settings: Settings) -> dict[str, Rules]:
-    rules = settings.rules
-    moved = {
-        _name(rules, key, value): varied(rules, {key: value})
-        for key, values in _moves(settings)[0].items()
-        for value in values
+def _games(settings: SensitivitySettings) -> int:
+    if settings.games:
+        return settings.games
+    moves, _ = _moves(settings)
+    variants = {IN_FORCE, *(arm for move in moves for arm in move.arms)}
+    return games_each(len(variants), _metrics(settings))
+
+
+def _plan(settings: SensitivitySettings) -> Plan:
+    metrics, (moves, skipped) = _metrics(settings), _moves(settings)
+    variants = {IN_FORCE: settings.rules} | {
+        arm: varied(settings.rules, {move.key: end})
+        for move in moves
+        for end, arm in zip(move.ends, move.arms, strict=True)
     }
-    return {IN_FORCE: rules} | moved
-
-
-def _arms(settings: Settings) -> list[Arm]:
-    metrics = _metrics(settings)
-    variants = _variants(settings).items()
-    return [arm for name, rules in variants for arm in arms_for(name, rules, settings, metrics)]
-
-
-def _games(settings: Settings) -> int:
-    return settings.games or games_each(len(_variants(settings)), _metrics(settings))
-
-
-def _plan(settings: Settings) -> Plan:
-    return Plan(len(_arms(settings)) * _games(settings))
-
-
-def _play(settings: Settings, runner: "Runner") -> Record:
-    ends, skipped = _moves(settings)
-    notes = {
-        "metrics": [metric.name for metric in _metrics(settings)],
-        "moves": [
-            {"key": key, "ends": [*values], "arms": [_name(settings.rules, key, v) for v in values]}
-            for key, values in ends.items()
-        ],
-        "skipped": skipped,
-    }
-    return Record(settings, played_by_name(runner, _arms(settings), _games(settings)), notes)
+    outcome = SensitivityOutcome(names_of(metrics), moves, skipped)
+    return plan_of_variants(settings, variants, metrics, _games(settings), outcome)
 
 
 SENSITIVITY = Experiment(
     "sensitivity",
     _plan,
-    _play,
     _games,
     options={"vary": Option(_read_vary), "metric": METRIC_OPTION},
 )

@@ -1,37 +1,32 @@
 """`sweep`: how does the game move along one or two rules?"""
 
 from collections.abc import Iterable, Mapping
-from itertools import product
 from math import prod
-from typing import TYPE_CHECKING, Unpack
+from typing import Unpack
 
 from reports.measures.metrics import Metric
-from reports.wording.rule_changes import MAIN_METRICS, label
+from reports.measures.variant_figures import MAIN_METRICS
 from simulator.basics.errors import InputError
-from simulator.records.arms import Arm
-from simulator.records.record import Record, Settings
+from simulator.records.commands.rule_variants import VariantsOutcome
+from simulator.records.commands.sweep import SweepSettings
 from simulator.rules.keys import Value
-from simulator.rules.model import Rules
-from vm_sim.experiments.changed_rules import (
+from vm_sim.experiments.key_ranges import read_values, refuse_repeats
+from vm_sim.experiments.variant_arms import (
     METRIC_OPTION,
     WITHOUT_SKILL,
     Texts,
-    arms_for,
     chosen_metrics,
     games_each,
-    played_by_name,
+    names_of,
+    plan_of_variants,
     texts_in,
     varied,
 )
-from vm_sim.experiments.key_ranges import read_values, refuse_repeats
-from vm_sim.options.experiment import Experiment, Option, Plan
+from vm_sim.options.experiment import Experiment, Option, Plan, Request
 from vm_sim.options.parsing import MAX_POINTS, parse_vary
 from vm_sim.options.shared import Shared
 from vm_sim.pipeline.result import Result
 from vm_sim.pipeline.steps import run_experiment
-
-if TYPE_CHECKING:
-    from simulator.running.runner import Runner
 
 MOST_KEYS = 2
 # A larger sweep keeps few metrics, and no histogram of lengths, so as to fit in memory.
@@ -56,7 +51,7 @@ def sweep(
     return run_experiment(SWEEP, shared, {"vary": vary, "metric": metric})
 
 
-def _read_vary(given: object, rules: Rules) -> list[tuple[str, list[Value]]]:
+def _read_vary(given: object, _: Request) -> list[tuple[str, list[Value]]]:
     if isinstance(given, Mapping) and given:
         axes = [read_values(key, values) for key, values in given.items()]
     else:
@@ -75,15 +70,14 @@ def _read_vary(given: object, rules: Rules) -> list[tuple[str, list[Value]]]:
     return axes
 
 
-def _points(settings: Settings) -> list[dict[str, Value]]:
-    axes = dict(settings.options["vary"])
-    return [dict(zip(axes, values, strict=True)) for values in product(*axes.values())]
+def _count_points(settings: SweepSettings) -> int:
+    return prod(len(axis.values) for axis in settings.options.vary)
 
 
-def _metrics(settings: Settings) -> list[Metric]:
-    is_large = len(_points(settings)) > MOST_POINTS_IN_FULL
+def _metrics(settings: SweepSettings) -> list[Metric]:
+    is_large = _count_points(settings) > MOST_POINTS_IN_FULL
     default = FEW_METRICS if is_large else WITHOUT_SKILL
-    metrics = chosen_metrics(settings, settings.options["metric"], default)
+    metrics = chosen_metrics(settings, settings.options.metric, default)
     for metric in metrics:
         if is_large and "lengths" in metric.needs:
             raise InputError(
@@ -93,32 +87,20 @@ def _metrics(settings: Settings) -> list[Metric]:
     return metrics
 
 
-def _arms(settings: Settings) -> list[Arm]:
-    metrics = _metrics(settings)
-    return [
-        arm
-        for point in _points(settings)
-        for arm in arms_for(label(point), varied(settings.rules, point), settings, metrics)
-    ]
+def _games(settings: SweepSettings) -> int:
+    return settings.games or games_each(_count_points(settings), _metrics(settings))
 
 
-def _games(settings: Settings) -> int:
-    return settings.games or games_each(len(_points(settings)), _metrics(settings))
-
-
-def _plan(settings: Settings) -> Plan:
-    return Plan(len(_arms(settings)) * _games(settings))
-
-
-def _play(settings: Settings, runner: "Runner") -> Record:
-    arms = played_by_name(runner, _arms(settings), _games(settings))
-    return Record(settings, arms, {"metrics": [metric.name for metric in _metrics(settings)]})
+def _plan(settings: SweepSettings) -> Plan:
+    metrics, points = _metrics(settings), settings.options.points
+    variants = {name: varied(settings.rules, point) for name, point in points.items()}
+    outcome = VariantsOutcome(names_of(metrics))
+    return plan_of_variants(settings, variants, metrics, _games(settings), outcome)
 
 
 SWEEP = Experiment(
     "sweep",
     _plan,
-    _play,
     _games,
     options={
         "vary": Option(_read_vary, required="sweep needs --vary, such as --vary players=2..6."),

@@ -3,21 +3,22 @@
 import logging
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import TYPE_CHECKING, Unpack
 
 from reports.measures.metrics import WINS_ONLY
 from simulator.basics.errors import InputError
 from simulator.basics.user_files import shown_path
 from simulator.basics.values import as_float, as_int, shown
 from simulator.records.arms import Entrant, one_against
-from simulator.records.record import Record, Settings
-from simulator.rules.model import Rules
+from simulator.records.commands.train import TrainOutcome, TrainRecord, TrainSettings
+from simulator.records.record import Record
 from strategies.loading.bot_files import toml_text
 from strategies.loading.entrants import LONGEST_NAME
 from strategies.loading.search_space import Axis, axes_of
-from vm_sim.options.experiment import Experiment, Lineup, Option, Plan
+from vm_sim.options.experiment import Experiment, Lineup, Option, Plan, Request
 from vm_sim.options.lineup import GivenBot, listed_bots
 from vm_sim.options.parsing import parse_parameter_span
 from vm_sim.options.shared import Shared, refuse_options
@@ -70,7 +71,7 @@ def train(
     bot: GivenBot | None,
     against: GivenBot | Iterable[GivenBot] | None,
     save: object,
-    own: Mapping[str, Any],
+    own: Mapping[str, object],
     shared: Shared,
     always_store: bool = False,
 ) -> Result:
@@ -82,7 +83,7 @@ def train(
     elif against is not None or not shared.get("resume"):
         raise InputError("Name the bot to train, as in `vm-sim bots train allrounder`.")
 
-    def plan(settings: Settings) -> Plan:
+    def plan(settings: TrainSettings) -> Plan:
         if path and settings.bots[0].origin == "live":
             raise InputError(
                 f"A TOML bot cannot start from {settings.bots[0].name}, which exists only in this "
@@ -92,8 +93,8 @@ def train(
 
     result = run_experiment(replace(TRAIN, plan=plan), shared, own, always_store)
     if path:
-        record = record_of(result)
-        winner = record.arms[record.notes["trained"][0]].arm.entrants[0]
+        record: TrainRecord = record_of(result)
+        winner = record.arms[record.outcome.trained[0]].arm.entrants[0]
         write_new(
             path,
             _toml(
@@ -104,7 +105,7 @@ def train(
     return result
 
 
-def _read_vary(given: object, rules: Rules) -> dict[str, tuple[float, float] | None]:
+def _read_vary(given: object, _: Request) -> dict[str, tuple[float, float] | None]:
     if not isinstance(given, Iterable) or isinstance(given, Mapping):
         raise InputError(f'vary takes a list, such as ["aim", "pull=0..2"], not {shown(given)}.')
     spans: dict[str, tuple[float, float] | None] = {}
@@ -117,7 +118,7 @@ def _read_vary(given: object, rules: Rules) -> dict[str, tuple[float, float] | N
 
 
 def _count(option: str, least: int, most: int, default: int) -> Option:
-    def read(given: object, rules: Rules) -> int:
+    def read(given: object, _: Request) -> int:
         count = as_int(given, option, typed=True)
         if not least <= count <= most:
             raise InputError(f"{option} must be from {least} to {most:,}, not {count}.")
@@ -126,32 +127,32 @@ def _count(option: str, least: int, most: int, default: int) -> Option:
     return Option(read, default)
 
 
-def _read_step(given: object, rules: Rules) -> float:
+def _read_step(given: object, _: Request) -> float:
     step = as_float(given, "--step", typed=True)
     if not 0.001 <= step <= 0.5:
         raise InputError(f"--step is a share of each range, from 0.001 to 0.5, not {step:g}.")
     return step
 
 
-def _deals(settings: Settings, times: int = 1) -> int:
+def _deals(settings: TrainSettings, times: int = 1) -> int:
     """Against each opponent: a whole number of times round the table."""
     players, opponents = settings.rules.players, len(settings.bots) - 1
     return -(-(settings.games or DEFAULT_GAMES) * times // (opponents * players)) * players
 
 
-def _plan(settings: Settings) -> Plan:
-    axes_of(settings.bots[0], settings.options["vary"])
-    deals = settings.options["generations"] * settings.options["candidates"] * _deals(settings)
+def _plan(settings: TrainSettings) -> Plan:
+    axes = axes_of(settings.bots[0], settings.options.vary)
+    deals = settings.options.generations * settings.options.candidates * _deals(settings)
     deals += (2 + RUNNERS_UP) * _deals(settings, PLAY_OFF_TIMES) + 2 * _deals(settings, FINAL_TIMES)
     # Candidates that turn out alike play only once.
-    return Plan(deals * (len(settings.bots) - 1), at_most=True)
+    return Plan(deals * (len(settings.bots) - 1), partial(_play, settings, axes), at_most=True)
 
 
 @dataclass
 class Trials:
     """Plays candidates against every opponent, and keeps all that was played."""
 
-    settings: Settings
+    settings: TrainSettings
     runner: "Runner"
     arms: dict[str, "Played"] = field(default_factory=dict)
 
@@ -182,9 +183,9 @@ class Trials:
 
     def scores(self, stage: str, bots: Sequence[Entrant], times: int = 1) -> list[float]:
         return [
-            sum(int(each.tallies["bot_wins"][:, 0].sum()) for each in tables)
-            / sum(each.games for each in tables)
-            for tables in self.play(stage, bots, times)
+            sum(int(each.tallies["bot_wins"][:, 0].sum()) for each in arms)
+            / sum(each.games for each in arms)
+            for arms in self.play(stage, bots, times)
         ]
 
 
@@ -202,14 +203,14 @@ def _search(trials: Trials, axes: Sequence[Axis]) -> tuple[list[Entrant], list[l
 
     search = CMA(
         mean=np.array([axis.place_of(start.parameters[axis.name]) for axis in axes]),
-        sigma=options["step"],
-        cov=np.diag([(axis.first_step(options["step"]) / options["step"]) ** 2 for axis in axes]),
+        sigma=options.step,
+        cov=np.diag([(axis.first_step(options.step) / options.step) ** 2 for axis in axes]),
         bounds=np.array([(-OVERHANG, 1 + OVERHANG)] * len(axes)),
-        population_size=options["candidates"],
+        population_size=options.candidates,
         seed=settings.seed % 2**32,
     )
     history, best = [], list[tuple[float, Entrant]]()
-    for generation in range(1, options["generations"] + 1):
+    for generation in range(1, options.generations + 1):
         points = [search.ask() for _ in range(search.population_size)]
         bots = [bot_at(point) for point in points]
         scores = trials.scores(f"generation {generation}", bots)
@@ -220,29 +221,28 @@ def _search(trials: Trials, axes: Sequence[Axis]) -> tuple[list[Entrant], list[l
     return [start, bot_at(search.mean), *(bot for _, bot in best)], history
 
 
-def _play(settings: Settings, runner: "Runner") -> Record:
+def _play(settings: TrainSettings, axes: Sequence[Axis], runner: "Runner") -> TrainRecord:
     start, trials = settings.bots[0], Trials(settings, runner)
-    axes = axes_of(start, settings.options["vary"])
     finalists, history = _search(trials, axes)
     scores = trials.scores("play-off", finalists, PLAY_OFF_TIMES)
     winner = replace(finalists[scores.index(max(scores))], name=_trained_name(settings))
     before, after = trials.play("final", [start, winner], FINAL_TIMES)
-    notes = {
-        "start": [each.arm.name for each in before],
-        "trained": [each.arm.name for each in after],
-        "scores": history,
-        "ranges": {axis.name: [axis.low, axis.high] for axis in axes},
-        "files": _files(winner, settings),
-    }
-    return Record(settings, trials.arms, notes)
+    outcome = TrainOutcome(
+        start=[each.arm.name for each in before],
+        trained=[each.arm.name for each in after],
+        scores=history,
+        ranges={axis.name: (axis.low, axis.high) for axis in axes},
+        files=_files(winner, settings),
+    )
+    return Record(settings, trials.arms, outcome)
 
 
-def _trained_name(settings: Settings) -> str:
+def _trained_name(settings: TrainSettings) -> str:
     stem = settings.bots[0].name.partition(":")[0].removeprefix("trained ")
     return f"trained {stem}"[:LONGEST_NAME].strip()
 
 
-def _files(winner: Entrant, settings: Settings) -> dict[str, str]:
+def _files(winner: Entrant, settings: TrainSettings) -> dict[str, str]:
     """A Python bot's code goes with its values, so that the folder can be moved."""
     if winner.origin == "live":
         return {}
@@ -250,7 +250,7 @@ def _files(winner: Entrant, settings: Settings) -> dict[str, str]:
     return files | ({SOURCE_FILE: winner.source} if winner.origin == "file" else {})
 
 
-def _toml(winner: Entrant, settings: Settings, folder: Path) -> str:
+def _toml(winner: Entrant, settings: TrainSettings, folder: Path) -> str:
     opponents = ", ".join(bot.name for bot in settings.bots[1:])
     heading = f"Found by `vm-sim bots train` on seed {settings.seed}, against {opponents}."
     return toml_text(winner, folder, heading)
@@ -259,7 +259,6 @@ def _toml(winner: Entrant, settings: Settings, folder: Path) -> str:
 TRAIN = Experiment(
     "train",
     _plan,
-    _play,
     DEFAULT_GAMES,
     lineup=Lineup.ANY,
     options={

@@ -1,17 +1,19 @@
-"""What a command that plays games must offer. `conducting.run_experiment` does the rest."""
+"""What a command that plays games must offer. `pipeline.steps` does the rest."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from simulator.basics.errors import InputError
-from simulator.records.arms import Arm, lineup_arm
+from simulator.records.arms import Arm, Entrant, lineup_arm
 from simulator.records.record import Record, Settings
 from simulator.rules.model import Rules
 
 if TYPE_CHECKING:
     from simulator.running.runner import Runner
+
+OptionsT = TypeVar("OptionsT")
 
 
 class Lineup(Enum):
@@ -23,19 +25,37 @@ class Lineup(Enum):
 
 
 @dataclass(frozen=True)
+class Request:
+    """The shared options that bear on results, parsed. None, or nothing, stands for "not given"."""
+
+    games: int | None
+    seed: int | None
+    bots: tuple[Entrant, ...]
+    changes: Mapping[str, object]  # what --set and --players say
+    rules: Rules  # with those changes
+    fixed_seats: bool | None
+    keep_games: bool | None
+
+
+@dataclass(frozen=True)
 class Option:
-    """One of a command's own options. None, or an empty tuple, stands for "not given"."""
+    """How one field of a command's options is read. None, or an empty tuple, is "not given"."""
 
     # Checks what was given, and returns it as JSON holds it, spelt in one way only.
-    read: Callable[[Any, Rules], Any]
-    default: Any = None  # as `read` would return it
+    read: Callable[[Any, Request], Any]
+    # For a new run, as `read` would return it. None leaves it to the field's own default.
+    default: Any = None
     # If the option must be given, the message for when it is not. Resuming never needs it.
     required: str = ""
 
 
 @dataclass(frozen=True)
 class Plan:
+    """A command's games, ready to be played."""
+
     games: int  # in all
+    # Must ask the runner for the same games whenever the settings are the same.
+    play: Callable[["Runner"], Record]
     at_most: bool = False  # whether the command may stop sooner
 
 
@@ -46,14 +66,12 @@ def competent_bot(rules: Rules) -> Sequence[str]:
 
 
 @dataclass(frozen=True)
-class Experiment:
-    command: str
+class Experiment(Generic[OptionsT]):
+    command: str  # its key in `records.commands.TYPES`
     # Refuses bad settings with InputError. It imports no Numba, pandas or matplotlib.
-    plan: Callable[[Settings], Plan]
-    # Must ask the runner for the same games whenever it has the same settings.
-    play: Callable[[Settings, "Runner"], Record]
+    plan: Callable[[Settings[OptionsT]], Plan]
     # A function is given the other settings.
-    default_games: int | Callable[[Settings], int] | None = None
+    default_games: int | Callable[[Settings[OptionsT]], int] | None = None
     default_bots: Callable[[Rules], Sequence[str]] = competent_bot
     lineup: Lineup = Lineup.SEATS
     options: Mapping[str, Option] = field(default_factory=dict)

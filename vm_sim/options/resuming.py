@@ -10,29 +10,21 @@ from simulator.basics.errors import InputError
 from simulator.basics.user_files import expanded, read_text, shown_path
 from simulator.basics.values import printable
 from simulator.records.arms import Entrant
+from simulator.records.commands import options_to_json
 from simulator.records.record import Settings
-from simulator.rules.building import change_rules
 from simulator.rules.files import rules_to_json
 from simulator.storage.folder import RUN, Folder
 from strategies.loading.entrants import has_changed
-from vm_sim.options.experiment import Experiment
-from vm_sim.options.parsing import parse_games, parse_seed
-from vm_sim.options.shared import (
-    Shared,
-    changes_in,
-    dashed,
-    flag,
-    given_bots,
-    given_options,
-    rules_for,
-)
+from vm_sim.options.experiment import Experiment, Request
+from vm_sim.options.request import as_stored, given_options, read_request
+from vm_sim.options.shared import Shared, dashed
 
 FIX = "Leave the option out, or start a new run in another --out."
 
 
 def resumed_settings(
-    experiment: Experiment, shared: Shared, own: Mapping[str, Any], folder: Folder
-) -> Settings:
+    experiment: Experiment[Any], shared: Shared, own: Mapping[str, object], folder: Folder
+) -> Settings[Any]:
     stored = folder.settings()
     try:
         if stored.command != experiment.command:
@@ -45,8 +37,9 @@ def resumed_settings(
                 "this version of vm-sim plays other games from the same seed. "
                 "Use the version that began the run, or start a new one."
             )
-        bots = given_bots(experiment, shared)
-        if differences := list(_differences(experiment, shared, own, bots, stored)):
+        request = read_request(experiment, shared, stored)
+        bots = request.bots
+        if differences := list(_differences(experiment, request, own, stored)):
             raise InputError(f"{'; '.join(differences)}. {FIX}")
         if not bots:
             _refuse_edited_files(stored.bots)
@@ -56,7 +49,7 @@ def resumed_settings(
                 "Use the version of vm-sim that began the run, or start a new one."
             )
         bots = with_live_code(stored.bots, bots)
-        return replace(stored, games=_games(shared, stored, folder), bots=bots)
+        return replace(stored, games=_games(request.games, stored, folder), bots=bots)
     except InputError as error:
         raise InputError(f"Cannot resume {folder.shown}: {error}") from None
 
@@ -78,28 +71,19 @@ def with_live_code(stored: Iterable[Entrant], given: Iterable[Entrant]) -> tuple
 
 
 def _differences(
-    experiment: Experiment,
-    shared: Shared,
-    own: Mapping[str, Any],
-    bots: tuple[Entrant, ...],
-    stored: Settings,
+    experiment: Experiment[Any], request: Request, own: Mapping[str, object], stored: Settings
 ) -> Iterator[str]:
-    if shared.get("seed") is not None:
-        yield from _compared("--seed", stored.seed, parse_seed(shared["seed"]))
-    for name in ("fixed_seats", "keep_games"):
-        if shared.get(name) is not None:
-            yield from _compared(dashed(name), getattr(stored, name), flag(shared, name))
-    if shared.get("rules") is None:
-        rules = change_rules(stored.rules, changes_in(shared))
-    else:
-        rules = rules_for(experiment, shared, bots or stored.bots)
+    for name in ("seed", "fixed_seats", "keep_games"):
+        if (given := getattr(request, name)) is not None:
+            yield from _compared(dashed(name), getattr(stored, name), given)
     before = rules_to_json(stored.rules)
-    for key, value in rules_to_json(rules).items():
+    for key, value in rules_to_json(request.rules).items():
         yield from _compared(key, before[key], value)
-    if bots:
-        yield from _bot_differences(stored.bots, bots)
-    for name, value in given_options(experiment, own, stored.rules).items():
-        yield from _compared(dashed(name), stored.options.get(name), value)
+    if request.bots:
+        yield from _bot_differences(stored.bots, request.bots)
+    options = as_stored(options_to_json(stored.options))
+    for name, value in given_options(experiment, own, replace(request, rules=stored.rules)).items():
+        yield from _compared(dashed(name), options[name], value)
 
 
 def _bot_differences(stored: tuple[Entrant, ...], given: tuple[Entrant, ...]) -> Iterator[str]:
@@ -134,10 +118,9 @@ def _refuse_edited_files(bots: Iterable[Entrant]) -> None:
             )
 
 
-def _games(shared: Shared, stored: Settings, folder: Folder) -> int | None:
-    if shared.get("games") is None:
+def _games(games: int | None, stored: Settings, folder: Folder) -> int | None:
+    if games is None:
         return stored.games
-    games = parse_games(shared["games"])
     if stored.games is None:
         raise InputError(f"the run was begun without --games. {FIX}")
     with closing(folder.store()) as store:

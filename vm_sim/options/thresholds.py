@@ -5,8 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from reports.measures.thresholds import THRESHOLDS
 from simulator.basics.errors import InputError, did_you_mean
 from simulator.basics.values import as_float, normal_key, shown, unquoted
-from simulator.rules.model import Rules
-from vm_sim.options.experiment import Option
+from vm_sim.options.experiment import Option, Request
 
 GivenThresholds = Mapping[str, object] | Iterable[str] | str
 LINES = ("watch", "problem")
@@ -17,7 +16,7 @@ def threshold_option(names: Iterable[str]) -> Option:
     """For a command that judges by the thresholds of these names."""
     known = list(names)
 
-    def read(given: GivenThresholds, _: Rules) -> dict[str, float]:
+    def read(given: GivenThresholds, _: Request) -> dict[str, float]:
         changes: dict[str, float] = {}
         for key, value in _pairs(given):
             for line, number in _lines(key, value, known):

@@ -1,10 +1,8 @@
 """Spells the commands that messages tell the user to type, quoted for their shell."""
 
-import os
-import shlex
-import subprocess
 from pathlib import Path
 
+from reports.wording.shell import command_line
 from simulator.engine.bot_interface import BotError
 from simulator.records.record import Settings
 from simulator.rules.keys import differences
@@ -13,13 +11,13 @@ from simulator.storage.folder import Folder
 
 
 def resume_command(folder: Folder, cluster: str | None = None) -> str:
-    return _typed(
-        "--resume", "--out", _argument(folder.path), *(["--cluster", cluster] if cluster else [])
+    return command_line(
+        "--resume", "--out", folder.path, *(["--cluster", cluster] if cluster else [])
     )
 
 
 def check_command(bot_file: Path) -> str:
-    return _typed("bots", "check", _argument(bot_file))
+    return command_line("bots", "check", bot_file)
 
 
 def replay_advice(error: BotError, settings: Settings, folder: Folder | None) -> str:
@@ -37,16 +35,6 @@ def replay_advice(error: BotError, settings: Settings, folder: Folder | None) ->
         call = f"{str(folder.path)!r}, game={error.game}, arm={error.arm!r}, bots=..."
     else:
         arm = [] if is_run else ["--arm", error.arm]
-        command = _typed("replay", _argument(folder.path), "--game", str(error.game), *arm)
+        command = command_line("replay", folder.path, "--game", str(error.game), *arm)
         return f"To watch that game: {command}"
     return f"To watch that game, with the same bots: vm_sim.replay({call})"
-
-
-def _argument(given: Path) -> str:
-    path = str(given)
-    return f".{os.sep}{path}" if path.startswith("-") else path
-
-
-def _typed(*words: str) -> str:
-    join = subprocess.list2cmdline if os.name == "nt" else shlex.join
-    return join(["vm-sim", *words])

@@ -4,7 +4,7 @@ import html
 import time
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from simulator.records.record import Record
 from simulator.storage.folder import Folder
@@ -96,7 +96,7 @@ class Result:
         )
 
 
-def record_of(result: Result) -> Record:
+def record_of(result: Result) -> Record[Any, Any]:
     """What was played. It is for our own commands, and no part of the API."""
     return result._report.record
 

@@ -14,8 +14,9 @@ from simulator.storage.folder import Folder
 from simulator.storage.games import GameRows
 from simulator.storage.store import Store
 from vm_sim.options.experiment import Experiment, Plan
+from vm_sim.options.request import new_settings
 from vm_sim.options.resuming import resumed_settings
-from vm_sim.options.shared import Shared, flag, new_settings, read_workers, refuse_unknown
+from vm_sim.options.shared import Shared, flag, read_workers, refuse_unknown
 from vm_sim.pipeline.advice import replay_advice, resume_command
 from vm_sim.pipeline.progress import progress_bar
 from vm_sim.pipeline.result import Result, reported
@@ -27,9 +28,9 @@ log = logging.getLogger("vm_sim")
 
 
 def run_experiment(
-    experiment: Experiment,
+    experiment: Experiment[Any],
     shared: Shared,
-    own: Mapping[str, Any] | None = None,
+    own: Mapping[str, object] | None = None,
     always_store: bool = False,
 ) -> Result:
     """`own` holds the experiment's own options. With `always_store`, no `out` means a new folder.
@@ -72,7 +73,7 @@ def run_experiment(
         elif folder:
             folder.begin(settings)
         try:
-            record, seconds = _play(experiment, settings, plan, pool, folder)
+            record, seconds = _play(settings, plan, pool, folder)
             return reported(record, folder, charts, began, seconds)
         except BotError as error:
             advice = replay_advice(error, settings, folder)
@@ -119,7 +120,7 @@ def _announce(plan: Plan, settings: Settings, resume: bool) -> None:
 
 
 def _play(
-    experiment: Experiment, settings: Settings, plan: Plan, pool: "Pool", folder: Folder | None
+    settings: Settings, plan: Plan, pool: "Pool", folder: Folder | None
 ) -> tuple[Record, float]:
     from simulator.running.runner import Runner
     from strategies.loading.binding import bind
@@ -130,7 +131,7 @@ def _play(
         runner = Runner(settings.seed, bind, pool, store, rows, progress)
         runner.expect(plan.games)
         try:
-            record = experiment.play(settings, runner)
+            record = plan.play(runner)
         except BaseException:
             runner.checkpoint_if_possible()
             raise

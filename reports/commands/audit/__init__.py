@@ -1,19 +1,19 @@
 """Is the game balanced, and if not, what is wrong?
 
-The command plans its games from this package, so nothing here imports pandas until it is needed.
+The command checks its options against the questions, so nothing here imports pandas until needed.
 """
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from simulator.records.record import Record
+from simulator.records.commands.audit import AuditRecord
 
 if TYPE_CHECKING:
     from reports.contents.report import Report
 
 
-def build(record: Record) -> Report:
+def build(record: AuditRecord) -> Report:
     from reports.commands.audit.assembly import assemble
 
     return assemble(record)

@@ -1,12 +1,11 @@
 """Puts the questions' answers together as one report."""
 
-from reports.commands.audit.question import Answer, Evidence, Question, all_questions
+from reports.commands.audit.question import Answer, Evidence, Question, questions_named
 from reports.commands.audit.showing import table
 from reports.contents.report import Report, Section, Verdict
 from reports.measures.thresholds import THRESHOLDS, WORST_FIRST, thresholds_with
 from reports.wording.words import listed
-from simulator.basics.errors import InputError
-from simulator.records.record import Record
+from simulator.records.commands.audit import AuditRecord
 
 TASTE = (
     "Thresholds are a judgement of what matters in a family game, not a measurement. "
@@ -14,18 +13,13 @@ TASTE = (
 )
 
 
-def assemble(record: Record) -> Report:
-    known, asked = all_questions(), record.notes["questions"]
-    if unknown := [name for name in asked if name not in known]:
-        raise InputError(
-            f"This version of vm-sim does not know the question {unknown[0][:100]!r}. "
-            "Use the version that made this audit."
-        )
-    evidence = Evidence(record, thresholds_with(record.settings.options["threshold"]))
-    answers = {name: known[name].answer(evidence) for name in asked}
-    verdicts = {name: _verdict(known[name], answer) for name, answer in answers.items()}
+def assemble(record: AuditRecord) -> Report:
+    asked = questions_named(record.outcome.questions)
+    evidence = Evidence(record, thresholds_with(record.settings.options.threshold))
+    answers = {name: question.answer(evidence) for name, question in asked.items()}
+    verdicts = {name: _verdict(asked[name], answer) for name, answer in answers.items()}
     sections = [
-        Section(known[name].title, answer.text, answer.charts, answer.tables, answer.bots)
+        Section(asked[name].title, answer.text, answer.charts, answer.tables, answer.bots)
         for name, answer in answers.items()
     ]
     return Report(
@@ -67,7 +61,7 @@ def _tally(verdicts: dict[str, Verdict]) -> str:
 
 def _warnings(evidence: Evidence) -> list[str]:
     said = []
-    if games := evidence.record.notes.get("given_up_after"):
+    if games := evidence.record.outcome.given_up_after:
         said.append(
             f"No game finished in the first {games:,} of any run, so no more were played. "
             "Check that these rules and bots allow a win within limits.rounds."

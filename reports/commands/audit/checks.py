@@ -4,11 +4,11 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from math import isnan
 
+from reports.measures.judging import FEWEST_TO_JUDGE, lengths_mislead
 from reports.measures.metrics import METRICS
 from reports.measures.statistics import CONFIDENCE, Estimate, measure
 from reports.measures.thresholds import WORST_FIRST, Level, Threshold, threshold_of
 from reports.measures.units import Unit
-from reports.wording.captions import FEWEST_TO_JUDGE, lengths_mislead
 from simulator.records.tallies import Played
 
 UNFINISHED = "Too many games are unfinished to judge this."

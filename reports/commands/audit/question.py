@@ -1,65 +1,33 @@
-"""What a question is. Adding one is adding a module that defines QUESTION to `questions/`."""
+"""What a question is. Adding one is adding a module that defines QUESTION to `questions/`.
+
+The games that it rests on are planned in `vm_sim.experiments.audit.runs`.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from importlib import import_module
 from pkgutil import iter_modules
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from reports.charts.chart import Chart
 from reports.commands.audit import questions
 from reports.commands.audit.checks import Check
-from reports.measures.metrics import WINS_ONLY
 from reports.measures.thresholds import Threshold
 from reports.wording.captions import footer
-from simulator.records.arms import Arm, Entrant, Handicap, one_against
-from simulator.records.record import Record
+from simulator.basics.errors import InputError
+from simulator.records.commands.audit import MAIN_ARM, AuditRecord
 from simulator.records.tallies import Played
 from simulator.rules.model import Rules
 
 if TYPE_CHECKING:
     from reports.contents.table import Table
 
-TABLE = "table"
-
-
-class Run(NamedTuple):
-    """Questions that ask for an arm of one name share its games."""
-
-    arm: Arm
-    split: int = 1  # it plays one of this many parts of --games
-
-
-@dataclass(frozen=True)
-class Cast:
-    """What a question makes its runs from. Reports load no bot, so the command hands them in."""
-
-    rules: Rules
-    bot: Entrant  # the one that --bots names, or the default
-    builtin: Callable[[str], Entrant]
-    styles: Sequence[str]
-    competent: str
-
-    def table(self) -> Run:
-        """The bot in every seat. Entrant 0 moves round the seats, as each handicap's control."""
-        twin = self.bot.handicapped(f"{self.bot.name} (control)", Handicap())
-        return Run(one_against(TABLE, self.rules, twin, self.bot))
-
-    def alone(self, name: str, lone: Entrant, others: Entrant, split: int = 1) -> Run:
-        return Run(replace(one_against(name, self.rules, lone, others), keep=WINS_ONLY), split)
-
-    def handicapped(self, name: str, handicap: Handicap) -> Run:
-        """The games of `table`, but for one player's handicap."""
-        return self.alone(
-            name, self.bot.handicapped(f"{self.bot.name} ({name})", handicap), self.bot
-        )
-
 
 @dataclass(frozen=True)
 class Evidence:
-    record: Record
+    record: AuditRecord
     thresholds: Mapping[str, Threshold]
 
     @property
@@ -67,8 +35,8 @@ class Evidence:
         return self.record.settings.rules
 
     @property
-    def table(self) -> Played:
-        return self.record.arms[TABLE]
+    def main_arm(self) -> Played:
+        return self.record.arms[MAIN_ARM]
 
     @property
     def in_every_seat(self) -> str:
@@ -101,7 +69,6 @@ class Question:
     title: str  # of its section
     asks: str
     thresholds: tuple[str, ...]  # the names of those that it judges by
-    runs: Callable[[Cast], Iterable[Run]]
     answer: Callable[[Evidence], Answer]
 
 
@@ -110,3 +77,15 @@ def all_questions() -> dict[str, Question]:
     names = [module.name for module in iter_modules(questions.__path__)]
     found = {name: import_module(f"{questions.__name__}.{name}").QUESTION for name in names}
     return dict(sorted(found.items(), key=lambda item: item[1].place))
+
+
+def questions_named(names: Iterable[str]) -> dict[str, Question]:
+    """The questions of a stored audit, which another version may have made."""
+    known = all_questions()
+    try:
+        return {name: known[name] for name in names}
+    except KeyError as unknown:
+        raise InputError(
+            f"This version of vm-sim does not know the question {unknown.args[0][:100]!r}. "
+            "Use the version that made this audit."
+        ) from None

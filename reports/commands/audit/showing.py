@@ -45,7 +45,7 @@ def checks_table(name: str, title: str, checks: Sequence[Check]) -> Table:
 def draw_dots(
     ax: Axes, rows: Mapping[str, Estimate], unit: Unit, axis_label: str, **marks: Any
 ) -> None:
-    """`marks` are the reference, band and colours of `pieces.intervals`."""
+    """`marks` are the reference, band and colours of `plots.intervals`."""
     if not any(isfinite(estimate.value) for estimate in rows.values()):
         say_nothing_to_draw(ax, "Nothing was measured")
         return

@@ -3,18 +3,19 @@
 from reports.commands.compare import charts, findings, tables
 from reports.contents.report import Report, Section
 from reports.contents.table import Table
+from reports.measures.judging import lengths_mislead
 from reports.measures.totals import fair_share, finished_games
 from reports.measures.units import PERCENT, POINTS
-from reports.wording.captions import footer, lengths_mislead
-from simulator.records.record import Record
+from reports.wording.captions import footer
+from simulator.records.commands.compare import RANKING, CompareRecord
 
 # With more bots, the pairs are too many for a screen, or to lie open on the page.
 MOST_BOTS_PRINTED, MOST_BOTS_UNFOLDED = 4, 6
 RATE_UNITS = {"win_rate": PERCENT, "low": PERCENT}
 
 
-def build(record: Record) -> Report:
-    played, looks = record.arms["compare"], record.notes["looks"]
+def build(record: CompareRecord) -> Report:
+    played, looks = record.arms[RANKING], record.outcome.looks
     players = played.arm.rules.players
     finished = finished_games(played) / played.games
     fair = fair_share(played)

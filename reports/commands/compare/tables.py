@@ -8,7 +8,7 @@ import pandas as pd
 
 from reports.measures.pairs import pairs_in
 from reports.measures.statistics import all_at_once, bot_win_rate, edge_of_lone_bot
-from simulator.records.record import Record
+from simulator.records.commands.compare import CompareRecord, alone_arm
 from simulator.records.tallies import Played
 
 
@@ -43,12 +43,12 @@ def pairs(played: Played, looks: int) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["bot", "opponent", "difference", "low", "high", "verdict"])
 
 
-def alone(record: Record, order: Sequence[int]) -> pd.DataFrame:
+def alone(record: CompareRecord, order: Sequence[int]) -> pd.DataFrame:
     """`beats` allows for the number of cells, so that chance alone seldom shows a cycle."""
     confidence = all_at_once(len(order) * (len(order) - 1))
     rows = []
     for lone, others in permutations(order, 2):
-        played = record.arms[f"{lone + 1} among {others + 1}"]
+        played = record.arms[alone_arm(lone, others)]
         names = (bot.name for bot in played.arm.entrants)
         beats = edge_of_lone_bot(played, confidence).low > 0
         rows.append((*names, played.games, *bot_win_rate(played, 0), beats))

@@ -15,18 +15,14 @@ from reports.commands.readings.claims import Claim, claims
 from reports.commands.readings.questions import TOPICS, Question, questions
 from reports.contents.report import Report, Section
 from reports.contents.table import Table
+from reports.measures.judging import Answer
 from reports.measures.units import counted
+from reports.measures.variant_figures import metrics_of
 from reports.wording.captions import footer
-from reports.wording.rule_changes import (
-    IN_FORCE,
-    Answer,
-    label,
-    metrics_of,
-    terse,
-    variant_warnings,
-)
+from reports.wording.rule_changes import terse, variant_warnings
 from reports.wording.words import MOST_NAMED, listed
-from simulator.records.record import Record
+from simulator.records.commands.readings import ReadingsRecord
+from simulator.records.commands.rule_variants import IN_FORCE
 from simulator.rules.keys import KEYS
 
 if TYPE_CHECKING:
@@ -49,8 +45,8 @@ ONE_AT_A_TIME = (
 )
 
 
-def build(record: Record) -> Report:
-    keys = {label({key: value}): key for key, value in record.notes["variants"]}
+def build(record: ReadingsRecord) -> Report:
+    keys = {reading.arm: reading.key for reading in record.outcome.variants}
     found = claims(record, list(keys))
     asked = questions(found, keys)
     charted = [claim for claim in found if claim.name != "unfinished" or claim.readings("no")]

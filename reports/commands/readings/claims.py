@@ -6,23 +6,15 @@ from math import inf, isfinite
 
 import numpy as np
 
+from reports.measures.judging import Answer, inside, lengths_mislead, too_few
 from reports.measures.metrics import EDGE, METRICS, Metric
 from reports.measures.statistics import Estimate, all_at_once, jackknife, measure
 from reports.measures.thresholds import Level, Threshold, threshold_of, thresholds_with
-from reports.measures.totals import Totals, Values, bot_rates
+from reports.measures.totals import Samples, Values, bot_rates
 from reports.measures.units import PERCENT, POINTS, Unit
-from reports.wording.captions import lengths_mislead
-from reports.wording.rule_changes import (
-    IN_FORCE,
-    Answer,
-    arm_for,
-    inside,
-    metrics_of,
-    most_wins,
-    styles_arm,
-    too_few,
-)
-from simulator.records.record import Record
+from reports.measures.variant_figures import arm_for, metrics_of, most_wins
+from simulator.records.commands.readings import ReadingsRecord, styles_arm
+from simulator.records.commands.rule_variants import IN_FORCE
 from simulator.records.tallies import Played
 
 # The audit's thresholds only ask whether a game is too long. A much shorter one is news too.
@@ -78,9 +70,9 @@ class Claim:
         return gap / self.noticeable if gap > 0 else 0.0
 
 
-def claims(record: Record, readings: Sequence[str]) -> list[Claim]:
+def claims(record: ReadingsRecord, readings: Sequence[str]) -> list[Claim]:
     names = [IN_FORCE, *readings]
-    thresholds = thresholds_with(record.settings.options["threshold"])
+    thresholds = thresholds_with(record.settings.options.threshold)
     made = [_by_threshold(record, names, metric, thresholds) for metric in metrics_of(record)]
     place = [claim.name for claim in made].index("minutes") + 1
     made.insert(place, _length_shift(record, names))
@@ -105,7 +97,10 @@ def _judged(
 
 
 def _by_threshold(
-    record: Record, names: Sequence[str], metric: Metric, thresholds: Mapping[str, Threshold]
+    record: ReadingsRecord,
+    names: Sequence[str],
+    metric: Metric,
+    thresholds: Mapping[str, Threshold],
 ) -> Claim:
     arms = {name: arm_for(metric, record.arms, name) for name in names}
     found = {name: measure(metric, arm, all_at_once(len(names))) for name, arm in arms.items()}
@@ -146,10 +141,10 @@ def _range_in_words(unit: Unit, least: float, most: float) -> str:
     return f" is between {unit.number(least)} and {unit.show(most)}"
 
 
-def _length_shift(record: Record, names: Sequence[str]) -> Claim:
+def _length_shift(record: ReadingsRecord, names: Sequence[str]) -> Claim:
     minutes, in_force = METRICS["minutes"], record.arms[IN_FORCE]
 
-    def shift(old: Totals, new: Totals) -> Values:
+    def shift(old: Samples, new: Samples) -> Values:
         return minutes.formula(new) / minutes.formula(old) - 1
 
     arms = {name: record.arms[name] for name in names}
@@ -164,11 +159,11 @@ def _length_shift(record: Record, names: Sequence[str]) -> Claim:
     return Claim("length_shift", words, SHIFT, *ends, minutes.matters / mean, found, holds)
 
 
-def _best_style(record: Record, names: Sequence[str], margin: float) -> Claim:
-    best, arms = record.notes["best_style"], {name: record.arms[styles_arm(name)] for name in names}
+def _best_style(record: ReadingsRecord, names: Sequence[str], margin: float) -> Claim:
+    best, arms = record.outcome.best_style, {name: record.arms[styles_arm(name)] for name in names}
 
-    def rivals_ahead(totals: Totals) -> Values:
-        rates = bot_rates(totals)
+    def rivals_ahead(samples: Samples) -> Values:
+        rates = bot_rates(samples)
         return np.asarray(np.delete(rates, best, axis=1) - rates[:, [best]])
 
     # As a metric, the largest of these gets an interval that allows for picking the largest.

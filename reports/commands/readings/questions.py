@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from reports.commands.readings.claims import Claim
-from reports.wording.rule_changes import Answer
+from reports.measures.judging import Answer
 from simulator.rules.keys import KEYS
 
 QUESTIONS = {

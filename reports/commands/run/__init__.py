@@ -7,11 +7,12 @@ import pandas as pd
 from reports.commands.run import charts, findings, tables
 from reports.contents.report import Report, Section
 from reports.contents.table import Table
+from reports.measures.judging import lengths_mislead
 from reports.measures.thresholds import THRESHOLDS
 from reports.measures.totals import fair_share, finished_games
 from reports.measures.units import GAP, NUMBER, PERCENT, TENTHS
-from reports.wording.captions import footer, lengths_mislead
-from simulator.records.record import Record
+from reports.wording.captions import footer
+from simulator.records.commands.run import ARM, RunRecord
 from simulator.records.tallies import KEPT_ROUNDS, Played
 
 FIXED_SEATS = (
@@ -22,8 +23,8 @@ FIXED_SEATS = (
 Part = tuple[Section, list[str]]  # a section, and its findings
 
 
-def build(record: Record) -> Report:
-    played, credit = record.arms["run"], footer(record)
+def build(record: RunRecord) -> Report:
+    played, credit = record.arms[ARM], footer(record)
     parts = [part(played, credit) for part in (_wins, _length, _economy)]
     return Report(
         record,

@@ -13,7 +13,8 @@ from reports.charts.chart import Chart
 from reports.charts.plots import bars, intervals, rows_height, say_nothing_to_draw
 from reports.charts.style import BLUE, INK, ORANGE, SKY, SOFT
 from reports.commands.run.findings import rate_of
-from reports.commands.run.tables import HOLDINGS, RESOURCES
+from reports.commands.run.tables import HOLDINGS
+from reports.measures.flows import RESOURCES
 from reports.measures.units import PERCENT, TENTHS
 from reports.wording.captions import LEAST_SHARE_PLAYING
 from reports.wording.words import capital, in_words

@@ -4,12 +4,13 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
+from reports.measures.judging import FEWEST_TO_JUDGE, lengths_mislead
 from reports.measures.metrics import FEWEST_DEALS, METRICS
 from reports.measures.statistics import Estimate, all_at_once, jackknife, measure
 from reports.measures.thresholds import THRESHOLDS, Level
-from reports.measures.totals import Totals, Values, bot_rates, fair_share, finished_games
+from reports.measures.totals import Samples, Values, bot_rates, fair_share, finished_games
 from reports.measures.units import GAP, MINUTES, PERCENT, TURNS, counted
-from reports.wording.captions import FEWEST_TO_JUDGE, lengths_mislead, pace
+from reports.wording.captions import pace
 from reports.wording.words import in_words
 from simulator.records.tallies import Played
 
@@ -115,8 +116,8 @@ def _bots(played: Played, bots: pd.DataFrame) -> Finding:
 
 
 def _is_ahead(played: Played, best: int, other: int) -> bool:
-    def lead(totals: Totals) -> Values:
-        rates = bot_rates(totals)
+    def lead(samples: Samples) -> Values:
+        rates = bot_rates(samples)
         return rates[:, best] - rates[:, other]
 
     # Any bot might have come first by luck.

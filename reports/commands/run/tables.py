@@ -6,6 +6,7 @@ from math import nan, sqrt
 import numpy as np
 import pandas as pd
 
+from reports.measures.flows import PURCHASES, flows_of
 from reports.measures.metrics import METRICS
 from reports.measures.statistics import Estimate, bot_win_rate, measure, wilson
 from reports.measures.tally_names import card_names, event_names
@@ -14,15 +15,6 @@ from simulator.records.tallies import KEPT_ROUNDS, Played, Tally
 
 PERCENTILES = {"p5": 5, "p50": 50, "p95": 95, "p99": 99, "max": 100}
 HOLDINGS = ("berrys", "meat", "cards", "crew")
-RESOURCES = ("berrys", "meat")
-# An event named <resource>_<word>... counts an amount, and its word says of which kind.
-FLOW_KINDS = {
-    "at": "source",
-    "from": "source",
-    "bought": "source",
-    "on": "sink",
-    "stolen": "transfer",
-}
 CARD_FATES = {"drawn": "drawn", "played": "played", "mirrored": "mirrored", "held": "left_in_hand"}
 
 
@@ -91,13 +83,6 @@ def length_histogram(played: Played) -> pd.DataFrame:
     )
 
 
-def _flow(event: str) -> tuple[str, str, str] | None:
-    """The resource, flow and kind of an event that counts Berrys or meat."""
-    resource, _, flow = event.partition("_")
-    kind = FLOW_KINDS.get(flow.partition("_")[0])
-    return (resource, flow, kind) if resource in RESOURCES and kind else None
-
-
 def _with_totals(
     played: Played, columns: list[str], rows: Sequence[tuple[object, ...]], totals: Sequence[int]
 ) -> pd.DataFrame:
@@ -106,30 +91,26 @@ def _with_totals(
 
 
 def events(played: Played) -> pd.DataFrame:
-    names = [
-        event for event in event_names(played) if event.endswith("_bought") or not _flow(event)
-    ]
+    """What counts occasions. Amounts of Berrys and meat are in `economy`."""
+    amounts = {flow.tally for flow in flows_of(played)} - {each.bought for each in PURCHASES}
+    names = [event for event in event_names(played) if f"events.{event}" not in amounts]
     totals = [total(played, f"events.{event}") for event in names]
     return _with_totals(played, ["event"], [(event,) for event in names], totals)
 
 
 def economy(played: Played) -> pd.DataFrame:
-    flows = {flow: f"events.{event}" for event in event_names(played) if (flow := _flow(event))}
-    flows |= {(resource, "at_end", "held"): f"{resource}_left" for resource in RESOURCES}
-    kinds = ["source", "sink", "held", "transfer"]
-    rows = sorted(flows, key=lambda flow: (flow[0], kinds.index(flow[2]), flow[1]))
-    totals = [total(played, flows[row]) for row in rows]
+    flows = flows_of(played)
+    rows = [(flow.resource, flow.name, flow.kind) for flow in flows]
+    totals = [total(played, flow.tally) for flow in flows]
     return _with_totals(played, ["resource", "flow", "kind"], rows, totals)
 
 
 def purchases(played: Played) -> pd.DataFrame:
-    items = [
-        event.removesuffix("_bought") for event in event_names(played) if event.endswith("_bought")
-    ]
-    totals = [total(played, f"events.{item}_bought") for item in items]
-    spent = [total(played, f"events.berrys_on_{item}") / played.games for item in items]
-    frame = _with_totals(played, ["item"], [(item,) for item in items], totals)
-    return frame.assign(berrys_per_game=spent)
+    totals = [total(played, each.bought) for each in PURCHASES]
+    frame = _with_totals(played, ["item"], [(each.item,) for each in PURCHASES], totals)
+    return frame.assign(
+        berrys_per_game=[total(played, each.paid) / played.games for each in PURCHASES]
+    )
 
 
 def card_use(played: Played) -> pd.DataFrame:

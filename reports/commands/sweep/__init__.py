@@ -1,7 +1,7 @@
 """How does the game move along one or two rules?"""
 
 from dataclasses import replace
-from itertools import accumulate, product
+from itertools import accumulate
 from math import isfinite, nan
 from typing import NamedTuple
 
@@ -10,25 +10,16 @@ import pandas as pd
 from reports.commands.sweep.charts import Axis, sweep_chart
 from reports.contents.report import Report, Section
 from reports.contents.table import Table
+from reports.measures.judging import Answer, lengths_mislead, matters
 from reports.measures.metrics import Metric
-from reports.measures.statistics import Estimate, all_at_once, measure
+from reports.measures.statistics import Estimate, all_at_once, difference, measure
 from reports.measures.units import counted
-from reports.wording.captions import footer, lengths_mislead
-from reports.wording.rule_changes import (
-    MAIN_METRICS,
-    Answer,
-    arm_for,
-    label,
-    matters,
-    metrics_of,
-    paired,
-    terse,
-    variant_warnings,
-    without_repeats,
-    written,
-)
+from reports.measures.variant_figures import MAIN_METRICS, arm_for, metrics_of, without_repeats
+from reports.wording.captions import footer
+from reports.wording.rule_changes import label, terse, variant_warnings
 from reports.wording.words import listed
-from simulator.records.record import Record
+from simulator.records.commands.rule_variants import written
+from simulator.records.commands.sweep import SweepRecord
 from simulator.rules.keys import Value
 
 MOST_CHARTS = 8
@@ -47,15 +38,15 @@ class Curve(NamedTuple):
     sentence: str
 
 
-def build(record: Record) -> Report:
+def build(record: SweepRecord) -> Report:
     settings = record.settings
-    axes = [Axis(key, values) for key, values in settings.options["vary"]]
+    axes = [Axis(key, values) for key, values in settings.options.vary]
     keys = [axis.key for axis in axes]
-    points = [dict(zip(keys, at, strict=True)) for at in product(*(a.values for a in axes))]
-    names = [label(point) for point in points]
-    curves = [_curve(record, metric, names) for metric in metrics_of(record)]
-    shown = curves if settings.options["metric"] else _worth_showing(curves)
-    each = counted(record.arms[names[0]].games, "game")
+    by_arm = settings.options.points
+    points = list(by_arm.values())
+    curves = [_curve(record, metric, by_arm) for metric in metrics_of(record)]
+    shown = curves if settings.options.metric else _worth_showing(curves)
+    each = counted(record.arms[next(iter(by_arm))].games, "game")
     credit = f"{each} a point · {footer(record)}"
     charts = [
         sweep_chart(c.metric, c.headline, credit, axes, c.estimates, c.flagged, settings.rules)
@@ -75,8 +66,9 @@ def build(record: Record) -> Report:
     )
 
 
-def _curve(record: Record, metric: Metric, names: list[str]) -> Curve:
-    arms = [arm_for(metric, record.arms, name) for name in names]
+def _curve(record: SweepRecord, metric: Metric, points: dict[str, dict[str, Value]]) -> Curve:
+    arms = [arm_for(metric, record.arms, name) for name in points]
+    names = [label(point) for point in points.values()]
     estimates = [measure(metric, played) for played in arms]
     flagged = [metric.of_finished and lengths_mislead(played) for played in arms]
     sound = [n for n, found in enumerate(estimates) if isfinite(found.value) and not flagged[n]]
@@ -87,7 +79,7 @@ def _curve(record: Record, metric: Metric, names: list[str]) -> Curve:
     sound.sort(key=lambda place: estimates[place].value)
     least, most = sound[0], sound[-1]
     pairs = len(sound) * (len(sound) - 1) // 2
-    gap = paired(metric, record.arms, names[least], names[most], all_at_once(pairs))
+    gap = difference(metric, arms[least], arms[most], all_at_once(pairs))
     answer = matters(metric, gap, arms[least], arms[most])
     if answer == "no" and any(flagged):
         answer = "undecided"  # The points that were left out are the likeliest to differ.

@@ -13,7 +13,7 @@ from reports.charts.plots import heatmap, intervals, rows_height, say_nothing_to
 from reports.charts.style import BLUE, SOFT, VERMILION
 from reports.measures.metrics import Metric
 from reports.measures.statistics import Estimate
-from reports.wording.rule_changes import written
+from simulator.records.commands.rule_variants import written
 from simulator.rules.keys import KEYS, Value, value_of
 from simulator.rules.model import Rules
 

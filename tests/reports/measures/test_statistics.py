@@ -43,7 +43,7 @@ def test_the_jackknife_of_a_mean_is_students_interval():
     games[:30] = 1
     played = Played(baselines(), 0, 30, {"games": games, "turns": np.pad(turns, (0, BATCHES - 30))})
     reach = 2.0452 * turns.std(ddof=1) / sqrt(30)
-    found = jackknife(lambda totals: totals["turns"] / totals["games"], played)
+    found = jackknife(lambda samples: samples["turns"] / samples["games"], played)
     assert found == pytest.approx(turns.mean() + np.array([0, -reach, reach]), rel=1e-4)
 
 

@@ -24,6 +24,7 @@ from reports.output.files import report_files
 from reports.output.json_output import as_json
 from reports.output.page import page
 from reports.output.terminal import summary
+from simulator.records.commands.run import NotableGame, RunOutcome
 from tests.reports.playing import AWKWARD_NAME, NOBODY_WINS, named, run_record
 
 OUT = Path("out")
@@ -180,8 +181,8 @@ def test_verdicts_come_worst_first_with_their_evidence(audit_like):
 
 
 def test_games_worth_replaying_come_with_their_command():
-    notes = {"replays": [{"what": "longest", "game": 7, "turns": 300}]}
-    report = build_report(replace(run_record(10), notes=notes))
+    outcome = RunOutcome((NotableGame("longest", game=7, turns=300),))
+    report = build_report(replace(run_record(10), outcome=outcome))
     terminal = summary(report, Path("my run"), True, 80).replace('"', "'")
     assert "The longest game (300 turns): vm-sim replay 'my run' --game 7" in terminal
     assert "vm-sim replay DIR --game 7" in every_output(report)[1]

@@ -55,7 +55,7 @@ def test_luck_among_many_points_is_not_called_a_change():
 
 
 def test_the_default_size_shrinks_with_the_points_and_can_be_extended(tmp_path, monkeypatch):
-    monkeypatch.setattr("vm_sim.experiments.changed_rules.GAMES_IN_ALL", 4_000)
+    monkeypatch.setattr("vm_sim.experiments.variant_arms.GAMES_IN_ALL", 4_000)
     few, many = (vm_sim.sweep(f"start_meat=0..{most}", **BASELINE) for most in (1, 3))
     assert few.games / 2 > many.games / 4
     vm_sim.sweep("start_meat=0..3", out=tmp_path, **BASELINE)

@@ -2,28 +2,31 @@
 
 from collections import Counter
 from collections.abc import Mapping
+from functools import partial
 from typing import TYPE_CHECKING, Unpack
 
 from reports.measures.metrics import METRICS, Metric
-from reports.wording.rule_changes import AFTER, BEFORE
 from simulator.basics.errors import InputError
 from simulator.records.arms import Arm
-from simulator.records.record import Record, Settings
+from simulator.records.commands.rule_variants import AFTER, BEFORE
+from simulator.records.commands.tune import TuneOutcome, TuneRecord, TuneSettings
+from simulator.records.record import Record
 from simulator.rules.keys import value_of
 from simulator.rules.model import Rules
-from vm_sim.experiments.changed_rules import (
-    Texts,
-    arms_for,
-    chosen_metrics,
-    played_by_name,
-    texts_in,
-    varied,
-)
 from vm_sim.experiments.key_ranges import as_range
 from vm_sim.experiments.tune.knobs import DEFAULT_KEYS, Knob, changes_in, read_knobs
 from vm_sim.experiments.tune.search import BUDGET, FINAL_FACTOR, search
 from vm_sim.experiments.tune.trials import Target, Trials
-from vm_sim.options.experiment import Experiment, Option, Plan
+from vm_sim.experiments.variant_arms import (
+    Texts,
+    arms_for,
+    chosen_metrics,
+    names_of,
+    played_by_name,
+    texts_in,
+    varied,
+)
+from vm_sim.options.experiment import Experiment, Option, Plan, Request
 from vm_sim.options.parsing import parse_target
 from vm_sim.options.shared import Shared
 from vm_sim.pipeline.result import Result
@@ -58,7 +61,7 @@ def tune(
     return run_experiment(TUNE, shared, {"target": target, "vary": vary})
 
 
-def _read_targets(given: object, rules: Rules) -> list[tuple[str, float, float]]:
+def _read_targets(given: object, _: Request) -> list[tuple[str, float, float]]:
     if isinstance(given, Mapping):
         given = [as_range(name, ends) for name, ends in given.items()]
     targets = [parse_target(text, METRICS) for text in texts_in(given, "--target")]
@@ -80,28 +83,30 @@ def _read_targets(given: object, rules: Rules) -> list[tuple[str, float, float]]
     return targets
 
 
-def _targets(settings: Settings) -> list[Target]:
-    ranges = {name: (low, high) for name, low, high in settings.options["target"]}
+def _targets(settings: TuneSettings) -> list[Target]:
+    ranges = {name: (low, high) for name, low, high in settings.options.target}
     low, high = ranges.pop("unfinished", (0.0, MOST_UNFINISHED))
     ranges["unfinished"] = (low, min(high, MOST_UNFINISHED))
     return [Target(metric, *ranges[metric.name]) for metric in chosen_metrics(settings, [*ranges])]
 
 
-def _knobs(settings: Settings) -> list[Knob]:
-    given = settings.options["vary"] or read_knobs(DEFAULT_KEYS, settings.rules)
+def _knobs(settings: TuneSettings) -> list[Knob]:
+    given = settings.options.vary or read_knobs(DEFAULT_KEYS, settings.rules)
     return [Knob(key, values, value_of(settings.rules, key)) for key, values in given]
 
 
-def _final_arms(name: str, rules: Rules, settings: Settings) -> list[Arm]:
-    metrics: list[Metric] = [target.metric for target in _targets(settings)]
+def _final_arms(
+    name: str, rules: Rules, settings: TuneSettings, targets: list[Target]
+) -> list[Arm]:
+    metrics: list[Metric] = [target.metric for target in targets]
     return arms_for(name, rules, settings, [*metrics, METRICS["minutes"], METRICS["minutes_p95"]])
 
 
-def _final_games(settings: Settings) -> int:
+def _final_games(settings: TuneSettings) -> int:
     return max(FINAL_FACTOR * (settings.games or DEFAULT_GAMES), FEWEST_FINAL_GAMES)
 
 
-def _plan(settings: Settings) -> Plan:
+def _plan(settings: TuneSettings) -> Plan:
     knobs = _knobs(settings)
     if len(settings.bots) > 1 and any(knob.key == "players" for knob in knobs):
         raise InputError(
@@ -109,12 +114,15 @@ def _plan(settings: Settings) -> Plan:
             "count. Name one bot, to fill every seat."
         )
     start = varied(settings.rules, changes_in(knobs, tuple(knob.home for knob in knobs)))
-    final = 2 * len(_final_arms(AFTER, start, settings)) * _final_games(settings)
-    return Plan(BUDGET * (settings.games or DEFAULT_GAMES) + final, at_most=True)
+    targets = _targets(settings)
+    final = 2 * len(_final_arms(AFTER, start, settings, targets)) * _final_games(settings)
+    games = BUDGET * (settings.games or DEFAULT_GAMES) + final
+    return Plan(games, partial(_play, settings, knobs, targets), at_most=True)
 
 
-def _play(settings: Settings, runner: "Runner") -> Record:
-    knobs, targets = _knobs(settings), _targets(settings)
+def _play(
+    settings: TuneSettings, knobs: list[Knob], targets: list[Target], runner: "Runner"
+) -> TuneRecord:
     trials = Trials(settings, runner, knobs, targets, settings.games or DEFAULT_GAMES)
     pick = search(trials, settings.seed)
     home = tuple(knob.home for knob in knobs)
@@ -125,32 +133,31 @@ def _play(settings: Settings, runner: "Runner") -> Record:
     arms: list[Arm] = []
     deals: list[int] = []
     for name, (rules, candidate) in sides.items():
-        own = _final_arms(name, rules, settings)
+        own = _final_arms(name, rules, settings, targets)
         # Rules that do not finish are slow, and a few games show it.
         games = FEWEST_FINAL_GAMES if trials.tried[candidate].drags else _final_games(settings)
         arms, deals = [*arms, *own], [*deals, *[games] * len(own)]
-    notes = {
-        "metrics": [target.metric.name for target in targets],
-        "targets": [[target.low, target.high] for target in targets],
-        "keys": [knob.key for knob in knobs],
-        "at_limit": [
+    outcome = TuneOutcome(
+        metrics=names_of(target.metric for target in targets),
+        targets=[(target.low, target.high) for target in targets],
+        keys=[knob.key for knob in knobs],
+        at_limit=[
             knob.key
             for knob, place in zip(knobs, pick, strict=True)
             if knob.is_ordered and place != knob.home and place in (0, len(knob.values) - 1)
         ],
-        "candidates": sum(trial.games > 0 for trial in trials.tried.values()),
-        "search_games": trials.games_played,
-    }
-    return Record(settings, played_by_name(runner, arms, deals, stage="fresh"), notes)
+        candidates=sum(trial.games > 0 for trial in trials.tried.values()),
+        search_games=trials.games_played,
+    )
+    return Record(settings, played_by_name(runner, arms, deals, stage="fresh"), outcome)
 
 
 TUNE = Experiment(
     "tune",
     _plan,
-    _play,
     DEFAULT_GAMES,
     options={
         "target": Option(_read_targets, required="tune needs --target, such as minutes=20..30."),
-        "vary": Option(read_knobs),
+        "vary": Option(lambda given, request: read_knobs(given, request.rules)),
     },
 )

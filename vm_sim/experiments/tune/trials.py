@@ -5,16 +5,17 @@ from dataclasses import dataclass
 from math import inf, isfinite
 from typing import TYPE_CHECKING, NamedTuple
 
+from reports.measures.judging import UNFINISHED_LIMIT, Answer, inside
 from reports.measures.metrics import METRICS, Metric
 from reports.measures.statistics import Estimate, measure
 from reports.measures.totals import total
-from reports.wording.captions import UNFINISHED_LIMIT
-from reports.wording.rule_changes import IN_FORCE, Answer, arm_for, inside, label
+from reports.measures.variant_figures import arm_for
 from simulator.basics.errors import InputError
+from simulator.records.commands.rule_variants import variant_arm
 from simulator.records.record import Settings
 from simulator.rules.building import change_rules
-from vm_sim.experiments.changed_rules import arms_for, played_by_name
 from vm_sim.experiments.tune.knobs import Candidate, Knob, changes_in
+from vm_sim.experiments.variant_arms import arms_for, played_by_name
 
 if TYPE_CHECKING:
     from simulator.running.runner import Runner
@@ -142,7 +143,7 @@ class Trials:
             except InputError:
                 self.tried[candidate] = Trial(0, 0, ())
                 continue
-            name = label(changes) or IN_FORCE
+            name = variant_arm(changes)
             own = arms_for(name, rules, self._settings, metrics)
             more = games - self._games_of(candidate)
             spent += len(own) * more * self._work.get(candidate, 1)

@@ -99,7 +99,7 @@ def _is_off(rule: Rule, rules: Rules) -> bool:
 
 def _per_game(played: Played, tally: str, confidence: float) -> Estimate:
     if tally.startswith("events."):
-        found = spread(lambda totals: totals[tally] / totals["games"], played)
+        found = spread(lambda samples: samples[tally] / samples["games"], played)
         return wary_interval(found, 1 / played.games, confidence).within(0, inf)
     # Cards are not tallied by batch, so only a count of none has an interval.
     plays = total(played, tally)
@@ -113,7 +113,7 @@ def _draw(ax: Axes, shares: Values) -> None:
 
 
 def _map(evidence: Evidence) -> Chart:
-    played = evidence.table
+    played = evidence.main_arm
     shares = ratio(played.tallies["visits"], total(played, "visits"))
     size = len(shares)
     rim = max(1 - shares[1:-1, 1:-1].sum(), 0)
@@ -129,7 +129,7 @@ def _map(evidence: Evidence) -> Chart:
 
 
 def answer(evidence: Evidence) -> Answer:
-    played, threshold = evidence.table, evidence.thresholds["rare_rule"]
+    played, threshold = evidence.main_arm, evidence.thresholds["rare_rule"]
     rules = _rules(played)
     rates = {rule: _per_game(played, rule.tally, all_at_once(len(rules))) for rule in rules}
     checks: dict[Rule, Check] = {}
@@ -183,6 +183,5 @@ QUESTION = Question(
     "Board",
     "Where do pawns go, and which rules never fire?",
     ("rare_rule",),
-    lambda cast: [cast.table()],
     answer,
 )

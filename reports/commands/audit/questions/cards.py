@@ -1,12 +1,12 @@
 """A card's value, by experiment: the same deals, with one player's copies of it made blank."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from math import isnan, nan
 
 from reports.charts.chart import Chart
 from reports.commands.audit.checks import Check, judged, worst
-from reports.commands.audit.question import Answer, Cast, Evidence, Question, Run
+from reports.commands.audit.question import Answer, Evidence, Question
 from reports.commands.audit.showing import AT_ONCE, NOT_MEASURED, dots, table
 from reports.measures.statistics import (
     Estimate,
@@ -17,13 +17,12 @@ from reports.measures.statistics import (
     wary_interval,
 )
 from reports.measures.tally_names import card_names
-from reports.measures.totals import Totals, Values, fair_share, lone_wins, ratio, total
+from reports.measures.totals import Samples, Values, fair_share, lone_wins, ratio, total
 from reports.measures.units import NUMBER, PERCENT, TIMES, Unit
 from reports.wording.words import capital, listed
-from simulator.records.arms import Handicap
+from simulator.records.commands.audit import BLANK_CARD
 from simulator.records.tallies import Played
 
-PREFIX = "blank-"
 VALUE = Unit("percentage points", 2, 100, signed=True)
 UNKNOWN = Estimate(nan)
 # A ratio has no honest interval until what it is divided by is known to within this share.
@@ -58,13 +57,6 @@ class Judged:
         return worst([self.strong, self.weak]).level
 
 
-def runs(cast: Cast) -> Iterator[Run]:
-    yield cast.table()
-    for card, copies in cast.rules.deck:
-        if copies:
-            yield cast.handicapped(PREFIX + card, Handicap(blank_cards=(card,)))
-
-
 def _drawn(control: Played, card: str) -> float:
     """Copies that one player draws in a game."""
     return total(control, f"cards.{card}.drawn") / control.games / control.arm.rules.players
@@ -72,15 +64,15 @@ def _drawn(control: Played, card: str) -> float:
 
 def _judge(evidence: Evidence, blanks: Mapping[str, Played]) -> tuple[dict[str, Judged], Estimate]:
     """Each card against the deck's mean value per copy drawn, and that mean."""
-    control, confidence = evidence.table, all_at_once(len(blanks))
+    control, confidence = evidence.main_arm, all_at_once(len(blanks))
     if not blanks:
         return {}, UNKNOWN
     arms, drawn = [control, *blanks.values()], [_drawn(control, card) for card in blanks]
 
-    def deck_mean(free: Totals, *bound: Totals) -> Values:
+    def deck_mean(free: Samples, *bound: Samples) -> Values:
         return ratio(sum(lone_wins(free) - lone_wins(each) for each in bound), sum(drawn))
 
-    def shares(free: Totals, *bound: Totals) -> Values:
+    def shares(free: Samples, *bound: Samples) -> Values:
         losses = [lone_wins(free) - lone_wins(each) for each in bound]
         return (ratio(losses, deck_mean(free, *bound)).T / drawn).astype(float)
 
@@ -127,7 +119,7 @@ def _charts(
     cards: Mapping[str, Judged],
     title: str,
 ) -> list[Chart]:
-    arms = [evidence.table, *blanks.values()]
+    arms = [evidence.main_arm, *blanks.values()]
     band = (evidence.thresholds["weak_card"].watch, evidence.thresholds["strong_card"].watch)
     key = "Dashed: the average card. Shaded: fine. Bars: 95% intervals, all at once."
     return [
@@ -154,7 +146,7 @@ def _charts(
 
 
 def answer(evidence: Evidence) -> Answer:
-    control, in_deck = evidence.table, evidence.arms(PREFIX)
+    control, in_deck = evidence.main_arm, evidence.arms(BLANK_CARD)
     blanks = {card: arm for card, arm in in_deck.items() if total(control, f"cards.{card}.played")}
     values = {card: loss_of_lone_bot(control, arm) for card, arm in blanks.items()}
     per_copy = {card: value.value / _drawn(control, card) for card, value in values.items()}
@@ -210,5 +202,5 @@ def answer(evidence: Evidence) -> Answer:
 
 
 QUESTION = Question(
-    60, "Cards", "Is a card useless or too strong?", ("strong_card", "weak_card"), runs, answer
+    60, "Cards", "Is a card useless or too strong?", ("strong_card", "weak_card"), answer
 )

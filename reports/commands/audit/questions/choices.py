@@ -1,32 +1,34 @@
 """Restricted play: the same deals, with one player giving up one kind of choice."""
 
-from collections.abc import Iterator
 from math import nan
 from typing import NamedTuple
 
 from reports.commands.audit.checks import judged, worst
-from reports.commands.audit.question import Answer, Cast, Evidence, Question, Run
+from reports.commands.audit.question import Answer, Evidence, Question
 from reports.commands.audit.showing import AT_ONCE, NOT_MEASURED, dots, table
 from reports.measures.statistics import Estimate, all_at_once, loss_of_lone_bot
 from reports.measures.totals import total
 from reports.measures.units import POINTS
 from reports.wording.words import capital, listed
-from simulator.records.arms import Handicap
+from simulator.records.commands.audit import (
+    GUESS_AT_RANDOM,
+    NEVER_ATTACK,
+    NEVER_BUY_CARDS,
+    SAIL_AT_RANDOM,
+)
 
 
 class Restriction(NamedTuple):
     words: str
-    handicap: Handicap
     event: str  # if this never happens in free play, the restriction takes nothing away
 
 
+# By the name of the arm.
 RESTRICTIONS = {
-    "never-buy-cards": Restriction(
-        "never buying cards", Handicap(forbidden=("buy_card",)), "cards_bought"
-    ),
-    "never-attack": Restriction("never attacking", Handicap(forbidden=("attack",)), "attacks"),
-    "sail-at-random": Restriction("sailing at random", Handicap(at_random=("sail",)), "spins"),
-    "guess-at-random": Restriction("guessing at random", Handicap(at_random=("guess",)), "fights"),
+    NEVER_BUY_CARDS: Restriction("never buying cards", "cards_bought"),
+    NEVER_ATTACK: Restriction("never attacking", "attacks"),
+    SAIL_AT_RANDOM: Restriction("sailing at random", "spins"),
+    GUESS_AT_RANDOM: Restriction("guessing at random", "fights"),
 }
 TEXT = (
     "The same games are played twice. The second time, one player gives up one kind of choice, and "
@@ -35,14 +37,8 @@ TEXT = (
 )
 
 
-def runs(cast: Cast) -> Iterator[Run]:
-    yield cast.table()
-    for name, restriction in RESTRICTIONS.items():
-        yield cast.handicapped(name, restriction.handicap)
-
-
 def answer(evidence: Evidence) -> Answer:
-    control, threshold = evidence.table, evidence.thresholds["choice"]
+    control, threshold = evidence.main_arm, evidence.thresholds["choice"]
     arms = {
         restriction.words: evidence.record.arms[name]
         for name, restriction in RESTRICTIONS.items()
@@ -96,4 +92,4 @@ def answer(evidence: Evidence) -> Answer:
     return Answer(check, finding + aside, evidence.in_every_seat, [TEXT], [chart], [costs])
 
 
-QUESTION = Question(70, "Choices", "Does each choice matter?", ("choice",), runs, answer)
+QUESTION = Question(70, "Choices", "Does each choice matter?", ("choice",), answer)

@@ -23,7 +23,7 @@ from reports.measures.statistics import (
     wary_interval,
     wilson,
 )
-from reports.measures.totals import Totals, Values, ratio, total
+from reports.measures.totals import Samples, Values, ratio, total
 from reports.measures.units import PER_GAME, PERCENT, TIMES
 from reports.wording.captions import LEAST_SHARE_PLAYING
 from simulator.records.tallies import KEPT_ROUNDS, Played
@@ -32,14 +32,14 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 
-def _by_luck(totals: Totals) -> Values:
+def _by_luck(samples: Samples) -> Values:
     """The comebacks that there would be if each game's winner were drawn by lot."""
-    return ratio(totals["behind_at_half"], totals.finished * totals.rules.players)
+    return ratio(samples["behind_at_half"], samples.finished * samples.rules.players)
 
 
 def _odds(played: Played) -> Estimate:
     found = spread(
-        lambda totals: ratio(METRICS["comeback"].formula(totals), _by_luck(totals)), played
+        lambda samples: ratio(METRICS["comeback"].formula(samples), _by_luck(samples)), played
     )
     one_game = float(ratio(played.arm.rules.players, total(played, "behind_at_half")))
     return wary_interval(found, one_game).within(0, np.inf)
@@ -72,7 +72,7 @@ def _draw(ax: Axes, rounds: Mapping[int, Estimate], players: int) -> None:
 
 
 def answer(evidence: Evidence) -> Answer:
-    played = evidence.table
+    played = evidence.main_arm
     comeback, luck = measure(METRICS["comeback"], played), jackknife_rate(_by_luck, played)
     threshold = evidence.thresholds["comeback_odds"]
     check = judged("Comebacks, against pure luck", _odds(played), TIMES, threshold, [played])
@@ -121,6 +121,5 @@ QUESTION = Question(
     "Leader",
     "Does the leader run away?",
     ("comeback_odds",),
-    lambda cast: [cast.table()],
     answer,
 )

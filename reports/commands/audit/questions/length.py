@@ -5,16 +5,17 @@ from dataclasses import replace
 from reports.commands.audit.checks import flagged_faults, metric_check, worst
 from reports.commands.audit.question import Answer, Evidence, Question
 from reports.commands.audit.showing import checks_table
+from reports.measures.judging import lengths_mislead
 from reports.measures.totals import finished_games
 from reports.measures.units import TENTHS, counted
-from reports.wording.captions import lengths_mislead, pace
+from reports.wording.captions import pace
 
 
 def answer(evidence: Evidence) -> Answer:
     from reports.commands.run import charts, findings, tables
     from reports.contents.table import Table
 
-    played, rules = evidence.table, evidence.rules
+    played, rules = evidence.main_arm, evidence.rules
     unfinished, mean, long = (
         metric_check(name, played, evidence.thresholds)
         for name in ("unfinished", "minutes", "minutes_p95")
@@ -70,6 +71,5 @@ QUESTION = Question(
     "Length",
     "How long is it, and can it drag?",
     ("minutes", "minutes_p95", "unfinished", "idle_turns"),
-    lambda cast: [cast.table()],
     answer,
 )

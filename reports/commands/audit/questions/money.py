@@ -3,27 +3,27 @@
 from reports.commands.audit.checks import flagged_faults, judged, metric_check, worst
 from reports.commands.audit.question import Answer, Evidence, Question
 from reports.commands.audit.showing import checks_table
+from reports.measures.flows import flows_of
 from reports.measures.metrics import METRICS
 from reports.measures.statistics import jackknife_rate, measure
-from reports.measures.tally_names import event_names
-from reports.measures.totals import Totals, Values, ratio
+from reports.measures.totals import Samples, Values, ratio
 from reports.measures.units import NUMBER, PERCENT
 
 
-def _short_of_berrys(totals: Totals) -> Values:
-    short = totals["events.turns_short_of_gear"] + totals["events.turns_short_of_a_card"]
-    return ratio(short, totals["events.turns"])
+def _short_of_berrys(samples: Samples) -> Values:
+    short = samples["events.turns_short_of_gear"] + samples["events.turns_short_of_a_card"]
+    return ratio(short, samples["events.turns"])
 
 
 def answer(evidence: Evidence) -> Answer:
     from reports.commands.run import books, charts, findings, tables
 
-    played, thresholds = evidence.table, evidence.thresholds
-    sinks = [f"events.{event}" for event in event_names(played) if event.startswith("berrys_on_")]
+    played, thresholds = evidence.main_arm, evidence.thresholds
+    sinks = [f.tally for f in flows_of(played) if f.resource == "berrys" and f.kind == "sink"]
 
-    def unspent_share(totals: Totals) -> Values:
-        left = totals["berrys_left"]
-        return ratio(left, left + sum(totals[sink] for sink in sinks))
+    def unspent_share(samples: Samples) -> Values:
+        left = samples["berrys_left"]
+        return ratio(left, left + sum(samples[sink] for sink in sinks))
 
     unspent, short = (
         judged(figure, jackknife_rate(formula, played), PERCENT, thresholds[name], [played])
@@ -67,6 +67,5 @@ QUESTION = Question(
     "Money",
     "Is there too much money, or too little?",
     ("unspent", "short_of_gear", "short_of_berrys"),
-    lambda cast: [cast.table()],
     answer,
 )

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 from math import nan
@@ -11,22 +11,19 @@ from typing import TYPE_CHECKING
 from reports.charts.chart import Chart
 from reports.charts.plots import rows_height
 from reports.commands.audit.checks import Check, metric_check, worst
-from reports.commands.audit.question import Answer, Cast, Evidence, Question, Run
+from reports.commands.audit.question import Answer, Evidence, Question
 from reports.commands.audit.showing import AT_ONCE, draw_dots, table
-from reports.measures.metrics import METRICS, tallies_for
+from reports.measures.metrics import METRICS
 from reports.measures.statistics import Estimate, all_at_once, measure
 from reports.wording.words import listed
 from simulator.basics.errors import InputError
-from simulator.records.arms import lineup_arm
+from simulator.records.commands.audit import PLAYER_COUNTS, PLAYERS
 from simulator.rules.building import change_rules
-from simulator.rules.limits import MAX_PLAYERS
 from simulator.rules.model import Rules
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-PREFIX = "players-"
-COUNTS = range(2, MAX_PLAYERS + 1)
 # The metrics that are judged, and how a sentence words each fault.
 FAULTS = {
     "unfinished": "too many games never end",
@@ -47,15 +44,6 @@ def _refusal(rules: Rules, players: int) -> str:
     except InputError as error:
         return str(error)
     return ""
-
-
-def runs(cast: Cast) -> Iterator[Run]:
-    yield cast.table()
-    keep = tallies_for(METRICS[name] for name in SHOWN)
-    for players in COUNTS:
-        if players != cast.rules.players and not _refusal(cast.rules, players):
-            rules = change_rules(cast.rules, {"players": players})
-            yield Run(replace(lineup_arm(f"{PREFIX}{players}", rules, [cast.bot]), keep=keep))
 
 
 def _counts(counts: list[int]) -> str:
@@ -80,7 +68,7 @@ def _draw(ax: Axes, name: str, figures: Mapping[int, Mapping[str, Estimate]]) ->
 
 
 def answer(evidence: Evidence) -> Answer:
-    played = [evidence.table, *evidence.arms(PREFIX).values()]
+    played = [evidence.main_arm, *evidence.arms(PLAYERS).values()]
     arms = dict(sorted((each.arm.rules.players, each) for each in played))
     confidence = all_at_once(len(arms))
     checks = {
@@ -97,13 +85,15 @@ def answer(evidence: Evidence) -> Answer:
         counts = [players for players in arms if checks[players, name].is_flagged]
         is_implied = name == "minutes_p95" and all(checks[n, "minutes"].is_flagged for n in counts)
         if counts and not is_implied:
-            where = "at every count" if len(counts) == len(COUNTS) else f"with {_counts(counts)}"
+            where = (
+                "at every count" if len(counts) == len(PLAYER_COUNTS) else f"with {_counts(counts)}"
+            )
             faults.append(f"{where}, {fault}")
     fine = f"With {_counts(list(arms))}, neither length nor turn order is a worry."
     sentence = check.says(fine, f"{'; '.join(faults).capitalize()}.")
     title = check.title(sentence, "The main figures at each player count")
     text = ["Only the number of players changes: the board, the deck and the prices stay."]
-    if refused := [players for players in COUNTS if players not in arms]:
+    if refused := [players for players in PLAYER_COUNTS if players not in arms]:
         sentence += f" These rules make no game for {_counts(refused)}."
         text += [f"{n} players were not tried. {_refusal(evidence.rules, n)}" for n in refused]
         if check.level == "fine":
@@ -125,7 +115,7 @@ def answer(evidence: Evidence) -> Answer:
     overview = [
         {"players": n, "verdict": verdicts.get(n, "not playable")}
         | {name: figures[n][name].value if n in arms else nan for name in SHOWN}
-        for n in COUNTS
+        for n in PLAYER_COUNTS
     ]
     details = [
         {"players": players, "metric": name, **estimate._asdict()}
@@ -158,8 +148,7 @@ def answer(evidence: Evidence) -> Answer:
 QUESTION = Question(
     90,
     "Player counts",
-    f"Does it work for {COUNTS[0]} to {COUNTS[-1]} players?",
+    f"Does it work for {PLAYER_COUNTS[0]} to {PLAYER_COUNTS[-1]} players?",
     ("unfinished", "minutes", "minutes_p95", "seat_edge", "age_edge", "seat_spread"),
-    runs,
     answer,
 )

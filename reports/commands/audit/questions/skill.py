@@ -1,24 +1,18 @@
 """A ladder of players, from random up to the champion, each alone at a table of baselines."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 
 from reports.commands.audit.checks import judged
-from reports.commands.audit.question import Answer, Cast, Evidence, Question, Run
+from reports.commands.audit.question import Answer, Evidence, Question
 from reports.commands.audit.showing import dots, table
 from reports.measures.statistics import edge_of_lone_bot
 from reports.measures.units import GAP, POINTS
+from simulator.records.commands.audit import LADDER
 from simulator.rules.keys import differences
 from simulator.rules.model import Rules
 
-PREFIX = "ladder-"
-STRONGEST, YARDSTICK = "champion", "baseline"
+STRONGEST = "champion"
 LOWER_BOUND = "It was trained on other rules, so this is only a lower bound."
-
-
-def runs(cast: Cast) -> Iterator[Run]:
-    for rung in ("random", "child", cast.competent, STRONGEST):
-        yield cast.alone(PREFIX + rung, cast.builtin(rung), cast.builtin(YARDSTICK))
 
 
 def _trained_on(rules: Rules) -> bool:
@@ -26,7 +20,7 @@ def _trained_on(rules: Rules) -> bool:
 
 
 def answer(evidence: Evidence) -> Answer:
-    arms = evidence.arms(PREFIX)
+    arms = evidence.arms(LADDER)
     strongest, at_home = arms[STRONGEST], _trained_on(evidence.rules)
     ladder = {rung: edge_of_lone_bot(played) for rung, played in arms.items()}
     skill, threshold = ladder[STRONGEST], evidence.thresholds["skill"]
@@ -76,4 +70,4 @@ def answer(evidence: Evidence) -> Answer:
     )
 
 
-QUESTION = Question(40, "Skill", "Skill or luck?", ("skill",), runs, answer)
+QUESTION = Question(40, "Skill", "Skill or luck?", ("skill",), answer)

@@ -1,8 +1,7 @@
 """Each play style alone at a table of each other. A dominant one gains at all of them."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from functools import partial
-from itertools import permutations
 from math import nan
 
 import numpy as np
@@ -10,28 +9,23 @@ import numpy as np
 from reports.charts.chart import Chart
 from reports.charts.plots import heatmap
 from reports.commands.audit.checks import Check, judged, worst
-from reports.commands.audit.question import Answer, Cast, Evidence, Question, Run
+from reports.commands.audit.question import Answer, Evidence, Question
 from reports.commands.audit.showing import AT_ONCE, table
 from reports.measures.statistics import Estimate, all_at_once, edge_of_lone_bot
 from reports.measures.units import GAP, POINTS
+from simulator.records.commands.audit import STYLES
 from simulator.records.tallies import Played
 
-PREFIX = "style-"
 BOTS = "each built-in play style, alone at a table of each other"
 
 
-def runs(cast: Cast) -> Iterator[Run]:
-    for lone, rest in permutations(map(cast.builtin, cast.styles), 2):
-        yield cast.alone(f"{PREFIX}{lone.name}-{rest.name}", lone, rest, len(cast.styles) - 1)
-
-
-def _least_edge(style: str, tables: Mapping[str, Played], evidence: Evidence) -> Check:
+def _least_edge(style: str, by_rival: Mapping[str, Played], evidence: Evidence) -> Check:
     """Luck lowers the least of several edges, so its upper end allows for any being the least."""
-    styles = len(tables) + 1
-    edges = [edge_of_lone_bot(played, all_at_once(styles)) for played in tables.values()]
+    styles = len(by_rival) + 1
+    edges = [edge_of_lone_bot(played, all_at_once(styles)) for played in by_rival.values()]
     highs = [
-        edge_of_lone_bot(played, all_at_once(styles * len(tables))).high
-        for played in tables.values()
+        edge_of_lone_bot(played, all_at_once(styles * len(by_rival))).high
+        for played in by_rival.values()
     ]
     value, low, _ = np.min(edges, axis=0).tolist()
     return judged(
@@ -39,18 +33,18 @@ def _least_edge(style: str, tables: Mapping[str, Played], evidence: Evidence) ->
         Estimate(value, low, float(np.min(highs))),
         POINTS,
         evidence.thresholds["dominance"],
-        tables.values(),
+        by_rival.values(),
         flag_stands=True,
     )
 
 
 def answer(evidence: Evidence) -> Answer:
-    arms = evidence.arms(PREFIX).values()
-    tables: dict[str, dict[str, Played]] = {}
+    arms = evidence.arms(STYLES).values()
+    by_style: dict[str, dict[str, Played]] = {}
     for played in arms:
         lone, rest = played.arm.entrants
-        tables.setdefault(lone.name, {})[rest.name] = played
-    checks = {style: _least_edge(style, tables[style], evidence) for style in tables}
+        by_style.setdefault(lone.name, {})[rest.name] = played
+    checks = {style: _least_edge(style, by_style[style], evidence) for style in by_style}
     styles = sorted(checks, key=lambda style: -checks[style].estimate.value)
     check = worst(checks[style] for style in styles)
     best = next(style for style in styles if checks[style] is check)
@@ -67,7 +61,7 @@ def answer(evidence: Evidence) -> Answer:
         )
 
     edges = {
-        style: {rest: edge_of_lone_bot(arm) for rest, arm in tables[style].items()}
+        style: {rest: edge_of_lone_bot(arm) for rest, arm in by_style[style].items()}
         for style in styles
     }
     cells = [[edges[a][b].value if a != b else nan for b in styles] for a in styles]
@@ -123,4 +117,4 @@ def answer(evidence: Evidence) -> Answer:
     )
 
 
-QUESTION = Question(30, "Styles", "Is there a dominant strategy?", ("dominance",), runs, answer)
+QUESTION = Question(30, "Styles", "Is there a dominant strategy?", ("dominance",), answer)

@@ -14,7 +14,7 @@ def _wins(who: str, check: Check) -> str:
 
 
 def answer(evidence: Evidence) -> Answer:
-    played = evidence.table
+    played = evidence.main_arm
     checks = first, youngest, gap = [
         metric_check(name, played, evidence.thresholds)
         for name in ("first_seat_edge", "youngest_edge", "seat_spread")
@@ -56,6 +56,5 @@ QUESTION = Question(
     "Turn order",
     "Does turn order or age decide it?",
     ("seat_edge", "age_edge", "seat_spread"),
-    lambda cast: [cast.table()],
     answer,
 )

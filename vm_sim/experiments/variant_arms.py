@@ -5,19 +5,21 @@ from dataclasses import replace
 from functools import cache
 from typing import TYPE_CHECKING
 
+from reports.measures.judging import FEWEST_TO_JUDGE
 from reports.measures.metrics import METRICS, Metric, metric_named, tallies_for
-from reports.wording.captions import FEWEST_TO_JUDGE
-from reports.wording.rule_changes import bots_keep_seats, label, skill_arm
+from reports.measures.variant_figures import bots_keep_seats
+from reports.wording.rule_changes import label
 from simulator.basics.errors import InputError
 from simulator.basics.values import normal_key, shown
 from simulator.records.arms import Arm, Entrant, one_against
-from simulator.records.record import Settings
+from simulator.records.commands.rule_variants import VariantsOutcome, VariantsRecord, skill_arm
+from simulator.records.record import Record, Settings
 from simulator.records.tallies import Played
 from simulator.rules.building import change_rules
 from simulator.rules.keys import Value
 from simulator.rules.model import Rules
 from strategies.loading.entrants import builtin
-from vm_sim.options.experiment import Option, users_lineup_arm
+from vm_sim.options.experiment import Option, Plan, Request, users_lineup_arm
 
 if TYPE_CHECKING:
     from simulator.running.runner import Runner
@@ -43,7 +45,7 @@ def texts_in(given: object, option: str) -> list[str]:
     return [str(text) for text in texts]
 
 
-def _read_metrics(given: object, rules: Rules) -> list[str]:
+def _read_metrics(given: object, _: Request) -> list[str]:
     names = [name for text in texts_in(given, "--metric") for name in text.split(",")]
     return list(dict.fromkeys(metric_named(normal_key(name)).name for name in names))
 
@@ -80,8 +82,8 @@ def _yardsticks() -> tuple[Entrant, Entrant]:
 def arms_for(name: str, rules: Rules, settings: Settings, metrics: Sequence[Metric]) -> list[Arm]:
     """The arms that measure these metrics under one variant, keeping no other tallies."""
     turns = METRICS["turns"]  # They show whether two variants played the very same games.
-    at_table = tallies_for([turns, *(metric for metric in metrics if not metric.own_arm)])
-    arms = [replace(users_lineup_arm(name, rules, settings), keep=at_table)]
+    of_lineup = tallies_for([turns, *(metric for metric in metrics if not metric.own_arm)])
+    arms = [replace(users_lineup_arm(name, rules, settings), keep=of_lineup)]
     if own := [metric for metric in metrics if metric.own_arm]:
         arm = one_against(skill_arm(name), rules, *_yardsticks())
         arms.append(replace(arm, keep=tallies_for([turns, *own])))
@@ -99,3 +101,25 @@ def played_by_name(
     runner: "Runner", arms: Sequence[Arm], deals: int | Sequence[int], stage: str = ""
 ) -> dict[str, Played]:
     return {played.arm.name: played for played in runner.play(arms, deals, stage)}
+
+
+def names_of(metrics: Iterable[Metric]) -> list[str]:
+    return [metric.name for metric in metrics]
+
+
+def plan_of_variants(
+    settings: Settings,
+    variants: Mapping[str, Rules],
+    metrics: Sequence[Metric],
+    games: int,
+    outcome: VariantsOutcome,
+) -> Plan:
+    """Every variant, given by the name of its arm, plays the same deals."""
+    arms = [
+        arm for name, rules in variants.items() for arm in arms_for(name, rules, settings, metrics)
+    ]
+
+    def play(runner: "Runner") -> VariantsRecord:
+        return Record(settings, played_by_name(runner, arms, games), outcome)
+
+    return Plan(len(arms) * games, play)

@@ -1,17 +1,18 @@
 """`audit`: is the game balanced? The questions are in reports/commands/audit/questions."""
 
 from collections.abc import Iterable
+from functools import partial
 from typing import TYPE_CHECKING, Unpack
 
-from reports.commands.audit.question import Cast, Question, Run, all_questions
+from reports.commands.audit.question import all_questions, questions_named
 from reports.measures.totals import finished_games
 from simulator.basics.errors import InputError, did_you_mean
 from simulator.basics.values import normal_key, shown, unquoted
-from simulator.records.record import Record, Settings
-from simulator.rules.model import Rules
-from strategies.builtin import COMPETENT, STYLE_NAMES
-from strategies.loading.entrants import builtin
-from vm_sim.options.experiment import Experiment, Lineup, Option, Plan
+from simulator.records.arms import Arm
+from simulator.records.commands.audit import AuditOutcome, AuditRecord, AuditSettings
+from simulator.records.record import Record
+from vm_sim.experiments.audit.runs import runs_for
+from vm_sim.options.experiment import Experiment, Lineup, Option, Plan, Request
 from vm_sim.options.shared import Shared
 from vm_sim.options.thresholds import GivenThresholds, threshold_option
 from vm_sim.pipeline.result import Result
@@ -43,7 +44,7 @@ def audit(
     return run_experiment(AUDIT, shared, {"only": only, "threshold": threshold})
 
 
-def _read_only(given: object, _: Rules) -> list[str]:
+def _read_only(given: object, _: Request) -> list[str]:
     texts = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
     choose = f" Choose from {', '.join(QUESTIONS)}."
     if not all(isinstance(text, str) for text in texts):
@@ -59,46 +60,34 @@ def _read_only(given: object, _: Rules) -> list[str]:
     return [name for name in QUESTIONS if name in names]
 
 
-def _asked(settings: Settings) -> dict[str, Question]:
-    return {name: QUESTIONS[name] for name in _read_only(settings.options["only"], settings.rules)}
-
-
-def _runs(settings: Settings) -> list[Run]:
-    cast = Cast(settings.rules, settings.bots[0], builtin, STYLE_NAMES, COMPETENT)
-    runs = (run for question in _asked(settings).values() for run in question.runs(cast))
-    return list({run.arm.name: run for run in runs}.values())
-
-
-def _deals(settings: Settings, runs: list[Run]) -> list[int]:
-    return [-(-(settings.games or DEFAULT_GAMES) // run.split) for run in runs]
-
-
-def _plan(settings: Settings) -> Plan:
+def _plan(settings: AuditSettings) -> Plan:
     if settings.fixed_seats:
         raise InputError(
             "audit moves each odd player round the seats, so that no seat's edge is taken for "
             "a card's or a bot's. Leave out --fixed-seats."
         )
-    return Plan(sum(_deals(settings, _runs(settings))))
+    runs = runs_for(questions_named(settings.options.only), settings.rules, settings.bots[0])
+    deals = [-(-(settings.games or DEFAULT_GAMES) // run.split) for run in runs]
+    return Plan(sum(deals), partial(_play, settings, [run.arm for run in runs], deals))
 
 
-def _play(settings: Settings, runner: "Runner") -> Record:
-    runs = _runs(settings)
-    arms, deals = [run.arm for run in runs], _deals(settings, runs)
-    notes: dict[str, object] = {"questions": list(_asked(settings))}
+def _play(
+    settings: AuditSettings, arms: list[Arm], deals: list[int], runner: "Runner"
+) -> AuditRecord:
+    given_up_after = None
     played = runner.play(arms, [min(count, TRIAL_GAMES) for count in deals])
     if any(map(finished_games, played)):
         played = runner.play(arms, deals)
     elif max(deals) > TRIAL_GAMES:
-        notes["given_up_after"] = TRIAL_GAMES
-    return Record(settings, {each.arm.name: each for each in played}, notes)
+        given_up_after = TRIAL_GAMES
+    outcome = AuditOutcome(settings.options.only, given_up_after)
+    return Record(settings, {each.arm.name: each for each in played}, outcome)
 
 
 _JUDGED_BY = dict.fromkeys(name for each in QUESTIONS.values() for name in each.thresholds)
 AUDIT = Experiment(
     "audit",
     _plan,
-    _play,
     DEFAULT_GAMES,
     lineup=Lineup.ONE,
     options={

@@ -1,0 +1,53 @@
+"""Where Berrys and meat come from and go. Sources equal sinks plus what is held at the end."""
+
+from typing import Literal, NamedTuple
+
+from simulator.records.tallies import Played
+
+RESOURCES = ("berrys", "meat")
+Kind = Literal["source", "sink", "held", "transfer"]
+KINDS: tuple[Kind, ...] = ("source", "sink", "held", "transfer")
+
+
+class Flow(NamedTuple):
+    resource: str
+    name: str  # of its row in the economy table
+    kind: Kind
+    tally: str  # which counts the amount
+
+
+class Purchase(NamedTuple):
+    item: str
+    bought: str  # the tally of how many
+    paid: str  # and of the Berrys
+
+
+FLOWS = (
+    Flow("berrys", "at_start", "source", "events.berrys_at_start"),
+    Flow("berrys", "from_fights", "source", "events.berrys_from_fights"),
+    Flow("berrys", "from_islands", "source", "events.berrys_from_islands"),
+    Flow("berrys", "from_vouchers", "source", "events.berrys_from_vouchers"),
+    Flow("berrys", "from_wheel", "source", "events.berrys_from_wheel"),
+    Flow("berrys", "on_cards", "sink", "events.berrys_on_cards"),
+    Flow("berrys", "on_launchers", "sink", "events.berrys_on_launchers"),
+    Flow("berrys", "on_meat", "sink", "events.berrys_on_meat"),
+    Flow("berrys", "at_end", "held", "berrys_left"),
+    Flow("berrys", "stolen", "transfer", "events.berrys_stolen"),
+    Flow("meat", "at_start", "source", "events.meat_at_start"),
+    Flow("meat", "bought", "source", "events.meat_bought"),
+    Flow("meat", "from_islands", "source", "events.meat_from_islands"),
+    Flow("meat", "on_launches", "sink", "events.meat_on_launches"),
+    Flow("meat", "at_end", "held", "meat_left"),
+    Flow("meat", "stolen", "transfer", "events.meat_stolen"),
+)
+PURCHASES = (
+    Purchase("cards", "events.cards_bought", "events.berrys_on_cards"),
+    Purchase("launchers", "events.launchers_bought", "events.berrys_on_launchers"),
+    Purchase("meat", "events.meat_bought", "events.berrys_on_meat"),
+)
+
+
+def flows_of(played: Played) -> list[Flow]:
+    """Those that the arm tallied, in the order of the economy table."""
+    tallied = (flow for flow in FLOWS if flow.tally in played.tallies)
+    return sorted(tallied, key=lambda flow: (flow.resource, KINDS.index(flow.kind), flow.name))

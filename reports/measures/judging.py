@@ -1,0 +1,43 @@
+"""When games are fit to judge by, and whether a figure or a change passes. Light to import."""
+
+from typing import Literal
+
+from reports.measures.metrics import Metric
+from reports.measures.statistics import Estimate
+from reports.measures.thresholds import THRESHOLDS
+from reports.measures.totals import finished_games, total
+from simulator.records.tallies import Played
+
+Answer = Literal["yes", "undecided", "no"]
+
+UNFINISHED_LIMIT = THRESHOLDS["unfinished"].problem
+# In a smaller run, the one interval in twenty that misses would read as a huge effect.
+FEWEST_TO_JUDGE = 200
+
+
+def unfinished_games(played: Played) -> int:
+    return total(played, "unfinished") if "unfinished" in played.tallies else 0
+
+
+def lengths_mislead(played: Played) -> bool:
+    """Lengths cover finished games, so they say little once many games are not."""
+    return unfinished_games(played) > UNFINISHED_LIMIT * played.games
+
+
+def inside(estimate: Estimate, least: float, most: float) -> Answer:
+    """A yes and a no each need the whole interval."""
+    if least <= estimate.low and estimate.high <= most:
+        return "yes"
+    return "no" if estimate.high < least or estimate.low > most else "undecided"
+
+
+def too_few(*arms: Played) -> bool:
+    return any(finished_games(played) < FEWEST_TO_JUDGE for played in arms)
+
+
+def matters(metric: Metric, change: Estimate, *arms: Played) -> Answer:
+    """Whether players would notice. Unfinished games distort whatever rests on finished ones."""
+    if metric.of_finished and (any(map(lengths_mislead, arms)) or too_few(*arms)):
+        return "undecided"
+    answers: dict[Answer, Answer] = {"yes": "no", "no": "yes", "undecided": "undecided"}
+    return answers[inside(change, -metric.matters, metric.matters)]

@@ -1,0 +1,63 @@
+"""What each command hands to its report: its options, its outcome and the names of its arms.
+
+All three are stored, so no name here may change. A stored run that lacks a field takes the field's
+default, which must therefore say what such a run did. `Option.default` is for new runs.
+"""
+
+from collections.abc import Mapping
+from dataclasses import asdict, fields
+from typing import Any, NamedTuple
+
+from pydantic import TypeAdapter
+
+from simulator.records.commands.audit import AuditOptions, AuditOutcome
+from simulator.records.commands.check import CheckOutcome
+from simulator.records.commands.compare import CompareOutcome
+from simulator.records.commands.diff import DiffOptions
+from simulator.records.commands.readings import ReadingsOptions, ReadingsOutcome
+from simulator.records.commands.rule_variants import VariantsOutcome
+from simulator.records.commands.run import RunOutcome
+from simulator.records.commands.sensitivity import SensitivityOptions, SensitivityOutcome
+from simulator.records.commands.sweep import SweepOptions
+from simulator.records.commands.train import TrainOptions, TrainOutcome
+from simulator.records.commands.tune import TuneOptions, TuneOutcome
+from simulator.records.record import NoOptions
+
+
+class Types(NamedTuple):
+    options: type
+    outcome: type
+
+
+TYPES = {
+    "run": Types(NoOptions, RunOutcome),
+    "compare": Types(NoOptions, CompareOutcome),
+    "audit": Types(AuditOptions, AuditOutcome),
+    "diff": Types(DiffOptions, VariantsOutcome),
+    "sweep": Types(SweepOptions, VariantsOutcome),
+    "sensitivity": Types(SensitivityOptions, SensitivityOutcome),
+    "readings": Types(ReadingsOptions, ReadingsOutcome),
+    "tune": Types(TuneOptions, TuneOutcome),
+    "check": Types(NoOptions, CheckOutcome),
+    "train": Types(TrainOptions, TrainOutcome),
+}
+# A newer version's command has no report here, but its games can still be replayed.
+UNKNOWN = Types(NoOptions, NoOptions)
+
+
+def options_to_json(options: Any) -> dict[str, Any]:
+    return asdict(options)
+
+
+def options_from_json(command: str, stored: Mapping[str, Any]) -> Any:
+    return TypeAdapter(TYPES.get(command, UNKNOWN).options).validate_python(stored)
+
+
+def outcome_to_json(outcome: Any) -> dict[str, Any]:
+    """Without the fields that have their defaults."""
+    defaults = {field.name: field.default for field in fields(outcome)}
+    return {name: value for name, value in asdict(outcome).items() if value != defaults[name]}
+
+
+def outcome_from_json(command: str, stored: Mapping[str, Any]) -> Any:
+    return TypeAdapter(TYPES.get(command, UNKNOWN).outcome).validate_python(stored)

@@ -1,0 +1,31 @@
+"""What `audit` hands to its report."""
+
+from dataclasses import dataclass
+
+from simulator.records.record import Record, Settings
+from simulator.rules.limits import MAX_PLAYERS
+
+# The bot in every seat. Entrant 0 moves round the seats, as the control of each handicap.
+MAIN_ARM = "table"
+# Families of arms. What follows the prefix is a card, a count, a bot, or two styles.
+BLANK_CARD, PLAYERS, LADDER, STYLES = "blank-", "players-", "ladder-", "style-"
+# In each of these arms, one player gives up one kind of choice.
+NEVER_BUY_CARDS, NEVER_ATTACK = "never-buy-cards", "never-attack"
+SAIL_AT_RANDOM, GUESS_AT_RANDOM = "sail-at-random", "guess-at-random"
+PLAYER_COUNTS = range(2, MAX_PLAYERS + 1)
+
+
+@dataclass(frozen=True)
+class AuditOptions:
+    only: list[str]  # the questions to ask
+    threshold: dict[str, float]  # the lines that were moved, such as "minutes.watch"
+
+
+@dataclass(frozen=True)
+class AuditOutcome:
+    questions: list[str]
+    given_up_after: int | None = None  # games of each arm, of which none finished
+
+
+AuditSettings = Settings[AuditOptions]
+AuditRecord = Record[AuditOptions, AuditOutcome]

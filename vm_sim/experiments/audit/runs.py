@@ -1,0 +1,104 @@
+"""The games that each of the audit's questions rests on."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from itertools import permutations
+from typing import NamedTuple
+
+from reports.commands.audit.questions.players import SHOWN
+from reports.commands.audit.questions.skill import STRONGEST
+from reports.measures.metrics import METRICS, WINS_ONLY, tallies_for
+from simulator.basics.errors import InputError
+from simulator.records.arms import Arm, Entrant, Handicap, lineup_arm, one_against
+from simulator.records.commands.audit import (
+    BLANK_CARD,
+    GUESS_AT_RANDOM,
+    LADDER,
+    MAIN_ARM,
+    NEVER_ATTACK,
+    NEVER_BUY_CARDS,
+    PLAYER_COUNTS,
+    PLAYERS,
+    SAIL_AT_RANDOM,
+    STYLES,
+)
+from simulator.rules.building import change_rules
+from simulator.rules.model import Rules
+from strategies.builtin import COMPETENT, STYLE_NAMES
+from strategies.loading.entrants import builtin
+
+RESTRICTIONS = {
+    NEVER_BUY_CARDS: Handicap(forbidden=("buy_card",)),
+    NEVER_ATTACK: Handicap(forbidden=("attack",)),
+    SAIL_AT_RANDOM: Handicap(at_random=("sail",)),
+    GUESS_AT_RANDOM: Handicap(at_random=("guess",)),
+}
+
+
+class Run(NamedTuple):
+    arm: Arm
+    split: int = 1  # it plays one of this many parts of --games
+
+
+def runs_for(questions: Iterable[str], rules: Rules, bot: Entrant) -> list[Run]:
+    """Questions that ask for an arm of one name share its games."""
+    runs = (run for name in questions for run in RUNS.get(name, _main)(rules, bot))
+    return list({run.arm.name: run for run in runs}.values())
+
+
+def _main(rules: Rules, bot: Entrant) -> Iterator[Run]:
+    control = bot.handicapped(f"{bot.name} (control)", Handicap())
+    yield Run(one_against(MAIN_ARM, rules, control, bot))
+
+
+def _alone(name: str, rules: Rules, lone: Entrant, others: Entrant, split: int = 1) -> Run:
+    return Run(replace(one_against(name, rules, lone, others), keep=WINS_ONLY), split)
+
+
+def _handicapped(name: str, rules: Rules, bot: Entrant, handicap: Handicap) -> Run:
+    """The games of the main arm, but for one player's handicap."""
+    return _alone(name, rules, bot.handicapped(f"{bot.name} ({name})", handicap), bot)
+
+
+def _styles(rules: Rules, _: Entrant) -> Iterator[Run]:
+    for lone, rest in permutations(map(builtin, STYLE_NAMES), 2):
+        yield _alone(f"{STYLES}{lone.name}-{rest.name}", rules, lone, rest, len(STYLE_NAMES) - 1)
+
+
+def _skill(rules: Rules, _: Entrant) -> Iterator[Run]:
+    for rung in ("random", "child", COMPETENT, STRONGEST):
+        yield _alone(LADDER + rung, rules, builtin(rung), builtin("baseline"))
+
+
+def _cards(rules: Rules, bot: Entrant) -> Iterator[Run]:
+    yield from _main(rules, bot)
+    for card, copies in rules.deck:
+        if copies:
+            yield _handicapped(BLANK_CARD + card, rules, bot, Handicap(blank_cards=(card,)))
+
+
+def _choices(rules: Rules, bot: Entrant) -> Iterator[Run]:
+    yield from _main(rules, bot)
+    for name, handicap in RESTRICTIONS.items():
+        yield _handicapped(name, rules, bot, handicap)
+
+
+def _players(rules: Rules, bot: Entrant) -> Iterator[Run]:
+    yield from _main(rules, bot)
+    keep = tallies_for(METRICS[name] for name in SHOWN)
+    for players in (count for count in PLAYER_COUNTS if count != rules.players):
+        try:
+            other = change_rules(rules, {"players": players})
+        except InputError:
+            continue  # The report says why.
+        yield Run(replace(lineup_arm(f"{PLAYERS}{players}", other, [bot]), keep=keep))
+
+
+# By question. One that is not listed rests on the main arm alone.
+RUNS: dict[str, Callable[[Rules, Entrant], Iterable[Run]]] = {
+    "styles": _styles,
+    "skill": _skill,
+    "cards": _cards,
+    "choices": _choices,
+    "players": _players,
+}
