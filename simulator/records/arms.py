@@ -1,14 +1,18 @@
-"""What is played: rules, who sits where, and under what handicap. Plain data, with no code."""
+"""What is played: rules, who sits where, and under what handicap. Plain data, with no code.
+
+Before adding a field here, read additions.py.
+"""
 
 import hashlib
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from itertools import permutations
 from typing import Any, Literal
 
 from simulator.game.choices import ATTACK_PLAYS, BUY_CARD
-from simulator.game.events import Event
+from simulator.records import format_1
+from simulator.records.additions import added_fields
 from simulator.rules.keys import identity
 from simulator.rules.model import Rules
 
@@ -25,6 +29,10 @@ class Handicap:
     forbidden: tuple[str, ...] = ()  # keys of FORBIDDABLE
     blank_cards: tuple[str, ...] = ()  # keys of Card: they go under the deck as they are drawn
     at_random: tuple[str, ...] = ()  # keys of Decision: they are made by lot
+
+    def to_json(self) -> dict[str, Any]:
+        first = {name: getattr(self, name) for name in format_1.FIELDS["Handicap"]}
+        return first | added_fields(self)
 
 
 @dataclass(frozen=True)
@@ -44,7 +52,8 @@ class Entrant:
 
     def identity(self) -> list[Any]:
         """All that bears on how this entrant plays."""
-        return [self.kind, dict(self.parameters), self.source_hash, asdict(self.handicap)]
+        parts = [self.kind, dict(self.parameters), self.source_hash, self.handicap.to_json()]
+        return [*parts, *added_fields(self).items()]
 
     def handicapped(self, name: str, handicap: Handicap) -> "Entrant":
         return replace(self, name=name, handicap=handicap)
@@ -77,8 +86,9 @@ class Arm:
             [entrant.identity() for entrant in self.entrants],
             self.seatings,
             self.games_per_deal,
-            # Stored tallies that lack a newer event must not be added to.
-            sorted(Event.__members__ if self.keep is None else self.keep),
+            # Format 1 wrote "all tallies" as the events of its day.
+            sorted(map(str.upper, format_1.EVENTS) if self.keep is None else self.keep),
+            *added_fields(self).items(),
         ]
         return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:20]
 

@@ -1,7 +1,7 @@
 """One arm's share of a request: cut into tasks by measured time, and merged in order of deals."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from simulator.engine.bot_interface import BotError
 from simulator.engine.chunks import Chunk
@@ -17,8 +17,12 @@ PATIENCE = 16
 
 
 class Job:
-    def __init__(self, key: str, played: Played, deals: int) -> None:
+    def __init__(
+        self, key: str, played: Played, deals: int, known_tallies: Collection[str] | None = None
+    ) -> None:
         self.key, self.played, self.deals = key, played, deals
+        # A tally that the stored games lack would cover only the later ones, so it is dropped.
+        self._wanted = set(played.tallies) or known_tallies
         self.saved_deals = played.deals
         self.pace: float | None = None  # seconds for a game
         self._uncut = [range(played.deals, deals)] if played.deals < deals else []
@@ -64,6 +68,7 @@ class Job:
             if isinstance(chunk, BotError):
                 raise chunk
             yield chunk
+            names = [name for name in chunk.tallies if not self._wanted or name in self._wanted]
+            tallies = merge(self.played.tallies, {name: chunk.tallies[name] for name in names})
             # One assignment, so that an interrupt never finds the count and the tallies apart.
-            tallies = merge(self.played.tallies, chunk.tallies)
             self.played = Played(self.played.arm, self.played.seed, deals.stop, tallies)

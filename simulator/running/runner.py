@@ -10,9 +10,10 @@ from dataclasses import replace
 from typing import Any
 
 from simulator.basics.errors import VmSimError
-from simulator.basics.version import ENGINE_VERSION
+from simulator.basics.version import ENGINE_VERSION, FORMAT
 from simulator.engine.bot_interface import Binder
 from simulator.engine.chunks import get_ready
+from simulator.records import format_1
 from simulator.records.arms import Arm
 from simulator.records.tallies import Played
 from simulator.running.jobs import Job
@@ -40,12 +41,15 @@ class Runner:
         store: Store,
         rows: GameRows | None = None,
         progress: Progress | None = None,
+        began_in_format: int = FORMAT,
     ) -> None:
         self.seed = seed
         self.seconds = 0.0  # spent playing, without compiling
         self.games_played = 0  # by this runner, so without those found stored
         self._bind, self._pool, self._store, self._rows = bind, pool, store, rows
         self._progress, self._expected, self._games_found = progress, 0, 0
+        self._known_tallies = format_1.TALLIES if began_in_format == 1 else None
+        self._kept_before = store.tallies_kept()
         self._pace = dict(FIRST_PACE)
         self._named: dict[str, tuple[str, int]] = {}  # each arm's key, and the most deals asked
         self._counted: dict[str, int] = {}  # by key, the deals that the progress includes
@@ -64,7 +68,7 @@ class Runner:
 
         A stage has a seed of its own, derived from the run's, for measuring on fresh games.
         """
-        seed = stage_seed(self.seed, stage)
+        seed, arms = stage_seed(self.seed, stage), [self._as_begun(arm) for arm in arms]
         counts = [deals] * len(arms) if isinstance(deals, int) else [int(each) for each in deals]
         if min(counts, default=1) < 1:
             raise ValueError("an arm must play at least one deal")
@@ -117,6 +121,13 @@ class Runner:
         if self._rows:
             self._rows.keep_only(dict(self._named.values()))
 
+    def _as_begun(self, arm: Arm) -> Arm:
+        """A resumed run keeps the tallies that it began with, whatever today's metrics ask for."""
+        keep = self._kept_before.get(arm.name, arm.keep)
+        if keep is not None and self._known_tallies:
+            keep &= self._known_tallies
+        return arm if keep == arm.keep else replace(arm, keep=keep)
+
     def _enrol(self, arm: Arm, seed: int, deals: int) -> str:
         """Record the arm by name, and give the key under which its tallies are stored."""
         # Kept rows carry names, so then arms that differ only in their names are each played.
@@ -136,7 +147,7 @@ class Runner:
         counted = self._counted.get(key, 0)
         self._games_found += max(stored - counted, 0) * arm.games_per_deal
         self._counted[key] = max(counted, deals)
-        return Job(key, Played(arm, seed, stored, tallies), deals)
+        return Job(key, Played(arm, seed, stored, tallies), deals, self._known_tallies)
 
     def _play_jobs(self, jobs: list[Job]) -> None:
         by_kind: dict[bool, list[Job]] = {}

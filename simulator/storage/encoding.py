@@ -5,11 +5,11 @@ import json
 import math
 import zlib
 from collections.abc import Mapping
-from dataclasses import asdict
 from typing import Any
 
 import numpy as np
 
+from simulator.records.additions import added_fields, read_added_fields
 from simulator.records.arms import Arm, Entrant, Handicap
 from simulator.records.commands import options_from_json, options_to_json
 from simulator.records.record import Settings
@@ -66,6 +66,7 @@ def pack_arm(arm: Arm, sources: Sources) -> bytes:
         "seatings": arm.seatings,
         "games_per_deal": arm.games_per_deal,
         "keep": None if arm.keep is None else sorted(arm.keep),
+        **added_fields(arm),
     }
     return zlib.compress(json.dumps(plain).encode())
 
@@ -78,8 +79,18 @@ def unpack_arm(packed: bytes, sources: Mapping[str, str]) -> Arm:
         entrants=tuple(_entrant_from_json(entrant, sources) for entrant in plain["entrants"]),
         seatings=tuple(tuple(seating) for seating in plain["seatings"]),
         games_per_deal=plain["games_per_deal"],
-        keep=None if plain["keep"] is None else frozenset(plain["keep"]),
+        keep=_keep_in(plain),
+        **read_added_fields(Arm, plain),
     )
+
+
+def unpack_keep(packed: bytes) -> frozenset[str] | None:
+    """Just the `keep` of a packed arm."""
+    return _keep_in(json.loads(zlib.decompress(packed)))
+
+
+def _keep_in(plain: Json) -> frozenset[str] | None:
+    return None if plain["keep"] is None else frozenset(plain["keep"])
 
 
 def pack_tallies(tallies: Tallies) -> bytes:
@@ -122,7 +133,8 @@ def _entrant_to_json(entrant: Entrant, sources: Sources) -> Json:
         "source_hash": entrant.source_hash,
         "path": entrant.path,
         "source": source,
-        "handicap": asdict(entrant.handicap),
+        "handicap": entrant.handicap.to_json(),
+        **added_fields(entrant),
     }
 
 
@@ -135,5 +147,15 @@ def _entrant_from_json(stored: Json, sources: Mapping[str, str]) -> Entrant:
         source_hash=stored["source_hash"],
         path=stored["path"],
         source=sources[stored["source"]] if stored["source"] else "",
-        handicap=Handicap(**{name: tuple(keys) for name, keys in stored["handicap"].items()}),
+        handicap=_handicap_from_json(stored["handicap"]),
+        **read_added_fields(Entrant, stored),
+    )
+
+
+def _handicap_from_json(stored: Json) -> Handicap:
+    return Handicap(
+        forbidden=tuple(stored["forbidden"]),
+        blank_cards=tuple(stored["blank_cards"]),
+        at_random=tuple(stored["at_random"]),
+        **read_added_fields(Handicap, stored),
     )

@@ -20,6 +20,7 @@ from simulator.storage.encoding import (
     pack_arm,
     pack_tallies,
     unpack_arm,
+    unpack_keep,
     unpack_tallies,
 )
 
@@ -89,6 +90,12 @@ class Store:
     def arm_names(self) -> list[str]:
         with self._explaining():
             return [name for (name,) in self._db.execute("SELECT name FROM arms ORDER BY rowid")]
+
+    def tallies_kept(self) -> dict[str, frozenset[str] | None]:
+        """The `keep` of each arm that was begun, by the arm's name."""
+        with self._explaining():
+            rows = self._db.execute("SELECT name, arm FROM arms")
+            return {name: unpack_keep(arm) for name, arm in rows}
 
     def arm(self, name: str) -> tuple[Arm, int, int]:
         """An arm, its seed, and the games that it was to play."""

@@ -11,7 +11,7 @@ from simulator.basics.errors import InputError
 from simulator.basics.values import normal_key, shown
 from simulator.rules.building import change_rules
 from simulator.rules.changes import find_key, read_value
-from simulator.rules.keys import KEYS, SECTIONS, Key, Value, value_of
+from simulator.rules.keys import KEYS, PLACES, SECTIONS, Key, Value, value_of
 from simulator.rules.model import Rules
 from vm_sim.experiments.variant_arms import texts_in
 from vm_sim.options.parsing import MAX_POINTS, parse_vary
@@ -43,7 +43,7 @@ def spans_in(given: object) -> list[str]:
     for text in texts_in(given, "--vary"):
         for span in [text] if "=" in text else text.split(","):
             group = normal_key(span.strip().removesuffix("*").removesuffix("."))
-            members = [key for key in KEYS if key.startswith(f"{group}.")]
+            members = [key for key in KEYS if key.startswith(f"{group}.") and key != PLACES]
             spans += members if group in SECTIONS else [span]
     return spans
 

@@ -19,7 +19,7 @@ from simulator.records.commands.readings import (
 from simulator.records.commands.rule_variants import IN_FORCE, skill_arm
 from simulator.records.record import Record
 from simulator.rules.building import change_rules
-from simulator.rules.keys import KEYS, Value, is_assumed, value_of
+from simulator.rules.keys import KEYS, Value, is_assumed, keys_of, value_of
 from simulator.rules.limits import MAX_AMOUNT
 from simulator.rules.model import Rules
 from simulator.running.schedules import balanced_table
@@ -80,7 +80,7 @@ def _other_values(rules: Rules, name: str) -> list[Value]:
 
 
 def _readings(rules: Rules) -> Iterator[Reading]:
-    for key in KEYS:
+    for key in keys_of(rules):
         for value in _other_values(rules, key) if is_assumed(rules, key) else ():
             if value != value_of(rules, key):
                 yield Reading(key, value)

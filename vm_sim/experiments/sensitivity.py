@@ -12,7 +12,7 @@ from simulator.records.commands.sensitivity import (
     SensitivitySettings,
     Span,
 )
-from simulator.rules.keys import KEYS, Value, value_of
+from simulator.rules.keys import KEYS, Value, keys_of, value_of
 from simulator.rules.model import Rules
 from vm_sim.experiments.key_ranges import is_number, low_and_high, refuse_repeats, spans_in
 from vm_sim.experiments.variant_arms import (
@@ -71,7 +71,7 @@ def _moves(settings: SensitivitySettings) -> tuple[list[Move], dict[str, str]]:
     """The keys that move; and for each key that is skipped, why."""
     asked = settings.options.vary
     moves, skipped = [], {}
-    for key, low, high in asked or map(Span, KEYS):
+    for key, low, high in asked or map(Span, keys_of(settings.rules)):
         if not asked and (why := _left_alone(key, settings)):
             skipped[key] = why
             continue

@@ -76,9 +76,11 @@ def _differences(
     for name in ("seed", "fixed_seats", "keep_games"):
         if (given := getattr(request, name)) is not None:
             yield from _compared(dashed(name), getattr(stored, name), given)
-    before = rules_to_json(stored.rules)
-    for key, value in rules_to_json(request.rules).items():
-        yield from _compared(key, before[key], value)
+    # No rules file can ask for the flat clock of format 1, so lacking it is no difference.
+    rules = request.rules.model_copy(update={"flat_clock": stored.rules.flat_clock})
+    before, now = rules_to_json(stored.rules), rules_to_json(rules)
+    for key in before | now:
+        yield from _compared(key, before.get(key), now.get(key))
     if request.bots:
         yield from _bot_differences(stored.bots, request.bots)
     options = as_stored(options_to_json(stored.options))

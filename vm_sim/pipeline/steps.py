@@ -128,7 +128,7 @@ def _play(
     keeps_games = folder and settings.keep_games
     rows = GameRows(folder.path, settings.command != "run") if folder and keeps_games else None
     with closing(folder.store() if folder else Store()) as store, progress_bar() as progress:
-        runner = Runner(settings.seed, bind, pool, store, rows, progress)
+        runner = Runner(settings.seed, bind, pool, store, rows, progress, settings.began_in_format)
         runner.expect(plan.games)
         try:
             record = plan.play(runner)

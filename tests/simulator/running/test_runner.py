@@ -178,3 +178,25 @@ def test_progress_counts_each_game_once(threads):
         runner.play([arm_named("a")], deals)
     assert seen == sorted(seen)
     assert seen[-1] == (400, 100, 400)
+
+
+def test_stored_games_gain_no_tally_that_would_cover_only_later_ones():
+    arm = arm_named("a")
+    with closing(Store()) as store, closing(Threads(bind, 1)) as pool:
+        runner = Runner(SEED, bind, pool, store)
+        (early,) = runner.play([arm], 20)
+        (key,) = store._db.execute("SELECT key FROM progress").fetchone()
+        del early.tallies["comebacks"]  # As if an earlier release had not counted them.
+        store.put(key, early, asked_for=True)
+        (extended,) = Runner(SEED, bind, pool, store).play([arm], 50)
+    assert extended.tallies.keys() == early.tallies.keys()
+    assert extended.tallies["games"].sum() == 50
+
+
+def test_an_arm_that_now_wants_more_tallies_goes_on_with_its_own():
+    arm = replace(arm_named("a"), keep=frozenset({"games"}))
+    with closing(Store()) as store, closing(Threads(bind, 1)) as pool:
+        Runner(SEED, bind, pool, store).play([arm], 20)
+        resumed = Runner(SEED, bind, pool, store)
+        (extended,) = resumed.play([replace(arm, keep=frozenset({"games", "turns"}))], 50)
+    assert (resumed.games_played, list(extended.tallies)) == (30, ["games"])

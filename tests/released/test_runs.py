@@ -1,0 +1,139 @@
+"""Run folders that release 0.1.0 wrote open, report, replay and resume as they did then."""
+
+import csv
+import json
+import platform
+import re
+import shutil
+from contextlib import closing
+from importlib.metadata import version
+from pathlib import Path
+
+import pyarrow.parquet as pq
+import pytest
+
+import vm_sim
+from simulator.records import format_1
+from simulator.running.runner import Runner
+from simulator.storage.folder import Folder
+from tests.released import observing
+from tests.released.comparing import assert_same_figures
+from tests.released.observing import HERE, function_for, script_bots
+
+pytestmark = pytest.mark.filterwarnings("error::vm_sim.VmSimWarning")
+
+CASES = sorted(path.stem for path in (HERE / "runs").glob("*.zip"))
+FINISHED = [case for case in CASES if not case.endswith("cut-off")]
+# The library that steers each search. Another version of it tries other candidates.
+SEARCHES = {"tune": "optuna", "train": "cmaes"}
+
+
+@pytest.fixture
+def games_played(monkeypatch):
+    counts, finish = [], Runner.finish
+    monkeypatch.setattr(
+        Runner, "finish", lambda self: (counts.append(self.games_played), finish(self))
+    )
+    return counts
+
+
+def skip_script_class_on_another_python(case, released):
+    if script_bots(case) and list(platform.python_version_tuple()[:2]) != released["python"]:
+        pytest.skip("a script's class is known by its bytecode, which each Python changes")
+
+
+def headers():
+    return {
+        path.name: next(csv.reader(path.read_text("utf-8-sig").splitlines()))
+        for path in Path("run/tables").glob("*.csv")
+    }
+
+
+@pytest.mark.parametrize("case", FINISHED)
+def test_it_reports_the_same_figures(case, unpack, games_played):
+    released, before = unpack(case), headers()
+    shutil.rmtree("run/tables")
+    assert_same_figures(observing.figures(vm_sim.report("run", charts=False)), released["reported"])
+    after = headers()
+    assert before and all(set(columns) <= set(after[name]) for name, columns in before.items())
+    assert not games_played
+
+
+@pytest.mark.parametrize("case", ["run", "audit", "diff"])
+def test_its_charts_and_page_are_drawn(case, unpack):
+    unpack(case)
+    assert vm_sim.report("run").charts
+    assert Path("run/report.html").stat().st_size and any(Path("run/charts").iterdir())
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_it_replays_the_same_games(case, unpack):
+    def game_in(transcript):
+        """Its turns and its end. The heading may say more about the rules."""
+        return transcript[re.search(r"^Turn 1\b", transcript, re.MULTILINE).start() :]
+
+    released = unpack(case)
+    skip_script_class_on_another_python(case, released)
+    for arm, transcript in released["replays"].items():
+        replayed = vm_sim.replay("run", game=5, arm=arm, **script_bots(case))
+        assert game_in(replayed) == game_in(transcript)
+
+
+@pytest.mark.parametrize("how", ["resumed", "extended"])
+@pytest.mark.parametrize("case", CASES)
+def test_it_goes_on_as_it_began(case, how, unpack, games_played):
+    released, command = unpack(case), case.split("-")[0]
+    skip_script_class_on_another_python(case, released)
+    if (library := SEARCHES.get(command)) and version(library) != released["libraries"][library]:
+        pytest.skip(f"it was searched with {library} {released['libraries'][library]}")
+    then = released[how]
+    options = then["asked"] | script_bots(case)
+    result = function_for(command)(out="run", resume=True, workers=1, charts=False, **options)
+
+    now = observing.stored("run")
+    assert now["arms"] == then["arms"], "it must plan the arms that it began with"
+    assert now["keys"] == then["keys"], "an arm's fingerprint has changed"
+    assert games_played == [then["played"]], "it must play just the games that are not stored"
+    assert_same_figures(observing.figures(result), then["figures"])
+    if "games" in then:
+        assert observing.digest_of_games("run", players=3) == then["games"]
+        assert len({tuple(pq.read_schema(part).names) for part in Path("run/games").iterdir()}) == 1
+
+    folder = Folder("run")
+    settings = folder.settings()
+    assert settings.began_in_format == 1
+    with closing(folder.store()) as store:
+        for played in store.record(settings).arms.values():
+            assert played.tallies.keys() == (played.arm.keep or format_1.TALLIES)
+    reopened = vm_sim.report("run", charts=False, write=False)
+    assert_same_figures(observing.figures(reopened), then["figures"])
+
+
+@pytest.mark.parametrize(
+    ("case", "options"),
+    [
+        ("run-bot-file", {"bots": "grudge.py,grudge.py:patience=0,baseline", "seed": 7}),
+        ("run-toml-bot", {"bots": "careful.toml,champion,child,random", "games": 300}),
+        (
+            "run-other-rules",
+            {"rules": {"ending": "collect", "players": 3, "confirmed": ["prices.card"]}},
+        ),
+        ("audit-some-questions", {"only": "length,money", "threshold": "minutes=60"}),
+        ("diff", {"change": "prices.card=2", "keep_games": True}),
+        ("diff-cut-off", {"against": {"launch.chance": 0.9}}),
+        ("sweep", {"vary": ["players=2..3", "prices.meat=1,2"]}),
+        ("sensitivity-cut-off", {"vary": ["prices", "board"]}),
+    ],
+)
+def test_the_command_that_began_it_resumes_it(case, options, unpack, games_played):
+    then = unpack(case)["resumed"]
+    shutil.copytree(HERE / "bots", ".", dirs_exist_ok=True)
+    function_for(case.split("-")[0])(out="run", resume=True, charts=False, **options)
+    assert games_played == [then["played"]]
+
+
+def test_a_resumed_run_is_stored_in_todays_format(unpack):
+    unpack("run-cut-off")
+    vm_sim.simulate(out="run", resume=True, charts=False)
+    run = json.loads(Path("run/run.json").read_text())
+    assert (run["format"], run["settings"]["began_in_format"]) == (2, 1)
