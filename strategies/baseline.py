@@ -7,19 +7,20 @@ from simulator.game.choices import (
     BUY_CARD,
     BUY_LAUNCHER,
     BUY_MEAT,
-    CARD_PLAYS,
-    FIRST_LAUNCH,
     FIRST_PLAY_OF,
     PLAYS_OF,
     STOP,
+    launch_of,
+    play_of,
 )
-from simulator.game.crew import obtained
+from simulator.game.conditions import obtained
 from simulator.game.launch import is_ready
+from simulator.game.legal import legal_aims
 from simulator.game.state import View
 from simulator.native import compiled
 from simulator.native.bits import first, has, members
 from simulator.native.vectors import place_of_least
-from simulator.rules.pieces import CREW_SIZE, Card
+from simulator.rules.pieces import Card
 
 OWN_CARDS = (Card.VOUCHER, Card.RECRUIT, Card.MIRROR)
 NUISANCES = (Card.STEAL_MEAT, Card.STEAL_BERRYS, Card.STORM, Card.CURRENT)
@@ -29,16 +30,20 @@ NUISANCES = (Card.STEAL_MEAT, Card.STEAL_BERRYS, Card.STORM, Card.CURRENT)
 def baseline_action(view: View) -> int:
     """What `baseline` would do next while preparing."""
     choices, me = view.choices, view.me
-    if choices & CARD_PLAYS:
+    printed = choices & view.box.printed_plays
+    if printed:
         for card in OWN_CARDS:
-            if choices & PLAYS_OF[card]:
+            if printed & PLAYS_OF[card]:
                 return FIRST_PLAY_OF[card]
-        for seat in targets_of(view, Card.STEAL_CREW):
+        for seat in _targets(view, printed, Card.STEAL_CREW):
             if view.players[seat].in_hand & ~obtained(me):
                 return FIRST_PLAY_OF[Card.STEAL_CREW] + seat
         for card in NUISANCES:
-            for seat in targets_of(view, card):
+            for seat in _targets(view, printed, card):
                 return FIRST_PLAY_OF[card] + seat
+    for card in view.box.designed_cards:
+        for seat in members(legal_aims(view, card), view.seat):
+            return play_of(card, seat)
     if not is_ready(view, me):
         wish = BUY_CARD
     elif not me.launcher:
@@ -46,14 +51,14 @@ def baseline_action(view: View) -> int:
     elif me.meat < view.rules.launch.meat:
         wish = BUY_MEAT
     else:
-        wish = FIRST_LAUNCH + first(me.in_hand)
+        wish = launch_of(first(me.in_hand))
     return wish if has(choices, wish) else STOP
 
 
 @compiled
-def targets_of(view: View, card: int) -> Iterable[int]:
-    """The seats on which an attack can be played now, clockwise."""
-    return members((view.choices & PLAYS_OF[card]) >> FIRST_PLAY_OF[card], view.seat)
+def _targets(view: View, plays: int, card: int) -> Iterable[int]:
+    """The seats on which a printed attack can be played now, clockwise."""
+    return members((plays & PLAYS_OF[card]) >> FIRST_PLAY_OF[card], view.seat)
 
 
 @compiled
@@ -66,7 +71,7 @@ def nearest_island(view: View) -> int:
 def most_plentiful(view: View, tokens: int) -> int:
     """Of a set of tokens, the one of which the bag holds most; the first on a tie."""
     best = first(tokens)
-    for token in range(1, CREW_SIZE):
+    for token in range(1, len(view.bag)):
         best = token if has(tokens, token) & (view.bag[token] > view.bag[best]) else best
     return best
 

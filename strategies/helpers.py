@@ -5,15 +5,14 @@ Seats and islands count from 0 here. A helper raises when given one that does no
 
 from collections.abc import Iterable
 
-from simulator.game import board, crew, launch, prepare, turn
-from simulator.game.choices import FIRST_LAUNCH, FIRST_PLAY_OF, SHIP, is_attack
+from simulator.game import board, conditions, launch, legal, prepare
+from simulator.game.choices import SHIP, UNAIMED, launch_of, play_of
 from simulator.game.state import View
 from simulator.native import compiled
 from simulator.native.bits import has, members, only
 from simulator.rules import luck
-from simulator.rules.limits import MAX_PLAYERS
+from simulator.rules.limits import MAX_CARD_KINDS, MAX_CREW, MAX_PLAYERS
 from simulator.rules.luck import Stream
-from simulator.rules.pieces import CARD_KINDS, CREW_SIZE
 
 LARGEST_BOUND = 1 << 31
 
@@ -21,36 +20,37 @@ LARGEST_BOUND = 1 << 31
 @compiled
 def can(view: View, choice: int) -> bool:
     """Whether a choice is legal in the decision in hand."""
-    return turn.is_legal(view, choice)
+    return legal.is_legal(view, choice)
 
 
 @compiled
 def legal_choices(view: View) -> Iterable[int]:
     """Each legal choice of the decision in hand, lowest first."""
-    return members(view.choices, 0)
+    return legal.each_choice(view)
 
 
 @compiled
 def launch_action(token: int) -> int:
     """The action that launches a token; under launch-together, the whole crew."""
-    _check_token(token)
-    return FIRST_LAUNCH + token
+    if not 0 <= token < MAX_CREW:
+        raise IndexError("there is no such crew token")
+    return launch_of(token)
 
 
 @compiled
 def play_action(card: int) -> int:
-    """The action that plays a card with no target."""
-    if not 0 <= card < CARD_KINDS or is_attack(card):
-        raise ValueError("play_action takes a card with no target; attacks need attack_action")
-    return FIRST_PLAY_OF[card]
+    """The action that plays a card whose player chooses no target."""
+    if not 0 <= card < MAX_CARD_KINDS:
+        raise ValueError("play_action takes a card")
+    return play_of(card, UNAIMED)
 
 
 @compiled
 def attack_action(card: int, seat: int) -> int:
     """The action that plays an attack on a seat."""
-    if not (0 <= card < CARD_KINDS and is_attack(card) and 0 <= seat < MAX_PLAYERS):
-        raise ValueError("attack_action takes a card that has a target, and a seat")
-    return FIRST_PLAY_OF[card] + seat
+    if not (0 <= card < MAX_CARD_KINDS and 0 <= seat < MAX_PLAYERS):
+        raise ValueError("attack_action takes a card and a seat")
+    return play_of(card, seat)
 
 
 @compiled
@@ -68,15 +68,15 @@ def opponents(view: View) -> Iterable[int]:
 @compiled
 def holds(view: View, seat: int, token: int) -> bool:
     """Whether a seat has this token in hand."""
-    _check_token(token)
+    _check_token(view, token)
     return has(view.players[seat].in_hand, token)
 
 
 @compiled
 def has_obtained(view: View, seat: int, token: int) -> bool:
     """Whether a seat has this token in hand or aboard."""
-    _check_token(token)
-    return has(crew.obtained(view.players[seat]), token)
+    _check_token(view, token)
+    return has(conditions.obtained(view.players[seat]), token)
 
 
 @compiled
@@ -88,7 +88,7 @@ def is_ready(view: View, seat: int) -> bool:
 @compiled
 def progress_of(view: View, seat: int) -> int:
     """How near a seat is to winning: one for each token in hand, and two for each aboard."""
-    return crew.progress(view.players[seat])
+    return conditions.progress(view.players[seat])
 
 
 @compiled
@@ -124,19 +124,19 @@ def ship_distance(view: View, goal: int) -> int:
 @compiled
 def hit_chance(view: View) -> float:
     """The chance of a hit from where your pawn stands."""
-    return launch.hit_chance_at(view, launch.cells_from_ship(view, view.me.x, view.me.y))
+    return launch.hit_chance_of(view, view.me, launch.cells_from_ship(view, view.me.x, view.me.y))
 
 
 @compiled
 def hit_chance_from(view: View, goal: int) -> float:
     """The chance of a hit from where you would land on an island, or by SHIP."""
-    return launch.hit_chance_at(view, ship_distance(view, goal))
+    return launch.hit_chance_of(view, view.me, ship_distance(view, goal))
 
 
 @compiled
 def random_choice(stream: Stream, view: View) -> int:
     """Any legal choice, all equally likely. Pass `self.luck`."""
-    return luck.any_member(stream, view.choices)
+    return legal.any_choice(stream, view)
 
 
 @compiled
@@ -154,8 +154,8 @@ def random_fraction(stream: Stream) -> float:
 
 
 @compiled
-def _check_token(token: int) -> None:
-    if not 0 <= token < CREW_SIZE:
+def _check_token(view: View, token: int) -> None:
+    if not 0 <= token < len(view.bag):
         raise IndexError("there is no such crew token")
 
 

@@ -27,12 +27,12 @@ def shuffle_row(row, length, dice):
 
 def other_secrets(game, dice):
     """They are mixed in the box, so that a leak at set-up shows too."""
-    shuffle_row(game.state.boxed_secrets, game.state.table.island_count, dice)
+    shuffle_row(game.state.table.box.secrets, game.state.table.island_count, dice)
     game.deal(game.deal_key)
 
 
 def other_deck(game, dice):
-    shuffle_row(game.state.boxed_deck, game.state.boxed_deck_size, dice)
+    shuffle_row(game.state.table.box.deck, game.state.table.box.deck_size, dice)
     game.deal(game.deal_key)
 
 

@@ -20,5 +20,6 @@ def plain_game(arm, seed, number):
 def scene_of(game):
     """A scene through which to look at a game as it goes."""
     scene = Scene(game.rules)
-    scene.game, scene.view, scene.players = game.state, game.state.table, game.state.table.players
+    scene.stepped, scene.game, scene.view = game, game.state, game.state.table
+    scene.players = scene.view.players
     return scene

@@ -223,6 +223,15 @@ def copy_into(target: T, source: T) -> None:
     ctypes.memmove(address_of(target), address_of(source), ctypes.sizeof(cast(Any, source)))
 
 
+def offset_of(declaration: type, field: str) -> int:
+    return int(getattr(ctype_of(fields_of(declaration)), field).offset)
+
+
+def copy_bytes(target: T, source: T, start: int, stop: int) -> None:
+    """As `copy_into`, for the fields between two offsets."""
+    ctypes.memmove(address_of(target) + start, address_of(source) + start, stop - start)
+
+
 def clear(struct: object) -> None:
     """Fill a struct or a row with zeros."""
     ctypes.memset(address_of(struct), 0, ctypes.sizeof(cast(Any, struct)))

@@ -13,6 +13,7 @@ from simulator.basics.structs import address_of, allocate, clear, copy_into, cty
 from simulator.engine.bot_interface import Binder, Binding, Decider
 from simulator.engine.driver import drive
 from simulator.engine.faults import Question
+from simulator.engine.sitters import describe_sitter
 from simulator.engine.tallying import Records
 from simulator.engine.workspace import (
     BY_LOT,
@@ -26,10 +27,9 @@ from simulator.engine.workspace import (
 from simulator.game.choices import DECISIONS, Decision
 from simulator.game.setup import open_box
 from simulator.game.state import Phase, View
-from simulator.records.arms import FORBIDDABLE, Arm, Handicap
+from simulator.records.arms import Arm, Handicap
 from simulator.records.tallies import BATCHES
 from simulator.rules.luck import GOLDEN_GAMMA
-from simulator.rules.pieces import Card
 
 WORD_BYTES = 8
 # The driver's allowance is adjusted so that it returns about this often.
@@ -44,12 +44,6 @@ def compiled_driver() -> Any:
     from simulator.native.compiler import compile_driver
 
     return compile_driver(drive, fields_of(Workspace))
-
-
-def masks_of(handicap: Handicap) -> tuple[int, int]:
-    """A seat's sets of forbidden actions and of blank cards."""
-    forbidden = sum(FORBIDDABLE[name] for name in set(handicap.forbidden))
-    return forbidden, sum(1 << Card[name.upper()] for name in set(handicap.blank_cards))
 
 
 def batches_of(deals: Records) -> Records:
@@ -92,6 +86,7 @@ class ArmPlayer:
         self.workspace.seed = seed
         for index, entrant in enumerate(arm.entrants):
             _enter(self.workspace.contenders[index], self.bindings[index], entrant.handicap)
+            describe_sitter(self.workspace.contenders[index].sitter, entrant, arm.rules)
 
     def start_pass(self, first_game: int, games: int) -> None:
         workspace, numbers = self.workspace, first_game + np.arange(games)
@@ -102,7 +97,7 @@ class ArmPlayer:
         self.outcomes["entrants"][:, : self.arm.rules.players] = seated
         clear(workspace.totals)
         workspace.wanted, workspace.played, workspace.answered = games, 0, False
-        workspace.game.phase = Phase.OVER
+        workspace.game.table.phase = Phase.OVER
         self._first_game, self._deciders_game = first_game, -1
 
     def play_a_while(self) -> bool:
@@ -170,6 +165,5 @@ def _enter(contender: Contender, binding: Binding, handicap: Handicap) -> None:
     for decision in Decision:
         by_lot = decision.key in handicap.at_random
         contender.functions[decision] = BY_LOT if by_lot else functions[decision]
-    contender.forbidden, contender.blank_cards = masks_of(handicap)
     ctypes.memmove(address_of(contender.memory), binding.memory, len(binding.memory))
     contender.memory_words = -(-len(binding.memory) // WORD_BYTES) - 1

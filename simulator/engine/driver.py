@@ -1,24 +1,30 @@
 """The compiled loop that plays a pass of games. It can stop at any decision, and go on later."""
 
 from simulator.basics.structs import copy_into
-from simulator.engine.recording import record_game, record_turn, start_history
+from simulator.engine.recording import record_between_turns, record_game, start_history
 from simulator.engine.workspace import BY_LOT, Status, Workspace
+from simulator.game.legal import any_choice, is_legal
 from simulator.game.setup import set_up
 from simulator.game.state import Phase
-from simulator.game.turn import NO_CHOICE, apply, is_legal
+from simulator.game.turn import NO_CHOICE, play_on
 from simulator.native import call_bot, compiled_apart
 from simulator.rules.limits import MAX_PLAYERS
-from simulator.rules.luck import Purpose, any_member, derive, start_stream
+from simulator.rules.luck import Purpose, derive, start_stream
 
 
 def drive(workspace: Workspace) -> int:
     game, table = workspace.game, workspace.game.table
+    choice = NO_CHOICE
     while True:
-        if game.phase == Phase.OVER:
+        if table.phase == Phase.BETWEEN_TURNS:
+            record_between_turns(workspace)
+        elif table.phase == Phase.OVER:
             if workspace.played == workspace.wanted:
                 return Status.DONE
+            # An edition's games may be long and yet have no decision.
+            if workspace.played and game.effort >= workspace.allowance:
+                return Status.PAUSED
             start_game(workspace)
-            choice = NO_CHOICE
         else:
             if game.effort >= workspace.allowance:
                 return Status.PAUSED
@@ -27,7 +33,7 @@ def drive(workspace: Workspace) -> int:
             if function > BY_LOT:
                 choice = call_bot(function, chair.memory, table)
             elif function == BY_LOT:
-                choice = any_member(game.seats[table.seat].whim, table.choices)
+                choice = any_choice(game.seats[table.seat].whim, table)
             elif workspace.answered:
                 choice, workspace.answered = workspace.choice, False
             else:
@@ -36,11 +42,8 @@ def drive(workspace: Workspace) -> int:
             if not is_legal(table, choice):
                 return Status.FAULT
             game.effort += 1
-        apply(game, choice)
-        # Nothing changes hands between the end of a turn and the next decision.
-        while workspace.history.turns < table.turn - 1:
-            record_turn(workspace)
-        if game.phase == Phase.OVER:
+        play_on(game, choice)
+        if table.phase == Phase.OVER:
             record_game(workspace)
             workspace.played += 1
 
@@ -56,8 +59,7 @@ def start_game(workspace: Workspace) -> None:
         for word in range(contender.memory_words):
             chair.memory.words[word] = contender.memory.words[word]
         start_stream(chair.memory.luck, deal_key, Purpose.BOT, entrant * MAX_PLAYERS + seat)
-        game.seats[seat].forbidden = contender.forbidden
-        game.seats[seat].blank_cards = contender.blank_cards
+        copy_into(game.sitters[seat], contender.sitter)
     workspace.allowance -= game.effort
     game.effort = 0
     set_up(game, deal_key)

@@ -9,8 +9,8 @@ import numpy as np
 
 from simulator.engine.bot_interface import Binding, BotError, Decider
 from simulator.game.choices import Decision
+from simulator.game.legal import is_legal
 from simulator.game.state import View
-from simulator.game.turn import is_legal
 from simulator.narration.choice_words import describe_choices
 from simulator.native.calling import RAISED
 

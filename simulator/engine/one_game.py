@@ -8,19 +8,19 @@ from typing import Self
 
 from simulator.basics.errors import InputError
 from simulator.basics.structs import allocate, copy_into
-from simulator.engine.arm_player import masks_of
 from simulator.engine.bot_interface import Binder, Binding, Decider
 from simulator.engine.faults import Question
+from simulator.engine.sitters import describe_sitter
 from simulator.game.choices import Decision
+from simulator.game.legal import any_choice, each_choice, is_legal
 from simulator.game.setup import open_box, set_up
 from simulator.game.state import Game, Phase, View
-from simulator.game.turn import NO_CHOICE, apply, is_legal
+from simulator.game.turn import NO_CHOICE, apply
 from simulator.narration.choice_words import describe_choice, describe_choices
-from simulator.native.bits import members
 from simulator.native.calling import call_compiled
 from simulator.records.arms import Arm, Entrant
 from simulator.rules.limits import MAX_PLAYERS
-from simulator.rules.luck import Purpose, Stream, below, derive, start_stream
+from simulator.rules.luck import Purpose, Stream, derive, start_stream
 from simulator.rules.model import Rules
 from simulator.rules.pieces import NOBODY
 
@@ -55,8 +55,8 @@ class OneGame:
         """Game `number` of a run, with its players seated as `driver.start_game` seats them."""
         game = cls(arm.rules)
         game.origin = Origin(arm, seed, number, bind)
-        for seat, entrant in zip(game.state.seats, game.origin.seated, strict=False):
-            seat.forbidden, seat.blank_cards = masks_of(entrant.handicap)
+        for sitter, entrant in zip(game.state.sitters, game.origin.seated, strict=False):
+            describe_sitter(sitter, entrant, arm.rules)
         return game.deal(derive(seed, number // arm.games_per_deal))
 
     def deal(self, deal_key: int) -> Self:
@@ -74,7 +74,7 @@ class OneGame:
 
     @property
     def over(self) -> bool:
-        return self.state.phase == Phase.OVER
+        return self.state.table.phase == Phase.OVER
 
     @property
     def winner(self) -> int | None:
@@ -82,7 +82,7 @@ class OneGame:
 
     @property
     def choices(self) -> list[int]:
-        return [] if self.over else list(members(self.state.table.choices, 0))
+        return [] if self.over else list(each_choice(self.state.table))
 
     def view(self) -> View:
         """A read-only copy of what the deciding seat may know."""
@@ -149,8 +149,7 @@ class OneGame:
     def _think(self, entrant: Entrant, mind: "_Mind") -> int:
         table = self.state.table
         if Decision(table.decision).key in entrant.handicap.at_random:
-            choices = self.choices
-            return choices[below(self.state.seats[table.seat].whim, len(choices))]
+            return any_choice(self.state.seats[table.seat].whim, table)
         origin = self.origin
         return mind.decide(
             Question(self.view(), entrant.name, mind.binding, origin.arm.name, origin.number)

@@ -1,14 +1,17 @@
 """Records a game as it goes, and adds it to the totals when it is over. Compiled."""
 
 from simulator.basics.structs import clear
+from simulator.engine.feel import after_turn, before_turn, record_feel
 from simulator.engine.workspace import History, Holdings, Outcome, Workspace
-from simulator.game.crew import obtained, progress
-from simulator.game.events import EVENTS, FATES, Fate
+from simulator.game.clock import clock_seconds
+from simulator.game.conditions import obtained, progress
+from simulator.game.events import FATES, Fate
 from simulator.game.state import View
+from simulator.game.turn import next_seat
 from simulator.native import compiled, compiled_apart
 from simulator.native.bits import count, has, only, only_if
 from simulator.records.tallies import KEPT_ROUNDS
-from simulator.rules.pieces import CARD_KINDS, NOBODY
+from simulator.rules.pieces import NOBODY
 
 
 @compiled
@@ -25,25 +28,32 @@ def leading_seats(table: View) -> int:
 @compiled
 def start_history(workspace: Workspace) -> None:
     history = workspace.history
-    history.turns = history.seat = history.rounds = history.sole_leader = history.lead_changes = 0
     history.leaders = history.leaders_by_turn[0] = leading_seats(workspace.game.table)
+    history.rounds = history.sole_leader = history.lead_changes = 0
+    clear(history.feel)
     clear(history.holdings[KEPT_ROUNDS])
 
 
 @compiled
-def record_turn(workspace: Workspace) -> None:
-    table, history = workspace.game.table, workspace.history
-    pawn = table.players[history.seat]
-    workspace.totals.visits[pawn.y][pawn.x] += 1
-    if workspace.game.crew_moved:
-        workspace.game.crew_moved = False
+def record_between_turns(workspace: Workspace) -> None:
+    """Before each turn, the first one too."""
+    game, table, history = workspace.game, workspace.game.table, workspace.history
+    if game.crew_moved:
+        game.crew_moved = False
         record_leaders(history, leading_seats(table))
-    history.turns += 1
-    history.leaders_by_turn[history.turns] = history.leaders
-    history.seat += 1
-    if history.seat == len(table.players):
-        history.seat = 0
-        record_round(workspace)
+    history.leaders_by_turn[table.turn] = history.leaders
+    if table.turn:
+        record_turn(workspace)
+        if next_seat(table) == 0:
+            record_round(workspace)
+    before_turn(history.feel, table.players[next_seat(table)])
+
+
+@compiled
+def record_turn(workspace: Workspace) -> None:
+    table = workspace.game.table
+    workspace.totals.visits[table.mover.y][table.mover.x] += 1
+    after_turn(workspace.history.feel, table.mover, table.active)
 
 
 @compiled
@@ -73,10 +83,12 @@ def record_game(workspace: Workspace) -> None:
         workspace.game.table,
         workspace.outcomes[workspace.played],
     )
-    workspace.totals.visits[table.mover.y][table.mover.x] += 1
-    outcome.winner, outcome.turns = game.winner, table.turn
-    for event in range(EVENTS):
-        workspace.totals.events[outcome.batch][event] += game.counts[event]
+    if table.turn:
+        record_turn(workspace)
+    outcome.winner, outcome.turns, outcome.seconds = game.winner, table.turn, clock_seconds(game)
+    record_feel(game, workspace.history.feel, outcome)
+    for counter in range(table.box.counters):
+        workspace.totals.events[outcome.batch][counter] += game.counts[counter]
     for seat in range(len(table.players)):
         player, held = table.players[seat], outcome.holdings[seat]
         held.berrys, held.meat, held.cards = player.berrys, player.meat, player.hand_size
@@ -91,14 +103,15 @@ def record_game(workspace: Workspace) -> None:
 
 @compiled
 def record_cards(workspace: Workspace, seat: int, entrant: int) -> None:
-    game, totals = workspace.game, workspace.totals.cards[entrant]
-    for card in range(CARD_KINDS):
+    game = workspace.game
+    for card in range(len(game.table.hand)):
+        totals, fates = workspace.totals.cards[entrant][card], game.card_counts[card][seat]
         for fate in range(FATES):
-            totals.fates[fate][card] += game.card_counts[seat][fate][card]
-        drew = game.card_counts[seat][Fate.DRAWN][card] > 0
-        totals.held[card] += game.seats[seat].hand[card]
-        totals.drawers[card] += drew
-        totals.drawer_wins[card] += drew & (seat == game.winner)
+            totals.fates[fate] += fates[fate]
+        drew = fates[Fate.DRAWN] > 0
+        totals.held += game.seats[seat].hand[card]
+        totals.drawers += drew
+        totals.drawer_wins += drew & (seat == game.winner)
 
 
 @compiled

@@ -5,12 +5,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from simulator.game.events import Event, Fate
+from simulator.game.counters import counter_names, counters_in_use
+from simulator.game.events import Fate
 from simulator.records.arms import Arm
-from simulator.records.tallies import BATCHES, Tallies, Tally, widened
-from simulator.rules.pieces import NOBODY, Card
+from simulator.records.tallies import BATCHES, DURATION_EDGES, LONGEST, Tallies, Tally, widened
+from simulator.rules.edition import effects_of
+from simulator.rules.pieces import NOBODY
 
 Records = NDArray[Any]
+
+FEEL = ("dry_turns", "hobbled", "droughts", "setbacks", "shut_out")
 
 
 def tally_pass(arm: Arm, outcomes: Records, totals: Records) -> Tallies:
@@ -39,12 +43,17 @@ def _tally_outcomes(arm: Arm, outcomes: Records) -> Tallies:
     in_order = np.sort(seated)
     games, seats = np.nonzero(np.diff(in_order, prepend=-1))
     holdings = outcomes["holdings"][:, :players]
-    return {
+    milliseconds = np.rint(outcomes["seconds"][finished] * 1000).astype(np.int64)
+    durations = np.searchsorted(DURATION_EDGES, milliseconds, side="right") - 1
+    return {name: _sums(batches, outcomes[name]) for name in FEEL} | {
         "games": _sums(batches, 1),
         "unfinished": _sums(batches[~finished], 1),
         "turns": _sums(won, turns),
         "turns_squared": _sums(won, turns * turns),
         "lengths": _counts(won, turns, turns.max(initial=0) + 1),
+        "milliseconds": _sums(won, milliseconds),
+        "durations": _counts(won, durations, durations.max(initial=0) + 1),
+        LONGEST: np.array([milliseconds.max(initial=0)]),
         "seat_wins": _counts(won, winners, players),
         "age_wins": _counts(won, outcomes["winner_age_rank"][finished] - 1, players),
         "bot_wins": _counts(won, seated[finished, winners], entrants),
@@ -59,13 +68,15 @@ def _tally_outcomes(arm: Arm, outcomes: Records) -> Tallies:
 
 
 def _name_totals(arm: Arm, totals: Records) -> Tallies:
-    events, cards = totals["events"], totals["cards"][: len(arm.entrants)]
-    tallies = {f"events.{event.key}": events[:, event] for event in Event}
-    for card in Card:
+    events, names = totals["events"], counter_names(arm.rules)
+    names = counters_in_use(arm.rules) if arm.keep is None else names
+    tallies = {f"events.{name}": events[:, counter] for counter, name in enumerate(names)}
+    for card, effect in enumerate(effects_of(arm.rules).cards):
+        sums = totals["cards"][: len(arm.entrants), card]
         for fate in Fate:
-            tallies[f"cards.{card.key}.{fate.key}"] = cards["fates"][:, fate, card]
+            tallies[f"cards.{effect.id}.{fate.key}"] = sums["fates"][:, fate]
         for name in ("held", "drawers", "drawer_wins"):
-            tallies[f"cards.{card.key}.{name}"] = cards[name][:, card]
+            tallies[f"cards.{effect.id}.{name}"] = sums[name]
     rounds, size = np.count_nonzero(totals["games"]), arm.rules.board.size
     for name in ("games", "led", "leader_wins"):
         tallies[f"rounds.{name}"] = totals[name][:rounds]

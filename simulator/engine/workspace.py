@@ -6,13 +6,13 @@ from simulator.basics.enums import GameEnum
 from simulator.basics.structs import Row, Size, Small, Word
 from simulator.engine.bot_interface import MEMORY_WORDS
 from simulator.game.choices import DECISIONS
-from simulator.game.events import EVENTS, FATES
-from simulator.game.state import Game
+from simulator.game.counters import MAX_COUNTERS
+from simulator.game.events import FATES
+from simulator.game.state import Game, Sitter
 from simulator.records.arms import MAX_ENTRANTS
 from simulator.records.tallies import BATCHES, KEPT_ROUNDS
-from simulator.rules.limits import MAX_BOARD_SIZE, MAX_PLAYERS, MAX_ROUNDS
+from simulator.rules.limits import MAX_BOARD_SIZE, MAX_CARD_KINDS, MAX_PLAYERS, MAX_ROUNDS
 from simulator.rules.luck import Stream
-from simulator.rules.pieces import CARD_KINDS
 
 # Few enough that no total of one pass overflows, even at the rules' limits.
 PASS_GAMES = 16_384
@@ -23,7 +23,6 @@ IN_PYTHON = 0
 BY_LOT = 1
 
 Functions = Annotated[Row[int], Size(DECISIONS)]
-ByCard = Annotated[Row[int], Size(CARD_KINDS)]
 ByRound = Annotated[Row[int], Size(ROUND_ROWS)]
 
 
@@ -45,8 +44,7 @@ class Contender:
     """An entrant, as it sits down to each game."""
 
     functions: Functions
-    forbidden: int
-    blank_cards: int
+    sitter: Sitter
     memory_words: int
     memory: Memory
 
@@ -84,14 +82,33 @@ class Outcome:
     comeback: int
     behind_at_half: int
     lead_changes: int
+    seconds: float  # by the clock
+    dry_turns: int
+    hobbled: int
+    droughts: int
+    setbacks: int
+    shut_out: int
     holdings: Annotated[Row[FinalHoldings], Size(MAX_PLAYERS)]
+
+
+class Feel:
+    # What the mover had as the turn began.
+    berrys: int
+    meat: int
+    cards: int
+    progress: int
+    launcher: bool
+
+    dry_turns: int
+    hobbled: int
+    dry_in_a_row: Annotated[Row[int], Size(MAX_PLAYERS)]
+    in_drought: int  # a set of seats
 
 
 class History:
     """The game in play, so far."""
 
-    turns: int  # those recorded
-    seat: int  # whose turn is recorded next
+    feel: Feel
     rounds: int
     holdings: Annotated[Row[Row[Holdings]], Size(ROUND_ROWS, MAX_PLAYERS)]
     leaders: int  # the set of seats with the most progress
@@ -101,15 +118,15 @@ class History:
 
 
 class CardSums:
-    fates: Annotated[Row[Row[int]], Size(FATES, CARD_KINDS)]
-    held: ByCard
-    drawers: ByCard
-    drawer_wins: ByCard
+    fates: Annotated[Row[int], Size(FATES)]
+    held: int
+    drawers: int
+    drawer_wins: int
 
 
 class PassSums:
-    events: Annotated[Row[Row[int]], Size(BATCHES, EVENTS)]
-    cards: Annotated[Row[CardSums], Size(MAX_ENTRANTS)]
+    events: Annotated[Row[Row[int]], Size(BATCHES, MAX_COUNTERS)]
+    cards: Annotated[Row[Row[CardSums]], Size(MAX_ENTRANTS, MAX_CARD_KINDS)]
     games: ByRound
     led: ByRound
     leader_wins: ByRound

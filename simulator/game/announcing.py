@@ -12,6 +12,9 @@ class Listener(Protocol):
 
     def event(self, event: int, seat: int, amount: int, detail: int) -> None: ...
     def card(self, fate: int, seat: int, card: int) -> None: ...
+    def passed_card(self, card: int, giver: int, receiver: int) -> None: ...
+    def effect(self, effect: int, you: int, targets: int) -> None: ...
+    def step(self, effect: int, step: int, who: int, target: int) -> None: ...
 
 
 def listen(game: Game, listener: Listener) -> None:
@@ -26,14 +29,32 @@ def _tell(game: Game, kind: str, *what: int) -> None:
 
 @compiled
 def note(game: Game, event: int, seat: int, amount: int, detail: int) -> None:
+    """`event` is the number of a counter: see counters.py."""
     game.counts[event] += amount
     _tell(game, "event", event, seat, amount, detail)
 
 
 @compiled
 def note_card(game: Game, fate: int, seat: int, card: int) -> None:
-    game.card_counts[seat][fate][card] += 1
+    game.card_counts[card][seat][fate] += 1
     _tell(game, "card", fate, seat, card)
+
+
+@compiled
+def tell_passed_card(game: Game, card: int, giver: int, receiver: int) -> None:
+    _tell(game, "passed_card", card, giver, receiver)
+
+
+@compiled
+def tell_effect(game: Game, effect: int, you: int, targets: int) -> None:
+    """An effect begins. A printed face that is one deed is not told."""
+    _tell(game, "effect", effect, you, targets)
+
+
+@compiled
+def tell_step(game: Game, effect: int, step: int, who: int, target: int) -> None:
+    """A step is about to be done, with any Mirror already allowed for."""
+    _tell(game, "step", effect, step, who, target)
 
 
 @compiled
@@ -47,4 +68,4 @@ def ask(game: Game, seat: int, decision: int, choices: int) -> None:
 @compiled
 def win(game: Game, seat: int) -> None:
     game.winner = seat
-    game.phase = Phase.OVER
+    game.table.phase = Phase.OVER

@@ -3,16 +3,18 @@
 from simulator.game.choices import SHIP
 from simulator.game.state import Player, View
 from simulator.native import compiled, compiled_apart
-from simulator.native.bits import members, only, only_if
+from simulator.native.bits import all_below, members, only, only_if
 from simulator.native.vectors import places_at_most, small
-from simulator.rules.limits import MAX_ISLANDS
+from simulator.rules.limits import MAX_BOARD_SIZE, MAX_ISLANDS
 from simulator.rules.model import PathReading
+from simulator.rules.pieces import BERTHS
 
 # Clockwise from the top-left corner: 0 is before the board, 1 its middle, 2 beyond it.
 BERTH_COLUMNS = (0, 1, 2, 2, 2, 1, 0, 0)
 BERTH_ROWS = (0, 0, 0, 1, 2, 2, 2, 1)
 # Clockwise from up.
 HEADINGS = ((0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1))
+FARTHEST = 2 * MAX_BOARD_SIZE  # wind can make a spin of any size
 
 
 @compiled
@@ -25,6 +27,17 @@ def berth_cell(table: View, berth: int) -> tuple[int, int]:
     size = table.rules.board.size
     lines = (-1, size // 2, size)
     return lines[BERTH_COLUMNS[berth]], lines[BERTH_ROWS[berth]]
+
+
+@compiled
+def moor(table: View, berth: int) -> None:
+    table.berth = berth
+    table.ship_x, table.ship_y = berth_cell(table, berth)
+
+
+@compiled
+def move_ship(table: View, berths: int) -> None:
+    moor(table, (table.berth + berths) % BERTHS)
 
 
 @compiled
@@ -50,7 +63,7 @@ def steps_to_goal(table: View, goal: int, x: int, y: int, current: bool) -> int:
 
 @compiled
 def measure(table: View, player: Player) -> None:
-    """Renew a player's distances, after the pawn, its Current or the islands have changed."""
+    """Work out a player's distances. The verbs of holdings.py call it when they change."""
     x, y, current = player.x, player.y, player.current
     reach = table.rules.board.island_size - 1
     # Unused islands are measured too: a fixed count compiles to a few vector instructions.
@@ -62,10 +75,16 @@ def measure(table: View, player: Player) -> None:
 
 
 @compiled
+def only_island(island: int) -> int:
+    """The set of one island, which is empty for NO_ISLAND."""
+    return only(island + 1) >> 1
+
+
+@compiled
 def islands_open_to(table: View, player: Player) -> int:
     """Rule 10, as a set of islands."""
-    last = only(player.last_island + 1) >> 1  # empty for NO_ISLAND
-    return only(table.island_count) - 1 & ~(table.occupied | last)
+    barred = table.occupied | only_island(player.last_island)
+    return all_below(table.island_count) & ~barred
 
 
 @compiled
@@ -79,10 +98,18 @@ def move_towards(table: View, player: Player, goal: int, spin: int) -> tuple[int
     left = steps - spin
     if left <= 0:
         return goal_x, goal_y, True
-    # Shortening the larger gap, step after step, evens the two out as far as the spin allows.
-    across = abs(dx) - min(abs(dx), max(left // 2, left - abs(dy))) if player.current else spin
+    across = steps_across_a_current(dx, dy, left) if player.current else spin
     down = spin - across if player.current else spin
     return player.x + clamp(dx, -across, across), player.y + clamp(dy, -down, down), False
+
+
+@compiled
+def steps_across_a_current(dx: int, dy: int, left: int) -> int:
+    """The steps along x in a move that falls `left` short.
+
+    Shortening the larger gap, step after step, evens the two out as far as the spin allows.
+    """
+    return abs(dx) - min(abs(dx), max(left // 2, left - abs(dy)))
 
 
 @compiled_apart
@@ -104,7 +131,7 @@ def straight_move(table: View, player: Player, goal: int, spin: int) -> tuple[in
 @compiled
 def islands_in_reach(table: View, player: Player, spin: int) -> int:
     """The set of open islands that this spin lands on."""
-    islands = islands_open_to(table, player) & places_at_most(player.distances, spin)
+    islands = islands_open_to(table, player) & places_at_most(player.distances, min(spin, FARTHEST))
     if table.rules.readings.path == PathReading.STRAIGHT:
         for island in members(islands, 0):
             islands ^= only_if(island, not straight_move(table, player, island, spin)[2])

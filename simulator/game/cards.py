@@ -1,83 +1,59 @@
-"""Rules 22 to 30: what each card does."""
+"""Rules 22 to 30: playing a card, and answering it with a Mirror."""
 
 from simulator.game.announcing import ask, note, note_card
-from simulator.game.board import measure
-from simulator.game.choices import Decision, is_attack
-from simulator.game.crew import recruit
+from simulator.game.choices import UNAIMED, Decision
+from simulator.game.conditions import targets_of
 from simulator.game.deck import spend_card
 from simulator.game.events import Event, Fate
-from simulator.game.playable import survey
-from simulator.game.state import Game
+from simulator.game.frames import begin
+from simulator.game.holdings import set_current
+from simulator.game.state import Frame, Game
 from simulator.native import compiled, compiled_apart
+from simulator.native.bits import first_from, has, only
+from simulator.rules.effects import Target
 from simulator.rules.pieces import Card
 
 YES_OR_NO = 0b11
 
 
-@compiled
-def play_card(game: Game, card: int, target: int) -> None:
+@compiled_apart
+def play_card(game: Game, card: int, chosen: int) -> None:
+    """`chosen` is a seat, or UNAIMED."""
     table = game.table
-    seat = table.active
+    seat, effect = table.active, table.box.effects[card]
     spend_card(game, seat, card)
-    if is_attack(card):
-        note(game, Event.ATTACKS, seat, 1, target)
-        table.card = card
-        attack(game, seat, target, True)
-    elif card == Card.VOUCHER:
-        table.mover.berrys += table.rules.rewards.voucher
-        note(game, Event.BERRYS_FROM_VOUCHERS, seat, table.rules.rewards.voucher, 0)
-    elif card == Card.RECRUIT:
-        recruit(game, seat)
-    elif card == Card.MIRROR:
-        table.mover.current = False
-        measure(table, table.mover)
+    if card == Card.MIRROR:
+        set_current(game, seat, False)
         note(game, Event.CURRENTS_LIFTED, seat, 1, 0)
+        return
+    targets = 0
+    if effect.target != Target.NOBODY:
+        targets = targets_of(table, effect, seat) if chosen == UNAIMED else only(chosen)
+        note(game, Event.ATTACKS, seat, 1, first_from(targets, seat))
+        table.card = card
+    begin(game, card, seat, targets)
 
 
 @compiled
-def answer_attack(game: Game, mirrored: bool) -> None:
-    table = game.table
-    attacker, target = table.rival, table.seat
-    if mirrored:
-        spend_card(game, target, Card.MIRROR)
-        note_card(game, Fate.MIRRORED, attacker, table.card)
-        attacker, target = target, attacker
-    attack(game, attacker, target, mirrored and table.rules.readings.mirror_chain)
+def offer_mirror(game: Game, frame: Frame) -> None:
+    """To the next target; or to the card's player, if that target has turned it."""
+    table, target = game.table, first_from(frame.unasked, frame.you)
+    attacker, defender = (target, frame.you) if has(frame.turned, target) else (frame.you, target)
+    if game.seats[defender].hand[Card.MIRROR] > 0:
+        table.rival = attacker
+        ask(game, defender, Decision.MIRROR, YES_OR_NO)
+    else:
+        frame.unasked ^= only(target)
 
 
 @compiled_apart
-def attack(game: Game, attacker: int, target: int, can_be_mirrored: bool) -> None:
+def answer_attack(game: Game, mirrored: bool) -> None:
     table = game.table
-    card, victim = table.card, table.players[target]
-    if can_be_mirrored and game.seats[target].hand[Card.MIRROR] > 0:
-        table.rival = attacker
-        ask(game, target, Decision.MIRROR, YES_OR_NO)
-    elif card == Card.STORM:
-        note(game, Event.STORMS_RAISED, target, int(not victim.storm), 0)
-        victim.storm = True
-    elif card == Card.CURRENT:
-        note(game, Event.CURRENTS_RAISED, target, int(not victim.current), 0)
-        victim.current = True
-        measure(table, victim)
-    elif card == Card.STEAL_BERRYS:
-        steal_berrys(game, attacker, target, table.rules.rewards.theft)
-    elif card == Card.STEAL_MEAT:
-        meat = min(victim.meat, 1)
-        victim.meat -= meat
-        table.players[attacker].meat += meat
-        note(game, Event.MEAT_STOLEN, attacker, meat, target)
-    elif card == Card.STEAL_CREW and victim.in_hand != 0:
-        table.rival = target
-        ask(game, attacker, Decision.TAKE, victim.in_hand)
-    survey(game, attacker)
-    survey(game, target)
-
-
-@compiled
-def steal_berrys(game: Game, thief: int, victim: int, most: int) -> None:
-    players = game.table.players
-    berrys = min(players[victim].berrys, most)
-    players[victim].berrys -= berrys
-    players[thief].berrys += berrys
-    note(game, Event.BERRYS_STOLEN, thief, berrys, victim)
-    survey(game, victim)
+    frame = table.frames[table.depth - 1]
+    target = first_from(frame.unasked, frame.you)
+    if mirrored:
+        spend_card(game, table.seat, Card.MIRROR)
+        note_card(game, Fate.MIRRORED, table.rival, table.card)
+        frame.turned ^= only(target)
+    if not (mirrored and table.rules.readings.mirror_chain):
+        frame.unasked ^= only(target)

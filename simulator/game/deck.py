@@ -1,56 +1,102 @@
-"""Rules 6 and 14: drawing cards, and putting them under the deck."""
+"""Rules 6 and 14: drawing cards, and how they leave a hand."""
 
-from simulator.game.announcing import note, note_card
-from simulator.game.choices import PLAYS_OF
+from simulator.game.announcing import note, note_card, tell_passed_card
+from simulator.game.box import DECK_RING
 from simulator.game.events import Event, Fate
-from simulator.game.islands import earthquake
-from simulator.game.state import DECK_RING, Game
+from simulator.game.frames import set_off
+from simulator.game.holdings import add_card, remove_card
+from simulator.game.state import Game, View
 from simulator.native import compiled, compiled_apart
 from simulator.native.bits import has
-from simulator.rules.pieces import Card
-
-
-@compiled_apart
-def draw_cards(game: Game, seat: int, cards: int) -> None:
-    table = game.table
-    game.effort += cards
-    for _ in range(cards):
-        if table.deck_size == 0:
-            note(game, Event.EMPTY_DECK, seat, 1, 0)
-            return
-        card = game.deck[game.deck_top]
-        game.deck_top = (game.deck_top + 1) % DECK_RING
-        table.deck_size -= 1
-        note_card(game, Fate.DRAWN, seat, card)
-        if has(game.seats[seat].blank_cards, card):
-            put_under(game, card)
-        elif card == Card.EARTHQUAKE:
-            note_card(game, Fate.PLAYED, seat, card)
-            earthquake(game, seat)
-            put_under(game, card)
-        else:
-            take_card(game, seat, card)
+from simulator.rules.luck import below
 
 
 @compiled
-def take_card(game: Game, seat: int, card: int) -> None:
-    private = game.seats[seat]
-    private.hand[card] += 1
-    private.plays |= PLAYS_OF[card]
-    game.table.players[seat].hand_size += 1
+def has_room(table: View, seat: int) -> bool:
+    return table.players[seat].hand_size < table.rules.hand_limit
+
+
+@compiled_apart
+def draw_card(game: Game, seat: int) -> bool:
+    """False if there is no use in drawing another."""
+    table = game.table
+    if table.deck_size == 0:
+        note(game, Event.EMPTY_DECK, seat, 1, 0)
+        return False
+    if not has_room(table, seat):
+        note(game, Event.FULL_HANDS, seat, 1, 0)
+        return False
+    card = take_from_top(game)
+    note_card(game, Fate.DRAWN, seat, card)
+    if has(game.sitters[seat].blank_cards, card):
+        put_under(game, card)
+    elif has(table.box.drawn_cards, card):
+        put_under(game, card)
+        note_card(game, Fate.PLAYED, seat, card)
+        return set_off(game, card, seat)
+    else:
+        add_card(game, seat, card)
+    return True
 
 
 @compiled
 def spend_card(game: Game, seat: int, card: int) -> None:
-    private = game.seats[seat]
-    private.hand[card] -= 1
-    private.plays ^= PLAYS_OF[card] * (private.hand[card] == 0)
-    game.table.players[seat].hand_size -= 1
+    remove_card(game, seat, card)
     put_under(game, card)
     note_card(game, Fate.PLAYED, seat, card)
 
 
+@compiled_apart
+def discard(game: Game, seat: int) -> bool:
+    """Put a random card of a hand under the deck. False if there is none."""
+    if game.table.players[seat].hand_size == 0:
+        return False
+    card = _pull_from_hand(game, seat)
+    put_under(game, card)
+    note(game, Event.CARDS_DISCARDED, seat, 1, card)
+    return True
+
+
+@compiled_apart
+def pass_card(game: Game, giver: int, receiver: int) -> bool:
+    """Move a random card from hand to hand. False if there is none, or no room for it."""
+    if game.table.players[giver].hand_size == 0:
+        return False
+    if not has_room(game.table, receiver):
+        note(game, Event.FULL_HANDS, receiver, 1, 0)
+        return False
+    card = _pull_from_hand(game, giver)
+    add_card(game, receiver, card)
+    tell_passed_card(game, card, giver, receiver)
+    note(game, Event.CARDS_PASSED, receiver, 1, giver)
+    return True
+
+
+@compiled
+def _pull_from_hand(game: Game, seat: int) -> int:
+    private = game.seats[seat]
+    place, card = below(private.whim, game.table.players[seat].hand_size), 0
+    while place >= private.hand[card]:
+        place -= private.hand[card]
+        card += 1
+    remove_card(game, seat, card)
+    return card
+
+
+@compiled
+def take_from_top(game: Game) -> int:
+    card = game.deck[game.deck_top]
+    game.deck_top = _round_the_ring(game.deck_top + 1)
+    game.table.deck_size -= 1
+    return card
+
+
 @compiled
 def put_under(game: Game, card: int) -> None:
-    game.deck[(game.deck_top + game.table.deck_size) % DECK_RING] = card
+    game.deck[_round_the_ring(game.deck_top + game.table.deck_size)] = card
     game.table.deck_size += 1
+
+
+@compiled
+def _round_the_ring(place: int) -> int:
+    return place & DECK_RING - 1

@@ -18,7 +18,6 @@ class Event(GameEnum):
     SPINS = auto()  # the spin
     EXPLORATIONS = auto()  # the island
     TURNS_AT_SEA = auto()  # the goal
-    # In the order of Face.
     WHEEL_BERRYS = auto()
     WHEEL_BONES = auto()
     WHEEL_CARDS = auto()
@@ -26,7 +25,6 @@ class Event(GameEnum):
     WHEEL_FRUIT = auto()
     WHEEL_SHIP = auto()
     WHEEL_KURO = auto()
-    # In the order of Secret.
     ISLAND_BERRYS = auto()
     ISLAND_CARDS = auto()
     ISLAND_KURO = auto()
@@ -66,9 +64,24 @@ class Event(GameEnum):
     MEAT_FROM_ISLANDS = auto()
     MEAT_ON_LAUNCHES = auto()
     MEAT_STOLEN = auto()  # the victim
+    # Only an edition has these.
+    FULL_HANDS = auto()  # a card was not drawn or received
+    CARDS_DISCARDED = auto()  # the card
+    CARDS_PASSED = auto()  # the giver; stolen or given
+    TOKENS_GIVEN = auto()  # the token; the seat is the one that loses it
+    TOKENS_DISCARDED = auto()  # the token
+    LAUNCHERS_GAINED = auto()
+    LAUNCHERS_LOST = auto()
+    STORMS_LIFTED = auto()
+    AIM_GAINED = auto()
+    WIND_GAINED = auto()
+    FURTHER_SPINS = auto()  # of the wheel, on the same island
+    EFFECTS_CUT_SHORT = auto()  # the effect; by the limits on nesting and on steps in a turn
+    WINS_ON_TIME = auto()
 
 
 EVENTS = len(Event)
+FIRST_EDITION_EVENT = Event.FULL_HANDS
 
 
 class Fate(GameEnum):

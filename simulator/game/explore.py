@@ -1,66 +1,51 @@
-"""Rules 12 to 18: the exploration wheel."""
+"""Rules 12 to 18: the exploration wheel, and what islands hide."""
 
 from simulator.game.announcing import note
-from simulator.game.board import berth_cell
-from simulator.game.crew import recruit
-from simulator.game.deck import draw_cards
+from simulator.game.box import FIRST_FACE, ISLAND_CARDS
 from simulator.game.events import Event
 from simulator.game.fights import start_fight
+from simulator.game.frames import set_off
+from simulator.game.holdings import add_berrys, add_meat
 from simulator.game.state import Game
-from simulator.native import compiled
+from simulator.native import compiled, compiled_apart
 from simulator.rules.luck import below_fractions
-from simulator.rules.pieces import BERTHS, WHEEL_FACES, Face, Secret
+from simulator.rules.pieces import Secret
 
 
 @compiled
 def spin_wheel(game: Game) -> int:
+    """The face that the mover spins."""
     place = below_fractions(game.seats[game.table.active].wheel)
     face = 0
-    for edge in range(WHEEL_FACES - 1):
-        face += place >= game.wheel_edges[edge]
+    for edge in game.table.box.wheel_edges:
+        face += place >= edge
     return face
 
 
 @compiled
-def explore(game: Game, island: int) -> None:
-    table = game.table
-    seat = table.active
-    face = spin_wheel(game)
-    note(game, Event.WHEEL_BERRYS + face, seat, 1, 0)
-    if face == Face.BERRYS:
-        find_berrys(game, Event.BERRYS_FROM_WHEEL)
-    elif face == Face.CARDS:
-        draw_cards(game, seat, table.rules.rewards.cards)
-    elif face == Face.FLAG:
-        recruit(game, seat)
-    elif face == Face.FRUIT:
-        turn_over(game, island)
-    elif face == Face.SHIP:
-        table.berth = (table.berth + 1) % BERTHS
-        table.ship_x, table.ship_y = berth_cell(table, table.berth)
-    elif face == Face.KURO:
-        start_fight(game)
+def spin_again(game: Game) -> None:
+    table, number = game.table, FIRST_FACE + spin_wheel(game)
+    note(game, table.box.effects[number].spins, table.active, 1, 0)
+    note(game, Event.FURTHER_SPINS, table.active, 1, 0)
+    set_off(game, number, table.active)
 
 
-@compiled
-def turn_over(game: Game, island: int) -> None:
+@compiled_apart
+def turn_island(game: Game) -> None:
     table = game.table
     seat, rewards = table.active, table.rules.rewards
-    secret = table.known[island] = game.secrets[island]
-    note(game, Event.ISLAND_BERRYS + secret, seat, 1, 0)
+    secret = table.known[table.explored] = game.secrets[table.explored]
     if secret == Secret.BERRYS:
-        find_berrys(game, Event.BERRYS_FROM_ISLANDS)
+        note(game, Event.ISLAND_BERRYS, seat, 1, 0)
+        add_berrys(game, seat, rewards.berrys)
+        note(game, Event.BERRYS_FROM_ISLANDS, seat, rewards.berrys, 0)
     elif secret == Secret.CARDS:
-        draw_cards(game, seat, rewards.cards)
+        note(game, Event.ISLAND_CARDS, seat, 1, 0)
+        set_off(game, ISLAND_CARDS, seat)
     elif secret == Secret.KURO:
-        start_fight(game)
+        note(game, Event.ISLAND_KURO, seat, 1, 0)
+        start_fight(game, seat)
     else:
-        table.mover.meat += rewards.meat
+        note(game, Event.ISLAND_MEAT, seat, 1, 0)
+        add_meat(game, seat, rewards.meat)
         note(game, Event.MEAT_FROM_ISLANDS, seat, rewards.meat, 0)
-
-
-@compiled
-def find_berrys(game: Game, source: int) -> None:
-    table = game.table
-    table.mover.berrys += table.rules.rewards.berrys
-    note(game, source, table.active, table.rules.rewards.berrys, 0)

@@ -2,24 +2,20 @@
 
 from simulator.game.announcing import note, win
 from simulator.game.events import Event
+from simulator.game.frames import set_off_house_rules
+from simulator.game.holdings import add_meat, set_crew
 from simulator.game.state import Game, Player, View
 from simulator.native import compiled, compiled_apart
-from simulator.native.bits import count, has, members, only
+from simulator.native.bits import count, members, only
+from simulator.rules.effects import When
 from simulator.rules.luck import fraction
 from simulator.rules.model import Ending, LauncherReading, MissReading
-from simulator.rules.pieces import WHOLE_CREW
-
-READY_HANDS = {
-    Ending.LAUNCH: sum(only(tokens) for tokens in range(1, WHOLE_CREW + 1)),
-    Ending.LAUNCH_TOGETHER: only(WHOLE_CREW),
-    Ending.COLLECT: 0,
-}
 
 
 @compiled
 def is_ready(table: View, player: Player) -> bool:
     """Whether a player holds what the ending launches."""
-    return has(table.ready_hands, player.in_hand)
+    return count(player.in_hand) >= table.box.tokens_to_launch
 
 
 @compiled
@@ -37,30 +33,52 @@ def cells_from_ship(table: View, x: int, y: int) -> int:
 
 @compiled
 def hit_chance_at(table: View, cells: int) -> float:
+    """By rule 32 alone."""
     launch = table.rules.launch
     return max(launch.floor, launch.chance - launch.falloff * (cells - 1))
+
+
+@compiled
+def hit_chance_of(table: View, player: Player, cells: int) -> float:
+    """With this player's aim and dexterity."""
+    return min((hit_chance_at(table, cells) + player.aim / 100) * player.dexterity, 1.0)
 
 
 @compiled_apart
 def launch_token(game: Game, token: int) -> None:
     table = game.table
     rules, seat, me = table.rules, table.active, table.mover
-    tokens = WHOLE_CREW if rules.ending == Ending.LAUNCH_TOGETHER else only(token)
+    tokens = me.in_hand if rules.ending == Ending.LAUNCH_TOGETHER else only(token)
     table.launches_made += 1
-    game.crew_moved = True
-    me.meat -= rules.launch.meat
+    add_meat(game, seat, -rules.launch.meat)
     me.launcher = rules.readings.launcher == LauncherReading.KEPT
     note(game, Event.LAUNCHES, seat, 1, tokens)
     note(game, Event.MEAT_ON_LAUNCHES, seat, rules.launch.meat, 0)
-    chance = hit_chance_at(table, cells_from_ship(table, me.x, me.y))
+    chance = hit_chance_of(table, me, cells_from_ship(table, me.x, me.y))
+    me.aim = 0
     if fraction(game.seats[seat].launch) < chance:
-        me.in_hand &= ~tokens
-        me.aboard |= tokens
-        note(game, Event.HITS, seat, 1, tokens)
-        if me.aboard == WHOLE_CREW:
-            win(game, seat)
-    elif rules.readings.miss == MissReading.BAG:
-        me.in_hand &= ~tokens
+        _hit(game, seat, tokens)
+    else:
+        _miss(game, seat, tokens)
+
+
+@compiled
+def _hit(game: Game, seat: int, tokens: int) -> None:
+    me = game.table.players[seat]
+    set_crew(game, seat, me.in_hand & ~tokens, me.aboard | tokens)
+    note(game, Event.HITS, seat, 1, tokens)
+    if count(me.aboard) >= game.table.rules.crew.to_win:
+        win(game, seat)
+    else:
+        set_off_house_rules(game, When.HIT, seat)
+
+
+@compiled
+def _miss(game: Game, seat: int, tokens: int) -> None:
+    table, me = game.table, game.table.players[seat]
+    if table.rules.readings.miss == MissReading.BAG:
+        set_crew(game, seat, me.in_hand & ~tokens, me.aboard)
         for sunk in members(tokens, 0):
             table.bag[sunk] += 1
         note(game, Event.TOKENS_SUNK, seat, count(tokens), tokens)
+    set_off_house_rules(game, When.MISS, seat)

@@ -1,39 +1,50 @@
-"""Rules 22 to 30, last column: when each card can be played."""
+"""When a card can be played: its `if` must hold, and it must find a target if it needs one."""
 
-from simulator.game.choices import FIRST_PLAY_OF
-from simulator.game.state import Game
-from simulator.native import compiled
-from simulator.native.bits import only_if
-from simulator.rules.pieces import ATTACKS, WHOLE_CREW, Card
+from simulator.game.choices import FIRST_PLAY_OF, UNAIMED
+from simulator.game.conditions import meets, targets_of
+from simulator.game.holdings import attacks_on_seat
+from simulator.game.legal import allow_plays
+from simulator.game.state import Game, View
+from simulator.native import compiled, compiled_apart
+from simulator.native.bits import members, only, only_if
+from simulator.rules.effects import Target
+from simulator.rules.pieces import Card
 
-ATTACKS_ON_FIRST_SEAT = sum(1 << FIRST_PLAY_OF[card] for card in ATTACKS)
-
-
-@compiled
-def playable(game: Game) -> int:
-    """The set of card actions that would be legal, if the mover held every card."""
-    table, me = game.table, game.table.mover
-    plays = when(Card.VOUCHER, True)
-    plays |= when(Card.RECRUIT, me.in_hand | me.aboard != WHOLE_CREW)
-    plays |= when(Card.MIRROR, table.rules.readings.mirror_lifts_current & me.current)
-    return plays | game.attackable & ~(ATTACKS_ON_FIRST_SEAT << table.active)
+PLAY_MIRROR = FIRST_PLAY_OF[Card.MIRROR]
 
 
 @compiled
-def survey(game: Game, seat: int) -> None:
-    """Renew which attacks can be played on a seat.
-
-    Call it after changing what a player holds out of turn. The mover is surveyed as a turn ends.
-    """
-    target = game.table.players[seat]
-    attacks = when(Card.STORM, not target.storm)
-    attacks |= when(Card.STEAL_BERRYS, target.berrys != 0)
-    attacks |= when(Card.STEAL_MEAT, target.meat != 0)
-    attacks |= when(Card.STEAL_CREW, target.in_hand != 0)
-    attacks |= when(Card.CURRENT, not target.current)
-    game.attackable = game.attackable & ~(ATTACKS_ON_FIRST_SEAT << seat) | attacks << seat
+def aims_of(table: View, card: int, seat: int) -> int:
+    """The set of seats on which a seat could play a card, or of UNAIMED alone. Not for Mirror."""
+    effect = table.box.effects[card]
+    if not meets(table, seat, effect.condition):
+        return 0
+    if effect.target == Target.NOBODY:
+        return only(UNAIMED)
+    targets = targets_of(table, effect, seat)
+    return targets if effect.target == Target.CHOSEN else only_if(UNAIMED, targets != 0)
 
 
 @compiled
-def when(card: int, condition: bool) -> int:
-    return only_if(FIRST_PLAY_OF[card], condition)
+def looked_up_plays(game: Game) -> int:
+    """The set of the mover's plays with the cards that are not fussy. Quicker than `aims_of`."""
+    table = game.table
+    lifts_current = table.rules.readings.mirror_lifts_current & table.mover.current
+    plays = table.box.free_plays | only_if(PLAY_MIRROR, lifts_current)
+    plays |= game.attackable & ~attacks_on_seat(table.active)
+    return plays & game.seats[table.active].plays
+
+
+@compiled
+def fussy_cards_held(game: Game) -> int:
+    seat = game.table.active
+    return game.seats[seat].held & game.table.box.fussy_cards & ~game.sitters[seat].unplayable_cards
+
+
+@compiled_apart
+def allow_fussy_plays(game: Game) -> int:
+    """Puts the mover's new plays on the table, and gives the set of those with printed numbers."""
+    table, plays = game.table, 0
+    for card in members(fussy_cards_held(game), 0):
+        plays |= allow_plays(table, card, aims_of(table, card, table.active))
+    return plays

@@ -1,23 +1,26 @@
 """Rule 8: the actions that open a turn."""
 
+from simulator.basics.structs import clear
 from simulator.game.announcing import ask, note
 from simulator.game.cards import play_card
 from simulator.game.choices import (
     BUY_CARD,
     BUY_LAUNCHER,
     BUY_MEAT,
-    CARD_PLAYED_BY,
-    FIRST_LAUNCH,
-    FIRST_PLAY,
-    FIRST_PLAY_OF,
     GEAR_PURCHASES,
     STOP,
     Decision,
+    card_and_seat,
+    is_play,
+    launches_of,
+    token_launched_by,
 )
-from simulator.game.deck import draw_cards
+from simulator.game.deck import draw_card, has_room
 from simulator.game.events import Event
+from simulator.game.holdings import add_berrys, add_meat
 from simulator.game.launch import launch_token, launchable
-from simulator.game.playable import playable
+from simulator.game.legal import has_new_plays
+from simulator.game.playable import allow_fussy_plays, fussy_cards_held, looked_up_plays
 from simulator.game.state import Game, View
 from simulator.native import compiled
 from simulator.native.bits import only, only_if
@@ -31,16 +34,13 @@ def spendable(table: View) -> int:
 
 
 @compiled
-def legal_actions(game: Game) -> int:
-    """The set of actions open to the mover, without STOP."""
-    table = game.table
-    prices, berrys, private = table.rules.prices, spendable(table), game.seats[table.active]
-    actions = only_if(BUY_CARD, (berrys >= prices.card) & (table.deck_size > 0))
+def purchases(table: View) -> int:
+    """The set of those open to the mover."""
+    prices, berrys = table.rules.prices, spendable(table)
+    can_draw = (table.deck_size > 0) & has_room(table, table.active)
+    actions = only_if(BUY_CARD, (berrys >= prices.card) & can_draw)
     actions |= only_if(BUY_MEAT, berrys >= prices.meat)
-    actions |= only_if(BUY_LAUNCHER, (berrys >= prices.launcher) & (not table.mover.launcher))
-    actions |= launchable(table) << FIRST_LAUNCH
-    actions |= playable(game) & private.plays
-    return actions & ~private.forbidden
+    return actions | only_if(BUY_LAUNCHER, (berrys >= prices.launcher) & (not table.mover.launcher))
 
 
 @compiled
@@ -50,12 +50,19 @@ def offer_actions(game: Game) -> None:
     rules = table.rules
     if rules.readings.storm == StormReading.TURN and table.mover.storm:
         return
-    actions = legal_actions(game)
+    actions = purchases(table) | launches_of(launchable(table)) | looked_up_plays(game)
+    any_new_play = False
+    if fussy_cards_held(game):
+        actions |= allow_fussy_plays(game)
+        any_new_play = has_new_plays(table)
+    actions &= ~game.sitters[table.active].forbidden
+    any_action = (actions != 0) | any_new_play
     if table.actions_taken == rules.limits.actions:
-        note(game, Event.ACTION_LIMITS_REACHED, table.active, int(actions != 0), 0)
-    elif actions != 0:
+        note(game, Event.ACTION_LIMITS_REACHED, table.active, int(any_action), 0)
+        clear(table.new_plays)
+    elif any_action:
         useless = GEAR_PURCHASES if rules.ending == Ending.COLLECT else 0
-        game.had_action |= actions & ~useless != 0
+        game.had_action |= (actions & ~useless != 0) | any_new_play
         ask(game, table.active, Decision.PREPARE, actions | only(STOP))
 
 
@@ -64,17 +71,17 @@ def take_action(game: Game, action: int) -> None:
     table = game.table
     prices, seat = table.rules.prices, table.active
     table.actions_taken += 1
-    if action >= FIRST_PLAY:
-        card = CARD_PLAYED_BY[action]
-        play_card(game, card, action - FIRST_PLAY_OF[card])
-    elif action >= FIRST_LAUNCH:
-        launch_token(game, action - FIRST_LAUNCH)
+    if is_play(action):
+        card, chosen = card_and_seat(action)
+        play_card(game, card, chosen)
+    elif action > BUY_LAUNCHER:
+        launch_token(game, token_launched_by(action))
     elif action == BUY_CARD:
         buy(game, Event.CARDS_BOUGHT, Event.BERRYS_ON_CARDS, prices.card)
-        draw_cards(game, seat, 1)
+        draw_card(game, seat)
     elif action == BUY_MEAT:
         buy(game, Event.MEAT_BOUGHT, Event.BERRYS_ON_MEAT, prices.meat)
-        table.mover.meat += 1
+        add_meat(game, seat, 1)
     else:
         buy(game, Event.LAUNCHERS_BOUGHT, Event.BERRYS_ON_LAUNCHERS, prices.launcher)
         table.mover.launcher = True
@@ -83,7 +90,7 @@ def take_action(game: Game, action: int) -> None:
 @compiled
 def buy(game: Game, purchase: int, payment: int, price: int) -> None:
     table = game.table
-    table.mover.berrys -= price
+    add_berrys(game, table.active, -price)
     table.budget -= price
     note(game, purchase, table.active, 1, 0)
     note(game, payment, table.active, price, 0)

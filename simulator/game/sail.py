@@ -1,15 +1,19 @@
 """Rules 9 to 11 and 22: the sail step."""
 
 from simulator.game.announcing import ask, note
-from simulator.game.board import islands_in_reach, islands_open_to, measure, move_towards
+from simulator.game.board import islands_in_reach, islands_open_to, move_towards
+from simulator.game.box import FIRST_FACE
 from simulator.game.choices import SHIP, Decision
 from simulator.game.events import Event
-from simulator.game.explore import explore
+from simulator.game.explore import spin_wheel
+from simulator.game.frames import set_off, set_off_house_rules
+from simulator.game.holdings import leave_island, move_pawn, occupy, set_storm
 from simulator.game.state import Game, Phase
+from simulator.game.steps import do_step
 from simulator.native import compiled
 from simulator.native.bits import only
+from simulator.rules.effects import When
 from simulator.rules.luck import below
-from simulator.rules.pieces import NO_ISLAND
 
 
 @compiled
@@ -17,22 +21,29 @@ def set_sail(game: Game) -> None:
     """Leave the island, then spin and ask for a goal, unless a Storm is waiting."""
     table = game.table
     seat, me = table.active, table.mover
-    game.phase = Phase.SAILING
-    table.occupied &= ~(only(me.island + 1) >> 1)  # nothing for NO_ISLAND
-    me.island = NO_ISLAND
+    table.phase = Phase.SAILING
+    leave_island(table, me)
     if me.storm:
-        me.storm = False
+        set_storm(game, seat, False)
         note(game, Event.STORMED_TURNS, seat, 1, 0)
         note(game, Event.IDLE_TURNS, seat, int(not game.had_action), 0)
         return
     faces = table.rules.spinner.faces
-    table.spin = faces[below(game.seats[seat].spinner, len(faces))]
+    table.spin = faces[below(game.seats[seat].spinner, len(faces))] + me.wind
     note(game, Event.SPINS, seat, 1, table.spin)
+    me.wind = 0
     ask(game, seat, Decision.SAIL, islands_open_to(table, me) | only(SHIP))
 
 
 @compiled
 def sail_to(game: Game, goal: int) -> None:
+    if move_to(game, goal):
+        land_on_face(game, spin_wheel(game))
+
+
+@compiled
+def move_to(game: Game, goal: int) -> bool:
+    """Says whether the pawn has landed, so that the wheel is to be spun."""
     table = game.table
     seat, me = table.active, table.mover
     x, y, arrived = move_towards(table, me, goal, table.spin)
@@ -40,12 +51,22 @@ def sail_to(game: Game, goal: int) -> None:
     if not landed:
         idle = (not game.had_action) & (islands_in_reach(table, me, table.spin) == 0)
         note(game, Event.IDLE_TURNS, seat, int(idle), 0)
-    me.x, me.y = x, y
-    measure(table, me)
+    move_pawn(table, me, x, y)
     if landed:
-        me.island = me.last_island = goal
-        table.occupied |= only(goal)
+        occupy(table, me, goal)
+        table.explored = goal
         note(game, Event.EXPLORATIONS, seat, 1, goal)
-        explore(game, goal)
     else:
         note(game, Event.TURNS_AT_SEA, seat, 1, goal)
+        set_off_house_rules(game, When.AT_SEA, seat)
+    return landed
+
+
+@compiled
+def land_on_face(game: Game, face: int) -> None:
+    seat, effect = game.table.active, game.table.box.effects[FIRST_FACE + face]
+    note(game, effect.spins, seat, 1, 0)
+    if effect.is_one_deed:
+        do_step(game, effect.first_step, seat, seat)
+    else:
+        set_off(game, FIRST_FACE + face, seat)

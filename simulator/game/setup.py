@@ -1,89 +1,125 @@
 """Rules 1 to 7: opening the box, and setting up a game."""
 
-from itertools import accumulate
-
 from simulator.basics.structs import clear, copy_into, fields_of, fill, resize
 from simulator.game.announcing import note
-from simulator.game.board import berth_cell
+from simulator.game.board import moor
 from simulator.game.events import Event
+from simulator.game.frames import set_off_house_rules
+from simulator.game.holdings import add_berrys, add_meat, empty_hand
 from simulator.game.islands import lay_islands, shuffle_secrets
-from simulator.game.launch import READY_HANDS
-from simulator.game.playable import survey
+from simulator.game.packing import pack
 from simulator.game.state import Game, Phase
 from simulator.native import compiled, compiled_apart
-from simulator.rules.luck import FRACTIONS, Purpose, below, shuffle, start_stream
+from simulator.native.bits import count, only
+from simulator.rules.edition import effects_of
+from simulator.rules.effects import When
+from simulator.rules.luck import Purpose, Stream, below, shuffle, start_stream
 from simulator.rules.model import Rules
-from simulator.rules.pieces import BERTHS, CREW_SIZE, NOBODY, Card, Face, Secret
+from simulator.rules.pieces import BERTHS, NOBODY
 
 
 def open_box(game: Game, rules: Rules) -> None:
     """Give an empty state its rules and components. It can then be set up again and again."""
-    table = game.table
+    table, card_kinds = game.table, len(effects_of(rules).cards)
     fill(table.rules, rules, fields_of(Rules))
+    pack(table.box, rules)
     resize(table.players, rules.players)
-    table.ready_hands = READY_HANDS[rules.ending]
-    cards = [card for card in Card for _ in range(getattr(rules.deck, card.key))]
-    for place, card in enumerate(cards):
-        game.boxed_deck[place] = card
-    game.boxed_deck_size = len(cards)
-    secrets = [Secret[name.upper()] for name, copies in rules.islands for _ in range(copies)]
-    for island, secret in enumerate(secrets):
-        game.boxed_secrets[island] = secret
-    table.island_count = len(secrets)
-    edges = list(accumulate(getattr(rules.wheel, face.key) for face in Face))
-    for face, edge in enumerate(edges):
-        game.wheel_edges[face] = round(edge / edges[-1] * FRACTIONS)
+    resize(table.bag, rules.crew.kinds)
+    resize(table.hand, card_kinds)
+    for seat in range(rules.players):
+        resize(game.seats[seat].hand, card_kinds)
+        game.sitters[seat].dexterity = 1.0
+    table.island_count = sum(copies for _, copies in rules.islands)
+    for island, (x, y) in enumerate(rules.board.places):
+        table.island_x[island], table.island_y[island] = x, y
 
 
 @compiled_apart
 def set_up(game: Game, deal_key: int) -> None:
-    """Set up the deal with this key. `turn.apply` then starts the first turn."""
+    """Set up the deal with this key. `turn.apply` then starts the game."""
     table = game.table
-    clear(game.counts)
-    clear(game.card_counts)
-    for seat in range(len(table.players)):
+    players = len(table.players)
+    for counter in range(table.box.counters):
+        game.counts[counter] = 0
+    for card in range(len(table.hand)):
+        clear(game.card_counts[card])
+    for seat in range(players):
         seat_player(game, seat, deal_key)
-    for token in range(CREW_SIZE):
-        table.bag[token] = len(table.players)
+    for token in range(len(table.bag)):
+        table.bag[token] = players
 
     luck = game.places_luck  # borrowed for the draws that only set-up makes
     start_stream(luck, deal_key, Purpose.TABLE, 0)
-    table.berth = below(luck, BERTHS)
-    table.ship_x, table.ship_y = berth_cell(table, table.berth)
-    for seat in range(1, len(table.players)):
-        player, other = table.players[seat], table.players[below(luck, seat + 1)]
-        player.age_rank, other.age_rank = other.age_rank, player.age_rank
+    moor(table, below(luck, BERTHS))
+    rank_by_age(game, luck)
     start_stream(luck, deal_key, Purpose.DECK, 0)
-    copy_into(game.deck, game.boxed_deck)
-    game.deck_top, table.deck_size = 0, game.boxed_deck_size
+    copy_into(game.deck, table.box.deck)
+    game.deck_top, table.deck_size = 0, table.box.deck_size
     shuffle(luck, game.deck, table.deck_size)
 
     start_stream(game.places_luck, deal_key, Purpose.PLACES, 0)
     lay_islands(game)
     start_stream(game.secrets_luck, deal_key, Purpose.SECRETS, 0)
-    copy_into(game.secrets, game.boxed_secrets)
+    copy_into(game.secrets, table.box.secrets)
     shuffle_secrets(game)
 
-    table.turn, table.active = 0, len(table.players) - 1
-    table.spin = table.card = table.rival = 0
-    game.winner, game.phase, game.waiting = NOBODY, Phase.SAILING, False
+    table.turn, table.active, table.phase = 0, players - 1, Phase.ENDING
+    table.spin = table.card = table.rival = table.loss = table.explored = 0
+    table.budget = table.actions_taken = table.launches_made = table.steps_taken = table.depth = 0
+    clear(table.new_plays)
+    game.winner, game.waiting = NOBODY, False
+    for seat in range(players - 1, -1, -1):  # The last to be set off runs first.
+        set_off_house_rules(game, When.GAME_START, seat)
+
+
+@compiled
+def rank_by_age(game: Game, luck: Stream) -> None:
+    """Lots are drawn, and decide between equal ages."""
+    players, sitters = game.table.players, game.sitters
+    ages_differ = False
+    for seat in range(1, len(players)):
+        player, other = players[seat], players[below(luck, seat + 1)]
+        player.age_rank, other.age_rank = other.age_rank, player.age_rank
+        ages_differ |= sitters[seat].age != sitters[0].age
+    if ages_differ:
+        for seat in range(len(players)):
+            for other_seat in range(len(players)):
+                players[seat].age_rank += len(players) * (
+                    sitters[other_seat].age < sitters[seat].age
+                )
+        _close_ranks(game)
+
+
+@compiled_apart
+def _close_ranks(game: Game) -> None:
+    """Renumber distinct age ranks, all below 63, from 1 and in the same order."""
+    ranks = 0
+    for player in game.table.players:
+        ranks |= only(player.age_rank)
+    for player in game.table.players:
+        player.age_rank = count(ranks & only(player.age_rank) - 1) + 1
 
 
 @compiled
 def seat_player(game: Game, seat: int, deal_key: int) -> None:
-    rules, player, private = game.table.rules, game.table.players[seat], game.seats[seat]
+    rules, player = game.table.rules, game.table.players[seat]
     clear(player)
     player.x = player.y = rules.board.size // 2
-    player.berrys, player.meat = rules.start_berrys, rules.start_meat
-    player.launcher = rules.start_launcher
+    player.launcher, player.dexterity = rules.start_launcher, game.sitters[seat].dexterity
     player.age_rank = seat + 1
+    add_berrys(game, seat, rules.start_berrys)
+    add_meat(game, seat, rules.start_meat)
     note(game, Event.BERRYS_AT_START, seat, player.berrys, 0)
     note(game, Event.MEAT_AT_START, seat, player.meat, 0)
-    survey(game, seat)
-    clear(private.hand)
-    private.plays = 0
-    start_stream(private.spinner, deal_key, Purpose.SPINNER, seat)
-    start_stream(private.wheel, deal_key, Purpose.WHEEL, seat)
-    start_stream(private.bag, deal_key, Purpose.BAG, seat)
-    start_stream(private.launch, deal_key, Purpose.LAUNCH, seat)
-    start_stream(private.whim, deal_key, Purpose.WHIM, seat)
+    empty_hand(game, seat)
+    start_luck(game, seat, deal_key)
+
+
+@compiled
+def start_luck(game: Game, seat: int, key: int) -> None:
+    private = game.seats[seat]
+    start_stream(private.spinner, key, Purpose.SPINNER, seat)
+    start_stream(private.wheel, key, Purpose.WHEEL, seat)
+    start_stream(private.bag, key, Purpose.BAG, seat)
+    start_stream(private.launch, key, Purpose.LAUNCH, seat)
+    start_stream(private.whim, key, Purpose.WHIM, seat)

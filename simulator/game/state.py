@@ -1,19 +1,31 @@
-"""The state of one game. `View` is the part that the deciding player may know."""
+"""The state of one game. `View` is the part that the deciding player may know.
+
+Change a player only through `holdings.py`, which keeps all that follows from it in step.
+"""
 
 from typing import Annotated
 
 from simulator.basics.enums import GameEnum
 from simulator.basics.structs import Pick, Room, Row, Size, Small, Word
-from simulator.game.events import EVENTS, FATES
-from simulator.rules.limits import MAX_BOARD_SIZE, MAX_ISLANDS, MAX_PLAYERS
+from simulator.game.box import Box, Deck, PerIsland
+from simulator.game.choices import NEW_PLAY_WORDS
+from simulator.game.counters import MAX_COUNTERS
+from simulator.game.events import FATES
+from simulator.rules.limits import (
+    MAX_BOARD_SIZE,
+    MAX_CARD_KINDS,
+    MAX_CREW,
+    MAX_NESTING,
+    MAX_PLAYERS,
+)
 from simulator.rules.luck import Stream
 from simulator.rules.model import Rules
-from simulator.rules.pieces import CARD_KINDS, CREW_SIZE, WHEEL_FACES
 
-DECK_RING = 256  # a power of two with room for every card
+# Between two designed effects lie at most a face, an island's cards and the house rules that wait.
+# At the game's start, each seat's house rules wait too.
+MAX_FRAMES = 4 * (MAX_NESTING + 1) + MAX_PLAYERS
 
-PerIsland = Annotated[Row[Small], Size(MAX_ISLANDS)]
-Hand = Annotated[Row[Small], Size(CARD_KINDS)]
+Hand = Annotated[Row[Small], Room(MAX_CARD_KINDS)]
 
 
 class Player:
@@ -25,6 +37,9 @@ class Player:
     meat: int
     in_hand: int  # a set of crew tokens
     aboard: int  # a set of crew tokens
+    aim: int
+    wind: int
+    dexterity: float
     hand_size: Small
     age_rank: Small  # 1 is the youngest
     island: Small  # the one that this player occupies, or NO_ISLAND
@@ -32,13 +47,40 @@ class Player:
     launcher: bool
     storm: bool
     current: bool
-    distances: PerIsland  # by rule 11; kept up to date by `board.measure`
+    distances: PerIsland  # by rule 11
+
+
+class Frame:
+    """An effect in progress."""
+
+    effect: Small
+    you: Small
+    step: Small  # the one in hand, or QUEUED for a house rule whose turn has not come
+    done: Small  # the times that this step has been done for the target in hand
+    nesting: Small  # the designed effects that it lies within, itself included
+    # Sets of seats.
+    targets: Small
+    unasked: Small  # targets that may still play a Mirror
+    turned: Small  # targets that have changed places with `you`
+    pending: Small  # targets for which this step is still to be done; for other steps, `you`
+
+
+class Phase(GameEnum):
+    STARTING = 0  # the house rules of a turn's start
+    PREPARING = 1
+    SAILING = 2  # and exploring
+    ENDING = 3  # the house rules of a turn's end, or of the game's start
+    BETWEEN_TURNS = 4
+    OVER = 5
 
 
 class View:
     """The open table, the decision in hand, and the cards of the player who must make it."""
 
     rules: Rules
+    box: Box
+
+    # From here to the end of `Game.effort` lies all that changes in play: see `rewind`.
     players: Annotated[Row[Player], Room(MAX_PLAYERS)]
     island_count: int
     island_x: PerIsland  # of the top-left cell
@@ -48,70 +90,73 @@ class View:
     berth: int
     ship_x: int
     ship_y: int
-    bag: Annotated[Row[int], Size(CREW_SIZE)]
+    bag: Annotated[Row[int], Room(MAX_CREW)]
     deck_size: int
-    ready_hands: int  # the set of the values of `in_hand` that the ending launches
 
     turn: int  # counts from 1
     active: int  # the seat whose turn it is
+    phase: int
     budget: int  # Berrys held at the turn's start, less those spent
     actions_taken: int
     launches_made: int
-    spin: int
+    spin: int  # with any wind
+    explored: int  # the island of the latest landing
+    steps_taken: int  # by designed effects, in this turn
 
     decision: int
-    choices: int  # the set of legal choices
+    choices: int  # the set of legal choices below 64: see legal.py
+    new_plays: Annotated[Row[int], Size(NEW_PLAY_WORDS)]  # and of those above
     seat: int  # who must decide
-    rival: int  # the other party to an attack or a fight
+    rival: int  # the other party to an attack or a fight; `seat` if a token goes to the bag
     card: int  # the attack that a Mirror would turn
+    loss: int  # the Event of the token that is being picked
     hand: Hand
     me: Annotated[Player, Pick("players", "seat")]
     mover: Annotated[Player, Pick("players", "active")]
 
+    depth: int  # the frames in use
+    frames: Annotated[Row[Frame], Size(MAX_FRAMES)]
+
 
 class Seat:
-    """One player's secrets, luck and handicap."""
+    """One player's secrets and luck."""
 
     hand: Hand
-    plays: int  # the set of actions that use a card in this hand
+    held: int  # the set of cards in this hand
+    plays: int  # the set of their `looked_up_plays`
     spinner: Stream
     wheel: Stream
     bag: Stream
     launch: Stream
     whim: Stream
-    forbidden: int  # a set of actions
+
+
+class Sitter:
+    """Who sits in a seat, and under what handicap. Set it before `set_up`."""
+
+    age: float  # equal ages are put in a random order
+    dexterity: float
+    forbidden: int  # a set of actions below 64
+    unplayable_cards: int  # a set; `forbidden` must hold their looked-up plays too
     blank_cards: int  # a set of cards that go under the deck as they are drawn
-
-
-class Phase(GameEnum):
-    PREPARING = 0
-    SAILING = 1
-    OVER = 2
 
 
 class Game:
     table: View
     seats: Annotated[Row[Seat], Size(MAX_PLAYERS)]
     secrets: PerIsland
-    deck: Annotated[Row[Small], Size(DECK_RING)]
+    deck: Deck
     deck_top: int
-    phase: int
     waiting: bool  # for the decision in `table`
-    attackable: int  # the set of attack actions whose target fits, kept by `playable.survey`
+    attackable: int  # the set of looked-up attacks whose target fits
     had_action: bool  # this turn
-    crew_moved: bool  # set by the rules, and cleared by whoever follows the race
+    crew_moved: bool  # cleared by whoever follows the race
     winner: int
     places_luck: Stream
     secrets_luck: Stream
     effort: int  # roughly, the work done, so that the driver can pause in time
 
-    counts: Annotated[Row[int], Size(EVENTS)]
-    card_counts: Annotated[Row[Row[Row[int]]], Size(MAX_PLAYERS, FATES, CARD_KINDS)]
-
-    # Worked out once from the rules.
-    boxed_deck: Annotated[Row[Small], Size(DECK_RING)]
-    boxed_deck_size: int
-    boxed_secrets: PerIsland
-    wheel_edges: Annotated[Row[int], Size(WHEEL_FACES)]
-
+    sitters: Annotated[Row[Sitter], Size(MAX_PLAYERS)]
+    counts: Annotated[Row[int], Size(MAX_COUNTERS)]
+    card_counts: Annotated[Row[Row[Row[int]]], Size(MAX_CARD_KINDS, MAX_PLAYERS, FATES)]
     free_places: Annotated[Row[Word], Size(MAX_BOARD_SIZE)]  # scratch, for laying islands

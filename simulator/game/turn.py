@@ -1,39 +1,48 @@
 """The state machine: `apply` plays one choice, and runs on to the next real decision."""
 
-from simulator.game.announcing import note
+from simulator.basics.structs import clear
+from simulator.game.announcing import note, win
 from simulator.game.cards import answer_attack
-from simulator.game.choices import CHOICE_LIMIT, STOP, Decision
+from simulator.game.choices import STOP, Decision
+from simulator.game.conditions import progress
 from simulator.game.crew import hand_over
+from simulator.game.effects import run_effects
 from simulator.game.events import Event
 from simulator.game.fights import settle_fight
+from simulator.game.frames import set_off_house_rules
 from simulator.game.launch import is_ready
-from simulator.game.playable import survey
 from simulator.game.prepare import offer_actions, take_action
 from simulator.game.sail import sail_to, set_sail
-from simulator.game.state import Game, Phase, View
-from simulator.native import compiled
-from simulator.native.bits import count, first, has
+from simulator.game.state import Game, Phase, Player, View
+from simulator.native import compiled, compiled_apart
+from simulator.native.bits import count, first
+from simulator.rules.effects import When
+from simulator.rules.model import TimeUp
 
 NO_CHOICE = -1
 
 
 @compiled
-def is_legal(table: View, choice: int) -> bool:
-    return 0 <= choice < CHOICE_LIMIT and has(table.choices, choice)
+def apply(game: Game, choice: int) -> None:
+    """Play a legal choice, or NO_CHOICE to start a game that has just been set up."""
+    while True:
+        play_on(game, choice)
+        if game.table.phase != Phase.BETWEEN_TURNS:
+            return
 
 
 @compiled
-def apply(game: Game, choice: int) -> None:
-    """Play a legal choice, or NO_CHOICE to start a game that has just been set up."""
+def play_on(game: Game, choice: int) -> None:
+    """As `apply`, but it stops between turns too. There the next call ignores its choice."""
     table = game.table
     while True:
         if game.waiting:
             game.waiting = False
             resolve(game, choice)
         carry_on(game)
-        if game.phase == Phase.OVER:
+        if not game.waiting:
             return
-        if count(table.choices) > 1:
+        if table.decision == Decision.PREPARE or count(table.choices) > 1:
             note(game, Event.DECISIONS, table.seat, 1, 0)
             return
         choice = first(table.choices)
@@ -46,6 +55,7 @@ def resolve(game: Game, choice: int) -> None:
     if decision == Decision.SAIL:
         sail_to(game, choice)
     elif decision == Decision.PREPARE:
+        clear(table.new_plays)
         if choice == STOP:
             set_sail(game)
         else:
@@ -55,38 +65,86 @@ def resolve(game: Game, choice: int) -> None:
     elif decision == Decision.MIRROR:
         answer_attack(game, choice != 0)
     elif decision == Decision.GIVE_UP:
-        hand_over(game, Event.TOKENS_FORFEITED, table.seat, table.rival, choice)
+        hand_over(game, table.loss, table.seat, table.rival, choice)
     else:
-        loss = Event.TOKENS_STOLEN if game.phase == Phase.PREPARING else Event.TOKENS_FORFEITED
-        hand_over(game, loss, table.rival, table.seat, choice)
+        hand_over(game, table.loss, table.rival, table.seat, choice)
 
 
 @compiled
 def carry_on(game: Game) -> None:
-    """Run until somebody must decide, or the game is over."""
+    """Run until somebody must decide, or the turn is over."""
     table = game.table
-    while not game.waiting and game.phase != Phase.OVER:
-        if game.phase == Phase.SAILING:
-            if table.turn == table.rules.limits.rounds * len(table.players):
-                game.phase = Phase.OVER
+    if table.phase == Phase.BETWEEN_TURNS:
+        begin_turn(game)
+    while True:
+        if table.depth:
+            run_effects(game)
+        if game.waiting or table.phase == Phase.OVER:
+            return
+        if table.phase == Phase.STARTING:
+            begin_preparing(game)
+        if table.phase == Phase.PREPARING:
+            offer_actions(game)
+            if not game.waiting:
+                set_sail(game)
+            if game.waiting:
                 return
-            begin_turn(game)
-        offer_actions(game)
-        if not game.waiting:
-            set_sail(game)
+        if table.phase == Phase.SAILING:
+            table.phase = Phase.ENDING
+            set_off_house_rules(game, When.TURN_END, table.active)
+        if table.depth == 0:
+            end_turn(game)
+            return
+
+
+@compiled
+def next_seat(table: View) -> int:
+    return 0 if table.active + 1 == len(table.players) else table.active + 1
 
 
 @compiled
 def begin_turn(game: Game) -> None:
     table = game.table
-    survey(game, table.active)
     table.turn += 1
-    table.active = 0 if table.active + 1 == len(table.players) else table.active + 1
-    table.budget = table.mover.berrys
-    table.actions_taken = table.launches_made = table.spin = 0
-    game.phase, game.had_action = Phase.PREPARING, False
+    table.active = next_seat(table)
+    table.budget = table.actions_taken = table.launches_made = table.spin = table.steps_taken = 0
+    table.phase, game.had_action = Phase.STARTING, False
     note(game, Event.TURNS, table.active, 1, 0)
+    set_off_house_rules(game, When.TURN_START, table.active)
+
+
+@compiled
+def begin_preparing(game: Game) -> None:
+    table = game.table
+    table.phase, table.budget = Phase.PREPARING, table.mover.berrys
     note_shortage(game)
+
+
+@compiled
+def end_turn(game: Game) -> None:
+    table = game.table
+    table.phase = Phase.BETWEEN_TURNS
+    if table.turn == table.box.last_turn:
+        call_time(game)
+
+
+@compiled_apart
+def call_time(game: Game) -> None:
+    """Rule 34, unless the leader then wins."""
+    table = game.table
+    table.phase = Phase.OVER
+    if table.rules.time_up == TimeUp.LEADER:
+        best = 0
+        for seat in range(1, len(table.players)):
+            if _standing(table.players[seat]) > _standing(table.players[best]):
+                best = seat
+        note(game, Event.WINS_ON_TIME, best, 1, 0)
+        win(game, best)
+
+
+@compiled
+def _standing(player: Player) -> tuple[int, int, int]:
+    return progress(player), player.berrys, -player.age_rank
 
 
 @compiled

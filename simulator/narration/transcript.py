@@ -7,12 +7,13 @@ from textwrap import wrap
 from simulator.basics.errors import RunError
 from simulator.basics.values import escaped
 from simulator.game.announcing import listen
-from simulator.game.choices import Decision, is_attack
+from simulator.game.choices import Decision, is_printed_attack
 from simulator.game.events import Event, Fate
 from simulator.game.launch import cells_from_ship, hit_chance_at
+from simulator.game.legal import is_legal
 from simulator.game.setup import set_up
 from simulator.game.state import Game, Phase, View
-from simulator.game.turn import NO_CHOICE, apply, is_legal
+from simulator.game.turn import NO_CHOICE, apply
 from simulator.narration.choice_words import describe_choices, goal_name, seat_name, token_name
 from simulator.native.bits import has, members
 from simulator.rules.model import EarthquakeReading
@@ -80,7 +81,7 @@ def transcribe(
     narrator.open(names)
     apply(game, NO_CHOICE)
     remaining = iter(choices)
-    while game.phase != Phase.OVER:
+    while game.table.phase != Phase.OVER:
         yield from narrator.take_lines()
         choice = next(remaining, None)
         if choice is None:
@@ -142,16 +143,25 @@ class _Narrator:
 
     def card(self, fate: int, seat: int, card: int) -> None:
         who, label = seat_name(seat), Card(card).label
-        if fate == Fate.DRAWN and has(self.game.seats[seat].blank_cards, card):
+        if fate == Fate.DRAWN and has(self.game.sitters[seat].blank_cards, card):
             self.say(f"{who} draws {label}, which is blank for this seat and goes under the deck.")
         elif fate == Fate.DRAWN:
             self.say(f"{who} draws {label}.")
         elif fate == Fate.MIRRORED:
             self.say(f"{label} is turned on {who}.")
-        elif is_attack(card):
+        elif is_printed_attack(card):
             self.last_played = label  # told with its target, which comes next
         else:
             self.say(f"{who} plays {label}.")
+
+    def passed_card(self, card: int, giver: int, receiver: int) -> None:
+        pass
+
+    def effect(self, effect: int, you: int, targets: int) -> None:
+        pass
+
+    def step(self, effect: int, step: int, who: int, target: int) -> None:
+        pass
 
     def event(self, event: int, seat: int, amount: int, detail: int) -> None:
         if event == Event.TURNS:

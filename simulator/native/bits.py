@@ -5,6 +5,7 @@ The functions without `@compiled` become single machine instructions: see native
 
 from collections.abc import Iterable
 
+from simulator.basics.structs import Row
 from simulator.native import compiled
 
 WORD_MASK = 0xFFFF_FFFF_FFFF_FFFF
@@ -33,6 +34,24 @@ def members(bits: int, start: int) -> Iterable[int]:
     """The members from `start` upward, then those below it."""
     found = [number for number in range(bits.bit_length()) if bits >> number & 1]
     return sorted(found, key=lambda number: number < start) if start else found
+
+
+def long_members(first_word: int, further_words: Row[int]) -> Iterable[int]:
+    """The members of a set that goes on for several words of 64, lowest first."""
+    words = enumerate((first_word, *further_words))
+    return [64 * place + member for place, word in words if word for member in members(word, 0)]
+
+
+@compiled
+def first_from(bits: int, start: int) -> int:
+    """The first of `members(bits, start)`: for seats, the next one clockwise."""
+    onward = bits >> start << start
+    return first(onward if onward else bits)
+
+
+@compiled
+def all_below(number: int) -> int:
+    return (1 << number) - 1
 
 
 @compiled

@@ -125,6 +125,73 @@ def _next_member(context: Any, builder: Any, signature: Any, values: Any, result
     builder.store(builder.and_(left, builder.sub(left, INT64(1))), iterator.left)
 
 
+class LongMembers(types.SimpleIterableType):
+    """What `bits.long_members` returns."""
+
+    def __init__(self) -> None:
+        super().__init__("long_members", LongMemberIterator())
+
+
+class LongMemberIterator(types.SimpleIteratorType):
+    def __init__(self) -> None:
+        super().__init__("long_member_iterator", types.int64)
+
+
+_WORDS = [("further", types.CPointer(types.int64)), ("length", types.int64)]
+
+
+@register_model(LongMembers)
+class LongMembersModel(models.StructModel):
+    def __init__(self, manager: Any, members: LongMembers) -> None:
+        super().__init__(manager, members, [("bits", types.int64), *_WORDS])
+
+
+@register_model(LongMemberIterator)
+class LongMemberIteratorModel(models.StructModel):
+    def __init__(self, manager: Any, iterator: LongMemberIterator) -> None:
+        counter = types.EphemeralPointer(types.int64)
+        super().__init__(manager, iterator, [("left", counter), ("word", counter), *_WORDS])
+
+
+@twin(bits.long_members, LongMembers(), types.int64, None)
+def _long_members(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    members = context.make_helper(builder, signature.return_type)
+    members.bits, members.further = values[0], builder.bitcast(values[1], INT64.as_pointer())
+    members.length = INT64(signature.args[1].layout.capacity)
+    return members._getvalue()
+
+
+@lower_builtin("getiter", LongMembers)
+def _start_long_iterating(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    members = context.make_helper(builder, signature.args[0], values[0])
+    iterator = context.make_helper(builder, signature.return_type)
+    iterator.left = cgutils.alloca_once_value(builder, members.bits)
+    iterator.word = cgutils.alloca_once_value(builder, INT64(0))
+    iterator.further, iterator.length = members.further, members.length
+    return iterator._getvalue()
+
+
+@lower_builtin("iternext", LongMemberIterator)
+@iternext_impl(RefType.UNTRACKED)
+def _next_long_member(context: Any, builder: Any, signature: Any, values: Any, result: Any) -> None:
+    iterator = context.make_helper(builder, signature.args[0], values[0])
+    look, refill, found = (builder.append_basic_block(name) for name in ("look", "refill", "found"))
+    builder.branch(look)
+    builder.position_at_end(look)
+    left, word = builder.load(iterator.left), builder.load(iterator.word)
+    is_spent = builder.icmp_unsigned("==", left, INT64(0))
+    has_further = builder.icmp_signed("<", word, iterator.length)
+    builder.cbranch(builder.and_(is_spent, has_further), refill, found)
+    builder.position_at_end(refill)
+    builder.store(builder.load(builder.gep(iterator.further, [word])), iterator.left)
+    builder.store(builder.add(word, INT64(1)), iterator.word)
+    builder.branch(look)
+    builder.position_at_end(found)
+    result.set_valid(builder.not_(is_spent))
+    result.yield_(builder.add(builder.cttz(left, cgutils.false_bit), builder.mul(word, INT64(64))))
+    builder.store(builder.and_(left, builder.sub(left, INT64(1))), iterator.left)
+
+
 @twin(vectors.small, types.int16, types.int64)
 def _small(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     return builder.trunc(values[0], INT16)
@@ -167,6 +234,14 @@ def _size(pointer_type: Any) -> Any:
 @twin(structs.copy_into, types.none, None, None)
 def _copy_into(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     cgutils.raw_memcpy(builder, *values, _size(signature.args[1]), 1)
+    return context.get_dummy_value()
+
+
+@twin(structs.copy_bytes, types.none, None, None, types.int64, types.int64)
+def _copy_bytes(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    *pointers, start, stop = values
+    target, source = (builder.gep(pointer, [start]) for pointer in pointers)
+    cgutils.raw_memcpy(builder, target, source, builder.sub(stop, start), 1)
     return context.get_dummy_value()
 
 

@@ -10,14 +10,12 @@ from dataclasses import dataclass, field, replace
 from itertools import permutations
 from typing import Any, Literal
 
-from simulator.game.choices import ATTACK_PLAYS, BUY_CARD
 from simulator.records import format_1
 from simulator.records.additions import added_fields
 from simulator.rules.keys import identity
 from simulator.rules.model import Rules
 
 MAX_ENTRANTS = 100
-FORBIDDABLE = {"buy_card": 1 << BUY_CARD, "attack": ATTACK_PLAYS}
 
 # The entrant in each seat, by its place in `Arm.entrants`.
 Seating = tuple[int, ...]
@@ -26,8 +24,8 @@ Parameter = bool | int | float
 
 @dataclass(frozen=True)
 class Handicap:
-    forbidden: tuple[str, ...] = ()  # keys of FORBIDDABLE
-    blank_cards: tuple[str, ...] = ()  # keys of Card: they go under the deck as they are drawn
+    forbidden: tuple[str, ...] = ()  # "buy_card", "attack"
+    blank_cards: tuple[str, ...] = ()  # IDs of cards: they go under the deck as they are drawn
     at_random: tuple[str, ...] = ()  # keys of Decision: they are made by lot
 
     def to_json(self) -> dict[str, Any]:

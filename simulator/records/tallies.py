@@ -6,13 +6,18 @@ only as long as the games needed. "Finished" tallies leave out unfinished games.
     games, unfinished                    [B]
     turns, turns_squared                 [B]         summed over finished games
     lengths                              [B, turns]  finished games of each length
+    milliseconds                         [B]         by the clock, before the pace; finished
+    durations                            [B, bins]   finished games, by DURATION_EDGES
+    longest_milliseconds                 [1]         of a finished game; merged by its maximum
+    dry_turns, hobbled                   [B]         turns: see engine/feel.py
+    droughts, shut_out, setbacks         [B]         players, players and tokens
     seat_wins, age_wins                  [B, P]      seat 1 and the youngest come first
     bot_wins, bot_seats, bot_games       [B, E]      wins, appearances, games with an appearance
     comebacks                            [B]         won from strictly behind the leader at half
     behind_at_half                       [B]         players who were so behind; finished
     lead_changes                         [B]         from one sole leader to another; finished
     berrys_left, meat_left               [B]         held at the end
-    events.<event>                       [B]         see game/events.py
+    events.<event>                       [B]         see game/counters.py
     cards.<card>.<drawn|played|mirrored|held>  [E]   copies; held is in hand at the end
     cards.<card>.<drawers|drawer_wins>   [E]         appearances that drew a copy, and their wins
     rounds.games                         [rounds]    finished games that went on after that round
@@ -37,6 +42,18 @@ BATCHES = 64
 KEPT_ROUNDS = 200
 # Larger totals are held as Python integers. The margin lets readers sum an array without overflow.
 LARGEST_INT64 = 1 << 46
+LONGEST = "longest_milliseconds"
+
+
+def _duration_edges() -> list[int]:
+    edges = [0]
+    while edges[-1] < 1 << 50:
+        edges.append(edges[-1] + max(1000, edges[-1] // 100))
+    return edges
+
+
+# In milliseconds: each bin is a second or 1% wide, whichever is more. Stored runs rest on these.
+DURATION_EDGES = np.array(_duration_edges())
 
 Tally = NDArray[Any]
 Tallies = dict[str, Tally]
@@ -64,7 +81,8 @@ def merge(first: Tallies, second: Tallies) -> Tallies:
     """The sum of two sets of tallies. Either may be empty; neither is changed."""
     merged = dict(first)
     for name, tally in second.items():
-        merged[name] = _add(merged[name], tally) if name in merged else tally
+        combine = np.maximum if name == LONGEST else _add
+        merged[name] = combine(merged[name], tally) if name in merged else tally
     return merged
 
 

@@ -15,7 +15,6 @@ class Crew(GameEnum):
 
 CREW_NAMES = ("Zoro", "Usopp", "Nami", "Sanji", "Chopper", "Robin")
 CREW_SIZE = len(Crew)
-WHOLE_CREW = (1 << CREW_SIZE) - 1
 
 
 class Card(GameEnum):
@@ -51,9 +50,6 @@ class Face(GameEnum):
     FRUIT = 4
     SHIP = 5
     KURO = 6
-
-
-WHEEL_FACES = len(Face)
 
 
 class Secret(GameEnum):

@@ -9,13 +9,13 @@ from simulator.game.choices import (
     BUY_MEAT,
     CARD_PLAYED_BY,
     CARD_PLAYS,
-    FIRST_LAUNCH,
     FIRST_PLAY_OF,
     SHIP,
     STOP,
-    is_attack,
+    is_printed_attack,
+    launch_of,
 )
-from simulator.game.crew import obtained, progress
+from simulator.game.conditions import obtained, progress
 from simulator.game.launch import cells_from_ship, hit_chance_at, is_ready, launchable
 from simulator.game.state import View
 from simulator.native import compiled
@@ -117,7 +117,7 @@ def card_to_play(bot: Allrounder, view: View) -> int:
     best, most = NOTHING, -inf
     for action in members(view.choices & CARD_PLAYS, 0):
         card = CARD_PLAYED_BY[action]
-        if not is_attack(card):
+        if not is_printed_attack(card):
             return action
         seat = action - FIRST_PLAY_OF[card]
         target = view.players[seat]
@@ -140,7 +140,7 @@ def token_to_launch(bot: Allrounder, view: View) -> int:
     if tokens == 0 or not is_good_shot(bot, view, hit_chance(view)):
         return NOTHING
     bot._waited = 0
-    return FIRST_LAUNCH + scarcest(view, tokens)
+    return launch_of(scarcest(view, tokens))
 
 
 @compiled

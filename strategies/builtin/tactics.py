@@ -4,7 +4,7 @@ from simulator.game.choices import (
     BUY_LAUNCHER,
     BUY_MEAT,
 )
-from simulator.game.crew import obtained
+from simulator.game.conditions import obtained
 from simulator.game.launch import is_ready
 from simulator.game.state import Player, View
 from simulator.native import compiled

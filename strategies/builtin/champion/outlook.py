@@ -1,12 +1,12 @@
 """How the champion sizes up a position."""
 
 from simulator.game.board import berth_cell, steps_between
-from simulator.game.crew import obtained
+from simulator.game.conditions import obtained
 from simulator.game.launch import hit_chance_at, is_ready
 from simulator.game.state import View
 from simulator.native import compiled
 from simulator.rules.model import Ending
-from simulator.rules.pieces import BERTHS, WHOLE_CREW, Card
+from simulator.rules.pieces import BERTHS, Card
 from strategies.builtin.tactics import cost_of_launching
 
 # Puts a chance on the scale of the weights.
@@ -23,7 +23,7 @@ def shot(view: View, x: int, y: int, berths_on: int) -> float:
 @compiled
 def crew_cards(view: View) -> int:
     """The cards in hand that could give a token."""
-    lacking = obtained(view.me) != WHOLE_CREW
+    lacking = obtained(view.me) != view.box.whole_crew
     return (view.hand[Card.RECRUIT] + view.hand[Card.STEAL_CREW]) * lacking
 
 

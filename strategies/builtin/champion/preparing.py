@@ -6,19 +6,20 @@ from simulator.game.choices import (
     BUY_MEAT,
     CARD_PLAYED_BY,
     CARD_PLAYS,
-    FIRST_LAUNCH,
     FIRST_PLAY_OF,
     STOP,
-    is_attack,
+    is_printed_attack,
+    launch_of,
 )
-from simulator.game.crew import obtained, progress, tokens_in_bag
+from simulator.game.conditions import obtained, progress
+from simulator.game.crew import tokens_in_bag
 from simulator.game.launch import is_ready, launchable
 from simulator.game.prepare import spendable
 from simulator.game.state import View
 from simulator.native import compiled, compiled_apart
 from simulator.native.bits import count, has, members
 from simulator.rules.model import Ending
-from simulator.rules.pieces import CREW_SIZE, WHOLE_CREW, Card
+from simulator.rules.pieces import Card
 from strategies.builtin.champion.outlook import crew_cards, shot
 from strategies.builtin.champion.weights import Weights
 from strategies.builtin.tactics import (
@@ -49,7 +50,7 @@ def best_action(bot: Weights, view: View) -> int:
         return action
     if go and is_ready(view, me):
         gear = gear_wanted(view, me)
-        wish = FIRST_LAUNCH + scarcest(view, me.in_hand) if launchable(view) else gear
+        wish = launch_of(scarcest(view, me.in_hand)) if launchable(view) else gear
         if wish != NOTHING and has(view.choices, wish):
             return wish
     return purchase(bot, view, threat)
@@ -63,7 +64,7 @@ def would_launch(bot: Weights, view: View, threat: int) -> bool:
     if surplus < 0 or view.launches_made >= rules.launch.per_turn:
         return False
     now = shot(view, me.x, me.y, 0)
-    last = count(me.aboard) == CREW_SIZE - 1 or rules.ending == Ending.LAUNCH_TOGETHER
+    last = count(me.aboard) == rules.crew.to_win - 1 or rules.ending == Ending.LAUNCH_TOGETHER
     worth = now + bot.shoot + bot.shoot_early * (shot(view, me.x, me.y, 1) - now)
     worth += bot.shoot_rich * min(surplus // rules.prices.meat, 3)
     worth += bot.shoot_laden * count(me.in_hand) + bot.shoot_late * threat / 3
@@ -76,12 +77,12 @@ def card_to_play(bot: Weights, view: View, go: bool) -> int:
     best, most = NOTHING, 0.0
     for action in members(view.choices & CARD_PLAYS, 0):
         card = CARD_PLAYED_BY[action]
-        if is_attack(card):
+        if is_printed_attack(card):
             worth = attack_worth(bot, view, card, action - FIRST_PLAY_OF[card], go)
         else:
             worth = recruit_worth(bot, view, go) if card == Card.RECRUIT else AT_ONCE
         best, most = (action, worth) if worth > most else (best, most)
-    if best != NOTHING and is_attack(CARD_PLAYED_BY[best]):
+    if best != NOTHING and is_printed_attack(CARD_PLAYED_BY[best]):
         seat = best - FIRST_PLAY_OF[CARD_PLAYED_BY[best]]
         bot._probed_turn[seat], bot._probed_hand[seat] = view.turn, view.players[seat].hand_size
     return best
@@ -90,7 +91,7 @@ def card_to_play(bot: Weights, view: View, go: bool) -> int:
 @compiled
 def recruit_worth(bot: Weights, view: View, go: bool) -> float:
     new = 0
-    for token in members(WHOLE_CREW & ~obtained(view.me), 0):
+    for token in members(view.box.whole_crew & ~obtained(view.me), 0):
         new += view.bag[token]
     if view.rules.ending != Ending.LAUNCH or new == 0:
         return AT_ONCE * (new > 0)
@@ -114,7 +115,7 @@ def attack_worth(bot: Weights, view: View, card: int, seat: int, go: bool) -> fl
         go = go or view.rules.ending != Ending.LAUNCH
         worth += bot.kidnap + need * (bot.kidnap_need + bot.kidnap_go * go)
         worth += bot.kidnap_ready * is_ready(view, me) + bot.kidnap_leader * progress(target) / 2
-        worth += bot.kidnap_last * (obtained(target) == WHOLE_CREW)
+        worth += bot.kidnap_last * (obtained(target) == view.box.whole_crew)
         return worth + risk * (bot.kidnap_risk + bot.kidnap_stake * count(me.in_hand))
     worth += bot.attack_leader * progress(target) / 2 + bot.attack_risk * risk
     worth += bot.attack_armed * is_armed(view, target)
@@ -140,9 +141,9 @@ def purchase(bot: Weights, view: View, threat: int) -> int:
     if has(view.choices, BUY_MEAT) and gear_wanted(view, me) == BUY_MEAT and meat > 0:
         return BUY_MEAT
     surplus = (spendable(view) - cost_of_launching(view, me)) / prices.card
-    card = bot.card + bot.card_missing * (CREW_SIZE - count(obtained(me)))
+    card = bot.card + bot.card_missing * max(view.rules.crew.to_win - count(obtained(me)), 0)
     card += bot.card_ready * ready + bot.card_stocked * stock + bot.card_surplus * surplus
     card += bot.card_launcher * me.launcher + bot.card_late * threat / 3
     # Whatever the weights, it must be able to save up for a launch.
-    saving = obtained(me) == WHOLE_CREW and surplus < 1
+    saving = obtained(me) == view.box.whole_crew and surplus < 1
     return BUY_CARD if has(view.choices, BUY_CARD) and card > 0 and not saving else STOP

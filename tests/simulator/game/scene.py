@@ -6,25 +6,23 @@ from itertools import count
 from math import sqrt
 
 from simulator.basics.structs import allocate
-from simulator.game.board import berth_cell, measure
+from simulator.engine.one_game import OneGame
+from simulator.game import holdings
+from simulator.game.board import measure, moor
 from simulator.game.choices import (
-    FIRST_LAUNCH,
-    FIRST_PLAY_OF,
-    PLAYS_OF,
     SHIP,
     STOP,
+    UNAIMED,
     Decision,
+    launch_of,
+    play_of,
 )
-from simulator.game.deck import take_card
-from simulator.game.playable import survey
-from simulator.game.setup import open_box, set_up
-from simulator.game.state import Game, Phase
-from simulator.game.turn import NO_CHOICE, apply, is_legal
+from simulator.game.counters import counter_names
 from simulator.native.bits import members
 from simulator.rules.building import change_rules
+from simulator.rules.edition import effects_of
 from simulator.rules.luck import Stream, derive, fraction
 from simulator.rules.model import Rules
-from simulator.rules.pieces import NOBODY, Card, Crew, Face
 
 SEED = 1
 
@@ -35,16 +33,16 @@ ISLANDS = [
 ]  # fmt: skip
 
 
-def play(card, target=0):
-    return FIRST_PLAY_OF[card] + target
+def play(card, target=None):
+    return play_of(card, UNAIMED if target is None else target)
 
 
 def launch(token):
-    return FIRST_LAUNCH + token
+    return launch_of(token)
 
 
 def crew(tokens):
-    return {Crew(token) for token in members(tokens, 0)}
+    return set(members(tokens, 0))
 
 
 def as_bits(numbers):
@@ -80,18 +78,29 @@ class Scene:
 
     def __init__(self, rules=None, deal=0):
         self.rules = rules if isinstance(rules, Rules) else change_rules(Rules(), rules or {})
-        self.game = allocate(Game)
-        open_box(self.game, self.rules)
+        self.effects = effects_of(self.rules)
+        self.stepped = OneGame(self.rules)
+        self.game = self.stepped.state
         self.view = self.game.table
         self.players = self.view.players
         self.redeal(deal)
 
     def redeal(self, deal):
-        set_up(self.game, derive(SEED, deal))
+        self.stepped.deal(derive(SEED, deal))
         return self
 
     def deals(self, number):
         return (self.redeal(deal) for deal in range(number))
+
+    @property
+    def cards(self):
+        return range(len(self.effects.cards))
+
+    def card(self, card):
+        """A card's number, given that or its ID."""
+        return (
+            [each.id for each in self.effects.cards].index(card) if isinstance(card, str) else card
+        )
 
     # Arranging
 
@@ -102,14 +111,12 @@ class Scene:
             assert hasattr(player, name)
             setattr(player, name, value)
         for card in cards:
-            take_card(self.game, seat, card)
+            holdings.add_card(self.game, seat, self.card(card))
         for token in (*in_hand, *aboard):
             self.view.bag[token] -= 1
-        player.in_hand |= as_bits(in_hand)
-        player.aboard |= as_bits(aboard)
-        player.x, player.y = at or self.cell(seat)
-        measure(self.view, player)
-        survey(self.game, seat)
+        tokens = player.in_hand | as_bits(in_hand), player.aboard | as_bits(aboard)
+        holdings.set_crew(self.game, seat, *tokens)
+        holdings.move_pawn(self.view, player, *(at or self.cell(seat)))
         return self
 
     def place_islands(self, corners):
@@ -119,13 +126,12 @@ class Scene:
             measure(self.view, player)
 
     def moor(self, berth):
-        self.view.berth = berth
-        self.view.ship_x, self.view.ship_y = berth_cell(self.view, berth)
+        moor(self.view, berth)
 
     def stack_deck(self, *cards):
         """Replace the deck; the first card is on top."""
         for place, card in enumerate(cards):
-            self.game.deck[place] = card
+            self.game.deck[place] = self.card(card)
         self.game.deck_top, self.view.deck_size = 0, len(cards)
         return self
 
@@ -134,7 +140,7 @@ class Scene:
         return self
 
     def handicap(self, seat, *, forbidden=(), blank_cards=()):
-        private = self.game.seats[seat]
+        private = self.game.sitters[seat]
         private.forbidden, private.blank_cards = as_bits(forbidden), as_bits(blank_cards)
         return self
 
@@ -151,14 +157,12 @@ class Scene:
     # Playing
 
     def start(self):
-        apply(self.game, NO_CHOICE)
+        self.stepped.start()
         return self
 
     def choose(self, *choices):
         for choice in choices:
-            assert not self.over
-            assert is_legal(self.view, choice), f"{choice} is not among {self.choices}"
-            apply(self.game, int(choice))
+            self.stepped.play(int(choice))
         return self
 
     def sail(self, goal):
@@ -169,7 +173,9 @@ class Scene:
 
     def explore(self, face, island=0):
         """Sail to an island, where an evenly weighted wheel shows this face."""
-        return self.rig(self.view.active, "wheel", (face + 0.5) / len(Face)).sail(island)
+        return self.rig(self.view.active, "wheel", (face + 0.5) / len(self.effects.faces)).sail(
+            island
+        )
 
     def idle_until(self, turn):
         """Everybody heads for the ship and does nothing else, until this turn has begun."""
@@ -181,11 +187,11 @@ class Scene:
 
     @property
     def over(self):
-        return self.game.phase == Phase.OVER
+        return self.stepped.over
 
     @property
     def winner(self):
-        return None if self.game.winner == NOBODY else self.game.winner
+        return self.stepped.winner
 
     @property
     def asked(self):
@@ -193,7 +199,7 @@ class Scene:
 
     @property
     def choices(self):
-        return set(members(self.view.choices, 0))
+        return set(self.stepped.choices)
 
     @property
     def actions(self):
@@ -246,18 +252,18 @@ class Scene:
 
     def hand(self, seat):
         hand = self.game.seats[seat].hand
-        return [card for card in Card for _ in range(hand[card])]
+        return [card for card, copies in enumerate(hand) for _ in range(copies)]
 
     def counted(self, event):
-        return self.game.counts[event]
+        """An Event, or any counter by its name."""
+        return self.game.counts[counter_names(self.rules).index(getattr(event, "key", event))]
 
     def counted_cards(self, seat, fate):
-        return Counter(dict(zip(Card, self.game.card_counts[seat][fate], strict=True)))
+        return Counter({card: self.game.card_counts[card][seat][fate] for card in self.cards})
 
     def check_private_caches(self):
         for seat in range(len(self.players)):
-            plays = sum(PLAYS_OF[card] for card in set(self.hand(seat)))
-            assert self.game.seats[seat].plays == plays
+            assert self.game.seats[seat].held == as_bits(self.hand(seat))
 
 
 def arranged(changes=None, spin=3):

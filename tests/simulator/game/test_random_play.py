@@ -77,9 +77,9 @@ def actions_by_the_book(scene):
     needed = {Ending.LAUNCH: 1, Ending.LAUNCH_TOGETHER: 3, Ending.COLLECT: 4}[rules.ending]
     equipped = me.launcher and me.meat >= rules.launch.meat and len(in_hand) >= needed
     plays = {
-        (Card.VOUCHER, 0): True,
-        (Card.RECRUIT, 0): len(in_hand | scene.aboard(seat)) < 3,
-        (Card.MIRROR, 0): rules.readings.mirror_lifts_current and me.current,
+        (Card.VOUCHER, None): True,
+        (Card.RECRUIT, None): len(in_hand | scene.aboard(seat)) < 3,
+        (Card.MIRROR, None): rules.readings.mirror_lifts_current and me.current,
     }
     for other, target in enumerate(scene.players):
         if other != seat:

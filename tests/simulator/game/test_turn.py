@@ -4,7 +4,7 @@ import pytest
 
 from simulator.game.choices import SHIP
 from simulator.game.events import Event
-from simulator.game.turn import is_legal
+from simulator.game.legal import is_legal
 from simulator.rules.pieces import Card, Crew, Face
 from tests.simulator.game.scene import arranged, play
 

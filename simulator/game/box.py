@@ -1,0 +1,137 @@
+"""The box: the components and effects of one set of rules, as the engine reads them.
+
+`packing.py` fills it. Nothing in it changes in play, and nothing in it is secret.
+"""
+
+from typing import Annotated
+
+from simulator.basics.enums import GameEnum
+from simulator.basics.structs import Room, Row, Size, Small
+from simulator.rules.effects import When
+from simulator.rules.limits import (
+    MAX_CARD_KINDS,
+    MAX_COMPARISONS,
+    MAX_FACES,
+    MAX_HOUSE_RULES,
+    MAX_ISLANDS,
+    MAX_STEPS,
+)
+
+DECK_RING = 256  # a power of two with room for every card
+
+# Where each kind of effect stands in `Box.effects`. A card's place is its own number.
+FIRST_FACE = MAX_CARD_KINDS
+FIRST_HOUSE_RULE = FIRST_FACE + MAX_FACES
+ISLAND_CARDS = FIRST_HOUSE_RULE + MAX_HOUSE_RULES  # the draws of rule 16
+EFFECTS = ISLAND_CARDS + 1
+NO_EFFECT = -1
+
+PerIsland = Annotated[Row[Small], Size(MAX_ISLANDS)]
+Deck = Annotated[Row[Small], Size(DECK_RING)]
+
+
+class Deed(GameEnum):
+    """A verb with its thing, as one number. `steps.py` does each."""
+
+    NOTHING = 0
+    GAIN_BERRYS = 1
+    GAIN_CARDS = 2
+    GAIN_CREW = 3
+    TURN_ISLAND = 4
+    MOVE_SHIP = 5
+    FIGHT = 6
+    EARTHQUAKE = 7
+    SPIN_AGAIN = 8
+    GAIN_MEAT = 9
+    GAIN_LAUNCHER = 10
+    GAIN_STORM = 11
+    GAIN_CURRENT = 12
+    GAIN_AIM = 13
+    GAIN_WIND = 14
+    LOSE_BERRYS = 15
+    LOSE_MEAT = 16
+    LOSE_CARDS = 17
+    LOSE_CREW = 18
+    LOSE_LAUNCHER = 19
+    LOSE_STORM = 20
+    LOSE_CURRENT = 21
+    STEAL_BERRYS = 22
+    STEAL_MEAT = 23
+    STEAL_CARDS = 24
+    STEAL_CREW = 25
+    GIVE_BERRYS = 26
+    GIVE_MEAT = 27
+    GIVE_CARDS = 28
+    GIVE_CREW = 29
+
+
+class Trait(GameEnum):
+    """What a player has any of, spelt as a `Quantity`. Most attacks ask no more than that."""
+
+    BERRYS = 0
+    MEAT = 1
+    CREW = 2
+    STORM = 3
+    CURRENT = 4
+
+
+TRAIT_SETS = 1 << len(Trait)
+
+
+class BoxedComparison:
+    quantity: Small
+    relation: Small
+    number: int
+
+
+Condition = Annotated[Row[BoxedComparison], Room(MAX_COMPARISONS)]
+
+
+class BoxedStep:
+    who: Small
+    verb: Small
+    thing: Small
+    amount: Small
+    involves_target: bool
+    deed: Small
+    times: Small  # cards and crew move one at a time
+    counter: Small  # for the Berrys or meat that it moves
+
+
+class BoxedEffect:
+    when: Small
+    target: Small
+    mirror: bool
+    designed: bool
+    is_one_deed: bool  # done once, with no condition and no target, so it needs no frame
+    spins: Small  # a face's counter
+    uses: Small  # a designed effect's counter
+    next_rule: Small  # the next house rule with the same `when`, or NO_EFFECT
+    first_step: BoxedStep  # of such an effect; Deed.NOTHING if it has no step
+    steps: Annotated[Row[BoxedStep], Room(MAX_STEPS)]
+    condition: Condition
+    target_condition: Condition
+
+
+class Box:
+    whole_crew: int  # the set of all kinds of token
+    tokens_to_launch: int  # the fewest in hand that the ending launches
+    last_turn: int
+    counters: int  # how many are in use
+    has_fixed_places: bool
+    wheel_edges: Annotated[Row[int], Room(MAX_FACES)]  # between one face and the next
+    first_rule: Annotated[Row[Small], Size(len(When))]  # or NO_EFFECT
+
+    # `playable.py` looks most plays up, and works out only those of `fussy_cards`.
+    looked_up_plays: Annotated[Row[int], Size(MAX_CARD_KINDS)]  # by card, a set of actions
+    free_plays: int  # the set of plays that ask for nothing
+    attacks_on: Annotated[Row[int], Size(TRAIT_SETS)]  # by a target's traits, as if in seat 0
+    fussy_cards: int
+
+    drawn_cards: int  # the set of those that happen at once
+    printed_plays: int  # the set of actions of the cards that are as printed
+    designed_cards: Annotated[Row[Small], Room(MAX_CARD_KINDS)]  # in the order of their IDs
+    deck_size: int
+    deck: Deck
+    secrets: PerIsland
+    effects: Annotated[Row[BoxedEffect], Size(EFFECTS)]

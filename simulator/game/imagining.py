@@ -1,0 +1,91 @@
+"""Games that a player can think about: built from a view alone, with the hidden dealt afresh."""
+
+from simulator.basics.structs import copy_bytes, copy_into, offset_of
+from simulator.game.deck import put_under
+from simulator.game.holdings import add_card, empty_hand, survey
+from simulator.game.setup import start_luck
+from simulator.game.state import Game, View
+from simulator.native import compiled, compiled_apart
+from simulator.native.bits import has
+from simulator.rules.luck import Purpose, Stream, next_word, shuffle, start_stream
+from simulator.rules.pieces import NOBODY, Secret
+
+PLAY_BEGINS = offset_of(Game, "table") + offset_of(View, "players")
+PLAY_ENDS = offset_of(Game, "sitters")
+
+
+@compiled_apart
+def imagine(game: Game, view: View, luck: Stream) -> None:
+    """Make `game` one that this view could be of, waiting for the same decision.
+
+    Its sitters stay as they were, and its counts mean nothing.
+    """
+    copy_into(game.table, view)
+    game.waiting, game.had_action, game.winner, game.attackable = True, True, NOBODY, 0
+    for seat in range(len(view.players)):
+        survey(game, seat)
+    _deal_cards(game, view, luck)
+    _hide_secrets(game, luck)
+    reseed(game, next_word(luck))
+
+
+@compiled
+def rewind(game: Game, earlier: Game) -> None:
+    """Make one game as another is, under the same rules. Sitters and counts are left alone."""
+    copy_bytes(game, earlier, PLAY_BEGINS, PLAY_ENDS)
+
+
+@compiled
+def reseed(game: Game, key: int) -> None:
+    """Give every spin, draw from the bag, launch and Earthquake new luck."""
+    for seat in range(len(game.table.players)):
+        start_luck(game, seat, key)
+    start_stream(game.places_luck, key, Purpose.PLACES, 0)
+    start_stream(game.secrets_luck, key, Purpose.SECRETS, 0)
+
+
+@compiled
+def _deal_cards(game: Game, view: View, luck: Stream) -> None:
+    table, box = game.table, view.box
+    for seat in range(len(view.players)):
+        copy_into(game.seats[seat].hand, view.hand)  # for its length
+        empty_hand(game, seat)
+    # First the cards that a hand could hold but this one does not, and then the others.
+    game.deck_top = table.deck_size = 0
+    for place in range(box.deck_size):
+        card = box.deck[place]
+        if game.seats[view.seat].hand[card] < view.hand[card]:
+            add_card(game, view.seat, card)
+        elif not has(box.drawn_cards, card):
+            put_under(game, card)
+    shuffle(luck, game.deck, table.deck_size)
+    for seat in range(len(view.players)):
+        while table.players[seat].hand_size < view.players[seat].hand_size:
+            table.deck_size -= 1
+            add_card(game, seat, game.deck[table.deck_size])
+    for place in range(box.deck_size):
+        if has(box.drawn_cards, box.deck[place]):
+            put_under(game, box.deck[place])
+    shuffle(luck, game.deck, table.deck_size)
+
+
+@compiled
+def _hide_secrets(game: Game, luck: Stream) -> None:
+    """Set the known ones aside, and shuffle the rest among the other islands."""
+    table, secrets = game.table, game.secrets
+    copy_into(secrets, table.box.secrets)
+    unplaced = table.island_count
+    for island in range(table.island_count):
+        if table.known[island] != Secret.UNKNOWN:
+            place = 0
+            while secrets[place] != table.known[island]:
+                place += 1
+            unplaced -= 1
+            secrets[place] = secrets[unplaced]
+    shuffle(luck, secrets, unplaced)
+    for island in range(table.island_count - 1, -1, -1):
+        if table.known[island] == Secret.UNKNOWN:
+            unplaced -= 1
+            secrets[island] = secrets[unplaced]
+        else:
+            secrets[island] = table.known[island]
