@@ -7,6 +7,7 @@ from rich.cells import cell_len, chop_cells
 
 from reports.contents.report import Report
 from reports.contents.table import Column, Table
+from reports.output.files import WORKBOOK_FILE
 from reports.output.page import PAGE_FILE
 from reports.wording.captions import facts, line_up, replays
 from simulator.basics.values import escaped
@@ -19,8 +20,10 @@ BETWEEN_TABLES = 5
 VERDICT_INDENT = 11
 
 
-def summary(report: Report, out: Path | None, page: bool, width: int) -> str:
-    """`page` says whether report.html was written to `out`."""
+def summary(
+    report: Report, out: Path | None, page: bool, width: int, workbook: bool = False
+) -> str:
+    """`page` and `workbook` say whether those were written to `out`."""
     width = min(max(width, NARROWEST), WIDEST)
     record = report.record
     heading = _wrap(f"vm-sim {record.settings.command}: {', '.join(facts(record))}", width)
@@ -33,7 +36,7 @@ def summary(report: Report, out: Path | None, page: bool, width: int) -> str:
         *_side_by_side(tables, width),
         [line for finding in report.findings for line in _wrap(finding, width, "- ")],
         [line for caveat in report.caveats for line in _wrap(caveat, width, "! ")],
-        _pointers(report, out, page),
+        _pointers(report, out, page, workbook),
     ]
     return "\n\n".join("\n".join(line.rstrip() for line in block) for block in blocks if block)
 
@@ -48,12 +51,13 @@ def _verdicts(report: Report, width: int) -> list[str]:
     return lines
 
 
-def _pointers(report: Report, out: Path | None, page: bool) -> list[str]:
+def _pointers(report: Report, out: Path | None, page: bool, workbook: bool) -> list[str]:
     """Never wrapped, so that they can be copied."""
     if out is None:
         return []
     lines = [f"{what}: {command}" for what, command in replays(report.record, out)]
     lines += [f"File: {out / name}" for name in report.files]
+    lines += [f"Workbook: {out / WORKBOOK_FILE}"] * workbook
     lines.append(f"Report: {out / PAGE_FILE}" if page else f"Tables: {out / 'tables'}")
     return [escaped(line) for line in lines]
 

@@ -34,8 +34,8 @@ JOURNAL = f"{STORE}-journal"
 DEFAULT_PARENT = Path("vm-sim-out")
 # run.json lists the report's files. A name that leads out of the folder is never one of them.
 REPORT_FILE = re.compile(r"((tables|charts)/)?[^/\\:.][^/\\:]*")
-# Rules and bots that a command hands over. Once edited, they are the user's own work.
-EDITABLE = (".toml", ".py")
+# Rules, bots and the workbook are handed over. Once edited, they are the user's own work.
+EDITABLE = (".toml", ".py", ".xlsx")
 
 
 class Folder:
@@ -166,6 +166,10 @@ class Folder:
         if not (self.path / STORE).is_file():
             raise damaged(self.path, f"{STORE} is missing")
         return Store(self.path / STORE, self._run["sources"], self._save_sources)
+
+    def has_written(self, name: str) -> bool:
+        """Whether an earlier report of this run left such a file."""
+        return name in self._run["files"] and (self.path / name).exists()
 
     def write_report(self, files: Iterable[tuple[str, bytes]], drop_others: bool) -> None:
         """Each file is listed before it is written, so that --force can always find it."""

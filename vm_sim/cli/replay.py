@@ -22,6 +22,7 @@ from vm_sim.cli.shared import Explaining, shared_in, single, with_options
 @click.option("--force", is_flag=True, hidden=True)
 @click.option("--keep-games", is_flag=True, hidden=True)
 @click.option("--no-charts", is_flag=True, hidden=True)
+@click.option("--xlsx", is_flag=True, hidden=True)
 def command(folder: str | None, game: str | None, arm: str | None, **options: Any) -> None:
     """Tell one game, turn by turn: from the run stored in DIR, or from a run's options.
 

@@ -7,8 +7,8 @@ from vm_sim.cli.shared import Explaining, show, with_options
 
 @click.command(cls=Explaining)
 @click.argument("folder", metavar="DIR")
-@with_options("no_charts", "json")
-def command(folder: str, no_charts: bool | None, json: bool | None) -> None:
+@with_options("no_charts", "xlsx", "json")
+def command(folder: str, no_charts: bool | None, xlsx: bool | None, json: bool | None) -> None:
     """Rebuild the tables, charts and page of a stored run. Nothing is played.
 
     \b
@@ -17,4 +17,4 @@ def command(folder: str, no_charts: bool | None, json: bool | None) -> None:
     """
     from vm_sim.experiments.report import report
 
-    show(report(folder, charts=not no_charts), bool(json))
+    show(report(folder, charts=not no_charts, xlsx=bool(xlsx)), bool(json))

@@ -66,6 +66,7 @@ OPTIONS: dict[str, Callable[[Any], Any]] = {
     "force": _switch("--force", "Replace vm-sim's own files in --out."),
     "keep_games": _switch("--keep-games", "Also store a row for each game, as Parquet."),
     "no_charts": _switch("--no-charts", "Write tables only: no charts, and no page."),
+    "xlsx": _switch("--xlsx", "Also write tables.xlsx, with a sheet for each table."),
     "json": _switch("--json", "Print one JSON object, and nothing else."),
 }
 BOTS_HELP = (

@@ -12,10 +12,14 @@ from vm_sim.pipeline.advice import resume_command
 from vm_sim.pipeline.result import Result, reported
 
 
-def report(folder: str | PathLike[str], *, charts: bool = True, write: bool = True) -> Result:
+def report(
+    folder: str | PathLike[str], *, charts: bool = True, write: bool = True, xlsx: bool = False
+) -> Result:
     """Rebuild the results of a stored run. With `write=False`, the folder is only read."""
     began, stored = time.perf_counter(), Folder(folder)
     charts, write = as_bool(charts, "charts"), as_bool(write, "write")
+    if (xlsx := as_bool(xlsx, "xlsx")) and not write:
+        raise InputError("xlsx=True writes a workbook, and write=False forbids it. Choose one.")
     settings = stored.settings()
     with closing(stored.store()) as store:
         record = store.record(settings)
@@ -33,4 +37,4 @@ def report(folder: str | PathLike[str], *, charts: bool = True, write: bool = Tr
     with stored.locked():
         if stored.settings() != settings:
             raise InputError(f"Another vm-sim has just changed {stored.shown}. Try again.")
-        return reported(record, stored, charts, began, drop_others=charts)
+        return reported(record, stored, charts, began, drop_others=charts, xlsx=xlsx)

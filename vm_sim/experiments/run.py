@@ -23,7 +23,7 @@ def simulate(**shared: Unpack[Shared]) -> Result:
 
     Each option of `vm-sim run` is a keyword: games (100,000), players, bots, fixed_seats, rules
     (a file or a dict), set (a dict of keys), seed, workers, cluster, out, resume, force,
-    keep_games and charts. Without `out`, nothing is written.
+    keep_games, charts and xlsx. Without `out`, nothing is written.
 
         result = vm_sim.simulate(games=100_000, bots="baseline", seed=1)
         result.tables["seats"]

@@ -33,6 +33,7 @@ class Shared(TypedDict, total=False):
     force: bool
     keep_games: bool | None
     charts: bool
+    xlsx: bool | None
 
 
 def refuse_unknown(given: Iterable[str], known: Iterable[str]) -> None:

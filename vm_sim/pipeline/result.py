@@ -56,7 +56,7 @@ class Result:
     def __init__(
         self, report: "Report", out: Path | None, charts: bool, seconds: dict[str, float]
     ) -> None:
-        self._report, self._has_charts = report, charts
+        self._report, self._has_charts, self._has_workbook = report, charts, False
         self.tables: dict[str, DataFrame] = report.tables
         self.charts: Mapping[str, Figure] = Charts(report) if charts else {}
         self.findings: list[str] = list(report.findings)
@@ -72,7 +72,7 @@ class Result:
         """The screen that the command line prints."""
         from reports.output.terminal import summary
 
-        return Text(summary(self._report, self.out, self._has_charts, width))
+        return Text(summary(self._report, self.out, self._has_charts, width, self._has_workbook))
 
     def to_json(self) -> str:
         """What `--json` prints."""
@@ -108,13 +108,17 @@ def reported(
     began: float,
     playing_seconds: float = 0.0,
     drop_others: bool = True,
+    xlsx: bool = False,
 ) -> Result:
     """Build the report, and write it in the folder. `began` is from `time.perf_counter`."""
     from reports.output.building import build_report
-    from reports.output.files import report_files
+    from reports.output.files import WORKBOOK_FILE, report_files
 
     report = build_report(record)
     if folder:
-        folder.write_report(report_files(report, charts), drop_others)
+        xlsx = xlsx or folder.has_written(WORKBOOK_FILE)  # or it would go stale
+        folder.write_report(report_files(report, charts, xlsx), drop_others)
     seconds = {"simulate": playing_seconds, "total": time.perf_counter() - began}
-    return Result(report, folder.path if folder else None, charts, seconds)
+    result = Result(report, folder.path if folder else None, charts, seconds)
+    result._has_workbook = xlsx
+    return result

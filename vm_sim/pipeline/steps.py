@@ -44,7 +44,7 @@ def run_experiment(
         flag(shared, "force"),
         flag(shared, "charts", True),
     )
-    out = shared.get("out")
+    out, xlsx = shared.get("out"), flag(shared, "xlsx")
     folder = None if out is None else Folder(out)
     if resume and force:
         raise InputError("--resume goes on with a run, and --force replaces it. Choose one.")
@@ -63,6 +63,8 @@ def run_experiment(
             folder = Folder.new(experiment.command)
         if folder is None and settings.keep_games:
             raise InputError("keep_games needs out=, to name a folder for the games.")
+        if folder is None and xlsx:
+            raise InputError("xlsx needs out=, to name a folder for the workbook.")
         if folder and not resume:
             _claim(stack, folder, force)
         _announce(plan, settings, resume)
@@ -74,7 +76,7 @@ def run_experiment(
             folder.begin(settings)
         try:
             record, seconds = _play(settings, plan, pool, folder)
-            return reported(record, folder, charts, began, seconds)
+            return reported(record, folder, charts, began, seconds, xlsx=xlsx)
         except BotError as error:
             advice = replay_advice(error, settings, folder)
             raise BotError(f"{error}\n{advice}", error.arm, error.game) from error.__cause__
