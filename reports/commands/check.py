@@ -6,7 +6,7 @@ from reports.contents.report import Report, Section
 from reports.contents.table import Table
 from reports.measures.judging import UNFINISHED_LIMIT
 from reports.measures.statistics import bot_win_rate, edge_of_lone_bot
-from reports.measures.totals import fair_share, total
+from reports.measures.totals import fair_share, finished_games, total
 from reports.measures.units import PERCENT, POINTS, counted
 from reports.wording.captions import games_played
 from simulator.records.commands.check import AGAIN, STRENGTH, CheckOutcome, CheckRecord
@@ -86,6 +86,8 @@ def _unfinished(trials: pd.DataFrame) -> str:
 
 def _strength(played: Played) -> str:
     edge = edge_of_lone_bot(played)
+    if not finished_games(played):
+        return "Its strength was not measured, as no game under your rules finished."
     verdict = "Not clearly stronger or weaker"
     if edge.low > 0 or edge.high < 0:
         verdict = "Stronger" if edge.low > 0 else "Weaker"

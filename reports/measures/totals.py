@@ -87,4 +87,6 @@ def quantile(histograms: Values, share: float) -> Values:
     slope = (sum(place(share + reach)) - sum(place(share - reach))) / (2 * reach)
     cell, part = place(share)
     reached = below[:, cell] + part * (below[:, cell + 1] - below[:, cell])
-    return np.asarray(cell + part - 0.5 + (reached[0] - reached) * slope)
+    seen = np.flatnonzero(histograms[0])
+    value = np.clip(cell + part - 0.5, seen[0], seen[-1])  # A bin reaches past its own value.
+    return np.asarray(value + (reached[0] - reached) * slope)

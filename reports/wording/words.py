@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+from reports.measures.units import GAP
+
 MOST_NAMED = 4  # in a list that may be of any length
 
 
@@ -21,3 +23,10 @@ def listed(words: Iterable[str], most: int | None = None, between: str = ", ") -
     if most is not None and len(words) > most + 1:
         words[most:] = [f"{len(words) - most:,} more"]
     return " and ".join(filter(None, [between.join(words[:-1]), *words[-1:]]))
+
+
+def beside_a_fair_share(edge: float, over: str = "more than", under: str = "less than") -> str:
+    """As in "1.2 points more than a fair share"."""
+    if GAP.show(abs(edge)) == GAP.show(0):
+        return "just about a fair share"
+    return f"{GAP.show(abs(edge))} {over if edge > 0 else under} a fair share"

@@ -23,7 +23,9 @@ def build(record: CompareRecord) -> Report:
     alone, names = tables.alone(record, tables.best_first(played)), ranking["bot"].tolist()
     headline = findings.headline(ranking, pairs, lengths_mislead(played))
     undecided = int((pairs["verdict"] == "undecided").sum()) // 2
-    stopping = findings.stopping(played.games, looks, record.settings.games, undecided)
+    stopping = findings.stopping(
+        played.games, looks, record.settings.games, undecided, lengths_mislead(played)
+    )
     repeats = " With fewer bots than seats, they repeat in turn." * (len(names) < players)
     early = ", wherever the run stops" * (len(looks) > 1)
     sections = [
@@ -75,6 +77,7 @@ def build(record: CompareRecord) -> Report:
         f"{PERCENT.show(1 - finished)} of the ranking's games never finished. They count as a "
         "loss for every bot, which shrinks the differences and can make bots look equal."
     )
-    said = [headline, findings.lead(ranking, pairs, fair), *findings.cycles(alone, names), stopping]
+    figures = [findings.lead(ranking, pairs, fair), *findings.cycles(alone, names)]
+    said = [headline, *(figures if finished else []), stopping]
     warnings = [stalled] * lengths_mislead(played)
     return Report(record, "Which strategy is better", said, sections, warnings=warnings)

@@ -45,10 +45,14 @@ def lead(ranking: pd.DataFrame, pairs: pd.DataFrame, fair: float) -> str:
     )
 
 
-def stopping(games: int, looks: Sequence[int], asked: int | None, undecided: int) -> str:
+def stopping(
+    games: int, looks: Sequence[int], asked: int | None, undecided: int, stalled: bool
+) -> str:
     """`undecided` counts each pair once."""
     played = f"The ranking rests on {counted(games, 'game')}"
     left = f" Still undecided: {counted(undecided, 'pair')}." * bool(undecided)
+    if stalled and undecided:
+        return f"{played}.{left} First mend the rules or bots, so that games finish."
     if asked is None and undecided:
         return f"{played}, which is the whole budget.{left} A larger --games would say more."
     if asked is None:

@@ -6,6 +6,7 @@ from itertools import permutations
 import numpy as np
 import pandas as pd
 
+from reports.measures.judging import lengths_mislead
 from reports.measures.pairs import pairs_in
 from reports.measures.statistics import all_at_once, bot_win_rate, edge_of_lone_bot
 from simulator.records.commands.compare import CompareRecord, alone_arm
@@ -40,7 +41,10 @@ def pairs(played: Played, looks: int) -> pd.DataFrame:
         (names[bot], names[other], *found.estimate(bot, other), found.verdict(bot, other))
         for bot, other in permutations(best_first(played), 2)
     ]
-    return pd.DataFrame(rows, columns=["bot", "opponent", "difference", "low", "high", "verdict"])
+    frame = pd.DataFrame(rows, columns=["bot", "opponent", "difference", "low", "high", "verdict"])
+    if lengths_mislead(played):  # Bots that win nothing look alike.
+        frame["verdict"] = frame["verdict"].replace("equal", "undecided")
+    return frame
 
 
 def alone(record: CompareRecord, order: Sequence[int]) -> pd.DataFrame:

@@ -153,7 +153,8 @@ def _length_shift(record: ReadingsRecord, names: Sequence[str]) -> Claim:
     ends = (-LENGTH_SHIFT, LENGTH_SHIFT)
     holds = _judged(minutes, arms, found, ends)
     mean = measure(minutes, in_force).value
-    words = f"The mean length is within {LENGTH_SHIFT:.0%} of {mean:,.0f} minutes"
+    about = f"{mean:,.0f}" if mean >= 10 else f"{mean:.2g}"
+    words = f"The mean length is within {LENGTH_SHIFT:.0%} of {about} minutes"
     if holds[IN_FORCE] != "yes":
         words = "The change in mean length"
     return Claim("length_shift", words, SHIFT, *ends, minutes.matters / mean, found, holds)

@@ -1,5 +1,6 @@
 """What a run shows, in plain words. Each judgement comes from the interval printed beside it."""
 
+from math import isclose
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -11,7 +12,7 @@ from reports.measures.thresholds import THRESHOLDS, Level
 from reports.measures.totals import Samples, Values, bot_rates, fair_share, finished_games
 from reports.measures.units import GAP, MINUTES, PERCENT, TURNS, counted
 from reports.wording.captions import pace
-from reports.wording.words import in_words
+from reports.wording.words import beside_a_fair_share, in_words
 from simulator.records.tallies import Played
 
 AT_THE_TABLE: dict[Level, str] = {
@@ -56,10 +57,8 @@ def _edge(who: str, rate: Estimate, played: Played, threshold: str) -> str:
         verdict = "too many games are unfinished to judge that"
     elif finished_games(played) < FEWEST_TO_JUDGE:
         verdict = AT_THE_TABLE["undecided"]
-    return (
-        f"{who} wins {PERCENT.with_interval(*rate)}, {GAP.show(abs(edge.value))} "
-        f"{'under' if edge.value < 0 else 'over'} a fair share: {verdict}."
-    )
+    beside = beside_a_fair_share(edge.value, "over", "under")
+    return f"{who} wins {PERCENT.with_interval(*rate)}, {beside}: {verdict}."
 
 
 def wins(played: Played, seats: pd.DataFrame, bots: pd.DataFrame, ages: pd.DataFrame) -> Finding:
@@ -136,11 +135,17 @@ def length(played: Played, table: pd.DataFrame) -> Finding:
     if finished < METRICS["minutes_p95"].fewest_games:
         about = MINUTES.interval(minutes["low"], minutes["high"])
         return Finding(f"{game} averages {about}", [sentence])
-    long = MINUTES.show(minutes["p95"])
+    long = long_games(minutes["p95"], minutes["max"])
     return Finding(
-        f"{game} averages {MINUTES.show(minutes['mean'])}, and one in twenty runs past {long}",
-        [f"{sentence} One in twenty runs past {long}."],
+        f"{game} averages {MINUTES.show(minutes['mean'])}, and {long}",
+        [f"{sentence} {long.capitalize()}."],
     )
+
+
+def long_games(p95: float, longest: float) -> str:
+    """Both are in minutes."""
+    is_passed = p95 < longest and not isclose(p95, longest)
+    return f"{'one in twenty runs' if is_passed else 'none ran'} past {MINUTES.show(p95)}"
 
 
 def unfinished(played: Played) -> list[str]:
@@ -161,7 +166,7 @@ def economy(played: Played, table: pd.DataFrame) -> Finding:
     if not income:
         return Finding("No Berrys came into these games", ["No Berrys came into these games."])
     headline = f"Of {income:,.0f} Berrys a game, {held['per_game'].sum() / income:.0%} stay unspent"
-    if (spent := sinks.sort_values("per_game").iloc[-1])["per_game"]:
+    if (spent := sinks.sort_values("per_game").iloc[-1])["per_game"] > income / 200:
         headline += f" and {spent['per_game'] / income:.0%} go {in_words(spent['flow'])}"
     if played.games < FEWEST_TO_JUDGE:
         return Finding(f"{headline}, in only {counted(played.games, 'game')}", [])

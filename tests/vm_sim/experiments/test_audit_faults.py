@@ -26,7 +26,12 @@ NOBODY_WINS = {"launch.per_turn": 0, "limits.rounds": 20}
         ("money", 300, {"start_berrys": 1000}, "Too much"),
         ("money", 300, {"prices.launcher": 40}, "Too little"),
         ("players", 400, {"seconds_per_turn": 26}, "6 players, games run long"),
-        ("board", 15_000, {"ending": "collect"}, "Never seen in these games: buying meat"),
+        (
+            "board",
+            15_000,
+            {"ending": "collect", "prices.card": 1000},
+            "Never seen in these games: buying a card",
+        ),
     ],
 )
 def test_a_planted_problem_is_found(question, games, rules, words):
@@ -121,6 +126,9 @@ def test_a_rule_that_is_switched_off_is_no_fault():
     ("rules", "event"),
     [
         ({"start_launcher": True}, "buying a launcher"),
+        ({"ending": "collect"}, "buying a launcher"),
+        ({"ending": "collect"}, "buying meat"),
+        ({"launch.meat": 0}, "buying meat"),
         ({"wheel.kuro": 0, "islands.kuro": 0}, "winning a fight"),
         ({f"deck.{card}": 0 for card in Deck.model_fields}, "buying a card"),
     ],

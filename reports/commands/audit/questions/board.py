@@ -41,8 +41,9 @@ def _no_deck(rules: Rules) -> bool:
     return not any(copies for _, copies in rules.deck)
 
 
-def _launcher_given(rules: Rules) -> bool:
-    return rules.start_launcher and value_of(rules, "readings.launcher") == "kept"
+def _no_launcher_needed(rules: Rules) -> bool:
+    is_given = rules.start_launcher and value_of(rules, "readings.launcher") == "kept"
+    return is_given or _no_launches(rules)
 
 
 def _no_fights(rules: Rules) -> bool:
@@ -65,8 +66,8 @@ def _island(name: str) -> Rule:
 
 RULES = (
     Rule(8, "buying a card", "events.cards_bought", is_off=_no_deck),
-    Rule(8, "buying meat", "events.meat_bought"),
-    Rule(8, "buying a launcher", "events.launchers_bought", is_off=_launcher_given),
+    Rule(8, "buying meat", "events.meat_bought", ("launch.meat",), is_off=_no_launches),
+    Rule(8, "buying a launcher", "events.launchers_bought", is_off=_no_launcher_needed),
     Rule(8, "the limit on actions", "events.action_limits_reached", is_fallback=True),
     Rule(9, "exploring an island", "events.explorations"),
     Rule(9, "waiting at sea", "events.turns_at_sea"),

@@ -28,6 +28,7 @@ UNKNOWN = Estimate(nan)
 # A ratio has no honest interval until what it is divided by is known to within this share.
 MEAN_KNOWN_WITHIN = 0.5
 NO_MEAN = "These games cannot tell the deck's mean value from nothing, so no card can be judged."
+ONE_CARD = "Only one kind of card was played, so there is no other to judge it against."
 TEXT = (
     "The same games are played twice. The second time, one player's copies of a card go under the "
     "deck as they are drawn, with no effect, and that player takes each seat in turn. The card's "
@@ -91,6 +92,8 @@ def _judge(evidence: Evidence, blanks: Mapping[str, Played]) -> tuple[dict[str, 
         ]
         if mean.has_interval and not is_known:
             pair = [check.withheld(check.why_not or NO_MEAN) for check in pair]
+        elif len(blanks) == 1:
+            pair = [check.withheld(check.why_not or ONE_CARD) for check in pair]
         cards[card] = Judged(*pair)
     return cards, mean
 

@@ -30,6 +30,7 @@ RESTRICTIONS = {
     SAIL_AT_RANDOM: Restriction("sailing at random", "spins"),
     GUESS_AT_RANDOM: Restriction("guessing at random", "fights"),
 }
+NEVER_AROSE = "The choices that were made matter, but some never came up."
 TEXT = (
     "The same games are played twice. The second time, one player gives up one kind of choice, and "
     "takes each seat in turn. A choice matters if that costs wins. If it gains wins, the choice is "
@@ -58,11 +59,13 @@ def answer(evidence: Evidence) -> Answer:
     faults = [f"wins more by {listed(gains)}"] if gains else []
     if idle := [words for words in flagged if words not in gains]:
         faults.append(f"loses little or nothing by {' or by '.join(idle)}")
+    unused = [each.words for each in RESTRICTIONS.values() if each.words not in arms]
+    if unused and check.level == "fine":
+        check = check.withheld(NEVER_AROSE)
     finding = check.says(
         "Giving up any choice that was tried costs a player wins.",
         f"A player {', and '.join(faults)}.",
     )
-    unused = [each.words for each in RESTRICTIONS.values() if each.words not in arms]
     aside = f" Not measured, as that choice was never made: {listed(unused)}." if unused else ""
 
     key = f"Shaded: under {POINTS.show(threshold.watch)}. Bars: 95% intervals, all at once."

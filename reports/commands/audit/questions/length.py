@@ -28,8 +28,10 @@ def answer(evidence: Evidence) -> Answer:
     check = worst([unfinished, *checks] if unfinished.is_flagged else checks)
     game = "a game that finishes" if lengths_mislead(played) else "a game"
     usual = f"{game} averages {mean.value}, at {pace(rules)} a turn"
+    lengths, left_out = tables.length(played), played.games - finished_games(played)
     if long.estimate.has_interval:
-        usual += f", and one in twenty runs past {long.value}"
+        longest = lengths.set_index("unit")["max"]["minutes"]
+        usual += f", and {findings.long_games(long.estimate.value, longest)}"
     limit = counted(rules.limits.rounds, "round")
     flagged = flagged_faults(
         (unfinished, f"{unfinished.value} of games have no winner after {limit}."),
@@ -37,7 +39,6 @@ def answer(evidence: Evidence) -> Answer:
         (idle, f"In {idle.value} of turns, a player can do nothing."),
     )
 
-    lengths, left_out = tables.length(played), played.games - finished_games(played)
     chart = charts.length(
         findings.length(played, lengths).headline,
         evidence.footer(played, key=f"Leaves out {left_out:,} unfinished." * (left_out > 0)),

@@ -11,7 +11,9 @@ from reports.measures.units import NUMBER, PERCENT
 
 
 def _short_of_berrys(samples: Samples) -> Values:
-    short = samples["events.turns_short_of_gear"] + samples["events.turns_short_of_a_card"]
+    short = samples["events.turns_short_of_gear"]
+    if any(copies for _, copies in samples.rules.deck):  # Or else nobody needs a card.
+        short = short + samples["events.turns_short_of_a_card"]
     return ratio(short, samples["events.turns"])
 
 

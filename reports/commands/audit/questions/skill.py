@@ -6,7 +6,8 @@ from reports.commands.audit.checks import judged
 from reports.commands.audit.question import Answer, Evidence, Question
 from reports.commands.audit.showing import dots, table
 from reports.measures.statistics import edge_of_lone_bot
-from reports.measures.units import GAP, POINTS
+from reports.measures.units import POINTS
+from reports.wording.words import beside_a_fair_share
 from simulator.records.commands.audit import LADDER
 from simulator.rules.keys import differences
 from simulator.rules.model import Rules
@@ -29,7 +30,7 @@ def answer(evidence: Evidence) -> Answer:
     if check.level == "problem" and not at_home:
         # A bot that knew these rules might do better, so a low figure proves no fault.
         check = replace(check, level="watch")
-    gain = f"{GAP.show(abs(skill.value))} {'more' if skill.value > 0 else 'less'} than a fair share"
+    gain = beside_a_fair_share(skill.value)
     pays = f"Skill pays: among plain players, the champion wins {gain}."
     luck = f"Skill {'counts' if at_home else 'may count'} for little"
     little = f"{luck}: among plain players, the champion wins {gain}."

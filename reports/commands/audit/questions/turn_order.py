@@ -6,11 +6,11 @@ from reports.commands.audit.showing import checks_table, dots
 from reports.measures.statistics import wilson
 from reports.measures.totals import fair_share
 from reports.measures.units import GAP, PERCENT
+from reports.wording.words import beside_a_fair_share
 
 
 def _wins(who: str, check: Check) -> str:
-    edge = check.estimate.value
-    return f"{who} wins {GAP.show(abs(edge))} {'more' if edge > 0 else 'less'} than a fair share."
+    return f"{who} wins {beside_a_fair_share(check.estimate.value)}."
 
 
 def answer(evidence: Evidence) -> Answer:
