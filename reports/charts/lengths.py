@@ -4,16 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from functools import partial
-from math import ceil
 from typing import TYPE_CHECKING
-
-import numpy as np
 
 from reports.charts.chart import Chart
 from reports.charts.plots import say_nothing_to_draw
 from reports.charts.style import BLUE, ORANGE
 from reports.measures.judging import lengths_mislead
-from reports.measures.totals import finished_games, total
+from reports.measures.lengths import even_bars, mean_minutes, minutes_within
+from reports.measures.totals import Samples, finished_games
 from reports.measures.units import MINUTES, PERCENT
 from simulator.records.tallies import Played
 
@@ -24,12 +22,8 @@ MOST_BARS = 50
 SHARE_DRAWN = 0.998
 
 
-def _minutes_per_turn(played: Played) -> float:
-    return played.arm.rules.seconds_per_turn / 60
-
-
 def _mean(played: Played) -> float:
-    return total(played, "turns") / finished_games(played) * _minutes_per_turn(played)
+    return float(mean_minutes(Samples(played))[0])
 
 
 def draw_lengths(ax: Axes, sides: Mapping[str, Played]) -> None:
@@ -37,18 +31,14 @@ def draw_lengths(ax: Axes, sides: Mapping[str, Played]) -> None:
         if not finished_games(played):
             ax.plot([], [], color=colour, label=f"{side}: no game finished")
             continue
-        shares = played.tallies["lengths"].sum(axis=0).astype(float) / finished_games(played)
-        last = int(np.searchsorted(shares.cumsum(), SHARE_DRAWN))
-        # Each bar holds the same whole number of turns, or the bars would zigzag.
-        step, per_turn = ceil(last / MOST_BARS), _minutes_per_turn(played)
-        edges = np.arange(0.5, last + step, step)
-        in_bars, _ = np.histogram(np.arange(len(shares)), edges, weights=shares)
-        heights = 100 * in_bars / (step * per_turn)
+        last = minutes_within(Samples(played), SHARE_DRAWN)[0]
+        edges, shares = even_bars(played, last, MOST_BARS)
+        heights = 100 * shares / (edges[1] - edges[0])
         words = f"{side}: mean {MINUTES.show(_mean(played))}"
         if lengths_mislead(played):
             words += f", {PERCENT.show(1 - finished_games(played) / played.games)} unfinished"
-        ax.stairs(heights, edges * per_turn, fill=True, color=colour, alpha=0.25, linewidth=0)
-        ax.stairs(heights, edges * per_turn, color=colour, linewidth=1.6, label=words)
+        ax.stairs(heights, edges, fill=True, color=colour, alpha=0.25, linewidth=0)
+        ax.stairs(heights, edges, color=colour, linewidth=1.6, label=words)
         ax.axvline(_mean(played), color=colour, linestyle="--", linewidth=1.1)
     ax.legend(loc="lower left", bbox_to_anchor=(0, 1), borderaxespad=0)
     ax.set(xlabel="Minutes", ylabel="% of finished games, per minute")

@@ -6,8 +6,9 @@ from math import inf
 
 import numpy as np
 
+from reports.measures.lengths import mean_minutes, minutes_within
 from reports.measures.thresholds import THRESHOLDS
-from reports.measures.totals import Samples, Values, lone_edge, quantile, ratio
+from reports.measures.totals import Samples, Values, lone_edge, ratio
 from reports.measures.units import (
     GAP,
     MINUTES,
@@ -20,6 +21,7 @@ from reports.measures.units import (
     Unit,
 )
 from simulator.basics.errors import InputError, did_you_mean
+from simulator.records.tallies import Played
 
 # Every interval counts the games, and the finished ones.
 ALWAYS_NEEDED = frozenset({"games", "unfinished"})
@@ -28,6 +30,8 @@ WINS_ONLY = ALWAYS_NEEDED | {"bot_wins"}
 FEWEST_DEALS = 20
 RATE = (0.0, 1.0)
 EDGE = (-1.0, 1.0)
+# How a game feels. Runs of format 1 did not tally these.
+FEEL_METRICS = ("dry_turns", "droughts", "setbacks", "hobbled", "shut_out")
 
 
 @dataclass(frozen=True)
@@ -54,10 +58,6 @@ class Metric:
 
 def _turns(samples: Samples) -> Values:
     return ratio(samples["turns"], samples.finished)
-
-
-def _in_minutes(samples: Samples, turns: Values) -> Values:
-    return turns * samples.rules.seconds_per_turn / 60
 
 
 def _win_rates(samples: Samples, tally: str) -> Values:
@@ -89,10 +89,13 @@ def _per_game(name: str, label: str, meaning: str, matters: float, tally: str) -
     )  # fmt: skip
 
 
-def _left(name: str, label: str, meaning: str, matters: float) -> Metric:
+def _per_player(
+    name: str, label: str, meaning: str, matters: float, unit: Unit = PER_PLAYER
+) -> Metric:
     return Metric(
-        name, label, PER_PLAYER, meaning, matters, (name,),
+        name, label, unit, meaning, matters, (name,),
         lambda samples: ratio(samples[name], samples["games"] * samples.rules.players),
+        RATE if unit is PERCENT else (0.0, inf),
     )  # fmt: skip
 
 
@@ -109,13 +112,13 @@ _METRICS = (
     ),
     Metric(
         "minutes", "Length in minutes", MINUTES,
-        "Mean length of a finished game, at seconds_per_turn", 2, ("turns",),
-        lambda samples: _in_minutes(samples, _turns(samples)), of_finished=True, is_length=True,
+        "Mean length of a finished game, by the clock", 2, ("turns", "milliseconds"),
+        mean_minutes, of_finished=True, is_length=True,
     ),
     Metric(
         "minutes_p95", "A long game", MINUTES,
-        "The length that one finished game in twenty exceeds", 4, ("lengths",),
-        lambda samples: _in_minutes(samples, quantile(samples["lengths"], 0.95)),
+        "The length that one finished game in twenty exceeds", 4, ("lengths", "durations"),
+        lambda samples: minutes_within(samples, 0.95),
         of_finished=True, is_length=True, fewest_games=200,
     ),
     _share(
@@ -167,8 +170,30 @@ _METRICS = (
     ),
     _per_game("fights", "Fights", "Fights with Kuro in a game", 2, "events.fights"),
     _per_game("attacks", "Attacks", "Cards played on an opponent in a game", 2, "events.attacks"),
-    _left("berrys_left", "Berrys left", "Berrys that a player holds when the game stops", 1),
-    _left("meat_left", "Meat left", "Meat that a player holds when the game stops", 0.5),
+    _per_player("berrys_left", "Berrys left", "Berrys that a player holds when the game stops", 1),
+    _per_player("meat_left", "Meat left", "Meat that a player holds when the game stops", 0.5),
+    _share(
+        "dry_turns", "Dry turns",
+        "Share of turns that bring the mover no Berry, meat, card, launcher or progress",
+        0.03, "dry_turns", "events.turns",
+    ),
+    _per_player(
+        "droughts", "Players with a drought",
+        "Share of players who have five dry turns of their own in a row", 0.05, PERCENT,
+    ),
+    _per_player(
+        "setbacks", "Setbacks",
+        "Tokens that leave a player's hand other than by going aboard, per player and game", 0.25,
+    ),
+    _share(
+        "hobbled", "Hobbled turns", "Share of turns begun under a Current or with a Storm waiting",
+        0.03, "hobbled", "events.turns",
+    ),
+    _per_player(
+        "shut_out", "Players shut out",
+        "Share of players who end with nothing aboard (under collect, with no token)",
+        0.05, PERCENT,
+    ),
     Metric(
         "skill", "Skill", POINTS,
         "What one champion wins over a fair share, at a table of baselines",
@@ -185,6 +210,11 @@ def metric_named(name: str) -> Metric:
             f"The metrics are {', '.join(METRICS)}."
         )
     return METRICS[name]
+
+
+def feel_metrics(played: Played) -> list[Metric]:
+    """Those that the arm tallied: none, in a run of format 1."""
+    return [METRICS[name] for name in FEEL_METRICS if METRICS[name].needs <= played.tallies.keys()]
 
 
 def tallies_for(metrics: Iterable[Metric]) -> frozenset[str]:

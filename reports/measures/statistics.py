@@ -215,7 +215,8 @@ def difference(
 
 
 def _same(old: Played, new: Played, tally: str) -> bool:
-    return np.array_equal(old.tallies[tally], new.tallies[tally])
+    """A run of format 1 lacks the clock's tallies on both sides."""
+    return np.array_equal(old.tallies.get(tally, ()), new.tallies.get(tally, ()))
 
 
 def _deals_behind(metric: Metric, played: Played) -> int:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from reports.measures.judging import UNFINISHED_LIMIT, lengths_mislead, unfinished_games
+from reports.measures.lengths import PRINTED_PACE
 from reports.measures.units import counted
 from reports.wording.shell import command_line
 from simulator.records.arms import Entrant
@@ -70,11 +71,14 @@ def ending_mark(rules: Rules) -> str:
     return f"ending {standing(rules, 'ending')}"
 
 
-def pace(rules: Rules) -> str:
-    """Of one turn, as in "an assumed 20 seconds"."""
-    return (
-        f"{'an assumed ' * is_assumed(rules, 'seconds_per_turn')}{rules.seconds_per_turn:g} seconds"
-    )
+def timing(rules: Rules) -> str:
+    """Where minutes come from, as in "by an assumed clock"."""
+    assumed, seconds = is_assumed(rules, "seconds_per_turn"), f"{rules.seconds_per_turn:g} seconds"
+    if rules.flat_clock:
+        return f"at {'an assumed ' * assumed}{seconds} a turn"
+    assumed |= any(is_assumed(rules, key) for key in KEYS if key.startswith("clock."))
+    pace = f" set to {seconds} a usual turn" * (rules.seconds_per_turn != PRINTED_PACE)
+    return f"by {'an assumed' if assumed else 'a'} clock{pace}"
 
 
 def changed_keys(rules: Rules) -> list[str]:

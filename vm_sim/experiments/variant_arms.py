@@ -6,7 +6,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from reports.measures.judging import FEWEST_TO_JUDGE
-from reports.measures.metrics import METRICS, Metric, metric_named, tallies_for
+from reports.measures.metrics import FEEL_METRICS, METRICS, Metric, metric_named, tallies_for
 from reports.measures.variant_figures import bots_keep_seats
 from reports.wording.rule_changes import label
 from simulator.basics.errors import InputError
@@ -64,7 +64,8 @@ def chosen_metrics(
                 f"{name} cannot be measured with different bots in fixed seats. "
                 "Leave out --fixed-seats, or name one bot."
             )
-    return [METRICS[name] for name in asked or default if name not in barred]
+    untallied = FEEL_METRICS if settings.began_in_format == 1 else ()
+    return [METRICS[name] for name in asked or default if name not in (*barred, *untallied)]
 
 
 def varied(rules: Rules, changes: Mapping[str, Value]) -> Rules:

@@ -8,6 +8,7 @@ from reports.commands.run import charts, findings, tables
 from reports.contents.report import Report, Section
 from reports.contents.table import Table
 from reports.measures.judging import lengths_mislead
+from reports.measures.metrics import feel_metrics
 from reports.measures.thresholds import THRESHOLDS
 from reports.measures.totals import fair_share, finished_games
 from reports.measures.units import GAP, NUMBER, PERCENT, TENTHS
@@ -26,6 +27,8 @@ Part = tuple[Section, list[str]]  # a section, and its findings
 def build(record: RunRecord) -> Report:
     played, credit = record.arms[ARM], footer(record)
     parts = [part(played, credit) for part in (_wins, _length, _economy)]
+    if feel_metrics(played):
+        parts.append(_feel(played))
     return Report(
         record,
         "Who wins, how long it takes, and where the money goes",
@@ -65,7 +68,7 @@ def _wins(played: Played, credit: str) -> Part:
 
 
 def _length(played: Played, credit: str) -> Part:
-    table, histogram = tables.length(played), tables.length_histogram(played)
+    table = tables.length(played)
     found, finished = findings.length(played, table), finished_games(played)
     left_out = f"{played.games - finished:,} unfinished"
     title = "Length of finished games"
@@ -77,18 +80,40 @@ def _length(played: Played, credit: str) -> Part:
         "The interval is for the mean. p95 is the length by which 95% of finished games are over.",
         headline=finished > 0,
     )
-    counts = Table(
-        "length_histogram",
-        "Finished games of each length",
-        histogram,
-        {"minutes": TENTHS, "share": replace(PERCENT, digits=3)},
-        folded=True,
-    )
     if finished < played.games:
         credit = f"Leaves out {left_out}.\n{credit}"
-    chart = charts.length(found.headline, credit, histogram, table)
-    section = Section("How long it takes", charts=[chart], tables=[summary, counts])
+    chart = charts.length(found.headline, credit, played, table)
+    section = Section("How long it takes", charts=[chart], tables=[summary, *_histograms(played)])
     return section, [*findings.unfinished(played), *found.sentences]
+
+
+def _histograms(played: Played) -> list[Table]:
+    units = {"minutes": TENTHS, "from_minutes": NUMBER, "to_minutes": NUMBER}
+    units["share"] = replace(PERCENT, digits=3)
+    by_turns = Table(
+        "length_histogram",
+        "Finished games, by their turns",
+        tables.length_histogram(played),
+        units,
+        "Minutes are what so many turns take at this run's mean pace.",
+        folded=True,
+    )
+    if played.arm.rules.flat_clock:
+        return [by_turns]
+    title, frame = "Finished games, by their minutes", tables.duration_histogram(played)
+    return [by_turns, Table("minutes_histogram", title, frame, units, folded=True)]
+
+
+def _feel(played: Played) -> Part:
+    frame, metrics = tables.feel(played), feel_metrics(played)
+    units = [metric.unit for metric in metrics]
+    table = Table("feel", "How it feels", frame, {"value": units, "low": units}, wordy=("metric",))
+    meanings = [
+        f"{metric.label}: {metric.meaning[0].lower()}{metric.meaning[1:]}." for metric in metrics
+    ]
+    return Section("How it feels", [" ".join(meanings)], tables=[table]), findings.feel(
+        played, frame
+    )
 
 
 def _per_game(name: str, title: str, frame: pd.DataFrame, caption: str, folded: bool) -> Table:

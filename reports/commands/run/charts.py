@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 from functools import partial
-from math import ceil
 from typing import TYPE_CHECKING
 
-import numpy as np
 import pandas as pd
 
 from reports.charts.chart import Chart
@@ -15,9 +13,12 @@ from reports.charts.style import BLUE, INK, ORANGE, SKY, SOFT
 from reports.commands.run.findings import rate_of
 from reports.commands.run.tables import HOLDINGS
 from reports.measures.flows import RESOURCES
+from reports.measures.lengths import even_bars
+from reports.measures.totals import finished_games
 from reports.measures.units import PERCENT, TENTHS
-from reports.wording.captions import LEAST_SHARE_PLAYING
+from reports.wording.captions import LEAST_SHARE_PLAYING, timing
 from reports.wording.words import capital, in_words
+from simulator.records.tallies import Played
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -71,18 +72,13 @@ def win_rates(
     )
 
 
-def draw_length(ax: Axes, histogram: pd.DataFrame, table: pd.DataFrame) -> None:
-    if histogram.empty:
+def draw_length(ax: Axes, played: Played, table: pd.DataFrame) -> None:
+    if not finished_games(played):
         say_nothing_to_draw(ax, "No lengths to draw")
         return
-    turns, minutes = (table[table["unit"] == unit].iloc[0] for unit in ("turns", "minutes"))
-    per_turn = minutes["max"] / turns["max"]
-    last = min(turns["max"], 1.25 * turns["p99"])
-    # Each bar holds the same whole number of turns, or the bars would zigzag.
-    step = ceil(last / MOST_BARS)
-    edges = np.arange(0.5, last + step, step)
-    shares, _ = np.histogram(histogram["turns"], edges, weights=histogram["share"])
-    ax.stairs(100 * shares, edges * per_turn, fill=True, color=SKY)
+    minutes = table[table["unit"] == "minutes"].iloc[0]
+    edges, shares = even_bars(played, min(minutes["max"], 1.25 * minutes["p99"]), MOST_BARS)
+    ax.stairs(100 * shares, edges, fill=True, color=SKY)
     for column, (share, dashes) in MARKED.items():
         label = f"{share}: {minutes[column]:,.1f}"
         ax.axvline(minutes[column], color=INK, linestyle=dashes, linewidth=1.1, label=label)
@@ -95,18 +91,18 @@ def draw_length(ax: Axes, histogram: pd.DataFrame, table: pd.DataFrame) -> None:
         handletextpad=0.5,
     )
     ax.set_xlim(left=0)
-    ax.set_xlabel(f"Minutes, at {60 * per_turn:g} seconds a turn (longest: {minutes['max']:,.1f})")
-    ax.set_ylabel(f"% of finished games,\nper {step * per_turn:.2g} min")
+    ax.set_xlabel(f"Minutes, {timing(played.arm.rules)} (longest: {minutes['max']:,.1f})")
+    ax.set_ylabel(f"% of finished games,\nper {edges[1] - edges[0]:.2g} min")
 
 
-def length(title: str, footer: str, histogram: pd.DataFrame, table: pd.DataFrame) -> Chart:
+def length(title: str, footer: str, played: Played, table: pd.DataFrame) -> Chart:
     return Chart(
         "length",
         title,
         "A histogram of the minutes that finished games take, with four percentiles marked.",
         footer,
-        [partial(draw_length, histogram=histogram, table=table)],
-        [EMPTY_HEIGHT if histogram.empty else 3.5],
+        [partial(draw_length, played=played, table=table)],
+        [3.5 if finished_games(played) else EMPTY_HEIGHT],
     )
 
 

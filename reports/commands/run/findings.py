@@ -11,7 +11,7 @@ from reports.measures.statistics import Estimate, all_at_once, jackknife, measur
 from reports.measures.thresholds import THRESHOLDS, Level
 from reports.measures.totals import Samples, Values, bot_rates, fair_share, finished_games
 from reports.measures.units import GAP, MINUTES, PERCENT, TURNS, counted
-from reports.wording.captions import pace
+from reports.wording.captions import timing
 from reports.wording.words import beside_a_fair_share, in_words
 from simulator.records.tallies import Played
 
@@ -131,7 +131,7 @@ def length(played: Played, table: pd.DataFrame) -> Finding:
     turns, minutes = (table[table["unit"] == unit].iloc[0] for unit in ("turns", "minutes"))
     game = "A game that finishes" if lengths_mislead(played) else "A game"
     mean = MINUTES.with_interval(minutes["mean"], minutes["low"], minutes["high"])
-    sentence = f"{game} averages {mean}: {TURNS.show(turns['mean'])} at {pace(rules)} each."
+    sentence = f"{game} averages {mean} {timing(rules)}, over {TURNS.show(turns['mean'])}."
     if finished < METRICS["minutes_p95"].fewest_games:
         about = MINUTES.interval(minutes["low"], minutes["high"])
         return Finding(f"{game} averages {about}", [sentence])
@@ -146,6 +146,18 @@ def long_games(p95: float, longest: float) -> str:
     """Both are in minutes."""
     is_passed = p95 < longest and not isclose(p95, longest)
     return f"{'one in twenty runs' if is_passed else 'none ran'} past {MINUTES.show(p95)}"
+
+
+def feel(played: Played, table: pd.DataFrame) -> list[str]:
+    """Plain figures. Whether they are too much is the audit's question."""
+    if table.empty or played.games < FEWEST_TO_JUDGE:
+        return []
+    value = table.set_index("metric")["value"]
+    return [
+        f"{value['dry_turns']:.0%} of turns gain the player nothing, and {value['droughts']:.0%} "
+        f"of players have five such turns in a row. {value['hobbled']:.0%} of turns begin under "
+        "a Current or a Storm."
+    ]
 
 
 def unfinished(played: Played) -> list[str]:

@@ -7,11 +7,12 @@ import numpy as np
 import pandas as pd
 
 from reports.measures.flows import PURCHASES, flows_of
-from reports.measures.metrics import METRICS
+from reports.measures.lengths import in_minutes, mean_minutes, minutes_histogram, minutes_within
+from reports.measures.metrics import METRICS, feel_metrics
 from reports.measures.statistics import Estimate, bot_win_rate, measure, wilson
 from reports.measures.tally_names import card_names, event_names
-from reports.measures.totals import finished_games, ratio, total
-from simulator.records.tallies import KEPT_ROUNDS, Played, Tally
+from reports.measures.totals import Samples, finished_games, ratio, total
+from simulator.records.tallies import KEPT_ROUNDS, LONGEST, Played, Tally
 
 PERCENTILES = {"p5": 5, "p50": 50, "p95": 95, "p99": 99, "max": 100}
 HOLDINGS = ("berrys", "meat", "cards", "crew")
@@ -51,36 +52,83 @@ def bots(played: Played) -> pd.DataFrame:
 
 
 def length(played: Played) -> pd.DataFrame:
-    rules, games = played.arm.rules, finished_games(played)
-    turns, squares = total(played, "turns"), total(played, "turns_squared")
-    in_turns = {
-        "sd": sqrt((games * squares - turns**2) / (games * (games - 1))) if games > 1 else nan
+    rules, in_turns = played.arm.rules, _spread_of_turns(played)
+
+    def scaled(factor: float) -> dict[str, float]:
+        return {name: value * factor for name, value in in_turns.items()}
+
+    flat = scaled(rules.seconds_per_turn / 60)
+    spreads = {
+        "turns": in_turns,
+        "rounds": scaled(1 / rules.players),
+        "minutes": flat if rules.flat_clock else _spread_of_minutes(played),
     }
+    return pd.DataFrame(
+        {"unit": unit}
+        | dict(zip(("mean", "low", "high"), measure(METRICS[unit], played), strict=True))
+        | spread
+        for unit, spread in spreads.items()
+    )
+
+
+def _spread_of_turns(played: Played) -> dict[str, float]:
+    games = finished_games(played)
+    turns, squares = total(played, "turns"), total(played, "turns_squared")
+    found = {"sd": sqrt((games * squares - turns**2) / (games * (games - 1))) if games > 1 else nan}
     so_far = played.tallies["lengths"].sum(axis=0).cumsum()
     for name, percent in PERCENTILES.items():
         rank = -(-games * percent // 100)
-        in_turns[name] = float(np.searchsorted(so_far, rank)) if games else nan
-    per_turn = {"turns": 1, "rounds": 1 / rules.players, "minutes": rules.seconds_per_turn / 60}
-    rows = [
-        {"unit": unit}
-        | dict(zip(("mean", "low", "high"), measure(METRICS[unit], played), strict=True))
-        | {name: value * factor for name, value in in_turns.items()}
-        for unit, factor in per_turn.items()
-    ]
-    return pd.DataFrame(rows)
+        found[name] = float(np.searchsorted(so_far, rank)) if games else nan
+    return found
+
+
+def _spread_of_minutes(played: Played) -> dict[str, float]:
+    """The longest game is known exactly, and the others to the width of a bin."""
+    if not (finished := finished_games(played)):
+        return dict.fromkeys(["sd", *PERCENTILES], nan)
+    longest = float(in_minutes(played.arm.rules, played.tallies[LONGEST])[0])
+    edges, games = minutes_histogram(played)
+    middles = (edges[:-1] + edges[1:]) / 2
+    squares = games @ (middles - games @ middles / finished) ** 2
+    found = {"sd": sqrt(squares / (finished - 1)) if finished > 1 else nan}
+    for name, percent in PERCENTILES.items():
+        # Among a few games, a high percentile is the longest one itself.
+        is_last = finished * (100 - percent) < 100
+        within = longest if is_last else minutes_within(Samples(played), percent / 100)[0]
+        found[name] = min(float(within), longest)
+    return found
 
 
 def length_histogram(played: Played) -> pd.DataFrame:
-    counts = played.tallies["lengths"].sum(axis=0)
+    """By turns. Its minutes are what so many turns take at this run's mean pace."""
+    counts, whole = played.tallies["lengths"].sum(axis=0), Samples(played)
     turns = np.flatnonzero(counts)
     return pd.DataFrame(
         {
             "turns": turns,
-            "minutes": turns * played.arm.rules.seconds_per_turn / 60,
+            "minutes": turns * ratio(mean_minutes(whole), METRICS["turns"].formula(whole))[0],
             "games": counts[turns].astype(np.int64),
             "share": ratio(counts[turns], finished_games(played)),
         }
     )
+
+
+def duration_histogram(played: Played) -> pd.DataFrame:
+    edges, games = minutes_histogram(played)
+    bins = np.flatnonzero(games)
+    return pd.DataFrame(
+        {
+            "from_minutes": edges[bins],
+            "to_minutes": edges[bins + 1],
+            "games": games[bins].astype(np.int64),
+            "share": ratio(games[bins], finished_games(played)),
+        }
+    )
+
+
+def feel(played: Played) -> pd.DataFrame:
+    rows = [(metric.name, *measure(metric, played)) for metric in feel_metrics(played)]
+    return pd.DataFrame(rows, columns=["metric", "value", "low", "high"])
 
 
 def _with_totals(

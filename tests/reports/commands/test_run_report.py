@@ -50,7 +50,7 @@ def test_the_tables_agree_with_the_games_one_by_one():
     length = report.tables["length"].set_index("unit")
     expected = {"mean": turns.mean(), "sd": turns.std(ddof=1), "max": turns.max()}
     expected |= {f"p{p}": turns[ceil(len(turns) * p / 100) - 1] for p in (5, 50, 95, 99)}
-    for unit, turns_in_one in (("turns", 1), ("rounds", 4), ("minutes", 3)):
+    for unit, turns_in_one in (("turns", 1), ("rounds", 4)):
         found = (length.loc[unit, list(expected)] * turns_in_one).to_dict()
         assert found == pytest.approx(expected)
     histogram = report.tables["length_histogram"]

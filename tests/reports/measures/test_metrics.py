@@ -21,7 +21,6 @@ MANUAL = Path(__file__).parents[3] / "docs" / "statistics.md"
     [
         ("turns", 133.83),
         ("rounds", 133.83 / 4),
-        ("minutes", 133.83 / 3),
         ("first_seat_edge", 0.0102),
         ("youngest_edge", 0.0124),
         ("seat_spread", 0.2602 - 0.2420),

@@ -24,7 +24,8 @@ def test_a_planted_reversal_is_reported(endings):
     assert reversed_.holds == "no"
     assert table.holds["youngest_edge", "readings.mirror_chain=true"] == "yes"
     assert table.holds["length_shift", "ending=collect"] == "no"
-    assert table.value["length_shift", "ending=collect"] == pytest.approx(42.95 / 133.83 - 1, 0.01)
+    # The reference turns. With no launches to make, each is a little shorter by the clock too.
+    assert 0.9 < (1 + table.value["length_shift", "ending=collect"]) / (42.95 / 133.83) < 1
     (finding,) = (each for each in endings.findings if each.startswith("The youngest"))
     assert "within ±2.3 points, which is fine: fails under" in finding
     assert "ending=collect" in finding

@@ -8,7 +8,7 @@ from reports.commands.audit.showing import checks_table
 from reports.measures.judging import lengths_mislead
 from reports.measures.totals import finished_games
 from reports.measures.units import TENTHS, counted
-from reports.wording.captions import pace
+from reports.wording.captions import timing
 
 
 def answer(evidence: Evidence) -> Answer:
@@ -27,7 +27,7 @@ def answer(evidence: Evidence) -> Answer:
     # Games that never end are the worst kind of long.
     check = worst([unfinished, *checks] if unfinished.is_flagged else checks)
     game = "a game that finishes" if lengths_mislead(played) else "a game"
-    usual = f"{game} averages {mean.value}, at {pace(rules)} a turn"
+    usual = f"{game} averages {mean.value}, {timing(rules)}"
     lengths, left_out = tables.length(played), played.games - finished_games(played)
     if long.estimate.has_interval:
         longest = lengths.set_index("unit")["max"]["minutes"]
@@ -42,7 +42,7 @@ def answer(evidence: Evidence) -> Answer:
     chart = charts.length(
         findings.length(played, lengths).headline,
         evidence.footer(played, key=f"Leaves out {left_out:,} unfinished." * (left_out > 0)),
-        tables.length_histogram(played),
+        played,
         lengths,
     )
     percentiles = Table(
@@ -50,11 +50,10 @@ def answer(evidence: Evidence) -> Answer:
         "Length of finished games",
         lengths,
         dict.fromkeys(lengths.columns, TENTHS),
-        "The interval is for the mean. p95 is the length by which 95% of finished games are over, "
-        "here in whole turns.",
+        "The interval is for the mean. p95 is the length by which 95% of finished games are over.",
     )
     text = (
-        f"Minutes are turns at {pace(rules)} each: time a real game, and set seconds_per_turn. "
+        f"Minutes are counted {timing(rules)}: time a real game, and set seconds_per_turn. "
         "A turn is idle when the player has no action on offer and no island in reach."
     )
     return Answer(
