@@ -6,15 +6,18 @@ Seats and islands count from 0 here. A helper raises when given one that does no
 from collections.abc import Iterable
 
 from simulator.game import board, conditions, launch, legal, prepare
-from simulator.game.choices import SHIP, UNAIMED, launch_of, play_of
+from simulator.game.box import BoxedStep
+from simulator.game.choices import SHIP, UNAIMED, card_and_seat, is_play, launch_of, play_of
 from simulator.game.state import View
 from simulator.native import compiled
 from simulator.native.bits import has, members, only
+from simulator.native.texts import text_key
 from simulator.rules import luck
 from simulator.rules.limits import MAX_CARD_KINDS, MAX_CREW, MAX_PLAYERS
 from simulator.rules.luck import Stream
 
 LARGEST_BOUND = 1 << 31
+NO_CARD = -1
 
 
 @compiled
@@ -51,6 +54,42 @@ def attack_action(card: int, seat: int) -> int:
     if not (0 <= card < MAX_CARD_KINDS and 0 <= seat < MAX_PLAYERS):
         raise ValueError("attack_action takes a card and a seat")
     return play_of(card, seat)
+
+
+@compiled
+def card_played_by(action: int) -> int:
+    """The card that an action plays, or NO_CARD."""
+    return card_and_seat(action)[0] if is_play(action) else NO_CARD
+
+
+@compiled
+def all_cards(view: View) -> Iterable[int]:
+    """Each kind of card: those of `Card`, then the edition's own."""
+    return range(len(view.hand))
+
+
+@compiled
+def all_tokens(view: View) -> Iterable[int]:
+    """Each kind of crew token in the game."""
+    return range(len(view.bag))
+
+
+@compiled
+def find_card(view: View, card_id: str) -> int:
+    """The card with this ID, such as "tribute", or NO_CARD if these rules have none."""
+    key = text_key(card_id)
+    for card in all_cards(view):
+        if view.box.effects[card].id_key == key:
+            return card
+    return NO_CARD
+
+
+@compiled
+def card_steps(view: View, card: int) -> Iterable[BoxedStep]:
+    """What a card does, in order. A step has `who`, `verb`, `thing` and `amount`."""
+    if not 0 <= card < len(view.hand):
+        raise IndexError("there is no such card")
+    return view.box.effects[card].steps
 
 
 @compiled

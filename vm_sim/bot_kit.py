@@ -2,6 +2,7 @@
 
 from simulator.game.choices import BUY_CARD, BUY_LAUNCHER, BUY_MEAT, SHIP, STOP
 from simulator.game.state import View
+from simulator.rules.effects import Thing, Verb, Who
 from simulator.rules.model import (
     EarthquakeReading,
     Ending,
@@ -15,9 +16,15 @@ from simulator.rules.pieces import Card, Crew, Secret
 from strategies.baseline import baseline_action, nearest_island
 from strategies.bot import Between, Bot
 from strategies.helpers import (
+    NO_CARD,
+    all_cards,
+    all_tokens,
     attack_action,
     can,
+    card_played_by,
+    card_steps,
     distance,
+    find_card,
     has_obtained,
     hit_chance,
     hit_chance_from,
@@ -41,6 +48,7 @@ __all__ = [
     "BUY_CARD",
     "BUY_LAUNCHER",
     "BUY_MEAT",
+    "NO_CARD",
     "SHIP",
     "STOP",
     "Between",
@@ -55,11 +63,19 @@ __all__ = [
     "PathReading",
     "Secret",
     "StormReading",
+    "Thing",
+    "Verb",
     "View",
+    "Who",
+    "all_cards",
+    "all_tokens",
     "attack_action",
     "baseline_action",
     "can",
+    "card_played_by",
+    "card_steps",
     "distance",
+    "find_card",
     "has_obtained",
     "hit_chance",
     "hit_chance_from",

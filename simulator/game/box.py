@@ -99,6 +99,7 @@ class BoxedStep:
 
 
 class BoxedEffect:
+    id_key: int  # the `text_key` of its ID
     when: Small
     target: Small
     mirror: bool

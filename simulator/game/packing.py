@@ -19,6 +19,7 @@ from simulator.game.box import (
 from simulator.game.choices import FIRST_PLAY_OF, PLAYS_OF, is_printed_attack
 from simulator.game.conditions import compares
 from simulator.game.counters import counter_names, counter_of, spins_of, uses_of
+from simulator.native.texts import text_key
 from simulator.rules.edition import effects_of
 from simulator.rules.effects import Comparison, Effect, Step, Target, Thing, Verb, When, Who
 from simulator.rules.limits import MAX_CREW
@@ -72,6 +73,7 @@ def _fill(row: Row[int], numbers: Sequence[int]) -> None:
 
 
 def _pack_effect(boxed: BoxedEffect, effect: Effect, counters: Sequence[str]) -> None:
+    boxed.id_key = text_key(effect.id)
     boxed.when, boxed.target = effect.when, effect.target
     boxed.mirror, boxed.designed = effect.mirror, effect.designed
     if effect.when == When.SPUN:

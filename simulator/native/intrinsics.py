@@ -12,7 +12,7 @@ from numba.extending import lower_builtin, models, register_model, typeof_impl
 
 from simulator.basics import structs
 from simulator.basics.enums import GameEnum, GameEnumType
-from simulator.native import bits, call_bot, vectors
+from simulator.native import bits, call_bot, texts, vectors
 from simulator.native.struct_types import INT64
 
 INT16, INT32 = ir.IntType(16), ir.IntType(32)
@@ -190,6 +190,19 @@ def _next_long_member(context: Any, builder: Any, signature: Any, values: Any, r
     result.set_valid(builder.not_(is_spent))
     result.yield_(builder.add(builder.cttz(left, cgutils.false_bit), builder.mul(word, INT64(64))))
     builder.store(builder.and_(left, builder.sub(left, INT64(1))), iterator.left)
+
+
+@infer_global(texts.text_key)
+class _TextKeyTyping(AbstractTemplate):
+    """Only for text that is written in the code, whose key is then a constant."""
+
+    def generic(self, arguments: Any, keywords: Any) -> Any:
+        return types.int64(*arguments) if isinstance(arguments[0], types.StringLiteral) else None
+
+
+@lower_builtin(texts.text_key, types.StringLiteral)
+def _text_key(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    return INT64(texts.text_key(signature.args[0].literal_value))
 
 
 @twin(vectors.small, types.int16, types.int64)

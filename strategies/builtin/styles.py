@@ -8,7 +8,6 @@ from simulator.game.choices import (
     BUY_CARD,
     BUY_MEAT,
     CARD_PLAYED_BY,
-    CARD_PLAYS,
     FIRST_PLAY_OF,
     SHIP,
     STOP,
@@ -16,13 +15,14 @@ from simulator.game.choices import (
     launch_of,
 )
 from simulator.game.conditions import obtained, progress
-from simulator.game.launch import cells_from_ship, hit_chance_at, is_ready, launchable
+from simulator.game.launch import cells_from_ship, hit_chance_of, is_ready, launchable
 from simulator.game.state import View
 from simulator.native import compiled
 from simulator.native.bits import count, has, members
 from simulator.rules.pieces import Card
 from strategies.baseline import most_plentiful, worth_taking
 from strategies.bot import Between, Bot
+from strategies.builtin.appraisal import best_designed_play, is_designed, worth_of_mirroring
 from strategies.builtin.tactics import (
     NOTHING,
     SECRET_WORTH,
@@ -82,7 +82,7 @@ class Allrounder(Bot):
             best, least = (island, cost) if cost < least else (best, least)
         if self.docks and set_to_launch:
             x, y = goal_cell(view, best, me.x, me.y)
-            if not is_good_shot(self, view, hit_chance_at(view, cells_from_ship(view, x, y))):
+            if not is_good_shot(self, view, hit_chance_of(view, me, cells_from_ship(view, x, y))):
                 return SHIP
         return best
 
@@ -96,8 +96,11 @@ class Allrounder(Bot):
         return unless_it_slips(self, view, scarcest(view, worth_taking(view)))
 
     def mirror(self, view: View) -> bool:
-        grave = view.card == Card.STEAL_CREW or view.card == Card.CURRENT
-        wish = grave or not self.saves_mirror or view.hand[Card.MIRROR] > 1
+        can_spare = not self.saves_mirror or view.hand[Card.MIRROR] > 1
+        if is_designed(view, view.card):
+            wish = worth_of_mirroring(view) > (0 if can_spare else view.rules.prices.card)
+        else:
+            wish = can_spare or view.card == Card.STEAL_CREW or view.card == Card.CURRENT
         return unless_it_slips(self, view, int(wish)) == 1
 
 
@@ -113,9 +116,9 @@ def unless_it_slips(bot: Allrounder, view: View, choice: int) -> int:
 
 @compiled
 def card_to_play(bot: Allrounder, view: View) -> int:
-    """Any card with no target first, then the best attack. A new card needs no change here."""
+    """A printed card with no target first, then the best attack, then an edition's card."""
     best, most = NOTHING, -inf
-    for action in members(view.choices & CARD_PLAYS, 0):
+    for action in members(view.choices & view.box.printed_plays, 0):
         card = CARD_PLAYED_BY[action]
         if not is_printed_attack(card):
             return action
@@ -126,12 +129,12 @@ def card_to_play(bot: Allrounder, view: View) -> int:
         clockwise = seats_clockwise(view, seat)
         worth = bot.envy * progress(target) - bot.caution * target.hand_size - clockwise / 1000
         best, most = (action, worth) if worth > most else (best, most)
-    return best
+    return best_designed_play(view) if best == NOTHING and len(view.box.designed_cards) else best
 
 
 @compiled
 def is_good_shot(bot: Allrounder, view: View, chance: float) -> bool:
-    return chance >= bot.aim * hit_chance_at(view, 1) or bot._waited > bot.patience
+    return chance >= bot.aim * hit_chance_of(view, view.me, 1) or bot._waited > bot.patience
 
 
 @compiled

@@ -3,6 +3,7 @@
 from simulator.game.state import View
 from simulator.rules.pieces import Card
 from strategies.baseline import worth_taking
+from strategies.builtin.appraisal import is_designed, worth_of_mirroring
 from strategies.builtin.champion.preparing import best_action
 from strategies.builtin.champion.sailing import best_goal
 from strategies.builtin.champion.weights import Weights
@@ -25,6 +26,8 @@ class Champion(Weights):
         return scarcest(view, worth_taking(view))
 
     def mirror(self, view: View) -> bool:
+        if is_designed(view, view.card):
+            return worth_of_mirroring(view) > 0
         spare = self.mirror_spare * (view.hand[Card.MIRROR] - 1)
         if view.card == Card.STORM:
             return self.mirror_storm + spare > 0

@@ -7,6 +7,7 @@ from simulator.game.state import View
 from simulator.native import compiled
 from simulator.rules.model import Ending
 from simulator.rules.pieces import BERTHS, Card
+from strategies.builtin.appraisal import is_designed
 from strategies.builtin.tactics import cost_of_launching
 
 # Puts a chance on the scale of the weights.
@@ -22,9 +23,11 @@ def shot(view: View, x: int, y: int, berths_on: int) -> float:
 
 @compiled
 def crew_cards(view: View) -> int:
-    """The cards in hand that could give a token."""
+    """The printed cards in hand that could give a token."""
     lacking = obtained(view.me) != view.box.whole_crew
-    return (view.hand[Card.RECRUIT] + view.hand[Card.STEAL_CREW]) * lacking
+    recruits = view.hand[Card.RECRUIT] * (not is_designed(view, Card.RECRUIT))
+    thefts = view.hand[Card.STEAL_CREW] * (not is_designed(view, Card.STEAL_CREW))
+    return (recruits + thefts) * lacking
 
 
 @compiled

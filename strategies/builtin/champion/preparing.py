@@ -5,7 +5,6 @@ from simulator.game.choices import (
     BUY_LAUNCHER,
     BUY_MEAT,
     CARD_PLAYED_BY,
-    CARD_PLAYS,
     FIRST_PLAY_OF,
     STOP,
     is_printed_attack,
@@ -20,6 +19,7 @@ from simulator.native import compiled, compiled_apart
 from simulator.native.bits import count, has, members
 from simulator.rules.model import Ending
 from simulator.rules.pieces import Card
+from strategies.builtin.appraisal import best_designed_play
 from strategies.builtin.champion.outlook import crew_cards, shot
 from strategies.builtin.champion.weights import Weights
 from strategies.builtin.tactics import (
@@ -46,6 +46,8 @@ def best_action(bot: Weights, view: View) -> int:
         threat = max(threat, progress(view.players[seat]))
     go = would_launch(bot, view, threat)
     action = card_to_play(bot, view, go and not is_ready(view, me))
+    if action == NOTHING and len(view.box.designed_cards):
+        action = best_designed_play(view)
     if action != NOTHING:
         return action
     if go and is_ready(view, me):
@@ -75,7 +77,7 @@ def would_launch(bot: Weights, view: View, threat: int) -> bool:
 @compiled
 def card_to_play(bot: Weights, view: View, go: bool) -> int:
     best, most = NOTHING, 0.0
-    for action in members(view.choices & CARD_PLAYS, 0):
+    for action in members(view.choices & view.box.printed_plays, 0):
         card = CARD_PLAYED_BY[action]
         if is_printed_attack(card):
             worth = attack_worth(bot, view, card, action - FIRST_PLAY_OF[card], go)
