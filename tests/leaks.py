@@ -18,22 +18,27 @@ from strategies.loading.binding import bind
 STREAMS = [name for name, layout in fields_of(Seat).stored if layout == fields_of(Stream)]
 
 
-def shuffle_row(row, length, dice):
-    items = list(row)[:length]
-    dice.shuffle(items)
-    for place, item in enumerate(items):
-        row[place] = item
+def put(row, pieces):
+    for place, piece in enumerate(pieces):
+        row[place] = piece
+
+
+def deal_mixed(game, row, length, dice):
+    """Deal again from a box whose pieces lie in another order, so that a leak at set-up shows."""
+    in_order = list(row)[:length]
+    put(row, dice.sample(in_order, length))
+    game.deal(game.deal_key)
+    put(row, in_order)  # The box is part of the view.
 
 
 def other_secrets(game, dice):
-    """They are mixed in the box, so that a leak at set-up shows too."""
-    shuffle_row(game.state.table.box.secrets, game.state.table.island_count, dice)
-    game.deal(game.deal_key)
+    table = game.state.table
+    deal_mixed(game, table.box.secrets, table.island_count, dice)
 
 
 def other_deck(game, dice):
-    shuffle_row(game.state.table.box.deck, game.state.table.box.deck_size, dice)
-    game.deal(game.deal_key)
+    box = game.state.table.box
+    deal_mixed(game, box.deck, box.deck_size, dice)
 
 
 def other_luck(game, dice):

@@ -47,6 +47,6 @@ def test_a_compiled_bot_plays_by_what_it_reads(tmp_path):
     result = vm_sim.simulate(bots=file, rules=rules, games=200, seed=1, charts=False)
     per_game = result.tables["events"].set_index("event")["per_game"]
     assert per_game["uses_of_card_curse"] == 0
-    cards = result.tables["cards"].set_index("card")
+    cards = result.tables["card_use"].set_index("card")
     assert cards["played"]["voucher"] == 0 < cards["drawn"]["voucher"]
     assert per_game["uses_of_card_tribute"] > 0
