@@ -114,11 +114,13 @@ def _distinct(changes: Sequence[Change]) -> list[Change]:
 
 def _findings(changes: Sequence[Change]) -> list[str]:
     if all(change.difference == (0, 0, 0) for change in changes):
-        return ["Every figure is exactly the same: the change made no difference to these games."]
+        return ["Every figure is exactly the same: this change cannot alter these bots' games."]
     unpaired = [change.metric.name for change in changes if isnan(change.difference.value)]
     changes = [change for change in _distinct(changes) if change.metric.name not in unpaired]
     large = [change for change in changes if change.matters == "yes"]
     said = [f"{change}." for change in large[:MOST_SENTENCES]]
+    if not unpaired and not any(change.difference.value for change in changes):
+        said.append("No figure moved in these games, but the change could still alter a rare one.")
     if rest := large[MOST_SENTENCES:]:
         said.append(f"Also enough to notice: {listed(c.metric.name for c in rest)}.")
     said += [

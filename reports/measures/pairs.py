@@ -49,5 +49,7 @@ def pairs_in(played: Played, looks: int) -> Pairs:
     # Bots that have not differed yet show no spread, but could still differ in a rare deal.
     seats_each = played.games * played.arm.rules.players / bots
     reach = found.wary_reach(tail, played.arm.games_per_deal / seats_each)
-    low, high = (np.clip(found.value + side * reach, -1, 1) for side in (-1, 1))
+    # A bot in two seats wins at most half of its appearances.
+    most = played.tallies["bot_games"].sum(axis=0) / played.tallies["bot_seats"].sum(axis=0)
+    low, high = (np.clip(found.value + side * reach, -most, most[:, None]) for side in (-1, 1))
     return Pairs(found.value, low, high)

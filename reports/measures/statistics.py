@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from reports.measures.metrics import FEWEST_DEALS, RATE, Metric
+from reports.measures.metrics import EDGE, FEWEST_DEALS, RATE, Metric
+from reports.measures.same_games import must_be_the_same
 from reports.measures.totals import (
     Samples,
     Values,
@@ -17,7 +18,7 @@ from reports.measures.totals import (
     lone_wins,
     total,
 )
-from simulator.records.tallies import Played
+from simulator.records.tallies import BATCHES, Played
 
 CONFIDENCE = 0.95
 
@@ -90,12 +91,16 @@ def bot_win_rate(played: Played, entrant: int, confidence: float = CONFIDENCE) -
         return Estimate(wins / seats if seats else nan)
     seats_held = {seating.count(entrant) for seating in arm.seatings} - {0}
     if arm.games_per_deal > 1 or len(seats_held) > 1:
-        return jackknife_rate(
-            lambda samples: bot_rates(samples)[:, entrant],
-            played,
-            confidence,
-        )
-    return wilson(wins, games, confidence).scaled(games / seats)._replace(value=wins / seats)
+        found = spread(lambda samples: bot_rates(samples)[:, entrant], played)
+        rate = _as_rate(found, played.deals, confidence)
+        if not rate.high > games / seats:
+            return rate
+        # So near the most that it can win, it is the share of its games that has a fair interval.
+        found = Spread(np.array(wins / games), found.error * seats / games, found.batches)
+        won = _as_rate(found, played.deals, confidence)
+    else:
+        won = wilson(wins, games, confidence)
+    return won.scaled(games / seats)._replace(value=wins / seats)
 
 
 class Spread(NamedTuple):
@@ -151,7 +156,14 @@ def wary_interval(found: Spread, one_game: float, confidence: float = CONFIDENCE
 
 def edge_of_lone_bot(played: Played, confidence: float = CONFIDENCE) -> Estimate:
     """In a `one_against` arm: the lone bot's win rate, less the mean of all players'."""
-    return wary_interval(spread(lone_edge, played), 1 / played.games, confidence).within(-1, 1)
+    edge = wary_interval(spread(lone_edge, played), 1 / played.games, confidence)
+    return edge.within(*_possible_edges(played))
+
+
+def _possible_edges(played: Played) -> tuple[float, float]:
+    """From winning no game to winning all."""
+    fair = 1 / played.arm.rules.players
+    return -fair, 1 - fair
 
 
 def loss_of_lone_bot(
@@ -186,25 +198,27 @@ def measure(metric: Metric, played: Played, confidence: float = CONFIDENCE) -> E
     if metric.bounds == RATE and not found.value.ndim:
         return _as_rate(found, _deals_behind(metric, played), confidence)
     gaps = Spread(found.value.reshape(-1, 1), found.error.reshape(-1, 1), found.batches)
+    if metric.bounds == EDGE:
+        edge = _gap_between_largest(gaps, confidence, _one_deal(metric, played))
+        return edge.within(*_possible_edges(played))
     return _gap_between_largest(gaps, confidence).within(*metric.bounds)
 
 
 def difference(
     metric: Metric, before: Played, after: Played, confidence: float = CONFIDENCE
 ) -> Estimate:
-    """After less before, paired by deal."""
+    """After less before, paired by deal. It allows for deals that differ and were not played."""
 
     def gaps(old: Samples, new: Samples) -> Values:
         was, now = metric.formula(old), metric.formula(new)
         return now.reshape(len(now), -1, 1) - was.reshape(len(was), 1, -1)
 
-    estimate = _gap_between_largest(spread(gaps, before, after), confidence)
+    found = spread(gaps, before, after)
     if not (_has_evidence(metric, before) and _has_evidence(metric, after)):
-        return Estimate(estimate.value)
-    if not estimate.has_interval:
+        return Estimate(_gap_between_largest(found, confidence).value)
+    estimate = _gap_between_largest(found, confidence, unseen_deal(metric, before, after))
+    if not estimate.has_interval or must_be_the_same(before, after):
         return estimate
-    if not estimate.value and all(_same(before, after, name) for name in {"turns", *metric.needs}):
-        return Estimate(0.0, 0.0, 0.0)
     if metric.bounds == RATE:
         was, now = (measure(metric, played, confidence) for played in (before, after))
         if {was.value, now.value} & set(RATE):
@@ -214,9 +228,29 @@ def difference(
     return estimate.within(least - most, most - least)
 
 
-def _same(old: Played, new: Played, tally: str) -> bool:
-    """A run of format 1 lacks the clock's tallies on both sides."""
-    return np.array_equal(old.tallies.get(tally, ()), new.tallies.get(tally, ()))
+def unseen_deal(metric: Metric, before: Played, after: Played) -> float:
+    """What one deal is worth to a difference, where too few differ for the jackknife to go by."""
+    if must_be_the_same(before, after) or _batches_apart(metric, before, after) >= FEWEST_DEALS:
+        return 0.0
+    return max(_one_deal(metric, played) for played in (before, after))
+
+
+def _batches_apart(metric: Metric, before: Played, after: Played) -> int:
+    apart = np.zeros(BATCHES, bool)
+    for name in {"turns", *metric.needs} & before.tallies.keys() & after.tallies.keys():
+        old, new = before.tallies[name], after.tallies[name]
+        if old.shape == new.shape:  # A histogram's may differ, and then so do the turns.
+            apart |= (old != new).reshape(BATCHES, -1).any(axis=1)
+    return int(apart.sum())
+
+
+def _one_deal(metric: Metric, played: Played) -> float:
+    """About how far a deal that went quite another way would move the metric."""
+    size = 1.0
+    if not isfinite(metric.bounds[1]):
+        size = float(np.fmax(metric.formula(Samples(played)).max(), metric.matters))
+    # A percentile needs more games than a mean, as it rests on the few that lie near it.
+    return size * metric.fewest_games / FEWEST_DEALS / max(_deals_behind(metric, played), 1)
 
 
 def _deals_behind(metric: Metric, played: Played) -> int:
@@ -228,7 +262,7 @@ def _has_evidence(metric: Metric, played: Played) -> bool:
     return _deals_behind(metric, played) >= metric.fewest_games
 
 
-def _gap_between_largest(gaps: Spread, confidence: float) -> Estimate:
+def _gap_between_largest(gaps: Spread, confidence: float, one_deal: float = 0.0) -> Estimate:
     """Bounds max(A) − max(B), from each A[i] − B[j]. Most metrics have only one of each.
 
     Noise inflates the largest of several figures, and hides which one it is. So each end holds for
@@ -236,6 +270,6 @@ def _gap_between_largest(gaps: Spread, confidence: float) -> Estimate:
     """
     rows, columns = gaps.value.shape
     tail = (1 - confidence) / 2
-    low = (gaps.value - gaps.reach(tail / rows)).max(axis=0).min()
-    high = (gaps.value + gaps.reach(tail / columns)).min(axis=1).max()
+    low = (gaps.value - gaps.wary_reach(tail / rows, one_deal)).max(axis=0).min()
+    high = (gaps.value + gaps.wary_reach(tail / columns, one_deal)).min(axis=1).max()
     return Estimate(float(gaps.value.min(axis=1).max()), float(low), float(high))

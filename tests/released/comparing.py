@@ -11,7 +11,14 @@ def corrected(command, table, row):
     # Where no sampled game differed, it gave an interval of no width, and was sure of that.
     if command in ("diff", "sweep", "sensitivity") and row.get("low", 0) == row.get("high", 1):
         return {"low", "high", "matters"}
+    # An edge's interval went below winning no game at all. These runs have four players.
+    if command in ("audit", "readings") and _is_edge(table, row) and (row.get("low") or 0) < -0.25:
+        return {"low"}
     return set()
+
+
+def _is_edge(table, row):
+    return table in ("styles", "style_pairs", "ladder") or row.get("finding", "").endswith("_edge")
 
 
 def assert_holds(found, released, where="result"):

@@ -7,8 +7,15 @@ from math import inf, isfinite
 import numpy as np
 
 from reports.measures.judging import Answer, inside, lengths_mislead, too_few
-from reports.measures.metrics import EDGE, METRICS, Metric
-from reports.measures.statistics import Estimate, all_at_once, jackknife, measure
+from reports.measures.metrics import METRICS, Metric
+from reports.measures.statistics import (
+    Estimate,
+    all_at_once,
+    measure,
+    spread,
+    unseen_deal,
+    wary_interval,
+)
 from reports.measures.thresholds import Level, Threshold, threshold_of, thresholds_with
 from reports.measures.totals import Samples, Values, bot_rates
 from reports.measures.units import PERCENT, POINTS, Unit
@@ -148,11 +155,15 @@ def _length_shift(record: ReadingsRecord, names: Sequence[str]) -> Claim:
         return minutes.formula(new) / minutes.formula(old) - 1
 
     arms = {name: record.arms[name] for name in names}
-    sure = all_at_once(len(names))
-    found = {name: jackknife(shift, in_force, arm, confidence=sure) for name, arm in arms.items()}
+    sure, mean = all_at_once(len(names)), measure(minutes, in_force).value
+    found = {
+        name: wary_interval(
+            spread(shift, in_force, arm), unseen_deal(minutes, in_force, arm) / (mean or 1), sure
+        )
+        for name, arm in arms.items()
+    }
     ends = (-LENGTH_SHIFT, LENGTH_SHIFT)
     holds = _judged(minutes, arms, found, ends)
-    mean = measure(minutes, in_force).value
     about = f"{mean:,.0f}" if mean >= 10 else f"{mean:.2g}"
     words = f"The mean length is within {LENGTH_SHIFT:.0%} of {about} minutes"
     if holds[IN_FORCE] != "yes":
@@ -170,7 +181,7 @@ def _best_style(record: ReadingsRecord, names: Sequence[str], margin: float) -> 
     # As a metric, the largest of these gets an interval that allows for picking the largest.
     behind = Metric(
         "best_strategy", "", POINTS, "", METRICS["skill"].matters, ("bot_wins", "bot_seats"),
-        rivals_ahead, EDGE, of_finished=True,
+        rivals_ahead, (-inf, inf), of_finished=True,
     )  # fmt: skip
     sure = all_at_once(len(names))
     found = {name: measure(behind, arm, sure).scaled(-1) for name, arm in arms.items()}

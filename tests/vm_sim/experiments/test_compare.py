@@ -172,3 +172,13 @@ def test_it_resumes_to_the_same_tables(tmp_path):
 def test_bad_input_is_refused(bots, options, message):
     with pytest.raises(vm_sim.InputError, match=message):
         compare(*bots, **options)
+
+
+def test_no_interval_passes_what_a_bot_can_win():
+    tables = compare("champion", "random", games=200, set=None).tables
+    best, lead = tables["ranking"].iloc[0], tables["pairs"].iloc[0]
+    # It holds two of four seats, and won all 200 games, which are 100 deals: Wilson's, halved.
+    assert (best.win_rate, best.high) == (0.5, 0.5)
+    assert best.low == pytest.approx(100 / (100 + 1.96**2) / 2, rel=1e-4)
+    assert lead.low < lead.difference == lead.high == 0.5
+    assert tables["pairs"].low.min() == -0.5

@@ -115,3 +115,32 @@ def test_one_unfinished_game_does_not_prove_that_they_are_too_rare_to_matter():
     assert unfinished.after == 1 / games
     assert unfinished.high > 5.57 / games * 0.95  # Poisson's upper limit for a count of 1
     assert unfinished.matters == "undecided"
+
+
+# One game in 200 is longer than that, but none of these 250.
+RARE_CHANGE = {"games": 250, "seed": 5, "bots": "allrounder", "charts": False}
+
+
+def test_a_change_that_altered_no_sampled_game_may_still_matter():
+    result = vm_sim.diff("limits.rounds=70", **RARE_CHANGE)
+    changes = rows(result, "changes", "metric")
+    assert (changes.difference == 0).all()
+    assert (changes.low < 0).all() and (changes.high > 0).all()
+    assert changes.high["unfinished"] == pytest.approx(
+        1.96**2 / (250 + 1.96**2), rel=1e-3
+    )  # Wilson
+    assert changes.matters["unfinished"] == "undecided"
+    assert "could still alter a rare one" in said(result)
+
+
+def test_sweep_and_sensitivity_allow_for_that_too():
+    options = RARE_CHANGE | {"metric": "unfinished"}
+    assert "cannot tell" in said(vm_sim.sweep("limits.rounds=70,500", **options))
+    (effect,) = vm_sim.sensitivity("limits.rounds=70..500", **options).tables["sensitivity"].iloc
+    assert (effect.effect, effect.matters) == (0, "undecided")
+
+
+def test_gear_that_nobody_needs_can_still_be_bought_by_mistake():
+    options = BASELINE | {"bots": "allrounder:slips=0.00001", "set": "ending=collect", "games": 200}
+    turns = rows(vm_sim.diff("prices.launcher=9", **options), "changes", "metric").loc["turns"]
+    assert turns.low < turns.difference == 0 < turns.high
