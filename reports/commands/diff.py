@@ -20,7 +20,7 @@ from reports.measures.statistics import Estimate, difference, measure
 from reports.measures.units import TENTHS
 from reports.measures.variant_figures import arm_for, metrics_of, without_repeats
 from reports.wording.captions import footer
-from reports.wording.rule_changes import label, terse, variant_warnings, what_changed
+from reports.wording.rule_changes import in_brief, terse, variant_warnings, what_changed
 from reports.wording.words import listed
 from simulator.records.commands.diff import DiffRecord
 from simulator.records.commands.rule_variants import AFTER, BEFORE
@@ -64,7 +64,7 @@ def build(record: DiffRecord) -> Report:
     changes = _changes(record)
     before, after = record.arms[BEFORE], record.arms[AFTER]
     changed = differences(before.arm.rules, after.arm.rules)
-    what = label(changed) if len(changed) <= 3 else f"{len(changed)} rules changed"
+    what = in_brief(changed)
     credit = f"After: {what}.\n{footer(record)}"
     warnings = variant_warnings(record, metrics_of(record))
     if changed.keys() & {"players", "ending"}:

@@ -8,8 +8,8 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from reports.contents.report import Report
 from reports.wording.captions import ending_mark, facts, line_up, replays
 from simulator.basics.version import VERSION
-from simulator.rules.assumptions import UNKEYED_ASSUMPTIONS
-from simulator.rules.keys import KEYS, spelt, standing, value_of
+from simulator.rules.assumptions import unkeyed_assumptions
+from simulator.rules.keys import keys_of, spelt, standing, value_of
 from simulator.rules.model import Rules
 
 PAGE_FILE = "report.html"
@@ -42,7 +42,7 @@ def page(report: Report) -> str:
         anchors={section.title: f"section-{n}" for n, section in enumerate(report.sections, 1)},
         replays=replays(report.record, None),
         rules=rules_in_force(settings.rules),
-        assumptions=UNKEYED_ASSUMPTIONS,
+        assumptions=unkeyed_assumptions(settings.rules),
         most_rows=MOST_ROWS,
         version=VERSION,
     )
@@ -53,5 +53,5 @@ def rules_in_force(rules: Rules) -> list[RuleInForce]:
         RuleInForce(
             name, spelt(value_of(rules, name)), spelt(key.default), standing(rules, name), key.about
         )
-        for name, key in KEYS.items()
+        for name, key in keys_of(rules).items()
     ]

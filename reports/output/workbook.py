@@ -16,7 +16,7 @@ from reports.contents.table import Table
 from reports.measures.units import Unit
 from reports.output.page import rules_in_force
 from reports.wording.captions import ending_mark, facts, line_up
-from simulator.rules.assumptions import UNKEYED_ASSUMPTIONS
+from simulator.rules.assumptions import unkeyed_assumptions
 
 FIRST_SHEET = "Summary"
 # Sizes are in characters, and a line's height in points.
@@ -66,7 +66,8 @@ def _summary(report: Report) -> Iterator[tuple[str, list[Line]]]:
         if rule.standing not in ("stated", "confirmed")
     ]
     yield "Rules that are assumed or changed", unvouched
-    yield "Also assumed", [(f"Rule {rule}", text) for rule, text in UNKEYED_ASSUMPTIONS]
+    unkeyed = unkeyed_assumptions(settings.rules)
+    yield "Also assumed", [(f"Rule {rule}", text) for rule, text in unkeyed]
 
 
 def _number_format(unit: Unit | None, value: Real, extra_digits: int) -> str:

@@ -7,6 +7,7 @@ from pathlib import Path
 from reports.measures.judging import UNFINISHED_LIMIT, lengths_mislead, unfinished_games
 from reports.measures.lengths import PRINTED_PACE
 from reports.measures.units import counted
+from reports.wording.rule_changes import by_table, in_brief
 from reports.wording.shell import command_line
 from simulator.records.arms import Entrant
 from simulator.records.commands.run import NotableGame, RunOutcome
@@ -15,10 +16,11 @@ from simulator.rules.keys import KEYS, differences, is_assumed, spelt, standing,
 from simulator.rules.model import Rules
 
 ENDINGS = {
-    "launch": "the first to launch three crew onto the ship wins",
-    "launch-together": "the first to launch all three crew onto the ship at once wins",
-    "collect": "the first to hold three crew wins",
+    "launch": "the first to launch {} crew onto the ship wins",
+    "launch-together": "the first to launch all {} crew onto the ship at once wins",
+    "collect": "the first to hold {} crew wins",
 }
+CREWS = ("one", "two", "three", "four", "five", "six")
 REPLAYS = {
     "longest": "The longest game",
     "shortest": "The shortest game",
@@ -62,8 +64,8 @@ def footer(record: Record, games: int | None = None) -> str:
         f"seed {record.settings.seed}",
         ending_mark(rules),
     ]
-    if changes := changed_keys(rules):
-        parts.append(", ".join(changes) if len(changes) <= 3 else f"{len(changes)} rules changed")
+    if changes := differences(Rules(), rules):
+        parts.append(in_brief(changes, spelt))
     return " · ".join(parts)
 
 
@@ -79,10 +81,6 @@ def timing(rules: Rules) -> str:
     assumed |= any(is_assumed(rules, key) for key in KEYS if key.startswith("clock."))
     pace = f" set to {seconds} a usual turn" * (rules.seconds_per_turn != PRINTED_PACE)
     return f"by {'an assumed' if assumed else 'a'} clock{pace}"
-
-
-def changed_keys(rules: Rules) -> list[str]:
-    return [f"{key}={spelt(value)}" for key, value in differences(Rules(), rules).items()]
 
 
 def assumed_keys(rules: Rules) -> list[str]:
@@ -101,12 +99,18 @@ def caveats(record: Record) -> list[str]:
     if is_assumed(rules, "ending"):
         said.append(
             "The ending is assumed, as the rulebook breaks off before it says how to win: "
-            f"{ENDINGS[str(value_of(rules, 'ending'))]}."
+            f"{ENDINGS[str(value_of(rules, 'ending'))].format(CREWS[rules.crew.to_win - 1])}."
         )
     elif assumed := assumed_keys(rules):
-        said.append(f"The ending is confirmed. Still assumed: {counted(len(assumed), 'rule key')}.")
-    if changes := changed_keys(rules):
-        said.append(f"Changed from the defaults: {', '.join(changes)}.")
+        said.append(
+            f"The ending is {standing(rules, 'ending')}. "
+            f"Still assumed: {counted(len(assumed), 'rule key')}."
+        )
+    if changes := by_table(differences(Rules(), rules), spelt):
+        lead = (
+            f"Designed, in {spelt(rules.edition)}" if rules.edition else "Changed from the defaults"
+        )
+        said.append(f"{lead}: {', '.join(changes)}.")
     return said
 
 

@@ -1,6 +1,6 @@
 """Changes of rules in words, and what to know before trusting their figures. Light to import."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 from reports.measures.judging import lengths_mislead
@@ -8,9 +8,10 @@ from reports.measures.metrics import Metric
 from reports.measures.units import Unit
 from reports.measures.variant_figures import bots_keep_seats
 from reports.wording.words import MOST_NAMED, listed
+from simulator.basics.values import printable
 from simulator.records.commands.rule_variants import AFTER, BEFORE, written
 from simulator.records.record import Record
-from simulator.rules.keys import Value, differences, value_of
+from simulator.rules.keys import EDITION, Value, differences, value_of
 
 SKILL_CAVEAT = (
     "Skill is the champion's edge over baselines, whatever --bots says. It was trained on the "
@@ -21,6 +22,25 @@ FIXED_SEATS = "Different bots kept their seats, so no figure is given for a seat
 
 def label(changes: Mapping[str, Value]) -> str:
     return ", ".join(f"{key}={written(value)}" for key, value in changes.items())
+
+
+def by_table(changes: Mapping[str, Value], write: Callable[[Value], str] = written) -> list[str]:
+    """Each change as key=value, but a table that gets or loses its steps only by its heading."""
+    whole = {key.removesuffix(".do") for key in changes if key.endswith(".do")}
+    said = (
+        f"[{table}]" if (table := key.rpartition(".")[0]) in whole else f"{key}={write(value)}"
+        for key, value in changes.items()
+        if key != EDITION
+    )
+    return list(dict.fromkeys(said))
+
+
+def in_brief(changes: Mapping[str, Value], write: Callable[[Value], str] = written) -> str:
+    """For a title or a footer: the edition's name, or a few changes, or else their number."""
+    said = by_table(changes, write)
+    if name := changes.get(EDITION):
+        return printable(str(name))
+    return ", ".join(said) if len(said) <= 3 else f"{len(said)} rules changed"
 
 
 def terse(unit: Unit) -> Unit:

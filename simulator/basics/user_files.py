@@ -4,20 +4,16 @@ import codecs
 import os
 import re
 import stat
-import tomllib
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 from simulator.basics.errors import InputError, did_you_mean
-from simulator.basics.values import normal_key, printable, shown
+from simulator.basics.toml_syntax import fault_on, leaves_of, lines_of, parse, statements
+from simulator.basics.values import printable
 
 MAX_FILE_BYTES = 1 << 20
-MAX_TOKENS = 10_000  # ten times the fullest rules file
-MAX_SETTING_LENGTH = 10_000
-MAX_DEPTH = 8
 LONGEST_SHOWN_PATH = 200
 
 _MARKS = (  # UTF-32's mark starts with UTF-16's, so it is tried first.
@@ -26,22 +22,8 @@ _MARKS = (  # UTF-32's mark starts with UTF-16's, so it is tried first.
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
-_LINE_END = re.compile("\r\n?|[\x85\u2028\u2029]")
+_LINE_END = re.compile("\r\n?")
 _NOT_TEXT = re.compile("[\x00-\x08\x0e-\x1f]|^{\\\\rtf|^%PDF")
-_TOKEN = re.compile(
-    "|".join(
-        [
-            r"(?P<blank>(?:[\s\ufeff\u200b]|#[^\n]*+)++)",
-            r'(?P<text>"""(?:[^"\\]|\\[\s\S]|"(?!""))*+"{3,5}'
-            r"|'''(?:[^']|'(?!''))*+'{3,5}"
-            r'|"(?:[^"\\\n]|\\.)*+"'
-            r"|'[^'\n]*+')",
-            r"(?P<word>[\w.+-]++)",
-            r"""(?P<unclosed>["'][^\n]*+)""",
-            r".",
-        ]
-    )
-)
 
 
 def read_text(path: Path, what: str) -> str:
@@ -116,7 +98,7 @@ def _decode(data: bytes) -> str:
 class Entry:
     value: object
     line: int
-    text_lines: tuple[int, ...] = ()  # of each quoted text in it
+    text_lines: Sequence[int] = ()  # of each quoted text in the value
 
 
 @dataclass(frozen=True)
@@ -153,22 +135,30 @@ class TomlFile:
             raise self.error(key, str(error)) from None
 
     def _error_on(self, line: int, message: str) -> InputError:
-        return InputError(f"{shown_path(self.path)}, line {line}: {message}")
+        return fault_on(shown_path(self.path), line, message)
 
 
 def read_toml(path: Path, what: str, sections: Collection[str] = ()) -> TomlFile:
     """Read a TOML file. An empty table is refused, unless it is among the known `sections`.
 
-    tomllib gives no line numbers, so it is handed one statement at a time.
+    tomli gives no line numbers, so it is handed one statement at a time.
     """
     file = TomlFile(path)
     tables = file.headings
     heading = ""
-    for line, statement, text_lines in _statements(read_text(path, what), file):
+    for statement, tokens in statements(read_text(path, what), shown_path(path)):
+        line = tokens[0].line
         try:
-            for key, value in _leaves(_parse(statement)):
+            leaves = list(leaves_of(parse(statement)))
+            for (key, value), lines in zip(leaves, lines_of(len(leaves), tokens), strict=True):
+                line = lines[0]
                 if statement.startswith("["):
                     heading = key + "."
+                    if "." in key and key in tables:
+                        raise InputError(
+                            f"[{printable(key)}] clashes with the table of that name on line "
+                            f"{tables[key]}. Give one of them another name, or join them."
+                        )
                     tables.setdefault(key, line)
                 elif value == {}:
                     tables.setdefault(heading + key, line)
@@ -178,107 +168,15 @@ def read_toml(path: Path, what: str, sections: Collection[str] = ()) -> TomlFile
                         f"{first.line}. Keep only one."
                     )
                 else:
-                    file.entries[heading + key] = Entry(value, line, text_lines)
+                    file.entries[heading + key] = Entry(value, line, lines[1:])
         except InputError as error:
             raise file._error_on(line, str(error)) from None
+    filled = {key[: dot.start()] for key in file.entries for dot in re.finditer(r"\.", key)}
     for table, line in tables.items():
-        if table not in sections and not any(key.startswith(table + ".") for key in file.entries):
-            fix = did_you_mean(table, sections) or " Remove it."
+        if table not in sections and table not in filled:
+            if table.partition(".")[0] in sections:
+                fix = " Fill it in, or remove it."
+            else:
+                fix = did_you_mean(table, sections) or " Remove it."
             raise file._error_on(line, f"the table [{printable(table)}] is empty.{fix}")
     return file
-
-
-def _statements(text: str, file: TomlFile) -> Iterator[tuple[int, str, tuple[int, ...]]]:
-    """Each heading or `key = value`, without comments, with its first line and its texts' lines."""
-    statement, line, first_line, depth = "", 1, 1, 0
-    text_lines: list[int] = []
-    for count, match in enumerate(_TOKEN.finditer(text + "\n")):
-        if count > MAX_TOKENS:
-            raise file._error_on(line, "the file holds far too much. Is it the right file?")
-        token = match[0]
-        if match.lastgroup != "blank":
-            first_line = first_line if statement else line
-            if token in ("“", "”", "„", "‘", "’", "«", "»") or match.lastgroup == "unclosed":
-                raise file._error_on(line, _quote_fault(token))
-            text_lines += [line] * (match.lastgroup == "text")
-            depth += (token in ("[", "{")) - (token in ("]", "}"))
-            statement += token.lower() if token.lower() in ("true", "false") else token
-            if depth > MAX_DEPTH or (match.lastgroup == "word" and token.count(".") > MAX_DEPTH):
-                raise file._error_on(line, "this is nested too deeply. Write key = value.")
-        elif statement and "\n" in token and depth <= 0:
-            yield first_line, statement, tuple(text_lines)
-            statement, depth, text_lines = "", 0, []
-        elif statement:
-            statement += " "
-        if len(statement) > MAX_SETTING_LENGTH:
-            raise file._error_on(first_line, "this setting is far too long. Shorten it.")
-        line += token.count("\n")
-    if statement:
-        cause = "a bracket is never closed. Close it."
-        raise file._error_on(first_line, f"{shown(statement.strip())}: {cause}")
-
-
-def _quote_fault(token: str) -> str:
-    if token[0] in "\"'" and not re.search("[“”‘’«»]", token):
-        return f"the quote in {printable(token)} is never closed. Close it on the same line."
-    return 'curly quotes cannot be read. Type straight ones ("), in a plain-text editor.'
-
-
-def _parse(statement: str) -> dict[str, Any]:
-    if statement.startswith("[["):
-        raise InputError("a heading takes single brackets, as in [name].")
-    try:
-        return tomllib.loads(statement, parse_float=_float)
-    except tomllib.TOMLDecodeError as error:
-        raise InputError(_syntax_fault(statement, str(error))) from None
-    except ValueError:  # Python refuses to read thousands of digits.
-        raise InputError("this number is far too large.") from None
-
-
-def _float(text: str) -> float | str:
-    # 1.000 stays text: it is a fine decimal, but unclear where a whole number is wanted.
-    return text if re.fullmatch(r"[1-9][0-9]{0,2}\.000", text) else float(text)
-
-
-def _syntax_fault(statement: str, reason: str) -> str:
-    if statement.startswith("["):
-        return f"{shown(statement)} is no heading. Write [name], alone on its line."
-    key, equals, value = (part.strip() for part in statement.partition("="))
-    if not equals or not key:
-        return f"{shown(statement)} is no setting. Write key = value, or start a comment with #."
-    key, written = printable(key), printable(value)
-    if not value:
-        return f"{key} has no value. Give one after the =, or remove the line."
-    if re.fullmatch(r"[+-]?[1-9][0-9]{0,2}(,[0-9]{3})+", value):
-        return f"{written} has a comma. Write {written.replace(',', '')}, or a decimal point."
-    if re.fullmatch(r"[+-]?[0-9]+,[0-9]+", value):
-        return f"{written} has a decimal comma. Write {key} = {written.replace(',', '.')}"
-    if re.fullmatch(r"[0-9]+([.,][0-9]+)? ?%", value):
-        return f"{written} is a percentage. In a file, write a fraction, such as 0.7 for 70%."
-    if re.fullmatch(r"[0-9]+( ?[,;] ?[0-9]+)+", value):
-        return f"a list needs brackets and commas: {key} = [{written.replace(';', ',')}]"
-    if re.fullmatch(r"[+-]?(\.[0-9]+|[0-9]+\.|0[0-9.]+)", value) and value.count(".") < 2:
-        return f"{written} is not how a file spells a number. Write {key} = {float(value):g}"
-    if re.fullmatch(r"[^\W\d][\w ./:-]*", value):
-        return f'a word needs quotes. Write {key} = "{written}"'
-    if value.startswith("[") and re.search(r"[\[,] ?[^\W\d]", value):
-        return f'each word in a list needs quotes, as in {key} = ["one", "two"]'
-    if "\\" in value:
-        return "a backslash cannot stand in double quotes. Write / instead, or use single quotes."
-    if re.match("Duplicate|Cannot", reason):
-        return f"a key is given twice inside {key}. Keep only one."
-    return (
-        f"cannot read {shown(statement)}. Write one key = value on each line: a number, "
-        'true or false, a "word" or a [list, with, commas].'
-    )
-
-
-def _leaves(table: dict[str, Any], depth: int = 0) -> Iterator[tuple[str, object]]:
-    if depth > MAX_DEPTH:
-        raise InputError("this is nested too deeply. Write key = value.")
-    for name, value in table.items():
-        if isinstance(value, dict) and value:
-            for key, leaf in _leaves(value, depth + 1):
-                yield f"{normal_key(name)}.{key}", leaf
-        else:
-            yield normal_key(name), value

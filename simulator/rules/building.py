@@ -4,17 +4,12 @@ from collections.abc import Mapping
 from functools import cache
 
 from simulator.basics.errors import InputError
-from simulator.rules.changes import (
-    CONFIRMED,
-    RuleChanges,
-    RuleError,
-    no_such_key,
-    read_rule_changes,
-)
+from simulator.rules.changes import RuleChanges, read_rule_changes
 from simulator.rules.edition import effects_of
 from simulator.rules.effect_tables import CARDS, FACES, WEIGHED, tables_in
 from simulator.rules.island_layout import try_layout
 from simulator.rules.keys import (
+    CONFIRMED,
     EDITION,
     KEYS,
     PLACES,
@@ -26,6 +21,7 @@ from simulator.rules.keys import (
 )
 from simulator.rules.limits import MAX_BOARD_SIZE, MAX_CARDS, MAX_ISLANDS
 from simulator.rules.luck import Stream
+from simulator.rules.mistakes import RuleError, no_such_key
 from simulator.rules.model import Board, Rules
 from simulator.rules.places import check_places
 
@@ -127,12 +123,11 @@ def check_whole(rules: Rules) -> None:
 def _check_names(rules: Rules) -> None:
     """Copies, weights and confirmations are read before it is known which IDs there are."""
     tables = dict(rules.tables)
-    strays = [
-        name
-        for name in tables
-        if (group := WEIGHED.get(name.partition(".")[0]))
-        and name.partition(".")[2] not in tables_in(tables, group)
-    ]
+    written = {section: tables_in(tables, group) for section, group in WEIGHED.items()}
+    weights = (name.split(".") for name in tables if name.partition(".")[0] in WEIGHED)
+    strays = dict.fromkeys(
+        f"{section}.{id}" for section, id in weights if id not in written[section]
+    )
     known = [name for name in KEYS | keys_of(rules) if name not in strays]
     for name in strays:
         section, _, id = name.partition(".")

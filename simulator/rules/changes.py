@@ -1,7 +1,6 @@
 """Checks one key and one value at a time, against the key's declaration."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -15,14 +14,14 @@ from simulator.basics.values import (
     as_float,
     as_int,
     normal_key,
-    printable,
     refuse_split_numbers,
     shown,
     unquoted,
 )
-from simulator.rules.effect_tables import FIELDS, GROUPS, Steps
+from simulator.rules.effect_tables import GROUPS, Steps
+from simulator.rules.effect_values import read_steps, read_text, refuse_unknown_field
 from simulator.rules.keys import (
-    EDITION,
+    CONFIRMED,
     KEYS,
     SECTIONS,
     TO_WIN,
@@ -32,28 +31,12 @@ from simulator.rules.keys import (
     key_named,
     keys_of,
 )
-from simulator.rules.language import nearest
 from simulator.rules.limits import MAX_AMOUNT, MAX_SPINNER_FACES
+from simulator.rules.mistakes import below_heading, check_ids, no_such_key
 from simulator.rules.model import Rules
 from simulator.rules.places import read_places
 
-CONFIRMED = "confirmed"
-UNDOTTED = (*(name for name in KEYS if "." not in name), EDITION, CONFIRMED)
-ABOVE_HEADINGS = "In a file, it must stand above the first [heading]."
 DEEPEST_KEY = 3  # as in cards.tribute.amount
-LONGEST_ID = 40
-LONGEST_TEXT = 200
-
-
-class RuleError(InputError):
-    """A fault in a key, or in the table of that name, or in one `item` of the key's list."""
-
-    def __init__(self, key: str, message: str, item: int | None = None) -> None:
-        super().__init__(message)
-        self.key, self.item = key, item
-
-    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
-        return RuleError, (self.key, str(self), self.item)
 
 
 @dataclass
@@ -114,61 +97,12 @@ def find_key(name: object, rules: Rules | None = None) -> Key:
     if spelt == CONFIRMED:
         raise InputError(f"{CONFIRMED} is no rule. It is a list of keys in a rules file.")
     known = KEYS if rules is None else keys_of(rules)
-    if not _below_heading(spelt) and (rules is None or spelt in known):
+    if not below_heading(spelt) and (rules is None or spelt in known):
         with suppress(KeyError):
             key = key_named(spelt)
-            _check_ids(spelt)
+            check_ids(spelt)
             return key
     raise no_such_key(name, known)
-
-
-def no_such_key(name: object, known: Iterable[str]) -> InputError:
-    spelt = normal_key(name) if isinstance(name, str) else ""
-    return InputError(f"There is no rule called {shown(name)}.{_suggestion(spelt, [*known])}")
-
-
-def _check_ids(name: str) -> None:
-    section, *ids = name.split(".")
-    for id in ids:
-        if not re.fullmatch(f"[a-z0-9_]{{1,{LONGEST_ID}}}", id):
-            raise InputError(
-                f"{shown(id)} cannot be an ID or a number's name. Use up to {LONGEST_ID} plain "
-                "letters, digits and _. Any text can go in the name field. "
-                'For example: [cards.epee], with name = "Épée"'
-            )
-    if section in GROUPS and GROUPS[section].weights and ids[0] in UNDOTTED:
-        raise InputError(
-            f"The ID {ids[0]} clashes with the rule of that name. "
-            f"Choose another. For example: [{section}.my_{ids[0]}]"
-        )
-
-
-def _below_heading(spelt: str) -> str:
-    """The key that was meant, if this is a line that stands under a heading by mistake."""
-    section, _, rest = spelt.partition(".")
-    if section in GROUPS:
-        rest = rest.partition(".")[2]
-    elif section not in SECTIONS:
-        return ""
-    elif rest in UNDOTTED:
-        return rest
-    return rest if "." in rest and rest.partition(".")[0] in (*SECTIONS, *GROUPS) else ""
-
-
-def _suggestion(spelt: str, known: list[str]) -> str:
-    if meant := _below_heading(spelt):
-        return f" Did you mean {printable(meant)}? {ABOVE_HEADINGS}"
-    if same_end := [key for key in known if key.partition(".")[2] == spelt and spelt]:
-        return f" Did you mean {' or '.join(same_end)}?"
-    section, _, rest = spelt.partition(".")
-    if section in GROUPS and rest.count(".") != 1:
-        return (
-            f" A {GROUPS[section].noun} is a table with an ID and fields. "
-            f"For example: [{section}.gift], with {FIELDS['do'].example}"
-        )
-    if "." in rest and section not in GROUPS and (group := did_you_mean(section, GROUPS)):
-        return group
-    return did_you_mean(spelt, [*known, EDITION, CONFIRMED]) or " `vm-sim rules` lists them all."
 
 
 def read_value(key: Key, value: object, typed: bool = False) -> Value:
@@ -182,11 +116,11 @@ def read_value(key: Key, value: object, typed: bool = False) -> Value:
     if key.kind is Places:
         return read_places(value)
     if key.kind is Steps:
-        return _read_steps(key, value, typed)
+        return read_steps(key, value, typed)
     if key.kind is str:
-        return _read_text(key, value, typed)
+        return read_text(key, value, typed)
     if key.name.partition(".")[0] in GROUPS:
-        _refuse_unknown_field(key, value)
+        refuse_unknown_field(key, value)
     number = (as_int if key.kind is int else as_float)(value, key.name, typed)
     # 20% of a weight or of a duration could mean several things.
     if isinstance(value, str) and "%" in value and not key.name.startswith("launch."):
@@ -210,45 +144,6 @@ def _read_word(key: Key, value: object) -> str:
     if word not in key.words:
         raise _refusal(key, value, did_you_mean(word, key.words))
     return word
-
-
-def _read_text(key: Key, value: object, typed: bool) -> str | None:
-    field = key.name.rpartition(".")[2]
-    example = FIELDS[field].example if field in FIELDS else 'edition = "Second edition"'
-    if not isinstance(value, str):
-        raise _refusal(key, value, f" For example: {example}")
-    text = unicodedata.normalize("NFC", unquoted(value) if typed else value).strip()
-    if key.name == EDITION and not text:
-        return None
-    if not 1 <= len(text) <= LONGEST_TEXT or re.search("[\ud800-\udfff]", text):
-        raise InputError(
-            f"{key.name} must be text of 1 to {LONGEST_TEXT} letters, not {shown(text)}. "
-            f"For example: {example}"
-        )
-    return normal_key(text).replace("_", " ") if field in ("when", "target") else text
-
-
-def _read_steps(key: Key, value: object, typed: bool) -> list[str | None]:
-    if typed and isinstance(value, str):
-        text = unquoted(value).removeprefix("[").removesuffix("]")
-        value = [step for step in re.split("[,;]", text) if step.strip()]
-    steps = list(islice(_items(value), LONGEST_TEXT))
-    if not all(isinstance(step, str) for step in steps):
-        raise InputError(f"{key.name} must be {key.allowed}. For example: {FIELDS['do'].example}")
-    return [_read_text(key, step, typed) for step in steps]
-
-
-def _refuse_unknown_field(key: Key, value: object) -> None:
-    """Any unknown field is a number, so a word in one shows that its name is misspelt."""
-    is_word = isinstance(value, str) and re.search(r"[^\W\d_eE]", value)
-    if is_word or isinstance(value, bool | list | tuple):
-        field = key.name.rpartition(".")[2]
-        if field in UNDOTTED:
-            raise InputError(f"{key.name} is no field. Did you mean {field}? {ABOVE_HEADINGS}")
-        raise InputError(
-            f"{key.name} holds {shown(value)}, but {field} is no field of an effect."
-            f"{nearest(field, FIELDS)} Any other name takes a whole number. For example: amount = 3"
-        )
 
 
 def _read_faces(key: Key, value: object) -> list[int]:

@@ -7,12 +7,12 @@ from typing import Any, TypeVar, cast
 
 from simulator.basics.errors import InputError, did_you_mean
 from simulator.basics.values import shown
-from simulator.rules.changes import ABOVE_HEADINGS, UNDOTTED, RuleError
 from simulator.rules.effect_tables import CARDS, FACES, FIELDS, GROUPS, Group, Table, tables_in
 from simulator.rules.effects import Comparison, Effect, Effects, Step, Target, When
 from simulator.rules.keys import KEYS, keys_of, spelt, value_of
 from simulator.rules.language import VERBS, nearest, read_condition, read_step, with_example
 from simulator.rules.limits import MAX_STEPS
+from simulator.rules.mistakes import ABOVE_HEADINGS, UNDOTTED, RuleError
 from simulator.rules.model import Rules
 
 T = TypeVar("T")
@@ -42,14 +42,14 @@ def _effects(rules: Rules, group: Group, numbers: "_Numbers") -> Iterator[Effect
         table = written.get(id, {})
         designed = id not in group.printed or bool(table.keys() - {"name"})
         if designed:
-            _check_complete(group, id, table)
+            _check_complete(group, id, written)
         reader = _Reader(group, id, table if designed else {**group.printed[id], **table}, numbers)
         weight = value_of(rules, f"{group.weights}.{id}") if group.weights else 0
         yield reader.effect(designed, cast(float, weight))
 
 
-def _check_complete(group: Group, id: str, table: Table) -> None:
-    path = f"{group.name}.{id}"
+def _check_complete(group: Group, id: str, written: Mapping[str, Table]) -> None:
+    path, table = f"{group.name}.{id}", written[id]
     if group is CARDS and id == "mirror":
         raise RuleError(
             path,
@@ -65,9 +65,10 @@ def _check_complete(group: Group, id: str, table: Table) -> None:
             f"{path} replaces the whole printed {group.noun}, so it needs its steps, in do. "
             f"The printed one has {printed}",
         )
+    known = [*group.printed, *(other for other in written if "do" in written[other])]
     raise RuleError(
         path,
-        f"{path} is a new {group.noun} with no steps.{did_you_mean(id, group.printed)} "
+        f"{path} is a new {group.noun} with no steps.{did_you_mean(id, known)} "
         f"List its steps in do. For example: {FIELDS['do'].example}",
     )
 

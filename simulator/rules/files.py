@@ -10,9 +10,10 @@ from simulator.basics.errors import InputError, VmSimWarning
 from simulator.basics.user_files import TomlFile, read_toml, shown_path
 from simulator.basics.values import shown
 from simulator.rules.building import change_rules, check_whole, merge
-from simulator.rules.changes import CONFIRMED, RuleChanges, RuleError, read_rule_changes
+from simulator.rules.changes import RuleChanges, read_rule_changes
 from simulator.rules.effect_tables import GROUPS
-from simulator.rules.keys import KEYS, SECTIONS, TO_WIN, differences, flatten, keys_of
+from simulator.rules.keys import CONFIRMED, KEYS, SECTIONS, TO_WIN, differences, flatten, keys_of
+from simulator.rules.mistakes import RuleError
 from simulator.rules.model import Rules
 
 RulesSource = Rules | Mapping[str, object] | str | PathLike[str] | None

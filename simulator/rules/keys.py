@@ -15,6 +15,7 @@ from simulator.rules.model import Rules, Section
 Value = int | float | bool | str | list[Any] | None
 Standing = Literal["stated", "assumed", "confirmed", "changed", "designed"]
 
+CONFIRMED = "confirmed"  # no key, but a list of them
 EDITION = "edition"
 PLACES = "board.places"
 TO_WIN = "crew.to_win"
@@ -73,10 +74,11 @@ def spelt(value: Any) -> str:
     if value is None:
         return "none"
     text = json.dumps(value, ensure_ascii=False)
-    return "".join(letter if letter.isprintable() else _escape(ord(letter)) for letter in text)
+    return "".join(letter if letter.isprintable() else toml_escape(letter) for letter in text)
 
 
-def _escape(code: int) -> str:
+def toml_escape(letter: str) -> str:
+    code = ord(letter)
     return f"\\u{code:04x}" if code <= 0xFFFF else f"\\U{code:08x}"
 
 
@@ -100,7 +102,7 @@ def _declared(section: type[Section], prefix: str) -> Iterator[Key]:
 
 KEYS = {key.name: key for key in _declared(Rules, "")}
 SECTIONS = tuple(dict.fromkeys(name.partition(".")[0] for name in KEYS if "." in name))
-# Runs of format 1 know none of these.
+# Runs of format 1 know none of these, and their fingerprints must hold.
 LATER_KEYS = frozenset(
     name for name in KEYS if name.startswith(("hand_limit", "time_up", PLACES, "crew.", "clock."))
 )
@@ -153,6 +155,11 @@ def _idle(rules: Rules, key: str) -> bool:
 
 def _default(rules: Rules, key: str) -> Value:
     return rules.crew.kinds if key == TO_WIN else key_named(key).default
+
+
+def is_clock(key: str) -> bool:
+    """Whether this key only turns what happens into minutes."""
+    return key == "seconds_per_turn" or key.startswith("clock.")
 
 
 def value_of(rules: Rules, key: str) -> Value:

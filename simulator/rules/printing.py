@@ -1,11 +1,24 @@
 """Writes the rules out: as a commented file that loads again, and as the manual's table."""
 
-import json
 from itertools import groupby
 from textwrap import wrap
+from typing import Any
 
-from simulator.rules.assumptions import UNKEYED_ASSUMPTIONS
-from simulator.rules.keys import KEYS, TO_WIN, Key, spelt, standing, value_of
+from simulator.rules.assumptions import unkeyed_assumptions
+from simulator.rules.effect_tables import GROUPS
+from simulator.rules.examples import EXAMPLES, INTRODUCTION
+from simulator.rules.keys import (
+    EDITION,
+    KEYS,
+    TO_WIN,
+    Key,
+    Value,
+    keys_of,
+    spelt,
+    standing,
+    value_of,
+)
+from simulator.rules.language import UNCOUNTED, VERBS
 from simulator.rules.model import Rules
 
 WIDTH = 80
@@ -19,21 +32,31 @@ HEADER = """\
 #   assumed    the rulebook gives none, and nobody has checked this one
 #   confirmed  checked against a real copy of the game
 #   changed    the rulebook gives another value
+#   designed   an edition, named below, departs from the default on purpose
 #
 # The marks are only comments. To confirm a key, add it to this list, as in
 # confirmed = ["board.size", "ending"]"""
 
 
 def rules_file(rules: Rules) -> str:
-    """The rules as TOML. Keys are dotted, as in --set, so a line can stand anywhere."""
-    confirmed = [json.dumps(name) for name in KEYS if name in rules.confirmed]
-    lines = [HEADER, *_list("confirmed", confirmed)]
-    for section, keys in groupby(KEYS.values(), lambda key: key.name.rpartition(".")[0]):
+    """The rules as TOML. Keys are dotted, as in --set, but for effect tables, which come last."""
+    keys = keys_of(rules)
+    lines = [HEADER, *_list("confirmed", [name for name in keys if name in rules.confirmed])]
+    lines += ["", "# An edition's name, for reports."]
+    lines += [f"edition = {spelt(rules.edition)}" if rules.edition else '# edition = "My edition"']
+    tables = []
+    for section, members in groupby(keys.values(), lambda key: key.name.rpartition(".")[0]):
+        if section.partition(".")[0] in GROUPS:
+            tables += ["", f"[{section}]"]
+            tables += [line for key in members for line in _field(rules, key)]
+            continue
         lines += _heading(section.capitalize() or "The game")
-        for key in keys:
-            lines += ["", *_setting(rules, key)]
+        lines += [line for key in members if key.name != EDITION for line in _setting(rules, key)]
+    lines += [*_heading("Cards, faces and house rules"), *tables, "", *_commented(INTRODUCTION)]
+    for about, example in EXAMPLES.items():
+        lines += ["", f"## {about}", *_commented(example)]
     lines += [*_heading("Also assumed, with no key to change it"), "#"]
-    for rule, text in UNKEYED_ASSUMPTIONS:
+    for rule, text in unkeyed_assumptions(rules):
         lines += wrap(
             text, WIDTH, initial_indent=f"# Rule {rule:2}: ", subsequent_indent="#".ljust(11)
         )
@@ -50,28 +73,55 @@ def rules_table_markdown() -> str:
     return "\n".join(rows) + "\n"
 
 
+def steps_table_markdown() -> str:
+    rows = ["| Step | Followed by | Meaning | Example |", "|---|---|---|---|"]
+    for phrase in VERBS.values():
+        things = (f"`{'N ' * (thing not in UNCOUNTED)}{thing.key}`" for thing in phrase.things)
+        meaning = f"{'Faces only. ' * phrase.faces_only}{phrase.meaning}"
+        rows.append(f"| `{phrase.form}` | {', '.join(things)} | {meaning} | `{phrase.example}` |")
+    return "\n".join(rows) + "\n"
+
+
 def _heading(title: str) -> list[str]:
     return ["", f"# --- {title} ".ljust(WIDTH, "-")]
 
 
+def _commented(text: str) -> list[str]:
+    return [f"# {line}" for line in text.splitlines()]
+
+
 def _setting(rules: Rules, key: Key) -> list[str]:
     value, mark = value_of(rules, key.name), standing(rules, key.name)
-    about = f"Rule {key.rule}. {key.about}. Must be {key.allowed}."
-    if value != key.default:
+    about = f"{f'Rule {key.rule}. ' * bool(key.rule)}{key.about}. Must be {key.allowed}."
+    if key.default not in (value, None):
         about += f" {'The rulebook says' if key.stated else 'The default is'} {spelt(key.default)}."
     comment = wrap(
         about, WIDTH, initial_indent="# ", subsequent_indent="# ", break_on_hyphens=False
     )
+    lines = _assignment(key.name, value, mark)
     if key.name == TO_WIN and rules.crew.follows_kinds:
-        return [*comment, f"# {key.name} = {value}  # {mark}"]
+        lines = _commented(lines[0])
+    return ["", *comment, *lines]
+
+
+def _field(rules: Rules, key: Key) -> list[str]:
+    field = key.name.rpartition(".")[2]
+    return _assignment(field, value_of(rules, key.name), standing(rules, key.name))
+
+
+def _assignment(name: str, value: Value, mark: str) -> list[str]:
     if isinstance(value, list):
-        return comment + _list(key.name, [spelt(item) for item in value], f"  # {mark}")
-    return [*comment, f"{key.name} = {spelt(value)}  # {mark}"]
+        return _list(name, value, f"  # {mark}")
+    return [f"{name} = {spelt(value)}  # {mark}"]
 
 
-def _list(name: str, items: list[str], comment: str = "") -> list[str]:
-    joined = ", ".join(items)
-    if len(line := f"{name} = [{joined}]{comment}") <= WIDTH:
+def _list(name: str, items: list[Any], comment: str = "") -> list[str]:
+    if len(line := f"{name} = {spelt(items)}{comment}") <= WIDTH:
         return [line]
-    rows = wrap(joined, WIDTH, initial_indent="    ", subsequent_indent="    ")
+    rows: list[str] = []
+    for item in items:
+        written = f" {spelt(item)},"
+        if not rows or len(rows[-1] + written) > WIDTH or name == "do":
+            rows.append("   ")
+        rows[-1] += written
     return [f"{name} = [{comment}", *rows, "]"]

@@ -11,7 +11,7 @@ from simulator.basics.errors import InputError, VmSimWarning
 from simulator.records.commands.diff import DiffSettings
 from simulator.records.commands.rule_variants import AFTER, BEFORE, VariantsOutcome
 from simulator.rules.files import RulesSource, explicit_keys, load_rules
-from simulator.rules.keys import KEYS, Value, differences
+from simulator.rules.keys import CONFIRMED, EDITION, KEYS, Value, differences
 from simulator.rules.model import Rules
 from vm_sim.experiments.variant_arms import (
     chosen_metrics,
@@ -57,7 +57,8 @@ def _read_against(source: RulesSource, request: Request) -> dict[str, Value]:
 
 def _read_change(given: Changes, _: Request) -> dict[str, object]:
     changes = read_changes(given, "--change")
-    return {key: changes[key] for key in KEYS if key in changes}
+    in_order = [*(key for key in KEYS if key in changes), *sorted(changes.keys() - KEYS.keys())]
+    return {key: changes[key] for key in in_order if key != CONFIRMED}
 
 
 def _after(settings: DiffSettings) -> Rules:
@@ -65,7 +66,7 @@ def _after(settings: DiffSettings) -> Rules:
     if not change and against is None:
         raise InputError("diff needs --change KEY=VALUE, such as prices.card=2, or --against FILE.")
     after = varied(settings.rules, (against or {}) | (change or {}))
-    if not differences(settings.rules, after):
+    if not differences(settings.rules, after).keys() - {EDITION}:
         cause = f"they already have {label(change)}" if change else "--against gives the same rules"
         raise InputError(
             f"This changes nothing in the rules in force: {cause}. "

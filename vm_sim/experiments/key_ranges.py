@@ -11,7 +11,8 @@ from simulator.basics.errors import InputError
 from simulator.basics.values import normal_key, shown
 from simulator.rules.building import change_rules
 from simulator.rules.changes import find_key, read_value
-from simulator.rules.keys import KEYS, PLACES, SECTIONS, Key, Value, value_of
+from simulator.rules.effect_tables import GROUPS
+from simulator.rules.keys import PLACES, Key, Value, keys_of, value_of
 from simulator.rules.model import Rules
 from vm_sim.experiments.variant_arms import texts_in
 from vm_sim.options.parsing import MAX_POINTS, parse_vary
@@ -35,7 +36,7 @@ def read_values(name: object, values: object) -> tuple[str, list[Value]]:
     return key.name, read
 
 
-def spans_in(given: object) -> list[str]:
+def spans_in(given: object, rules: Rules) -> list[str]:
     """Each KEY or KEY=VALUES of --vary. `a,b` names two keys, and `deck` or `deck.*` a group."""
     if isinstance(given, Mapping):
         given = [key if ends is None else as_range(key, ends) for key, ends in given.items()]
@@ -43,9 +44,18 @@ def spans_in(given: object) -> list[str]:
     for text in texts_in(given, "--vary"):
         for span in [text] if "=" in text else text.split(","):
             group = normal_key(span.strip().removesuffix("*").removesuffix("."))
-            members = [key for key in KEYS if key.startswith(f"{group}.") and key != PLACES]
-            spans += members if group in SECTIONS else [span]
+            spans += _members(group, rules) or [span]
     return spans
+
+
+def _members(group: str, rules: Rules) -> list[str]:
+    """Of an edition's tables, only the numbers."""
+    of_tables = group.partition(".")[0] in GROUPS
+    return [
+        name
+        for name, key in keys_of(rules).items()
+        if name.startswith(f"{group}.") and name != PLACES and (is_number(key) or not of_tables)
+    ]
 
 
 def as_range(name: object, ends: object) -> str:
@@ -69,7 +79,7 @@ def low_and_high(rules: Rules, name: str, share: float) -> tuple[float, float]:
     A whole number moves by at least 1, but never falls to 0, which would take the rule away.
     A decimal at 0 moves by a share of its default.
     """
-    key, value = KEYS[name], cast(float, value_of(rules, name))
+    key, value = find_key(name, rules), cast(float, value_of(rules, name))
     assert key.low is not None and key.high is not None
     if key.kind is float:
         reach = share * (value or cast(float, key.default) or 1)

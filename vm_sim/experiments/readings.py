@@ -59,8 +59,8 @@ MAIN_NUMBERS = (
 def readings(*, threshold: GivenThresholds | None = None, **shared: Unpack[Shared]) -> Result:
     """Replay the main findings with each assumption changed alone, and say which of them hold.
 
-    Confirmed keys are left alone. `threshold` moves the audit's lines, as in {"minutes": 60}.
-    The other keywords are those of `simulate`.
+    Confirmed and designed keys are left alone. `threshold` moves the audit's lines, as in
+    {"minutes": 60}. The other keywords are those of `simulate`.
 
         vm_sim.readings(rules="my-box.toml").tables["questions"]
     """

@@ -12,7 +12,8 @@ from simulator.records.commands.sensitivity import (
     SensitivitySettings,
     Span,
 )
-from simulator.rules.keys import KEYS, Value, keys_of, value_of
+from simulator.rules.changes import find_key
+from simulator.rules.keys import Value, is_clock, key_named, keys_of, value_of
 from simulator.rules.model import Rules
 from vm_sim.experiments.key_ranges import is_number, low_and_high, refuse_repeats, spans_in
 from vm_sim.experiments.variant_arms import (
@@ -54,14 +55,14 @@ def sensitivity(
     return run_experiment(SENSITIVITY, shared, {"vary": vary, "metric": metric})
 
 
-def _read_vary(given: object, _: Request) -> list[tuple[str, Value | None, Value | None]]:
-    spans = [parse_span(text) for text in spans_in(given)]
+def _read_vary(given: object, request: Request) -> list[tuple[str, Value | None, Value | None]]:
+    spans = [parse_span(text) for text in spans_in(given, request.rules)]
     keys = [span[0] for span in spans]
     refuse_repeats(keys)
-    for key in keys:
-        if not is_number(KEYS[key]):
+    for key in (find_key(name, request.rules) for name in keys):
+        if not is_number(key):
             raise InputError(
-                f"{key} has no low and high, as it must be {KEYS[key].allowed}. "
+                f"{key.name} has no low and high, as it must be {key.allowed}. "
                 "Compare its values with `vm-sim sweep`."
             )
     return spans
@@ -71,7 +72,9 @@ def _moves(settings: SensitivitySettings) -> tuple[list[Move], dict[str, str]]:
     """The keys that move; and for each key that is skipped, why."""
     asked = settings.options.vary
     moves, skipped = [], {}
-    for key, low, high in asked or map(Span, keys_of(settings.rules)):
+    # An edition's names and steps are not worth listing as skipped.
+    keys = [name for name, key in keys_of(settings.rules).items() if key.rule or is_number(key)]
+    for key, low, high in asked or map(Span, keys):
         if not asked and (why := _left_alone(key, settings)):
             skipped[key] = why
             continue
@@ -91,9 +94,9 @@ def _moves(settings: SensitivitySettings) -> tuple[list[Move], dict[str, str]]:
 
 
 def _left_alone(key: str, settings: SensitivitySettings) -> str:
-    if not is_number(KEYS[key]):
+    if not is_number(key_named(key)):
         return NO_NUMBER
-    if key == "seconds_per_turn":
+    if is_clock(key):
         return NO_PLAY
     return BOT_PER_SEAT if key == "players" and len(settings.bots) > 1 else ""
 

@@ -20,7 +20,8 @@ from simulator.basics.values import (
 )
 from simulator.records.arms import MAX_ENTRANTS
 from simulator.rules.changes import RuleChanges, find_key, read_value
-from simulator.rules.keys import Key, Value
+from simulator.rules.effect_tables import Steps
+from simulator.rules.keys import Key, Places, Value
 
 MAX_GAMES = 10**12
 MAX_SEED = 2**64 - 1
@@ -245,6 +246,8 @@ def _range(key: Key, text: str) -> list[Value]:
 def _listed(key: Key, text: str) -> list[Value]:
     if key.kind is tuple:
         items = _lists_of_faces(text)
+    elif key.kind in (Places, Steps):  # Each value has commas of its own.
+        items = text.split(";", MAX_POINTS)
     else:
         text = text[1:-1] if text[:1] + text[-1:] == "[]" else text
         items = text.split(";" if ";" in text else ",", MAX_POINTS)

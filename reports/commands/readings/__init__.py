@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from math import isfinite
 from typing import TYPE_CHECKING
 
@@ -23,7 +23,8 @@ from reports.wording.rule_changes import terse, variant_warnings
 from reports.wording.words import MOST_NAMED, listed
 from simulator.records.commands.readings import ReadingsRecord
 from simulator.records.commands.rule_variants import IN_FORCE
-from simulator.rules.keys import KEYS
+from simulator.rules.keys import keys_of, standing
+from simulator.rules.model import Rules
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -53,8 +54,7 @@ def build(record: ReadingsRecord) -> Report:
     charts = [_chart(claim, footer(record)) for claim in charted]
     sections = [Section("What holds", METHOD, charts, [_summary(found), _table(found)])]
     findings = [_verdict(claim) for claim in found] if keys else ["No assumption is left to try."]
-    if confirmed := [key for key in KEYS if key in record.settings.rules.confirmed]:
-        findings.append(f"Left alone, as confirmed: {listed(confirmed, MOST_NAMED)}.")
+    findings += _left_alone(record.settings.rules)
     if asked:
         order = "First by the findings that another answer would overturn, then by how far."
         sections.append(Section("What to check in a real copy", [order], tables=[_asked(asked)]))
@@ -62,6 +62,13 @@ def build(record: ReadingsRecord) -> Report:
     warnings = [*variant_warnings(record, metrics_of(record)), ONE_AT_A_TIME]
     title = "Which findings survive if our assumptions are wrong"
     return Report(record, title, findings, sections, warnings=warnings)
+
+
+def _left_alone(rules: Rules) -> Iterator[str]:
+    for mark in ("confirmed", "designed"):
+        keys = [name for name, key in keys_of(rules).items() if key.rule]
+        if marked := [key for key in keys if standing(rules, key) == mark]:
+            yield f"Left alone, as {mark}: {listed(marked, MOST_NAMED)}."
 
 
 def _standing(claim: Claim, which: str = "") -> str:

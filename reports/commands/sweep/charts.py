@@ -14,7 +14,7 @@ from reports.charts.style import BLUE, SOFT, VERMILION
 from reports.measures.metrics import Metric
 from reports.measures.statistics import Estimate
 from simulator.records.commands.rule_variants import written
-from simulator.rules.keys import KEYS, Value, value_of
+from simulator.rules.keys import Value, key_named, value_of
 from simulator.rules.model import Rules
 
 if TYPE_CHECKING:
@@ -46,7 +46,7 @@ def sweep_chart(
     if len(axes) == 2:
         shape, key, mark = "a heatmap", "The table has each cell's interval.", "Crossed"
         draw, height = partial(draw_heatmap, axes=axes, **figures), lambda: 3.8
-    elif KEYS[axes[0].key].kind in (int, float):
+    elif key_named(axes[0].key).kind in (int, float):
         shape, key, mark = (
             "a curve",
             "Band: 95% intervals. A dashed line marks the rules in force.",
@@ -93,7 +93,7 @@ def draw_curve(
     ax.update_datalim([(places[0], 0), (places[-1], 0)], updatey=False)
     ax.autoscale_view()
     ax.set(xlabel=axis.key, ylabel=metric.unit.name, ylim=_roomy(metric, ax.get_ylim()))
-    ax.locator_params(axis="x", integer=KEYS[axis.key].kind is int, nbins=8)
+    ax.locator_params(axis="x", integer=key_named(axis.key).kind is int, nbins=8)
     ax.locator_params(axis="y", nbins=5)
     ax.grid(axis="y")
 

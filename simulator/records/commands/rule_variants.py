@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from simulator.basics.values import escaped
 from simulator.records.record import Record
 from simulator.rules.keys import Value, spelt
 
@@ -27,7 +28,7 @@ VariantsRecord = Record[object, VariantsOutcome]
 
 def written(value: Value) -> str:
     """A value as --set takes it."""
-    return value if isinstance(value, str) else spelt(value).replace(" ", "")
+    return escaped(value) if isinstance(value, str) else spelt(value).replace(", ", ",")
 
 
 def variant_arm(changes: Mapping[str, Value]) -> str:

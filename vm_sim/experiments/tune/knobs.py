@@ -7,7 +7,8 @@ from typing import cast
 
 from simulator.basics.errors import InputError
 from simulator.basics.values import unquoted
-from simulator.rules.keys import KEYS, Key, Value, value_of
+from simulator.rules.changes import find_key
+from simulator.rules.keys import KEYS, Key, Value, is_clock, key_named, value_of
 from simulator.rules.model import Rules
 from vm_sim.experiments.key_ranges import is_number, refuse_repeats, spans_in, tidy
 from vm_sim.options.parsing import parse_span, parse_vary
@@ -30,7 +31,7 @@ class Knob:
 
     @property
     def is_ordered(self) -> bool:
-        return is_number(KEYS[self.key])
+        return is_number(key_named(self.key))
 
     @property
     def home(self) -> int:
@@ -58,15 +59,15 @@ class Knob:
 
 def read_knobs(given: object, rules: Rules) -> list[tuple[str, list[Value]]]:
     """Each key with its values. A range of decimals is cut into round steps."""
-    knobs = [_read_knob(text, rules) for text in spans_in(given)]
+    knobs = [_read_knob(text, rules) for text in spans_in(given, rules)]
     refuse_repeats(key for key, _ in knobs)
     return knobs
 
 
 def _read_knob(text: str, rules: Rules) -> tuple[str, list[Value]]:
     name, equals, written = unquoted(text).partition("=")
-    key = KEYS[parse_span(name)[0]]
-    if key.name.startswith("limits.") or key.name == "seconds_per_turn":
+    key = find_key(parse_span(name)[0], rules)
+    if key.name.startswith("limits.") or is_clock(key.name):
         raise InputError(
             f"tune never moves {key.name}, which would change the figures and not the game. "
             "Take it out of --vary; --set can fix its value."
@@ -86,10 +87,11 @@ def _values_around(key: Key, now: Value) -> list[Value]:
         return [*key.words]
     if key.kind is bool:
         return [False, True]
-    if isinstance(now, list | str):
-        raise InputError(f'Give the values that {key.name} may take, as in "[1,2,3],[2,4,6]".')
+    if not isinstance(now, int | float):
+        example = '"[1,2,3],[2,4,6]"' if key.kind is tuple else f'"{key.name}=A;B"'
+        raise InputError(f"Give the values that {key.name} may take, as in {example}.")
     assert key.low is not None and key.high is not None
-    low, high = now / 4, 2 * (now or cast(float, key.default))
+    low, high = now / 4, 2 * (now or cast(float, key.default) or 1)
     if key.kind is int:
         low, high = ceil(low), now + max(now, LEAST_REACH)
     return _steps(key, max(low, key.low), min(high, key.high), now)

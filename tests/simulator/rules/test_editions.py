@@ -1,0 +1,207 @@
+"""Reading an edition: what its words mean, and what a mistake is told."""
+
+import json
+import re
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from simulator.basics.errors import InputError, VmSimWarning
+from simulator.rules.assumptions import unkeyed_assumptions
+from simulator.rules.edition import effects_of
+from simulator.rules.effects import Comparison, Quantity, Relation, Step, Target, Thing, Verb, Who
+from simulator.rules.files import load_rules, rules_from_json, rules_to_json
+from simulator.rules.keys import differences, standing
+from simulator.rules.model import Rules
+from simulator.rules.printing import rules_file
+
+PROJECT = Path(__file__).parents[3]
+TRIBUTE = PROJECT / "seeds" / "editions" / "tribute.toml"
+EDITIONS = sorted([*PROJECT.glob("seeds/editions/*.toml"), *PROJECT.glob("tests/editions/*.toml")])
+
+
+@pytest.fixture
+def loaded(tmp_path):
+    def load(text, encoding="utf-8"):
+        (tmp_path / "mine.toml").write_bytes(text.encode(encoding))
+        return load_rules(tmp_path / "mine.toml")
+
+    return load
+
+
+def test_a_card_means_what_it_says():
+    card = effects_of(load_rules(TRIBUTE, {"cards.tribute.amount": 5})).cards[-1]
+    assert (card.name, card.weight, card.target, card.mirror) == ("Tribute", 3, Target.LEADER, True)
+    assert card.target_condition == (Comparison(Quantity.BERRYS, Relation.MORE, 0),)
+    assert card.steps == (Step(Who.YOU, Verb.STEAL, Thing.BERRYS, 5),)
+
+
+@pytest.mark.parametrize(
+    "do", ['["you gain 4 berrys"]', '"You  Gains 4 BERRIES."', "'you gain {rewards.voucher} berry'"]
+)
+def test_a_step_may_be_spelt_in_many_ways(loaded, do):
+    card = effects_of(loaded(f"[cards.gift]\ndo = {do}")).cards[-1]
+    assert (card.weight, card.steps) == (4, (Step(Who.YOU, Verb.GAIN, Thing.BERRYS, 4),))
+
+
+def test_new_ids_go_from_a_to_z_and_a_name_alone_only_renames(loaded):
+    rules = loaded('cards = {b.do = [], a.do = [], storm.name = "Avis de Tempête"}', "cp1252")
+    storm, *_, a, b = effects_of(rules).cards
+    assert (a.id, b.id, storm.name, storm.designed) == ("a", "b", "Avis de Tempête", False)
+    assert storm.steps == (Step(Who.TARGET, Verb.GAIN, Thing.STORM),)
+
+
+CARD = '[cards.toll]\ndo = ["you gain 1 meat"]\n'
+
+
+@pytest.mark.parametrize(
+    ("text", "told"),
+    [
+        ('[cards.toll]\ndo = [\n"you gian 1 meat"]', 'Did you mean gain. For example: "you gain'),
+        ('[cards.toll]\n\ndo = "you gain 2 berys"', "Did you mean berrys. For example"),
+        ('[cards.toll]\n\ndo = "you gain two berrys"', "Write digits"),
+        ('[cards.toll]\n\ndo = "gain 2 berrys"', "say who does it"),
+        ('[cards.toll]\n\ndo = "you fight and you gain 1 meat"', "each step in its own quotes"),
+        ('[cards.toll]\n\ndo = "target loses 1 card"', 'needs a target.*target = "leader"'),
+        ('[cards.toll]\n\ndo = "you spin again"', "only a face"),
+        ('[cards.toll]\n\ndo = "you gain 1001 meat"', "from 0 to 1000"),
+        ('[cards.toll]\namount = 2\ndo = "you gain {amont} meat"', "Did you mean amount"),
+        ("[cards.toll]\n\ndo = you gain 1 meat", 'Write do = "you gain 1 meat"'),
+        ("[cards.toll]\n\ndo = [" + '"you fight", ' * 9 + "]", "9 steps, and the limit is 8"),
+        (CARD + 'if = "berys > 2"', "Did you mean berrys. For example"),
+        (CARD + 'if = "berrys = 2"', "Did you mean =="),
+        (CARD + 'if = "meat > 2 or crew > 0"', 'only by "and"'),
+        (CARD + 'when = "drawen"', "Did you mean drawn. For example"),
+        (CARD + 'target = "leeder"', "Did you mean leader"),
+        (CARD + 'targte = "leader"', "Did you mean target"),
+        (CARD + "amount = 2", "Nothing uses the number cards.toll.amount"),
+        (CARD + "copies = 2", "set deck.toll"),
+        (CARD + "hand_limit = 2", r"above the first \[heading\]"),
+        (CARD + "deck.toll = 2", r"above the first \[heading\]"),
+        (CARD + "[Cards.Toll]", "clashes with the table of that name on line 1"),
+        ("[deck]\n\ntol = 2\n" + CARD, "Did you mean deck.toll"),
+        ('\n\n[cards.mirror]\ndo = "you fight"', "can only be renamed"),
+        ('\n\n[cards.storm]\ntarget = "next"', 'The printed one has.*"target gains storm"'),
+        ('\n\n[house.tax]\ndo = "you lose 1 berry"', 'must say when.*when = "turn start"'),
+        ('[house.tax]\ndo = []\nwhen = "turn begin"', "Did you mean turn"),
+        ('\n[card.toll]\ndo = "you fight"', "Did you mean cards"),
+        ('\n[cards."épée"]\ndo = "you fight"', "cannot be an ID"),
+    ],
+)
+def test_a_mistake_gets_its_line_and_its_fix(loaded, text, told):
+    with pytest.raises(InputError, match=rf"mine\.toml, line 3: .*{told}"):
+        loaded(text)
+
+
+@pytest.mark.parametrize(("group", "room"), [("cards", 32 - 9), ("faces", 16 - 7), ("house", 16)])
+def test_one_table_too_many_is_refused(group, room):
+    table = {"do": []} | ({"when": "hit"} if group == "house" else {})
+    load_rules({group: {f"new{n}": table for n in range(room)}})
+    with pytest.raises(InputError, match="Remove 1"):
+        load_rules({group: {f"new{n}": table for n in range(room + 1)}})
+
+
+@pytest.mark.parametrize(
+    ("changes", "meant"),
+    [({"cards.tribute.amont": 1}, "amount"), ({"cards.tribut.amount": 1}, "tribute")],
+)
+def test_a_misspelt_change_to_an_edition(changes, meant):
+    with pytest.raises(InputError, match=f"Did you mean {meant}"):
+        load_rules(TRIBUTE, changes)
+
+
+@pytest.mark.parametrize("separator", "\x0b\x0c\x85\u2028\u2029")
+@pytest.mark.filterwarnings("ignore:.*part of a comment")
+def test_only_a_line_end_ends_a_comment(loaded, separator):
+    rules = loaded(f"# old value:{separator}players = 5\nstart_meat = 1\n")
+    assert differences(Rules(), rules) == {"start_meat": 1}
+    with pytest.raises(InputError, match="line 2"):
+        loaded(f"# one{separator}two\nplayers = 9")
+
+
+def test_a_setting_that_an_editor_shows_outside_its_comment_gets_a_warning(loaded):
+    with pytest.warns(VmSimWarning, match="line 1: players = .* part of a comment"):
+        loaded("# old value:\u2028players = 5\nstart_meat = 1\n")
+
+
+def test_toml_1_1(loaded):
+    rules = loaded('edition = "Caf\\xe9"\nprices = {\n  card = 2, # cheaper\n  meat = 3,\n}\n')
+    assert differences(Rules(), rules) == {"edition": "Café", "prices.card": 2, "prices.meat": 3}
+    with pytest.raises(InputError, match=r"line 3: prices\.meat must be"):
+        loaded("prices = {\n  card = 2,\n  meat = 0,\n}\n")
+
+
+@pytest.mark.parametrize("path", EDITIONS, ids=lambda path: path.stem)
+def test_an_edition_survives_printing_storing_and_any_editor(loaded, path):
+    rules = load_rules(path)
+    assert loaded(rules_file(rules)) == rules
+    assert rules_from_json(json.loads(json.dumps(rules_to_json(rules)))) == rules
+    assert loaded(path.read_text("utf-8").replace("\n", " \r\n"), "utf-16") == rules
+
+
+def test_any_name_survives_printing(loaded):
+    name = 'ルフィ "\\ # \n\u2028 \x1b[0m 🏴 {x}'
+    rules = load_rules({"edition": name, "cards.gift": {"name": name, "do": []}})
+    assert effects_of(loaded(rules_file(rules))).cards[-1].name == name
+
+
+def test_the_printed_examples_load_once_they_are_uncommented(loaded):
+    text = re.sub(r'^# (\[\w+\.\w+\]|\w+ = ["\[\d].*)$', r"\1", rules_file(Rules()), flags=re.M)
+    text = text.replace('confirmed = ["board.size", "ending"]', "")
+    effects = effects_of(loaded(text))
+    assert [len(effects.cards), len(effects.faces), len(effects.house)] == [9 + 2, 7 + 1, 1]
+
+
+def test_only_a_named_edition_is_designed():
+    rules = load_rules(TRIBUTE)
+    keys = ("hand_limit", "deck.current", "cards.tribute.amount", "deck.storm", "prices.card")
+    assert [standing(rules, key) for key in keys] == ["designed"] * 3 + ["assumed", "stated"]
+    unnamed = load_rules(TRIBUTE, {"edition": ""})
+    assert [standing(unnamed, key) for key in keys[:3]] == ["assumed", "assumed", "changed"]
+
+
+def test_an_assumption_that_the_edition_outdates_is_no_longer_listed():
+    def listed(changes):
+        return {text for _, text in unkeyed_assumptions(load_rules(changes))}
+
+    gone = listed({}) - listed({"cards.steal_meat.do": "you gain 1 meat"})
+    assert gone == {"Steal meat needs a target with meat."}
+
+
+PIECES = re.findall(r"\w+|\W", TRIBUTE.read_text("utf-8").partition("line.\n")[2])
+NOISE = [*"[]{}\"'=.,#\n\\-é\x00", "1001", "-1", "2.5", "true", "and", "mirror", "house", "{}", ""]
+
+
+@settings(derandomize=True, database=None, deadline=None, max_examples=500)
+@given(
+    st.dictionaries(st.integers(0, len(PIECES) - 1), st.sampled_from(PIECES + NOISE), max_size=3)
+)
+def test_a_mangled_edition_loads_and_prints_back_or_gets_one_message(tmp_path_factory, slips):
+    path = tmp_path_factory.getbasetemp() / "mangled.toml"
+    path.write_text("".join(slips.get(n, piece) for n, piece in enumerate(PIECES)), "utf-8")
+    try:
+        rules = load_rules(path)
+    except InputError as error:
+        assert str(error).isprintable() and path.name in str(error)
+    else:
+        path.write_text(rules_file(rules), "utf-8")
+        assert load_rules(path) == rules
+
+
+WORDS = "you target ship gain lose steal moves spin again 0 7 {n} {players} { berrys storm and >= ="
+TEXTS = st.lists(st.sampled_from(WORDS.split()) | st.text(max_size=2), max_size=5).map(" ".join)
+VALUES = st.recursive(
+    TEXTS | st.integers() | st.floats() | st.booleans() | st.none(), st.lists, max_leaves=4
+)
+FIELDS = st.sampled_from(["do", "if", "when", "target", "target_if", "mirror", "name", "n"])
+
+
+@settings(derandomize=True, database=None, deadline=None, max_examples=300)
+@given(st.sampled_from(["cards.x", "cards.storm", "faces.x"]), FIELDS, TEXTS | VALUES)
+def test_any_value_in_any_field_loads_or_is_refused(table, field, value):
+    with suppress(InputError):
+        rules = load_rules({table: {"do": "you fight", field: value}})
+        assert rules_from_json(rules_to_json(rules)) == rules
