@@ -10,9 +10,9 @@ import pytest
 PROJECT = Path(__file__).parents[1]
 
 
-@pytest.mark.parametrize("ending", ["launch", "launch-together", "collect"])
-def test_a_recorded_game_replays_word_for_word(ending):
-    recorded = (PROJECT / "seeds" / "games" / f"{ending}.txt").read_text(encoding="utf-8")
+@pytest.mark.parametrize("name", ["launch", "launch-together", "collect", "edition"])
+def test_a_recorded_game_replays_word_for_word(name):
+    recorded = (PROJECT / "seeds" / "games" / f"{name}.txt").read_text(encoding="utf-8")
     command, transcript = recorded.split("\n", 1)
     arguments = shlex.split(command.removeprefix("$ vm-sim"))
     replayed = subprocess.check_output(

@@ -138,7 +138,7 @@ class ArmPlayer:
     def _question(self, view: View) -> Question:
         entrant, game = self._entrant_in(view.seat), self._first_game + self.workspace.played
         name = self.arm.entrants[entrant].name
-        return Question(view, name, self.bindings[entrant], self.arm.name, game)
+        return Question(view, name, self.bindings[entrant], self.arm, game)
 
     def _entrant_in(self, seat: int) -> int:
         return self.workspace.outcomes[self.workspace.played].entrants[seat]

@@ -9,6 +9,7 @@ from simulator.engine.arm_player import ArmPlayer, compiled_driver
 from simulator.engine.bot_interface import Binder
 from simulator.engine.one_game import OneGame
 from simulator.engine.tallying import Records, game_rows, tally_pass
+from simulator.engine.telling import steps_of
 from simulator.engine.workspace import PASS_GAMES
 from simulator.narration.transcript import transcribe
 from simulator.records.arms import Arm
@@ -61,6 +62,6 @@ def play_chunk(
 
 def replay_game(arm: Arm, seed: int, number: int, bind: Binder) -> Iterator[str]:
     """The transcript of one game. Its rules run uncompiled, so that runs pay nothing for it."""
-    told, played = (OneGame.of_run(arm, seed, number, bind) for _ in range(2))
-    names = [entrant.name for entrant in told.origin.seated]
-    return transcribe(told.state, told.deal_key, names, played.start().play_out())
+    game = OneGame.of_run(arm, seed, number, bind)
+    names = [entrant.name for entrant in game.origin.seated]
+    return transcribe(game.state, game.rules, names, steps_of(game))

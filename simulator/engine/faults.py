@@ -13,6 +13,7 @@ from simulator.game.legal import is_legal
 from simulator.game.state import View
 from simulator.narration.choice_words import describe_choices
 from simulator.native.calling import RAISED
+from simulator.records.arms import Arm
 
 
 @dataclass(slots=True)
@@ -22,7 +23,7 @@ class Question:
     view: View
     bot: str
     binding: Binding
-    arm: str
+    arm: Arm
     game: int
 
     def put_to(self, deciders: Callable[[], Sequence[Decider]]) -> int:
@@ -49,6 +50,6 @@ class Question:
             f"  Where: {self.binding.locate(view.decision, error)}\n"
             f"  When: {Decision(view.decision).key}, in seat {view.seat + 1}, "
             f"turn {view.turn} of game {self.game}\n"
-            f"  Legal choices: {describe_choices(view)}"
+            f"  Legal choices: {describe_choices(view, self.arm.rules)}"
         )
-        raise BotError(message, self.arm, self.game) from error
+        raise BotError(message, self.arm.name, self.game) from error

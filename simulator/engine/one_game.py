@@ -8,6 +8,7 @@ from typing import Self
 
 from simulator.basics.errors import InputError
 from simulator.basics.structs import allocate, copy_into
+from simulator.basics.values import escaped
 from simulator.engine.bot_interface import Binder, Binding, Decider
 from simulator.engine.faults import Question
 from simulator.engine.sitters import describe_sitter
@@ -96,8 +97,8 @@ class OneGame:
         self.refuse_if_over()
         if not is_legal(table, choice):
             raise InputError(
-                f"{choice} ({describe_choice(table, choice)}) is not legal now. "
-                f"Choose one of: {describe_choices(table)}."
+                f"{choice} ({escaped(describe_choice(table, choice, self.rules))}) is not legal "
+                f"now. Choose one of: {describe_choices(table, self.rules)}."
             )
         self.history.append(choice)
         apply(self.state, choice)
@@ -152,7 +153,7 @@ class OneGame:
             return any_choice(self.state.seats[table.seat].whim, table)
         origin = self.origin
         return mind.decide(
-            Question(self.view(), entrant.name, mind.binding, origin.arm.name, origin.number)
+            Question(self.view(), entrant.name, mind.binding, origin.arm, origin.number)
         )
 
 

@@ -7,12 +7,15 @@ from simulator.narration.narrator import Narrator
 from simulator.narration.steps import Step
 
 
-def steps_of(game: OneGame, choices: Iterable[int] | None = None) -> Iterator[Step]:
+def steps_of(
+    game: OneGame, choices: Iterable[int] | None = None, you: int | None = None
+) -> Iterator[Step]:
     """Start a game that is set up, and play it with these choices, or else with its run's bots.
 
     Each step is given before the next choice is asked for. If the choices run out, so do the steps.
+    The sentences call the seat `you` "you".
     """
-    narrator = Narrator(game.state)
+    narrator = Narrator(game.state, game.rules, you)
     game.start()
     yield from narrator.take_steps()
     remaining = iter(game.ask, None) if choices is None else iter(choices)

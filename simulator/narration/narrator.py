@@ -1,38 +1,44 @@
 """Listens to a game as it is played, and cuts its story into steps."""
 
-from simulator.basics.structs import allocate, copy_into
+import zlib
+
 from simulator.game.announcing import listen
+from simulator.game.events import Event
 from simulator.game.state import Game
-from simulator.narration.steps import Sentence, Step
-from simulator.narration.transcript import _Narrator
+from simulator.narration.effect_sentences import EffectSentences
+from simulator.narration.event_sentences import EventSentences
+from simulator.narration.steps import Step
+from simulator.narration.story import Story
+from simulator.rules.model import Rules
 
 
-class Narrator(_Narrator):
-    """Make it when the game is set up, but not yet started."""
+class Narrator:
+    """Make it when the game is set up, but not yet started. The seat `you` is called "you"."""
 
-    def __init__(self, game: Game) -> None:
-        super().__init__(game)
-        self.berth = self.table.berth
-        self._told: list[Sentence] = []
+    def __init__(self, game: Game, rules: Rules, you: int | None = None) -> None:
+        self._story = Story(game, rules, you)
+        self._events, self._effects = EventSentences(self._story), EffectSentences(self._story)
+        self.card, self.passed_card = self._effects.card, self._effects.passed_card
+        self.effect, self.step = self._effects.effect, self._effects.step
         self._steps: list[Step] = []
         self._turn = self._seat = self._choices = 0
         self._began: tuple[int | None, int | None] = None, None
         listen(game, self)
 
-    def say(self, sentence: str) -> None:
-        if sentence.startswith("A hit!"):
-            self._told.pop()
-        self.lines.append("")
-        self._told.append(Sentence(sentence[0].upper() + sentence[1:]))
-
     def choice(self, choice: int) -> None:
-        self._began = self._choices, self.table.seat
+        """Call it just before a choice is played."""
+        self._began = self._choices, self._story.table.seat
         self._choices += 1
-        super().choice(choice)
+        self._events.choice(choice)
 
-    def begin_turn(self, seat: int) -> None:
-        self._cut()
-        self._turn, self._seat = self.table.turn, seat
+    def event(self, event: int, seat: int, amount: int, detail: int) -> None:
+        if event == Event.TURNS:
+            self._cut()
+            self._turn, self._seat = self._story.table.turn, seat
+        elif self._effects.tells(event):
+            self._effects.event(event, seat, amount, detail)
+        elif amount != 0 or event in (Event.BERRYS_STOLEN, Event.MEAT_STOLEN):
+            self._events.event(Event(event), seat, amount, detail)
 
     def take_steps(self) -> list[Step]:
         """The steps since the last call. Call it whenever the game waits, or is over."""
@@ -41,9 +47,6 @@ class Narrator(_Narrator):
         return steps
 
     def _cut(self) -> None:
-        self.follow_ship()
-        state = allocate(Game)
-        copy_into(state, self.game)
-        state.table.turn, state.table.active = self._turn, self._seat
-        self._steps.append(Step(self._turn, self._seat, tuple(self._told), state, *self._began))
-        self._told, self._began = [], (None, None)
+        snapshot = zlib.compress(bytes(self._story.game), 1)  # type: ignore[call-overload]
+        self._steps.append(Step(self._turn, self._seat, self._story.take(), snapshot, *self._began))
+        self._began = None, None

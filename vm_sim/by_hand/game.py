@@ -106,7 +106,7 @@ class Game:
     def describe(self, choice: SupportsIndex) -> str:
         """A choice of the decision in hand, in the game's words."""
         self._game.refuse_if_over()
-        return describe_choice(self._game.state.table, _whole(choice))
+        return describe_choice(self._game.state.table, _whole(choice), self._game.rules)
 
     def play(self, choice: SupportsIndex) -> None:
         """Make one of `choices`, and run on to the next decision."""

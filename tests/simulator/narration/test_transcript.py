@@ -6,22 +6,22 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from rich.cells import cell_len
 
-from simulator.basics.errors import RunError
+from simulator.basics.errors import InputError
+from simulator.engine.telling import steps_of
 from simulator.game.choices import SHIP
 from simulator.game.events import Event
-from simulator.narration import transcript
+from simulator.narration import event_sentences
 from simulator.narration.transcript import transcribe
-from simulator.rules.luck import derive
 from simulator.rules.pieces import Card, Crew, Face
 from tests.random_rules import legal_rules
-from tests.simulator.game.scene import SEED, Scene, launch, play
+from tests.simulator.game.scene import Scene, launch, play
 
 NAMES = ["ann", "bob", "cy", "di", "ed", "flo"]
 FAR = {"players": 2, "spinner.faces": [20]}
 
 
 def tell(scene, choices, names=NAMES, deal=0):
-    return transcribe(scene.game, derive(SEED, deal), names, choices)
+    return transcribe(scene.redeal(deal).game, scene.rules, names, steps_of(scene.stepped, choices))
 
 
 def at_random(scene, seed=0):
@@ -116,7 +116,7 @@ def test_the_ship_s_move_is_told_in_the_turn_that_moved_it():
 
 
 def test_an_event_without_a_sentence_is_told_by_its_name(monkeypatch):
-    monkeypatch.delitem(transcript.SENTENCES, Event.BERRYS_FROM_VOUCHERS)
+    monkeypatch.delitem(event_sentences.SENTENCES, Event.BERRYS_FROM_VOUCHERS)
     lines = second_turn({}, lambda scene: scene.give(1, cards=[Card.VOUCHER]), [play(Card.VOUCHER)])
     assert lines[:2] == ["Seat 2 plays Voucher.", "Seat 2: berrys from vouchers (4)."]
 
@@ -159,7 +159,7 @@ def test_every_line_so_far_is_out_when_the_choices_end_or_fail():
 
 @pytest.mark.parametrize("choice", [-1, 12, 99])
 def test_a_choice_that_does_not_fit_the_game_is_an_error(choice):
-    with pytest.raises(RunError, match=f"in turn 1 it has choice {choice}, but"):
+    with pytest.raises(InputError, match=f"^{choice} .* is not legal now"):
         list(tell(Scene(), [choice]))
 
 

@@ -1,4 +1,5 @@
 import copy
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -13,6 +14,8 @@ from strategies.loading.entrants import builtin
 from vm_sim.by_hand.game import described_arm
 
 pytestmark = pytest.mark.filterwarnings("ignore:The bot .* cannot be compiled")
+
+EDITIONS = sorted((Path(__file__).parents[2] / "editions").glob("*.toml"))
 
 
 class Moody(vm_sim.Bot):
@@ -137,3 +140,27 @@ def test_a_compiled_bots_fault_is_told_with_its_line():
 
     with pytest.raises(vm_sim.RunError, match=r"(?s)raised IndexError.*test_game.py, line"):
         finish(vm_sim.Game(seed=1), Broken)
+
+
+@pytest.mark.parametrize("edition", EDITIONS, ids=lambda path: path.stem)
+def test_under_an_edition_a_game_carried_on_by_copies_is_that_of_the_run(edition):
+    game = vm_sim.Game(rules=edition, seed=3, game=2)
+    while not game.over:
+        assert len({game.describe(choice) for choice in game.choices}) == len(game.choices)
+        game = game.copy()
+        game.play(game.ask("random"))
+    assert game.history == choices_in_a_run(2, seed=3, rules=edition, bots="random")
+
+
+def test_a_copy_made_in_the_middle_of_an_effect_finishes_it_its_own_way():
+    toll = {"target": "others", "do": ["target loses 1 berry", "you gain 1 meat"]}
+    deck = dict.fromkeys(map(str.lower, vm_sim.Card.__members__), 0) | {"mirror": 9, "toll": 9}
+    house = {"deal": {"when": "game start", "do": ["you gain 9 cards"]}}
+    rules = {"players": 2, "start_berrys": 2, "deck": deck, "cards": {"toll": toll}, "house": house}
+    game = vm_sim.Game(rules=rules, seed=1)
+    game.play(next(each for each in game.choices if game.describe(each) == "play Toll"))
+    assert (game.seat, game.describe(1)) == (1, "mirror seat 1's Toll")
+    twin = game.copy()
+    game.play(False), twin.play(True)
+    assert [(each.berrys, each.meat) for each in game.view.players] == [(2, 1), (1, 0)]
+    assert [(each.berrys, each.meat) for each in twin.view.players] == [(1, 1), (2, 0)]

@@ -1,0 +1,149 @@
+"""The sentences for cards, faces of the wheel and house rules, in their designer's names."""
+
+from simulator.game.box import FIRST_FACE, FIRST_HOUSE_RULE
+from simulator.game.conditions import meets, quantity_of, targets_of
+from simulator.game.events import EVENTS, Event, Fate
+from simulator.narration.effect_words import describe_condition
+from simulator.narration.steps import Sentence
+from simulator.narration.story import Story
+from simulator.narration.words import NOUNS, amount_of, counted, listed
+from simulator.native.bits import has, members
+from simulator.rules.effect_tables import FACES
+from simulator.rules.effects import Effect, Quantity, Step, Target, Verb, When, Who
+from simulator.rules.language import UNCOUNTED, VERBS
+from simulator.rules.pieces import BERTHS
+
+PRINTED_FACES = {
+    "berrys": "Berrys",
+    "bones": "bones: nothing",
+    "cards": "cards",
+    "flag": "the flag",
+    "fruit": "the fruit",
+    "ship": "the ship",
+    "kuro": "Kuro",
+}
+
+
+def face_name(face: Effect) -> str:
+    """As it follows "The wheel shows"."""
+    is_printed = not face.designed and face.name == FACES.usual_name(face.id)
+    return PRINTED_FACES[face.id] if is_printed else face.name
+
+
+class EffectSentences:
+    def __init__(self, story: Story) -> None:
+        self.story, self.table, effects = story, story.table, story.effects
+        self._numbered = {
+            number: effect
+            for first, group in (
+                (0, effects.cards),
+                (FIRST_FACE, effects.faces),
+                (FIRST_HOUSE_RULE, effects.house),
+            )
+            for number, effect in enumerate(group, first)
+        }
+        faces = range(FIRST_FACE, FIRST_FACE + len(effects.faces))
+        self._spun = {self.table.box.effects[face].spins: face for face in faces}
+        self._uses = {self.table.box.effects[number].uses for number in self._numbered}
+        self._step = Step(Who.YOU, Verb.GAIN)  # the latest of a designed effect
+
+    def tells(self, counter: int) -> bool:
+        names_one = counter in (Event.CARDS_DISCARDED, Event.EFFECTS_CUT_SHORT)
+        return names_one or counter in self._spun or counter >= EVENTS
+
+    def event(self, counter: int, seat: int, amount: int, detail: int) -> None:
+        story = self.story
+        if counter in self._spun:
+            story.say(f"The wheel shows {face_name(self._numbered[self._spun[counter]])}.")
+            self._say_if_idle(self._spun[counter], seat)
+        elif counter == Event.CARDS_DISCARDED:
+            loses, name = story.does(seat, VERBS[Verb.LOSE].word), self._numbered[detail].name
+            story.say(Sentence(f"{loses} {name}.", (seat,), f"{loses} a card."))
+        elif counter == Event.EFFECTS_CUT_SHORT:
+            story.say(
+                f"{self._numbered[detail].name} is cut short, as effects may not go on for ever."
+            )
+        elif amount and counter not in self._uses:
+            story.say(self._moved(amount_of(amount, self._step.thing), seat, detail))
+
+    def card(self, fate: int, seat: int, card: int) -> None:
+        story, effect = self.story, self._numbered[card]
+        if fate == Fate.MIRRORED:
+            story.say(f"{effect.name} is turned on {story.name(seat)}.")
+        elif fate == Fate.PLAYED:
+            story.say(f"{story.does(seat, 'play')} {effect.name}.")
+            if effect.when == When.DRAWN:
+                self._say_if_idle(card, seat)
+        else:
+            draws = story.does(seat, "draw")
+            if has(story.game.sitters[seat].blank_cards, card):
+                blank = "which is blank for this seat and goes under the deck"
+                story.say(f"{draws} {effect.name}, {blank}.")
+            else:
+                known_to = None if effect.when == When.DRAWN else (seat,)
+                story.say(Sentence(f"{draws} {effect.name}.", known_to, f"{draws} a card."))
+
+    def passed_card(self, card: int, giver: int, receiver: int) -> None:
+        names = self._numbered[card].name, "a card"
+        known, unknown = (self._moved(name, receiver, giver) for name in names)
+        self.story.say(Sentence(known, (giver, receiver), unknown))
+
+    def effect(self, effect: int, you: int, targets: int) -> None:
+        story, begun = self.story, self._numbered.get(effect)
+        if begun is None:
+            return
+        aimed_at = listed(story.name(seat) for seat in members(targets, you))
+        if effect >= FIRST_HOUSE_RULE:
+            aim = f", aimed at {aimed_at}" * bool(targets)
+            story.say(f"The house rule {begun.name} applies to {story.name(you)}{aim}.")
+        elif targets and effect >= FIRST_FACE:
+            story.say(f"It is aimed at {aimed_at}.")
+        elif targets:
+            story.correct(f"{story.does(you, 'play')} {begun.name} on {aimed_at}.")
+
+    def step(self, effect: int, step: int, who: int, target: int) -> None:
+        """What a step does is told by its events. A designer must also see when it does nothing."""
+        running = self._numbered.get(effect)
+        if running is None or not running.designed:
+            return
+        self._step = running.steps[step]
+        self.story.follow_ship()
+        if sentence := self._without_event(self._step, who, target):
+            self.story.say(sentence)
+
+    def _without_event(self, step: Step, who: int, target: int) -> str | None:
+        story, phrase = self.story, VERBS[step.verb]
+        if step.verb == Verb.SPIN_AGAIN:
+            return f"{story.does(who, phrase.word)} again."
+        if step.verb == Verb.MOVE_SHIP and step.amount % BERTHS == 0:
+            return f"The ship {phrase.word} {counted(step.amount, 'berth')}, to where it was."
+        if not phrase.things:
+            return None
+        if step.amount == 0:
+            receiver, giver = (target, who) if step.verb == Verb.GIVE else (who, target)
+            return self._moved(amount_of(0, step.thing), receiver, giver)
+        holder = target if step.verb == Verb.STEAL else who
+        held = quantity_of(self.table, holder, Quantity[step.thing.name])
+        noun = NOUNS[step.thing][step.thing not in UNCOUNTED]
+        if step.verb == Verb.GAIN and held and step.thing in UNCOUNTED:
+            return f"{story.subject(who)} already {story.verb(who, 'have')} a {noun}."
+        if step.verb != Verb.GAIN and not held:
+            return f"{story.does(holder, 'have')} no {noun} to {phrase.word}."
+        return None
+
+    def _moved(self, what: str, seat: int, giver: int) -> str:
+        """For the step in hand. Where something changes hands, `seat` is the one that gets it."""
+        story, verb = self.story, self._step.verb
+        if verb == Verb.GIVE:
+            return f"{story.does(giver, VERBS[verb].word)} {what} to {story.name(seat)}."
+        source = f" from {story.name(giver)}" if verb == Verb.STEAL else ""
+        return f"{story.does(seat, VERBS[verb].word)} {what}{source}."
+
+    def _say_if_idle(self, number: int, you: int) -> None:
+        effect, boxed = self._numbered[number], self.table.box.effects[number]
+        if not meets(self.table, you, boxed.condition):
+            self.story.say(f"Nothing happens, as it needs {describe_condition(effect.condition)}.")
+        elif effect.target != Target.NOBODY and not targets_of(self.table, boxed, you):
+            self.story.say("Nothing happens, as it finds no target.")
+        elif effect.designed and not effect.steps:
+            self.story.say("Nothing happens.")
