@@ -25,6 +25,22 @@ class RuleInForce(NamedTuple):
 
 
 def page(report: Report) -> str:
+    settings = report.record.settings
+    return rendered(
+        "page.html",
+        settings.rules,
+        report=report,
+        command=settings.command,
+        facts=[*facts(report.record), ending_mark(settings.rules)],
+        bots=line_up(settings.bots),
+        anchors={section.title: f"section-{n}" for n, section in enumerate(report.sections, 1)},
+        replays=replays(report.record, None),
+        most_rows=MOST_ROWS,
+    )
+
+
+def rendered(template: str, rules: Rules, /, **values: object) -> str:
+    """Every page can list its rules, with rules.html."""
     environment = Environment(
         loader=PackageLoader("reports.output"),
         autoescape=True,
@@ -33,18 +49,11 @@ def page(report: Report) -> str:
         lstrip_blocks=True,
     )
     environment.filters["base64"] = lambda content: b64encode(content).decode()
-    settings = report.record.settings
-    return environment.get_template("page.html").render(
-        report=report,
-        command=settings.command,
-        facts=[*facts(report.record), ending_mark(settings.rules)],
-        bots=line_up(settings.bots),
-        anchors={section.title: f"section-{n}" for n, section in enumerate(report.sections, 1)},
-        replays=replays(report.record, None),
-        rules=rules_in_force(settings.rules),
-        assumptions=unkeyed_assumptions(settings.rules),
-        most_rows=MOST_ROWS,
+    return environment.get_template(template).render(
+        rules=rules_in_force(rules),
+        assumptions=unkeyed_assumptions(rules),
         version=VERSION,
+        **values,
     )
 
 

@@ -88,7 +88,6 @@ def assumed_keys(rules: Rules) -> list[str]:
 
 
 def caveats(record: Record) -> list[str]:
-    rules = record.settings.rules
     said = []
     if flagged := sum(lengths_mislead(played) for played in record.arms.values()):
         where = f" in {flagged:,} of {len(record.arms):,} runs" * (len(record.arms) > 1)
@@ -96,6 +95,11 @@ def caveats(record: Record) -> list[str]:
             f"Over {UNFINISHED_LIMIT:.0%} of games are unfinished{where}. Lengths cover only "
             "finished games, so real games would run longer."
         )
+    return [*said, *rules_caveats(record.settings.rules)]
+
+
+def rules_caveats(rules: Rules) -> list[str]:
+    said = []
     if is_assumed(rules, "ending"):
         said.append(
             "The ending is assumed, as the rulebook breaks off before it says how to win: "

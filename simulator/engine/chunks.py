@@ -9,9 +9,8 @@ from simulator.engine.arm_player import ArmPlayer, compiled_driver
 from simulator.engine.bot_interface import Binder
 from simulator.engine.one_game import OneGame
 from simulator.engine.tallying import Records, game_rows, tally_pass
-from simulator.engine.telling import steps_of
+from simulator.engine.telling import transcript_of
 from simulator.engine.workspace import PASS_GAMES
-from simulator.narration.transcript import transcribe
 from simulator.records.arms import Arm
 from simulator.records.tallies import Tallies, merge
 
@@ -61,7 +60,4 @@ def play_chunk(
 
 
 def replay_game(arm: Arm, seed: int, number: int, bind: Binder) -> Iterator[str]:
-    """The transcript of one game. Its rules run uncompiled, so that runs pay nothing for it."""
-    game = OneGame.of_run(arm, seed, number, bind)
-    names = [entrant.name for entrant in game.origin.seated]
-    return transcribe(game.state, game.rules, names, steps_of(game))
+    return transcript_of(OneGame.of_run(arm, seed, number, bind))

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from simulator.engine.one_game import OneGame
 from simulator.narration.narrator import Narrator
 from simulator.narration.steps import Step
+from simulator.narration.transcript import transcribe
 
 
 def steps_of(
@@ -23,3 +24,9 @@ def steps_of(
         narrator.choice(choice)
         game.play(choice)
         yield from narrator.take_steps()
+
+
+def transcript_of(game: OneGame) -> Iterator[str]:
+    """Play a run's game that is set up. Its rules run uncompiled, so that runs pay nothing."""
+    names = [entrant.name for entrant in game.origin.seated]
+    return transcribe(game.state, game.rules, names, steps_of(game))

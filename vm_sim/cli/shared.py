@@ -69,6 +69,9 @@ OPTIONS: dict[str, Callable[[Any], Any]] = {
     "xlsx": _switch("--xlsx", "Also write tables.xlsx, with a sheet for each table."),
     "json": _switch("--json", "Print one JSON object, and nothing else."),
 }
+NO_EXPERT = _switch(
+    "--no-expert", "Leave the chances and advice out of a replay page: they need expert to learn."
+)
 BOTS_HELP = (
     "One bot for every seat, or one for each seat: NAME, NAME:PARAMETER=VALUE, FILE.py or "
     "FILE.toml. `vm-sim bots` lists the names."

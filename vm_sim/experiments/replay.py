@@ -6,16 +6,17 @@ from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import replace
 from os import PathLike
-from typing import Unpack
+from typing import TYPE_CHECKING, Unpack
 
 from simulator.basics.errors import InputError, VmSimWarning, did_you_mean
-from simulator.basics.values import as_int, printable
+from simulator.basics.values import as_bool, as_int, printable
 from simulator.engine.bot_interface import BotError
 from simulator.records.arms import Arm
 from simulator.records.commands.run import ARM
 from simulator.storage.folder import Folder
 from strategies.loading.entrants import has_changed
 from vm_sim.experiments.run import RUN
+from vm_sim.experiments.watch import check_page_path, save_page
 from vm_sim.options.experiment import users_lineup_arm
 from vm_sim.options.lineup import load_bots
 from vm_sim.options.parsing import MAX_GAMES
@@ -23,6 +24,9 @@ from vm_sim.options.request import new_settings
 from vm_sim.options.resuming import with_live_code
 from vm_sim.options.shared import Shared, dashed, refuse_options, refuse_unknown
 from vm_sim.pipeline.result import Text
+
+if TYPE_CHECKING:
+    from simulator.engine.one_game import OneGame
 
 ARMS_LISTED = 12
 LINES_BEFORE_FAULT = 30
@@ -33,45 +37,62 @@ def replay(
     *,
     game: int,
     arm: str | None = None,
+    html: str | PathLike[str] | None = None,
+    expert: bool = True,
     **shared: Unpack[Shared],
 ) -> str:
     """The transcript of one game, counted from 0.
 
     Give a stored run's folder, or else the seed, bots and rules that `simulate` was given.
+    `html` names a new file, for a page that plays the game on its board; with `expert=False`, that
+    page leaves out the chances of winning and the advice, for which `expert` must learn the rules.
     A stored run's own Python bots are run, so replay only folders that you trust.
     """
-    lines: list[str] = []
+    path, expert = None if html is None else check_page_path(html), as_bool(expert, "expert")
+    played, lines = find_game(folder, game, arm, shared), list[str]()
     try:
-        lines.extend(transcript(folder, game, arm, shared))
+        lines.extend(transcript(played))
     except BotError as error:
         error.add_note("\n".join(["The game until then:", *deque(lines, LINES_BEFORE_FAULT)]))
         raise
+    if path:
+        save_page(played, path, expert=expert)
     return Text("\n".join(lines) + "\n")
 
 
-def transcript(
+def transcript(game: "OneGame") -> Iterator[str]:
+    """Plays a game that is set up, and tells it."""
+    from simulator.engine.telling import transcript_of
+    from simulator.running.threads import interruptibly
+
+    lines = transcript_of(game)
+    # A compiled bot that never returns would leave this thread deaf to Ctrl-C.
+    return iter(lambda: interruptibly(lambda: next(lines, None)), None)
+
+
+def find_game(
     folder: str | PathLike[str] | None, game: object, arm: str | None, shared: Shared
-) -> Iterator[str]:
+) -> "OneGame":
+    """Set up, and not yet started."""
     refuse_unknown(shared, Shared.__annotations__)
     refuse_options(shared, "replay", "resume")
     number = as_int(game, "--game", typed=True)
     if folder is None:
         played, seed, games = _described(arm, shared)
     else:
-        played, seed, games = _stored(Folder(folder), arm, shared)
+        played, seed, games = stored_arm(Folder(folder), arm, shared)
     if not 0 <= number < games:
         raise InputError(f"--game counts from 0, and goes up to {games - 1:,}, not {number:,}.")
     if shared.get("out") is not None:
         message = "replay leaves --out alone: it neither reads nor writes that folder."
         warnings.warn(message, VmSimWarning, stacklevel=3)
-    from simulator.engine.chunks import get_ready, replay_game
+    from simulator.engine.chunks import get_ready
+    from simulator.engine.one_game import OneGame
     from simulator.running.threads import interruptibly
     from strategies.loading.binding import bind
 
     interruptibly(lambda: get_ready([played], bind))
-    lines = replay_game(played, seed, number, bind)
-    # A compiled bot that never returns would leave this thread deaf to Ctrl-C.
-    return iter(lambda: interruptibly(lambda: next(lines, None)), None)
+    return OneGame.of_run(played, seed, number, bind)
 
 
 def _described(arm: str | None, shared: Shared) -> tuple[Arm, int, int]:
@@ -87,7 +108,7 @@ def _described(arm: str | None, shared: Shared) -> tuple[Arm, int, int]:
     return users_lineup_arm(ARM, settings.rules, settings), settings.seed, games or MAX_GAMES
 
 
-def _stored(folder: Folder, name: str | None, shared: Shared) -> tuple[Arm, int, int]:
+def stored_arm(folder: Folder, name: str | None, shared: Shared) -> tuple[Arm, int, int]:
     for option in ("seed", "rules", "set", "players", "fixed_seats"):
         value = shared.get(option)
         if value is not False and value not in (None, ()):

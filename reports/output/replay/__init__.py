@@ -1,0 +1,43 @@
+"""One game as a self-contained page that plays it on its board."""
+
+from reports.output.page import rendered
+from reports.output.replay.frames import frames_of
+from reports.output.replay.turning_points import turning_points
+from reports.output.replay.watched import WatchedGame
+from reports.wording.captions import ending_mark, rules_caveats
+from simulator.basics.values import escaped
+from simulator.narration.effect_words import describe_effect
+from simulator.narration.transcript import novelties
+from simulator.rules.edition import effects_of
+from simulator.rules.model import Ending
+from simulator.rules.pieces import CREW_NAMES
+
+
+def replay_page(game: WatchedGame) -> str:
+    rules, frames = game.rules, frames_of(game)
+    cards = effects_of(rules).cards
+    script_data = {
+        "board": rules.board.model_dump(include={"size", "start_size", "island_size"}),
+        "names": [escaped(name) for name in game.names],
+        "crew": CREW_NAMES[: rules.crew.kinds],
+        "cards": [{"name": escaped(card.name), "text": describe_effect(card)} for card in cards],
+        "frames": frames,
+        "turningPoints": [point._asdict() for point in turning_points(frames)],
+    }
+    return rendered(
+        "replay/page.html",
+        rules,
+        title=game.title or f"Game {game.number}",
+        facts=[
+            *[escaped(rules.edition)] * bool(rules.edition),
+            f"{rules.players} players",
+            f"seed {game.seed}",
+            *[f"game {game.number}"] * bool(game.title),
+            ending_mark(rules),
+        ],
+        has_chances="chances" in frames[0],
+        has_launches=rules.ending != Ending.COLLECT,
+        caveats=[escaped(each) for each in (*game.warnings, *rules_caveats(rules))],
+        novelties=[escaped(line) for line in novelties(rules)],
+        script_data=script_data,
+    )
