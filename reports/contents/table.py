@@ -31,13 +31,14 @@ class Table:
     headline: bool = False  # also printed in the terminal
     wordy: tuple[str, ...] = ()  # columns of names that are shown in words: see `in_words`
     interval_heading: str = "95% interval"
+    first: tuple[str, ...] = ()  # columns that are shown before the rest
 
     def columns(self, most_rows: int) -> list[Column]:
         """The first rows as text, with `low` and `high` as one column."""
         frame = self.frame.head(most_rows)
         joined = "low" in frame and "high" in frame
         columns = []
-        for name in frame.columns:
+        for name in dict.fromkeys([*self.first, *frame.columns]):
             if name in self.hidden or (joined and name == "high"):
                 continue
             units = self.units_of(name)[:most_rows]

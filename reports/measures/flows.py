@@ -2,7 +2,9 @@
 
 from typing import Literal, NamedTuple
 
+from simulator.game.counters import designed_flows
 from simulator.records.tallies import Played
+from simulator.rules.effects import Effect
 
 RESOURCES = ("berrys", "meat")
 Kind = Literal["source", "sink", "held", "transfer"]
@@ -14,6 +16,7 @@ class Flow(NamedTuple):
     name: str  # of its row in the economy table
     kind: Kind
     tally: str  # which counts the amount
+    effect: Effect | None = None  # the edition's own card, face or house rule that moves it
 
 
 class Purchase(NamedTuple):
@@ -49,5 +52,9 @@ PURCHASES = (
 
 def flows_of(played: Played) -> list[Flow]:
     """Those that the arm tallied, in the order of the economy table."""
-    tallied = (flow for flow in FLOWS if flow.tally in played.tallies)
+    designed = (
+        Flow(goods.key, counter.removeprefix(f"{goods.key}_"), kind, f"events.{counter}", effect)
+        for counter, effect, goods, kind in designed_flows(played.arm.rules)
+    )
+    tallied = (flow for flow in (*FLOWS, *designed) if flow.tally in played.tallies)
     return sorted(tallied, key=lambda flow: (flow.resource, KINDS.index(flow.kind), flow.name))

@@ -8,13 +8,10 @@ from reports.measures.totals import Samples, Values, finished_games, quantile, r
 from simulator.records.tallies import DURATION_EDGES, Played
 from simulator.rules.model import Rules
 
-# The clock's seconds are those of a table that takes this long over a turn of the printed game.
-PRINTED_PACE = 20
-
 
 def in_minutes(rules: Rules, milliseconds: Values) -> Values:
     """From the clock's own count, which does not allow for `seconds_per_turn`."""
-    return milliseconds / 60_000 * (rules.seconds_per_turn / PRINTED_PACE)
+    return milliseconds / 60_000 * rules.pace
 
 
 def mean_minutes(samples: Samples) -> Values:

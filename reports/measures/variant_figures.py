@@ -35,5 +35,6 @@ def without_repeats(metrics: Sequence[Metric]) -> list[Metric]:
 
 
 def bots_keep_seats(settings: Settings) -> bool:
-    """With different bots in fixed seats, a seat's wins cannot be told from its bot's."""
-    return settings.fixed_seats and len({bot.name for bot in settings.bots}) > 1
+    """With different players in fixed seats, a seat's wins cannot be told from its player's."""
+    traits = ([bot.name for bot in settings.bots], settings.ages, settings.dexterity)
+    return settings.fixed_seats and any(len(set(values)) > 1 for values in traits)

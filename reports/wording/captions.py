@@ -5,14 +5,16 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from reports.measures.judging import UNFINISHED_LIMIT, lengths_mislead, unfinished_games
-from reports.measures.lengths import PRINTED_PACE
+from reports.measures.totals import total
 from reports.measures.units import counted
 from reports.wording.rule_changes import by_table, in_brief
 from reports.wording.shell import command_line
 from simulator.records.arms import Entrant
 from simulator.records.commands.run import NotableGame, RunOutcome
-from simulator.records.record import Record
+from simulator.records.record import Record, Settings
+from simulator.records.tallies import CUT_SHORT, Played
 from simulator.rules.keys import KEYS, differences, is_assumed, spelt, standing, value_of
+from simulator.rules.limits import MAX_NESTING, MAX_STEPS_IN_A_TURN
 from simulator.rules.model import Rules
 
 ENDINGS = {
@@ -52,8 +54,35 @@ def facts(record: Record) -> list[str]:
         counted(games_played(record), "game"),
         f"{games_unfinished(record):,} unfinished",
         f"{least} players" if least == most else f"{least} to {most} players",
+        *people(settings),
         f"seed {settings.seed}",
     ]
+
+
+def people(settings: Settings) -> list[str]:
+    """As in "ages 6, 35, 36, 37"."""
+    given = {"ages": settings.ages, "dexterity": settings.dexterity}
+    return [
+        f"{name} {', '.join(f'{value:g}' for value in values)}"
+        for name, values in given.items()
+        if values
+    ]
+
+
+def _about_people(record: Record) -> list[str]:
+    settings, said = record.settings, []
+    is_child = {(bot.origin, bot.kind) == ("builtin", "child") for bot in settings.bots}
+    if len(is_child) > 1 and not settings.ages and settings.command != "train":
+        said.append(
+            "The youngest is drawn at random in each game, so it need not be the child. "
+            "Give --ages to fix who is youngest."
+        )
+    counts = {played.arm.rules.players for played in record.arms.values() if not played.arm.people}
+    if people(settings) and counts - {settings.rules.players}:
+        said.append(
+            f"Ages and dexterity apply only to the runs of {settings.rules.players} players."
+        )
+    return said
 
 
 def footer(record: Record, games: int | None = None) -> str:
@@ -62,6 +91,7 @@ def footer(record: Record, games: int | None = None) -> str:
     parts = [
         counted(games_played(record) if games is None else games, "game"),
         f"seed {record.settings.seed}",
+        *people(record.settings),
         ending_mark(rules),
     ]
     if changes := differences(Rules(), rules):
@@ -79,12 +109,16 @@ def timing(rules: Rules) -> str:
     if rules.flat_clock:
         return f"at {'an assumed ' * assumed}{seconds} a turn"
     assumed |= any(is_assumed(rules, key) for key in KEYS if key.startswith("clock."))
-    pace = f" set to {seconds} a usual turn" * (rules.seconds_per_turn != PRINTED_PACE)
+    pace = f" set to {seconds} a usual turn" * (rules.pace != 1)
     return f"by {'an assumed' if assumed else 'a'} clock{pace}"
 
 
 def assumed_keys(rules: Rules) -> list[str]:
     return [key for key in KEYS if is_assumed(rules, key)]
+
+
+def _effects_cut_short(played: Played) -> int:
+    return total(played, CUT_SHORT) if CUT_SHORT in played.tallies else 0
 
 
 def caveats(record: Record) -> list[str]:
@@ -94,6 +128,13 @@ def caveats(record: Record) -> list[str]:
         said.append(
             f"Over {UNFINISHED_LIMIT:.0%} of games are unfinished{where}. Lengths cover only "
             "finished games, so real games would run longer."
+        )
+    said += _about_people(record)
+    if cut := sum(_effects_cut_short(played) for played in record.arms.values()):
+        said.append(
+            f"Effects were cut short {counted(cut, 'time')}, as they nested over {MAX_NESTING} "
+            f"deep or ran over {MAX_STEPS_IN_A_TURN:,} steps in a turn. The rest was skipped, so "
+            "look for a card or a face that sets itself off."
         )
     return [*said, *rules_caveats(record.settings.rules)]
 

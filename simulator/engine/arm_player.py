@@ -13,7 +13,7 @@ from simulator.basics.structs import address_of, allocate, clear, copy_into, cty
 from simulator.engine.bot_interface import Binder, Binding, Decider
 from simulator.engine.driver import drive
 from simulator.engine.faults import Question
-from simulator.engine.sitters import describe_sitter
+from simulator.engine.sitters import describe_person, describe_sitter
 from simulator.engine.tallying import Records
 from simulator.engine.workspace import (
     BY_LOT,
@@ -28,6 +28,7 @@ from simulator.game.choices import DECISIONS, Decision
 from simulator.game.setup import open_box
 from simulator.game.state import Phase, View
 from simulator.records.arms import Arm, Handicap
+from simulator.records.people import People, Person
 from simulator.records.tallies import BATCHES
 from simulator.rules.luck import GOLDEN_GAMMA
 
@@ -87,6 +88,10 @@ class ArmPlayer:
         for index, entrant in enumerate(arm.entrants):
             _enter(self.workspace.contenders[index], self.bindings[index], entrant.handicap)
             describe_sitter(self.workspace.contenders[index].sitter, entrant, arm.rules)
+        self._people = arm.people or People((Person(),), ((0,) * arm.rules.players,))
+        self._orders = np.array(self._people.seatings, np.int16)
+        for index, person in enumerate(self._people.persons):
+            describe_person(self.workspace.persons[index], person)
 
     def start_pass(self, first_game: int, games: int) -> None:
         workspace, numbers = self.workspace, first_game + np.arange(games)
@@ -95,6 +100,8 @@ class ArmPlayer:
         self.outcomes["batch"] = batches_of(self.outcomes["deal"])
         seated = self._seatings[numbers % len(self._seatings)]
         self.outcomes["entrants"][:, : self.arm.rules.players] = seated
+        orders = numbers // self._people.games_per_seating % len(self._orders)
+        self.outcomes["persons"][:, : self.arm.rules.players] = self._orders[orders]
         clear(workspace.totals)
         workspace.wanted, workspace.played, workspace.answered = games, 0, False
         workspace.game.table.phase = Phase.OVER

@@ -59,7 +59,9 @@ def start_game(workspace: Workspace) -> None:
         for word in range(contender.memory_words):
             chair.memory.words[word] = contender.memory.words[word]
         start_stream(chair.memory.luck, deal_key, Purpose.BOT, entrant * MAX_PLAYERS + seat)
-        copy_into(game.sitters[seat], contender.sitter)
+        sitter, person = game.sitters[seat], workspace.persons[outcome.persons[seat]]
+        copy_into(sitter, contender.sitter)
+        sitter.age, sitter.dexterity = person.age, person.dexterity
     workspace.allowance -= game.effort
     game.effort = 0
     set_up(game, deal_key)

@@ -11,7 +11,7 @@ from simulator.basics.structs import allocate, copy_into
 from simulator.basics.values import escaped
 from simulator.engine.bot_interface import Binder, Binding, Decider
 from simulator.engine.faults import Question
-from simulator.engine.sitters import describe_sitter
+from simulator.engine.sitters import describe_person, describe_sitter
 from simulator.game.choices import Decision
 from simulator.game.legal import any_choice, each_choice, is_legal
 from simulator.game.setup import open_box, set_up
@@ -58,6 +58,9 @@ class OneGame:
         game.origin = Origin(arm, seed, number, bind)
         for sitter, entrant in zip(game.state.sitters, game.origin.seated, strict=False):
             describe_sitter(sitter, entrant, arm.rules)
+        persons = arm.people.seated(number) if arm.people else ()
+        for sitter, person in zip(game.state.sitters, persons, strict=False):
+            describe_person(sitter, person)
         return game.deal(derive(seed, number // arm.games_per_deal))
 
     def deal(self, deal_key: int) -> Self:

@@ -1,8 +1,9 @@
-"""Tells the rules who sits in a seat: an entrant's handicap, as sets of actions and cards."""
+"""Tells the rules who sits in a seat: a person, and an entrant's handicap."""
 
 from simulator.game.choices import BUY_CARD, PLAYS_OF
 from simulator.game.state import Sitter
 from simulator.records.arms import Entrant
+from simulator.records.people import Person
 from simulator.rules.edition import effects_of
 from simulator.rules.effects import Target
 from simulator.rules.model import Rules
@@ -16,4 +17,8 @@ def describe_sitter(sitter: Sitter, entrant: Entrant, rules: Rules) -> None:
     sitter.forbidden = sum(PLAYS_OF[card] for card in unplayable if card < len(PLAYS_OF))
     sitter.forbidden |= ("buy_card" in handicap.forbidden) << BUY_CARD
     sitter.blank_cards = sum(1 << card for card, each in cards if each.id in handicap.blank_cards)
-    sitter.age, sitter.dexterity = 0.0, 1.0
+    describe_person(sitter, Person())
+
+
+def describe_person(sitter: Sitter, person: Person) -> None:
+    sitter.age, sitter.dexterity = person.age, person.dexterity

@@ -5,10 +5,18 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from simulator.game.counters import counter_names, counters_in_use
+from simulator.game.counters import counter_names, counters_in_use, designed_effects
 from simulator.game.events import Fate
 from simulator.records.arms import Arm
-from simulator.records.tallies import BATCHES, DURATION_EDGES, LONGEST, Tallies, Tally, widened
+from simulator.records.tallies import (
+    BATCHES,
+    CUT_SHORT,
+    DURATION_EDGES,
+    LONGEST,
+    Tallies,
+    Tally,
+    widened,
+)
 from simulator.rules.edition import effects_of
 from simulator.rules.pieces import NOBODY
 
@@ -21,6 +29,8 @@ def tally_pass(arm: Arm, outcomes: Records, totals: Records) -> Tallies:
     """`outcomes` is an array of workspace.Outcome, and `totals` one workspace.PassSums."""
     tallies = _tally_outcomes(arm, outcomes) | _name_totals(arm, totals)
     kept = tallies if arm.keep is None else arm.keep
+    if arm.keep is not None and designed_effects(arm.rules):
+        kept = arm.keep | {CUT_SHORT}
     return {name: widened(np.array(tallies[name], np.int64)) for name in kept}
 
 
@@ -45,7 +55,11 @@ def _tally_outcomes(arm: Arm, outcomes: Records) -> Tallies:
     holdings = outcomes["holdings"][:, :players]
     milliseconds = np.rint(outcomes["seconds"][finished] * 1000).astype(np.int64)
     durations = np.searchsorted(DURATION_EDGES, milliseconds, side="right") - 1
-    return {name: _sums(batches, outcomes[name]) for name in FEEL} | {
+    tallies = {name: _sums(batches, outcomes[name]) for name in FEEL}
+    if arm.people:
+        persons = outcomes["persons"][finished, winners]
+        tallies["person_wins"] = _counts(won, persons, len(arm.people.persons))
+    return tallies | {
         "games": _sums(batches, 1),
         "unfinished": _sums(batches[~finished], 1),
         "turns": _sums(won, turns),
@@ -94,8 +108,14 @@ def game_rows(arm: Arm, first_game: int, outcomes: Records) -> dict[str, Records
         "winner_seat": outcomes["winner"] + 1,
         "turns": outcomes["turns"].copy(),
     }
+    if not arm.rules.flat_clock:
+        rows["minutes"] = outcomes["seconds"] / 60 * arm.rules.pace
     for seat in range(arm.rules.players):
         held = outcomes["holdings"][:, seat]
         rows[f"seat{seat + 1}_entrant"] = outcomes["entrants"][:, seat].copy()
         rows |= {f"seat{seat + 1}_{name}": held[name].copy() for name in held.dtype.names or ()}
+        if arm.people:
+            for trait in ("age", "dexterity"):
+                values = np.array([getattr(person, trait) for person in arm.people.persons])
+                rows[f"seat{seat + 1}_{trait}"] = values[outcomes["persons"][:, seat]]
     return rows

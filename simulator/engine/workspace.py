@@ -71,11 +71,12 @@ class FinalHoldings:
 
 
 class Outcome:
-    """One game. The first three fields say what to play; the driver fills in the rest."""
+    """One game. The first four fields say what to play; the driver fills in the rest."""
 
     deal: int
     batch: int
     entrants: Annotated[Row[Small], Size(MAX_PLAYERS)]
+    persons: Annotated[Row[Small], Size(MAX_PLAYERS)]
     winner: int
     winner_age_rank: int
     turns: int
@@ -148,3 +149,4 @@ class Workspace:
     outcomes: Annotated[Row[Outcome], Size(PASS_GAMES)]
     chairs: Annotated[Row[Chair], Size(MAX_PLAYERS)]
     contenders: Annotated[Row[Contender], Size(MAX_ENTRANTS)]
+    persons: Annotated[Row[Sitter], Size(MAX_ENTRANTS)]  # only their age and dexterity

@@ -12,6 +12,7 @@ from typing import Any, Literal
 
 from simulator.records import format_1
 from simulator.records.additions import added_fields
+from simulator.records.people import People
 from simulator.rules.keys import identity
 from simulator.rules.model import Rules
 
@@ -68,6 +69,7 @@ class Arm:
     games_per_deal: int = 1
     # The tallies to keep, where a command needs few of them. None keeps all.
     keep: frozenset[str] | None = None
+    people: People | None = None  # without them, ages are drawn by lot and dexterity is 1
 
     def __post_init__(self) -> None:
         seats = {len(seating) for seating in self.seatings}

@@ -35,6 +35,9 @@ class Settings(Generic[OptionsT]):
     options: OptionsT = cast(OptionsT, NoOptions())  # noqa: RUF009 (it is frozen)
     # The run format that the run began in. A resumed run keeps it, to be planned as it was then.
     began_in_format: int = FORMAT
+    # As the user listed them: one for each bot or seat, or none.
+    ages: tuple[float, ...] = ()
+    dexterity: tuple[float, ...] = ()
 
 
 @dataclass(frozen=True)

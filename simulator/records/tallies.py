@@ -12,6 +12,7 @@ only as long as the games needed. "Finished" tallies leave out unfinished games.
     dry_turns, hobbled                   [B]         turns: see engine/feel.py
     droughts, shut_out, setbacks         [B]         players, players and tokens
     seat_wins, age_wins                  [B, P]      seat 1 and the youngest come first
+    person_wins                          [B, persons]  only if the arm has people
     bot_wins, bot_seats, bot_games       [B, E]      wins, appearances, games with an appearance
     comebacks                            [B]         won from strictly behind the leader at half
     behind_at_half                       [B]         players who were so behind; finished
@@ -43,6 +44,8 @@ KEPT_ROUNDS = 200
 # Larger totals are held as Python integers. The margin lets readers sum an array without overflow.
 LARGEST_INT64 = 1 << 46
 LONGEST = "longest_milliseconds"
+# Kept by every arm of an edition, whatever its `keep`, so that any report can warn of it.
+CUT_SHORT = "events.effects_cut_short"
 
 
 def _duration_edges() -> list[int]:

@@ -258,3 +258,8 @@ class Rules(Section):
     flat_clock: Annotated[bool, PYTHON_ONLY] = False
     # The keys that the owner of a real copy has checked.
     confirmed: Annotated[frozenset[str], PYTHON_ONLY] = frozenset()
+
+    @property
+    def pace(self) -> float:
+        """What the clock's seconds are multiplied by: they are for a usual turn of 20 seconds."""
+        return self.seconds_per_turn / 20

@@ -37,6 +37,8 @@ def settings_to_json(settings: Settings, sources: Sources) -> Json:
         "games": settings.games,
         "fixed_seats": settings.fixed_seats,
         "keep_games": settings.keep_games,
+        "ages": settings.ages,
+        "dexterity": settings.dexterity,
         "options": options_to_json(settings.options),
         "rules": rules_to_json(settings.rules),
         "bots": [_entrant_to_json(bot, sources) for bot in settings.bots],
@@ -54,6 +56,8 @@ def settings_from_json(stored: Json, sources: Mapping[str, str]) -> Settings:
         keep_games=stored["keep_games"],
         options=options_from_json(stored["command"], stored["options"]),
         began_in_format=stored.get("began_in_format", 1),
+        ages=tuple(stored.get("ages", ())),
+        dexterity=tuple(stored.get("dexterity", ())),
     )
 
 

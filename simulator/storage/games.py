@@ -7,7 +7,7 @@ which rows are stored, whenever a run was killed.
 import io
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -21,6 +21,7 @@ from simulator.rules.limits import MAX_PLAYERS
 from simulator.storage.disk import write_whole, writing_in
 
 GAMES = "games"
+TRAITS = ("age", "dexterity")
 PART_NAME = re.compile(r"([0-9a-f]{20})-([0-9]{13})-([0-9]{13})\.parquet")
 
 Columns = Mapping[str, NDArray[Any]]
@@ -45,8 +46,9 @@ def parts_in(folder: Path) -> Iterator[Part]:
 class GameRows:
     """With several arms, rows name their arm and have room for any number of players."""
 
-    def __init__(self, folder: Path, several_arms: bool) -> None:
-        self._folder, self._several_arms = folder, several_arms
+    def __init__(self, folder: Path, several_arms: bool, traits: Sequence[str] = ()) -> None:
+        """`traits` are those of TRAITS that each seat has a column for."""
+        self._folder, self._several_arms, self._traits = folder, several_arms, traits
         self._parts: dict[str, list[Part]] = defaultdict(list)
         self._waiting: dict[str, tuple[Arm, list[Columns]]] = {}
         self.rows_waiting = 0
@@ -157,13 +159,16 @@ class GameRows:
             "game": column("game"),
             "winner_seat": pa.array(winners, pa.int8(), mask=winners == 0),
             "winner_bot": named(seated[winners - 1, np.arange(rows)], winners == 0),
-            "turns": column("turns"),
         }
+        table |= {name: column(name) for name in ("turns", "minutes") if name in chunks[0]}
         fields = [name.removeprefix("seat1_") for name in chunks[0] if name.startswith("seat1_")]
+        fields = [*(field for field in fields if field not in TRAITS), *self._traits]
         for seat in range(1, (MAX_PLAYERS if self._several_arms else players) + 1):
             for field in fields:
                 name = "bot" if field == "entrant" else field
-                if seat > players:
+                if field in TRAITS and f"seat{seat}_{field}" not in chunks[0]:
+                    values = pa.nulls(rows, pa.float64())
+                elif seat > players:
                     values = pa.nulls(rows, table[f"seat1_{name}"].type)
                 elif field == "entrant":
                     values = named(seated[seat - 1])

@@ -101,7 +101,7 @@ def new(file: str) -> None:
 @shared_options(
     games="Games for each trial. Default: 2000, or 120 for a bot that cannot be compiled.",
     bots=None,
-    without=("fixed_seats",),
+    without=("fixed_seats", "ages", "dexterity"),
 )
 @click.pass_context
 def check(ctx: click.Context, /, bot: str | None, **options: Any) -> None:
@@ -135,7 +135,7 @@ def check(ctx: click.Context, /, bot: str | None, **options: Any) -> None:
 @shared_options(
     games="Games for each candidate, shared among the opponents. Default: 16k.",
     bots=None,
-    without=("fixed_seats",),
+    without=("fixed_seats", "ages", "dexterity"),
 )
 def train(bot: str | None, against: str | None, save: str | None, **options: Any) -> None:
     """Search for BOT's best parameters, to learn whether the rules can be exploited.

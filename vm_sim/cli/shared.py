@@ -54,6 +54,10 @@ def _switch(name: str, help: str) -> Callable[[Command], Command]:
 OPTIONS: dict[str, Callable[[Any], Any]] = {
     "players": single("--players", "N", "Short for --set players=N."),
     "fixed_seats": _switch("--fixed-seats", "Keep each bot in its seat, in the order given."),
+    "ages": single("--ages", "A,B,...", "Each player's age. Default: the order is drawn by lot."),
+    "dexterity": single(
+        "--dexterity", "A,B,...", "What each player's hit chance is multiplied by."
+    ),
     "rules": single("--rules", "FILE", "A TOML file of rules; `vm-sim rules` prints one."),
     "set": click.option(
         "--set", metavar="KEY=VALUE", multiple=True, help="Change a rule. It can be repeated."

@@ -47,7 +47,7 @@ def check_bot(bot: GivenBot | None = None, **shared: Unpack[Shared]) -> Result:
 
 
 def with_bot(bot: GivenBot | None, shared: Shared) -> Shared:
-    refuse_options(shared, "check_bot", "bots", "fixed_seats")
+    refuse_options(shared, "check_bot", "bots", "fixed_seats", "ages", "dexterity")
     return shared if bot is None else shared | {"bots": [bot]}
 
 

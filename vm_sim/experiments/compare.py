@@ -20,6 +20,7 @@ from simulator.rules.model import Rules
 from simulator.running.schedules import balanced_table
 from vm_sim.options.experiment import Experiment, Lineup, Plan
 from vm_sim.options.lineup import GivenBot, listed_bots
+from vm_sim.options.people import persons_of, with_entrants_people
 from vm_sim.options.shared import Shared, refuse_options
 from vm_sim.pipeline.result import Result
 from vm_sim.pipeline.steps import run_experiment
@@ -62,7 +63,16 @@ def _no_default(rules: Rules) -> Sequence[str]:
 
 
 def _schedule(settings: CompareSettings) -> Arm:
-    return replace(balanced_table(RANKING, settings.rules, settings.bots), keep=KEPT)
+    arm = replace(balanced_table(RANKING, settings.rules, settings.bots), keep=KEPT)
+    return with_entrants_people(arm, persons_of(settings, len(settings.bots)))
+
+
+def _cell(settings: CompareSettings, row: int, column: int) -> Arm:
+    bots, persons = settings.bots, persons_of(settings, len(settings.bots))
+    arm = one_against(alone_arm(row, column), settings.rules, bots[row], bots[column])
+    return with_entrants_people(
+        replace(arm, keep=KEPT), persons and (persons[row], persons[column])
+    )
 
 
 def _looks(settings: CompareSettings, schedule: Arm) -> list[int]:
@@ -107,12 +117,9 @@ def _play(
     runner.expect(played.games + each * _cells(settings))
     arms = {RANKING: played}
     # A column of the heatmap has deals of its own, or one run of luck would tint every cell.
-    for column, others in enumerate(settings.bots):
-        cells = [
-            replace(one_against(alone_arm(row, column), settings.rules, lone, others), keep=KEPT)
-            for row, lone in enumerate(settings.bots)
-            if row != column
-        ]
+    places = range(len(settings.bots))
+    for column in places:
+        cells = [_cell(settings, row, column) for row in places if row != column]
         stage = f"among {column + 1}"
         arms |= {cell.arm.name: cell for cell in runner.play(cells, each, stage)}
     return Record(settings, arms, CompareOutcome(looks))

@@ -33,6 +33,7 @@ from vm_sim.experiments.variant_arms import (
     played_by_name,
 )
 from vm_sim.options.experiment import Experiment, Plan
+from vm_sim.options.people import with_people
 from vm_sim.options.shared import Shared
 from vm_sim.options.thresholds import GivenThresholds, threshold_option
 from vm_sim.pipeline.result import Result
@@ -95,6 +96,7 @@ def _sized_arms(
 
     def mixed(name: str, rules: Rules) -> tuple[Arm, int]:
         arm = replace(balanced_table(name, rules, styles), keep=STYLE_TALLIES)
+        arm = with_people(arm, settings)
         return arm, -(-games // arm.games_per_deal)
 
     others = {each.arm: change_rules(settings.rules, {each.key: each.value}) for each in readings}

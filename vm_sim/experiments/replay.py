@@ -109,9 +109,9 @@ def _described(arm: str | None, shared: Shared) -> tuple[Arm, int, int]:
 
 
 def stored_arm(folder: Folder, name: str | None, shared: Shared) -> tuple[Arm, int, int]:
-    for option in ("seed", "rules", "set", "players", "fixed_seats"):
+    for option in ("seed", "rules", "set", "players", "fixed_seats", "ages", "dexterity"):
         value = shared.get(option)
-        if value is not False and value not in (None, ()):
+        if not (value is None or value is False or (isinstance(value, tuple) and not value)):
             raise InputError(f"A stored run is replayed as it was. Leave out {dashed(option)}.")
     folder.settings()
     with closing(folder.store()) as store:

@@ -21,9 +21,9 @@ DEFAULT_GAMES = 100_000
 def simulate(**shared: Unpack[Shared]) -> Result:
     """Play many games, and report who wins, how long it takes and where the money goes.
 
-    Each option of `vm-sim run` is a keyword: games (100,000), players, bots, fixed_seats, rules
-    (a file or a dict), set (a dict of keys), seed, workers, cluster, out, resume, force,
-    keep_games, charts and xlsx. Without `out`, nothing is written.
+    Each option of `vm-sim run` is a keyword: games (100,000), players, bots, fixed_seats, ages,
+    dexterity, rules (a file or a dict), set (a dict of keys), seed, workers, cluster, out, resume,
+    force, keep_games, charts and xlsx. Without `out`, nothing is written.
 
         result = vm_sim.simulate(games=100_000, bots="baseline", seed=1)
         result.tables["seats"]

@@ -75,7 +75,7 @@ def train(
     shared: Shared,
     always_store: bool = False,
 ) -> Result:
-    refuse_options(shared, "train_bot", "bots", "fixed_seats")
+    refuse_options(shared, "train_bot", "bots", "fixed_seats", "ages", "dexterity")
     path = None if save is None else free_path(save, [".toml"])
     if bot is not None:
         opponents = [] if against is None else listed_bots(against)

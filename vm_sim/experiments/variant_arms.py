@@ -20,6 +20,7 @@ from simulator.rules.keys import Value
 from simulator.rules.model import Rules
 from strategies.loading.entrants import builtin
 from vm_sim.options.experiment import Option, Plan, Request, users_lineup_arm
+from vm_sim.options.people import with_people
 
 if TYPE_CHECKING:
     from simulator.running.runner import Runner
@@ -61,7 +62,7 @@ def chosen_metrics(
     for name in asked or ():
         if name in barred:
             raise InputError(
-                f"{name} cannot be measured with different bots in fixed seats. "
+                f"{name} cannot be measured with different players in fixed seats. "
                 "Leave out --fixed-seats, or name one bot."
             )
     untallied = FEEL_METRICS if settings.began_in_format == 1 else ()
@@ -86,7 +87,7 @@ def arms_for(name: str, rules: Rules, settings: Settings, metrics: Sequence[Metr
     of_lineup = tallies_for([turns, *(metric for metric in metrics if not metric.own_arm)])
     arms = [replace(users_lineup_arm(name, rules, settings), keep=of_lineup)]
     if own := [metric for metric in metrics if metric.own_arm]:
-        arm = one_against(skill_arm(name), rules, *_yardsticks())
+        arm = with_people(one_against(skill_arm(name), rules, *_yardsticks()), settings)
         arms.append(replace(arm, keep=tallies_for([turns, *own])))
     return arms
 

@@ -9,6 +9,7 @@ from simulator.basics.errors import InputError
 from simulator.records.arms import Arm, Entrant, lineup_arm
 from simulator.records.record import Record, Settings
 from simulator.rules.model import Rules
+from vm_sim.options.people import with_lineups_people
 
 if TYPE_CHECKING:
     from simulator.running.runner import Runner
@@ -35,6 +36,8 @@ class Request:
     rules: Rules  # with those changes
     fixed_seats: bool | None
     keep_games: bool | None
+    ages: tuple[float, ...] | None = None
+    dexterity: tuple[float, ...] | None = None
 
 
 @dataclass(frozen=True)
@@ -84,4 +87,5 @@ def users_lineup_arm(name: str, rules: Rules, settings: Settings) -> Arm:
             f"--bots names a bot for each of {len(settings.bots)} seats, which cannot be "
             f"combined with players={rules.players}. Name one bot, to fill every seat."
         )
-    return lineup_arm(name, rules, settings.bots, settings.fixed_seats)
+    arm = lineup_arm(name, rules, settings.bots, settings.fixed_seats)
+    return with_lineups_people(arm, settings)

@@ -17,6 +17,7 @@ from simulator.rules.model import Rules
 from vm_sim.options.experiment import Experiment, Lineup, OptionsT, Request
 from vm_sim.options.lineup import load_bots
 from vm_sim.options.parsing import parse_games, parse_seed
+from vm_sim.options.people import TRAITS, persons_of, read_trait
 from vm_sim.options.shared import Shared, changes_in, flag
 
 # A drawn seed is short enough to copy by eye, and survives JSON readers that use floats.
@@ -40,7 +41,8 @@ def read_request(
         None if shared.get(name) is None else flag(shared, name)
         for name in ("fixed_seats", "keep_games")
     )
-    return Request(games, seed, bots, changes, rules, fixed_seats, keep_games)
+    ages, dexterity = (read_trait(name, shared.get(name)) for name in TRAITS)
+    return Request(games, seed, bots, changes, rules, fixed_seats, keep_games, ages, dexterity)
 
 
 def _given_bots(experiment: Experiment[Any], shared: Shared) -> tuple[Entrant, ...]:
@@ -109,7 +111,11 @@ def new_settings(
         fixed_seats=bool(request.fixed_seats),
         keep_games=bool(request.keep_games),
         options=options_from_json(experiment.command, options),
+        ages=request.ages or (),
+        dexterity=request.dexterity or (),
     )
+    if not apart and len(settings.bots) == 1:
+        persons_of(settings, settings.rules.players)  # refuses a wrong count
     if request.games is not None:
         return settings
     default = experiment.default_games

@@ -73,7 +73,7 @@ def with_live_code(stored: Iterable[Entrant], given: Iterable[Entrant]) -> tuple
 def _differences(
     experiment: Experiment[Any], request: Request, own: Mapping[str, object], stored: Settings
 ) -> Iterator[str]:
-    for name in ("seed", "fixed_seats", "keep_games"):
+    for name in ("seed", "fixed_seats", "keep_games", "ages", "dexterity"):
         if (given := getattr(request, name)) is not None:
             yield from _compared(dashed(name), getattr(stored, name), given)
     # No rules file can ask for the flat clock of format 1, so lacking it is no difference.

@@ -23,6 +23,8 @@ class Shared(TypedDict, total=False):
     players: int | str | None
     bots: GivenBot | Iterable[GivenBot] | None
     fixed_seats: bool | None
+    ages: Iterable[float] | float | str | None
+    dexterity: Iterable[float] | float | str | None
     rules: RulesSource
     set: Changes | None
     seed: int | str | None
@@ -47,7 +49,7 @@ def refuse_unknown(given: Iterable[str], known: Iterable[str]) -> None:
 def refuse_options(shared: Shared, function: str, *names: str) -> None:
     """For shared options that mean nothing to one command."""
     for name in names:
-        if shared.get(name) not in (None, False):
+        if shared.get(name) is not None and shared.get(name) is not False:
             raise InputError(f"{function} takes no {name}=. Leave it out.")
 
 

@@ -31,6 +31,8 @@ def replay_advice(error: BotError, settings: Settings, folder: Folder | None) ->
             call += f", rules={changes}"
         if settings.fixed_seats:
             call += ", fixed_seats=True"
+        for name, values in (("ages", settings.ages), ("dexterity", settings.dexterity)):
+            call += f", {name}={[*values]}" * bool(values)
     elif any(bot.origin == "live" for bot in settings.bots):
         call = f"{str(folder.path)!r}, game={error.game}, arm={error.arm!r}, bots=..."
     else:

@@ -127,8 +127,10 @@ def _play(
     from simulator.running.runner import Runner
     from strategies.loading.binding import bind
 
-    keeps_games = folder and settings.keep_games
-    rows = GameRows(folder.path, settings.command != "run") if folder and keeps_games else None
+    rows = None
+    if folder and settings.keep_games:
+        traits = ["age"] * bool(settings.ages) + ["dexterity"] * bool(settings.dexterity)
+        rows = GameRows(folder.path, settings.command != "run", traits)
     with closing(folder.store() if folder else Store()) as store, progress_bar() as progress:
         runner = Runner(settings.seed, bind, pool, store, rows, progress, settings.began_in_format)
         runner.expect(plan.games)

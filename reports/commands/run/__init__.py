@@ -17,7 +17,7 @@ from simulator.records.commands.run import ARM, RunRecord
 from simulator.records.tallies import KEPT_ROUNDS, Played
 
 FIXED_SEATS = (
-    "Different bots kept their seats, so each bot's win rate includes its seat's edge. "
+    "Different players kept their seats, so each one's win rate includes its seat's edge. "
     "Leave out --fixed-seats to tell them apart."
 )
 
@@ -40,7 +40,11 @@ def build(record: RunRecord) -> Report:
 
 def _rates(name: str, title: str, frame: pd.DataFrame, caption: str, headline: bool) -> Table:
     units = {"win_rate": PERCENT, "low": PERCENT}
-    hidden = ("appearances", "wins")
+    hidden = (
+        "appearances",
+        "wins",
+        *["age"] * ("age" in frame and bool(frame["age"].isna().all())),
+    )
     return Table(name, title, frame, units, caption, hidden=hidden, headline=headline)
 
 
@@ -49,6 +53,10 @@ def _wins(played: Played, credit: str) -> Part:
     found, fair = findings.wins(played, seats, bots, ages), fair_share(played)
     mixed, edge = len(bots) > 1, THRESHOLDS["seat_edge"]
     bots_caption = "" if mixed else "A bot in every seat has no interval: it can only beat itself."
+    people = []
+    if played.arm.people:
+        frame = tables.people(played, played.arm.people.persons)
+        people = [_rates("people", "Wins by player", frame, "In the order given.", True)]
     section = Section(
         "Who wins",
         [
@@ -60,8 +68,11 @@ def _wins(played: Played, credit: str) -> Part:
         [charts.win_rates(found.headline, credit, fair, seats, bots, ages)],
         [
             _rates("seats", "Wins by seat", seats, "Seat 1 plays first.", True),
-            _rates("bots", "Wins by bot", bots, bots_caption, mixed),
-            _rates("ages", "Wins by age", ages, "Rank 1 is the youngest.", not mixed),
+            _rates("bots", "Wins by bot", bots, bots_caption, mixed and not people),
+            _rates(
+                "ages", "Wins by age", ages, "Rank 1 is the youngest.", not mixed and not people
+            ),
+            *people,
         ],
     )
     return section, found.sentences
@@ -117,15 +128,19 @@ def _feel(played: Played) -> Part:
 
 
 def _per_game(name: str, title: str, frame: pd.DataFrame, caption: str, folded: bool) -> Table:
-    """The figures are means per game, and the other columns are names."""
-    names = tuple(column for column in frame.columns if frame[column].dtype.kind != "f")
-    units = dict.fromkeys(frame.columns, NUMBER)
-    return Table(name, title, frame, units, caption, hidden=("total",), folded=folded, wordy=names)
+    """The figures are means per game. The first column is an ID, which a `name` stands in for."""
+    units, first = dict.fromkeys(frame.columns, NUMBER), frame.columns[0]
+    table = Table(name, title, frame, units, caption, hidden=("total",), folded=folded)
+    if "name" in frame:
+        return replace(table, hidden=("total", first), headings={"name": first}, first=("name",))
+    return replace(table, wordy=(first,))
 
 
 def books(economy: pd.DataFrame) -> Table:
     caption = "Sources equal sinks plus what is held at the end. A transfer only changes hands."
-    return _per_game("economy", "Sources and sinks", economy, caption, True)
+    table = _per_game("economy", "Sources and sinks", economy, caption, True)
+    shown = {"words": "flow"}
+    return replace(table, hidden=("total", "flow"), headings=shown, first=("resource", "words"))
 
 
 def _economy(played: Played, credit: str) -> Part:
@@ -164,10 +179,12 @@ def _holdings(played: Played, credit: str) -> Section:
 
 def _counts(played: Played) -> Section:
     caption = "Means per game, all players together."
-    return Section(
-        "Cards and events",
-        tables=[
-            _per_game("card_use", "Cards", tables.card_use(played), caption, False),
-            _per_game("events", "Events", tables.events(played), caption, True),
-        ],
-    )
+    shown = [
+        _per_game("card_use", "Cards", tables.card_use(played), caption, False),
+        _per_game("wheel", "Faces that the wheel showed", tables.wheel(played), caption, False),
+        _per_game(
+            "house_rules", "House rules that applied", tables.house_rules(played), caption, False
+        ),
+        _per_game("events", "Events", tables.events(played), caption, True),
+    ]
+    return Section("Cards and events", tables=[table for table in shown if len(table.frame)])

@@ -17,7 +17,7 @@ from reports.measures.lengths import even_bars
 from reports.measures.totals import finished_games
 from reports.measures.units import PERCENT, TENTHS
 from reports.wording.captions import LEAST_SHARE_PLAYING, timing
-from reports.wording.words import capital, in_words
+from reports.wording.words import capital
 from simulator.records.tallies import Played
 
 if TYPE_CHECKING:
@@ -107,11 +107,11 @@ def length(title: str, footer: str, played: Played, table: pd.DataFrame) -> Char
 
 
 def _flow_labels(flows: pd.DataFrame) -> list[str]:
-    pairs = zip(flows["kind"], flows["flow"], strict=True)
-    return [
-        "Bought" if flow == "bought" else f"{KIND_WORDS[kind]} {in_words(flow)}"
-        for kind, flow in pairs
-    ]
+    def label(kind: str, words: str) -> str:
+        has_verb = words.startswith(("bought", "lost"))
+        return words[0].upper() + words[1:] if has_verb else f"{KIND_WORDS[kind]} {words}"
+
+    return [*map(label, flows["kind"], flows["words"])]
 
 
 def draw_flows(ax: Axes, resource: str, flows: pd.DataFrame) -> None:

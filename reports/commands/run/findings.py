@@ -12,7 +12,7 @@ from reports.measures.thresholds import THRESHOLDS, Level
 from reports.measures.totals import Samples, Values, bot_rates, fair_share, finished_games
 from reports.measures.units import GAP, MINUTES, PERCENT, TURNS, counted
 from reports.wording.captions import timing
-from reports.wording.words import beside_a_fair_share, in_words
+from reports.wording.words import beside_a_fair_share
 from simulator.records.tallies import Played
 
 AT_THE_TABLE: dict[Level, str] = {
@@ -29,8 +29,10 @@ class Finding(NamedTuple):
 
 
 def seats_follow_bots(played: Played) -> bool:
-    """Different bots kept their seats, so a seat's wins cannot be told from its bot's."""
-    return len(played.arm.entrants) > 1 and len(played.arm.seatings) == 1
+    """Different players kept their seats, so a seat's wins cannot be told from its player's."""
+    arm = played.arm
+    people_differ = bool(arm.people and len(set(arm.people.persons)) > 1)
+    return (len(arm.entrants) > 1 or people_differ) and len(arm.seatings) == 1
 
 
 def rate_of(row: "pd.Series[Any]") -> Estimate:
@@ -77,8 +79,8 @@ def wins(played: Played, seats: pd.DataFrame, bots: pd.DataFrame, ages: pd.DataF
 def _seats(played: Played, seats: pd.DataFrame) -> Finding:
     if seats_follow_bots(played):
         return Finding(
-            "Seats were fixed, so seat and bot cannot be told apart",
-            ["There is no verdict on seats, as different bots kept their seats."],
+            "Seats were fixed, so seat and player cannot be told apart",
+            ["There is no verdict on seats, as different players kept their seats."],
         )
     sentences = [_edge("Seat 1", rate_of(seats.iloc[0]), played, "seat_edge")]
     gap = measure(METRICS["seat_spread"], played)
@@ -179,7 +181,8 @@ def economy(played: Played, table: pd.DataFrame) -> Finding:
         return Finding("No Berrys came into these games", ["No Berrys came into these games."])
     headline = f"Of {income:,.0f} Berrys a game, {held['per_game'].sum() / income:.0%} stay unspent"
     if (spent := sinks.sort_values("per_game").iloc[-1])["per_game"] > income / 200:
-        headline += f" and {spent['per_game'] / income:.0%} go {in_words(spent['flow'])}"
+        go = "are" if spent["flow"].startswith("lost") else "go"
+        headline += f" and {spent['per_game'] / income:.0%} {go} {spent['words']}"
     if played.games < FEWEST_TO_JUDGE:
         return Finding(f"{headline}, in only {counted(played.games, 'game')}", [])
     return Finding(headline, [f"{headline}."])

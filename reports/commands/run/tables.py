@@ -6,13 +6,18 @@ from math import nan, sqrt
 import numpy as np
 import pandas as pd
 
-from reports.measures.flows import PURCHASES, flows_of
+from reports.measures.flows import PURCHASES, Flow, flows_of
 from reports.measures.lengths import in_minutes, mean_minutes, minutes_histogram, minutes_within
 from reports.measures.metrics import METRICS, feel_metrics
 from reports.measures.statistics import Estimate, bot_win_rate, measure, wilson
 from reports.measures.tally_names import card_names, event_names
 from reports.measures.totals import Samples, finished_games, ratio, total
+from reports.wording.words import in_words
+from simulator.game.counters import FLOW_WORDS, full_id, spins_of, uses_of
+from simulator.records.people import Person
 from simulator.records.tallies import KEPT_ROUNDS, LONGEST, Played, Tally
+from simulator.rules.edition import effects_of
+from simulator.rules.effects import Effect
 
 PERCENTILES = {"p5": 5, "p50": 50, "p95": 95, "p99": 99, "max": 100}
 HOLDINGS = ("berrys", "meat", "cards", "crew")
@@ -42,6 +47,15 @@ def seats(played: Played) -> pd.DataFrame:
 
 def ages(played: Played) -> pd.DataFrame:
     return _places(played, "age_rank", "age_wins")
+
+
+def people(played: Played, persons: Sequence[Person]) -> pd.DataFrame:
+    """In the order of the line-up. An age that was not given is undefined."""
+    frame, entrants = _places(played, "player", "person_wins"), played.arm.entrants
+    frame.insert(1, "bot", [entrants[entrant].name for entrant in played.arm.seatings[0]])
+    frame.insert(2, "age", [person.age or nan for person in persons])
+    frame.insert(3, "dexterity", [person.dexterity for person in persons])
+    return frame
 
 
 def bots(played: Played) -> pd.DataFrame:
@@ -150,7 +164,32 @@ def economy(played: Played) -> pd.DataFrame:
     flows = flows_of(played)
     rows = [(flow.resource, flow.name, flow.kind) for flow in flows]
     totals = [total(played, flow.tally) for flow in flows]
-    return _with_totals(played, ["resource", "flow", "kind"], rows, totals)
+    frame = _with_totals(played, ["resource", "flow", "kind"], rows, totals)
+    return frame.assign(words=[_flow_in_words(flow) for flow in flows])
+
+
+def _flow_in_words(flow: Flow) -> str:
+    if not flow.effect:
+        return in_words(flow.name)
+    place = full_id(flow.effect).partition("_")[0].replace("house", "house rule")
+    return f"{in_words(FLOW_WORDS[flow.kind])} {flow.effect.name} ({place})"
+
+
+def _by_effect(played: Played, column: str, effects: dict[str, Effect]) -> pd.DataFrame:
+    """`effects` are by the event that counts each."""
+    rows = [(effect.id, effect.name) for effect in effects.values()]
+    totals = [total(played, f"events.{event}") for event in effects]
+    return _with_totals(played, [column, "name"], rows, totals)
+
+
+def wheel(played: Played) -> pd.DataFrame:
+    faces = effects_of(played.arm.rules).faces
+    return _by_effect(played, "face", {spins_of(face): face for face in faces})
+
+
+def house_rules(played: Played) -> pd.DataFrame:
+    house = effects_of(played.arm.rules).house
+    return _by_effect(played, "rule", {uses_of(rule): rule for rule in house})
 
 
 def purchases(played: Played) -> pd.DataFrame:
@@ -163,12 +202,14 @@ def purchases(played: Played) -> pd.DataFrame:
 
 def card_use(played: Played) -> pd.DataFrame:
     cards = card_names(played)
+    names = {card.id: card.name for card in effects_of(played.arm.rules).cards}
     return pd.DataFrame(
         {"card": cards}
         | {
             column: [total(played, f"cards.{card}.{fate}") / played.games for card in cards]
             for fate, column in CARD_FATES.items()
         }
+        | {"name": [names.get(card, card) for card in cards]}
     )
 
 

@@ -32,7 +32,7 @@ def test_the_tables_have_the_promised_columns():
         "ages": ["age_rank", *RATES],
         "length": ["unit", "mean", "low", "high", "sd", "p5", "p50", "p95", "p99", "max"],
         "events": ["event", "per_game", "total"],
-        "economy": ["resource", "flow", "kind", "per_game", "total"],
+        "economy": ["resource", "flow", "kind", "per_game", "total", "words"],
     }
     assert {name: list(tables[name]) for name in promised} == promised
     counted = {"explorations", "fights", "fights_won", "launches", "hits", "decisions"}

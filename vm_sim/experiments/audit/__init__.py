@@ -13,6 +13,7 @@ from simulator.records.commands.audit import AuditOutcome, AuditRecord, AuditSet
 from simulator.records.record import Record
 from vm_sim.experiments.audit.runs import runs_for
 from vm_sim.options.experiment import Experiment, Lineup, Option, Plan, Request
+from vm_sim.options.people import with_people
 from vm_sim.options.shared import Shared
 from vm_sim.options.thresholds import GivenThresholds, threshold_option
 from vm_sim.pipeline.result import Result
@@ -67,6 +68,7 @@ def _plan(settings: AuditSettings) -> Plan:
             "a card's or a bot's. Leave out --fixed-seats."
         )
     runs = runs_for(questions_named(settings.options.only), settings.rules, settings.bots[0])
+    runs = [run._replace(arm=with_people(run.arm, settings)) for run in runs]
     deals = [-(-(settings.games or DEFAULT_GAMES) // run.split) for run in runs]
     return Plan(sum(deals), partial(_play, settings, [run.arm for run in runs], deals))
 

@@ -1,0 +1,100 @@
+"""--ages and --dexterity: reads them, and seats those people in an arm."""
+
+from collections.abc import Iterable, Mapping, Set
+from dataclasses import replace
+from typing import NamedTuple
+
+from simulator.basics.errors import InputError
+from simulator.basics.values import as_float, refuse_split_numbers, shown, unquoted
+from simulator.records.arms import Arm, all_seatings
+from simulator.records.people import People, Person
+from simulator.records.record import Settings
+
+
+class Trait(NamedTuple):
+    least: float
+    most: float
+    example: str
+
+
+TRAITS = {"ages": Trait(1, 120, "6,9,35,38"), "dexterity": Trait(0, 10, "0.6,0.8,1,1")}
+
+
+def read_trait(name: str, given: object) -> tuple[float, ...] | None:
+    """One of TRAITS, from text with commas, a list or a single number."""
+    if given is None:
+        return None
+    least, most, example = TRAITS[name]
+    if isinstance(given, str):
+        given = unquoted(given).strip().removeprefix("[").removesuffix("]").split(",")
+        refuse_split_numbers(given)
+    values = [*given] if isinstance(given, Iterable) else [given]
+    fix = f"Give a number from {least:g} to {most:g} for each player, as in --{name} {example}."
+    if not values or isinstance(given, Set | Mapping | bytes):
+        raise InputError(f"--{name} cannot be {shown(given)}. {fix}")
+    numbers = []
+    for value in values:
+        try:
+            number = as_float(value, name, typed=True)
+        except InputError:
+            number = None
+        if number is None or not least <= number <= most:
+            raise InputError(f"--{name} cannot hold {shown(value)}. {fix}")
+        numbers.append(number)
+    return tuple(numbers)
+
+
+def persons_of(settings: Settings, count: int) -> tuple[Person, ...]:
+    """`count` people, or none if neither option was given. A lone bot's lone value is for all."""
+    if not settings.ages and not settings.dexterity:
+        return ()
+
+    def each(name: str, values: tuple[float, ...], usual: float) -> tuple[float, ...]:
+        if not values or len(values) == len(settings.bots) == 1:
+            return (values or (usual,)) * count
+        if len(values) != count:
+            raise InputError(_miscount(name, len(values), count, settings))
+        return values
+
+    ages = each("ages", settings.ages, Person.age)
+    return tuple(map(Person, ages, each("dexterity", settings.dexterity, Person.dexterity)))
+
+
+def _miscount(name: str, given: int, count: int, settings: Settings) -> str:
+    has = f"--{name} has {given} value{'s' * (given != 1)}"
+    if len(settings.bots) == 1 and given == settings.rules.players:
+        return f"{has}, one for each seat, which cannot be combined with players={count}."
+    if settings.command == "compare":
+        return f"{has}, but there are {count} bots. Give one for each, in their order."
+    return f"{has}, but there are {count} players. Give one for each, or set --players."
+
+
+def with_lineups_people(arm: Arm, settings: Settings) -> Arm:
+    """For the user's line-up: each person is one of its bots, and they take every order."""
+    persons = persons_of(settings, arm.rules.players)
+    if not persons:
+        return arm
+    in_order = tuple(range(len(persons)))
+    orders = (in_order,) if settings.fixed_seats else all_seatings(in_order)
+    bot_of = arm.seatings[0]
+    seatings = tuple(tuple(bot_of[person] for person in order) for order in orders)
+    return replace(arm, seatings=seatings, people=People(persons, orders))
+
+
+def with_people(arm: Arm, settings: Settings) -> Arm:
+    """For any other table: every order of the people meets every seating of the bots.
+
+    Values that are one for each seat say nothing of another player count, so that gets none.
+    """
+    players = arm.rules.players
+    if players != settings.rules.players and max(len(settings.ages), len(settings.dexterity)) > 1:
+        return arm
+    if persons := persons_of(settings, players):
+        orders = all_seatings(tuple(range(players)))
+        return replace(arm, people=People(persons, orders, len(arm.seatings)))
+    return arm
+
+
+def with_entrants_people(arm: Arm, persons: tuple[Person, ...]) -> Arm:
+    """Each entrant is one of `persons`, in however many seats."""
+    return replace(arm, people=People(persons, arm.seatings)) if persons else arm
