@@ -72,11 +72,3 @@ def test_every_link_leads_somewhere(page):
 def test_ci_calls_the_readmes_test_command():
     (command,) = re.findall(r"^python3 .*pytest.*", PAGES[0].read_text("utf-8"), re.MULTILINE)
     assert command in (PROJECT / ".ci" / "run").read_text("utf-8").splitlines()
-
-
-def test_the_steps_for_adding_a_card_still_fit_the_source():
-    steps = (PROJECT / "docs" / "adding-a-card.md").read_text("utf-8")
-    places = re.findall(r"^--- (\S+): .*\n (.*)", steps, re.MULTILINE)
-    assert len(places) == 4
-    for file, line in places:
-        assert line in (PROJECT / file).read_text("utf-8").splitlines()

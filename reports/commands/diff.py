@@ -20,7 +20,7 @@ from reports.measures.statistics import Estimate, difference, measure
 from reports.measures.units import TENTHS
 from reports.measures.variant_figures import arm_for, metrics_of, without_repeats
 from reports.wording.captions import footer
-from reports.wording.rule_changes import in_brief, terse, variant_warnings, what_changed
+from reports.wording.rule_changes import changes_told, in_brief, terse, variant_warnings
 from reports.wording.words import listed
 from simulator.records.commands.diff import DiffRecord
 from simulator.records.commands.rule_variants import AFTER, BEFORE
@@ -75,7 +75,7 @@ def build(record: DiffRecord) -> Report:
     return Report(
         record,
         f"Before and after: {what}",
-        [what_changed(record), *_findings(changes)],
+        [*changes_told(record), *_findings(changes)],
         [
             Section("What changes", [METHOD], [_chart(changes, credit)], [_table(changes)]),
             Section(

@@ -12,6 +12,8 @@ from simulator.basics.values import printable
 from simulator.records.commands.rule_variants import AFTER, BEFORE, written
 from simulator.records.record import Record
 from simulator.rules.keys import EDITION, Value, differences, value_of
+from simulator.rules.wording import ENGLISH
+from simulator.rules.wording.rulebook import changes_in_words
 
 SKILL_CAVEAT = (
     "Skill is the champion's edge over baselines, whatever --bots says. It was trained on the "
@@ -55,6 +57,16 @@ def what_changed(record: Record) -> str:
         for key, value in differences(before, after).items()
     ]
     return f"Changed: {listed(moves) or 'nothing'}."
+
+
+def changes_told(record: Record) -> list[str]:
+    """A few keys with their values; but a whole edition or effect as a rulebook would put it."""
+    before, after = (record.arms[side].arm.rules for side in (BEFORE, AFTER))
+    if not any(key == EDITION or key.endswith(".do") for key in differences(before, after)):
+        return [what_changed(record)]
+    sentences, pieces = changes_in_words(before, after)
+    told = [f"Changed: {' '.join(sentences)}"] if sentences else []
+    return told + [piece.in_one_line(ENGLISH) for piece in pieces] or [what_changed(record)]
 
 
 def variant_warnings(record: Record, metrics: Sequence[Metric]) -> list[str]:

@@ -12,11 +12,21 @@ from hypothesis import strategies as st
 from simulator.basics.errors import InputError, VmSimWarning
 from simulator.rules.assumptions import unkeyed_assumptions
 from simulator.rules.edition import effects_of
-from simulator.rules.effects import Comparison, Quantity, Relation, Step, Target, Thing, Verb, Who
+from simulator.rules.effects import (
+    Comparison,
+    Quantity,
+    Relation,
+    Step,
+    Target,
+    Thing,
+    Verb,
+    When,
+    Who,
+)
 from simulator.rules.files import load_rules, rules_from_json, rules_to_json
 from simulator.rules.keys import differences, standing
 from simulator.rules.model import Rules
-from simulator.rules.printing import rules_file
+from simulator.rules.printing import rules_file, steps_table_markdown
 
 PROJECT = Path(__file__).parents[3]
 TRIBUTE = PROJECT / "seeds" / "editions" / "tribute.toml"
@@ -169,6 +179,13 @@ def test_an_assumption_that_the_edition_outdates_is_no_longer_listed():
 
     gone = listed({}) - listed({"cards.steal_meat.do": "you gain 1 meat"})
     assert gone == {"Steal meat needs a target with meat."}
+
+
+def test_the_manual_has_every_word_of_the_language():
+    manual = (PROJECT / "docs" / "editions.md").read_text("utf-8")
+    assert steps_table_markdown() in manual
+    for word in [*Quantity, *list(Target)[1:], *(when for when in When if when != When.SPUN)]:
+        assert re.search(f'`"?{word.key.replace("_", "[_ ]")}"?`', manual), word
 
 
 PIECES = re.findall(r"\w+|\W", TRIBUTE.read_text("utf-8").partition("line.\n")[2])

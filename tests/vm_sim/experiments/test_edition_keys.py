@@ -38,6 +38,14 @@ def test_diff_and_set():
     assert (row.before, row.after) == (2, 9)
 
 
+def test_diff_tells_an_edition_in_words():
+    assert vm_sim.diff(against=TRIBUTE, **SMALL).findings[:2] == [
+        "Changed: Nobody may hold more than 4 cards. The “Current” cards leave the deck.",
+        "New card: “Tribute” (3 copies). Among the opponents with at least 1 Berry, pick the one "
+        "who is furthest ahead. Steal 3 Berrys from that opponent.",
+    ]
+
+
 def test_sensitivity_takes_a_table_as_a_group():
     result = vm_sim.sensitivity("house.gift", metric="berrys_left", rules=GIFT, **SMALL)
     table = result.tables["sensitivity"]

@@ -1,0 +1,167 @@
+"""Rule keys as a rulebook's sentences: what an edition changes, and what is assumed."""
+
+from collections.abc import Iterator
+from itertools import groupby
+from typing import Any, NamedTuple
+
+from simulator.rules.edition import effects_of
+from simulator.rules.effect_tables import CARDS, FACES, GROUPS, WEIGHED, Group
+from simulator.rules.effects import Effect
+from simulator.rules.keys import KEYS, TO_WIN, is_assumed, keys_of, value_of
+from simulator.rules.model import Rules
+from simulator.rules.wording.catalogue import ENGLISH, Catalogue, sentence
+from simulator.rules.wording.effect_texts import effect_name, effect_text
+
+# While these keep their defaults they are no rule that a player would be told.
+UNSAID = ("hand_limit", TO_WIN, "limits.actions")
+# What is assumed of these sections is said as one list.
+LISTED = ("islands", "deck", "wheel", "clock")
+CARD_OF = {"rewards.theft": "steal_berrys", "rewards.voucher": "voucher"}
+
+
+class Piece(NamedTuple):
+    """A card, a face or a house rule that is new or rewritten."""
+
+    group: str
+    kind: str  # such as "New card"
+    name: str
+    text: str
+    how_many: str  # such as "3 copies"; nothing for a house rule
+
+    def in_one_line(self, say: Catalogue) -> str:
+        name = say.quoted(self.name) + f" ({self.how_many})" * bool(self.how_many)
+        return say("piece.line", kind=self.kind, name=name, text=self.text)
+
+
+class Changes(NamedTuple):
+    sentences: list[str]
+    pieces: list[Piece]
+
+
+def changes_in_words(before: Rules, after: Rules, say: Catalogue = ENGLISH) -> Changes:
+    changed = [key for key in KEYS if value_of(before, key) != value_of(after, key)]
+    changed.sort(key=lambda key: key == "time_up")  # It speaks of the last round, so it follows it.
+    said = [_key_change(before, after, key, say) for key in changed if _is_told(key, after)]
+    pieces = []
+    for group in GROUPS.values():
+        was, now = (_in_play(rules, group) for rules in (before, after))
+        if gone := [say.quoted(effect_name(was[id], group, say)) for id in was if id not in now]:
+            said.append(say(f"change.{group.name}.removed", name=say.listed(gone), n=len(gone)))
+        for id, new in now.items():
+            if id not in was or _is_rewritten(was[id], new):
+                pieces.append(_piece(was.get(id), new, after, group, say))
+            else:
+                said += _small_changes(was[id], new, (before, after), group, say)
+    return Changes([*map(sentence, said)], pieces)
+
+
+def _is_told(key: str, rules: Rules) -> bool:
+    """Copies and weights are told with their effects, and so is a card that is not as printed."""
+    if key in CARD_OF:
+        card = _in_play(rules, CARDS).get(CARD_OF[key])
+        return card is not None and not card.designed
+    return key.partition(".")[0] not in WEIGHED
+
+
+def assumed_in_words(rules: Rules, say: Catalogue = ENGLISH) -> Iterator[str]:
+    """The keys that nobody vouches for, the ending first."""
+    keys = [key for key in keys_of(rules) if is_assumed(rules, key)]
+    keys = [key for key in keys if key not in UNSAID or value_of(rules, key) != KEYS[key].default]
+    keys.sort(key=lambda key: key != "ending")
+    for section, members in groupby(keys, lambda key: key.partition(".")[0]):
+        if section in LISTED:
+            items = (_item(rules, key, say) for key in members)
+            yield sentence(say(f"lists.{section}", items=say.listed(items)))
+        else:
+            yield " ".join(sentence(rule_in_words(rules, key, say)) for key in members)
+
+
+def rule_in_words(rules: Rules, key: str, say: Catalogue = ENGLISH) -> str:
+    """A sentence without its capital and its full stop."""
+    value: Any = value_of(rules, key)
+    crew = {"crew": rules.crew.to_win}
+    # Words, switches and some numbers have a sentence for each value.
+    special = f"keys.{key}.{str(value if value != [] else 0).lower().replace('-', '_')}"
+    if special in say:
+        return say(special, **crew)
+    return say(f"keys.{key}.is", n=_number(key, value, say), **crew)
+
+
+def _number(key: str, value: Any, say: Catalogue) -> Any:
+    if key == "board.places":
+        return ", ".join(say("grammar.cell", x=x + 1, y=y + 1) for x, y in value)
+    if isinstance(value, list):
+        return say.listed(map(say.number, value))
+    if key == "launch.falloff":
+        return round(value * 100, 6)
+    return say.percent(value) if key in ("launch.chance", "launch.floor") else value
+
+
+def _key_change(before: Rules, after: Rules, key: str, say: Catalogue) -> str:
+    now, old = rule_in_words(after, key, say), value_of(before, key)
+    has_own_words = any(f"keys.{key}.{value_of(rules, key)}" in say for rules in (before, after))
+    was_no_limit = key.startswith("limits.") and old == KEYS[key].default
+    if KEYS[key].kind not in (int, float, tuple) or has_own_words or was_no_limit:
+        return now
+    return say("change.instead", now=now, old=_number(key, old, say))
+
+
+def _item(rules: Rules, key: str, say: Catalogue) -> str:
+    section, _, id = key.partition(".")
+    if section not in WEIGHED:
+        return say(f"keys.{key}.item", n=value_of(rules, key))
+    group = WEIGHED[section]
+    effect = _by_id(rules, group)[id]
+    name = say.quoted(effect_name(effect, group, say))
+    return say(f"lists.{group.name}_item", name=name, n=_how_often(effect, rules, group, say))
+
+
+def _by_id(rules: Rules, group: Group) -> dict[str, Effect]:
+    return {effect.id: effect for effect in getattr(effects_of(rules), group.name)}
+
+
+def _in_play(rules: Rules, group: Group) -> dict[str, Effect]:
+    effects = _by_id(rules, group).items()
+    return {id: effect for id, effect in effects if effect.weight or not group.weights}
+
+
+def _is_rewritten(old: Effect, new: Effect) -> bool:
+    """A printed effect that only follows a changed key, such as a reward, is told by that key."""
+    return (old.designed or new.designed) and effect_text(old) != effect_text(new)
+
+
+def _how_often(effect: Effect, rules: Rules, group: Group, say: Catalogue) -> int | str:
+    if group is not FACES:
+        return int(effect.weight)
+    share = effect.weight / sum(face.weight for face in effects_of(rules).faces)
+    return say.percent(share, 0 if share > 0.02 else 1)
+
+
+def _piece(old: Effect | None, new: Effect, rules: Rules, group: Group, say: Catalogue) -> Piece:
+    kind = say(f"piece.{group.name}.new")
+    name = effect_name(new, group, say)
+    if old:
+        former = effect_name(old, group, say)
+        state = "rewritten" if former == name else "replaces"
+        kind = say(f"piece.{group.name}.{state}", name=say.quoted(former))
+    often = _how_often(new, rules, group, say)
+    how_many = say(f"piece.{group.name}.how_many", n=often) if group.weights else ""
+    is_mirror = group is CARDS and new.id == "mirror"
+    text = say("piece.mirror") if is_mirror else effect_text(new, say)
+    return Piece(group.name, kind, name, text, how_many)
+
+
+def _small_changes(
+    old: Effect, new: Effect, sides: tuple[Rules, Rules], group: Group, say: Catalogue
+) -> Iterator[str]:
+    """To an effect whose text stays: it gets another name, or comes up more or less."""
+    name = say.quoted(effect_name(old, group, say))
+    if (new_name := say.quoted(effect_name(new, group, say))) != name:
+        yield say(f"change.{group.name}.renamed", name=name, new=new_name)
+    if new.weight != old.weight:
+        was, now = (
+            _how_often(e, rules, group, say) for e, rules in zip((old, new), sides, strict=True)
+        )
+        yield say(
+            "change.instead", now=say(f"change.{group.name}.is", name=new_name, n=now), old=was
+        )
