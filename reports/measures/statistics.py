@@ -72,6 +72,13 @@ def wilson(successes: int, trials: int, confidence: float = CONFIDENCE) -> Estim
     return _wilson(rate, trials, -NormalDist().inv_cdf((1 - confidence) / 2))
 
 
+def rate_in(
+    played: Played, successes: int, trials: int, confidence: float = CONFIDENCE
+) -> Estimate:
+    """Wilson's interval for a count in an arm, which may have stopped early."""
+    return wilson(successes, trials, 1 - (1 - confidence) * played.error_share)
+
+
 def _wilson(rate: float, trials: float, z: float) -> Estimate:
     pull = z * z / trials
     centre = (rate + pull / 2) / (1 + pull)
@@ -96,10 +103,10 @@ def bot_win_rate(played: Played, entrant: int, confidence: float = CONFIDENCE) -
         if not rate.high > games / seats:
             return rate
         # So near the most that it can win, it is the share of its games that has a fair interval.
-        found = Spread(np.array(wins / games), found.error * seats / games, found.batches)
+        found = found._replace(value=np.array(wins / games), error=found.error * seats / games)
         won = _as_rate(found, played.deals, confidence)
     else:
-        won = wilson(wins, games, confidence)
+        won = rate_in(played, wins, games, confidence)
     return won.scaled(games / seats)._replace(value=wins / seats)
 
 
@@ -109,17 +116,24 @@ class Spread(NamedTuple):
     value: Values
     error: Values  # the standard error
     batches: int
+    error_share: float = 1.0  # see `Played`
+
+    def at(self, place: int) -> "Spread":
+        """One of an array of figures."""
+        return self._replace(value=self.value[place], error=self.error[place])
 
     def reach(self, tail: float) -> Values:
         """How far the truth may lie on one side, but for a chance of `tail`."""
         enough = self.batches >= FEWEST_DEALS
-        return self.error * (student_t(tail, self.batches - 1) if enough else nan)
+        return self.error * (
+            student_t(tail * self.error_share, self.batches - 1) if enough else nan
+        )
 
     def wary_reach(self, tail: float, one_deal: float) -> Values:
         """The jackknife cannot see what never happened in the sample. So this also allows for the
         few deals of another kind that luck could have left out, each worth `one_deal`.
         """
-        return np.maximum(self.reach(tail), -log(tail) * one_deal)
+        return np.maximum(self.reach(tail), -log(tail * self.error_share) * one_deal)
 
     def ends(self, confidence: float = CONFIDENCE) -> tuple[Values, Values]:
         reach = self.reach((1 - confidence) / 2)
@@ -136,7 +150,7 @@ def spread(formula: Callable[..., Values], *arms: Played) -> Spread:
         samples = np.asarray(formula(*(Samples(arm, used) for arm in arms)), np.float64)
         error = np.sqrt((len(used) - 1) * (samples[1:] - samples[0]).var(axis=0))
     fewest = min(int(np.count_nonzero(arm.tallies["games"])) for arm in arms)
-    return Spread(samples[0], error, fewest)
+    return Spread(samples[0], error, fewest, min(arm.error_share for arm in arms))
 
 
 def jackknife(
@@ -171,7 +185,7 @@ def loss_of_lone_bot(
 ) -> Estimate:
     """The win rate that a handicap costs its player, paired by deal."""
     found = spread(lambda free, bound: lone_wins(free) - lone_wins(bound), control, handicapped)
-    return wary_interval(found, 1 / control.games, confidence).within(-1, 1)
+    return wary_interval(found, 1 / min(control.games, handicapped.games), confidence).within(-1, 1)
 
 
 def jackknife_rate(
@@ -185,9 +199,10 @@ def _as_rate(found: Spread, deals: int, confidence: float) -> Estimate:
     rate, error = float(found.value), float(found.error)
     if found.batches < FEWEST_DEALS or not isfinite(error):
         return Estimate(rate)
+    tail = (1 - confidence) / 2 * found.error_share
     if not 0 < rate < 1 or not error:
-        return _wilson(rate, deals, -NormalDist().inv_cdf((1 - confidence) / 2))
-    t = student_t((1 - confidence) / 2, found.batches - 1)
+        return _wilson(rate, deals, -NormalDist().inv_cdf(tail))
+    t = student_t(tail, found.batches - 1)
     return _wilson(rate, rate * (1 - rate) / error**2, t)
 
 
@@ -197,7 +212,7 @@ def measure(metric: Metric, played: Played, confidence: float = CONFIDENCE) -> E
         return Estimate(float(found.value.max()))
     if metric.bounds == RATE and not found.value.ndim:
         return _as_rate(found, _deals_behind(metric, played), confidence)
-    gaps = Spread(found.value.reshape(-1, 1), found.error.reshape(-1, 1), found.batches)
+    gaps = found._replace(value=found.value.reshape(-1, 1), error=found.error.reshape(-1, 1))
     if metric.bounds == EDGE:
         edge = _gap_between_largest(gaps, confidence, _one_deal(metric, played))
         return edge.within(*_possible_edges(played))

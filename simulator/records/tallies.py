@@ -70,6 +70,8 @@ class Played:
     seed: int
     deals: int
     tallies: Tallies
+    # Of an interval's chance of error: under 1 if play could have stopped at another count.
+    error_share: float = 1.0
 
     @property
     def games(self) -> int:

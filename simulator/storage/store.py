@@ -36,6 +36,8 @@ CREATE TABLE results (name TEXT, seed TEXT, deals INTEGER, arm BLOB, tallies BLO
 CREATE TABLE finished (games INTEGER, notes TEXT);
 COMMIT;
 """
+# A store of format 1 lacks it, until it is resumed.
+LOOKS = "CREATE TABLE IF NOT EXISTS looks (name TEXT, error_share REAL)"
 BUSY_SECONDS = 20
 DAMAGE_CODES = (sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
@@ -117,6 +119,10 @@ class Store:
             self._db.execute("DELETE FROM finished")
             self._db.executemany("INSERT INTO results VALUES (?, ?, ?, ?, ?)", rows)
             self._db.execute("INSERT INTO finished VALUES (?, ?)", finished)
+            self._db.execute(LOOKS)
+            self._db.execute("DELETE FROM looks")
+            shares = ((_text(name), each.error_share) for name, each in record.arms.items())
+            self._db.executemany("INSERT INTO looks VALUES (?, ?)", shares)
             self.commit()
 
     def record(self, settings: Settings) -> Record | None:
@@ -130,6 +136,9 @@ class Store:
                 name: Played(unpack_arm(arm, self._sources), int(seed), deals, unpack_tallies(data))
                 for name, seed, deals, arm, data in rows
             }
+            if self._db.execute("SELECT 1 FROM sqlite_master WHERE name = 'looks'").fetchone():
+                for name, share in self._db.execute("SELECT * FROM looks"):
+                    arms[name] = replace(arms[name], error_share=share)
             outcome = outcome_from_json(settings.command, json.loads(finished[1]))
             return Record(replace(settings, games=finished[0]), arms, outcome)
 

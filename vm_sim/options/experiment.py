@@ -78,6 +78,8 @@ class Experiment(Generic[OptionsT]):
     default_bots: Callable[[Rules], Sequence[str]] = competent_bot
     lineup: Lineup = Lineup.SEATS
     options: Mapping[str, Option] = field(default_factory=dict)
+    # Without --games, `Settings.games` then stays None, and the plan decides when to stop.
+    stops_early: bool = False
 
 
 def users_lineup_arm(name: str, rules: Rules, settings: Settings) -> Arm:

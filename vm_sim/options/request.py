@@ -116,7 +116,7 @@ def new_settings(
     )
     if not apart and len(settings.bots) == 1:
         persons_of(settings, settings.rules.players)  # refuses a wrong count
-    if request.games is not None:
+    if request.games is not None or experiment.stops_early:
         return settings
     default = experiment.default_games
     return replace(settings, games=default(settings) if callable(default) else default)

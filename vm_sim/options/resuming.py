@@ -16,6 +16,7 @@ from simulator.rules.files import rules_to_json
 from simulator.storage.folder import RUN, Folder
 from strategies.loading.entrants import has_changed
 from vm_sim.options.experiment import Experiment, Request
+from vm_sim.options.parsing import MAX_GAMES
 from vm_sim.options.request import as_stored, given_options, read_request
 from vm_sim.options.shared import Shared, dashed
 
@@ -49,7 +50,7 @@ def resumed_settings(
                 "Use the version of vm-sim that began the run, or start a new one."
             )
         bots = with_live_code(stored.bots, bots)
-        return replace(stored, games=_games(request.games, stored, folder), bots=bots)
+        return replace(stored, games=_games(experiment, request.games, stored, folder), bots=bots)
     except InputError as error:
         raise InputError(f"Cannot resume {folder.shown}: {error}") from None
 
@@ -120,13 +121,15 @@ def _refuse_edited_files(bots: Iterable[Entrant]) -> None:
             )
 
 
-def _games(games: int | None, stored: Settings, folder: Folder) -> int | None:
+def _games(
+    experiment: Experiment[Any], games: int | None, stored: Settings, folder: Folder
+) -> int | None:
     if games is None:
         return stored.games
-    if stored.games is None:
+    if stored.games is None and not experiment.stops_early:
         raise InputError(f"the run was begun without --games. {FIX}")
     with closing(folder.store()) as store:
-        least = min(stored.games, store.most_games())
+        least = min(stored.games or MAX_GAMES, store.most_games())
     if games < least:
         raise InputError(f"--games cannot shrink a run to {games:,}. Ask for {least:,} or more.")
     return games

@@ -12,7 +12,7 @@ from reports.charts.plots import heatmap
 from reports.commands.audit.checks import Check, judged, worst
 from reports.commands.audit.question import Answer, Evidence, Question
 from reports.commands.audit.showing import AT_ONCE, table
-from reports.measures.statistics import Estimate, all_at_once, spread, wary_interval, wilson
+from reports.measures.statistics import Estimate, all_at_once, rate_in, spread, wary_interval
 from reports.measures.tally_names import card_names
 from reports.measures.totals import Values, ratio, total
 from reports.measures.units import PER_GAME, Unit
@@ -104,7 +104,7 @@ def _per_game(played: Played, tally: str, confidence: float) -> Estimate:
         return wary_interval(found, 1 / played.games, confidence).within(0, inf)
     # Cards are not tallied by batch, so only a count of none has an interval.
     plays = total(played, tally)
-    return Estimate(plays / played.games) if plays else wilson(0, played.games, confidence)
+    return Estimate(plays / played.games) if plays else rate_in(played, 0, played.games, confidence)
 
 
 def _draw(ax: Axes, shares: Values) -> None:

@@ -10,7 +10,6 @@ from reports.commands.audit.question import Answer, Evidence, Question
 from reports.commands.audit.showing import AT_ONCE, NOT_MEASURED, dots, table
 from reports.measures.statistics import (
     Estimate,
-    Spread,
     all_at_once,
     loss_of_lone_bot,
     spread,
@@ -83,7 +82,7 @@ def _judge(evidence: Evidence, blanks: Mapping[str, Played]) -> tuple[dict[str, 
     for place, card in enumerate(blanks):
         share = UNKNOWN
         if is_known:
-            own = Spread(found.value[place], found.error[place], found.batches)
+            own = found.at(place)
             share = wary_interval(own, 1 / control.games / drawn[place] / mean.value, confidence)
         figure = f"{capital(card)} per copy, against the deck's mean"
         pair = [

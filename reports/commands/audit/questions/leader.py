@@ -19,9 +19,9 @@ from reports.measures.statistics import (
     Estimate,
     jackknife_rate,
     measure,
+    rate_in,
     spread,
     wary_interval,
-    wilson,
 )
 from reports.measures.totals import Samples, Values, ratio, total
 from reports.measures.units import PER_GAME, PERCENT, TIMES
@@ -51,7 +51,7 @@ def _leader_wins(played: Played) -> dict[int, Estimate]:
         for name in ("games", "led", "leader_wins")
     )
     return {
-        done + 1: wilson(wins[done], led[done])
+        done + 1: rate_in(played, wins[done], led[done])
         for done in range(len(games))
         if led[done] >= FEWEST_DEALS and games[done] >= LEAST_SHARE_PLAYING * games[0]
     }

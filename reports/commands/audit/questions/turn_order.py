@@ -3,7 +3,7 @@
 from reports.commands.audit.checks import Check, flagged_faults, metric_check, worst
 from reports.commands.audit.question import Answer, Evidence, Question
 from reports.commands.audit.showing import checks_table, dots
-from reports.measures.statistics import wilson
+from reports.measures.statistics import rate_in
 from reports.measures.totals import fair_share
 from reports.measures.units import GAP, PERCENT
 from reports.wording.words import beside_a_fair_share
@@ -36,7 +36,7 @@ def answer(evidence: Evidence) -> Answer:
         "turn_order",
         check.title(sentence, "Wins by seat and age"),
         evidence.footer(played, key=key),
-        {label: wilson(won, played.games) for label, won in wins.items()},
+        {label: rate_in(played, won, played.games) for label, won in wins.items()},
         PERCENT,
         "Win rate, %",
         reference=fair,

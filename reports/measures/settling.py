@@ -1,0 +1,40 @@
+"""Whether more games could still change what a designer is told. Light to import."""
+
+from collections.abc import Iterable
+from math import isnan
+
+from reports.measures.judging import lengths_mislead
+from reports.measures.metrics import Metric
+from reports.measures.statistics import CONFIDENCE, Estimate, difference
+from simulator.records.tallies import Played
+
+# An interval that reaches no further than this share of the least noticeable difference, on each
+# side, is narrow enough. If it still lies across a line, the figure is as good as on that line.
+NARROW = 0.1
+
+
+def is_narrow(estimate: Estimate, noticeable: float, share: float = NARROW) -> bool:
+    return estimate.high - estimate.low <= 2 * share * noticeable
+
+
+def is_settled(estimate: Estimate, lines: Iterable[float], noticeable: float) -> bool:
+    """Whether it is clear of every line at which a verdict changes, or else narrow enough."""
+    if not estimate.has_interval:
+        return isnan(estimate.value)
+    is_clear = not any(estimate.low <= line <= estimate.high for line in lines)
+    return is_clear or is_narrow(estimate, noticeable)
+
+
+def is_beyond_judging(metric: Metric, *arms: Played) -> bool:
+    """No number of games mends a figure that unfinished ones distort."""
+    return metric.of_finished and any(map(lengths_mislead, arms))
+
+
+def change_is_settled(
+    metric: Metric, before: Played, after: Played, confidence: float = CONFIDENCE
+) -> bool:
+    """Whether it is known if players would notice."""
+    if is_beyond_judging(metric, before, after):
+        return True
+    change = difference(metric, before, after, confidence)
+    return is_settled(change, (-metric.matters, metric.matters), metric.matters)
