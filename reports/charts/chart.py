@@ -5,20 +5,20 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from io import BytesIO
 from typing import TYPE_CHECKING
 
+from reports.charts.fonts import fonts_in_use
 from reports.charts.style import SOFT, style
 from reports.charts.text import fitted
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
-    from matplotlib.figure import Figure
+
+    from reports.charts.figure import ChartFigure
 
 # Sizes are in inches, and type in points.
 WIDTH = 7.0
 MARGIN = 0.12
-DOTS_PER_INCH = 150
 TITLE_SIZE, FOOTER_SIZE = 13, 9
 LINE_SPACING = 1.3
 
@@ -34,10 +34,12 @@ class Chart:
     heights: Sequence[float | Callable[[], float]] = (3.4,)
     width: float = WIDTH
 
-    def figure(self) -> Figure:
+    def figure(self) -> ChartFigure:
         """A new figure, unknown to pyplot."""
         from matplotlib.backends.backend_agg import FigureCanvasAgg
-        from matplotlib.figure import Figure
+        from matplotlib.text import Text
+
+        from reports.charts.figure import ChartFigure
 
         room = self.width - 2 * MARGIN
         with style():
@@ -47,7 +49,7 @@ class Chart:
             heights = [height() if callable(height) else height for height in self.heights]
             body = sum(heights)
             height = top + body + bottom
-            figure = Figure((self.width, height))
+            figure = ChartFigure((self.width, height))
             FigureCanvasAgg(figure)
             left = MARGIN / self.width
             figure.set_layout_engine(
@@ -60,14 +62,13 @@ class Chart:
             top_edge = 1 - MARGIN / height
             figure.text(left, top_edge, title, size=TITLE_SIZE, weight="bold", va="top")
             figure.text(left, MARGIN / height, footer, size=FOOTER_SIZE, color=SOFT, va="bottom")
+            for text in figure.findobj(Text):  # Drawing may have found that a name needs a font.
+                text.set_fontfamily(fonts_in_use())
         return figure
 
     @cached_property
     def png(self) -> bytes:
-        content = BytesIO()
-        with style():
-            self.figure().savefig(content, format="png", dpi=DOTS_PER_INCH)
-        return content.getvalue()
+        return self.figure().png()
 
     def _repr_png_(self) -> bytes:
         """A notebook shows the chart itself."""

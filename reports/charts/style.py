@@ -3,7 +3,8 @@
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache
+
+from reports.charts.fonts import fonts_in_use
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
 BLUE, ORANGE, GREEN, VERMILION = "#0072b2", "#e69f00", "#009e73", "#d55e00"
@@ -12,28 +13,6 @@ PALETTE = (BLUE, ORANGE, GREEN, VERMILION, SKY, PURPLE)
 INK, SOFT, FAINT = "#1c2733", "#55616e", "#e4e9ee"
 TEXT_SIZE = 10.5
 
-# DejaVu comes with matplotlib. The rest, where installed, supply the scripts that it lacks.
-FONTS = (
-    "DejaVu Sans",
-    "Noto Sans CJK JP",
-    "Hiragino Sans",
-    "Yu Gothic",
-    "Microsoft YaHei",
-    "Malgun Gothic",
-    "Nirmala UI",
-    "Arial Unicode MS",
-    "WenQuanYi Zen Hei",
-    "Droid Sans Fallback",
-)
-
-
-@cache
-def installed_fonts() -> tuple[str, ...]:
-    from matplotlib.font_manager import fontManager
-
-    installed = set(fontManager.get_font_names())
-    return tuple(font for font in FONTS if font in installed)
-
 
 @contextmanager
 def style() -> Iterator[None]:
@@ -41,7 +20,7 @@ def style() -> Iterator[None]:
     import matplotlib.style
 
     ours = {
-        "font.family": list(installed_fonts()),
+        "font.family": fonts_in_use(),
         "font.size": TEXT_SIZE,
         "text.parse_math": False,  # a "$" in a bot's name is a dollar
         "text.color": INK,

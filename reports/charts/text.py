@@ -1,28 +1,13 @@
 """Fits words, a user's too, into a chart."""
 
-from functools import cache
-
-from reports.charts.style import TEXT_SIZE, installed_fonts
-
-
-@cache
-def _advance(character: str, bold: bool) -> float | None:
-    """The character's width, as a share of the type size. None if no font has it."""
-    from matplotlib.font_manager import FontProperties, findfont, get_font
-
-    for family in installed_fonts():
-        wanted = FontProperties(family=[family], weight="bold" if bold else "normal")
-        font = get_font(findfont(wanted))
-        if font.get_char_index(ord(character)):
-            font.set_size(100, 72)
-            return float(font.load_char(ord(character)).linearHoriAdvance / 65536 / 100)
-    return None
+from reports.charts.fonts import advance
+from reports.charts.style import TEXT_SIZE
 
 
 def drawable(text: str) -> str:
     """A character that no font has is written as its code, since empty boxes all look alike."""
     return "".join(
-        c if c.isprintable() and _advance(c, False) is not None else ascii(c)[1:-1] for c in text
+        c if c.isprintable() and advance(c, False) is not None else ascii(c)[1:-1] for c in text
     )
 
 
@@ -32,7 +17,7 @@ def fitted(text: str, inches: float, size: float = TEXT_SIZE, bold: bool = False
         return "\n".join(fitted(line, inches, size, bold) for line in text.split("\n"))
 
     def fits(line: str) -> bool:
-        return sum(_advance(c, bold) or 1 for c in line) * size / 72 <= inches * 0.97
+        return sum(advance(c, bold) or 1 for c in line) * size / 72 <= inches * 0.97
 
     lines: list[str] = []
     for word in drawable(text).split(" "):

@@ -82,6 +82,12 @@ def as_int(value: object, what: str, typed: bool = False) -> int:
     return int(number)
 
 
+def ungrouped(value: object) -> object:
+    """For a count or a seed, which is often large and never a decimal, 100,000 is clear."""
+    is_grouped = isinstance(value, str) and _GROUPED.fullmatch(_tidy(value))
+    return str(value).replace(",", "") if is_grouped else value
+
+
 def as_float(value: object, what: str, typed: bool = False) -> float:
     return float(as_decimal(value, what, typed)) + 0.0  # The sum turns -0.0 into 0.0.
 

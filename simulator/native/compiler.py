@@ -21,6 +21,8 @@ from numba.extending import register_jitable
 from platformdirs import user_cache_path
 
 from simulator import IMPORTED_AT
+from simulator.basics.errors import InputError
+from simulator.basics.locks import has_locks
 from simulator.basics.structs import Fields
 from simulator.native import IGNORED, MARKED, intrinsics
 from simulator.native.fidelity import FaithfulCompiler
@@ -45,21 +47,33 @@ def compile_driver(function: Callable[..., int], workspace: Fields) -> Any:
 
 def compile_cached(function: Callable[..., Any], signature: Any) -> Any:
     """Compile one of our own functions, or load it from the cache. Gives Numba's result."""
+    refuse_disabled_jit()
     with _lock, event.install_listener("numba:compile", _ANNOUNCER):
         _register_marked()
         folder = _cache_folder(function.__module__)
-        if folder is not None:
-            for _ in range(2):
-                try:
-                    with FileLock(folder / "lock"), _caching_in(folder):
-                        return _compile(function, signature, cache=True)
-                except numba.core.errors.NumbaError:
-                    raise
-                except Exception:  # A full disk, or a damaged file that raises anything at all.
-                    for entry in folder.glob("*/*.nb[ic]"):
-                        with contextlib.suppress(OSError):
-                            entry.unlink()
-        return _compile(function, signature, cache=False)
+        if folder is None:
+            return _compile(function, signature, cache=False)
+        lock = FileLock(folder / "lock") if has_locks(folder) else contextlib.nullcontext()
+        try:
+            with lock, _caching_in(folder):
+                return _compile(function, signature, cache=True)
+        except numba.core.errors.NumbaError:
+            raise
+        except Exception:  # A full disk, or a damaged file that raises anything at all.
+            result = _compile(function, signature, cache=False)
+        # Only now is it sure that the fault lay in the cache.
+        for entry in folder.glob(f"*/*.{function.__name__}-*.nb[ic]"):
+            with contextlib.suppress(OSError):
+                entry.unlink()
+        return result
+
+
+def refuse_disabled_jit() -> None:
+    if numba.config.DISABLE_JIT:
+        raise InputError(
+            "NUMBA_DISABLE_JIT is set, and vm-sim cannot play without compiling its game. "
+            "Unset it, or set it to 0, and start again."
+        )
 
 
 def user_function(function: Callable[..., Any]) -> Any:
@@ -124,7 +138,9 @@ def _cache_folder(module: str) -> Path | None:
     Numba itself checks only the compiled function's own file, and no flags.
     """
     sources = sources_of(module, __name__)
-    digest = hashlib.sha256(f"{sys.version} {numba.__version__}".encode())
+    # Code that was built for debugging is slow, and must not be served to a later run.
+    debugging = numba.config.OPT, numba.config.BOUNDSCHECK, numba.config.DEBUGINFO_DEFAULT
+    digest = hashlib.sha256(f"{sys.version} {numba.__version__} {debugging}".encode())
     for source in sources:
         digest.update(source.read_bytes())
     if any(IMPORTED_AT < source.stat().st_mtime <= time.time() for source in sources):

@@ -15,14 +15,13 @@ from typing import Any
 
 import dask
 from distributed import Client, KilledWorker, LocalCluster
-from distributed.client import ClosedClientError
 from distributed.versions import VersionMismatchWarning
 
 from simulator.basics.errors import RunError, VmSimError
 from simulator.engine.bot_interface import Binder
 from simulator.running.addresses import LOCAL
 from simulator.running.pool import Reply, Task
-from simulator.running.remote import edition, errand, packed
+from simulator.running.remote import PYTHON, edition, errand, packed
 
 LOOPBACK = "127.0.0.1"
 CONNECT_SECONDS = 10
@@ -37,7 +36,6 @@ class Cluster:
     def __init__(self, bind: Binder, address: str, local_workers: int) -> None:
         self._bind, self._address = bind, address
         self._package = bind.__module__.partition(".")[0]
-        self._errand = errand(self._package)
         self._under_way: dict[Any, Task] = {}
         self._finished: SimpleQueue[Any] = SimpleQueue()
         self._threads, self._counted_at, self._manned_at = 0, 0.0, time.monotonic()
@@ -53,10 +51,10 @@ class Cluster:
         return 2 * max(self._threads, 1)
 
     def submit(self, task: Task) -> None:
-        parcel = packed(task, self._bind)
+        parcel = errand(self._package, packed(task, self._bind))
         with self._explaining():
             # A key of its own, or Dask would hand back the result of an earlier, equal task.
-            future = self._client.submit(self._errand, parcel, key=f"vm-sim-{uuid.uuid4().hex}")
+            future = self._client.submit(parcel, key=f"vm-sim-{uuid.uuid4().hex}")
             self._under_way[future] = task
             future.add_done_callback(self._finished.put)
 
@@ -121,7 +119,7 @@ class Cluster:
             self._manned_at = time.monotonic()
             while not self._count_workers():
                 time.sleep(0.1)
-            for worker, theirs in self._client.run(self._errand, None).items():
+            for worker, theirs in self._client.run(errand(self._package)).items():
                 if theirs != edition(self._package):
                     raise self._mismatch(f"The worker {worker}", theirs)
 
@@ -144,8 +142,8 @@ class Cluster:
 
     def _mismatch(self, who: str, theirs: str) -> RunError:
         return RunError(
-            f"{who} has {theirs}, but this is {edition(self._package)}. "
-            "Install the same vm-sim on every worker, and restart them."
+            f"{who} has {theirs}, but this is {edition(self._package)} on Python {PYTHON}. "
+            f"Install the same vm-sim on every worker, with Python {PYTHON}, and restart them."
         )
 
     @contextmanager
@@ -159,12 +157,13 @@ class Cluster:
                 "Several workers in a row died while playing the same games. "
                 "See their logs; they may be short of memory."
             ) from None
-        except (OSError, CancelledError, ClosedClientError) as error:
-            raise RunError(
-                f"The scheduler at {self._address} has stopped answering. "
-                "Check that it is running, and that this machine can reach it."
-            ) from error
         except Exception as error:
+            # What a closed client raises depends on Dask's version.
+            if isinstance(error, OSError | CancelledError) or self._client.status != "running":
+                raise RunError(
+                    f"The scheduler at {self._address} has stopped answering. "
+                    "Check that it is running, and that this machine can reach it."
+                ) from error
             raise RunError(
                 f"The cluster at {self._address} failed ({type(error).__name__}: {error}). "
                 "See the logs of its scheduler and workers."

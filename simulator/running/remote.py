@@ -5,7 +5,7 @@ import pickle
 import sys
 import warnings
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +15,24 @@ from simulator.engine.bot_interface import Binder
 from simulator.engine.chunks import get_ready
 from simulator.running.addresses import refuse_live
 from simulator.running.pool import Reply, Task, carry_out
+
+PYTHON = "{}.{}".format(*sys.version_info)
+# It travels as text, and so runs on any worker, even one that joins late. A function would travel
+# either as a name, which needs vm-sim, or as bytecode, which crashes another version of Python.
+ERRAND = """
+import sys
+
+reply = "Python {}.{}".format(*sys.version_info)
+if reply == f"Python {python}":
+    try:
+        from simulator.running import remote
+
+        reply = remote.edition(package)
+    except Exception as error:
+        reply = f"no working vm-sim ({type(error).__name__}: {error})"
+    if task and reply == ours:
+        reply = remote.answer(task)
+"""
 
 
 @cache
@@ -33,23 +51,10 @@ def packed(task: Task, bind: Binder) -> bytes:
     return pickle.dumps((task, bind))
 
 
-def errand(package: str) -> Callable[[bytes | None], Any]:
-    """What a worker runs. It gives a reply; or, with no task or other code, its own edition.
-
-    A nested function travels by value, so it runs even where vm-sim is missing or different.
-    """
-    ours = edition(package)
-
-    def run(task: bytes | None) -> Any:
-        try:
-            from simulator.running import remote
-
-            theirs = remote.edition(package)
-        except Exception as error:
-            return f"no working vm-sim ({type(error).__name__}: {error})"
-        return remote.answer(task) if task and theirs == ours else theirs
-
-    return run
+def errand(package: str, task: bytes | None = None) -> Callable[[], Any]:
+    """What a worker runs. It gives a reply; or, with no task or other code, its own edition."""
+    names = {"source": ERRAND, "package": package, "ours": edition(package), "task": task}
+    return partial(eval, "exec(source, globals()) or reply", names | {"python": PYTHON})
 
 
 def answer(packed_task: bytes) -> Reply:

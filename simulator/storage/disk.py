@@ -1,8 +1,9 @@
 """Writing that is all or nothing, and the messages for when a folder fails."""
 
 import contextlib
+import errno
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from simulator.basics.errors import InputError, RunError
@@ -10,6 +11,9 @@ from simulator.basics.user_files import shown_path
 
 # A file is written under this name first. The folder's lock keeps it to one writer.
 DRAFT = ".vm-sim.draft"
+MAKE_ROOM = "Make room on the disk, or make the folder writable."
+MAKE_WRITABLE = "Make the folder writable."
+CLOSE_IT = "If it is open in a program such as Excel, close it there. If not, make it writable."
 
 
 def write_whole(folder: Path, name: str, content: bytes) -> None:
@@ -28,19 +32,31 @@ def write_whole(folder: Path, name: str, content: bytes) -> None:
                 draft.unlink()
 
 
+def check_removable(folder: Path, names: Iterable[str]) -> None:
+    """So that files are deleted all together, or not at all."""
+    for name in names:
+        path = folder / name
+        with writing_in(folder, name):
+            if os.path.lexists(path):
+                path.rename(path)  # Windows refuses even this while a program holds the file.
+                if not os.access(path.parent, os.W_OK):
+                    raise cannot_write(path, "its folder is read-only", MAKE_WRITABLE)
+
+
 @contextlib.contextmanager
 def writing_in(folder: Path, name: str) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise cannot_write(folder / name, error.strerror or str(error)) from None
+        path, cause = folder / name, error.strerror or str(error)
+        if error.errno not in (errno.EACCES, errno.EPERM, errno.EBUSY, errno.EROFS):
+            raise cannot_write(path, cause) from None
+        may_be_open = os.path.lexists(path) and error.errno != errno.EROFS
+        raise cannot_write(path, cause, CLOSE_IT if may_be_open else MAKE_WRITABLE) from None
 
 
-def cannot_write(path: Path, cause: str) -> RunError:
-    return RunError(
-        f"Cannot write {shown_path(path)}: {cause}. "
-        "Make room on the disk, or make the folder writable."
-    )
+def cannot_write(path: Path, cause: str, fix: str = MAKE_ROOM) -> RunError:
+    return RunError(f"Cannot write {shown_path(path)}: {cause}. {fix}")
 
 
 def damaged(path: Path, cause: object) -> InputError:

@@ -14,10 +14,11 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from simulator.basics.errors import InputError, RunError, VmSimWarning
+from simulator.basics.locks import has_locks
 from simulator.basics.user_files import expanded, shown_path
 from simulator.basics.version import ENGINE_VERSION, FORMAT, VERSION
 from simulator.records.record import Settings
-from simulator.storage.disk import DRAFT, damaged, write_whole, writing_in
+from simulator.storage.disk import DRAFT, check_removable, damaged, write_whole, writing_in
 from simulator.storage.encoding import (
     DAMAGE,
     Json,
@@ -36,6 +37,7 @@ DEFAULT_PARENT = Path("vm-sim-out")
 REPORT_FILE = re.compile(r"((tables|charts)/)?[^/\\:.][^/\\:]*")
 # Rules, bots and the workbook are handed over. Once edited, they are the user's own work.
 EDITABLE = (".toml", ".py", ".xlsx")
+NO_LOCKS = "is on a drive without file locks. Let only one vm-sim use the folder at a time."
 
 
 class Folder:
@@ -105,7 +107,11 @@ class Folder:
         with self._as_bad_out():
             self._create()
             try:
-                lock.acquire()
+                if has_locks(self.path):
+                    lock.acquire()
+                else:
+                    (self.path / LOCK).touch()
+                    warnings.warn(f"{self.shown} {NO_LOCKS}", VmSimWarning, stacklevel=2)
             except Timeout:
                 raise InputError(
                     f"Another vm-sim is using {self.shown}. Let it finish, or use another folder."
@@ -216,7 +222,9 @@ class Folder:
             self._run = run
 
     def _delete(self, files: Iterable[str], parts: Iterable[str] = ()) -> None:
-        for name in [*filter(REPORT_FILE.fullmatch, files), *parts]:
+        names = [*filter(REPORT_FILE.fullmatch, files), *parts]
+        check_removable(self.path, names)
+        for name in names:
             with writing_in(self.path, name):
                 if not self._is_users(name):
                     (self.path / name).unlink(missing_ok=True)

@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from simulator.basics.errors import RunError
+from simulator.basics.locks import has_locks
 from simulator.basics.user_files import shown_path
 from simulator.records.arms import Arm
 from simulator.records.commands import outcome_from_json, outcome_to_json
@@ -55,7 +56,10 @@ class Store:
         self._sources, self._save_sources = dict(sources or {}), save_sources
         is_new = path is None or not path.exists()
         with self._explaining():
-            self._db = sqlite3.connect(self._path, timeout=BUSY_SECONDS)
+            if path and not has_locks(path.parent):
+                self._db = sqlite3.connect(f"{path.absolute().as_uri()}?nolock=1", uri=True)
+            else:
+                self._db = sqlite3.connect(self._path, timeout=BUSY_SECONDS)
             if is_new:
                 self._db.executescript(SCHEMA)
             (health,) = self._db.execute("PRAGMA integrity_check(1)").fetchone()

@@ -56,7 +56,11 @@ def toml_text(entrant: Entrant, folder: Path, heading: str) -> str:
     """A commented file that, saved in `folder`, loads as this entrant."""
     parent = entrant.kind
     if entrant.origin == "file":
-        parent = f"{Path(os.path.relpath(entrant.path, folder)).as_posix()}:{entrant.kind}"
+        try:
+            file = Path(os.path.relpath(entrant.path, folder))
+        except ValueError:  # No relative path leads from one Windows drive to another.
+            file = Path(entrant.path).absolute()
+        parent = f"{file.as_posix()}:{entrant.kind}"
     lines = [f"# {line}".rstrip() for line in heading.splitlines()]
     lines += [f"name = {_quoted(entrant.name)}", f"from = {_quoted(parent)}", "", f"[{SECTION}]"]
     for field in parameters_of(class_of(entrant)):

@@ -52,6 +52,7 @@ def contents(folder):
     return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
+@pytest.mark.versions
 def test_without_out_nothing_is_written_and_a_notebook_has_all_it_needs(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     result = vm_sim.simulate(games="1k", players=3, seed=1)
@@ -116,6 +117,7 @@ def test_an_extended_run_equals_one_played_at_once(tmp_path):
     pd.testing.assert_frame_equal(*rows)
 
 
+@pytest.mark.versions
 def test_kept_games_agree_with_the_tables_and_the_replays(stored):
     rows, result = pd.read_parquet(stored / "games"), vm_sim.report(stored, charts=False)
     finished = rows[rows.winner_seat.notna()]
@@ -192,6 +194,7 @@ def test_an_edit_is_noticed_in_a_file_named_from_the_home_folder(tmp_path, monke
         vm_sim.simulate(out=tmp_path / "run", resume=True)
 
 
+@pytest.mark.versions
 def test_a_live_bot_must_be_given_again(tmp_path):
     vm_sim.simulate(games=20, bots=Meek, out=tmp_path, charts=False)
     with pytest.raises(vm_sim.InputError, match="script or notebook"):
@@ -234,6 +237,7 @@ def test_a_folder_with_other_files_is_refused_untouched(tmp_path):
 
 
 @pytest.mark.parametrize("option", ["resume", "force"])
+@pytest.mark.versions
 def test_two_runs_cannot_share_a_folder(stored, option):
     before = contents(stored)
     with Folder(stored).locked(), pytest.raises(vm_sim.InputError, match="Another vm-sim"):
@@ -252,6 +256,7 @@ def test_report_and_replay_read_their_keywords_as_simulate_does(stored):
         vm_sim.replay(stored, game=0, seed=0)
 
 
+@pytest.mark.versions
 def test_report_rebuilds_the_tables(stored):
     before = tables_in(stored)
     shutil.rmtree(stored / "tables")

@@ -7,7 +7,7 @@ from typing import Self, SupportsIndex, Unpack
 import numpy as np
 
 from simulator.basics.errors import InputError
-from simulator.basics.values import as_int, shown
+from simulator.basics.values import as_int, shown, ungrouped
 from simulator.engine.one_game import OneGame
 from simulator.game.choices import Decision
 from simulator.game.state import View
@@ -34,7 +34,7 @@ def described_arm(shared: Shared) -> tuple[Arm, int]:
 
 
 def game_number(game: object) -> int:
-    number = as_int(game, "game", typed=True)
+    number = as_int(ungrouped(game), "game", typed=True)
     if not 0 <= number < MAX_GAMES:
         raise InputError(f"game counts from 0, and goes up to {MAX_GAMES - 1:,}, not {number:,}.")
     return number

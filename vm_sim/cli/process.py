@@ -1,5 +1,7 @@
 """The command line as a process: its streams, its signals and its exit status."""
 
+import atexit
+import errno
 import io
 import logging
 import os
@@ -9,7 +11,7 @@ import time
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout, suppress
-from typing import NoReturn
+from typing import NoReturn, TextIO
 
 import click
 
@@ -18,6 +20,7 @@ from simulator.basics.errors import InputError, VmSimError, VmSimWarning
 DONE, FAILED, BAD_INPUT, INTERRUPTED = 0, 1, 2, 130
 # A second Ctrl-C so soon would only cut short the saving of what was played.
 SAVING_SECONDS = 2.0
+READER_LEFT = (errno.EPIPE, errno.EINVAL) if sys.platform == "win32" else (errno.EPIPE,)
 
 
 def run_as_process(command: Callable[[], object]) -> NoReturn:
@@ -43,25 +46,40 @@ def run_as_process(command: Callable[[], object]) -> NoReturn:
         with suppress(OSError):
             sys.stdout.flush()
         os._exit(INTERRUPTED)
+    atexit.register(_divert_output)  # The last to be registered runs first.
     sys.exit(status)
 
 
 def say(message: str) -> None:
     """Write a line to standard error."""
     if sys.stderr is not None:
-        with suppress(OSError):
+        try:
             print(message, file=sys.stderr, flush=True)
+        except OSError:
+            _discard(sys.stderr)
 
 
 def emit(text: str) -> None:
-    """Write to standard output. A reader that has left, as `head` does, is no failure."""
+    """Write to standard output. A reader that has left, as `head` does, changes no exit status."""
     try:
         print(text, end="" if text.endswith("\n") else "\n", flush=True)
     except OSError as error:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if isinstance(error, BrokenPipeError):
-            raise click.exceptions.Exit(DONE) from None
-        raise VmSimError(f"Cannot write to standard output: {error.strerror}.") from None
+        _discard(sys.stdout)
+        if error.errno not in READER_LEFT:
+            raise VmSimError(f"Cannot write to standard output: {error.strerror}.") from None
+
+
+def _discard(stream: TextIO) -> None:
+    """What is left in a broken stream would fail again at exit, and change the status."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
+def _divert_output() -> None:
+    """The answer is complete. What bots and their libraries print at exit is no part of it."""
+    if sys.stdout is not None and sys.stderr is not None:
+        with suppress(OSError, ValueError):
+            sys.stdout.flush()
+            os.dup2(2, 1)
 
 
 @contextmanager
@@ -86,7 +104,9 @@ def _status_of(command: Callable[[], object]) -> int:
     try:
         status = command()
     except click.ClickException as error:
-        error.show()
+        shown = io.StringIO()
+        error.show(shown)
+        say(shown.getvalue().rstrip("\n"))
         return error.exit_code
     except VmSimError as error:
         _explain(f"Error: {error}", error)

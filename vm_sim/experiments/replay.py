@@ -9,7 +9,7 @@ from os import PathLike
 from typing import TYPE_CHECKING, Unpack
 
 from simulator.basics.errors import InputError, VmSimWarning, did_you_mean
-from simulator.basics.values import as_bool, as_int, printable
+from simulator.basics.values import as_bool, as_int, printable, ungrouped
 from simulator.engine.bot_interface import BotError
 from simulator.records.arms import Arm
 from simulator.records.commands.run import ARM
@@ -76,7 +76,7 @@ def find_game(
     """Set up, and not yet started."""
     refuse_unknown(shared, Shared.__annotations__)
     refuse_options(shared, "replay", "resume")
-    number = as_int(game, "--game", typed=True)
+    number = as_int(ungrouped(game), "--game", typed=True)
     if folder is None:
         played, seed, games = _described(arm, shared)
     else:

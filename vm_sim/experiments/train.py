@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Unpack
 from reports.measures.metrics import WINS_ONLY
 from simulator.basics.errors import InputError
 from simulator.basics.user_files import shown_path
-from simulator.basics.values import as_float, as_int, shown
+from simulator.basics.values import as_float, as_int, shown, ungrouped
 from simulator.records.arms import Entrant, one_against
 from simulator.records.commands.train import TrainOutcome, TrainRecord, TrainSettings
 from simulator.records.record import Record
@@ -119,7 +119,7 @@ def _read_vary(given: object, _: Request) -> dict[str, tuple[float, float] | Non
 
 def _count(option: str, least: int, most: int, default: int) -> Option:
     def read(given: object, _: Request) -> int:
-        count = as_int(given, option, typed=True)
+        count = as_int(ungrouped(given), option, typed=True)
         if not least <= count <= most:
             raise InputError(f"{option} must be from {least} to {most:,}, not {count}.")
         return count

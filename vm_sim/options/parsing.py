@@ -16,6 +16,7 @@ from simulator.basics.values import (
     printable,
     refuse_split_numbers,
     shown,
+    ungrouped,
     unquoted,
 )
 from simulator.records.arms import MAX_ENTRANTS
@@ -51,15 +52,15 @@ def parse_games(value: object) -> int:
     if re.fullmatch(r"[0-9][0-9_.,]{0,30} ?[kKmM]", text):
         games = as_decimal(text[:-1], "--games", True, wanted) * MULTIPLES[text[-1].lower()]
     else:
-        as_decimal(value, "--games", True, wanted)  # for its fuller message
-        games = as_int(value, "--games", typed=True)
+        as_decimal(ungrouped(value), "--games", True, wanted)  # for its fuller message
+        games = as_int(ungrouped(value), "--games", typed=True)
     if not 1 <= games <= MAX_GAMES or games != int(games):
         raise InputError(f"--games must be {wanted}, not {shown(value)}.")
     return int(games)
 
 
 def parse_seed(value: object) -> int:
-    seed = as_int(value, "--seed", typed=True)
+    seed = as_int(ungrouped(value), "--seed", typed=True)
     if not 0 <= seed <= MAX_SEED:
         raise InputError(f"--seed must be a whole number from 0 to {MAX_SEED}, not {seed}.")
     if isinstance(value, float) and seed >= 2**53:

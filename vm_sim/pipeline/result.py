@@ -88,11 +88,13 @@ class Result:
             return None
         from reports.output.page import page
 
-        # In a frame, the page's styles and the notebook's leave each other alone.
+        # In a frame, the page's styles and the notebook's leave each other alone. Without a
+        # base of its own, a link to a section would load the notebook into the frame.
+        framed = page(self._report).replace("<head>", '<head><base href="about:srcdoc">', 1)
         return (
             f'<iframe title="{html.escape(self._report.title)}" '
             'style="width: 100%; height: 45em; border: 0; background: white" '
-            f'srcdoc="{html.escape(page(self._report))}"></iframe>'
+            f'srcdoc="{html.escape(framed)}"></iframe>'
         )
 
 

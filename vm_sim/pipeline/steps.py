@@ -103,9 +103,11 @@ def _pool_opener(shared: Shared, settings: Settings) -> Callable[[], "Pool"]:
         cluster = check_cluster(cluster, workers, settings.bots)
 
     def open_pool() -> "Pool":
+        from simulator.native.compiler import refuse_disabled_jit
         from simulator.running.threads import Threads, interruptibly, usable_cores
         from strategies.loading.binding import bind
 
+        refuse_disabled_jit()
         interruptibly(lambda: [bind(bot) for bot in settings.bots if bot.origin != "builtin"])
         if cluster is None:
             return Threads(bind, workers or usable_cores())

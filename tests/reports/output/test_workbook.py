@@ -28,6 +28,7 @@ def report():
     return build_report(run_record(300, changes, [named(name) for name in NAMES], seed=2**64 - 1))
 
 
+@pytest.mark.versions
 def test_each_sheet_equals_its_table(report):
     sheets = pd.read_excel(written(report), sheet_name=None, engine="openpyxl")
     assert list(sheets) == ["Summary", *report.tables]

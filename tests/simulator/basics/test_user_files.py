@@ -121,6 +121,7 @@ def test_entries_are_flat_and_know_their_lines(tmp_path):
         pytest.param("b = " + "9" * 500_000, "too long", id="huge line"),
     ],
 )
+@pytest.mark.versions
 def test_a_fault_names_the_file_the_line_and_the_cause(tmp_path, fault, cause):
     path = saved(tmp_path, f"a.x_y = 1\n\n{fault}\n")
     with pytest.raises(InputError, match=f"ma boîte.toml, line 3: .*{cause}"):

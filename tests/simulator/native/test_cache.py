@@ -40,3 +40,22 @@ def test_an_edit_between_import_and_compiling_leaves_no_old_code_behind(tmp_path
         )
 
     assert [run("low"), run()] == ["5\n", "0\n"]
+
+
+def test_a_damaged_file_is_replaced_and_no_other_is_deleted(tmp_path):
+    (tmp_path / "small.py").write_text("def one(n):\n    return 1\ndef two(n):\n    return 2\n")
+    script = (
+        "import numba, small; from simulator.native.compiler import compile_cached\n"
+        "print(compile_cached(small.{}, numba.int64(numba.int64)).entry_point(0))"
+    )
+
+    def run(name):
+        env = os.environ | {"VM_SIM_CACHE": str(tmp_path / "cache")}
+        line = [sys.executable, "-c", script.format(name)]
+        return subprocess.check_output(line, cwd=tmp_path, env=env, text=True)
+
+    assert [run("one"), run("two")] == ["1\n", "2\n"]
+    damaged, good = sorted(tmp_path.rglob("*.nbi"))
+    damaged.write_text("damaged")
+    assert run("one") == "1\n"
+    assert good.exists() and not damaged.exists()

@@ -34,8 +34,8 @@ class Dask:
         self.address = json.loads(file.read_text())["address"]
         self.client = processes.enter_context(distributed.Client(self.address))
 
-    def start(self, *args, **options):
-        line = [sys.executable, "-P", "-m", "dask", *args, *ON_LOOPBACK]
+    def start(self, *args, python=None, **options):
+        line = [python or sys.executable, "-P", "-m", "dask", *args, *ON_LOOPBACK]
         return self.processes.enter_context(started(line, **QUIET, **options))
 
     def workers(self, count, **options):
@@ -73,6 +73,7 @@ def test_threads_and_a_cluster_that_loses_a_worker_give_the_same_tables(dask, tm
     assert tables_in(out) == tables_in(tmp_path / "1") == tables_in(tmp_path / "2")
 
 
+@pytest.mark.versions
 def test_local_workers_give_the_same_tables_and_rows(tmp_path):
     options = {"games": 2_000, "seed": 3, "workers": 1, "charts": False, "keep_games": True}
     vm_sim.simulate(**options, out=tmp_path / "threads")
@@ -100,6 +101,26 @@ def test_no_workers_and_then_a_worker_with_another_version(dask, monkeypatch, tm
         vm_sim.simulate(cluster=dask.address)
 
 
+def test_a_worker_on_another_python_is_named_even_if_it_joins_late(dask, tmp_path):
+    dask.workers(1)
+    out = tmp_path / "run"
+    line = command_line("--games", "1e12", "--cluster", dask.address, "--out", out, prelude=OFTEN)
+    # OTHER_PYTHON can name a real one, with the same Dask. Otherwise the worker only claims it.
+    real = os.environ.get("OTHER_PYTHON")
+    claim = "import sys; sys.version_info = (3, 99, 0, 'final', 0)\n"
+    preload = {} if real else {"DASK_DISTRIBUTED__WORKER__PRELOAD": repr([claim])}
+    with started(line) as process:
+        wait_until(lambda: games_saved(out), process)
+        args = ["worker", dask.address, "--nthreads=1", "--no-nanny"]
+        stranger = dask.start(*args, python=real, env=os.environ | preload)
+        _, said = process.communicate(timeout=120)
+    assert process.returncode == 1 and "A worker has Python 3." in said
+    with pytest.raises(vm_sim.RunError, match=r"The worker \S+ has Python 3\.\d+, but this is"):
+        vm_sim.simulate(cluster=dask.address)
+    assert stranger.poll() is None
+
+
+@pytest.mark.versions
 def test_a_scheduler_that_dies_ends_the_run_with_one_message(dask, tmp_path):
     dask.workers(1)
     dask.client.close()

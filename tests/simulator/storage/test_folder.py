@@ -1,5 +1,9 @@
 """What a folder does with files that are the user's, and with a start that fails."""
 
+import errno
+import os
+from pathlib import Path
+
 import pytest
 
 import vm_sim
@@ -58,3 +62,47 @@ def test_a_start_that_fails_leaves_no_folder_in_the_way(tmp_path, monkeypatch):
     with pytest.raises(RunError, match="no room"):
         vm_sim.simulate(games=5, out=tmp_path / "new" / "run", **QUICK)
     assert list(tmp_path.iterdir()) == []
+
+
+@pytest.fixture
+def open_in_excel(tmp_path, monkeypatch):
+    """A run, with one table held as Windows holds a file: it cannot be moved or deleted."""
+    vm_sim.simulate(games=5, out=tmp_path, **QUICK)
+
+    def refusing(act):
+        def call(*paths, **options):
+            if tmp_path / "tables/seats.csv" in map(Path, paths):
+                raise PermissionError(errno.EACCES, "It is being used by another process")
+            return act(*paths, **options)
+
+        return call
+
+    for name in ("rename", "replace", "unlink"):
+        monkeypatch.setattr(os, name, refusing(getattr(os, name)))
+    return tmp_path
+
+
+def test_a_table_that_is_open_elsewhere_is_named_and_force_deletes_nothing(open_in_excel):
+    def contents():
+        return {path: path.read_bytes() for path in open_in_excel.rglob("*") if path.is_file()}
+
+    before = contents()
+    with pytest.raises(RunError, match=r"seats\.csv.*Excel, close it") as raised:
+        vm_sim.simulate(games=9, out=open_in_excel, force=True, **QUICK)
+    assert "disk" not in str(raised.value)
+    assert contents() == before
+    with pytest.raises(RunError, match=r"seats\.csv.*Excel, close it"):
+        vm_sim.report(open_in_excel, charts=False)
+
+
+@pytest.mark.parametrize("code", [errno.ENOLCK, errno.ENOSYS, errno.EOPNOTSUPP])
+@pytest.mark.versions
+def test_a_drive_without_locks_gets_a_warning_and_its_run(tmp_path, monkeypatch, code):
+    def no_locks(*_):
+        raise OSError(code, os.strerror(code))
+
+    monkeypatch.setattr(pytest.importorskip("fcntl"), "flock", no_locks)
+    out = tmp_path / "50% of #1?"
+    with pytest.warns(vm_sim.VmSimWarning, match="without file locks"):
+        vm_sim.simulate(games=5, out=out, **QUICK)
+        assert vm_sim.simulate(games=9, out=out, resume=True, charts=False).games == 9

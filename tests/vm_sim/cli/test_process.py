@@ -12,14 +12,18 @@ from tests.vm_sim.processes import command_line, run, started
 from vm_sim.cli import COMMANDS
 
 SLOW_IMPORTS = """
-import atexit, sys
-atexit.register(lambda: print(*{"numba", "pandas", "matplotlib"} & sys.modules.keys(), end=""))
+import atexit, os, sys
+output = os.fdopen(os.dup(1), "w")  # At exit, standard output itself is diverted.
+loaded = lambda: {"numba", "pandas", "matplotlib"} & sys.modules.keys()
+atexit.register(lambda: print(*loaded(), end="", file=output, flush=True))
 """
 CHATTY = """\
-import os
+import atexit, os
 from vm_sim import Bot
 
 print("loading")
+atexit.register(print, "farewell")
+atexit.register(os.write, 1, b"adieu")
 
 class Chatty(Bot):
     def mirror(self, view):
@@ -95,7 +99,8 @@ def test_json_is_alone_on_standard_output_even_if_a_bot_prints(tmp_path):
     assert answer["out"].startswith("vm-sim-out")
     assert (tmp_path / answer["out"] / "tables/seats.csv").exists()
     assert f"Playing 30 games, on seed {answer['seed']}." in done.stderr
-    assert all(word in done.stderr for word in ("loading", "thinking", "aloud", "Warning: "))
+    for word in ("loading", "thinking", "aloud", "farewell", "adieu", "Warning: "):
+        assert word in done.stderr
     assert "\x1b" not in done.stderr
 
 
@@ -132,6 +137,7 @@ def test_a_later_run_says_nothing_of_compiling_even_with_a_new_bot(tmp_path):
     assert later.stderr == "Playing 5 games, on seed 1.\n"
 
 
+@pytest.mark.versions
 def test_a_terminal_gets_a_bar_and_an_old_one_no_crash(tmp_path):
     ours, theirs = pty.openpty()
     line = command_line("--games", "100k", "--workers", 1, "--no-charts", "--out", tmp_path / "é")
@@ -147,9 +153,34 @@ def test_a_terminal_gets_a_bar_and_an_old_one_no_crash(tmp_path):
     assert b" a second, 0:" in screen and screen.isascii()
 
 
-def test_a_closed_pipe_is_no_failure():
+@pytest.mark.parametrize(
+    ("args", "status"),
+    [
+        ("rules", 0),
+        ("rnu", 2),
+        ("audit --strict --only length --threshold minutes.problem=30 --games 300 --no-charts", 1),
+        ("replay --seed 1 --game 0 --bots lost.py", 1),
+    ],
+)
+@pytest.mark.versions
+def test_a_reader_that_leaves_changes_no_status(args, status, tmp_path):
+    (tmp_path / "lost.py").write_text(LOST)
     reading, writing = os.pipe()
     os.close(reading)
-    done = subprocess.run(command_line("rules"), stdout=writing, stderr=subprocess.PIPE)
+    line = command_line(*args.split())
+    alone = subprocess.run(line, stdout=writing, stderr=subprocess.PIPE, cwd=tmp_path)
+    assert alone.returncode == status and b"Broken" not in alone.stderr
+    if status != 1:  # as with 2>&1
+        assert subprocess.run(line, stdout=writing, stderr=writing).returncode == status
     os.close(writing)
-    assert (done.returncode, done.stderr) == (0, b"")
+
+
+def test_numba_switched_off_gets_one_message_and_costs_no_cache_or_run(tmp_path):
+    options = ["--games", 5, "--bots", "baseline", "--no-charts", "--out", tmp_path, "--force"]
+    assert run(*options).returncode == 0
+    stored = (tmp_path / "run.json").read_bytes()
+    refused = run(*options, env=os.environ | {"NUMBA_DISABLE_JIT": "1"})
+    assert refused.returncode == 2 and "Traceback" not in refused.stderr
+    assert "NUMBA_DISABLE_JIT is set" in refused.stderr
+    assert (tmp_path / "run.json").read_bytes() == stored
+    assert "Compiling" not in run(*options).stderr

@@ -135,6 +135,18 @@ def test_an_interrupted_search_resumes_to_the_same_result(tmp_path, monkeypatch)
     assert all(resumed.tables[name].equals(table) for name, table in whole.tables.items())
 
 
+@pytest.mark.versions
+def test_a_bot_on_another_windows_drive_is_saved_with_its_whole_path(folder, tmp_path, monkeypatch):
+    def other_drive(*_):
+        raise ValueError("path is on mount 'C:', start on mount 'D:'")
+
+    with monkeypatch.context() as windows:
+        windows.setattr("os.path.relpath", other_drive)
+        result = train(folder / "puzzle.py", games=20, generations=1, save=tmp_path / "far.toml")
+    saved = vm_sim.list_bots(tmp_path / "far.toml")
+    assert saved["value"].tolist() == values(result)["after"].tolist()
+
+
 def test_save_never_overwrites(tmp_path):
     (file := tmp_path / "mine.toml").write_text("precious")
     with pytest.raises(vm_sim.InputError, match="already exists"):

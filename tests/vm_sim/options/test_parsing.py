@@ -31,6 +31,8 @@ def target(text):
             (parse_games, million, 10**6)
             for million in ("1e6", "1_000_000", "1M", "1000k", "1 000 000", "1,000,000", 1e6, 10**6)
         ],
+        (parse_games, "100,000", 100_000),
+        (parse_seed, "12,345", 12_345),
         (parse_games, "1.5M", 1_500_000),
         (parse_games, "1,1k", 1100),
         (parse_games, "1e12", 10**12),
@@ -95,7 +97,8 @@ def test_varied_values(key, text, expected):
         *[(parse_games, games, "whole number") for games in (0, "-5", 1.5, True, "x", "1.0001k")],
         (parse_games, 10**12 + 1, r"10\^12"),
         (parse_games, "100.000", "could mean 100000 or 100"),
-        (parse_games, "100,000", "could mean 100000 or 100"),
+        (parse_games, "1,500k", "could mean 1500 or 1.5"),
+        (parse_games, "100,5", "whole number"),
         (parse_seed, -1, "from 0"),
         (parse_seed, 2**64, "from 0"),
         (parse_seed, 1e19, "lost digits"),
