@@ -12,17 +12,21 @@ from reports.charts.chart import Chart
 from reports.charts.lengths import overlaid_lengths
 from reports.charts.plots import intervals, rows_height
 from reports.charts.style import BLUE, ORANGE, SOFT
+from reports.contents.opinions import opinions_section
 from reports.contents.report import Report, Section
 from reports.contents.table import Table
 from reports.measures.judging import Answer, matters
 from reports.measures.metrics import Metric
+from reports.measures.opinions import Opinions, opinions_of_change
 from reports.measures.statistics import Estimate, difference, measure
 from reports.measures.units import TENTHS
 from reports.measures.variant_figures import arm_for, metrics_of, without_repeats
 from reports.wording.captions import footer
+from reports.wording.opinions import DEPENDS, one_kind_of_player, range_over, standing, with_others
 from reports.wording.rule_changes import changes_told, in_brief, terse, variant_warnings
 from reports.wording.words import listed
 from simulator.records.commands.diff import DiffRecord
+from simulator.records.commands.opinions import first_opinion, opinions_in
 from simulator.records.commands.rule_variants import AFTER, BEFORE
 from simulator.rules.keys import differences
 
@@ -31,7 +35,7 @@ if TYPE_CHECKING:
 
 COLOURS: dict[Answer, str] = {"yes": BLUE, "undecided": ORANGE, "no": SOFT}
 FAIRNESS = ("first_seat_edge", "youngest_edge")
-MOST_SENTENCES = 5
+MOST_SENTENCES, MOST_DISPUTES = 5, 3
 METHOD = (
     "Both sides play the same deals, so the luck that they share cancels. A difference matters "
     "when its whole interval is larger than the least that players would notice, and is "
@@ -45,6 +49,7 @@ class Change(NamedTuple):
     after: float
     difference: Estimate
     matters: Answer
+    opinions: Opinions | None
 
     @property
     def size(self) -> float:
@@ -59,14 +64,19 @@ class Change(NamedTuple):
             f"a change of {unit.change.with_interval(*self.difference)}"
         )
 
+    @property
+    def depends(self) -> bool:
+        return self.opinions is not None and self.opinions.depends
+
 
 def build(record: DiffRecord) -> Report:
     changes = _changes(record)
     before, after = record.arms[BEFORE], record.arms[AFTER]
     changed = differences(before.arm.rules, after.arm.rules)
     what = in_brief(changed)
-    credit = f"After: {what}.\n{footer(record)}"
-    warnings = variant_warnings(record, metrics_of(record))
+    credit = f"After: {what}.\n{footer(first_opinion(record))}"
+    warnings = [*variant_warnings(record, metrics_of(record)), *one_kind_of_player(record)]
+    opinions = [change.opinions for change in changes if change.opinions]
     if changed.keys() & {"players", "ending"}:
         warnings.append(
             "Games under another player count or ending share little luck, so pairing narrows "
@@ -78,6 +88,7 @@ def build(record: DiffRecord) -> Report:
         [*changes_told(record), *_findings(changes)],
         [
             Section("What changes", [METHOD], [_chart(changes, credit)], [_table(changes)]),
+            *opinions_section(opinions, "Each figure is a change: after less before."),
             Section(
                 "How long it takes",
                 charts=[overlaid_lengths({"Before": before, "After": after}, credit)],
@@ -89,7 +100,8 @@ def build(record: DiffRecord) -> Report:
 
 def _changes(record: DiffRecord) -> list[Change]:
     """Those that matter first. A metric that neither side has, such as a hit rate, is left out."""
-    changes = []
+    changes, by_bot = [], opinions_in(record)
+    each_bots_sides = {bot: (own.arms[BEFORE], own.arms[AFTER]) for bot, own in by_bot.items()}
     for metric in metrics_of(record):
         sides = before_arm, after_arm = [
             arm_for(metric, record.arms, side) for side in (BEFORE, AFTER)
@@ -97,7 +109,10 @@ def _changes(record: DiffRecord) -> list[Change]:
         before, after = (measure(metric, side).value for side in sides)
         if isfinite(before) or isfinite(after):
             found = difference(metric, before_arm, after_arm)
-            changes.append(Change(metric, before, after, found, matters(metric, found, *sides)))
+            has_others = by_bot and not metric.own_arm
+            opinions = opinions_of_change(metric, each_bots_sides) if has_others else None
+            answer = matters(metric, found, *sides)
+            changes.append(Change(metric, before, after, found, answer, opinions))
     return sorted(changes, key=lambda change: (list(COLOURS).index(change.matters), -change.size))
 
 
@@ -114,20 +129,25 @@ def _distinct(changes: Sequence[Change]) -> list[Change]:
 
 def _findings(changes: Sequence[Change]) -> list[str]:
     if all(change.difference == (0, 0, 0) for change in changes):
-        return ["Every figure is exactly the same: this change cannot alter these bots' games."]
+        same = "Every figure is exactly the same: this change cannot alter these bots' games."
+        return [same, *_disputed(changes)]
     unpaired = [change.metric.name for change in changes if isnan(change.difference.value)]
     changes = [change for change in _distinct(changes) if change.metric.name not in unpaired]
     large = [change for change in changes if change.matters == "yes"]
-    said = [f"{change}." for change in large[:MOST_SENTENCES]]
+    # The length comes first, as it is what designers ask about most.
+    told = sorted(large, key=lambda change: change.metric.name != "minutes")[:MOST_SENTENCES]
+    said = [f"{change}.{with_others(change.opinions)}" for change in told]
     if not unpaired and not any(change.difference.value for change in changes):
         said.append("No figure moved in these games, but the change could still alter a rare one.")
-    if rest := large[MOST_SENTENCES:]:
+    if rest := [change for change in large if change not in told]:
         said.append(f"Also enough to notice: {listed(c.metric.name for c in rest)}.")
-    said += [
-        f"{change}: too small to notice."
-        for change in changes
-        if change.metric.name in FAIRNESS and change.matters == "no"
-    ]
+    for change in changes:
+        ending = ": too small to notice." if change.matters == "no" else "."
+        if change.metric.name == "minutes" and change.opinions and change not in told:
+            told.append(change)
+            said.append(f"{change}{ending}{with_others(change.opinions)}")
+        elif change.metric.name in FAIRNESS and change.matters == "no":
+            said.append(f"{change}{ending}")
     if unpaired:
         said.append(f"Not compared, as one side has nothing to measure: {listed(unpaired)}.")
     if open_ := [change.metric.name for change in changes if change.matters == "undecided"]:
@@ -136,16 +156,31 @@ def _findings(changes: Sequence[Change]) -> list[str]:
         said.append(
             f"No {'other ' * bool(large or unpaired)}figure moves enough to notice at the table."
         )
+    return [*said, *_disputed([change for change in changes if change not in told])]
+
+
+def _disputed(changes: Sequence[Change]) -> list[str]:
+    disputed = [change for change in _distinct(changes) if change.depends]
+    said = [
+        f"{change.metric.label} changes by {range_over(change.opinions)}, "
+        f"so whether that matters {DEPENDS}."
+        for change in disputed[:MOST_DISPUTES]
+    ]
+    if rest := disputed[MOST_DISPUTES:]:
+        said.append(f"It also {DEPENDS} for {listed(change.metric.name for change in rest)}.")
     return said
 
 
 def _table(changes: Sequence[Change]) -> Table:
     frame = pd.DataFrame(
         [
-            (metric.name, before, after, *found, answer, metric.matters)
-            for metric, before, after, found, answer in changes
+            (metric.name, before, after, *found, answer, metric.matters, standing(opinions))
+            for metric, before, after, found, answer, opinions in changes
         ],
-        columns=["metric", "before", "after", "difference", "low", "high", "matters", "noticeable"],
+        columns=[
+            *("metric", "before", "after", "difference", "low", "high"),
+            *("matters", "noticeable", "opinion"),
+        ],
     )
     levels = [terse(change.metric.unit) for change in changes]
     steps = [terse(change.metric.unit.change) for change in changes]
@@ -156,7 +191,7 @@ def _table(changes: Sequence[Change]) -> Table:
         {"before": levels, "after": levels, "difference": steps, "low": steps},
         "pt stands for percentage points. The file also has each least noticeable difference.",
         headings={"difference": "change"},
-        hidden=("noticeable",),
+        hidden=("noticeable", "opinion"),
         headline=True,
     )
 

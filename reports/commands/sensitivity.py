@@ -13,16 +13,20 @@ import pandas as pd
 from reports.charts.chart import Chart
 from reports.charts.plots import label_rows, rows_height, say_nothing_to_draw
 from reports.charts.style import BLUE, FAINT, INK, ORANGE
+from reports.contents.opinions import opinions_section
 from reports.contents.report import Report, Section
 from reports.contents.table import Table
 from reports.measures.judging import Answer, lengths_mislead, matters
 from reports.measures.metrics import Metric
+from reports.measures.opinions import Opinions, opinions_of_change
 from reports.measures.statistics import Estimate, difference, measure
 from reports.measures.units import counted
 from reports.measures.variant_figures import MAIN_METRICS, arm_for, metrics_of
 from reports.wording.captions import footer
+from reports.wording.opinions import DEPENDS, one_kind_of_player, range_over
 from reports.wording.rule_changes import terse, variant_warnings
-from reports.wording.words import listed
+from reports.wording.words import MOST_NAMED, listed
+from simulator.records.commands.opinions import first_opinion, opinions_in
 from simulator.records.commands.rule_variants import IN_FORCE, written
 from simulator.records.commands.sensitivity import Move, SensitivityRecord
 
@@ -69,15 +73,20 @@ def build(record: SensitivityRecord) -> Report:
     }
     asked = record.settings.options.metric
     shown = [ranked[name] for name in asked or MAIN_METRICS if name in ranked]
-    credit = f"{counted(record.arms[IN_FORCE].games, 'game')} a bar · {footer(record)}"
+    credit = (
+        f"{counted(record.arms[IN_FORCE].games, 'game')} a bar · {footer(first_opinion(record))}"
+    )
     tables = [_leaders(shown), _table([effect for each in ranked.values() for effect in each])]
     sections = [Section("What moves what", [METHOD], [_chart(e, credit) for e in shown], tables)]
-    findings = [_finding(effects) for effects in shown]
+    opinions = [_opinions(record, effects) for effects in shown]
+    findings = [_finding(e) + _second_opinion(e, o) for e, o in zip(shown, opinions, strict=True)]
+    every = [opinion for each in opinions for opinion in each]
+    sections += opinions_section(every, "Each figure is an effect: a key's high less its low.")
     if skipped:
         frame = pd.DataFrame(skipped.items(), columns=["key", "why"])
         sections.append(Section("Keys left alone", tables=[Table("skipped", "Skipped", frame)]))
         findings.append(_skipped(skipped))
-    warnings = variant_warnings(record, metrics)
+    warnings = [*variant_warnings(record, metrics), *one_kind_of_player(record)]
     return Report(record, "Which rules matter most", findings, sections, warnings=warnings)
 
 
@@ -94,6 +103,30 @@ def _effect(record: SensitivityRecord, metric: Metric, move: Move) -> Effect:
         matters(metric, effect, *sides),
         metric.of_finished and any(map(lengths_mislead, sides)),
     )
+
+
+def _opinions(record: SensitivityRecord, effects: Sequence[Effect]) -> list[Opinions]:
+    """In the order of the effects."""
+    by_bot, arms = opinions_in(record), {move.key: move.arms for move in record.outcome.moves}
+    return [
+        opinions_of_change(
+            effect.metric,
+            {bot: (own.arms[low], own.arms[high]) for bot, own in by_bot.items()},
+            where={"key": effect.key},
+        )
+        for effect in effects
+        if by_bot and not effect.metric.own_arm
+        for low, high in [arms[effect.key]]
+    ]
+
+
+def _second_opinion(effects: Sequence[Effect], opinions: Sequence[Opinions]) -> str:
+    by_key, said = {each.where["key"]: each for each in opinions}, ""
+    if (large := _large(effects)) and (figures := range_over(by_key.get(large[0].key))):
+        said += f" By who plays, {large[0].key} moves it by {figures}."
+    if keys := [key for key, each in by_key.items() if each.depends]:
+        said += f" For {listed(keys, MOST_NAMED)}, whether it matters {DEPENDS}."
+    return said
 
 
 def _large(effects: Sequence[Effect]) -> list[Effect]:

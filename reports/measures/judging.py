@@ -35,9 +35,14 @@ def too_few(*arms: Played) -> bool:
     return any(finished_games(played) < FEWEST_TO_JUDGE for played in arms)
 
 
+def fit_to_judge(metric: Metric, *arms: Played) -> bool:
+    """Unfinished games distort whatever rests on finished ones."""
+    return not metric.of_finished or not (any(map(lengths_mislead, arms)) or too_few(*arms))
+
+
 def matters(metric: Metric, change: Estimate, *arms: Played) -> Answer:
-    """Whether players would notice. Unfinished games distort whatever rests on finished ones."""
-    if metric.of_finished and (any(map(lengths_mislead, arms)) or too_few(*arms)):
+    """Whether players would notice."""
+    if not fit_to_judge(metric, *arms):
         return "undecided"
     answers: dict[Answer, Answer] = {"yes": "no", "no": "yes", "undecided": "undecided"}
     return answers[inside(change, -metric.matters, metric.matters)]

@@ -5,7 +5,7 @@ from math import ceil
 import numpy as np
 
 from reports.measures.totals import Samples, Values, finished_games, quantile, ratio
-from simulator.records.tallies import DURATION_EDGES, Played
+from simulator.records.tallies import DURATION_EDGES, LONGEST, Played
 from simulator.rules.model import Rules
 
 
@@ -27,7 +27,9 @@ def minutes_within(samples: Samples, share: float) -> Values:
     if rules.flat_clock:
         return quantile(samples["lengths"], share) * rules.seconds_per_turn / 60
     bins = quantile(samples["durations"], share) + 0.5
-    return in_minutes(rules, np.interp(bins, np.arange(len(DURATION_EDGES)), DURATION_EDGES))
+    lengths = np.interp(bins, np.arange(len(DURATION_EDGES)), DURATION_EDGES)
+    # The last bin reaches past the longest game.
+    return in_minutes(rules, lengths - np.fmax(lengths[0] - samples.greatest(LONGEST), 0))
 
 
 def minutes_histogram(played: Played) -> tuple[Values, Values]:

@@ -21,7 +21,7 @@ from reports.measures.units import (
     Unit,
 )
 from simulator.basics.errors import InputError, did_you_mean
-from simulator.records.tallies import Played
+from simulator.records.tallies import LONGEST, Played
 
 # Every interval counts the games, and the finished ones.
 ALWAYS_NEEDED = frozenset({"games", "unfinished"})
@@ -117,7 +117,8 @@ _METRICS = (
     ),
     Metric(
         "minutes_p95", "A long game", MINUTES,
-        "The length that one finished game in twenty exceeds", 4, ("lengths", "durations"),
+        "The length that one finished game in twenty exceeds", 4,
+        ("lengths", "durations", LONGEST),
         lambda samples: minutes_within(samples, 0.95),
         of_finished=True, is_length=True, fewest_games=200,
     ),

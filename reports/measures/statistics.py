@@ -254,7 +254,7 @@ def _batches_apart(metric: Metric, before: Played, after: Played) -> int:
     apart = np.zeros(BATCHES, bool)
     for name in {"turns", *metric.needs} & before.tallies.keys() & after.tallies.keys():
         old, new = before.tallies[name], after.tallies[name]
-        if old.shape == new.shape:  # A histogram's may differ, and then so do the turns.
+        if old.shape == new.shape and len(old) == BATCHES:  # Or else the turns will show it.
             apart |= (old != new).reshape(BATCHES, -1).any(axis=1)
     return int(apart.sum())
 

@@ -28,6 +28,10 @@ class Samples:
         whole = tally.sum(axis=0, keepdims=True)
         return np.concatenate([whole, whole - tally[self._dropped]]).astype(np.float64)
 
+    def greatest(self, name: str) -> float:
+        """Of a tally that holds a record, such as the longest game, and has no batches."""
+        return float(self._tallies[name].max())
+
     @property
     def finished(self) -> Values:
         return self["games"] - self["unfinished"]

@@ -41,6 +41,19 @@ def summary(
     return "\n\n".join("\n".join(line.rstrip() for line in block) for block in blocks if block)
 
 
+def so_far(report: Report, width: int) -> str:
+    """Only the main bot's verdicts or findings, as the whole summary is still to come."""
+    width = min(max(width, NARROWEST), WIDEST)
+    bots = line_up(report.record.settings.bots)
+    lines = _wrap(f"First answer, from {bots} alone. More players are still to be heard.", width)
+    for verdict in report.worst_first:
+        level = verdict.level.upper().ljust(VERDICT_INDENT)
+        lines += _wrap(f"{verdict.question} {verdict.sentence}", width, level)
+    for finding in () if report.verdicts else report.findings:
+        lines += _wrap(finding, width, "- ")
+    return "\n".join(["", *lines, ""])
+
+
 def _verdicts(report: Report, width: int) -> list[str]:
     lines = []
     for verdict in report.worst_first:

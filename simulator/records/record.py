@@ -38,6 +38,7 @@ class Settings(Generic[OptionsT]):
     # As the user listed them: one for each bot or seat, or none.
     ages: tuple[float, ...] = ()
     dexterity: tuple[float, ...] = ()
+    second_opinions: bool = False  # whether other kinds of player join the command's default bot
 
 
 @dataclass(frozen=True)

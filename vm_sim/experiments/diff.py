@@ -9,6 +9,7 @@ from reports.wording.rule_changes import label
 from reports.wording.words import listed
 from simulator.basics.errors import InputError, VmSimWarning
 from simulator.records.commands.diff import DiffSettings
+from simulator.records.commands.opinions import LEVELS
 from simulator.records.commands.rule_variants import AFTER, BEFORE, VariantsOutcome
 from simulator.rules.files import RulesSource, explicit_keys, load_rules
 from simulator.rules.keys import CONFIRMED, EDITION, KEYS, Value, differences
@@ -34,7 +35,8 @@ def diff(
     """Play the same deals before and after a change of rules, and compare every metric.
 
     "Before" is `rules` with `set`. "After" is the same with `against` in place of `rules`, if it
-    is given, and then `change`. The other keywords are those of `simulate`.
+    is given, and then `change`. The other keywords are those of `simulate`. Without `bots`, tables
+    of `child` and of `expert` give second opinions.
 
         vm_sim.diff({"prices.card": 2}, seed=1).tables["changes"]
     """
@@ -78,7 +80,8 @@ def _after(settings: DiffSettings) -> Rules:
 def _plan(settings: DiffSettings) -> Plan:
     sides = {BEFORE: settings.rules, AFTER: _after(settings)}
     metrics, games = chosen_metrics(settings, None, METRICS), settings.games or DEFAULT_GAMES
-    return plan_of_variants(settings, sides, metrics, games, VariantsOutcome(names_of(metrics)))
+    outcome = VariantsOutcome(names_of(metrics))
+    return plan_of_variants(settings, sides, metrics, games, outcome, LEVELS)
 
 
 DIFF = Experiment(
@@ -86,4 +89,5 @@ DIFF = Experiment(
     _plan,
     DEFAULT_GAMES,
     options={"change": Option(_read_change), "against": Option(_read_against)},
+    second_opinions=True,
 )

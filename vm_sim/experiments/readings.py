@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Unpack
 from reports.measures.metrics import WINS_ONLY, Metric
 from reports.measures.variant_figures import most_wins
 from simulator.records.arms import Arm
+from simulator.records.commands.opinions import OTHER_HABITS
 from simulator.records.commands.readings import (
     PICKING,
     Reading,
@@ -26,11 +27,13 @@ from simulator.running.schedules import balanced_table
 from strategies.builtin import STYLE_NAMES
 from strategies.loading.entrants import builtin
 from vm_sim.experiments.key_ranges import low_and_high
+from vm_sim.experiments.opinions import second_opinions
 from vm_sim.experiments.variant_arms import (
     arms_for,
     chosen_metrics,
     names_of,
-    played_by_name,
+    played_in_full,
+    with_later_games,
 )
 from vm_sim.options.experiment import Experiment, Plan
 from vm_sim.options.people import with_people
@@ -117,11 +120,11 @@ def _plan(settings: ReadingsSettings) -> Plan:
         (picking, picking_deals), *rest = sized
         # The best style is picked on other games than it is judged on, so luck cannot flatter it.
         (picked,) = runner.play([picking], picking_deals, stage="picking")
-        arms = played_by_name(runner, [arm for arm, _ in rest], [deals for _, deals in rest])
+        arms = played_in_full(runner, rest)
         outcome = ReadingsOutcome(names_of(metrics), most_wins(picked), readings)
         return Record(settings, arms | {PICKING: picked}, outcome)
 
-    return Plan(sum(deals * arm.games_per_deal for arm, deals in sized), play)
+    return with_later_games(play, sized, second_opinions(settings, sized, OTHER_HABITS))
 
 
 READINGS = Experiment(
@@ -129,4 +132,5 @@ READINGS = Experiment(
     _plan,
     DEFAULT_GAMES,
     options={"threshold": threshold_option(THRESHOLD_NAMES)},
+    second_opinions=True,
 )

@@ -5,6 +5,7 @@ from typing import Unpack
 
 from reports.measures.metrics import Metric
 from simulator.basics.errors import InputError
+from simulator.records.commands.opinions import OTHER_HABITS
 from simulator.records.commands.rule_variants import IN_FORCE, variant_arm
 from simulator.records.commands.sensitivity import (
     Move,
@@ -125,7 +126,7 @@ def _plan(settings: SensitivitySettings) -> Plan:
         for end, arm in zip(move.ends, move.arms, strict=True)
     }
     outcome = SensitivityOutcome(names_of(metrics), moves, skipped)
-    return plan_of_variants(settings, variants, metrics, _games(settings), outcome)
+    return plan_of_variants(settings, variants, metrics, _games(settings), outcome, OTHER_HABITS)
 
 
 SENSITIVITY = Experiment(
@@ -133,4 +134,5 @@ SENSITIVITY = Experiment(
     _plan,
     _games,
     options={"vary": Option(_read_vary), "metric": METRIC_OPTION},
+    second_opinions=True,
 )

@@ -7,6 +7,7 @@ from typing import Unpack
 from reports.measures.metrics import Metric
 from reports.measures.variant_figures import MAIN_METRICS
 from simulator.basics.errors import InputError
+from simulator.records.commands.opinions import OTHER_HABITS
 from simulator.records.commands.rule_variants import VariantsOutcome
 from simulator.records.commands.sweep import SweepSettings
 from simulator.rules.keys import Value
@@ -95,7 +96,8 @@ def _plan(settings: SweepSettings) -> Plan:
     metrics, points = _metrics(settings), settings.options.points
     variants = {name: varied(settings.rules, point) for name, point in points.items()}
     outcome = VariantsOutcome(names_of(metrics))
-    return plan_of_variants(settings, variants, metrics, _games(settings), outcome)
+    opinions = OTHER_HABITS if len(points) <= MOST_POINTS_IN_FULL else ()
+    return plan_of_variants(settings, variants, metrics, _games(settings), outcome, opinions)
 
 
 SWEEP = Experiment(
@@ -106,4 +108,5 @@ SWEEP = Experiment(
         "vary": Option(_read_vary, required="sweep needs --vary, such as --vary players=2..6."),
         "metric": METRIC_OPTION,
     },
+    second_opinions=True,
 )

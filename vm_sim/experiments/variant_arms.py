@@ -1,6 +1,6 @@
 """What the commands that try other rules share: their metrics, their arms and their size."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from typing import TYPE_CHECKING
@@ -19,6 +19,7 @@ from simulator.rules.building import change_rules
 from simulator.rules.keys import Value
 from simulator.rules.model import Rules
 from strategies.loading.entrants import builtin
+from vm_sim.experiments.opinions import EXPERT, Sized, second_opinions
 from vm_sim.options.experiment import Option, Plan, Request, users_lineup_arm
 from vm_sim.options.people import with_people
 
@@ -115,13 +116,37 @@ def plan_of_variants(
     metrics: Sequence[Metric],
     games: int,
     outcome: VariantsOutcome,
+    opinions: Sequence[str] = (),
 ) -> Plan:
-    """Every variant, given by the name of its arm, plays the same deals."""
-    arms = [
-        arm for name, rules in variants.items() for arm in arms_for(name, rules, settings, metrics)
+    """Every variant, given by the name of its arm, plays the same deals.
+
+    `opinions` are the bots that give second opinions, if the settings ask for those.
+    """
+    sized = [
+        (arm, games)
+        for name, rules in variants.items()
+        for arm in arms_for(name, rules, settings, metrics)
     ]
 
-    def play(runner: "Runner") -> VariantsRecord:
-        return Record(settings, played_by_name(runner, arms, games), outcome)
+    def first(runner: "Runner") -> VariantsRecord:
+        return Record(settings, played_in_full(runner, sized), outcome)
 
-    return Plan(len(arms) * games, play)
+    return with_later_games(first, sized, second_opinions(settings, sized, opinions))
+
+
+def played_in_full(runner: "Runner", sized: Sequence[Sized]) -> dict[str, Played]:
+    return played_by_name(runner, [arm for arm, _ in sized], [deals for _, deals in sized])
+
+
+def with_later_games(
+    first: Callable[["Runner"], Record], sized: Sequence[Sized], later: Sequence[Sized]
+) -> Plan:
+    """`first` plays `sized`. Its answer need not wait for `later`, where an expert may learn."""
+
+    def play(runner: "Runner") -> Record:
+        record = first(runner)
+        return replace(record, arms={**record.arms, **played_in_full(runner, later)})
+
+    games = sum(deals * arm.games_per_deal for arm, deals in [*sized, *later])
+    is_slow = any(arm.entrants[0].kind == EXPERT for arm, _ in later)
+    return Plan(games, play, first=first if is_slow else None)

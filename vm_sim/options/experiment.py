@@ -60,6 +60,8 @@ class Plan:
     # Must ask the runner for the same games whenever the settings are the same.
     play: Callable[["Runner"], Record]
     at_most: bool = False  # whether the command may stop sooner
+    # Plays only what `play` begins with, for a terminal to show while slower games go on.
+    first: Callable[["Runner"], Record] | None = None
 
 
 def competent_bot(rules: Rules) -> Sequence[str]:
@@ -80,6 +82,8 @@ class Experiment(Generic[OptionsT]):
     options: Mapping[str, Option] = field(default_factory=dict)
     # Without --games, `Settings.games` then stays None, and the plan decides when to stop.
     stops_early: bool = False
+    second_opinions: bool = False  # whether it gives them, where the user names no bots
+    main_bot: Callable[[OptionsT], str] | None = None  # in place of `default_bots`
 
 
 def users_lineup_arm(name: str, rules: Rules, settings: Settings) -> Arm:

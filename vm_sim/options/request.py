@@ -110,6 +110,7 @@ def new_settings(
         bots=request.bots or load_bots(experiment.default_bots(request.rules), apart),
         fixed_seats=bool(request.fixed_seats),
         keep_games=bool(request.keep_games),
+        second_opinions=experiment.second_opinions and not request.bots,
         options=options_from_json(experiment.command, options),
         ages=request.ages or (),
         dexterity=request.dexterity or (),

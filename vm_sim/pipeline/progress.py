@@ -11,9 +11,13 @@ RATE_SECONDS = 20  # the rate is measured over this long
 REDRAW_SECONDS = 0.2
 
 
+def is_watched() -> bool:
+    return sys.stderr is not None and sys.stderr.isatty()
+
+
 @contextmanager
 def progress_bar() -> Iterator[Callable[[int, int, int], None] | None]:
-    if sys.stderr is None or not sys.stderr.isatty():
+    if not is_watched():
         yield None
         return
     from rich.console import Console

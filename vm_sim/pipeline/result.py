@@ -1,6 +1,7 @@
 """What the API's functions return."""
 
 import html
+import shutil
 import time
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -101,6 +102,14 @@ class Result:
 def record_of(result: Result) -> Record[Any, Any]:
     """What was played. It is for our own commands, and no part of the API."""
     return result._report.record
+
+
+def first_answer(record: Record) -> str:
+    """What the games so far say, for somebody who is waiting for the rest."""
+    from reports.output.building import build_report
+    from reports.output.terminal import so_far
+
+    return so_far(build_report(record), shutil.get_terminal_size().columns)
 
 
 def reported(

@@ -18,8 +18,8 @@ from vm_sim.options.request import new_settings
 from vm_sim.options.resuming import resumed_settings
 from vm_sim.options.shared import Shared, flag, read_workers, refuse_unknown
 from vm_sim.pipeline.advice import replay_advice, resume_command
-from vm_sim.pipeline.progress import progress_bar
-from vm_sim.pipeline.result import Result, reported
+from vm_sim.pipeline.progress import is_watched, progress_bar
+from vm_sim.pipeline.result import Result, first_answer, reported
 
 if TYPE_CHECKING:
     from simulator.running.pool import Pool
@@ -137,6 +137,8 @@ def _play(
         runner = Runner(settings.seed, bind, pool, store, rows, progress, settings.began_in_format)
         runner.expect(plan.games)
         try:
+            if plan.first and is_watched():
+                log.info(first_answer(plan.first(runner)))
             record = plan.play(runner)
         except BaseException:
             runner.checkpoint_if_possible()

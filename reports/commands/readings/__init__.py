@@ -11,16 +11,20 @@ import pandas as pd
 from reports.charts.chart import Chart
 from reports.charts.plots import intervals, rows_height
 from reports.charts.style import BLUE, INK, SOFT, VERMILION
-from reports.commands.readings.claims import Claim, claims
+from reports.commands.readings.claims import Claim, claims, second_opinions
 from reports.commands.readings.questions import TOPICS, Question, questions
+from reports.contents.opinions import opinions_section
 from reports.contents.report import Report, Section
 from reports.contents.table import Table
 from reports.measures.judging import Answer
+from reports.measures.opinions import Opinions
 from reports.measures.units import counted
 from reports.measures.variant_figures import metrics_of
 from reports.wording.captions import footer
+from reports.wording.opinions import DEPENDS, one_kind_of_player, range_over
 from reports.wording.rule_changes import terse, variant_warnings
 from reports.wording.words import MOST_NAMED, listed
+from simulator.records.commands.opinions import first_opinion
 from simulator.records.commands.readings import ReadingsRecord
 from simulator.records.commands.rule_variants import IN_FORCE
 from simulator.rules.keys import keys_of, standing
@@ -51,15 +55,20 @@ def build(record: ReadingsRecord) -> Report:
     found = claims(record, list(keys))
     asked = questions(found, keys)
     charted = [claim for claim in found if claim.name != "unfinished" or claim.readings("no")]
-    charts = [_chart(claim, footer(record)) for claim in charted]
+    charts = [_chart(claim, footer(first_opinion(record))) for claim in charted]
     sections = [Section("What holds", METHOD, charts, [_summary(found), _table(found)])]
-    findings = [_verdict(claim) for claim in found] if keys else ["No assumption is left to try."]
+    opinions = second_opinions(record, found)
+    every = [opinion for each in opinions.values() for opinion in each]
+    sections += opinions_section(every, "Each figure is a finding's, under one reading.")
+    findings = [_verdict(claim) + _second_opinion(opinions.get(claim.name)) for claim in found]
+    findings = findings if keys else ["No assumption is left to try."]
     findings += _left_alone(record.settings.rules)
     if asked:
         order = "First by the findings that another answer would overturn, then by how far."
         sections.append(Section("What to check in a real copy", [order], tables=[_asked(asked)]))
         findings += [_to_check(n, each) for n, each in enumerate(asked[:MOST_QUESTIONS], 1)]
     warnings = [*variant_warnings(record, metrics_of(record)), ONE_AT_A_TIME]
+    warnings += one_kind_of_player(record)
     title = "Which findings survive if our assumptions are wrong"
     return Report(record, title, findings, sections, warnings=warnings)
 
@@ -88,6 +97,17 @@ def _verdict(claim: Claim) -> str:
     named = failed or claim.readings("undecided")
     which = f" ({listed(named, 2, '; ')})" if named and claim.is_made else ""
     return f"{claim.words}: {_standing(claim, which)}."
+
+
+def _second_opinion(by_reading: Sequence[Opinions] | None) -> str:
+    if not by_reading:
+        return ""
+    in_force, *others = by_reading
+    if in_force.depends:
+        return f" Even under the rules in force, this {DEPENDS}: {range_over(in_force)}."
+    if names := [each.where["reading"] for each in others if each.depends]:
+        return f" It {DEPENDS} under {listed(names, 2, '; ')}."
+    return ""
 
 
 def _to_check(rank: int, question: Question) -> str:

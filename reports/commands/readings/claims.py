@@ -6,8 +6,9 @@ from math import inf, isfinite
 
 import numpy as np
 
-from reports.measures.judging import Answer, inside, lengths_mislead, too_few
+from reports.measures.judging import Answer, fit_to_judge, inside, lengths_mislead, too_few
 from reports.measures.metrics import METRICS, Metric
+from reports.measures.opinions import Opinions
 from reports.measures.statistics import (
     Estimate,
     all_at_once,
@@ -20,6 +21,7 @@ from reports.measures.thresholds import Level, Threshold, threshold_of, threshol
 from reports.measures.totals import Samples, Values, bot_rates
 from reports.measures.units import PERCENT, POINTS, Unit
 from reports.measures.variant_figures import arm_for, metrics_of, most_wins
+from simulator.records.commands.opinions import opinions_in
 from simulator.records.commands.readings import ReadingsRecord, styles_arm
 from simulator.records.commands.rule_variants import IN_FORCE
 from simulator.records.tallies import Played
@@ -34,6 +36,7 @@ LEVELS: dict[Level, str] = {
     "watch": ", which is worth watching",
     "problem": ", which is a problem",
 }
+SHIFT_SUBJECT = "The change in mean length"
 SUBJECTS = {
     "first_seat_edge": "The first seat's edge",
     "youngest_edge": "The youngest player's edge",
@@ -86,6 +89,39 @@ def claims(record: ReadingsRecord, readings: Sequence[str]) -> list[Claim]:
     return [*made, _best_style(record, names, thresholds["bot_edge"].watch)]
 
 
+def second_opinions(record: ReadingsRecord, made: Sequence[Claim]) -> dict[str, list[Opinions]]:
+    """For each finding about the main bot's table, what other bots show under each reading."""
+    by_bot, found = opinions_in(record), {}
+    for claim in made if by_bot else ():
+        is_shift = claim.name == "length_shift"
+        metric = METRICS.get("minutes" if is_shift else claim.name)
+        if metric is None or metric.own_arm or not claim.is_made:
+            continue
+        names = list(claim.estimates)
+        estimates = {
+            bot: _length_shift(own, names).estimates if is_shift else _measured(own, names, metric)
+            for bot, own in by_bot.items()
+        }
+        found[claim.name] = [
+            Opinions(
+                claim.name,
+                SUBJECTS.get(claim.name, SHIFT_SUBJECT),
+                claim.unit,
+                {bot: each[name] for bot, each in estimates.items()},
+                (claim.least, claim.most),
+                [bot for bot, own in by_bot.items() if not fit_to_judge(metric, own.arms[name])],
+                {"reading": name},
+            )
+            for name in names
+        ]
+    return found
+
+
+def _measured(record: ReadingsRecord, names: Sequence[str], metric: Metric) -> dict[str, Estimate]:
+    sure = all_at_once(len(names))
+    return {name: measure(metric, arm_for(metric, record.arms, name), sure) for name in names}
+
+
 def _judged(
     metric: Metric, arms: Mapping[str, Played], found: Mapping[str, Estimate], ends: Sequence[float]
 ) -> dict[str, Answer]:
@@ -110,7 +146,7 @@ def _by_threshold(
     thresholds: Mapping[str, Threshold],
 ) -> Claim:
     arms = {name: arm_for(metric, record.arms, name) for name in names}
-    found = {name: measure(metric, arm, all_at_once(len(names))) for name, arm in arms.items()}
+    found = _measured(record, names, metric)
     threshold, in_force = thresholds[threshold_of(metric.name)], found[IN_FORCE]
     least, most = _between_lines(threshold, in_force)
     holds = _judged(metric, arms, found, (least, most))
@@ -167,7 +203,7 @@ def _length_shift(record: ReadingsRecord, names: Sequence[str]) -> Claim:
     about = f"{mean:,.0f}" if mean >= 10 else f"{mean:.2g}"
     words = f"The mean length is within {LENGTH_SHIFT:.0%} of {about} minutes"
     if holds[IN_FORCE] != "yes":
-        words = "The change in mean length"
+        words = SHIFT_SUBJECT
     return Claim("length_shift", words, SHIFT, *ends, minutes.matters / mean, found, holds)
 
 

@@ -8,16 +8,20 @@ from typing import NamedTuple
 import pandas as pd
 
 from reports.commands.sweep.charts import Axis, sweep_chart
+from reports.contents.opinions import opinions_section
 from reports.contents.report import Report, Section
 from reports.contents.table import Table
 from reports.measures.judging import Answer, lengths_mislead, matters
 from reports.measures.metrics import Metric
+from reports.measures.opinions import Opinions, opinions_of_change
 from reports.measures.statistics import Estimate, all_at_once, difference, measure
 from reports.measures.units import counted
 from reports.measures.variant_figures import MAIN_METRICS, arm_for, metrics_of, without_repeats
 from reports.wording.captions import footer
+from reports.wording.opinions import DEPENDS, one_kind_of_player, range_over, with_others
 from reports.wording.rule_changes import label, terse, variant_warnings
 from reports.wording.words import listed
+from simulator.records.commands.opinions import first_opinion, opinions_in
 from simulator.records.commands.rule_variants import written
 from simulator.records.commands.sweep import SweepRecord
 from simulator.rules.keys import Value
@@ -36,6 +40,7 @@ class Curve(NamedTuple):
     matters: Answer  # whether its lowest and highest points differ enough to notice
     headline: str
     sentence: str
+    extremes: tuple[str, ...] = ()  # the arms of its lowest and highest points
 
 
 def build(record: SweepRecord) -> Report:
@@ -47,7 +52,7 @@ def build(record: SweepRecord) -> Report:
     curves = [_curve(record, metric, by_arm) for metric in metrics_of(record)]
     shown = curves if settings.options.metric else _worth_showing(curves)
     each = counted(record.arms[next(iter(by_arm))].games, "game")
-    credit = f"{each} a point · {footer(record)}"
+    credit = f"{each} a point · {footer(first_opinion(record))}"
     charts = [
         sweep_chart(c.metric, c.headline, credit, axes, c.estimates, c.flagged, settings.rules)
         for c in shown
@@ -57,12 +62,16 @@ def build(record: SweepRecord) -> Report:
         "point has a wider interval, which allows for picking those two after the event."
     )
     tables = [_overview(points, shown), _table(points, curves)]
+    opinions = _opinions(record, shown)
     return Report(
         record,
         f"The game along {listed(keys)}",
-        _findings(shown, curves),
-        [Section("Along the sweep", [method], charts, tables)],
-        warnings=variant_warnings(record, metrics_of(record)),
+        _findings(shown, curves, {each.metric: each for each in opinions}),
+        [
+            Section("Along the sweep", [method], charts, tables),
+            *opinions_section(opinions, "Each figure is the gap from one point to another."),
+        ],
+        warnings=[*variant_warnings(record, metrics_of(record)), *one_kind_of_player(record)],
     )
 
 
@@ -95,7 +104,23 @@ def _curve(record: SweepRecord, metric: Metric, points: dict[str, dict[str, Valu
     )
     if left_out := len(names) - len(sound):
         sentence += f". This leaves out {counted(left_out, 'point')} with no sound figure"
-    return Curve(metric, estimates, flagged, answer, headline, f"{sentence}.")
+    extremes = tuple([*points][place] for place in (least, most))
+    return Curve(metric, estimates, flagged, answer, headline, f"{sentence}.", extremes)
+
+
+def _opinions(record: SweepRecord, curves: list[Curve]) -> list[Opinions]:
+    """Each bot's gap between the main bot's extremes, or another's if only those matter."""
+    by_bot, points, found = opinions_in(record), record.settings.options.points, []
+    confidence = all_at_once(len(points) * (len(points) - 1) // 2)
+    for curve in curves if by_bot else ():
+        if curve.metric.own_arm or not curve.extremes:
+            continue
+        each = [curve, *(_curve(own, curve.metric, points) for own in by_bot.values())]
+        low, high = next((c for c in each if c.matters == "yes"), curve).extremes
+        sides = {bot: (own.arms[low], own.arms[high]) for bot, own in by_bot.items()}
+        where = {"from": label(points[low]), "to": label(points[high])}
+        found.append(opinions_of_change(curve.metric, sides, confidence, where))
+    return found
 
 
 def _distinct(curves: list[Curve]) -> list[Curve]:
@@ -109,9 +134,9 @@ def _worth_showing(curves: list[Curve]) -> list[Curve]:
     return [*main, *moving][:MOST_CHARTS]
 
 
-def _findings(shown: list[Curve], curves: list[Curve]) -> list[str]:
+def _findings(shown: list[Curve], curves: list[Curve], opinions: dict[str, Opinions]) -> list[str]:
     told = [curve for curve in shown if curve.matters == "yes"][:MOST_SENTENCES]
-    said = [curve.sentence for curve in told]
+    said = [curve.sentence + with_others(opinions.get(curve.metric.name)) for curve in told]
     openings: dict[Answer, str] = {
         "yes": "Also enough change to notice",
         "no": "Too little change to notice",
@@ -121,6 +146,12 @@ def _findings(shown: list[Curve], curves: list[Curve]) -> list[str]:
     for answer, opening in openings.items():
         if names := [curve.metric.name for curve in rest if curve.matters == answer]:
             said.append(f"{opening}: {listed(names)}.")
+    said += [
+        f"{each.label}, from {each.where['from']} to {each.where['to']}, changes by "
+        f"{range_over(each)}, so whether that matters {DEPENDS}."
+        for each in opinions.values()
+        if each.depends and all(curve.metric.name != each.metric for curve in told)
+    ]
     return said
 
 

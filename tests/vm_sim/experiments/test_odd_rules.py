@@ -13,6 +13,7 @@ NO_DECK = {f"deck.{card}": 0 for card in Deck.model_fields}
 # The first player buys Recruits until the crew is whole.
 WON_ON_TURN_ONE = NO_DECK | {"deck.recruit": 20, "ending": "collect", "start_berrys": 1000}
 WON_ON_TURN_ONE |= {"prices.card": 1, "limits.actions": 1000}
+WON_ON_TURN_ONE |= {"clock.turn": 20, "clock.purchase": 0, "clock.card": 0}
 NEVER_ENDS = {"launch.per_turn": 0, "limits.rounds": 30}
 
 
@@ -38,7 +39,7 @@ def test_a_game_of_one_turn_is_told_as_it_is():
 def test_a_run_of_one_turn_has_no_long_game():
     result = vm_sim.simulate(games=300, bots="baseline", set=WON_ON_TURN_ONE, **QUICK)
     assert "None ran past 0.3 minutes." in " ".join(result.findings)
-    assert result.findings[-1] == "Of 4,000 Berrys a game, 100% stay unspent."
+    assert "Of 4,000 Berrys a game, 100% stay unspent." in result.findings
 
 
 def test_a_short_length_is_not_rounded_to_nothing():

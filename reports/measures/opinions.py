@@ -1,0 +1,60 @@
+"""One figure as each kind of player gives it, and whether they disagree. Light to import."""
+
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field
+
+from reports.measures.judging import fit_to_judge
+from reports.measures.metrics import Metric
+from reports.measures.statistics import CONFIDENCE, Estimate, difference
+from reports.measures.units import Unit
+from simulator.records.tallies import Played
+
+
+def clearly_differ(estimates: Collection[Estimate], lines: Iterable[float]) -> bool:
+    """Whether one whole interval lies above a line, and another below it.
+
+    If the true figures are equal, both intervals must miss, on opposite sides. For three 95%
+    intervals and a figure right on the line, that is a chance of 6 × 0.025², or under 1 in 200.
+    """
+    return any(
+        any(each.low > line for each in estimates) and any(each.high < line for each in estimates)
+        for line in lines
+    )
+
+
+@dataclass(frozen=True)
+class Opinions:
+    metric: str  # as a table names it
+    label: str
+    unit: Unit
+    by_bot: Mapping[str, Estimate]
+    lines: Collection[float]  # where the verdict changes
+    unfit: Collection[str] = ()  # bots with too few games to judge by, or too many unfinished
+    where: Mapping[str, str] = field(default_factory=dict)  # more columns, such as the key
+
+    @property
+    def sound(self) -> dict[str, Estimate]:
+        by_bot = self.by_bot.items()
+        return {bot: each for bot, each in by_bot if each.has_interval and bot not in self.unfit}
+
+    @property
+    def depends(self) -> bool:
+        return clearly_differ(self.sound.values(), self.lines)
+
+
+def opinions_of_change(
+    metric: Metric,
+    sides: Mapping[str, tuple[Played, Played]],
+    confidence: float = CONFIDENCE,
+    where: Mapping[str, str] | None = None,
+) -> Opinions:
+    """`sides` has each bot's games before and after."""
+    return Opinions(
+        metric.name,
+        metric.label,
+        metric.unit.change,
+        {bot: difference(metric, *arms, confidence) for bot, arms in sides.items()},
+        (-metric.matters, metric.matters),
+        [bot for bot, arms in sides.items() if not fit_to_judge(metric, *arms)],
+        where or {},
+    )

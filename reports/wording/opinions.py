@@ -1,0 +1,75 @@
+"""What the kinds of player make of a figure, in words. Light to import."""
+
+from dataclasses import replace
+
+from reports.measures.opinions import Opinions
+from reports.wording.captions import line_up
+from simulator.records.commands.opinions import opinions_in
+from simulator.records.record import Record
+
+DEPENDS = "depends on the players"
+NO_CLEAR_DIFFERENCE = "no clear difference"
+ONE_KIND = "one kind of player"
+METHOD = (
+    "An interval covers luck only, and who plays can move a figure much further. So other bots "
+    f"play the same deals. A figure {DEPENDS} when one bot's whole interval lies on one side of a "
+    "threshold, and another's on the other. Luck alone does that to a figure less than one time "
+    "in 200."
+)
+WHO = {
+    "child": "child makes one choice in four at random",
+    "allrounder": "allrounder plays sensibly, by fixed habits",
+    "gunner": "gunner buys its gear first and launches at once, and plays fewer of the deals",
+    "expert": "expert has taught itself these rules, and plays only the first few thousand deals",
+}
+
+
+def standing(opinions: Opinions | None) -> str:
+    """For the column `opinion`."""
+    if opinions is None or len(opinions.sound) < 2:
+        return ONE_KIND
+    return DEPENDS if opinions.depends else NO_CLEAR_DIFFERENCE
+
+
+def each_bot(opinions: Opinions) -> str:
+    """As in "child 61.0, allrounder 47.6, expert 38.0 ±0.4". Only luck that counts is shown."""
+    sound, unit = opinions.sound, opinions.unit
+    values = [each.value for each in sound.values()]
+    telling = max((max(values) - min(values)) / 5, 10**-unit.digits / unit.scale)
+    said = []
+    for bot, (value, low, high) in sound.items():
+        reach = max(value - low, high - value)
+        luck = f" ±{replace(unit, signed=False).number(reach)}" * (reach >= telling)
+        said.append(f"{bot} {unit.number(value)}{luck}")
+    return ", ".join(said)
+
+
+def range_over(opinions: Opinions | None) -> str:
+    """As in "38.0 to 61.0 minutes (child 61.0, ...)". It is empty without two figures."""
+    if opinions is None or len(opinions.sound) < 2:
+        return ""
+    unit, values = opinions.unit, [each.value for each in opinions.sound.values()]
+    if unit.number(min(values)) == unit.number(max(values)):
+        return f"{unit.show(max(values))} for all"
+    return f"{unit.number(min(values))} to {unit.show(max(values))} ({each_bot(opinions)})"
+
+
+def with_others(change: Opinions | None) -> str:
+    """A sentence to follow one about a change, if there are second opinions on it."""
+    if change is None or not (figures := range_over(change)):
+        return ""
+    return f" {f'Whether that matters {DEPENDS}' if change.depends else 'By who plays'}: {figures}."
+
+
+def one_kind_of_player(record: Record) -> list[str]:
+    """The caveat of a command that can give second opinions, where it has given none."""
+    settings = record.settings
+    if opinions_in(record):
+        return []
+    kind = ONE_KIND if len({bot.name for bot in settings.bots}) == 1 else "one line-up of players"
+    fix = " Leave out --bots for second opinions." * (
+        not settings.second_opinions and settings.began_in_format > 1
+    )
+    return [
+        f"This is {kind} ({line_up(settings.bots)}), and others may fare quite differently.{fix}"
+    ]

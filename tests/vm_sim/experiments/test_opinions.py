@@ -1,0 +1,62 @@
+"""Second opinions: other kinds of player, on the same deals."""
+
+import numpy as np
+import pytest
+
+import vm_sim
+from reports.measures.opinions import clearly_differ
+from reports.measures.statistics import Estimate
+from simulator.rules.keys import KEYS
+from tests.vm_sim.changed_rules import rows, said
+
+QUICK = {"seed": 1, "charts": False, "workers": 1}
+DEPENDS = "depends on the players"
+
+
+def test_equal_players_seldom_seem_to_differ():
+    """The worst case: the true figure is right on the line. The stated rate is 1 in 200."""
+    trials = 40_000
+    found = np.random.default_rng(1).normal(size=(trials, 3)).tolist()
+    alarms = sum(
+        clearly_differ([Estimate(x, x - 1.96, x + 1.96) for x in three], [0]) for three in found
+    )
+    expected = trials * (1 - 2 * 0.975**3 + 0.95**3)  # some above, and some below
+    assert alarms == pytest.approx(expected, abs=4 * expected**0.5)
+    assert alarms < trials / 200
+
+
+def test_a_sweep_is_checked_against_a_bot_with_other_habits():
+    # allrounder never saves up, so a dear launcher costs it far more time than it costs gunner.
+    options = QUICK | {"vary": "prices.launcher=4,6", "metric": "minutes", "games": 2_000}
+    checked, alone = vm_sim.sweep(**options), vm_sim.sweep(bots="allrounder", **options)
+    assert checked.tables["sweep"].equals(alone.tables["sweep"])
+    low, high = vm_sim.sweep(bots="gunner", **options).tables["sweep"]["value"]
+    assert rows(checked, "opinions", "bot").value["gunner"] == pytest.approx(high - low)
+    assert DEPENDS in checked.findings[0]
+    assert "one kind of player" in said(alone) and "one kind of player" not in said(checked)
+    assert "opinions" not in alone.tables
+
+
+def test_sensitivity_names_the_keys_whose_effect_depends_on_the_players():
+    result = vm_sim.sensitivity("prices.launcher,prices.meat", games=2_000, **QUICK)
+    opinions = rows(result, "opinions", "metric", "key", "bot").opinion["minutes"]
+    assert opinions["prices.launcher", "gunner"] == DEPENDS
+    assert opinions["prices.meat", "gunner"] == "no clear difference"
+    assert f"For prices.launcher, whether it matters {DEPENDS}" in result.findings[0]
+
+
+def test_readings_say_where_a_finding_depends_on_the_players():
+    confirmed = [key for key in KEYS if key != "ending"]
+    result = vm_sim.readings(rules={"confirmed": confirmed}, games=800, **QUICK)
+    assert f"It {DEPENDS} under ending=launch-together" in said(result)
+    assert set(result.tables["opinions"]["bot"]) == {"allrounder", "gunner"}
+
+
+def test_second_opinions_are_stored_and_resumed(tmp_path):
+    options = QUICK | {"out": tmp_path / "run"}
+    vm_sim.sweep("prices.launcher=4,6", games=200, **options)
+    resumed = vm_sim.sweep(games=300, resume=True, **options)
+    assert resumed.games == 4 * 300
+    reported = vm_sim.report(tmp_path / "run", charts=False)
+    assert reported.tables["opinions"].equals(resumed.tables["opinions"])
+    assert "gunner" in vm_sim.replay(tmp_path / "run", arm="prices.launcher=6@gunner", game=0)

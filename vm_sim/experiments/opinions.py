@@ -1,0 +1,52 @@
+"""Plans second opinions: the main bot's games, played again by other kinds of player."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from simulator.records.arms import Arm, Entrant
+from simulator.records.commands.opinions import LEVELS, OTHER_HABITS, opinion_arm
+from simulator.records.record import Settings
+from strategies.builtin import BUILTINS
+from strategies.loading.entrants import builtin
+
+Sized = tuple[Arm, int]  # an arm, and its deals
+
+EXPERT = "expert"
+EXPERT_DEALS = 4_000  # It is over fifty times as slow as the others.
+# A bot with other habits only has to show a clear difference, so it plays a part of the deals.
+CHECK_DIVISOR, FEWEST_CHECKED = 4, 2_000
+
+
+def second_opinions(
+    settings: Settings, sized: Iterable[Sized], bots: Sequence[str] = LEVELS
+) -> list[Sized]:
+    """Those of these arms that only the main bot plays, again for each other one of `bots`.
+
+    There are none if the user chose the bots.
+    """
+    if not settings.second_opinions:
+        return []
+    main = settings.bots[0]
+    own = [(arm, deals) for arm, deals in sized if all(b.kind == main.kind for b in arm.entrants)]
+    return [
+        (replayed_by(bot, arm), _deals(bot, deals))
+        for bot in bots
+        if bot != main.kind and bot in BUILTINS
+        for arm, deals in own
+    ]
+
+
+def replayed_by(bot: str, arm: Arm) -> Arm:
+    """The same deals, seats and handicaps, with this built-in in every seat."""
+    other = builtin(bot)
+
+    def seated(old: Entrant) -> Entrant:
+        return other.handicapped(bot + old.name.removeprefix(old.kind), old.handicap)
+
+    return replace(arm, name=opinion_arm(arm.name, bot), entrants=tuple(map(seated, arm.entrants)))
+
+
+def _deals(bot: str, deals: int) -> int:
+    if bot in OTHER_HABITS:
+        return min(deals, max(deals // CHECK_DIVISOR, FEWEST_CHECKED))
+    return min(deals, EXPERT_DEALS) if bot == EXPERT else deals
