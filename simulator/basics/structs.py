@@ -28,9 +28,11 @@ SCALARS: dict[str, Any] = {
     "bool": ctypes.c_bool,
     "float": ctypes.c_double,
     "int": ctypes.c_int64,
+    "single": ctypes.c_float,
     "small": ctypes.c_int16,
     "word": ctypes.c_uint64,
 }
+Single = Annotated[float, "single"]
 Small = Annotated[int, "small"]
 Word = Annotated[int, "word"]
 PYTHON_ONLY = "python only"

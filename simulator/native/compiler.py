@@ -18,13 +18,13 @@ import numba
 from filelock import FileLock
 from numba.core import event
 from numba.extending import register_jitable
-from platformdirs import user_cache_path
 
 from simulator import IMPORTED_AT
+from simulator.basics.cache_folder import cache_root
 from simulator.basics.errors import InputError
 from simulator.basics.locks import has_locks
 from simulator.basics.structs import Fields
-from simulator.native import IGNORED, MARKED, intrinsics
+from simulator.native import IGNORED, MARKED, float_vector_intrinsics, intrinsics  # noqa: F401
 from simulator.native.fidelity import FaithfulCompiler
 from simulator.native.sources import sources_of
 from simulator.native.struct_types import Access, type_of
@@ -145,7 +145,7 @@ def _cache_folder(module: str) -> Path | None:
         digest.update(source.read_bytes())
     if any(IMPORTED_AT < source.stat().st_mtime <= time.time() for source in sources):
         return None  # This process may hold the old code, which must not be kept under a new name.
-    root = Path(os.environ.get("VM_SIM_CACHE") or user_cache_path("vm-sim", appauthor=False))
+    root = cache_root()
     folder = root / f"compiled-{digest.hexdigest()[:16]}"
     try:
         folder.mkdir(parents=True, exist_ok=True)

@@ -210,15 +210,17 @@ def _small(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     return builder.trunc(values[0], INT16)
 
 
-def _load_lanes(builder: Any, row_type: Any, row: Any) -> Any:
-    assert row_type.layout.item == "small" and not row_type.layout.counted
+def _load_row(builder: Any, row_type: Any, row: Any) -> Any:
+    assert row_type.layout.item == "small"
+    if row_type.layout.counted:  # The places beyond its length are loaded too.
+        row = builder.gep(row, [INT64(structs.ctype_of(row_type.layout)._items.offset)])
     vector = ir.VectorType(INT16, row_type.layout.capacity)
     return builder.load(builder.bitcast(row, vector.as_pointer()), align=2)
 
 
 @twin(vectors.places_at_most, types.int64, None, types.int64)
 def _places_at_most(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    row = _load_lanes(builder, signature.args[0], values[0])
+    row = _load_row(builder, signature.args[0], values[0])
     bound = builder.insert_element(row.type(None), builder.trunc(values[1], INT16), INT64(0))
     bounds = builder.shuffle_vector(bound, bound, ir.VectorType(INT32, row.type.count)(None))
     places = builder.bitcast(builder.icmp_signed("<=", row, bounds), ir.IntType(row.type.count))
@@ -227,7 +229,7 @@ def _places_at_most(context: Any, builder: Any, signature: Any, values: Any) -> 
 
 @twin(vectors.place_of_least, types.int64, None, types.int64)
 def _place_of_least(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    row = _load_lanes(builder, signature.args[0], values[0])
+    row = _load_row(builder, signature.args[0], values[0])
     width = row.type.count
     places = builder.trunc(values[1], ir.IntType(width))
     among = builder.bitcast(places, ir.VectorType(ir.IntType(1), width))

@@ -36,6 +36,7 @@ SCALAR_TYPES = {
     "bool": (types.boolean, types.boolean),
     "float": (types.float64, types.float64),
     "int": (types.int64, types.int64),
+    "single": (types.float32, types.float32),
     "small": (types.int16, types.int64),
     "word": (types.uint64, types.uint64),
 }
