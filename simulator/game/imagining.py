@@ -1,27 +1,38 @@
-"""Games that a player can think about: built from a view alone, with the hidden dealt afresh."""
+"""Games that a player can think about. They are built from a view alone, so they leak nothing."""
 
 from simulator.basics.structs import copy_bytes, copy_into, offset_of
 from simulator.game.deck import put_under
 from simulator.game.holdings import add_card, empty_hand, survey
 from simulator.game.setup import start_luck
-from simulator.game.state import Game, View
+from simulator.game.state import Game, Hand, View
 from simulator.native import compiled, compiled_apart
-from simulator.native.bits import has
+from simulator.native.bits import all_below, has, members, unsigned
+from simulator.native.vectors import places_at_most
 from simulator.rules.luck import Purpose, Stream, next_word, shuffle, start_stream
-from simulator.rules.pieces import NOBODY, Secret
+from simulator.rules.pieces import NOBODY, Card, Secret
 
-PLAY_BEGINS = offset_of(Game, "table") + offset_of(View, "players")
-PLAY_ENDS = offset_of(Game, "sitters")
+PLAY_BEGINS, FRAMES_BEGIN = offset_of(View, "players"), offset_of(View, "frames")
+
+
+@compiled
+def kinds_in(hand: Hand) -> int:
+    """The set of the cards of which a hand holds any."""
+    return all_below(len(hand)) & ~places_at_most(hand, 0)
+
+
+@compiled
+def borrow_box(game: Game, view: View) -> None:
+    """Give a game the rules of a view, once, before it is used for `imagine` or `sketch`."""
+    copy_into(game.table, view)
 
 
 @compiled_apart
 def imagine(game: Game, view: View, luck: Stream) -> None:
-    """Make `game` one that this view could be of, waiting for the same decision.
+    """Make `game` one that this view could be of, with all that is hidden dealt afresh.
 
-    Its sitters stay as they were, and its counts mean nothing.
+    It waits for the same decision. Its sitters stay as they were, and its counts mean nothing.
     """
-    copy_into(game.table, view)
-    game.waiting, game.had_action, game.winner, game.attackable = True, True, NOBODY, 0
+    _lay_table(game, view)
     for seat in range(len(view.players)):
         survey(game, seat)
     _deal_cards(game, view, luck)
@@ -30,9 +41,29 @@ def imagine(game: Game, view: View, luck: Stream) -> None:
 
 
 @compiled
-def rewind(game: Game, earlier: Game) -> None:
-    """Make one game as another is, under the same rules. Sitters and counts are left alone."""
-    copy_bytes(game, earlier, PLAY_BEGINS, PLAY_ENDS)
+def sketch(game: Game, view: View) -> None:
+    """Far quicker than `imagine`, and good only for running one choice and what it sets off.
+
+    The other hands hold nothing but Mirrors, so that the engine asks whoever could answer an
+    attack. What the deck, the islands and the other luck give means nothing.
+    """
+    _lay_table(game, view)
+    game.deck_top, game.places_luck.state = 0, unsigned(view.turn)
+    for seat in range(len(view.players)):
+        hand = game.seats[seat].hand
+        copy_into(hand, view.hand)  # for its length
+        for card in members(kinds_in(view.hand), 0):
+            hand[card] = 0
+        hand[Card.MIRROR] = view.players[seat].hand_size
+    copy_into(game.seats[view.seat].hand, view.hand)
+
+
+@compiled
+def _lay_table(game: Game, view: View) -> None:
+    copy_bytes(game.table, view, PLAY_BEGINS, FRAMES_BEGIN)
+    for depth in range(view.depth):
+        copy_into(game.table.frames[depth], view.frames[depth])
+    game.waiting, game.had_action, game.crew_moved, game.winner = True, True, False, NOBODY
 
 
 @compiled
