@@ -1,5 +1,6 @@
 """Games played with no compiled code: the uncompiled rules, and bots as plain Python."""
 
+from copy import copy
 from dataclasses import replace
 
 from simulator.engine.one_game import OneGame
@@ -9,6 +10,10 @@ from tests.simulator.game.scene import Scene
 
 def uncompiled(entrant):
     bound = bind(entrant)
+    if entrant.net:
+        bound = copy(bound)
+        bound.functions = []
+        return bound
     return replace(bound, code=replace(bound.code, functions=[]))
 
 

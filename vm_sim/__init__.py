@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from vm_sim.experiments.check import check_bot as check_bot
     from vm_sim.experiments.compare import compare as compare
     from vm_sim.experiments.diff import diff as diff
+    from vm_sim.experiments.learn import learn_bot as learn_bot
     from vm_sim.experiments.readings import readings as readings
     from vm_sim.experiments.replay import replay as replay
     from vm_sim.experiments.report import report as report
@@ -50,6 +51,7 @@ _HOMES = {
     "new_bot": "vm_sim.experiments.bots",
     "check_bot": "vm_sim.experiments.check",
     "train_bot": "vm_sim.experiments.train",
+    "learn_bot": "vm_sim.experiments.learn",
     "Game": "vm_sim.by_hand.game",
     "Result": "vm_sim.pipeline.result",
     "VmSimError": "simulator.basics.errors",

@@ -7,6 +7,7 @@ from pathlib import Path
 from reports.measures.judging import UNFINISHED_LIMIT, lengths_mislead, unfinished_games
 from reports.measures.totals import total
 from reports.measures.units import counted
+from reports.wording.experts import expert_caveats
 from reports.wording.rule_changes import by_table, in_brief
 from reports.wording.shell import command_line
 from simulator.records.arms import Entrant
@@ -122,7 +123,7 @@ def _effects_cut_short(played: Played) -> int:
 
 
 def caveats(record: Record) -> list[str]:
-    said = []
+    said = list(expert_caveats(record))
     if flagged := sum(lengths_mislead(played) for played in record.arms.values()):
         where = f" in {flagged:,} of {len(record.arms):,} runs" * (len(record.arms) > 1)
         said.append(

@@ -13,6 +13,9 @@ from pydantic import TypeAdapter
 
 from simulator.records import format_1
 
+# The metadata of a field that its record stores and hashes in a way of its own.
+STORED_APART = {"stored_apart": True}
+
 
 def added_fields(record: Any) -> dict[str, Any]:
     """The newer fields that differ from their defaults, as JSON holds them."""
@@ -36,7 +39,8 @@ def _newer_fields(kind: type) -> list[tuple[Field[Any], TypeAdapter[Any]]]:
     return [
         (field, TypeAdapter(field.type))
         for field in fields(kind)
-        if field.compare and field.name not in format_1.FIELDS[kind.__name__]
+        if field.compare and field.metadata != STORED_APART
+        if field.name not in format_1.FIELDS[kind.__name__]
     ]
 
 

@@ -11,7 +11,8 @@ from itertools import permutations
 from typing import Any, Literal
 
 from simulator.records import format_1
-from simulator.records.additions import added_fields
+from simulator.records.additions import STORED_APART, added_fields
+from simulator.records.nets import Net
 from simulator.records.people import People
 from simulator.rules.keys import identity
 from simulator.rules.model import Rules
@@ -47,12 +48,14 @@ class Entrant:
     path: str = ""  # of a Python file
     source: str = ""  # of a Python file, as it was when the run began
     handicap: Handicap = Handicap()
+    # An expert's, once it has one. It is large, so it is stored apart and known by its digest.
+    net: Net | None = field(default=None, metadata=STORED_APART)
     live_class: type | None = field(default=None, compare=False, repr=False)
 
     def identity(self) -> list[Any]:
         """All that bears on how this entrant plays."""
         parts = [self.kind, dict(self.parameters), self.source_hash, self.handicap.to_json()]
-        return [*parts, *added_fields(self).items()]
+        return [*parts, *added_fields(self).items(), *([self.net.digest] if self.net else [])]
 
     def handicapped(self, name: str, handicap: Handicap) -> "Entrant":
         return replace(self, name=name, handicap=handicap)

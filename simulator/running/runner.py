@@ -16,6 +16,7 @@ from simulator.engine.chunks import get_ready
 from simulator.records import format_1
 from simulator.records.arms import Arm
 from simulator.records.tallies import Played
+from simulator.running.coaching import Coaching
 from simulator.running.jobs import Job
 from simulator.running.pool import Pool, Task
 from simulator.running.threads import interruptibly
@@ -42,8 +43,9 @@ class Runner:
         rows: GameRows | None = None,
         progress: Progress | None = None,
         began_in_format: int = FORMAT,
+        coach: Coaching | None = None,
     ) -> None:
-        self.seed = seed
+        self.seed, self.coach = seed, coach
         self.seconds = 0.0  # spent playing, without compiling
         self.games_played = 0  # by this runner, so without those found stored
         self._bind, self._pool, self._store, self._rows = bind, pool, store, rows
@@ -72,6 +74,7 @@ class Runner:
         counts = [deals] * len(arms) if isinstance(deals, int) else [int(each) for each in deals]
         if min(counts, default=1) < 1:
             raise ValueError("an arm must play at least one deal")
+        arms = [self.coach.ready(arm) for arm in arms] if self.coach else arms
         wanted = [
             (self._enrol(arm, seed, count), count) for arm, count in zip(arms, counts, strict=True)
         ]

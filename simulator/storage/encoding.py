@@ -12,12 +12,13 @@ import numpy as np
 from simulator.records.additions import added_fields, read_added_fields
 from simulator.records.arms import Arm, Entrant, Handicap
 from simulator.records.commands import options_from_json, options_to_json
+from simulator.records.nets import net_from_text, net_to_text
 from simulator.records.record import Settings
 from simulator.records.tallies import Tallies
 from simulator.rules.files import rules_from_json, rules_to_json
 
 Json = dict[str, Any]
-# The text of bots' Python files, by its SHA-256. Entrants refer to it, so that it is stored once.
+# Bots' Python files and experts' nets, as text, by its SHA-256, so that each is stored once.
 Sources = dict[str, str]
 
 # What reading damaged data can raise.
@@ -141,7 +142,16 @@ def _entrant_to_json(entrant: Entrant, sources: Sources) -> Json:
         "source": source,
         "handicap": entrant.handicap.to_json(),
         **added_fields(entrant),
+        **_net_to_json(entrant, sources),
     }
+
+
+def _net_to_json(entrant: Entrant, sources: Sources) -> Json:
+    if entrant.net is None:
+        return {}
+    text = net_to_text(entrant.net)
+    sources[digest(text)] = text
+    return {"net": digest(text)}
 
 
 def _entrant_from_json(stored: Json, sources: Mapping[str, str]) -> Entrant:
@@ -154,6 +164,7 @@ def _entrant_from_json(stored: Json, sources: Mapping[str, str]) -> Entrant:
         path=stored["path"],
         source=sources[stored["source"]] if stored["source"] else "",
         handicap=_handicap_from_json(stored["handicap"]),
+        net=net_from_text(sources[stored["net"]]) if "net" in stored else None,
         **read_added_fields(Entrant, stored),
     )
 

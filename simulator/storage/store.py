@@ -12,6 +12,7 @@ from simulator.basics.locks import has_locks
 from simulator.basics.user_files import shown_path
 from simulator.records.arms import Arm
 from simulator.records.commands import outcome_from_json, outcome_to_json
+from simulator.records.nets import Net
 from simulator.records.record import Record, Settings
 from simulator.records.tallies import Played, Tallies
 from simulator.storage.disk import cannot_write, damaged
@@ -109,6 +110,11 @@ class Store:
             query = self._db.execute("SELECT arm, seed, games FROM arms WHERE name = ?", (name,))
             arm, seed, games = query.fetchone()
             return unpack_arm(arm, self._sources), int(seed), int(games)
+
+    def nets(self) -> list[Net]:
+        """Those of the experts that have sat down to play."""
+        bots = (bot for name in self.arm_names() for bot in self.arm(name)[0].entrants)
+        return list(dict.fromkeys(bot.net for bot in bots if bot.net))
 
     def finish(self, record: Record) -> None:
         rows = (

@@ -13,11 +13,11 @@ from typing import Any
 
 from simulator.basics.errors import VmSimWarning
 from simulator.basics.structs import Fields, Items, ctype_of, fill
-from simulator.engine.bot_interface import Decider
+from simulator.engine.bot_interface import Binding, Decider
 from simulator.game.choices import Decision
 from simulator.records.arms import Entrant
 from strategies.bot import Bot
-from strategies.loading.entrants import class_of
+from strategies.loading.entrants import class_of, is_expert
 from strategies.loading.fields import Field, fields_in, layout_of
 
 DECISION_NAMES = [decision.key for decision in Decision]
@@ -70,7 +70,11 @@ _codes: dict[Any, Code] = {}
 _lock = threading.RLock()
 
 
-def bind(entrant: Entrant) -> BoundBot:
+def bind(entrant: Entrant) -> Binding:
+    if is_expert(entrant):
+        from strategies.loading.expert_binding import bind_expert
+
+        return bind_expert(entrant)
     key = (entrant.origin, entrant.kind, entrant.source_hash, entrant.path)
     with _lock:
         if key not in _codes:

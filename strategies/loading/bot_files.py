@@ -9,11 +9,15 @@ from simulator.basics.errors import InputError, did_you_mean
 from simulator.basics.user_files import read_toml
 from simulator.basics.values import printable, shown
 from simulator.records.arms import Entrant
+from simulator.records.nets import Net, net_from_text, net_to_text
+from simulator.storage.encoding import DAMAGE
+from strategies.builtin.expert.weights import weights_of
 from strategies.loading.entrants import (
     builtin,
     checked_name,
     class_of,
     from_python_file,
+    is_expert,
     with_parameters,
 )
 from strategies.loading.fields import parameters_of
@@ -26,19 +30,35 @@ def from_toml_file(path: Path) -> Entrant:
     entries = {key: entry.value for key, entry in file.entries.items()}
     parameters = [key for key in entries if key.startswith(f"{SECTION}.")]
     for key in entries:
-        if key not in ("name", "from", *parameters):
+        if key not in ("name", "from", "net", *parameters):
             fix = did_you_mean(key, ["name", "from"]) or f" Put parameters under [{SECTION}]."
             raise file.error(key, f"a bot file has no key {printable(key)}.{fix}")
     if "from" not in entries:
         raise file.error("from", 'the bot to start from is missing. Add from = "allrounder".')
     with file.reading("from"):
         entrant = _parent(entries["from"], path.parent)
+    if "net" in entries:
+        with file.reading("net"):
+            entrant = replace(entrant, net=_net(entries["net"], entrant))
     for key in parameters:
         with file.reading(key):
             changed = with_parameters(entrant, {key.removeprefix(f"{SECTION}."): entries[key]})
             entrant = replace(changed, name=entrant.name)
     with file.reading("name"):
         return replace(entrant, name=checked_name(entries.get("name", path.stem)))
+
+
+def _net(given: object, owner: Entrant) -> Net:
+    if not is_expert(owner):
+        raise InputError('only an expert has a net. Remove this line, or write from = "expert".')
+    try:
+        net = net_from_text(str(given))
+    except DAMAGE:
+        raise InputError(
+            "the net is damaged. Restore the file, or save another with `vm-sim bots learn --save`."
+        ) from None
+    weights_of(net)
+    return net
 
 
 def _parent(given: object, folder: Path) -> Entrant:
@@ -62,7 +82,8 @@ def toml_text(entrant: Entrant, folder: Path, heading: str) -> str:
             file = Path(entrant.path).absolute()
         parent = f"{file.as_posix()}:{entrant.kind}"
     lines = [f"# {line}".rstrip() for line in heading.splitlines()]
-    lines += [f"name = {_quoted(entrant.name)}", f"from = {_quoted(parent)}", "", f"[{SECTION}]"]
+    lines += [f"name = {_quoted(entrant.name)}", f"from = {_quoted(parent)}", ""]
+    lines.append(f"net = {_quoted(net_to_text(entrant.net))}" if entrant.net else f"[{SECTION}]")
     for field in parameters_of(class_of(entrant)):
         if between := field.between:
             span = "" if field.kind is bool else f" ({between.low:g} to {between.high:g})"

@@ -18,7 +18,7 @@ from simulator.basics.values import normal_key, printable
 from simulator.game.choices import Decision
 from simulator.records.arms import Entrant
 from strategies.bot import Bot
-from strategies.builtin import BUILTINS
+from strategies.builtin import BUILTINS, EXPERT
 from strategies.builtin.versions import hash_of_builtin
 from strategies.loading.code_used import (
     hash_of_class,
@@ -43,6 +43,10 @@ def builtin(name: str) -> Entrant:
         raise InputError(f"There is no built-in bot named {printable(name)}.{suggestion}")
     bot = BUILTINS[key]
     return Entrant(key, "builtin", key, default_parameters(bot), hash_of_builtin(key))
+
+
+def is_expert(entrant: Entrant) -> bool:
+    return entrant.origin == "builtin" and entrant.kind == EXPERT
 
 
 def has_changed(entrant: Entrant) -> bool:

@@ -21,6 +21,7 @@ from vm_sim.options.lineup import GivenBot, load_bot
 from vm_sim.options.parsing import MAX_GAMES
 from vm_sim.options.request import new_settings
 from vm_sim.options.shared import Shared, refuse_unknown
+from vm_sim.pipeline.coaching import judge_of, ready_to_play, seated
 
 # The shared keywords that bear on one game, as against a run of many.
 OF_ONE_GAME = ("rules", "set", "players", "seed", "bots", "fixed_seats", "ages", "dexterity")
@@ -56,7 +57,7 @@ class Game:
         number = game_number(game)
         self._has_lineup = shared.get("bots") is not None
         arm, seed = described_arm(shared if self._has_lineup else {**shared, "bots": "baseline"})
-        self._game = OneGame.of_run(arm, seed, number, bind).start()
+        self._game = OneGame.of_run(ready_to_play(arm), seed, number, bind).start()
         self._loaded: dict[object, Entrant] = {}
 
     @property
@@ -118,6 +119,15 @@ class Game:
             raise InputError('Name the bot to ask, as in ask("baseline"), or give Game its bots=.')
         return self._game.ask(None if bot is None else self._entrant(bot))
 
+    def win_chances(self) -> list[float]:
+        """Each seat's, as `expert` judges from the open table: it sees no hand, and no spin.
+
+        Under rules that it does not know, it first learns them. An unfinished game gives zeros.
+        """
+        if self.over:
+            return [float(seat == self.winner) for seat in range(self._game.rules.players)]
+        return judge_of(self._game.rules).win_chances(self._game.state.table)
+
     def copy(self) -> Self:
         """An independent game with the same past, and the same hidden cards and luck to come."""
         twin = object.__new__(type(self))
@@ -137,9 +147,9 @@ class Game:
     def _entrant(self, bot: GivenBot) -> Entrant:
         """A file is read once, so that a bot stays the same all game."""
         if not isinstance(bot, str | type | PathLike):
-            return load_bot(bot)
+            return seated(load_bot(bot), self._game.rules)
         if bot not in self._loaded:
-            self._loaded[bot] = load_bot(bot)
+            self._loaded[bot] = seated(load_bot(bot), self._game.rules)
         return self._loaded[bot]
 
 

@@ -153,6 +153,36 @@ def train(bot: str | None, against: str | None, save: str | None, **options: Any
     show(result, bool(options["json"]))
 
 
+@command.command(short_help="Let the expert learn the rules, and report.")
+@single("--effort", "TIMES", "Learn for so many times as long as `--bots expert` does.")
+@click.option(
+    "--from-nothing",
+    is_flag=True,
+    default=None,
+    help="Do not start from what it knows of the printed game.",
+)
+@single("--save", "FILE", "Also write what it learned as this new TOML bot.")
+@shared_options(
+    games="Games at each table at which it is measured afterwards. Default: 10k.",
+    bots=None,
+    without=("fixed_seats",),
+)
+def learn(save: str | None, **options: Any) -> None:
+    """Let the expert learn the rules, and report how strong it is and how it plays.
+
+    \b
+    Examples:
+      vm-sim bots learn --set prices.launcher=12
+      vm-sim bots learn --rules my-box.toml --effort 10 --save master.toml
+    """
+    from vm_sim.experiments import learn as learning
+
+    own = {name: options.pop(name) for name in learning.LEARN.options}
+    with output_reserved():
+        result = learning.learn(save, own, shared_in(options), always_store=True)
+    show(result, bool(options["json"]))
+
+
 def _columns(rows: Sequence[Sequence[str]]) -> str:
     """Only the last column wraps."""
     cells = [[printable(cell, LONGEST_LINE) for cell in row] for row in rows]

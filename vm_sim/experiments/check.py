@@ -19,7 +19,7 @@ from simulator.rules.building import change_rules
 from simulator.rules.keys import KEYS, Value, value_of
 from simulator.rules.limits import MAX_PLAYERS
 from simulator.rules.model import Rules
-from strategies.loading.entrants import builtin
+from strategies.loading.entrants import builtin, is_expert
 from vm_sim.options.experiment import Experiment, Lineup, Plan
 from vm_sim.options.lineup import GivenBot, named_apart
 from vm_sim.options.shared import Shared, refuse_options
@@ -104,7 +104,7 @@ def _play(
 ) -> CheckRecord:
     from strategies.loading.binding import bind
 
-    compiled = bool(bind(settings.bots[0]).functions)
+    compiled = is_expert(settings.bots[0]) or bool(bind(settings.bots[0]).functions)
     games = settings.games or DEFAULT_GAMES[compiled]
     first, *others = runner.play(arms, [_deals(arm, games) for arm in arms])
     # With one more tally it is a new request, which the runner plays rather than looks up.

@@ -23,6 +23,7 @@ from vm_sim.options.parsing import MAX_GAMES
 from vm_sim.options.request import new_settings
 from vm_sim.options.resuming import with_live_code
 from vm_sim.options.shared import Shared, dashed, refuse_options, refuse_unknown
+from vm_sim.pipeline.coaching import ready_to_play
 from vm_sim.pipeline.result import Text
 
 if TYPE_CHECKING:
@@ -91,6 +92,7 @@ def find_game(
     from simulator.running.threads import interruptibly
     from strategies.loading.binding import bind
 
+    played = ready_to_play(played)
     interruptibly(lambda: get_ready([played], bind))
     return OneGame.of_run(played, seed, number, bind)
 

@@ -75,7 +75,7 @@ def run_experiment(
         elif folder:
             folder.begin(settings)
         try:
-            record, seconds = _play(settings, plan, pool, folder)
+            record, seconds = _play(settings, plan, pool, folder, read_workers(shared))
             return reported(record, folder, charts, began, seconds, xlsx=xlsx)
         except BotError as error:
             advice = replay_advice(error, settings, folder)
@@ -124,17 +124,20 @@ def _announce(plan: Plan, settings: Settings, resume: bool) -> None:
 
 
 def _play(
-    settings: Settings, plan: Plan, pool: "Pool", folder: Folder | None
+    settings: Settings, plan: Plan, pool: "Pool", folder: Folder | None, workers: int | None
 ) -> tuple[Record, float]:
     from simulator.running.runner import Runner
+    from strategies.learning.coach import Coach
     from strategies.loading.binding import bind
 
     rows = None
     if folder and settings.keep_games:
         traits = ["age"] * bool(settings.ages) + ["dexterity"] * bool(settings.dexterity)
         rows = GameRows(folder.path, settings.command != "run", traits)
-    with closing(folder.store() if folder else Store()) as store, progress_bar() as progress:
-        runner = Runner(settings.seed, bind, pool, store, rows, progress, settings.began_in_format)
+    with closing(folder.store() if folder else Store()) as store, progress_bar() as bar:
+        coach = Coach(workers, bar.show_share if bar else None, store.nets)
+        progress, began_in = bar.show_games if bar else None, settings.began_in_format
+        runner = Runner(settings.seed, bind, pool, store, rows, progress, began_in, coach)
         runner.expect(plan.games)
         try:
             if plan.first and is_watched():

@@ -14,6 +14,7 @@ from simulator.records.commands.audit import AuditOptions, AuditOutcome
 from simulator.records.commands.check import CheckOutcome
 from simulator.records.commands.compare import CompareOutcome
 from simulator.records.commands.diff import DiffOptions
+from simulator.records.commands.learn import LearnOptions, LearnOutcome
 from simulator.records.commands.readings import ReadingsOptions, ReadingsOutcome
 from simulator.records.commands.rule_variants import VariantsOutcome
 from simulator.records.commands.run import RunOutcome
@@ -40,6 +41,7 @@ TYPES = {
     "tune": Types(TuneOptions, TuneOutcome),
     "check": Types(NoOptions, CheckOutcome),
     "train": Types(TrainOptions, TrainOutcome),
+    "learn": Types(LearnOptions, LearnOutcome),
 }
 # A newer version's command has no report here, but its games can still be replayed.
 UNKNOWN = Types(NoOptions, NoOptions)

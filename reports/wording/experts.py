@@ -1,0 +1,60 @@
+"""What a reader must know about the experts that played."""
+
+from collections.abc import Iterator
+
+from reports.measures.units import PERCENT, counted
+from simulator.records.nets import Exam, Net
+from simulator.records.record import Record
+from simulator.rules.keys import spelt
+
+MOST_FAILURES_TOLD, MOST_KEYS_TOLD = 3, 4
+
+
+def expert_caveats(record: Record) -> Iterator[str]:
+    bots = [bot for played in record.arms.values() for bot in played.arm.entrants]
+    nets = {bot.net.digest: (bot.name, bot.net) for bot in reversed(bots) if bot.net}
+    failures = [failure for _, net in nets.values() if (failure := failure_of(net))]
+    yield from failures[:MOST_FAILURES_TOLD]
+    if more := failures[MOST_FAILURES_TOLD:]:
+        yield f"The expert also failed under {counted(len(more), 'other set')} of rules."
+    if efforts := [net.effort for _, net in nets.values() if net.effort < 1]:
+        yield f"The expert had only {100 * min(efforts):g}% of its usual learning, so it is weaker."
+    for saved in {bot.name: bot for bot in record.settings.bots if bot.net}.values():
+        if saved.net and any(net.start == saved.net.digest for _, net in nets.values()):
+            yield (
+                f"{saved.name} had learned {rules_learned(saved.net)}. Under other rules it "
+                "first learned on from there, for the usual time only."
+            )
+
+
+def failure_of(net: Net) -> str:
+    """Empty if it passed its exam."""
+    if not (net.exam and net.exam.failed):
+        return ""
+    return (
+        f"The expert failed to learn {rules_learned(net)}: {shortcomings(net.exam)}. Do not take "
+        "its games for strong play. `vm-sim bots learn --effort 4` lets it learn for longer."
+    )
+
+
+def rules_learned(net: Net) -> str:
+    changes = [f"{key}={spelt(value)}" for key, value in net.rules.items()]
+    if len(changes) > MOST_KEYS_TOLD:
+        return f"the rules with {changes[0]} and {len(changes) - 1} more changes"
+    return f"the rules with {', '.join(changes)}" if changes else "the printed rules"
+
+
+def shortcomings(exam: Exam) -> str:
+    said = []
+    if exam.is_weaker:
+        said.append(
+            f"alone at a table of {exam.rival} it won {PERCENT.show(exam.score.share)} of the "
+            f"finished games, where a fair share is {PERCENT.show(1 / exam.players)}"
+        )
+    if exam.stalls:
+        said.append(
+            f"a table of experts left {PERCENT.show(exam.unfinished / exam.games)} of its games "
+            f"unfinished, and one of {exam.finisher} "
+            f"{PERCENT.show(exam.finisher_unfinished / exam.games)}"
+        )
+    return "; ".join(said)

@@ -1,0 +1,190 @@
+"""What the net is told of a player. All of it lies open on the table, and none of it is advice."""
+
+from typing import Annotated
+
+from simulator.basics.structs import Row, Size
+from simulator.game.board import berth_cell, clamp, goal_cell, only_island, steps_between
+from simulator.game.choices import SHIP
+from simulator.game.conditions import obtained, progress
+from simulator.game.launch import hit_chance_of, is_ready
+from simulator.game.prepare import spendable
+from simulator.game.state import Phase, Player, View
+from simulator.native import compiled, compiled_apart
+from simulator.native.bits import all_below, count, has, only
+from simulator.native.vectors import place_of_least, places_at_most
+from simulator.rules.limits import MAX_BOARD_SIZE
+from simulator.rules.model import TimeUp
+from simulator.rules.pieces import BERTHS
+from strategies.builtin.expert.layout import FEW, MANY, SOME, WAITING, Amount, Pick, Stage
+from strategies.builtin.expert.net import Inputs, pick
+
+FARTHEST = 2 * MAX_BOARD_SIZE
+BERTHS_AHEAD = 4
+LONG_GAME = 40  # rounds
+
+
+class Scales:
+    """What follows from the rules alone, worked out once."""
+
+    per_berry: float  # amounts are scaled to lie near 1, whatever the prices
+    per_meat: float
+    per_meat_price: float
+    per_step: float
+    per_turn: float
+    longest_spin: int
+    berth_x: Annotated[Row[int], Size(BERTHS)]
+    berth_y: Annotated[Row[int], Size(BERTHS)]
+    landing_odds: Annotated[Row[float], Size(FARTHEST + 1)]  # by the steps to go
+
+
+@compiled_apart
+def work_out_scales(scales: Scales, table: View) -> None:
+    rules, faces = table.rules, table.rules.spinner.faces
+    scales.per_berry = 3 / (rules.prices.card + rules.prices.meat + rules.prices.launcher)
+    scales.per_meat, scales.per_meat_price = 1 / max(rules.launch.meat, 1), 1 / rules.prices.meat
+    scales.per_turn, scales.longest_spin = 1 / len(table.players), 1
+    for berth in range(BERTHS):
+        scales.berth_x[berth], scales.berth_y[berth] = berth_cell(table, berth)
+    for steps in range(FARTHEST + 1):
+        scales.landing_odds[steps] = 0.0
+    for face in faces:
+        scales.longest_spin = max(scales.longest_spin, min(face, FARTHEST))
+        for steps in range(min(face, FARTHEST) + 1):
+            scales.landing_odds[steps] += 1 / len(faces)
+    scales.per_step = 3 / rules.board.size
+
+
+@compiled
+def stage_of(table: View) -> int:
+    """Once the effects in progress have run."""
+    return Stage.PREPARING if table.phase <= Phase.PREPARING else Stage.RESTING
+
+
+@compiled
+def describe_race(inputs: Inputs, scales: Scales, table: View, seat: int) -> None:
+    player, to_win = table.players[seat], table.rules.crew.to_win
+    mine, sources, coveted, best = obtained(player), 0, 0, 0
+    for other in range(len(table.players)):
+        rival = table.players[other]
+        sources += rival.in_hand & ~mine != 0
+        coveted += player.in_hand & ~obtained(rival) != 0
+        best = max(best, progress(rival) * (other != seat))
+    new = tokens = 0
+    for token in range(len(table.bag)):
+        tokens += table.bag[token]
+        new += table.bag[token] * (not has(mine, token))
+    to_board, lead = max(to_win - count(player.aboard), 0), progress(player) - best
+    inputs.amounts[Amount.TO_BOARD] = to_board - 2.0
+    inputs.amounts[Amount.TO_FIND] = max(to_win - count(mine), 0) - 1.5
+    inputs.amounts[Amount.BAG_ODDS] = 2 * new / max(tokens, 1) - 1
+    inputs.amounts[Amount.ROUND] = min(table.turn * scales.per_turn * (1 / LONG_GAME), 1.5) - 0.5
+    pick(inputs, Pick.CREW, to_board * 7 + count(player.in_hand))
+    pick(inputs, Pick.SOURCES, min(sources, FEW - 1))
+    pick(inputs, Pick.COVETED, min(coveted, FEW - 1))
+    pick(inputs, Pick.THREAT, clamp(2 * to_win - best, 0, SOME - 1))
+    pick(inputs, Pick.LEAD, clamp(lead + SOME // 2, 0, SOME - 1))
+    pick(inputs, Pick.SEAT, seat)
+    pick(inputs, Pick.AGE, player.age_rank - 1)
+    time, late_lead = 0, 0.0
+    if table.rules.time_up == TimeUp.LEADER:
+        rounds_left = (table.box.last_turn - table.turn) // len(table.players)
+        time = 1 + 3 * min(rounds_left, SOME - 1) + clamp(lead + 1, 0, 2)
+        late_lead = 2 * lead / (2 + rounds_left)
+    pick(inputs, Pick.TIME, time)
+    inputs.amounts[Amount.LATE_LEAD] = late_lead
+
+
+@compiled
+def price_of_a_launch(table: View, player: Player) -> int:
+    prices = table.rules.prices
+    meat = max(table.rules.launch.meat - player.meat, 0)
+    return prices.launcher * (not player.launcher) + prices.meat * meat
+
+
+@compiled
+def describe_goods(inputs: Inputs, scales: Scales, table: View, seat: int, stage: int) -> None:
+    player, rules = table.players[seat], table.rules
+    poorer, meat_about = 0, False
+    for other in range(len(table.players)):
+        rival = table.players[other]
+        poorer += rival.berrys * 8 + rival.age_rank < player.berrys * 8 + player.age_rank
+        meat_about |= (rival.meat > 0) & (other != seat)
+    spare = player.berrys - rules.prices.launcher * (not player.launcher)
+    # The half keeps a whole number from being rounded down.
+    meals = (player.meat + 0.5) * scales.per_meat
+    shots = (player.meat + int((spare + 0.5) * scales.per_meat_price) + 0.5) * scales.per_meat
+    shortfall = max(price_of_a_launch(table, player) - player.berrys, 0)
+    inputs.amounts[Amount.BERRYS] = min(player.berrys * scales.per_berry, 8.0) - 1
+    inputs.amounts[Amount.MEAT] = min(meals, 6.0) - 1
+    inputs.amounts[Amount.SHORTFALL] = min(shortfall * scales.per_berry, 6.0) - 1
+    inputs.amounts[Amount.AIM] = min(player.aim, 100) * 0.04
+    inputs.amounts[Amount.WIND] = min(player.wind, 12) * 0.3
+    pick(inputs, Pick.BERRYS, min(player.berrys, MANY - 1))
+    pick(inputs, Pick.GEAR, min(int(meals), FEW - 1) * 4 + player.launcher * 2 + player.storm)
+    launches = min(int(shots), FEW - 1) * (spare >= 0) * FEW + min(count(player.in_hand), FEW - 1)
+    pick(inputs, Pick.SHOTS, launches * 2 + player.launcher)
+    pick(inputs, Pick.MEANS, min(poorer, FEW - 1) * 2 + meat_about)
+    purse = 0
+    if seat == table.active and stage == Stage.PREPARING:
+        berrys, prices = _to_spend(table), rules.prices
+        purse = 1 + (berrys >= prices.card) + 2 * (berrys >= prices.meat)
+        purse += 4 * ((berrys >= prices.launcher) & (not player.launcher))
+        purse += 8 * (table.launches_made < rules.launch.per_turn)
+    pick(inputs, Pick.PURSE, purse)
+
+
+@compiled
+def _to_spend(table: View) -> int:
+    return table.mover.berrys if table.phase == Phase.STARTING else spendable(table)
+
+
+@compiled
+def _shot(scales: Scales, table: View, player: Player, x: int, y: int, berths_on: int) -> float:
+    berth = (table.berth + berths_on) % BERTHS
+    cells = steps_between(scales.berth_x[berth] - x, scales.berth_y[berth] - y, False)
+    return 4 * hit_chance_of(table, player, cells) - 1.6
+
+
+@compiled
+def describe_place(inputs: Inputs, scales: Scales, table: View, player: Player) -> None:
+    for berths_on in range(BERTHS_AHEAD):
+        shot = _shot(scales, table, player, player.x, player.y, berths_on)
+        inputs.amounts[Amount.SHOT + berths_on] = shot
+    islands = all_below(table.island_count) & ~only_island(player.last_island)
+    nearest = place_of_least(player.distances, islands)
+    steps = player.distances[nearest]
+    second = player.distances[place_of_least(player.distances, islands ^ only(nearest))]
+    # The % changes nothing, but shows the compiler that the goal is not the ship.
+    x, y = goal_cell(table, nearest % SHIP, player.x, player.y)
+    in_reach = islands & places_at_most(player.distances, scales.longest_spin)
+    inputs.amounts[Amount.SHOT_FROM_NEXT_ISLAND] = _shot(scales, table, player, x, y, 0)
+    inputs.amounts[Amount.LANDING_ODDS] = 3 * scales.landing_odds[max(steps - player.wind, 0)] - 2
+    inputs.amounts[Amount.NEAREST] = steps * scales.per_step - 0.5
+    inputs.amounts[Amount.SECOND_NEAREST] = second * scales.per_step - 0.7
+    inputs.amounts[Amount.COMPANY] = min(count(in_reach), 12) * 0.25 - 1.25
+    pick(inputs, Pick.NEAREST, min(steps, SOME - 1) * 2 + player.current)
+
+
+@compiled
+def describe_turn(inputs: Inputs, table: View, seat: int, stage: int, shot: float) -> None:
+    """`shot` is the amount of that name."""
+    player = table.players[seat]
+    price = price_of_a_launch(table, player)
+    equipped = price <= player.berrys
+    can_launch = False
+    if seat == table.active and stage == Stage.PREPARING:
+        launches_left = table.launches_made < table.rules.launch.per_turn
+        can_launch = launches_left & (price <= _to_spend(table))
+    inputs.amounts[Amount.EQUIPPED_SHOT] = shot * equipped
+    inputs.amounts[Amount.ARMED_SHOT] = shot * (equipped & is_ready(table, player))
+    inputs.amounts[Amount.SHOT_THIS_TURN] = (shot + 1.6) * 0.5 * can_launch
+    wait = seat - table.active + len(table.players) * (seat < table.active)
+    pick(inputs, Pick.STAGE, WAITING + wait - 1 if wait else stage)
+
+
+@compiled_apart
+def describe(inputs: Inputs, scales: Scales, table: View, seat: int, stage: int) -> None:
+    describe_race(inputs, scales, table, seat)
+    describe_goods(inputs, scales, table, seat, stage)
+    describe_place(inputs, scales, table, table.players[seat])
+    describe_turn(inputs, table, seat, stage, inputs.amounts[Amount.SHOT])

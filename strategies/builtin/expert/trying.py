@@ -1,0 +1,196 @@
+"""What a choice is worth: the engine plays it in an imagined game, and the net judges the result.
+
+The luck that matters most is walked branch by branch: the card bought, a hit or a miss, one token
+from the bag, and a Mirror in a rival's hand. Any other is sampled, alike for every choice.
+"""
+
+from simulator.game.choices import BUY_CARD, Decision, is_launch
+from simulator.game.crew import tokens_in_bag
+from simulator.game.effects import run_effects
+from simulator.game.events import Event
+from simulator.game.imagining import imagine, sketch
+from simulator.game.launch import cells_from_ship, hit_chance_of
+from simulator.game.state import Game, Phase, View
+from simulator.game.turn import resolve
+from simulator.native import compiled, compiled_apart
+from simulator.native.bits import WORD_MASK, first, has, members, only, unsigned
+from simulator.native.float_vectors import load, matrix_at, spread
+from simulator.rules.luck import derive
+from simulator.rules.pieces import NOBODY, Card
+from simulator.rules.rigged_luck import draws_since, rig
+from strategies.baseline import most_plentiful, worth_taking
+from strategies.builtin.expert.judging import chance_after_trial, chance_with
+from strategies.builtin.expert.layout import CARD
+from strategies.builtin.expert.mind import Mind
+from strategies.builtin.expert.net import strength, worth_of_copies
+
+SAMPLES = 12
+NO_LUCK, ONE_TOKEN, OTHER_LUCK = 0, 1, 2
+HIT, MISS = 0, 1  # a launch's branches; those of a purchase are the cards
+SKETCHED = -1  # in place of the number of a sample
+
+
+@compiled
+def worth_of(mind: Mind, view: View, choice: int) -> float:
+    """The deciding player's chance of winning after any choice but STOP or a goal."""
+    if view.decision == Decision.PREPARE and choice == BUY_CARD:
+        return _worth_of_a_card(mind, view)
+    if view.decision == Decision.PREPARE and is_launch(choice):
+        me = view.me
+        chance = hit_chance_of(view, me, cells_from_ship(view, me.x, me.y))
+        hit, miss = _over_mirrors(mind, view, choice, HIT), _over_mirrors(mind, view, choice, MISS)
+        return miss + chance * (hit - miss)
+    return _over_mirrors(mind, view, choice, 0)
+
+
+@compiled_apart
+def _worth_of_a_card(mind: Mind, view: View) -> float:
+    """Cards that go to the hand differ only in the hand, so one trial serves for them all."""
+    net, sums, cards, tried = matrix_at(mind.net), 0.0, 0, NOBODY
+    for card in members(view.box.drawn_cards, 0):
+        if mind.copies[card]:
+            sums += mind.copies[card] * _over_mirrors(mind, view, BUY_CARD, card)
+            cards += mind.copies[card]
+    without = spread(0.0)
+    for card in range(len(view.hand)):
+        unseen = mind.copies[card] - view.hand[card]
+        if unseen > 0 and not has(view.box.drawn_cards, card):
+            gain = worth_of_copies(view.hand[card] + 1) - worth_of_copies(view.hand[card])
+            row = load(net.rows[CARD + card])
+            if tried == NOBODY:
+                tried = card
+                _over_mirrors(mind, view, BUY_CARD, card)
+                without = load(mind.own_sums) + row * spread(-gain)
+            sums += unseen * chance_with(mind, strength(net, without + row * spread(gain)))
+            cards += unseen
+    return sums / cards
+
+
+@compiled_apart
+def _over_mirrors(mind: Mind, view: View, choice: int, branch: int) -> float:
+    """A rival who holds a Mirror is taken to play it only where that hurts."""
+    mind.could_mirror = 0
+    unanswered = worth = _over_luck(mind, view, choice, branch, NOBODY)
+    none_yet = 1.0
+    for seat in members(mind.could_mirror, view.seat):
+        holds = _odds_of_a_mirror(mind, view, seat)
+        if holds > 0:
+            answered = _over_luck(mind, view, choice, branch, seat)
+            worth += none_yet * holds * min(answered - unanswered, 0.0)
+            none_yet *= 1 - holds
+    return worth
+
+
+@compiled
+def _odds_of_a_mirror(mind: Mind, view: View, seat: int) -> float:
+    mirrors = mind.copies[Card.MIRROR] - view.hand[Card.MIRROR]
+    unseen = view.box.deck_size - view.me.hand_size
+    for card in members(view.box.drawn_cards, 0):
+        unseen -= mind.copies[card]
+    without = among = 1.0
+    for drawn in range(min(view.players[seat].hand_size, 30)):
+        without *= max(unseen - mirrors - drawn, 0)
+        among *= unseen - drawn
+    return 1 - without / among
+
+
+@compiled_apart
+def _over_luck(mind: Mind, view: View, choice: int, branch: int, mirrorer: int) -> float:
+    chance = _trial(mind, view, choice, branch, mirrorer, 0.0, SKETCHED)
+    tokens = tokens_in_bag(view)
+    if mind.luck_met == NO_LUCK:
+        return chance
+    sums = 0.0
+    if mind.luck_met == ONE_TOKEN and tokens:
+        passed = 0
+        for copies in view.bag:
+            if copies and passed:  # The first trial drew the first token.
+                place = (passed + copies / 2) / tokens
+                chance = _trial(mind, view, choice, branch, mirrorer, place, SKETCHED)
+            sums += copies * chance
+            passed += copies
+        return sums / tokens
+    for sample in range(SAMPLES):
+        sums += _trial(mind, view, choice, branch, mirrorer, (sample + 0.5) / SAMPLES, sample)
+    return sums / SAMPLES
+
+
+@compiled_apart
+def _trial(
+    mind: Mind, view: View, choice: int, branch: int, mirrorer: int, in_bag: float, sample: int
+) -> float:
+    """Play the choice once. `in_bag` says where the first token drawn lies, from 0 to 1."""
+    game, preparing = mind.game, view.decision == Decision.PREPARE
+    if sample == SKETCHED:
+        sketch(game, view)
+    else:
+        _deal_sample(mind, view, sample)
+    buying = preparing & (choice == BUY_CARD)
+    if buying:
+        game.deck[game.deck_top] = branch
+    rig(game.seats[view.active].launch, 0.0 if branch == HIT else 1.0)
+    for seat in range(len(view.players)):
+        rig(game.seats[seat].bag, in_bag)
+    token_luck, other_luck = _luck_so_far(game)
+    game.counts[Event.EARTHQUAKES] = 0
+    _play_through(mind, view, choice, mirrorer)
+    tokens_now, other_now = _luck_so_far(game)
+    tokens = draws_since(token_luck, tokens_now)
+    is_other = (other_now != other_luck) | (game.deck_top != buying) | (tokens > 1)
+    mind.luck_met = OTHER_LUCK if is_other else tokens
+    return chance_after_trial(mind, view, game)
+
+
+@compiled_apart
+def _deal_sample(mind: Mind, view: View, sample: int) -> None:
+    me, game = view.me, mind.game
+    moment = (((view.turn * 64 + me.x) * 64 + me.y) * 8 + view.berth) * SAMPLES
+    mind.luck.state = derive(unsigned(0), moment + sample)
+    imagine(game, view, mind.luck)
+    mind.work += 4 * len(view.players)
+
+
+@compiled
+def _luck_so_far(game: Game) -> tuple[int, int]:
+    """Sums that change with each draw: from the bag, and of any other luck but the deck's."""
+    tokens = other = unsigned(0)
+    for seat in range(len(game.table.players)):
+        private = game.seats[seat]
+        tokens = tokens + private.bag.state & WORD_MASK
+        other = other + private.whim.state + private.wheel.state & WORD_MASK
+    for counter in (Event.ISLAND_BERRYS, Event.ISLAND_CARDS, Event.ISLAND_KURO, Event.ISLAND_MEAT):
+        other = other + unsigned(game.counts[counter]) & WORD_MASK
+    return tokens, other
+
+
+@compiled
+def _play_through(mind: Mind, view: View, choice: int, mirrorer: int) -> None:
+    """Until nothing is in progress. Decisions on the way are made by rule of thumb."""
+    game, table = mind.game, mind.game.table
+    while game.waiting and table.phase != Phase.OVER:
+        play_choice(game, choice)
+        if table.decision != Decision.MIRROR:
+            choice = plain_choice(table) if game.waiting else choice
+        elif table.seat == view.seat:
+            choice = 1
+        elif game.waiting:
+            mind.could_mirror |= only(table.seat)
+            choice = int(table.seat == mirrorer)
+            mirrorer = NOBODY if choice else mirrorer
+
+
+@compiled_apart
+def play_choice(game: Game, choice: int) -> None:
+    """And what it sets off, up to the next decision. It does not go on with the turn."""
+    game.waiting = False
+    resolve(game, choice)
+    if game.table.depth:
+        run_effects(game)
+
+
+@compiled
+def plain_choice(table: View) -> int:
+    """As `baseline` would guess, give up or take."""
+    if table.decision == Decision.GUESS:
+        return most_plentiful(table, table.choices)
+    return first(worth_taking(table) if table.decision == Decision.TAKE else table.choices)

@@ -1,0 +1,42 @@
+"""The expert's learning, with its progress bar, for single games that no runner plays."""
+
+import warnings
+from dataclasses import replace
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from reports.wording.experts import failure_of
+from simulator.basics.errors import VmSimWarning
+from simulator.records.arms import Arm, Entrant
+from simulator.rules.model import Rules
+from strategies.loading.entrants import is_expert
+from vm_sim.pipeline.progress import progress_bar
+
+if TYPE_CHECKING:
+    from strategies.learning.judge import Judge
+
+
+def ready_to_play(arm: Arm) -> Arm:
+    """The arm, with each expert holding a net for its rules."""
+    return replace(arm, entrants=tuple(seated(bot, arm.rules) for bot in arm.entrants))
+
+
+def seated(bot: Entrant, rules: Rules) -> Entrant:
+    if not is_expert(bot):
+        return bot
+    from strategies.learning.coach import Coach
+
+    with progress_bar() as bar:
+        return Coach(progress=bar.show_share if bar else None).seat(bot, rules)
+
+
+@lru_cache(maxsize=8)
+def judge_of(rules: Rules) -> "Judge":
+    """It warns if the expert has failed to learn these rules."""
+    from strategies.learning.coach import judge_for
+
+    with progress_bar() as bar:
+        judge = judge_for(rules, bar.show_share if bar else None)
+    if failure := failure_of(judge.net):
+        warnings.warn(failure, VmSimWarning, stacklevel=3)
+    return judge
