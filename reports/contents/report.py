@@ -11,6 +11,7 @@ from reports.measures.statistics import Estimate
 from reports.measures.thresholds import WORST_FIRST, Level
 from reports.measures.units import Unit
 from reports.wording.captions import caveats, games_played, games_unfinished
+from reports.wording.games_to_watch import GameToWatch, games_to_watch
 from simulator.records.record import Record
 
 
@@ -48,6 +49,7 @@ class Report:
     verdicts: Sequence[Verdict] = field(default=(), repr=False)
     warnings: Sequence[str] = ()  # the command's own; see `caveats`
     files: Mapping[str, str] = field(default_factory=dict, repr=False)  # more text files, by name
+    replay_pages: Mapping[str, bytes] = field(default_factory=dict, repr=False)  # by file name
     failed: bool = False  # for `audit --strict`
 
     @property
@@ -69,6 +71,11 @@ class Report:
     @property
     def unfinished(self) -> int:
         return games_unfinished(self.record)
+
+    @property
+    def to_watch(self) -> list[GameToWatch]:
+        """The games that have a replay page."""
+        return [game for game in games_to_watch(self.record) if game.file in self.replay_pages]
 
     @property
     def worst_first(self) -> list[Verdict]:

@@ -22,6 +22,7 @@ def report_files(report: Report, charts: bool, xlsx: bool = False) -> Iterator[t
         yield WORKBOOK_FILE, workbook(report)
     for name, text in report.files.items():
         yield name, text.encode()
+    yield from report.replay_pages.items()
     if charts:
         for name, chart in report.charts.items():
             yield f"charts/{name}.png", chart.png

@@ -69,6 +69,7 @@ def _pointers(report: Report, out: Path | None, page: bool, workbook: bool) -> l
     if out is None:
         return []
     lines = [f"{what}: {command}" for what, command in replays(report.record, out)]
+    lines += [f"{game.title}: {out / game.file}" for game in report.to_watch]
     lines += [f"File: {out / name}" for name in report.files]
     lines += [f"Workbook: {out / WORKBOOK_FILE}"] * workbook
     lines.append(f"Report: {out / PAGE_FILE}" if page else f"Tables: {out / 'tables'}")

@@ -52,7 +52,8 @@ def play_chunk(
             if should_stop():
                 raise Stopped
             done = arm_player.play_a_while()
-        tallies = merge(tallies, tally_pass(arm, arm_player.outcomes, arm_player.totals))
+        counted = tally_pass(arm, first_game, arm_player.outcomes, arm_player.totals)
+        tallies = merge(tallies, counted)
         if keep_games:
             rows.append(game_rows(arm, first_game, arm_player.outcomes))
     columns = rows[0] if rows else ()

@@ -9,7 +9,7 @@ from simulator.game.events import FATES, Fate
 from simulator.game.state import View
 from simulator.game.turn import next_seat
 from simulator.native import compiled, compiled_apart
-from simulator.native.bits import count, has, only, only_if
+from simulator.native.bits import count, first, has, only, only_if
 from simulator.records.tallies import KEPT_ROUNDS
 from simulator.rules.pieces import NOBODY
 
@@ -31,6 +31,7 @@ def start_history(workspace: Workspace) -> None:
     history.leaders = history.leaders_by_turn[0] = leading_seats(workspace.game.table)
     history.rounds = history.sole_leader = history.lead_changes = 0
     clear(history.feel)
+    clear(history.deficits)
     clear(history.holdings[KEPT_ROUNDS])
 
 
@@ -41,6 +42,7 @@ def record_between_turns(workspace: Workspace) -> None:
     if game.crew_moved:
         game.crew_moved = False
         record_leaders(history, leading_seats(table))
+        record_deficits(history, table)
     history.leaders_by_turn[table.turn] = history.leaders
     if table.turn:
         record_turn(workspace)
@@ -61,6 +63,13 @@ def record_leaders(history: History, leaders: int) -> None:
     sole = leaders if count(leaders) == 1 else history.sole_leader
     history.lead_changes += (sole != history.sole_leader) & (history.sole_leader != 0)
     history.leaders, history.sole_leader = leaders, sole
+
+
+@compiled
+def record_deficits(history: History, table: View) -> None:
+    most = progress(table.players[first(history.leaders)])
+    for seat in range(len(table.players)):
+        history.deficits[seat] = max(history.deficits[seat], most - progress(table.players[seat]))
 
 
 @compiled
@@ -122,6 +131,7 @@ def record_race(workspace: Workspace, outcome: Outcome) -> None:
     outcome.behind_at_half = len(workspace.game.table.players) - count(at_half)
     record_leaders(history, only(outcome.winner))  # To win is to take the lead.
     outcome.lead_changes = history.lead_changes
+    outcome.deficit = history.deficits[outcome.winner]
 
 
 @compiled

@@ -10,9 +10,12 @@ from simulator.game.events import Fate
 from simulator.records.arms import Arm
 from simulator.records.tallies import (
     BATCHES,
+    BY_DEFICIT,
+    BY_TURNS,
     CUT_SHORT,
     DURATION_EDGES,
     LONGEST,
+    PAST_ALL_GAMES,
     Tallies,
     Tally,
     widened,
@@ -25,9 +28,10 @@ Records = NDArray[Any]
 FEEL = ("dry_turns", "hobbled", "droughts", "setbacks", "shut_out")
 
 
-def tally_pass(arm: Arm, outcomes: Records, totals: Records) -> Tallies:
+def tally_pass(arm: Arm, first_game: int, outcomes: Records, totals: Records) -> Tallies:
     """`outcomes` is an array of workspace.Outcome, and `totals` one workspace.PassSums."""
     tallies = _tally_outcomes(arm, outcomes) | _name_totals(arm, totals)
+    tallies |= _examples(first_game, outcomes)
     kept = tallies if arm.keep is None else arm.keep
     if arm.keep is not None and designed_effects(arm.rules):
         kept = arm.keep | {CUT_SHORT}
@@ -79,6 +83,16 @@ def _tally_outcomes(arm: Arm, outcomes: Records) -> Tallies:
         "berrys_left": _sums(batches, holdings["berrys"].sum(axis=1)),
         "meat_left": _sums(batches, holdings["meat"].sum(axis=1)),
     }
+
+
+def _examples(first_game: int, outcomes: Records) -> Tallies:
+    finished = np.flatnonzero(outcomes["winner"] != NOBODY)
+    examples = {}
+    for name, field in ((BY_TURNS, "turns"), (BY_DEFICIT, "deficit")):
+        values = outcomes[field][finished]
+        examples[name] = np.zeros(values.max(initial=0) + 1, np.int64)
+        np.maximum.at(examples[name], values, PAST_ALL_GAMES - first_game - finished)
+    return examples
 
 
 def _name_totals(arm: Arm, totals: Records) -> Tallies:

@@ -83,6 +83,7 @@ class Outcome:
     comeback: int
     behind_at_half: int
     lead_changes: int
+    deficit: int  # the most progress by which the winner was ever behind
     seconds: float  # by the clock
     dry_turns: int
     hobbled: int
@@ -115,6 +116,7 @@ class History:
     leaders: int  # the set of seats with the most progress
     sole_leader: int  # as a set: the latest seat to lead alone, if any has
     lead_changes: int
+    deficits: Annotated[Row[int], Size(MAX_PLAYERS)]  # the most that each has been behind
     leaders_by_turn: Annotated[Row[Small], Size(MAX_ROUNDS * MAX_PLAYERS + 1)]
 
 

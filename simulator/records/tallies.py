@@ -24,6 +24,8 @@ only as long as the games needed. "Finished" tallies leave out unfinished games.
     rounds.games                         [rounds]    finished games that went on after that round
     rounds.<winners|losers>.<berrys|meat|cards|crew>  [rounds]  held after it, summed
     rounds.led, rounds.leader_wins       [rounds]    games with a sole leader then, and its wins
+    examples.turns                       [turns]     the first finished game of each length
+    examples.deficit                     [progress]  and the first won from so far behind
     visits                               [y, x]      turns that a pawn ended on each cell
 
 Round 1 comes first; place KEPT_ROUNDS, if present, sums all later rounds. A player's progress,
@@ -44,6 +46,10 @@ KEPT_ROUNDS = 200
 # Larger totals are held as Python integers. The margin lets readers sum an array without overflow.
 LARGEST_INT64 = 1 << 46
 LONGEST = "longest_milliseconds"
+BY_TURNS, BY_DEFICIT = "examples.turns", "examples.deficit"
+MERGED_BY_MAXIMUM = (LONGEST, BY_TURNS, BY_DEFICIT)
+# An example is held as this less its game's number: so 0 is none, and the first is the largest.
+PAST_ALL_GAMES = 1 << 45
 # Kept by every arm of an edition, whatever its `keep`, so that any report can warn of it.
 CUT_SHORT = "events.effects_cut_short"
 
@@ -82,19 +88,24 @@ def widened(tally: Tally) -> Tally:
     return tally.astype(object) if tally.size and tally.max() > LARGEST_INT64 else tally
 
 
+def first_game(examples: Tally, place: int) -> int:
+    return PAST_ALL_GAMES - int(examples[place])
+
+
 def merge(first: Tallies, second: Tallies) -> Tallies:
     """The sum of two sets of tallies. Either may be empty; neither is changed."""
     merged = dict(first)
     for name, tally in second.items():
-        combine = np.maximum if name == LONGEST else _add
-        merged[name] = combine(merged[name], tally) if name in merged else tally
+        combine = np.maximum if name in MERGED_BY_MAXIMUM else np.add
+        merged[name] = _combined(merged[name], tally, combine) if name in merged else tally
     return merged
 
 
-def _add(first: Tally, second: Tally) -> Tally:
+def _combined(first: Tally, second: Tally, combine: np.ufunc) -> Tally:
     if first.shape == second.shape:
-        return widened(first + second)
+        return widened(combine(first, second))
     total = np.zeros(np.maximum(first.shape, second.shape), np.result_type(first, second))
     for part in (first, second):
-        total[tuple(slice(length) for length in part.shape)] += part
+        within = tuple(slice(length) for length in part.shape)
+        total[within] = combine(total[within], part)
     return widened(total)

@@ -34,7 +34,7 @@ RUN, STORE, LOCK = "run.json", "tallies.sqlite", ".vm-sim.lock"
 JOURNAL = f"{STORE}-journal"
 DEFAULT_PARENT = Path("vm-sim-out")
 # run.json lists the report's files. A name that leads out of the folder is never one of them.
-REPORT_FILE = re.compile(r"((tables|charts)/)?[^/\\:.][^/\\:]*")
+REPORT_FILE = re.compile(r"((tables|charts|replays)/)?[^/\\:.][^/\\:]*")
 # Rules, bots and the workbook are handed over. Once edited, they are the user's own work.
 EDITABLE = (".toml", ".py", ".xlsx")
 NO_LOCKS = "is on a drive without file locks. Let only one vm-sim use the folder at a time."
@@ -177,6 +177,15 @@ class Folder:
         """Whether an earlier report of this run left such a file."""
         return name in self._run["files"] and (self.path / name).exists()
 
+    def replay_pages(self) -> dict[str, bytes]:
+        """Those that an earlier report left, by name."""
+        pages = {}
+        for name in filter(REPORT_FILE.fullmatch, self._run["files"]):
+            if name.startswith("replays/"):
+                with suppress(OSError):
+                    pages[name] = (self.path / name).read_bytes()
+        return pages
+
     def write_report(self, files: Iterable[tuple[str, bytes]], drop_others: bool) -> None:
         """Each file is listed before it is written, so that --force can always find it."""
         written = {str(name): content for name, content in files}
@@ -228,7 +237,7 @@ class Folder:
             with writing_in(self.path, name):
                 if not self._is_users(name):
                     (self.path / name).unlink(missing_ok=True)
-        for name in ("tables", "charts", GAMES):
+        for name in ("tables", "charts", "replays", GAMES):
             with suppress(OSError):
                 (self.path / name).rmdir()
 

@@ -113,14 +113,14 @@ def shared_in(options: dict[str, Any]) -> "Shared":
     return cast("Shared", shared | {"charts": not options.get("no_charts")})
 
 
-def carry_out(experiment: "Experiment[Any]", options: dict[str, Any]) -> "Result":
+def carry_out(experiment: "Experiment[Any]", options: dict[str, Any], **more: Any) -> "Result":
     """Conduct the experiment and print its result. `options` holds its own and the shared ones."""
     from vm_sim.pipeline.steps import run_experiment
 
     own = {name: value for name, value in options.items() if name in experiment.options}
     rest = {name: value for name, value in options.items() if name not in own}
     with output_reserved():
-        result = run_experiment(experiment, shared_in(rest), own, always_store=True)
+        result = run_experiment(experiment, shared_in(rest), own, always_store=True, **more)
     show(result, bool(options["json"]))
     return result
 

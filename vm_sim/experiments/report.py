@@ -37,4 +37,7 @@ def report(
     with stored.locked():
         if stored.settings() != settings:
             raise InputError(f"Another vm-sim has just changed {stored.shown}. Try again.")
-        return reported(record, stored, charts, began, drop_others=charts, xlsx=xlsx)
+        pages = stored.replay_pages()  # To make them afresh would be to play.
+        return reported(
+            record, stored, charts, began, drop_others=charts, xlsx=xlsx, replay_pages=pages
+        )

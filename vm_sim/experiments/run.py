@@ -7,6 +7,7 @@ from simulator.records.commands.run import ARM, NotableGame, RunOutcome, RunReco
 from simulator.records.record import Record
 from simulator.rules.model import Rules
 from strategies.builtin import DEFAULT_LINEUP
+from vm_sim.experiments.watch import replay_maker
 from vm_sim.options.experiment import Experiment, Plan, users_lineup_arm
 from vm_sim.options.shared import Shared
 from vm_sim.pipeline.result import Result
@@ -18,17 +19,18 @@ if TYPE_CHECKING:
 DEFAULT_GAMES = 100_000
 
 
-def simulate(**shared: Unpack[Shared]) -> Result:
+def simulate(*, replays: bool = False, expert: bool = True, **shared: Unpack[Shared]) -> Result:
     """Play many games, and report who wins, how long it takes and where the money goes.
 
     Each option of `vm-sim run` is a keyword: games (100,000), players, bots, fixed_seats, ages,
     dexterity, rules (a file or a dict), set (a dict of keys), seed, workers, cluster, out, resume,
     force, keep_games, charts and xlsx. Without `out`, nothing is written.
+    `replays=True` also writes pages of three games worth watching; `expert` is as in `replay`.
 
         result = vm_sim.simulate(games=100_000, bots="baseline", seed=1)
         result.tables["seats"]
     """
-    return run_experiment(RUN, shared)
+    return run_experiment(RUN, shared, replays=replay_maker(replays, expert))
 
 
 def _default_bots(rules: Rules) -> Sequence[str]:

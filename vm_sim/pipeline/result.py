@@ -4,6 +4,7 @@ import html
 import shutil
 import time
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -120,12 +121,13 @@ def reported(
     playing_seconds: float = 0.0,
     drop_others: bool = True,
     xlsx: bool = False,
+    replay_pages: Mapping[str, bytes] | None = None,
 ) -> Result:
     """Build the report, and write it in the folder. `began` is from `time.perf_counter`."""
     from reports.output.building import build_report
     from reports.output.files import WORKBOOK_FILE, report_files
 
-    report = build_report(record)
+    report = replace(build_report(record), replay_pages=replay_pages or {})
     if folder:
         xlsx = xlsx or folder.has_written(WORKBOOK_FILE)  # or it would go stale
         folder.write_report(report_files(report, charts, xlsx), drop_others)

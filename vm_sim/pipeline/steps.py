@@ -32,10 +32,12 @@ def run_experiment(
     shared: Shared,
     own: Mapping[str, object] | None = None,
     always_store: bool = False,
+    replays: Callable[[Record], Mapping[str, bytes]] | None = None,
 ) -> Result:
     """`own` holds the experiment's own options. With `always_store`, no `out` means a new folder.
 
-    Nothing is compiled or written until every option has been checked.
+    `replays` makes pages for the folder. Nothing is compiled or written until every option has
+    been checked.
     """
     began = time.perf_counter()
     refuse_unknown(shared, [*Shared.__annotations__, *experiment.options])
@@ -65,6 +67,8 @@ def run_experiment(
             raise InputError("keep_games needs out=, to name a folder for the games.")
         if folder is None and xlsx:
             raise InputError("xlsx needs out=, to name a folder for the workbook.")
+        if folder is None and replays:
+            raise InputError("replays needs out=, to name a folder for the pages.")
         if folder and not resume:
             _claim(stack, folder, force)
         _announce(plan, settings, resume)
@@ -76,7 +80,8 @@ def run_experiment(
             folder.begin(settings)
         try:
             record, seconds = _play(settings, plan, pool, folder, read_workers(shared))
-            return reported(record, folder, charts, began, seconds, xlsx=xlsx)
+            pages = replays(record) if replays else None
+            return reported(record, folder, charts, began, seconds, xlsx=xlsx, replay_pages=pages)
         except BotError as error:
             advice = replay_advice(error, settings, folder)
             raise BotError(f"{error}\n{advice}", error.arm, error.game) from error.__cause__

@@ -1,0 +1,77 @@
+"""`replay --html` and `run --replays`. The page itself is tried in tests/browser."""
+
+import json
+import re
+
+import pandas as pd
+import pytest
+
+import vm_sim
+from vm_sim.cli import vm_sim as command_line
+
+SMALL = {"games": 30, "seed": 1, "bots": "baseline", "players": 2, "workers": 1}
+NO_THEFT = {"ending": "collect", "deck.steal_crew": 0, "deck.recruit": 0, "deck.storm": 0}
+
+
+def frames_in(path):
+    return json.loads(re.search(r'/json">(.*)</script>', path.read_text("utf-8"))[1])["frames"]
+
+
+def deficit_in(number):
+    """The most progress by which the winner trailed, from one turn's start to the next."""
+    game = vm_sim.Game(game=number, seed=1, players=2, set=NO_THEFT)
+    worst = [0, 0]
+    while not game.over:
+        held = [player.in_hand.bit_count() for player in game.view.players]
+        if game.decision == "sail":
+            worst = [max(worst[seat], max(held) - held[seat]) for seat in range(2)]
+        game.play(game.ask("baseline"))
+    return worst[game.winner]
+
+
+def test_a_run_links_to_its_median_game_its_longest_and_its_greatest_comeback(tmp_path):
+    options = SMALL | {"set": NO_THEFT, "out": tmp_path}
+    vm_sim.simulate(**options | {"games": 7}, keep_games=True, charts=False)
+    vm_sim.simulate(**options, resume=True, replays=True, expert=False)
+    page = (tmp_path / "report.html").read_text("utf-8")
+    linked = re.findall(r'href="replays/(\w+).html".*?game (\d+)', page)
+    numbers = {name: int(number) for name, number in linked}
+    turns = pd.read_parquet(tmp_path / "games").set_index("game")["turns"]
+    assert numbers["longest"] == turns.idxmax()
+    assert numbers["typical"] == (turns == turns.quantile(0.5, interpolation="lower")).idxmax()
+    deficits = [deficit_in(number) for number in range(30)]
+    assert numbers["comeback"] == deficits.index(max(deficits))
+    for name, number in numbers.items():
+        assert frames_in(tmp_path / "replays" / f"{name}.html")[-1]["turn"] == turns[number]
+
+
+def test_report_keeps_the_replays_and_a_longer_run_does_not(tmp_path):
+    options = SMALL | {"out": tmp_path, "charts": False}
+    vm_sim.simulate(**options, replays=True, expert=False)
+    assert "replays/typical.html" in vm_sim.report(tmp_path, charts=False).summary()
+    vm_sim.simulate(**options | {"games": 60}, resume=True)
+    assert not (tmp_path / "replays").exists()
+
+
+def test_a_run_with_no_finished_game_says_why_it_has_no_replays(tmp_path):
+    with pytest.warns(vm_sim.VmSimWarning, match="no game finished"):
+        vm_sim.simulate(**SMALL, set={"limits.rounds": 1}, out=tmp_path, replays=True, charts=False)
+
+
+def test_the_command_writes_a_page_and_never_replaces_a_file(tmp_path, capsys):
+    path = tmp_path / "game.html"
+    words = ["replay", "--seed", "1", "--game", "0", "--html", str(path), "--no-expert"]
+    command_line.main([*words, "--set", "limits.rounds=2"], standalone_mode=False)
+    assert capsys.readouterr().out == f"Replay: {path}\n"
+    assert frames_in(path)[-1]["told"][-1] == "Unfinished: nobody has won after 8 turns."
+    with pytest.raises(vm_sim.InputError, match="already exists"):
+        command_line.main(words, standalone_mode=False)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [({"replays": True}, "replays needs out="), ({"expert": False}, "Add --replays")],
+)
+def test_options_that_cannot_work_are_refused(options, message):
+    with pytest.raises(vm_sim.InputError, match=message):
+        vm_sim.simulate(**SMALL, **options)
