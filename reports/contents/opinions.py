@@ -41,6 +41,7 @@ def _table(figures: Sequence[Opinions], what: str) -> Table:
     rows = [(figure, bot) for figure in figures for bot in figure.by_bot]
     frame = pd.DataFrame(
         {**figure.where, "bot": bot, "metric": figure.metric, **figure.by_bot[bot]._asdict()}
+        | ({"verdict": figure.verdicts[bot]} if figure.verdicts else {})
         | {"opinion": standing(figure)}
         for figure, bot in rows
     )

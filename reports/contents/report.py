@@ -25,6 +25,8 @@ class Verdict:
     threshold: str  # as `str(Threshold)` writes it
     sentence: str
     section: str = ""  # the title of the section that holds the evidence
+    opinion: str = ""  # whether other kinds of player agree: see `wording.opinions.standing`
+    others: str = ""  # what they show, in a sentence or two
 
     @property
     def measured(self) -> str:

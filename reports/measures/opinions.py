@@ -31,6 +31,7 @@ class Opinions:
     lines: Collection[float]  # where the verdict changes
     unfit: Collection[str] = ()  # bots with too few games to judge by, or too many unfinished
     where: Mapping[str, str] = field(default_factory=dict)  # more columns, such as the key
+    verdicts: Mapping[str, str] = field(default_factory=dict)  # by bot, where each has one
 
     @property
     def sound(self) -> dict[str, Estimate]:

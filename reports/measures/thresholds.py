@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from math import inf, isclose, nextafter
 from typing import Literal
 
-from reports.measures.units import GAP, MINUTES, PER_GAME, PERCENT, TIMES, Unit
+from reports.measures.units import GAP, MINUTES, PER_GAME, PER_PLAYER, PERCENT, TIMES, Unit
 
 Level = Literal["problem", "watch", "undecided", "fine"]
 WORST_FIRST: tuple[Level, ...] = ("problem", "watch", "undecided", "fine")
@@ -19,6 +19,7 @@ class Threshold:
     problem: float
     unit: Unit
     meaning: str
+    reason: str  # for putting the lines there
     either_way: bool = False  # the figure's size counts, whatever its sign
 
     @property
@@ -38,6 +39,12 @@ class Threshold:
         if best > sign * self.watch:
             return "watch"
         return "fine" if worst <= sign * self.watch else "undecided"
+
+    @property
+    def lines(self) -> tuple[float, ...]:
+        """Where the verdict changes."""
+        sides = (1, -1) if self.either_way else (1,)
+        return tuple(side * line for side in sides for line in (self.watch, self.problem))
 
     def moved(self, watch: float | None, problem: float | None) -> "Threshold":
         """With one line moved, or both. A line that is passed gives way."""
@@ -61,38 +68,133 @@ class Threshold:
         return f"watch {side}{watch}, problem {side}{problem}"
 
 
+_EDGE = "2 points is one win more in fifty games, and 5 is a fifth of a fair share among four."
 THRESHOLDS: dict[str, Threshold] = {
     "seat_edge": Threshold(
-        0.02, 0.05, GAP, "A seat's win rate less the mean of all players'", either_way=True
+        0.02, 0.05, GAP, "A seat's win rate less the mean of all players'", _EDGE, either_way=True
     ),
     "age_edge": Threshold(
-        0.02, 0.05, GAP, "The youngest's win rate less the mean of all players'", either_way=True
+        0.02, 0.05, GAP, "The youngest's win rate less the mean of all players'", _EDGE,
+        either_way=True,
     ),
-    "seat_spread": Threshold(0.04, 0.10, GAP, "The best seat's win rate less the worst's"),
+    "seat_spread": Threshold(
+        0.04, 0.10, GAP, "The best seat's win rate less the worst's",
+        "Twice a seat's edge: one seat that far over a fair share, and another that far under.",
+    ),
     "bot_edge": Threshold(
-        0.02, 0.10, GAP, "A bot's win rate less the mean of all players'", either_way=True
+        0.02, 0.10, GAP, "A bot's win rate less the mean of all players'",
+        "As for a seat, but a better way of playing is allowed to earn more.", either_way=True,
     ),
-    "unfinished": Threshold(0.001, 0.01, PERCENT, "Share of games that have no winner"),
-    "minutes": Threshold(45, 75, MINUTES, "Mean length of a finished game"),
-    "minutes_p95": Threshold(75, 120, MINUTES, "The length that one game in twenty exceeds"),
-    "idle_turns": Threshold(0.15, 0.30, PERCENT, "Share of turns in which a player can do nothing"),
-    "dominance": Threshold(0.02, 0.05, GAP, "A style's edge at the table where it does worst"),
-    "skill": Threshold(0.05, 0.02, GAP, "What one champion wins over a fair share"),
-    "comeback_odds": Threshold(0.5, 0.25, TIMES, "Comebacks, over those that pure luck would give"),
-    "strong_card": Threshold(2, 4, TIMES, "A card's value per copy drawn, over the deck's mean"),
+    "unfinished": Threshold(
+        0.001, 0.01, PERCENT, "Share of games that have no winner",
+        "Some buyers would meet one game in a thousand, and many one in a hundred.",
+    ),
+    "minutes": Threshold(
+        45, 75, MINUTES, "Mean length of a finished game",
+        "Family games commonly promise 45 minutes or less. Past 75, one game takes the evening.",
+    ),
+    "minutes_p95": Threshold(
+        75, 120, MINUTES, "The length that one game in twenty exceeds",
+        "A long game may take the evening, but one of two hours is likely to be given up.",
+    ),
+    "idle_turns": Threshold(
+        0.15, 0.30, PERCENT, "Share of turns in which a player can do nothing",
+        "About one turn in seven, and then nearly one in three.",
+    ),
+    "dry_turns": Threshold(
+        0.33, 0.5, PERCENT, "Share of turns that bring the mover nothing",
+        "Past a third, blanks no longer feel like bad luck. Past a half, they are the usual turn.",
+    ),
+    "droughts": Threshold(
+        0.25, 0.5, PERCENT, "Share of players who have five dry turns in a row",
+        "Past a quarter, it befalls one at an average table of four. Past a half, most people.",
+    ),
+    "setbacks": Threshold(
+        1.5, 3, PER_PLAYER, "Tokens that a player loses in a game",
+        "Half of the printed crew of three, and then all of it.",
+    ),
+    "hobbled": Threshold(
+        0.25, 0.5, PERCENT, "Share of turns begun under a Current or a Storm",
+        "Past a quarter, one of four players is hobbled at any time. Past a half, it is the norm.",
+    ),
+    "shut_out": Threshold(
+        0.33, 0.5, PERCENT, "Share of players who end with nothing to show",
+        "Somebody must come last. Past a third it is more than that, and past a half most people.",
+    ),
+    "dominance": Threshold(
+        0.02, 0.05, GAP, "A style's edge at the table where it does worst", _EDGE
+    ),
+    "exploit": Threshold(
+        0.10, 0.25, GAP, "What a lone expert wins, over what it wins in the printed game",
+        "10 points is one more game in ten. 25 is a whole further fair share among four.",
+    ),
+    "stretch": Threshold(
+        1.25, 2, TIMES, "The length of a game of experts, over that of allrounders",
+        "Good play should not slow a game. A quarter longer is felt, and twice is another game.",
+    ),
+    "skill": Threshold(
+        0.05, 0.02, GAP, "What one champion wins over a fair share",
+        "The best play should earn more than we let a seat give away.",
+    ),
+    "comeback_odds": Threshold(
+        0.5, 0.25, TIMES, "Comebacks, over those that pure luck would give",
+        "Falling behind halves a player's hopes, and then quarters them.",
+    ),
+    "settled": Threshold(
+        0.25, 0.5, PERCENT, "Share of turns played once the result is all but settled",
+        "A last quarter that is a formality is felt. Past a half, most of the game is one.",
+    ),
+    "strong_card": Threshold(
+        2, 4, TIMES, "A card's value per copy drawn, over the deck's mean",
+        "One draw is worth two average ones, and then four.",
+    ),
     "weak_card": Threshold(
-        0.25, -0.25, TIMES, "A card's value per copy drawn, over the deck's mean"
+        0.25, -0.25, TIMES, "A card's value per copy drawn, over the deck's mean",
+        "A quarter of an average card is hardly worth reading. One that does harm is a trap.",
     ),
-    "choice": Threshold(0.01, -0.01, GAP, "The win rate that a player loses by giving up a choice"),
-    "unspent": Threshold(0.30, 0.50, PERCENT, "Share of all Berrys gained that are never spent"),
+    "vital_card": Threshold(
+        0.5, 0.75, PERCENT, "Share of a player's wins that are lost without one kind of card",
+        "Past a half, one card outweighs all else. Past three quarters, few can win without it.",
+    ),
+    "choice": Threshold(
+        0.01, -0.01, GAP, "The win rate that a player loses by giving up a choice",
+        "Under one game in a hundred, thinking is wasted. A choice that loses games is a trap.",
+    ),
+    "unspent": Threshold(
+        0.30, 0.50, PERCENT, "Share of all Berrys gained that are never spent",
+        "Some change is always left. Past a half, most rewards buy nothing.",
+    ),
     "short_of_gear": Threshold(
-        0.25, 0.50, PERCENT, "Share of turns with crew to launch, and no Berrys for the gear"
+        0.25, 0.50, PERCENT, "Share of turns with crew to launch, and no Berrys for the gear",
+        "Waiting for money takes a quarter of the game, and then most of it.",
     ),
     "short_of_berrys": Threshold(
-        0.75, 0.90, PERCENT, "Share of turns too poor for the next need: gear, or else a card"
+        0.75, 0.90, PERCENT, "Share of turns too poor for the next need: gear, or else a card",
+        "Saving up is normal, unless a player can buy only every fourth turn, and then tenth.",
     ),
-    "rare_rule": Threshold(0.1, 0.001, PER_GAME, "Times that a rule comes into play in a game"),
-}
+    "rare_rule": Threshold(
+        0.1, 0.001, PER_GAME, "Times that a rule comes into play in a game",
+        "A rule met once in ten games is forgotten, and one in a thousand is never met.",
+    ),
+}  # fmt: skip
+
+FAMILY = "family"
+_HALF_AS_PATIENT = "We take a young child to put up with about half of what a family does."
+# For each audience, the lines that differ from a family's, and why.
+AUDIENCES: dict[str, dict[str, tuple[float, float, str]]] = {
+    FAMILY: {},
+    "children": {
+        "minutes": (
+            20, 40, "Games for six-year-olds commonly promise 20 minutes. Twice that loses them."
+        ),
+        "minutes_p95": (40, 60, "Even a long game should end within the hour."),
+        **{
+            name: (THRESHOLDS[name].watch / 2, THRESHOLDS[name].watch, _HALF_AS_PATIENT)
+            for name in ("idle_turns", "dry_turns", "droughts", "setbacks", "hobbled", "shut_out")
+        },
+        "skill": (0.02, 0.0, "Luck lets a child beat an adult, so skill need only show at all."),
+    },
+}  # fmt: skip
 
 
 def threshold_of(metric: str) -> str:
@@ -100,9 +202,13 @@ def threshold_of(metric: str) -> str:
     return {"first_seat_edge": "seat_edge", "youngest_edge": "age_edge"}.get(metric, metric)
 
 
-def thresholds_with(changes: Mapping[str, float]) -> dict[str, Threshold]:
+def thresholds_with(changes: Mapping[str, float], audience: str = FAMILY) -> dict[str, Threshold]:
     """`changes` has keys such as "seat_edge.watch" and "seat_edge.problem"."""
+    usual = THRESHOLDS | {
+        name: replace(THRESHOLDS[name], watch=watch, problem=problem, reason=reason)
+        for name, (watch, problem, reason) in AUDIENCES[audience].items()
+    }
     return {
         name: threshold.moved(changes.get(f"{name}.watch"), changes.get(f"{name}.problem"))
-        for name, threshold in THRESHOLDS.items()
+        for name, threshold in usual.items()
     }

@@ -44,6 +44,8 @@ def _verdict(verdict: Verdict) -> dict[str, Any]:
         **verdict.estimate._asdict(),
         "threshold": verdict.threshold,
         "sentence": verdict.sentence,
+        "opinion": verdict.opinion,
+        "others": verdict.others,
     }
 
 

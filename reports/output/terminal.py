@@ -60,7 +60,8 @@ def _verdicts(report: Report, width: int) -> list[str]:
         level = verdict.level.upper().ljust(VERDICT_INDENT)
         lines += _wrap(f"{verdict.question} {verdict.sentence}", width, level)
         measured = "; ".join(filter(None, [verdict.measured, verdict.threshold]))
-        lines += _wrap(measured, width, " " * VERDICT_INDENT)
+        for text in filter(None, [measured, verdict.others]):
+            lines += _wrap(text, width, " " * VERDICT_INDENT)
     return lines
 
 

@@ -28,6 +28,8 @@ def standing(opinions: Opinions | None) -> str:
     """For the column `opinion`."""
     if opinions is None or len(opinions.sound) < 2:
         return ONE_KIND
+    if not opinions.lines:
+        return "not judged"
     return DEPENDS if opinions.depends else NO_CLEAR_DIFFERENCE
 
 

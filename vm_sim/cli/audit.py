@@ -7,7 +7,7 @@ import click
 
 from reports.commands.audit import questions
 from vm_sim.cli.process import DONE, FAILED, say
-from vm_sim.cli.shared import Explaining, carry_out, shared_options
+from vm_sim.cli.shared import Explaining, carry_out, shared_options, single
 from vm_sim.cli.threshold import threshold
 
 NAMES = ", ".join(module.name for module in iter_modules(questions.__path__))
@@ -16,11 +16,12 @@ NAMES = ", ".join(module.name for module in iter_modules(questions.__path__))
 @click.command(cls=Explaining)
 @click.option("--only", metavar="A,B,...", multiple=True, help=f"Ask only these: {NAMES}.")
 @threshold
+@single("--audience", "WHO", "family (the default) or children: sets thresholds and the main bot.")
 @click.option("--strict", is_flag=True, help="Exit with status 1 if any verdict is a problem.")
 @shared_options(
-    games="Games for each of about thirty runs, such as 20000 or 1M. Default: 300k.",
+    games="Games for each run, such as 20000 or 1M. Default: 300k.",
     bots="The one bot that fills every seat: NAME, NAME:PARAMETER=VALUE, FILE.py or FILE.toml. "
-    "Default: a competent one.",
+    "Default: a competent one, with second opinions from a child and an expert.",
     without=("fixed_seats",),
 )
 def command(strict: bool, **options: Any) -> int:
@@ -31,6 +32,7 @@ def command(strict: bool, **options: Any) -> int:
     Examples:
       vm-sim audit
       vm-sim audit --rules my-box.toml --strict --threshold minutes.problem=60
+      vm-sim audit --audience children
       vm-sim audit --only cards,choices --bots baseline --seed 1
     """
     from vm_sim.experiments.audit import AUDIT

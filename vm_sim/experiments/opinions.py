@@ -6,12 +6,11 @@ from dataclasses import replace
 from simulator.records.arms import Arm, Entrant
 from simulator.records.commands.opinions import LEVELS, OTHER_HABITS, opinion_arm
 from simulator.records.record import Settings
-from strategies.builtin import BUILTINS
+from strategies.builtin import EXPERT
 from strategies.loading.entrants import builtin
 
 Sized = tuple[Arm, int]  # an arm, and its deals
 
-EXPERT = "expert"
 EXPERT_DEALS = 4_000  # It is over fifty times as slow as the others.
 # A bot with other habits only has to show a clear difference, so it plays a part of the deals.
 CHECK_DIVISOR, FEWEST_CHECKED = 4, 2_000
@@ -31,7 +30,7 @@ def second_opinions(
     return [
         (replayed_by(bot, arm), _deals(bot, deals))
         for bot in bots
-        if bot != main.kind and bot in BUILTINS
+        if bot != main.kind
         for arm, deals in own
     ]
 

@@ -18,8 +18,9 @@ from simulator.records.tallies import Played
 from simulator.rules.building import change_rules
 from simulator.rules.keys import Value
 from simulator.rules.model import Rules
+from strategies.builtin import EXPERT
 from strategies.loading.entrants import builtin
-from vm_sim.experiments.opinions import EXPERT, Sized, second_opinions
+from vm_sim.experiments.opinions import Sized, second_opinions
 from vm_sim.options.experiment import Option, Plan, Request, users_lineup_arm
 from vm_sim.options.people import with_people
 

@@ -102,16 +102,23 @@ def new_settings(
         if option.default is not None:
             options.setdefault(name, option.default)
     apart = experiment.lineup is Lineup.ANY
+    typed = options_from_json(experiment.command, options)
+    bots = request.bots or load_bots(
+        experiment.main_bot(typed)
+        if experiment.main_bot
+        else experiment.default_bots(request.rules),
+        apart,
+    )
     settings: Settings[OptionsT] = Settings(
         command=experiment.command,
         rules=request.rules,
         seed=secrets.randbelow(DRAWN_SEEDS) if request.seed is None else request.seed,
         games=request.games,
-        bots=request.bots or load_bots(experiment.default_bots(request.rules), apart),
+        bots=bots,
         fixed_seats=bool(request.fixed_seats),
         keep_games=bool(request.keep_games),
         second_opinions=experiment.second_opinions and not request.bots,
-        options=options_from_json(experiment.command, options),
+        options=typed,
         ages=request.ages or (),
         dexterity=request.dexterity or (),
     )

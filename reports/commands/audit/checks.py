@@ -25,6 +25,7 @@ class Check:
     threshold: Threshold
     level: Level
     why_not: str = ""  # why no verdict is given, whatever the interval
+    metric: str = ""  # its name in the table of second opinions
 
     @property
     def is_flagged(self) -> bool:
@@ -33,6 +34,9 @@ class Check:
     @property
     def value(self) -> str:
         return self.unit.show(self.estimate.value)
+
+    def named(self, metric: str) -> "Check":
+        return replace(self, metric=metric)
 
     def withheld(self, why: str) -> "Check":
         return replace(self, level="undecided", why_not=why)
@@ -79,7 +83,7 @@ def metric_check(
 ) -> Check:
     metric, threshold = METRICS[name], thresholds[threshold_of(name)]
     estimate = measure(metric, played, confidence)
-    return judged(metric.label, estimate, metric.unit, threshold, [played], flag_stands)
+    return judged(metric.label, estimate, metric.unit, threshold, [played], flag_stands).named(name)
 
 
 def worst(checks: Iterable[Check]) -> Check:

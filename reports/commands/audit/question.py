@@ -61,6 +61,7 @@ class Answer:
     text: Sequence[str] = ()
     charts: Sequence[Chart] = ()
     tables: Sequence[Table] = ()
+    figures: Sequence[Check] = ()  # every check of the main bot's games, each with its `metric`
 
 
 @dataclass(frozen=True)
@@ -70,6 +71,7 @@ class Question:
     asks: str
     thresholds: tuple[str, ...]  # the names of those that it judges by
     answer: Callable[[Evidence], Answer]
+    needs_expert: bool = False  # so that it is answered last
 
 
 def all_questions() -> dict[str, Question]:

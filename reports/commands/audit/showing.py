@@ -12,6 +12,9 @@ from reports.charts.plots import intervals, rows_height, say_nothing_to_draw
 from reports.commands.audit.checks import Check
 from reports.measures.statistics import Estimate
 from reports.measures.units import Unit
+from reports.wording.words import in_words
+from simulator.rules.effect_tables import FACES
+from simulator.rules.effects import Effect
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -20,6 +23,11 @@ if TYPE_CHECKING:
 
 NOT_MEASURED = "not measured"
 AT_ONCE = "95% interval, all at once"
+
+
+def face_in_words(face: Effect) -> str:
+    is_named = face.name != FACES.usual_name(face.id)
+    return f"the wheel's {face.name if is_named else in_words(face.id)} face"
 
 
 def table(name: str, title: str, rows: Iterable[Mapping[str, object]], **layout: Any) -> Table:

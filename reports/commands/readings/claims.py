@@ -161,8 +161,7 @@ def _by_threshold(
 
 def _between_lines(threshold: Threshold, found: Estimate) -> tuple[float, float]:
     """The audit's nearest lines on each side of the interval: between them, its verdict stands."""
-    lines = [threshold.watch, threshold.problem]
-    lines += [-line for line in lines] * threshold.either_way
+    lines = threshold.lines
     least = max((line for line in lines if line < found.low), default=-inf)
     return least, min((line for line in lines if line >= found.high), default=inf)
 

@@ -12,6 +12,12 @@ BLANK_CARD, PLAYERS, LADDER, STYLES = "blank-", "players-", "ladder-", "style-"
 # In each of these arms, one player gives up one kind of choice.
 NEVER_BUY_CARDS, NEVER_ATTACK = "never-buy-cards", "never-attack"
 SAIL_AT_RANDOM, GUESS_AT_RANDOM = "sail-at-random", "guess-at-random"
+# The main bot's table without one rule that may frustrate. What follows says which.
+WITHOUT = "without-"
+# A lone expert at a table of one style: under the rules in force, and in the printed game.
+EXPERT_AMONG, PRINTED_AMONG = "expert-among-", "printed-expert-among-"
+# A table of experts and one of allrounders; and experts whose chances of winning are followed.
+EXPERTS, USUAL_TABLE, FOLLOWED = "experts", "allrounders", "experts-followed"
 PLAYER_COUNTS = range(2, MAX_PLAYERS + 1)
 
 
@@ -19,6 +25,7 @@ PLAYER_COUNTS = range(2, MAX_PLAYERS + 1)
 class AuditOptions:
     only: list[str]  # the questions to ask
     threshold: dict[str, float]  # the lines that were moved, such as "minutes.watch"
+    audience: str = "family"
 
 
 @dataclass(frozen=True)

@@ -1,19 +1,23 @@
 """`audit`: is the game balanced? The questions are in reports/commands/audit/questions."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Unpack
 
 from reports.commands.audit.question import all_questions, questions_named
+from reports.measures.thresholds import AUDIENCES, FAMILY
 from reports.measures.totals import finished_games
 from simulator.basics.errors import InputError, did_you_mean
 from simulator.basics.values import normal_key, shown, unquoted
-from simulator.records.arms import Arm
-from simulator.records.commands.audit import AuditOutcome, AuditRecord, AuditSettings
+from simulator.records.commands.audit import AuditOptions, AuditOutcome, AuditRecord, AuditSettings
+from simulator.records.commands.opinions import LEVELS
 from simulator.records.record import Record
+from strategies.builtin import COMPETENT
 from vm_sim.experiments.audit.runs import runs_for
+from vm_sim.experiments.opinions import Sized, second_opinions
+from vm_sim.experiments.variant_arms import played_in_full
 from vm_sim.options.experiment import Experiment, Lineup, Option, Plan, Request
-from vm_sim.options.people import with_people
 from vm_sim.options.shared import Shared
 from vm_sim.options.thresholds import GivenThresholds, threshold_option
 from vm_sim.pipeline.result import Result
@@ -32,17 +36,31 @@ def audit(
     *,
     only: Iterable[str] | str | None = None,
     threshold: GivenThresholds | None = None,
+    audience: str | None = None,
     **shared: Unpack[Shared],
 ) -> Result:
     """Put every balance question to one version of the rules, and give a verdict on each.
 
-    `only` picks questions, and `threshold` moves verdicts' lines. `games` (300,000) is for each
-    run, and `bots` is one bot. The other keywords are those of `simulate`.
+    `only` picks questions, and `threshold` moves verdicts' lines. `audience="children"` sets those
+    lines and the main bot for a young table. `games` (300,000) is for each run. `bots` is one bot;
+    without it, other kinds of player give second opinions. The rest are the keywords of `simulate`.
 
         result = vm_sim.audit(only="cards", threshold={"strong_card.watch": 3}, seed=1)
         result.tables["verdicts"], result.tables["cards"], result.failed
     """
-    return run_experiment(AUDIT, shared, {"only": only, "threshold": threshold})
+    own = {"only": only, "threshold": threshold, "audience": audience}
+    return run_experiment(AUDIT, shared, own)
+
+
+def _read_audience(given: object, _: Request) -> str:
+    name = normal_key(unquoted(given)) if isinstance(given, str) else ""
+    if name not in AUDIENCES:
+        raise InputError(f"--audience must be {' or '.join(AUDIENCES)}, not {shown(given)}.")
+    return name
+
+
+def _main_bot(options: AuditOptions) -> str:
+    return COMPETENT if options.audience == FAMILY else "child"
 
 
 def _read_only(given: object, _: Request) -> list[str]:
@@ -67,23 +85,43 @@ def _plan(settings: AuditSettings) -> Plan:
             "audit moves each odd player round the seats, so that no seat's edge is taken for "
             "a card's or a bot's. Leave out --fixed-seats."
         )
-    runs = runs_for(questions_named(settings.options.only), settings.rules, settings.bots[0])
-    runs = [run._replace(arm=with_people(run.arm, settings)) for run in runs]
-    deals = [-(-(settings.games or DEFAULT_GAMES) // run.split) for run in runs]
-    return Plan(sum(deals), partial(_play, settings, [run.arm for run in runs], deals))
+    asked, games = questions_named(settings.options.only), settings.games or DEFAULT_GAMES
+    quick = [name for name, question in asked.items() if not question.needs_expert]
+    runs = runs_for(quick, settings.rules, settings.bots[0])
+    slow = runs_for([name for name in asked if name not in quick], settings.rules, settings.bots[0])
+    sized = [run.sized(settings, games) for run in runs]
+    later = [
+        again
+        for bot in LEVELS
+        for run, each in zip(runs, sized, strict=True)
+        if bot in run.opinions
+        for again in second_opinions(settings, [each], [bot])
+    ]
+    later += [run.sized(settings, games) for run in slow]
+    first = partial(_play_first, settings, quick, sized)
+
+    def play(runner: "Runner") -> AuditRecord:
+        record = first(runner)
+        outcome = replace(record.outcome, questions=list(asked))
+        rest = played_in_full(runner, [] if outcome.given_up_after else later)
+        return Record(settings, {**record.arms, **rest}, outcome)
+
+    has_wait = bool(quick and later)
+    return Plan(
+        sum(deals for _, deals in [*sized, *later]), play, first=first if has_wait else None
+    )
 
 
-def _play(
-    settings: AuditSettings, arms: list[Arm], deals: list[int], runner: "Runner"
+def _play_first(
+    settings: AuditSettings, questions: list[str], sized: list[Sized], runner: "Runner"
 ) -> AuditRecord:
     given_up_after = None
-    played = runner.play(arms, [min(count, TRIAL_GAMES) for count in deals])
-    if any(map(finished_games, played)):
-        played = runner.play(arms, deals)
-    elif max(deals) > TRIAL_GAMES:
+    played = played_in_full(runner, [(arm, min(deals, TRIAL_GAMES)) for arm, deals in sized])
+    if any(map(finished_games, played.values())):
+        played = played_in_full(runner, sized)
+    elif any(deals > TRIAL_GAMES for _, deals in sized):
         given_up_after = TRIAL_GAMES
-    outcome = AuditOutcome(settings.options.only, given_up_after)
-    return Record(settings, {each.arm.name: each for each in played}, outcome)
+    return Record(settings, played, AuditOutcome(questions, given_up_after))
 
 
 _JUDGED_BY = dict.fromkeys(name for each in QUESTIONS.values() for name in each.thresholds)
@@ -95,5 +133,8 @@ AUDIT = Experiment(
     options={
         "only": Option(_read_only, default=list(QUESTIONS)),
         "threshold": threshold_option(_JUDGED_BY),
+        "audience": Option(_read_audience),
     },
+    second_opinions=True,
+    main_bot=_main_bot,
 )

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from reports.commands.audit.questions.players import SHOWN
 from reports.commands.audit.questions.skill import STRONGEST
-from reports.measures.metrics import METRICS, WINS_ONLY, tallies_for
+from reports.commands.audit.suspects import suspects
+from reports.measures.metrics import FEEL_METRICS, METRICS, WINS_ONLY, tallies_for
 from simulator.basics.errors import InputError
 from simulator.records.arms import Arm, Entrant, Handicap, lineup_arm, one_against
 from simulator.records.commands.audit import (
@@ -21,11 +22,18 @@ from simulator.records.commands.audit import (
     PLAYERS,
     SAIL_AT_RANDOM,
     STYLES,
+    WITHOUT,
 )
+from simulator.records.commands.opinions import LEVELS
+from simulator.records.record import Settings
 from simulator.rules.building import change_rules
+from simulator.rules.edition import effects_of
+from simulator.rules.keys import differences
 from simulator.rules.model import Rules
-from strategies.builtin import COMPETENT, STYLE_NAMES
+from strategies.builtin import COMPETENT, EXPERT, STYLE_NAMES
 from strategies.loading.entrants import builtin
+from vm_sim.experiments.opinions import Sized
+from vm_sim.options.people import with_people
 
 RESTRICTIONS = {
     NEVER_BUY_CARDS: Handicap(forbidden=("buy_card",)),
@@ -35,9 +43,19 @@ RESTRICTIONS = {
 }
 
 
+# Taking a rule away changes so much that this many deals measure it.
+SUSPECT_DEALS = 20_000
+
+
 class Run(NamedTuple):
     arm: Arm
     split: int = 1  # it plays one of this many parts of --games
+    most: int | None = None  # deals, whatever --games says
+    opinions: tuple[str, ...] = ()  # the bots that may play it again
+
+    def sized(self, settings: Settings, games: int) -> Sized:
+        deals = -(-games // self.split)
+        return with_people(self.arm, settings), min(deals, self.most or deals)
 
 
 def runs_for(questions: Iterable[str], rules: Rules, bot: Entrant) -> list[Run]:
@@ -46,9 +64,12 @@ def runs_for(questions: Iterable[str], rules: Rules, bot: Entrant) -> list[Run]:
     return list({run.arm.name: run for run in runs}.values())
 
 
+def _table_of(name: str, rules: Rules, bot: Entrant) -> Arm:
+    return one_against(name, rules, bot.handicapped(f"{bot.name} (control)", Handicap()), bot)
+
+
 def _main(rules: Rules, bot: Entrant) -> Iterator[Run]:
-    control = bot.handicapped(f"{bot.name} (control)", Handicap())
-    yield Run(one_against(MAIN_ARM, rules, control, bot))
+    yield Run(_table_of(MAIN_ARM, rules, bot), opinions=LEVELS)
 
 
 def _alone(name: str, rules: Rules, lone: Entrant, others: Entrant, split: int = 1) -> Run:
@@ -57,7 +78,20 @@ def _alone(name: str, rules: Rules, lone: Entrant, others: Entrant, split: int =
 
 def _handicapped(name: str, rules: Rules, bot: Entrant, handicap: Handicap) -> Run:
     """The games of the main arm, but for one player's handicap."""
-    return _alone(name, rules, bot.handicapped(f"{bot.name} ({name})", handicap), bot)
+    lone = bot.handicapped(f"{bot.name} ({name})", handicap)
+    return _alone(name, rules, lone, bot)._replace(opinions=LEVELS)
+
+
+def _frustration(rules: Rules, bot: Entrant) -> Iterator[Run]:
+    yield from _main(rules, bot)
+    keep = tallies_for(METRICS[name] for name in FEEL_METRICS)
+    for name, suspect in suspects(rules).items():
+        try:
+            other = change_rules(rules, suspect.changes)
+        except InputError:
+            continue  # Such as the only face of a wheel.
+        if differences(rules, other):
+            yield Run(replace(_table_of(WITHOUT + name, other, bot), keep=keep), most=SUSPECT_DEALS)
 
 
 def _styles(rules: Rules, _: Entrant) -> Iterator[Run]:
@@ -72,9 +106,9 @@ def _skill(rules: Rules, _: Entrant) -> Iterator[Run]:
 
 def _cards(rules: Rules, bot: Entrant) -> Iterator[Run]:
     yield from _main(rules, bot)
-    for card, copies in rules.deck:
-        if copies:
-            yield _handicapped(BLANK_CARD + card, rules, bot, Handicap(blank_cards=(card,)))
+    for card in effects_of(rules).cards:
+        if card.weight:
+            yield _handicapped(BLANK_CARD + card.id, rules, bot, Handicap(blank_cards=(card.id,)))
 
 
 def _choices(rules: Rules, bot: Entrant) -> Iterator[Run]:
@@ -91,11 +125,14 @@ def _players(rules: Rules, bot: Entrant) -> Iterator[Run]:
             other = change_rules(rules, {"players": players})
         except InputError:
             continue  # The report says why.
-        yield Run(replace(lineup_arm(f"{PLAYERS}{players}", other, [bot]), keep=keep))
+        arm = replace(lineup_arm(f"{PLAYERS}{players}", other, [bot]), keep=keep)
+        # An expert would have to learn each count.
+        yield Run(arm, opinions=tuple(level for level in LEVELS if level != EXPERT))
 
 
 # By question. One that is not listed rests on the main arm alone.
 RUNS: dict[str, Callable[[Rules, Entrant], Iterable[Run]]] = {
+    "frustration": _frustration,
     "styles": _styles,
     "skill": _skill,
     "cards": _cards,

@@ -11,13 +11,15 @@ from reports.charts.chart import Chart
 from reports.charts.plots import heatmap
 from reports.commands.audit.checks import Check, judged, worst
 from reports.commands.audit.question import Answer, Evidence, Question
-from reports.commands.audit.showing import AT_ONCE, table
+from reports.commands.audit.showing import AT_ONCE, face_in_words, table
 from reports.measures.statistics import Estimate, all_at_once, rate_in, spread, wary_interval
-from reports.measures.tally_names import card_names
 from reports.measures.totals import Values, ratio, total
 from reports.measures.units import PER_GAME, Unit
-from reports.wording.words import capital, in_words, listed
+from reports.wording.words import in_words, listed
+from simulator.game.counters import spins_of, uses_of
 from simulator.records.tallies import Played
+from simulator.rules.edition import effects_of
+from simulator.rules.effects import Effect, Verb
 from simulator.rules.keys import KEYS, value_of
 from simulator.rules.model import Ending, Rules
 
@@ -29,7 +31,7 @@ OFTEN = Unit("per game", 3)
 
 
 class Rule(NamedTuple):
-    number: int
+    number: int  # 0 for an edition's own
     words: str
     tally: str
     needs: tuple[str, ...] = ()  # keys that switch it off when they are 0
@@ -37,8 +39,19 @@ class Rule(NamedTuple):
     is_off: Callable[[Rules], bool] = lambda rules: False  # where `needs` cannot say it
 
 
-def _no_deck(rules: Rules) -> bool:
-    return not any(copies for _, copies in rules.deck)
+def _no_cards(rules: Rules) -> bool:
+    return not (rules.hand_limit and any(card.weight for card in effects_of(rules).cards))
+
+
+def _can_happen(rules: Rules, verb: Verb) -> bool:
+    """Whether a card in the deck, a face on the wheel or a house rule has such a step."""
+    effects = effects_of(rules)
+    live = [*(each for each in (*effects.cards, *effects.faces) if each.weight), *effects.house]
+    return any(step.verb == verb for effect in live for step in effect.steps)
+
+
+def _no_island_turns(rules: Rules) -> bool:
+    return not _can_happen(rules, Verb.TURN_ISLAND)
 
 
 def _no_launcher_needed(rules: Rules) -> bool:
@@ -47,25 +60,40 @@ def _no_launcher_needed(rules: Rules) -> bool:
 
 
 def _no_fights(rules: Rules) -> bool:
-    return not (rules.wheel.kuro or (rules.wheel.fruit and rules.islands.kuro))
+    on_islands = rules.islands.kuro and not _no_island_turns(rules)
+    return not (on_islands or _can_happen(rules, Verb.FIGHT))
 
 
 def _no_launches(rules: Rules) -> bool:
     return rules.ending == Ending.COLLECT
 
 
-def _face(name: str) -> Rule:
-    key = f"wheel.{name}"
-    return Rule(KEYS[key].rule, f"the wheel's {name} face", f"events.wheel_{name}", (key,))
+def _number(key: str) -> int:
+    return KEYS[key].rule if key in KEYS else 0
+
+
+def _card(card: Effect) -> Rule:
+    key = f"deck.{card.id}"
+    return Rule(_number(key), f"playing {card.name}", f"cards.{card.id}.played", (key,))
+
+
+def _face(face: Effect) -> Rule:
+    """A designed face comes into play only if it passes its conditions."""
+    key, counter = f"wheel.{face.id}", uses_of(face) if face.designed else spins_of(face)
+    return Rule(_number(key), face_in_words(face), f"events.{counter}", (key,))
+
+
+def _house_rule(rule: Effect) -> Rule:
+    return Rule(0, f"the house rule {rule.name}", f"events.{uses_of(rule)}")
 
 
 def _island(name: str) -> Rule:
-    needs = ("wheel.fruit", f"islands.{name}")
-    return Rule(16, f"an island that hides {name}", f"events.island_{name}", needs)
+    words, needs = f"an island that hides {in_words(name)}", (f"islands.{name}",)
+    return Rule(16, words, f"events.island_{name}", needs, is_off=_no_island_turns)
 
 
 RULES = (
-    Rule(8, "buying a card", "events.cards_bought", is_off=_no_deck),
+    Rule(8, "buying a card", "events.cards_bought", is_off=_no_cards),
     Rule(8, "buying meat", "events.meat_bought", ("launch.meat",), is_off=_no_launches),
     Rule(8, "buying a launcher", "events.launchers_bought", is_off=_no_launcher_needed),
     Rule(8, "the limit on actions", "events.action_limits_reached", is_fallback=True),
@@ -82,16 +110,17 @@ RULES = (
 )
 
 
-def _rules(played: Played) -> list[Rule]:
-    rules = played.arm.rules
-    cards = [
-        Rule(KEYS[key].rule, f"playing {capital(card)}", f"cards.{card}.played", (key,))
-        for card in card_names(played)
-        if (key := f"deck.{card}") in KEYS
+def _rules(rules: Rules) -> list[Rule]:
+    """In the rulebook's order, with an edition's own last."""
+    effects = effects_of(rules)
+    every = [
+        *RULES,
+        *map(_face, effects.faces),
+        *(_island(name) for name, _ in rules.islands),
+        *map(_card, effects.cards),
+        *map(_house_rule, effects.house),
     ]
-    faces, islands = (name for name, _ in rules.wheel), (name for name, _ in rules.islands)
-    every = [*RULES, *map(_face, faces), *map(_island, islands), *cards]
-    return sorted(every, key=lambda rule: rule.number)
+    return sorted(every, key=lambda rule: rule.number or inf)
 
 
 def _is_off(rule: Rule, rules: Rules) -> bool:
@@ -131,7 +160,7 @@ def _map(evidence: Evidence) -> Chart:
 
 def answer(evidence: Evidence) -> Answer:
     played, threshold = evidence.main_arm, evidence.thresholds["rare_rule"]
-    rules = _rules(played)
+    rules = _rules(evidence.rules)
     rates = {rule: _per_game(played, rule.tally, all_at_once(len(rules))) for rule in rules}
     checks: dict[Rule, Check] = {}
     verdicts: dict[Rule, str] = {}
@@ -141,15 +170,15 @@ def answer(evidence: Evidence) -> Answer:
         elif rule.is_fallback or (rule.tally.startswith("cards.") and rates[rule].value):
             verdicts[rule] = "not judged"
         else:
-            figure = f"{capital(rule.words)}, times a game"
+            figure = f"{rule.words[0].upper()}{rule.words[1:]}, times a game"
             checks[rule] = judged(
                 figure, rates[rule], PER_GAME, threshold, [played], flag_stands=True
-            )
+            ).named(rule.tally)
             verdicts[rule] = checks[rule].level
     check = worst(checks.values())
     flagged = [rule for rule, each in checks.items() if each.is_flagged]
-    never = [in_words(rule.words) for rule in flagged if not rates[rule].value]
-    seldom = [in_words(rule.words) for rule in flagged if rates[rule].value]
+    never = [rule.words for rule in flagged if not rates[rule].value]
+    seldom = [rule.words for rule in flagged if rates[rule].value]
     seen = (("Never", never), ("Seldom", seldom))
     faults = " ".join(
         f"{how} seen in these games: {listed(words)}." for how, words in seen if words
@@ -157,7 +186,7 @@ def answer(evidence: Evidence) -> Answer:
     sentence = check.says("Every main rule comes into play.", faults)
 
     rows = [
-        {"rule": rule.number, "event": in_words(rule.words), **rates[rule]._asdict()}
+        {"rule": rule.number, "event": rule.words, **rates[rule]._asdict()}
         | {"verdict": verdicts[rule]}
         for rule in rules
     ]
@@ -167,8 +196,9 @@ def answer(evidence: Evidence) -> Answer:
         rows,
         units={"value": OFTEN, "low": OFTEN},
         headings={"value": "per game"},
-        caption="All players together. Rules for a rare spot, such as an empty bag, are not "
-        "judged. Nor is a card that is played at all, as cards have their own question.",
+        caption="All players together. Rule 0 is an edition's own. Rules for a rare spot, such as "
+        "an empty bag, are not judged. Nor is a card that is played at all, as cards have their "
+        "own question.",
         interval_heading=AT_ONCE,
     )
     text = (
@@ -176,7 +206,8 @@ def answer(evidence: Evidence) -> Answer:
         "A pawn stops on an island's nearest cell, so the rim can look unused though islands lie "
         "on it. A rule that these bots never use may still be used by people."
     )
-    return Answer(check, sentence, evidence.in_every_seat, [text], [_map(evidence)], [use])
+    figures = list(checks.values())
+    return Answer(check, sentence, evidence.in_every_seat, [text], [_map(evidence)], [use], figures)
 
 
 QUESTION = Question(

@@ -92,7 +92,9 @@ def answer(evidence: Evidence) -> Answer:
         headings={"value": "win rate lost"},
         interval_heading=AT_ONCE,
     )
-    return Answer(check, finding + aside, evidence.in_every_seat, [TEXT], [chart], [costs])
+    figures = [each.named(words.replace(" ", "_")) for words, each in checks.items()]
+    sentence = finding + aside
+    return Answer(check, sentence, evidence.in_every_seat, [TEXT], [chart], [costs], figures)
 
 
 QUESTION = Question(70, "Choices", "Does each choice matter?", ("choice",), answer)

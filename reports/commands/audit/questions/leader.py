@@ -80,7 +80,8 @@ def answer(evidence: Evidence) -> Answer:
         f"{PERCENT.show(comeback.value)} of games are won from behind at half-time, "
         f"where pure luck would give {PERCENT.show(luck.value)}."
     )
-    sentence = check.says(f"No: {figures}", f"Yes: only {figures}")
+    no = "No, being behind even helps" if check.estimate.low > 1 else "No"
+    sentence = check.says(f"{no}: {figures}", f"Yes: only {figures}")
 
     rounds = _leader_wins(played)
     chart = Chart(
@@ -111,9 +112,13 @@ def answer(evidence: Evidence) -> Answer:
         "The leader has the most progress: one for each crew token in hand, and two for each "
         "aboard. A comeback is a win by a player who was strictly behind the leader at half that "
         "game's turns. If a lead meant nothing, comebacks would be as common as pure luck makes "
-        "them; if it decided everything, there would be none. Any race lies between the two."
+        "them, and if it decided everything there would be none. There can also be more than luck "
+        "gives, where the rules or the other players turn on the leader. The count is rough: it "
+        "often ties, and it leaves out Berrys, gear and cards. The question of tension goes by "
+        "each player's chance of winning instead."
     )
-    return Answer(check, sentence, evidence.in_every_seat, [text], [chart], tables)
+    named = [check.named("comeback_odds")]
+    return Answer(check, sentence, evidence.in_every_seat, [text], [chart], tables, named)
 
 
 QUESTION = Question(

@@ -63,6 +63,7 @@ def answer(evidence: Evidence) -> Answer:
         [text],
         [chart],
         [checks_table("drag", "Signs of drag", checks), percentiles],
+        checks,
     )
 
 

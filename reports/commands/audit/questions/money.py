@@ -8,11 +8,12 @@ from reports.measures.metrics import METRICS
 from reports.measures.statistics import jackknife_rate, measure
 from reports.measures.totals import Samples, Values, ratio
 from reports.measures.units import NUMBER, PERCENT
+from simulator.rules.edition import effects_of
 
 
 def _short_of_berrys(samples: Samples) -> Values:
     short = samples["events.turns_short_of_gear"]
-    if any(copies for _, copies in samples.rules.deck):  # Or else nobody needs a card.
+    if any(card.weight for card in effects_of(samples.rules).cards):  # Or else nobody needs a card.
         short = short + samples["events.turns_short_of_a_card"]
     return ratio(short, samples["events.turns"])
 
@@ -28,7 +29,9 @@ def answer(evidence: Evidence) -> Answer:
         return ratio(left, left + sum(samples[sink] for sink in sinks))
 
     unspent, short = (
-        judged(figure, jackknife_rate(formula, played), PERCENT, thresholds[name], [played])
+        judged(figure, jackknife_rate(formula, played), PERCENT, thresholds[name], [played]).named(
+            name
+        )
         for name, figure, formula in (
             ("unspent", "Berrys never spent", unspent_share),
             ("short_of_berrys", "Turns too poor for the next need", _short_of_berrys),
@@ -61,7 +64,8 @@ def answer(evidence: Evidence) -> Answer:
     )
     signs = checks_table("money", "Too much, or too little", checks)
     sentence = check.says(fine, flagged)
-    return Answer(check, sentence, evidence.in_every_seat, [text], [chart], [signs, books(flows)])
+    shown = [signs, books(flows)]
+    return Answer(check, sentence, evidence.in_every_seat, [text], [chart], shown, checks)
 
 
 QUESTION = Question(

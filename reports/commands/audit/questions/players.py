@@ -142,7 +142,12 @@ def answer(evidence: Evidence) -> Answer:
             interval_heading=AT_ONCE,
         ),
     ]
-    return Answer(check, sentence, evidence.in_every_seat, text, [chart], tables)
+    elsewhere = [
+        each.named(f"{name}.{players}_players")
+        for (players, name), each in checks.items()
+        if players != evidence.rules.players
+    ]
+    return Answer(check, sentence, evidence.in_every_seat, text, [chart], tables, elsewhere)
 
 
 QUESTION = Question(

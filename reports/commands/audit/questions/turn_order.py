@@ -48,7 +48,7 @@ def answer(evidence: Evidence) -> Answer:
         "Kuro (rule 19), and takes a token from an explorer who guesses wrong."
     )
     edges = checks_table("turn_order", "Edges", checks)
-    return Answer(check, sentence, evidence.in_every_seat, [text], [chart], [edges])
+    return Answer(check, sentence, evidence.in_every_seat, [text], [chart], [edges], checks)
 
 
 QUESTION = Question(

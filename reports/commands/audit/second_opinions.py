@@ -1,0 +1,100 @@
+"""Puts the questions to each kind of player that played, and says where they disagree."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from reports.commands.audit.checks import Check, worst
+from reports.commands.audit.question import Answer, Evidence, Question
+from reports.commands.audit.showing import table
+from reports.contents.table import Table
+from reports.measures.metrics import METRICS
+from reports.measures.opinions import Opinions
+from reports.measures.statistics import measure
+from reports.measures.units import counted
+from reports.wording.opinions import DEPENDS, range_over, standing
+from reports.wording.rule_changes import terse
+from reports.wording.words import listed
+
+MOST_TOLD = 2
+MOST_UNFOLDED = 20
+
+
+def opinions_on(
+    by_bot: Mapping[str, Evidence], name: str, question: Question, answer: Answer
+) -> list[Opinions]:
+    """One for each figure that two bots or more have, in the order of the main bot's `answer`."""
+    checks: dict[str, dict[str, list[Check]]] = {check.metric: {} for check in answer.figures}
+    for bot, evidence in by_bot.items() if checks else ():
+        for check in question.answer(evidence).figures:
+            checks.setdefault(check.metric, {}).setdefault(bot, []).append(check)
+    return [_joined(name, each) for each in checks.values() if len(each) > 1]
+
+
+def _joined(question: str, by_bot: Mapping[str, Sequence[Check]]) -> Opinions:
+    """A figure has several checks if it is held against several thresholds."""
+    gravest = {bot: worst(checks) for bot, checks in by_bot.items()}
+    checks = next(iter(by_bot.values()))
+    return Opinions(
+        checks[0].metric,
+        checks[0].figure,
+        checks[0].unit,
+        {bot: check.estimate for bot, check in gravest.items()},
+        [line for check in checks for line in check.threshold.lines],
+        [bot for bot, check in gravest.items() if check.why_not],
+        {"question": question},
+        {bot: check.level for bot, check in gravest.items()},
+    )
+
+
+def unjudged(by_bot: Mapping[str, Evidence], judged: Sequence[Opinions]) -> Iterator[Opinions]:
+    """The other metrics of each bot's main table, for the file."""
+    tables = {bot: evidence.main_arm for bot, evidence in by_bot.items()}
+    for name, metric in METRICS.items() if tables else ():
+        if not metric.own_arm and all(each.metric != name for each in judged):
+            found = {bot: measure(metric, played) for bot, played in tables.items()}
+            verdicts = dict.fromkeys(found, "not judged")
+            yield Opinions(
+                name, metric.label, metric.unit, found, (), (), {"question": ""}, verdicts
+            )
+
+
+def headline(check: Check, opinions: Sequence[Opinions]) -> str:
+    """How the verdict depends on the players; or else the range of its figure over them."""
+    own = next((each for each in opinions if each.label == check.figure), None)
+    disputed = sorted((each for each in opinions if each.depends), key=lambda each: each is not own)
+    said = [f"By who plays: {figures}."] if (figures := range_over(own)) else []
+    if not disputed:
+        return "".join(said)
+    said = [*said * (own not in disputed), f"It {DEPENDS}.", *map(_how, disputed[:MOST_TOLD])]
+    if rest := disputed[MOST_TOLD:]:
+        said.append(f"The same goes for {counted(len(rest), 'more figure')}.")
+    return " ".join(said)
+
+
+def _how(opinions: Opinions) -> str:
+    verdicts = {bot: opinions.verdicts[bot] for bot in opinions.sound}
+    by_level = (
+        f"{level} with {listed(bot for bot in verdicts if verdicts[bot] == level)}"
+        for level in dict.fromkeys(verdicts.values())
+    )
+    return f"{opinions.label}: {range_over(opinions)}, which is {', '.join(by_level)}."
+
+
+def side_by_side(question: str, opinions: Sequence[Opinions]) -> list[Table]:
+    """For the question's own section: each figure and its verdict, at each level."""
+
+    def cell(figure: Opinions, bot: str) -> str:
+        if bot not in figure.by_bot:
+            return "not measured"
+        return f"{terse(figure.unit).show(figure.by_bot[bot].value)}, {figure.verdicts[bot]}"
+
+    if not opinions:
+        return []
+    bots = max(([*figure.by_bot] for figure in opinions), key=len)
+    rows = [
+        {"figure": figure.label, **{bot: cell(figure, bot) for bot in bots}}
+        | {"opinion": standing(figure)}
+        for figure in opinions
+    ]
+    caption = "pt stands for percentage points. The intervals are under Second opinions."
+    folded = len(rows) > MOST_UNFOLDED
+    return [table(f"{question}_by_bot", "By who plays", rows, caption=caption, folded=folded)]
