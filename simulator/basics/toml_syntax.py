@@ -13,6 +13,7 @@ from simulator.basics.values import normal_key, printable, shown
 
 MAX_TOKENS = 50_000  # five times the fullest edition
 MAX_SETTING_LENGTH = 10_000
+_SAVED_NET = 'net="'  # An expert's bot file holds its whole net as one text.
 MAX_DEPTH = 8
 _TOO_DEEP = "this is nested too deeply. Write key = value."
 # Some editors break a line at these. They end a setting, but to TOML they end no comment.
@@ -78,7 +79,8 @@ def statements(text: str, file: str) -> Iterator[tuple[str, list[Token]]]:
                 statement, depth, tokens = "", 0, []
             elif statement:
                 statement += " "
-        if len(statement) > MAX_SETTING_LENGTH:
+        is_net = len(tokens) == 3 and "".join(t.text[:3] for t in tokens).startswith(_SAVED_NET)
+        if len(statement) > MAX_SETTING_LENGTH and not is_net:
             raise fault_on(file, tokens[0].line, "this setting is far too long. Shorten it.")
         line += token.count("\n")
     if statement:
