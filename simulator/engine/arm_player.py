@@ -10,7 +10,7 @@ from typing import Any, NoReturn, cast
 import numpy as np
 
 from simulator.basics.structs import address_of, allocate, clear, copy_into, ctype_of, fields_of
-from simulator.engine.bot_interface import Binder, Binding, Decider
+from simulator.engine.bot_interface import Binder, Binding, Decider, LooksOn, Onlooker
 from simulator.engine.driver import drive
 from simulator.engine.faults import Question
 from simulator.engine.sitters import describe_person, describe_sitter
@@ -63,6 +63,15 @@ def _dtype_of(declaration: type) -> np.dtype[Any]:
     return cast(np.dtype[Any], np.dtype(ctype_of(fields_of(declaration))))
 
 
+def onlooker_of(arm: Arm, bind: Binder) -> Onlooker | None:
+    if not arm.followed:
+        return None
+    binding = bind(arm.entrants[0])
+    if not isinstance(binding, LooksOn):
+        raise ValueError(f"{arm.name} cannot be followed, as its first entrant is no expert")
+    return binding.onlooker()
+
+
 class ArmPlayer:
     """Plays one arm. Unless it is given a workspace, it uses the calling thread's own."""
 
@@ -92,6 +101,9 @@ class ArmPlayer:
         self._orders = np.array(self._people.seatings, np.int16)
         for index, person in enumerate(self._people.persons):
             describe_person(self.workspace.persons[index], person)
+        self.onlooker = onlooker = onlooker_of(arm, bind)
+        self.workspace.onlooker = onlooker.function if onlooker else 0
+        self.workspace.notes = onlooker.notes if onlooker else 0
 
     def start_pass(self, first_game: int, games: int) -> None:
         workspace, numbers = self.workspace, first_game + np.arange(games)

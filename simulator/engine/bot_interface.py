@@ -1,11 +1,12 @@
 """What the simulator needs of a bot. The strategies package provides it."""
 
 from collections.abc import Callable, Sequence
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 from simulator.basics.errors import RunError
 from simulator.game.state import View
 from simulator.records.arms import Entrant
+from simulator.records.tallies import Tallies
 
 MEMORY_WORDS = 8_192
 
@@ -28,6 +29,23 @@ class Binding(Protocol):
 
     def locate(self, decision: int, error: BaseException | None) -> str:
         """The file and line at which a decision raised, or else where it is written."""
+
+
+class Onlooker(Protocol):
+    """Follows one thread's games. The driver calls `function(notes, workspace)`, by address."""
+
+    function: int
+    notes: int
+
+    def take_tallies(self) -> Tallies:
+        """Those of the games since they were last taken."""
+
+
+@runtime_checkable
+class LooksOn(Protocol):
+    """The binding of a bot that can judge the chances of winning."""
+
+    def onlooker(self) -> Onlooker: ...
 
 
 Binder = Callable[[Entrant], Binding]

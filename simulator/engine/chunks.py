@@ -1,11 +1,11 @@
 """Plays a range of deals. The result depends on nothing but the arm, the seed and the range."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from simulator.engine.arm_player import ArmPlayer, compiled_driver
+from simulator.engine.arm_player import ArmPlayer, compiled_driver, onlooker_of
 from simulator.engine.bot_interface import Binder
 from simulator.engine.one_game import OneGame
 from simulator.engine.tallying import Records, game_rows, tally_pass
@@ -25,10 +25,12 @@ class Chunk:
     games: dict[str, Records]  # see `counting.game_rows`; empty unless asked for
 
 
-def get_ready(arms: Iterable[Arm], bind: Binder) -> bool:
+def get_ready(arms: Sequence[Arm], bind: Binder) -> bool:
     """Compile or load all that these arms need. Says whether every bot is compiled."""
     bindings = [bind(entrant) for arm in arms for entrant in arm.entrants]
     compiled_driver()
+    for arm in arms:
+        onlooker_of(arm, bind)
     return all(binding.functions for binding in bindings)
 
 
@@ -54,6 +56,8 @@ def play_chunk(
             done = arm_player.play_a_while()
         counted = tally_pass(arm, first_game, arm_player.outcomes, arm_player.totals)
         tallies = merge(tallies, counted)
+        if arm_player.onlooker:
+            tallies = merge(tallies, arm_player.onlooker.take_tallies())
         if keep_games:
             rows.append(game_rows(arm, first_game, arm_player.outcomes))
     columns = rows[0] if rows else ()

@@ -7,7 +7,7 @@ from simulator.game.legal import any_choice, is_legal
 from simulator.game.setup import set_up
 from simulator.game.state import Phase
 from simulator.game.turn import NO_CHOICE, play_on
-from simulator.native import call_bot, compiled_apart
+from simulator.native import call_bot, compiled, compiled_apart
 from simulator.rules.limits import MAX_PLAYERS
 from simulator.rules.luck import Purpose, derive, start_stream
 
@@ -42,10 +42,18 @@ def drive(workspace: Workspace) -> int:
             if not is_legal(table, choice):
                 return Status.FAULT
             game.effort += 1
+        show_onlooker(workspace)
         play_on(game, choice)
         if table.phase == Phase.OVER:
             record_game(workspace)
+            show_onlooker(workspace)
             workspace.played += 1
+
+
+@compiled
+def show_onlooker(workspace: Workspace) -> None:
+    if workspace.onlooker:
+        call_bot(workspace.onlooker, workspace.notes, workspace)
 
 
 @compiled_apart

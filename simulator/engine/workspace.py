@@ -146,6 +146,8 @@ class Workspace:
     allowance: int  # the driver pauses when the game's effort reaches it
     choice: int  # the latest
     answered: bool  # whether `choice` is a plain-Python bot's answer, still to be played
+    onlooker: int  # the address of a function that follows the games, or 0
+    notes: int  # and that of its memory
     history: History
     totals: PassSums
     outcomes: Annotated[Row[Outcome], Size(PASS_GAMES)]

@@ -73,6 +73,8 @@ class Arm:
     # The tallies to keep, where a command needs few of them. None keeps all.
     keep: frozenset[str] | None = None
     people: People | None = None  # without them, ages are drawn by lot and dexterity is 1
+    # Whether entrant 0, an expert, also tallies the chances of winning, whatever `keep` says.
+    followed: bool = False
 
     def __post_init__(self) -> None:
         seats = {len(seating) for seating in self.seatings}

@@ -28,6 +28,15 @@ only as long as the games needed. "Finished" tallies leave out unfinished games.
     examples.deficit                     [progress]  and the first won from so far behind
     visits                               [y, x]      turns that a pawn ended on each cell
 
+Only an arm that is `followed` has these, by the expert's chances of winning, over finished games:
+
+    chances.turns                        [B, 20]     by the winner's lowest chance from then on
+    chances.luck, chances.choices        [B]         the movers' swings, in millionths
+    chances.given, chances.won           [B, 10]     players at a turn's start, by their chance
+    chances.promised                     [B, 10]     the sum of those chances, in millionths
+    chances.called_at_half               [B]         games that the favourite at half won
+    chances.led_at_half                  [B]         the same for the leaders, in sixtieths
+
 Round 1 comes first; place KEPT_ROUNDS, if present, sums all later rounds. A player's progress,
 which says who leads, is one for each token in hand and two for each aboard.
 """
@@ -43,6 +52,7 @@ from simulator.records.arms import Arm
 # Deals are spread evenly over the batches; a deal is in the same batch in every arm.
 BATCHES = 64
 KEPT_ROUNDS = 200
+TENTHS, TWENTIETHS, SIXTIETHS, MILLIONTHS = 10, 20, 60, 1_000_000
 # Larger totals are held as Python integers. The margin lets readers sum an array without overflow.
 LARGEST_INT64 = 1 << 46
 LONGEST = "longest_milliseconds"

@@ -166,6 +166,7 @@ class Runner:
     def _is_compiled(self, arm: Arm) -> bool:
         """Gets the arm ready. Parameters are data, so each kind of bot is asked about once."""
         kinds = repr(sorted({(bot.kind, bot.source_hash) for bot in arm.entrants}))
+        kinds += " followed" * arm.followed
         if kinds not in self._compiled:
             self._store.commit()  # Compiling is slow, and the arms should be on record.
             self._compiled[kinds] = interruptibly(lambda: get_ready([arm], self._bind))

@@ -1,21 +1,26 @@
 """Makes an expert ready to play. Only a run that has one imports this, or compiles its code."""
 
-from collections.abc import Sequence
-from functools import cache, cached_property, partial
-from typing import Any
+import threading
+from collections.abc import Callable, Sequence
+from functools import cached_property, partial
+from typing import Any, cast
 from weakref import WeakValueDictionary
 
+import numpy as np
 from numba import types
 
-from simulator.basics.structs import allocate, ctype_of, fields_of
+from simulator.basics.structs import address_of, allocate, clear, ctype_of, fields_of
 from simulator.engine.bot_interface import Decider
+from simulator.engine.workspace import Workspace
 from simulator.game.choices import DECISIONS
 from simulator.game.state import View
 from simulator.native.compiler import address_in, compile_cached
 from simulator.native.struct_types import Access, type_of
 from simulator.records.arms import Entrant
 from simulator.records.nets import Net
+from simulator.records.tallies import Tallies, widened
 from strategies.builtin.expert.choosing import choose
+from strategies.builtin.expert.following import ChanceSums, Notes, follow
 from strategies.builtin.expert.mind import Mind
 from strategies.builtin.expert.weights import placed, weights_of
 
@@ -42,12 +47,32 @@ class BoundExpert:
     def deciders(self, memory: bytes) -> Sequence[Decider]:
         return [partial(choose, ctype_of(fields_of(Mind)).from_buffer_copy(memory))] * DECISIONS
 
+    def onlooker(self) -> "Follower":
+        return Follower(self)
+
     def locate(self, decision: int, error: BaseException | None) -> str:
         return f"{choose.__code__.co_filename}, line {choose.__code__.co_firstlineno}"
 
 
+class Follower:
+    def __init__(self, expert: BoundExpert) -> None:
+        self._expert, self._notes = expert, allocate(Notes)
+        self._notes.mind.net, self._notes.mind.explains = expert.weights.ctypes.data, True
+        self._notes.choose = choose_address()
+        self.function = address_in(_compiled(follow, Notes, Workspace))
+        self.notes = address_of(self._notes)
+
+    def take_tallies(self) -> Tallies:
+        sums = self._notes.sums
+        stored = np.frombuffer(bytes(cast(Any, sums)), np.dtype(ctype_of(fields_of(ChanceSums))))
+        clear(sums)
+        return {f"chances.{name}": widened(stored[name][0]) for name in stored.dtype.names or ()}
+
+
 # The seats of one game then read the same weights, which stay in the processor's cache.
 _bound: WeakValueDictionary[str, BoundExpert] = WeakValueDictionary()
+_results: dict[Callable[..., int], Any] = {}
+_lock = threading.Lock()
 
 
 def bind_expert(entrant: Entrant) -> BoundExpert:
@@ -60,10 +85,12 @@ def bind_expert(entrant: Entrant) -> BoundExpert:
 
 
 def choose_address() -> int:
-    return address_in(_compiled_choose())
+    return address_in(_compiled(choose, Mind, View))
 
 
-@cache
-def _compiled_choose() -> Any:
-    mind, view = (type_of(fields_of(kind), Access.ENGINE) for kind in (Mind, View))
-    return compile_cached(choose, types.int64(mind, view))
+def _compiled(function: Callable[..., int], *structs: type) -> Any:
+    with _lock:  # Code that two threads both compiled would be freed under one of them.
+        if function not in _results:
+            arguments = (type_of(fields_of(struct), Access.ENGINE) for struct in structs)
+            _results[function] = compile_cached(function, types.int64(*arguments))
+        return _results[function]

@@ -10,12 +10,10 @@ from reports.contents.report import Report, Section
 from reports.contents.table import Table
 from reports.measures.units import MINUTES, PER_PLAYER, PERCENT, counted
 from reports.wording.experts import rules_learned
-from reports.wording.words import in_words
+from reports.wording.habits import cards_played_differently, habits_of
 from simulator.records.commands.learn import EXPERTS, USUAL, LearnRecord
 from simulator.records.nets import Net
-
-# A card is told apart when the shares of its copies that the two bots play differ by this much.
-CARD_GAP, MOST_CARDS_TOLD = 0.15, 3
+from simulator.records.tallies import Played
 
 
 def build(record: LearnRecord) -> Report:
@@ -29,9 +27,10 @@ def build(record: LearnRecord) -> Report:
     findings = [
         _strength_sentence(strength),
         _learning_sentence(net),
-        _habit_sentence(habits.set_index("habit")),
+        f"In a game an expert {habits_of(experts)}. Allrounder {habits_of(usual)}.",
+        *_length_sentence(habits.set_index("habit")),
         *launching,
-        *_card_sentence(cards),
+        *_card_sentence(experts, usual),
     ]
     launches = sum(map(sum, record.outcome.launches.values()))
     play = Section(
@@ -109,16 +108,10 @@ def _learning_sentence(net: Net) -> str:
     )
 
 
-def _habit_sentence(habits: pd.DataFrame) -> str:
-    def bought(bot: str) -> str:
-        cards, meat = (habits[bot][f"{item}_bought"] for item in ("cards", "meat"))
-        return f"{cards:.1f} cards and {meat:.1f} meat"
-
-    said = f"An expert buys {bought('expert')} in a game, and allrounder {bought('allrounder')}."
-    lengths = [habits[bot]["minutes"] for bot in ("expert", "allrounder")]
-    if pd.isna(lengths).any():
-        return said
-    return f"{said} Their games last {MINUTES.number(lengths[0])} and {MINUTES.show(lengths[1])}."
+def _length_sentence(habits: pd.DataFrame) -> Iterator[str]:
+    expert, usual = (habits[bot]["minutes"] for bot in ("expert", "allrounder"))
+    if not (pd.isna(expert) or pd.isna(usual)):
+        yield f"Experts' games last {MINUTES.show(expert)}, and allrounders' {MINUTES.show(usual)}."
 
 
 def _launch_sentence(distances: pd.DataFrame) -> Iterator[str]:
@@ -127,12 +120,6 @@ def _launch_sentence(distances: pd.DataFrame) -> Iterator[str]:
         yield f"It launches {expert:.1f} cells from the ship on average, allrounder {usual:.1f}."
 
 
-def _card_sentence(cards: pd.DataFrame) -> Iterator[str]:
-    gaps = (cards["expert_played"] - cards["allrounder_played"]).abs().astype(float)
-    told = [
-        f"{in_words(card['card'])} {card['expert_played']:.0%} "
-        f"(allrounder {card['allrounder_played']:.0%})"
-        for _, card in cards.loc[gaps[gaps >= CARD_GAP].nlargest(MOST_CARDS_TOLD).index].iterrows()
-    ]
-    if told:
-        yield f"Of the cards that it draws, it plays: {', '.join(told)}."
+def _card_sentence(experts: Played, usual: Played) -> Iterator[str]:
+    if cards := cards_played_differently(experts, usual):
+        yield f"Of the cards that it draws, it plays {cards}."

@@ -9,7 +9,7 @@ from simulator.game.holdings import move_pawn
 from simulator.game.imagining import borrow_box
 from simulator.game.legal import each_choice
 from simulator.game.state import View
-from simulator.native import compiled, compiled_apart
+from simulator.native import compiled_apart
 from simulator.native.bits import members
 from simulator.native.float_vectors import matrix_at
 from simulator.rules.limits import MAX_CARD_KINDS
@@ -20,7 +20,7 @@ from strategies.builtin.expert.describing import (
     describe_turn,
     work_out_scales,
 )
-from strategies.builtin.expert.judging import chance_at, chance_with, size_up
+from strategies.builtin.expert.judging import chance_with, size_up
 from strategies.builtin.expert.layout import GOODS, PLACE, RACE, TURN, Amount, Stage
 from strategies.builtin.expert.mind import Mind
 from strategies.builtin.expert.net import strength, weigh, weigh_shown_hand
@@ -28,18 +28,16 @@ from strategies.builtin.expert.trying import worth_of
 
 
 def choose(mind: Mind, view: View) -> int:
-    """Leaves what each choice is worth in `mind.values`."""
+    """If `mind.explains`, it leaves what each choice is worth in `mind.values`."""
     if not mind.knows_rules:
         _read_rules(mind, view)
     if view.decision == Decision.SAIL:
         return _best_goal(mind, view)
-    size_up(mind, view)
+    stopping = size_up(mind, view, Stage.SPINNING)
     best, most = STOP, -inf
     for choice in each_choice(view):
-        if view.decision == Decision.PREPARE and choice == STOP:
-            worth = _worth_of_stopping(mind, view)
-        else:
-            worth = worth_of(mind, view, choice)
+        stops = view.decision == Decision.PREPARE and choice == STOP
+        worth = stopping if stops else worth_of(mind, view, choice, -inf if mind.explains else most)
         mind.values[choice] = worth
         if worth > most:
             best, most = choice, worth
@@ -55,11 +53,6 @@ def _read_rules(mind: Mind, view: View) -> None:
     for place in range(view.box.deck_size):
         mind.copies[view.box.deck[place]] += 1
     mind.knows_rules = True
-
-
-@compiled
-def _worth_of_stopping(mind: Mind, view: View) -> float:
-    return chance_at(mind, view, view, view.hand, Stage.SPINNING, False, False)
 
 
 @compiled_apart
@@ -86,8 +79,7 @@ def _best_goal(mind: Mind, view: View) -> int:
         if worth > most:
             best, most = goal, worth
     if mind.explains:
-        size_up(mind, view)
-        _worth_of_stopping(mind, view)  # for the rivals' odds
+        size_up(mind, view, Stage.SPINNING)  # for the rivals' odds
         for goal in members(view.choices, 0):
             mind.values[goal] = chance_with(mind, mind.values[goal])
     return best

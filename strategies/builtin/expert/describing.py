@@ -102,13 +102,18 @@ def price_of_a_launch(table: View, player: Player) -> int:
 
 
 @compiled
+def means_of(table: View, seat: int) -> int:
+    """All that a player's goods are told of the others'."""
+    player, poorer, with_meat = table.players[seat], 0, 0
+    for rival in table.players:
+        poorer += rival.berrys * 8 + rival.age_rank < player.berrys * 8 + player.age_rank
+        with_meat += rival.meat > 0
+    return min(poorer, FEW - 1) * 2 + (with_meat > (player.meat > 0))
+
+
+@compiled
 def describe_goods(inputs: Inputs, scales: Scales, table: View, seat: int, stage: int) -> None:
     player, rules = table.players[seat], table.rules
-    poorer, meat_about = 0, False
-    for other in range(len(table.players)):
-        rival = table.players[other]
-        poorer += rival.berrys * 8 + rival.age_rank < player.berrys * 8 + player.age_rank
-        meat_about |= (rival.meat > 0) & (other != seat)
     spare = player.berrys - rules.prices.launcher * (not player.launcher)
     # The half keeps a whole number from being rounded down.
     meals = (player.meat + 0.5) * scales.per_meat
@@ -123,7 +128,7 @@ def describe_goods(inputs: Inputs, scales: Scales, table: View, seat: int, stage
     pick(inputs, Pick.GEAR, min(int(meals), FEW - 1) * 4 + player.launcher * 2 + player.storm)
     launches = min(int(shots), FEW - 1) * (spare >= 0) * FEW + min(count(player.in_hand), FEW - 1)
     pick(inputs, Pick.SHOTS, launches * 2 + player.launcher)
-    pick(inputs, Pick.MEANS, min(poorer, FEW - 1) * 2 + meat_about)
+    pick(inputs, Pick.MEANS, means_of(table, seat))
     purse = 0
     if seat == table.active and stage == Stage.PREPARING:
         berrys, prices = _to_spend(table), rules.prices

@@ -1,7 +1,7 @@
 """From a table to the chances of winning."""
 
 from simulator.game.events import Event
-from simulator.game.state import Game, Hand, Player, View
+from simulator.game.state import Game, Player, View
 from simulator.native import compiled, compiled_apart
 from simulator.native.float_vectors import Matrix, Vector, load, matrix_at, store
 from simulator.rules.pieces import NOBODY
@@ -11,6 +11,7 @@ from strategies.builtin.expert.describing import (
     describe_place,
     describe_race,
     describe_turn,
+    means_of,
     stage_of,
 )
 from strategies.builtin.expert.layout import GOODS, PLACE, RACE, TURN, Amount
@@ -40,16 +41,27 @@ def open_odds(mind: Mind, table: View, seat: int, stage: int) -> float:
 
 
 @compiled_apart
-def size_up(mind: Mind, view: View) -> None:
-    """Take an impression of each player, before any table of this decision is judged."""
-    net, inputs = matrix_at(mind.net), mind.inputs
+def size_up(mind: Mind, view: View, stage: int) -> float:
+    """Take an impression of each player, before any trial. Gives the deciding player's chance."""
+    net, inputs, rivals = matrix_at(mind.net), mind.inputs, 0.0
+    mind.work += 2 * len(view.players)
     for seat in range(len(view.players)):
-        impression = mind.impressions[seat]
-        describe_race(inputs, mind.scales, view, seat)
-        describe_place(inputs, mind.scales, view, view.players[seat])
-        store(impression.race, weigh(net, inputs, RACE))
-        store(impression.place, weigh(net, inputs, PLACE))
-        impression.shot = inputs.amounts[Amount.SHOT]
+        player, impression = view.players[seat], mind.impressions[seat]
+        describe(inputs, mind.scales, view, seat, stage)
+        race, place = weigh(net, inputs, RACE), weigh(net, inputs, PLACE)
+        store(impression.race, race)
+        store(impression.place, place)
+        impression.shot, impression.means = inputs.amounts[Amount.SHOT], means_of(view, seat)
+        sums = (race + place) + (weigh(net, inputs, GOODS) + weigh(net, inputs, TURN))
+        if seat == view.seat:
+            store(mind.own_sums, sums + weigh_shown_hand(net, view.hand, player.hand_size))
+        else:
+            impression.odds = odds_of(
+                strength(net, sums + weigh_hidden_hand(net, player.hand_size))
+            )
+            rivals += impression.odds
+    mind.rivals_odds = rivals
+    return chance_with(mind, strength(net, load(mind.own_sums)))
 
 
 @compiled
@@ -57,33 +69,32 @@ def chance_after_trial(mind: Mind, view: View, game: Game) -> float:
     """The deciding player's, in a game that has gone on from the view."""
     if game.winner != NOBODY:
         return 1.0 if game.winner == view.seat else 0.0
-    table = game.table
-    moved = (table.berth != view.berth) | (game.counts[Event.EARTHQUAKES] != 0)
-    hand = game.seats[view.seat].hand
-    return chance_at(mind, view, table, hand, stage_of(table), game.crew_moved, moved)
-
-
-@compiled_apart
-def chance_at(
-    mind: Mind, view: View, table: View, hand: Hand, stage: int, crew_moved: bool, map_moved: bool
-) -> float:
-    """The deciding player's, with this hand. The flags say how the table differs from the view."""
-    net, inputs, rivals = matrix_at(mind.net), mind.inputs, 0.0
-    mind.work += len(table.players)
+    table, net, inputs, rivals = game.table, matrix_at(mind.net), mind.inputs, 0.0
+    map_moved = (table.berth != view.berth) | (game.counts[Event.EARTHQUAKES] != 0)
+    stage = stage_of(table)
+    mind.work += 2
     for seat in range(len(table.players)):
-        player, impression = table.players[seat], mind.impressions[seat]
+        player, before, impression = table.players[seat], view.players[seat], mind.impressions[seat]
+        place_changed = map_moved | _sails_differently(player, before)
+        is_busy = (seat == view.seat) | (seat == table.active)
+        changed = is_busy | game.crew_moved | place_changed | _holds_differently(player, before)
+        if not changed and means_of(table, seat) == impression.means:
+            rivals += impression.odds
+            continue
+        mind.work += 1
         race, place, shot = load(impression.race), load(impression.place), impression.shot
-        if crew_moved:
+        if game.crew_moved:
             describe_race(inputs, mind.scales, table, seat)
             race = weigh(net, inputs, RACE)
-        if map_moved | _sails_differently(player, view.players[seat]):
+        if place_changed:
             describe_place(inputs, mind.scales, table, player)
             place, shot = weigh(net, inputs, PLACE), inputs.amounts[Amount.SHOT]
         describe_goods(inputs, mind.scales, table, seat, stage)
         describe_turn(inputs, table, seat, stage, shot)
         sums = (race + place) + (weigh(net, inputs, GOODS) + weigh(net, inputs, TURN))
         if seat == view.seat:
-            store(mind.own_sums, sums + weigh_shown_hand(net, hand, player.hand_size))
+            hand = weigh_shown_hand(net, game.seats[seat].hand, player.hand_size)
+            store(mind.own_sums, sums + hand)
         else:
             rivals += odds_of(strength(net, sums + weigh_hidden_hand(net, player.hand_size)))
     mind.rivals_odds = rivals
@@ -95,6 +106,13 @@ def chance_with(mind: Mind, own_strength: float) -> float:
     """Against the rivals of the latest table judged."""
     odds = odds_of(own_strength)
     return odds / (odds + mind.rivals_odds)
+
+
+@compiled
+def _holds_differently(player: Player, before: Player) -> bool:
+    goods = (player.berrys != before.berrys) | (player.meat != before.meat)
+    gear = (player.launcher != before.launcher) | (player.storm != before.storm)
+    return goods | gear | (player.hand_size != before.hand_size)
 
 
 @compiled

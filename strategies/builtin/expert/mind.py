@@ -18,13 +18,15 @@ class Impression:
     race: StoredVector
     place: StoredVector
     shot: float
+    means: int
+    odds: float  # with its hand hidden
 
 
 class Mind:
     luck: Stream  # every bot's memory starts with one; this one deals the imagined games
     net: int  # the address of the weights, which all seats and threads share
     knows_rules: bool
-    explains: bool  # whether `values` must be chances even for sailing, which takes longer
+    explains: bool  # whether `values` must be exact, and chances even for sailing
     work: int  # tables judged so far
 
     scales: Scales

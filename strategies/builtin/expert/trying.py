@@ -31,16 +31,20 @@ SKETCHED = -1  # in place of the number of a sample
 
 
 @compiled
-def worth_of(mind: Mind, view: View, choice: int) -> float:
-    """The deciding player's chance of winning after any choice but STOP or a goal."""
+def worth_of(mind: Mind, view: View, choice: int, to_beat: float) -> float:
+    """The deciding player's chance of winning after any choice but STOP or a goal.
+
+    A choice that cannot beat `to_beat` may be overrated, up to that figure.
+    """
     if view.decision == Decision.PREPARE and choice == BUY_CARD:
         return _worth_of_a_card(mind, view)
     if view.decision == Decision.PREPARE and is_launch(choice):
         me = view.me
         chance = hit_chance_of(view, me, cells_from_ship(view, me.x, me.y))
-        hit, miss = _over_mirrors(mind, view, choice, HIT), _over_mirrors(mind, view, choice, MISS)
+        hit = _over_luck(mind, view, choice, HIT, NOBODY)
+        miss = _over_luck(mind, view, choice, MISS, NOBODY)
         return miss + chance * (hit - miss)
-    return _over_mirrors(mind, view, choice, 0)
+    return _over_mirrors(mind, view, choice, to_beat)
 
 
 @compiled_apart
@@ -49,7 +53,7 @@ def _worth_of_a_card(mind: Mind, view: View) -> float:
     net, sums, cards, tried = matrix_at(mind.net), 0.0, 0, NOBODY
     for card in members(view.box.drawn_cards, 0):
         if mind.copies[card]:
-            sums += mind.copies[card] * _over_mirrors(mind, view, BUY_CARD, card)
+            sums += mind.copies[card] * _over_luck(mind, view, BUY_CARD, card, NOBODY)
             cards += mind.copies[card]
     without = spread(0.0)
     for card in range(len(view.hand)):
@@ -59,7 +63,7 @@ def _worth_of_a_card(mind: Mind, view: View) -> float:
             row = load(net.rows[CARD + card])
             if tried == NOBODY:
                 tried = card
-                _over_mirrors(mind, view, BUY_CARD, card)
+                _over_luck(mind, view, BUY_CARD, card, NOBODY)
                 without = load(mind.own_sums) + row * spread(-gain)
             sums += unseen * chance_with(mind, strength(net, without + row * spread(gain)))
             cards += unseen
@@ -67,15 +71,15 @@ def _worth_of_a_card(mind: Mind, view: View) -> float:
 
 
 @compiled_apart
-def _over_mirrors(mind: Mind, view: View, choice: int, branch: int) -> float:
+def _over_mirrors(mind: Mind, view: View, choice: int, to_beat: float) -> float:
     """A rival who holds a Mirror is taken to play it only where that hurts."""
     mind.could_mirror = 0
-    unanswered = worth = _over_luck(mind, view, choice, branch, NOBODY)
+    unanswered = worth = _over_luck(mind, view, choice, 0, NOBODY)
     none_yet = 1.0
     for seat in members(mind.could_mirror, view.seat):
-        holds = _odds_of_a_mirror(mind, view, seat)
+        holds = _odds_of_a_mirror(mind, view, seat) if worth > to_beat else 0.0
         if holds > 0:
-            answered = _over_luck(mind, view, choice, branch, seat)
+            answered = _over_luck(mind, view, choice, 0, seat)
             worth += none_yet * holds * min(answered - unanswered, 0.0)
             none_yet *= 1 - holds
     return worth
