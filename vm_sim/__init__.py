@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from vm_sim.experiments.check import check_bot as check_bot
     from vm_sim.experiments.compare import compare as compare
     from vm_sim.experiments.diff import diff as diff
+    from vm_sim.experiments.editions import editions as editions
     from vm_sim.experiments.learn import learn_bot as learn_bot
     from vm_sim.experiments.readings import readings as readings
     from vm_sim.experiments.replay import replay as replay
@@ -47,6 +48,7 @@ _HOMES = {
     "sensitivity": "vm_sim.experiments.sensitivity",
     "readings": "vm_sim.experiments.readings",
     "tune": "vm_sim.experiments.tune",
+    "editions": "vm_sim.experiments.editions",
     "list_bots": "vm_sim.experiments.bots",
     "new_bot": "vm_sim.experiments.bots",
     "check_bot": "vm_sim.experiments.check",

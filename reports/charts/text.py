@@ -3,11 +3,16 @@
 from reports.charts.fonts import advance
 from reports.charts.style import TEXT_SIZE
 
+UNBREAKABLE = "\u00a0\u202f"  # spaces, which Python does not count as printable
+
 
 def drawable(text: str) -> str:
     """A character that no font has is written as its code, since empty boxes all look alike."""
     return "".join(
-        c if c.isprintable() and advance(c, False) is not None else ascii(c)[1:-1] for c in text
+        c
+        if (c.isprintable() or c in UNBREAKABLE) and advance(c, False) is not None
+        else ascii(c)[1:-1]
+        for c in text
     )
 
 

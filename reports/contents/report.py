@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import pandas as pd
 
 from reports.charts.chart import Chart
+from reports.contents.brief import Brief
 from reports.contents.table import Table
 from reports.measures.statistics import Estimate
 from reports.measures.thresholds import WORST_FIRST, Level
@@ -53,6 +54,7 @@ class Report:
     files: Mapping[str, str] = field(default_factory=dict, repr=False)  # more text files, by name
     replay_pages: Mapping[str, bytes] = field(default_factory=dict, repr=False)  # by file name
     failed: bool = False  # for `audit --strict`
+    brief: Brief | None = field(default=None, repr=False)  # takes the place of the usual page
 
     @property
     def layouts(self) -> list[Table]:

@@ -26,6 +26,8 @@ class RuleInForce(NamedTuple):
 
 def page(report: Report) -> str:
     settings = report.record.settings
+    if report.brief:
+        return rendered("brief.html", settings.rules, brief=report.brief)
     return rendered(
         "page.html",
         settings.rules,

@@ -12,8 +12,7 @@ from simulator.basics.errors import InputError, VmSimWarning
 from simulator.basics.values import normal_key, printable, shown
 
 MAX_TOKENS = 50_000  # five times the fullest edition
-MAX_SETTING_LENGTH = 10_000
-_SAVED_NET = 'net="'  # An expert's bot file holds its whole net as one text.
+MAX_SETTING_LENGTH = 10_000  # but for its quoted texts, one of which may be an expert's whole net
 MAX_DEPTH = 8
 _TOO_DEEP = "this is nested too deeply. Write key = value."
 # Some editors break a line at these. They end a setting, but to TOML they end no comment.
@@ -58,7 +57,7 @@ def lines_of(values: int, tokens: list[Token]) -> list[list[int]]:
 
 def statements(text: str, file: str) -> Iterator[tuple[str, list[Token]]]:
     """Each heading or `key = value`, on one line and without comments, and its tokens."""
-    statement, line, depth = "", 1, 0
+    statement, line, depth, length = "", 1, 0, 0
     tokens: list[Token] = []
     for count, match in enumerate(_TOKEN.finditer(text + "\n")):
         if count > MAX_TOKENS:
@@ -68,6 +67,7 @@ def statements(text: str, file: str) -> Iterator[tuple[str, list[Token]]]:
             if token in ("“", "”", "„", "‘", "’", "«", "»") or match.lastgroup == "unclosed":
                 raise fault_on(file, line, _quote_fault(token))
             tokens.append(Token(token, line))
+            length += 1 if match.lastgroup == "text" else len(token)
             depth += (token in ("[", "{")) - (token in ("]", "}"))
             statement += token.lower() if token.lower() in ("true", "false") else token
             if depth > MAX_DEPTH or (match.lastgroup == "word" and token.count(".") > MAX_DEPTH):
@@ -76,11 +76,10 @@ def statements(text: str, file: str) -> Iterator[tuple[str, list[Token]]]:
             _warn_of_hidden_setting(token, line, file)
             if statement and _ENDS_A_SETTING.search(token) and depth <= 0:
                 yield statement, tokens
-                statement, depth, tokens = "", 0, []
+                statement, depth, length, tokens = "", 0, 0, []
             elif statement:
                 statement += " "
-        is_net = len(tokens) == 3 and "".join(t.text[:3] for t in tokens).startswith(_SAVED_NET)
-        if len(statement) > MAX_SETTING_LENGTH and not is_net:
+        if length > MAX_SETTING_LENGTH:
             raise fault_on(file, tokens[0].line, "this setting is far too long. Shorten it.")
         line += token.count("\n")
     if statement:
@@ -159,7 +158,7 @@ def _syntax_fault(statement: str, reason: str) -> str:
         return f'a word needs quotes. Write {key} = "{written}"'
     if re.fullmatch(r"[^\W\d][\w ./:{}<>=!-]*", value) and re.search("[{<>!]|==", value):
         return f'text needs quotes. Write {key} = "{written}"'
-    if re.fullmatch(r'"[^"]*"( ?,? ?"[^"]*")+', value):
+    if re.fullmatch(r'"[^"]*"( ?+,? ?"[^"]*")+', value):
         return f'a list needs brackets and commas, as in {key} = ["one", "two"]'
     if (
         value.startswith("[")

@@ -22,6 +22,7 @@ COMMANDS = {
     "sensitivity": "Which rules matter most?",
     "readings": "Which findings survive if our assumptions are wrong?",
     "tune": "Which rules give the game that I want?",
+    "editions": "Which edition is best, and what do I send the publisher?",
     "report": "Rebuild the tables, charts and page of a stored run.",
 }
 # The words that resume a stored command, where they are not just its name.

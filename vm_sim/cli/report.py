@@ -2,13 +2,16 @@
 
 import click
 
-from vm_sim.cli.shared import Explaining, show, with_options
+from vm_sim.cli.shared import Explaining, show, single, with_options
 
 
 @click.command(cls=Explaining)
 @click.argument("folder", metavar="DIR")
+@single("--lang", "en|fr", "The language of the brief, for a run of editions.")
 @with_options("no_charts", "xlsx", "json")
-def command(folder: str, no_charts: bool | None, xlsx: bool | None, json: bool | None) -> None:
+def command(
+    folder: str, lang: str | None, no_charts: bool | None, xlsx: bool | None, json: bool | None
+) -> None:
     """Rebuild the tables, charts and page of a stored run. Nothing is played.
 
     \b
@@ -17,4 +20,4 @@ def command(folder: str, no_charts: bool | None, xlsx: bool | None, json: bool |
     """
     from vm_sim.experiments.report import report
 
-    show(report(folder, charts=not no_charts, xlsx=bool(xlsx)), bool(json))
+    show(report(folder, charts=not no_charts, xlsx=bool(xlsx), lang=lang), bool(json))

@@ -43,7 +43,10 @@ def diff(
     return run_experiment(DIFF, shared, {"change": change, "against": against})
 
 
-def _read_against(source: RulesSource, request: Request) -> dict[str, Value]:
+def changes_in_file(
+    source: RulesSource, request: Request, what: str = "--against"
+) -> dict[str, Value]:
+    """Where rules that take the place of --rules depart from those in force."""
     after = rules_for(source, request.changes, request.bots)
     in_both = request.changes.keys() & explicit_keys(source)
     with suppress(InputError):  # The file may need --set, to make a game at all.
@@ -51,7 +54,7 @@ def _read_against(source: RulesSource, request: Request) -> dict[str, Value]:
             in_both &= differences(load_rules(source), after).keys()
     if overridden := sorted(in_both):
         message = (
-            f"--set applies to both sides, so it overrides {listed(overridden)} in --against too."
+            f"--set applies to both sides, so it overrides {listed(overridden)} in {what} too."
         )
         warnings.warn(message, VmSimWarning, stacklevel=2)
     return differences(request.rules, after)
@@ -88,6 +91,6 @@ DIFF = Experiment(
     "diff",
     _plan,
     DEFAULT_GAMES,
-    options={"change": Option(_read_change), "against": Option(_read_against)},
+    options={"change": Option(_read_change), "against": Option(changes_in_file)},
     second_opinions=True,
 )

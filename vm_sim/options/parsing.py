@@ -23,6 +23,7 @@ from simulator.records.arms import MAX_ENTRANTS
 from simulator.rules.changes import RuleChanges, find_key, read_value
 from simulator.rules.effect_tables import Steps
 from simulator.rules.keys import Key, Places, Value
+from simulator.rules.wording import LANGUAGES
 
 MAX_GAMES = 10**12
 MAX_SEED = 2**64 - 1
@@ -66,6 +67,14 @@ def parse_seed(value: object) -> int:
     if isinstance(value, float) and seed >= 2**53:
         raise InputError("--seed has lost digits, as any float this large does. Give an int.")
     return seed
+
+
+def parse_language(value: object) -> str:
+    """A language's code. A country after it, as in fr-FR, is ignored."""
+    code = re.split("[-_]", unquoted(value).lower())[0] if isinstance(value, str) else ""
+    if code not in LANGUAGES:
+        raise InputError(f"--lang must be {' or '.join(LANGUAGES)}, not {shown(value)}.")
+    return code
 
 
 def parse_settings(texts: Iterable[str], option: str = "--set") -> dict[str, Value]:

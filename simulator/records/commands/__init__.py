@@ -14,6 +14,7 @@ from simulator.records.commands.audit import AuditOptions, AuditOutcome
 from simulator.records.commands.check import CheckOutcome
 from simulator.records.commands.compare import CompareOutcome
 from simulator.records.commands.diff import DiffOptions
+from simulator.records.commands.editions import EditionsOptions
 from simulator.records.commands.learn import LearnOptions, LearnOutcome
 from simulator.records.commands.readings import ReadingsOptions, ReadingsOutcome
 from simulator.records.commands.rule_variants import VariantsOutcome
@@ -39,6 +40,7 @@ TYPES = {
     "sensitivity": Types(SensitivityOptions, SensitivityOutcome),
     "readings": Types(ReadingsOptions, ReadingsOutcome),
     "tune": Types(TuneOptions, TuneOutcome),
+    "editions": Types(EditionsOptions, VariantsOutcome),
     "check": Types(NoOptions, CheckOutcome),
     "train": Types(TrainOptions, TrainOutcome),
     "learn": Types(LearnOptions, LearnOutcome),

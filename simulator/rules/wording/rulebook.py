@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 from simulator.rules.edition import effects_of
 from simulator.rules.effect_tables import CARDS, FACES, GROUPS, WEIGHED, Group
-from simulator.rules.effects import Effect
+from simulator.rules.effects import Effect, Quantity, Target
 from simulator.rules.keys import KEYS, TO_WIN, is_assumed, keys_of, value_of
-from simulator.rules.model import Rules
+from simulator.rules.model import Rules, TimeUp
 from simulator.rules.wording.catalogue import ENGLISH, Catalogue, sentence
 from simulator.rules.wording.effect_texts import effect_name, effect_text
 
@@ -61,6 +61,19 @@ def _is_told(key: str, rules: Rules) -> bool:
         card = _in_play(rules, CARDS).get(CARD_OF[key])
         return card is not None and not card.designed
     return key.partition(".")[0] not in WEIGHED
+
+
+def notes_on(rules: Rules, say: Catalogue = ENGLISH) -> list[str]:
+    """What "ahead" means, and who is picked in a tie, where the rules need it."""
+    effects = [each for group in GROUPS.values() for each in _in_play(rules, group).values()]
+    targets = {each.target for each in effects}
+    tested = {test.quantity for each in effects for test in each.condition + each.target_condition}
+    by_progress = bool(targets & {Target.LEADER, Target.LAST})
+    needed = {
+        "progress": by_progress or Quantity.BEHIND in tested or rules.time_up == TimeUp.LEADER,
+        "ties": by_progress or bool(targets & {Target.RICHEST, Target.POOREST}),
+    }
+    return [say(f"piece.{note}") for note in needed if needed[note]]
 
 
 def assumed_in_words(rules: Rules, say: Catalogue = ENGLISH) -> Iterator[str]:

@@ -51,6 +51,11 @@ def test_the_size_limit_is_one_megabyte(tmp_path):
         read_text(path, "rules file")
 
 
+def test_a_text_may_fill_the_file(tmp_path):
+    entries = read_toml(saved(tmp_path, f'net = "{"w" * 10**6}"'), "bot file").entries
+    assert len(entries["net"].value) == 10**6
+
+
 def test_paths_that_are_no_file(tmp_path):
     (tmp_path / "box.toml.txt").touch()
     for path, cause in [
@@ -119,6 +124,8 @@ def test_entries_are_flat_and_know_their_lines(tmp_path):
         pytest.param('"b".' * 2000 + "b = 1", "nested too deeply", id="deep quoted key"),
         pytest.param("b = " + "9" * 5000, "too large", id="huge number"),
         pytest.param("b = " + "9" * 500_000, "too long", id="huge line"),
+        pytest.param("b = " + '"c" ' * 3000 + "d", "key = value", id="many texts"),
+        pytest.param('b = "' + "{" * 500_000 + '" c', "key = value", id="huge text"),
     ],
 )
 @pytest.mark.versions

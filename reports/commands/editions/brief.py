@@ -1,0 +1,164 @@
+"""Puts the brief together, in one language."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from reports.commands.editions.cautions import cautions
+from reports.commands.editions.charts import topics
+from reports.commands.editions.comparison import WORSE, Verdict
+from reports.commands.editions.words import Words, is_printed_game
+from reports.contents.brief import Brief, Cell, Chapter, Grid
+from simulator.records.commands.editions import PRINTED
+from simulator.records.commands.opinions import opinions_in
+from simulator.rules.assumptions import unkeyed_assumptions
+from simulator.rules.model import Rules
+from simulator.rules.wording.catalogue import sentence
+from simulator.rules.wording.rulebook import Changes, assumed_in_words, changes_in_words, notes_on
+
+AT_A_GLANCE = ("minutes", "dry_turns", "hobbled", "first_seat_edge", "youngest_edge", "skill")
+
+
+class Finding(NamedTuple):
+    metric: str
+    only_with: str  # the bots that show it, if the quoted ones do not
+    text: str
+
+
+def brief(words: Words) -> Brief:
+    comparison, say = words.comparison, words.say
+    settings = comparison.record.settings
+    rules, editions = settings.rules, comparison.arms[1:]
+    title = "brief.title_of_one" if len(editions) == 1 else "brief.title"
+    return Brief(
+        say,
+        title=say(title, n=len(editions), name=words.named(editions[:1]), base=words.base),
+        opening=_opening(words),
+        glance=_glance(words),
+        key=say("brief.key", who=words.players(comparison.main), base=words.base),
+        cautions=list(cautions(words)),
+        start=Changes([], []) if is_printed_game(rules) else changes_in_words(Rules(), rules, say),
+        chapters=[chapter(words, arm) for arm in editions],
+        topics=topics(words),
+        assumed=[
+            *assumed_in_words(rules, say),
+            say("brief.finer_points", n=len(unkeyed_assumptions(rules))),
+        ],
+        method=[say("brief.method"), say("brief.repeat", seed=str(settings.seed))],
+        figures=[_all_figures(words, bots) for bots in comparison.figures],
+    )
+
+
+def _opening(words: Words) -> str:
+    comparison, say = words.comparison, words.say
+    record = comparison.record
+    games = sum(played.games for played in record.arms.values())
+    said = [say("brief.opening", n=games, players=record.settings.rules.players)]
+    if len(comparison.figures) > 1:
+        said.append(say("brief.three_levels"))
+    else:
+        said.append(say("brief.one_level", who=words.players(comparison.main)))
+    if ages := record.settings.ages:
+        said.append(say("brief.ages", ages=say.listed(map(say.number, ages))))
+    if dexterity := record.settings.dexterity:
+        said.append(say("brief.dexterity", shares=say.listed(map(say.percent, dexterity))))
+    return " ".join(said)
+
+
+def _glance(words: Words) -> Grid:
+    comparison, say = words.comparison, words.say
+    metrics = [name for name in AT_A_GLANCE if comparison.quoted(PRINTED, name)]
+
+    def cell(arm: str, metric: str) -> Cell:
+        figure = comparison.quoted(arm, metric)
+        mark = figure.verdict if figure and figure.verdict in ("better", "worse") else ""
+        return Cell(words.figure(figure), mark=mark)
+
+    return Grid(
+        say("brief.glance"),
+        [Cell(say(f"glance.{name}")) for name in metrics],
+        [(words.name(arm), [cell(arm, name) for name in metrics]) for arm in comparison.arms],
+    )
+
+
+def chapter(words: Words, arm: str) -> Chapter:
+    record, say = words.comparison.record, words.say
+    rules = record.arms[arm].arm.rules
+    verdicts: tuple[Verdict, ...] = ("better", "worse", "perhaps worse", "open")
+    better, worse, unsure, open_ = ([*_findings(words, arm, verdict)] for verdict in verdicts)
+    summary = [
+        say(f"brief.{which}_in_short", topics=say.listed(about))
+        for which, found in (("better", better), ("worse", worse))
+        if (about := _in_short(words, found))
+    ]
+    if not worse:
+        summary.append(say("brief.none_shown_worse" if unsure or open_ else "brief.none_worse"))
+    return Chapter(
+        words.name(arm),
+        _length(words, arm),
+        " ".join(summary),
+        changes_in_words(record.settings.rules, rules, say),
+        notes_on(rules, say),
+        [each.text for each in better],
+        [each.text for each in worse],
+        [each.text for each in unsure if each.metric not in {known.metric for known in worse}],
+        say("brief.open", topics=say.listed(_in_short(words, open_))) if open_ else "",
+    )
+
+
+def _in_short(words: Words, findings: list[Finding]) -> list[str]:
+    topics: dict[str, str] = {}
+    for each in sorted(findings, key=lambda each: bool(each.only_with)):
+        topic = words.say(f"about.{each.metric}")
+        topics.setdefault(topic, _qualified(words, topic, each.only_with))
+    return list(topics.values())
+
+
+def _qualified(words: Words, what: str, bots: str) -> str:
+    return words.say("brief.only_with", what=what, who=words.players(bots)) if bots else what
+
+
+def _length(words: Words, arm: str) -> str:
+    comparison, say = words.comparison, words.say
+    now, was = (words.figure(comparison.quoted(each, "minutes")) for each in (arm, PRINTED))
+    said = say("brief.same_length" if now == was else "brief.length", now=now, was=was)
+    others = [
+        say("brief.with", what=words.figure(by_arm[arm]["minutes"]), who=words.players(bots))
+        for bots, by_arm in comparison.figures.items()
+        if bots != comparison.main
+    ]
+    return sentence(said + f" ({', '.join(others)})" * bool(others))
+
+
+def _findings(words: Words, arm: str, verdict: Verdict) -> Iterator[Finding]:
+    """Harm to any kind of player is told. A gain or a doubt is told only of the quoted ones."""
+    comparison, say = words.comparison, words.say
+    for metric in WORSE:
+        judges = comparison.bots_for(metric)
+        for bots in judges if verdict == "worse" else judges[:1]:
+            before, after = (comparison.figures[bots][each].get(metric) for each in (PRINTED, arm))
+            if after and after.verdict == verdict:
+                fine = words.figure(before) == words.figure(after)
+                was, now = words.figure(before, fine), words.figure(after, fine)
+                only_with = "" if bots == judges[0] else bots
+                what = _qualified(words, words.label(metric), only_with)
+                yield Finding(metric, only_with, say("brief.moves", what=what, was=was, now=now))
+                break
+
+
+def _all_figures(words: Words, bots: str) -> Grid:
+    comparison = words.comparison
+    by_arm = comparison.figures[bots]
+    played = opinions_in(comparison.record).get(bots, comparison.record).arms[PRINTED]
+    rows = [
+        (
+            words.label(metric),
+            [
+                Cell(words.figure(of[metric], True), words.luck(of[metric]))
+                for of in by_arm.values()
+            ],
+        )
+        for metric in WORSE
+        if metric in by_arm[PRINTED] and bots in comparison.bots_for(metric)
+    ]
+    title = words.say("brief.figures_of", who=words.players(bots), n=played.games)
+    return Grid(title, [Cell(words.name(arm)) for arm in by_arm], rows)
