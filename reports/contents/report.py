@@ -13,6 +13,7 @@ from reports.measures.thresholds import WORST_FIRST, Level
 from reports.measures.units import Unit
 from reports.wording.captions import caveats, games_played, games_unfinished
 from reports.wording.games_to_watch import GameToWatch, games_to_watch
+from reports.wording.opinions import DEPENDS
 from simulator.records.record import Record
 
 
@@ -28,6 +29,10 @@ class Verdict:
     section: str = ""  # the title of the section that holds the evidence
     opinion: str = ""  # whether other kinds of player agree: see `wording.opinions.standing`
     others: str = ""  # what they show, in a sentence or two
+
+    @property
+    def depends(self) -> bool:
+        return self.opinion == DEPENDS
 
     @property
     def measured(self) -> str:

@@ -84,7 +84,7 @@ def _tally(verdicts: dict[str, Verdict]) -> list[str]:
         for level in WORST_FIRST
     }
     said = [f"{level.capitalize()}: {listed(each)}." for level, each in titles.items() if each]
-    disputed = [each.section.lower() for each in verdicts.values() if each.opinion == DEPENDS]
+    disputed = [each.section.lower() for each in verdicts.values() if each.depends]
     return [" ".join(said), *[f"{DEPENDS.capitalize()}: {listed(disputed)}."] * bool(disputed)]
 
 

@@ -14,6 +14,8 @@ from simulator.records.tallies import Played
 UNFINISHED = "Too many games are unfinished to judge this."
 TOO_FEW = "There are too few games to tell."
 NOTHING = "These games had nothing to measure it on."
+NO_EXPERT = "No game finished, so the expert was not asked."
+UNLEARNED = "The expert failed to learn these rules, so its games cannot tell."
 TOO_NEAR = "The figure is too near its threshold to tell without more games."
 
 
@@ -84,6 +86,11 @@ def metric_check(
     metric, threshold = METRICS[name], thresholds[threshold_of(name)]
     estimate = measure(metric, played, confidence)
     return judged(metric.label, estimate, metric.unit, threshold, [played], flag_stands).named(name)
+
+
+def has_failed(experts: Played) -> bool:
+    """Whether the expert failed the exam that follows its learning."""
+    return any(bot.net and bot.net.exam and bot.net.exam.failed for bot in experts.arm.entrants)
 
 
 def worst(checks: Iterable[Check]) -> Check:

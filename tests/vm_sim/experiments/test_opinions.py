@@ -7,6 +7,7 @@ import vm_sim
 from reports.measures.opinions import clearly_differ
 from reports.measures.statistics import Estimate
 from simulator.rules.keys import KEYS
+from simulator.running.runner import Runner
 from tests.vm_sim.changed_rules import rows, said
 
 QUICK = {"seed": 1, "charts": False, "workers": 1}
@@ -60,3 +61,54 @@ def test_second_opinions_are_stored_and_resumed(tmp_path):
     reported = vm_sim.report(tmp_path / "run", charts=False)
     assert reported.tables["opinions"].equals(resumed.tables["opinions"])
     assert "gunner" in vm_sim.replay(tmp_path / "run", arm="prices.launcher=6@gunner", game=0)
+
+
+def test_diff_gives_each_levels_difference_and_their_range():
+    options = QUICK | {"change": "seconds_per_turn=30", "games": 300}  # so that nobody learns
+    result = vm_sim.diff(**options)
+    minutes = rows(result, "opinions", "metric", "bot").value["minutes"]
+    for bot in ("child", "allrounder", "expert"):
+        alone = rows(vm_sim.diff(bots=bot, **options), "changes", "metric")
+        assert minutes[bot] == pytest.approx(alone.before["minutes"] / 2)
+    assert rows(result, "changes", "metric").difference["minutes"] == minutes["allrounder"]
+    assert f"{minutes.min():+.1f} to {minutes.max():+.1f} minutes" in said(result)
+    assert "skill" not in set(result.tables["opinions"]["metric"])
+
+
+def test_an_audits_verdict_follows_the_main_bot_and_says_how_others_differ():
+    # A child's games take about 53 minutes, and an allrounder's 45.
+    options = QUICK | {"only": "length,players,choices", "games": 400, "threshold": "minutes=49"}
+    result, alone = vm_sim.audit(**options), vm_sim.audit(bots="allrounder", **options)
+    for name in ("drag", "choices", "players"):
+        assert result.tables[name].equals(alone.tables[name])
+    length = rows(result, "verdicts", "question").loc["length"]
+    assert (length.verdict, length.opinion) == ("watch", DEPENDS)
+    assert "problem with child, fine with allrounder" in length.others
+    assert set(alone.tables["verdicts"]["opinion"]) == {"one kind of player"}
+    assert "one kind of player" in alone.summary()
+    bots = rows(result, "opinions", "metric", "bot").value
+    assert set(bots["never_attacking"].index) == {"child", "allrounder", "expert"}
+    assert set(bots["minutes.2_players"].index) == {"child", "allrounder"}
+
+
+def test_experts_play_only_the_first_deals(monkeypatch):
+    monkeypatch.setattr("vm_sim.experiments.opinions.EXPERT_DEALS", 30)
+    assert vm_sim.audit(only="length", games=100, **QUICK).games == 100 + 100 + 30
+
+
+def test_a_terminal_gets_the_first_answer_before_the_expert_plays(monkeypatch, caplog):
+    monkeypatch.setattr("vm_sim.pipeline.steps.is_watched", lambda: True)
+    shown_by_then, play = {}, Runner.play
+
+    def watched(runner, arms, *others):
+        shown_by_then.update(
+            {arm.name: caplog.text for arm in arms if arm.name not in shown_by_then}
+        )
+        return play(runner, arms, *others)
+
+    monkeypatch.setattr(Runner, "play", watched)
+    with caplog.at_level("INFO", "vm_sim"):
+        result = vm_sim.audit(only="length,tension", games=200, **QUICK)
+    assert "First answer" not in shown_by_then["table"]
+    assert "How long is it" in shown_by_then["table@expert"]
+    assert "Is it tense" not in caplog.text and "Is it tense" in result.summary()

@@ -13,6 +13,9 @@ from simulator.basics.errors import InputError
 from simulator.records.arms import Arm, Entrant, Handicap, lineup_arm, one_against
 from simulator.records.commands.audit import (
     BLANK_CARD,
+    EXPERT_AMONG,
+    EXPERTS,
+    FOLLOWED,
     GUESS_AT_RANDOM,
     LADDER,
     MAIN_ARM,
@@ -20,8 +23,10 @@ from simulator.records.commands.audit import (
     NEVER_BUY_CARDS,
     PLAYER_COUNTS,
     PLAYERS,
+    PRINTED_AMONG,
     SAIL_AT_RANDOM,
     STYLES,
+    USUAL_TABLE,
     WITHOUT,
 )
 from simulator.records.commands.opinions import LEVELS
@@ -32,7 +37,7 @@ from simulator.rules.keys import differences
 from simulator.rules.model import Rules
 from strategies.builtin import COMPETENT, EXPERT, STYLE_NAMES
 from strategies.loading.entrants import builtin
-from vm_sim.experiments.opinions import Sized
+from vm_sim.experiments.opinions import EXPERT_DEALS, Sized
 from vm_sim.options.people import with_people
 
 RESTRICTIONS = {
@@ -99,6 +104,22 @@ def _styles(rules: Rules, _: Entrant) -> Iterator[Run]:
         yield _alone(f"{STYLES}{lone.name}-{rest.name}", rules, lone, rest, len(STYLE_NAMES) - 1)
 
 
+def _exploits(rules: Rules, _: Entrant) -> Iterator[Run]:
+    expert, printed = builtin(EXPERT), change_rules(Rules(), {"players": rules.players})
+    for prefix, each in ((EXPERT_AMONG, rules), (PRINTED_AMONG, printed)):
+        for style in STYLE_NAMES:
+            arm = one_against(prefix + style, each, expert, builtin(style))
+            yield Run(replace(arm, keep=WINS_ONLY | {"bot_seats", "bot_games"}), most=EXPERT_DEALS)
+    # These are the games of the main arm and of its second opinion, where those are played.
+    yield Run(_table_of(EXPERTS, rules, expert), most=EXPERT_DEALS)
+    yield Run(_table_of(USUAL_TABLE, rules, builtin(COMPETENT)), most=EXPERT_DEALS)
+
+
+def _tension(rules: Rules, _: Entrant) -> Iterator[Run]:
+    arm = replace(lineup_arm(FOLLOWED, rules, [builtin(EXPERT)]), followed=True)
+    yield Run(arm, most=EXPERT_DEALS)
+
+
 def _skill(rules: Rules, _: Entrant) -> Iterator[Run]:
     for rung in ("random", "child", COMPETENT, STRONGEST):
         yield _alone(LADDER + rung, rules, builtin(rung), builtin("baseline"))
@@ -134,7 +155,9 @@ def _players(rules: Rules, bot: Entrant) -> Iterator[Run]:
 RUNS: dict[str, Callable[[Rules, Entrant], Iterable[Run]]] = {
     "frustration": _frustration,
     "styles": _styles,
+    "exploits": _exploits,
     "skill": _skill,
+    "tension": _tension,
     "cards": _cards,
     "choices": _choices,
     "players": _players,

@@ -130,7 +130,7 @@ def _verdict(evidence: Evidence, cards: Mapping[str, Judged]) -> tuple[Check, st
     strongest_first = list(cards.values())
     strong, weak = [c.strong for c in strongest_first], [c.weak for c in reversed(strongest_first)]
     vital = sorted((c.vital for c in strongest_first), key=lambda check: -check.estimate.value)
-    check = worst([*strong, *weak, *vital])
+    check = worst([*(each for each in vital if each.is_flagged), *strong, *weak, *vital])
     faults, called = [], _names(evidence)
     for rating in ("too strong", "harmful", "nearly useless"):
         if names := [called[card] for card, each in cards.items() if each.rating == rating]:

@@ -1,0 +1,85 @@
+"""How long the result stays open, and what moves it, by the expert's chances of winning."""
+
+from functools import partial
+from math import nan
+
+from reports.charts.chart import Chart
+from reports.charts.plots import bars, rows_height
+from reports.commands.audit.checks import NO_EXPERT, UNLEARNED, has_failed, judged
+from reports.commands.audit.question import Answer, Evidence, Question
+from reports.commands.audit.showing import table
+from reports.measures.statistics import Estimate, jackknife_rate
+from reports.measures.totals import Samples, Values, ratio
+from reports.measures.units import PERCENT
+from simulator.records.commands.audit import FOLLOWED
+
+BOTS = "expert in every seat"
+FIGURE = "Turns played once it is all but settled"
+SETTLED = 0.8
+CHANCES = (0.5, 0.6, 0.7, SETTLED, 0.9)
+TEXT = (
+    "Experts play, and each player's chance of winning is followed from turn to turn. The result "
+    f"is all but settled from the turn after which the winner's chance never again falls under "
+    f"{SETTLED:.0%}.",
+    "The swing is how far the mover's chance moves, up or down. Luck's part is the gap between "
+    "what happened and what could be expected. The part of choices is what each choice gained over "
+    "the average legal one. That includes avoiding silly moves, so it flatters choice: between "
+    "players who know the game, luck counts for more still.",
+)
+
+
+def _settled(chance: float, samples: Samples) -> Values:
+    turns = samples["chances.turns"]
+    return ratio(turns[:, round(chance * turns.shape[1]) :].sum(axis=1), turns.sum(axis=1))
+
+
+def _luck(samples: Samples) -> Values:
+    return ratio(samples["chances.luck"], samples["chances.luck"] + samples["chances.choices"])
+
+
+def answer(evidence: Evidence) -> Answer:
+    played, threshold = evidence.record.arms.get(FOLLOWED), evidence.thresholds["settled"]
+    if played is None:
+        check = judged(FIGURE, Estimate(nan), PERCENT, threshold, [])
+        return Answer(check.withheld(NO_EXPERT), NO_EXPERT, BOTS)
+    settled = {chance: jackknife_rate(partial(_settled, chance), played) for chance in CHANCES}
+    luck = jackknife_rate(_luck, played)
+    choices = luck.scaled(-1).shifted(1)
+    check = judged(FIGURE, settled[SETTLED], PERCENT, threshold, [played])
+    if has_failed(played):
+        check = check.withheld(UNLEARNED)
+    after = f"{check.value} of turns are played once the result is all but settled."
+    swing = (
+        f"Luck makes {PERCENT.show(luck.value)} of the swing in a player's chances, "
+        f"and choices {PERCENT.show(choices.value)}."
+    )
+    sentence = check.says(f"The result stays open: {after} {swing}", f"No: {after} {swing}")
+
+    figures = {
+        f"Turns with the winner at {chance:.0%} or more for good": share
+        for chance, share in settled.items()
+    }
+    labels = [f"{chance:.0%} or more" for chance in settled]
+    chart = Chart(
+        "tension",
+        check.title(after, "How much of a game is played with the winner well ahead"),
+        "Bars of the share of turns after which the winner's chance stays above each level.",
+        evidence.footer(played, key="Rows: the winner's chance from then on.", bots=BOTS),
+        [
+            partial(
+                bars,
+                labels=labels,
+                values=[share.value if share.value >= 0 else 0 for share in settled.values()],
+                unit=PERCENT,
+                axis_label="% of a finished game's turns",
+            )
+        ],
+        [rows_height(labels)],
+    )
+    figures |= {"Swing from luck": luck, "Swing from choices": choices}
+    rows = [{"figure": figure, **share._asdict()} for figure, share in figures.items()]
+    shares = table("tension", "Tension", rows, units={"value": PERCENT, "low": PERCENT})
+    return Answer(check, sentence, BOTS, TEXT, [chart], [shares])
+
+
+QUESTION = Question(55, "Tension", "Is it tense?", ("settled",), answer, needs_expert=True)
