@@ -1,6 +1,10 @@
+import re
+from pathlib import Path
+
 import pytest
 
-from reports.measures.thresholds import THRESHOLDS, thresholds_with
+from reports.commands.audit.question import all_questions
+from reports.measures.thresholds import AUDIENCES, THRESHOLDS, thresholds_with
 
 
 def test_with_no_changes_the_defaults_stand():
@@ -29,3 +33,13 @@ def test_lines_that_meet_leave_no_room_for_watch():
         "undecided",
         "fine",
     ]
+
+
+@pytest.mark.parametrize("audience", AUDIENCES)
+def test_the_manual_has_each_threshold_and_its_reason(audience):
+    manual = (Path(__file__).parents[3] / "docs" / "audit.md").read_text("utf-8")
+    for name in {name for question in all_questions().values() for name in question.thresholds}:
+        threshold = thresholds_with({}, audience)[name]
+        watch, problem = str(threshold).removeprefix("watch ").split(", problem ")
+        assert re.search(rf"`{name}` \|.* {watch} \| {problem} \|", manual), name
+        assert threshold.reason in manual
