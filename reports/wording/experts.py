@@ -18,7 +18,7 @@ def expert_caveats(record: Record) -> Iterator[str]:
     if more := failures[MOST_FAILURES_TOLD:]:
         yield f"The expert also failed under {counted(len(more), 'other set')} of rules."
     if efforts := [net.effort for _, net in nets.values() if net.effort < 1]:
-        yield f"The expert had only {100 * min(efforts):g}% of its usual learning, so it is weaker."
+        yield _short_of_learning(min(efforts))
     for saved in {bot.name: bot for bot in record.settings.bots if bot.net}.values():
         if saved.net and any(net.start == saved.net.digest for _, net in nets.values()):
             yield (
@@ -35,6 +35,16 @@ def failure_of(net: Net) -> str:
         f"The expert failed to learn {rules_learned(net)}: {shortcomings(net.exam)}. Do not take "
         "its games for strong play. `vm-sim bots learn --effort 4` lets it learn for longer."
     )
+
+
+def doubts_about(net: Net) -> list[str]:
+    """For a page that quotes one expert's opinions."""
+    short = [_short_of_learning(net.effort)] if net.effort < 1 else []
+    return [failure, *short] if (failure := failure_of(net)) else short
+
+
+def _short_of_learning(effort: float) -> str:
+    return f"The expert had only {100 * effort:g}% of its usual learning, so it is weaker."
 
 
 def rules_learned(net: Net) -> str:

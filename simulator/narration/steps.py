@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from simulator.basics.structs import address_of, allocate
-from simulator.game.state import Game
+from simulator.game.state import Game, Phase
 
 
 @dataclass(frozen=True)
@@ -38,6 +38,8 @@ class Step:
         """A copy of the whole game as it stands afterwards, hidden things too."""
         state, raw = allocate(Game), zlib.decompress(self.snapshot)
         ctypes.memmove(address_of(state), raw, len(raw))
+        if 0 < self.turn < state.table.turn:  # A turn's last step is cut as the next turn begins.
+            state.table.phase = Phase.BETWEEN_TURNS
         state.table.turn, state.table.active = self.turn, self.seat
         return state
 

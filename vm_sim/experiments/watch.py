@@ -12,6 +12,7 @@ from simulator.basics.values import as_bool
 from simulator.records.commands.run import ARM
 from simulator.records.record import Record
 from simulator.records.tallies import BY_TURNS
+from vm_sim.pipeline.coaching import judge_of
 from vm_sim.pipeline.new_files import free_path, write_new
 
 if TYPE_CHECKING:
@@ -61,11 +62,22 @@ def page_of(
 ) -> str:
     from reports.output.replay import replay_page
     from reports.output.replay.watched import Moment, WatchedGame
+    from reports.wording.experts import doubts_about
     from simulator.engine.one_game import OneGame
     from simulator.engine.telling import steps_of
+    from vm_sim.experiments.commentary import with_commentary
 
-    origin = game.origin
+    origin, judge = game.origin, judge_of(game.rules) if expert else None
     again = OneGame.of_run(origin.arm, origin.seed, origin.number, origin.bind)
-    moments = map(Moment, steps_of(again, game.history))
-    names = names or [bot.name for bot in origin.seated]
-    return replay_page(WatchedGame(game.rules, origin.seed, origin.number, names, moments, title))
+    watched = WatchedGame(
+        game.rules,
+        origin.seed,
+        origin.number,
+        names or [bot.name for bot in origin.seated],
+        with_commentary(again, game.history, judge)
+        if judge
+        else map(Moment, steps_of(again, game.history)),
+        title,
+        doubts_about(judge.net) if judge else (),
+    )
+    return replay_page(watched)

@@ -6,7 +6,7 @@ from reports.output.replay.turning_points import turning_points
 from reports.output.replay.watched import WatchedGame
 from reports.wording.captions import ending_mark, rules_caveats
 from simulator.basics.values import escaped
-from simulator.narration.effect_words import describe_effect
+from simulator.narration.effect_words import describe_card
 from simulator.narration.transcript import novelties
 from simulator.rules.edition import effects_of
 from simulator.rules.model import Ending
@@ -20,7 +20,10 @@ def replay_page(game: WatchedGame) -> str:
         "board": rules.board.model_dump(include={"size", "start_size", "island_size"}),
         "names": [escaped(name) for name in game.names],
         "crew": CREW_NAMES[: rules.crew.kinds],
-        "cards": [{"name": escaped(card.name), "text": describe_effect(card)} for card in cards],
+        "cards": [
+            {"name": escaped(card.name), "text": describe_card(at, rules)}
+            for at, card in enumerate(cards)
+        ],
         "frames": frames,
         "turningPoints": [point._asdict() for point in turning_points(frames)],
     }
@@ -37,7 +40,8 @@ def replay_page(game: WatchedGame) -> str:
         ],
         has_chances="chances" in frames[0],
         has_launches=rules.ending != Ending.COLLECT,
-        caveats=[escaped(each) for each in (*game.warnings, *rules_caveats(rules))],
+        caveats=[escaped(each) for each in rules_caveats(rules)],
+        doubts=[escaped(each) for each in game.doubts],
         novelties=[escaped(line) for line in novelties(rules)],
         script_data=script_data,
     )

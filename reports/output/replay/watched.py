@@ -32,4 +32,4 @@ class WatchedGame:
     names: Sequence[str]  # by seat
     moments: Iterable[Moment]  # read once, as each holds a copy of the whole game
     title: str = ""  # such as "The longest game"
-    warnings: Sequence[str] = ()
+    doubts: Sequence[str] = ()  # about the expert

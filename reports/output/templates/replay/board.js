@@ -3,7 +3,7 @@ const drawBoard = (() => {
   const { size, start_size: startSize, island_size: islandSize } = game.board;
   // On a large board, pieces grow beyond their cells, so that they can still be read.
   const piece = Math.max(1, size / 19);
-  const margin = 0.5 + 1.75 * piece;
+  const margin = 0.5 + 1.8 * piece;
   const middle = Math.floor(size / 2);
   const side = size - 1 + 2 * margin;
   const cells = [...Array(size).keys()];
@@ -32,7 +32,7 @@ const drawBoard = (() => {
 
   // A berth lies one cell off the board.
   function berth([x, y]) {
-    const outward = (at) => at + (piece - 0.8) * ((at >= size) - (at < 0));
+    const outward = (at) => at + (1.15 * piece - 0.8) * ((at >= size) - (at < 0));
     return [outward(x), outward(y)];
   }
 
@@ -41,7 +41,7 @@ const drawBoard = (() => {
     const edges = [-1, middle, size];
     const berths = edges.flatMap((x) => edges.map((y) => [x, y]));
     const numbered = cells.filter((at) => at % (size > 20 ? 5 : 1) === 0);
-    const beside = -0.5 - 0.27 * piece;
+    const beside = -0.5 - 0.4 * piece;
     const centre = (size - 1) / 2;
     return [
       square(centre, centre, side, 0.02, "ocean"),
@@ -58,7 +58,7 @@ const drawBoard = (() => {
 
   function startIsland() {
     const centre = middle - Math.floor(startSize / 2) + (startSize - 1) / 2;
-    const name = label("START", centre, centre, startSize * 0.17, "start");
+    const name = label("START", centre, centre + startSize * 0.425, startSize * 0.105, "start");
     return [...land(centre, centre, startSize), name];
   }
 
@@ -108,8 +108,8 @@ const drawBoard = (() => {
     const [x, y] = players[seat].cell;
     const company = seats.filter((other) => `${players[other].cell}` === `${[x, y]}`);
     if (company.length === 1) return [x, y];
-    const angle = 2 * Math.PI * ((company.indexOf(seat) + 0.5) / company.length - 0.5);
-    const radius = (0.4 * piece) / Math.sin(Math.PI / company.length);
+    const angle = 2 * Math.PI * ((company.indexOf(seat) - 0.5) / company.length);
+    const radius = (0.46 * piece) / Math.sin(Math.PI / company.length);
     return [x + radius * Math.sin(angle), y - radius * Math.cos(angle)];
   }
 
@@ -131,7 +131,7 @@ const drawBoard = (() => {
   }
 
   const [islands, traces, pawns] = [svg("g"), svg("g"), seats.map(pawn)];
-  const ship = svg("g", { id: "the-ship" }, picture("ship", 0, -0.1 * piece, 1.75 * piece));
+  const ship = svg("g", { id: "the-ship" }, picture("ship", 0, -0.05 * piece, 1.7 * piece));
   const board = byId("board");
   board.setAttribute("viewBox", `${-margin} ${-margin} ${side} ${side}`);
   board.style.setProperty("--piece", `${piece}px`);

@@ -23,7 +23,7 @@ const graph = (() => {
   }
 
   function turnNumbers() {
-    const rough = (frames[lastFrame].turn * 90) / width;
+    const rough = (frames[lastFrame].turn * 70) / width;
     const every = [1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000].find((each) => each >= rough) ?? 5000;
     const begins = (frame, at) => at > 0 && frame.turn !== frames[at - 1].turn && frame.turn % every === 0;
     return frames.flatMap((frame, at) => {
@@ -50,9 +50,9 @@ const graph = (() => {
     for (let n = xs.length - 1; n >= 0; n--) xs[n] = Math.min(xs[n], (xs[n + 1] ?? Infinity) - ROOM);
     for (let n = 0; n < xs.length; n++) xs[n] = Math.max(xs[n], (xs[n - 1] ?? -Infinity) + ROOM);
     const buttons = game.turningPoints.map((point, n) => {
-      const words = `Turning point ${n + 1}: ${swingInWords(point)}`;
+      const words = `Turning point ${"ABCDE"[n]}: ${swingInWords(point)}`;
       const look = { class: `disc seat${point.seat}`, title: words, "aria-label": words };
-      const button = html("button", { type: "button", "data-frame": point.frame, ...look }, `${n + 1}`);
+      const button = html("button", { type: "button", "data-frame": point.frame, ...look }, "ABCDE"[n]);
       button.style.left = `${xs[n]}px`;
       return button;
     });
