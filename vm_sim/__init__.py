@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from vm_sim.experiments.diff import diff as diff
     from vm_sim.experiments.editions import editions as editions
     from vm_sim.experiments.learn import learn_bot as learn_bot
+    from vm_sim.experiments.playtests import playtests as playtests
     from vm_sim.experiments.readings import readings as readings
     from vm_sim.experiments.replay import replay as replay
     from vm_sim.experiments.report import report as report
@@ -49,6 +50,7 @@ _HOMES = {
     "readings": "vm_sim.experiments.readings",
     "tune": "vm_sim.experiments.tune",
     "editions": "vm_sim.experiments.editions",
+    "playtests": "vm_sim.experiments.playtests",
     "list_bots": "vm_sim.experiments.bots",
     "new_bot": "vm_sim.experiments.bots",
     "check_bot": "vm_sim.experiments.check",

@@ -23,6 +23,7 @@ COMMANDS = {
     "readings": "Which findings survive if our assumptions are wrong?",
     "tune": "Which rules give the game that I want?",
     "editions": "Which edition is best, and what do I send the publisher?",
+    "playtests": "Do the simulated games resemble the ones that I have played?",
     "report": "Rebuild the tables, charts and page of a stored run.",
 }
 # The words that resume a stored command, where they are not just its name.

@@ -16,6 +16,7 @@ from simulator.records.commands.compare import CompareOutcome
 from simulator.records.commands.diff import DiffOptions
 from simulator.records.commands.editions import EditionsOptions
 from simulator.records.commands.learn import LearnOptions, LearnOutcome
+from simulator.records.commands.playtests import PlaytestsOptions, PlaytestsOutcome
 from simulator.records.commands.readings import ReadingsOptions, ReadingsOutcome
 from simulator.records.commands.rule_variants import VariantsOutcome
 from simulator.records.commands.run import RunOutcome
@@ -41,6 +42,7 @@ TYPES = {
     "readings": Types(ReadingsOptions, ReadingsOutcome),
     "tune": Types(TuneOptions, TuneOutcome),
     "editions": Types(EditionsOptions, VariantsOutcome),
+    "playtests": Types(PlaytestsOptions, PlaytestsOutcome),
     "check": Types(NoOptions, CheckOutcome),
     "train": Types(TrainOptions, TrainOutcome),
     "learn": Types(LearnOptions, LearnOutcome),

@@ -1,0 +1,160 @@
+"""Sets a few real games against the simulated ones with as many players.
+
+Lengths are compared as logarithms: a pace multiplies them, and they are then nearly normal.
+"""
+
+from collections.abc import Mapping, Sequence
+from math import exp, nan, sqrt
+from typing import NamedTuple
+
+import numpy as np
+
+from reports.measures.lengths import minutes_histogram
+from reports.measures.statistics import CONFIDENCE, Estimate, student_t
+from reports.measures.totals import Values, finished_games, total
+from simulator.records.playtests import RealGame
+from simulator.records.tallies import Played
+
+FEWEST_FOR_AN_INTERVAL, FEWEST_FOR_A_CHECK = 3, 5
+# A few games can be alike by luck, or by rounding. An interval never takes them to vary by less
+# than this share of what simulated games do.
+LEAST_SCATTER = 2 / 3
+MADE_UP_SETS = 4_000
+TAIL = (1 - CONFIDENCE) / 2
+
+Arms = Mapping[int, Played]  # by player count
+
+
+class Lengths:
+    """How long an arm's finished games take, in minutes or in turns."""
+
+    def __init__(self, edges: Values, games: Values) -> None:
+        self.edges, self.games = edges, float(games.sum())
+        self._over_by = np.pad(games.cumsum(), (1, 0)) / self.games
+        logs = np.log((edges[:-1] + edges[1:]) / 2)
+        self.log_mean = float(np.average(logs, weights=games))
+        self.log_variance = float(np.average((logs - self.log_mean) ** 2, weights=games))
+
+    @classmethod
+    def in_minutes(cls, played: Played) -> "Lengths":
+        return cls(*minutes_histogram(played))
+
+    @classmethod
+    def in_turns(cls, played: Played) -> "Lengths":
+        games = played.tallies["lengths"].sum(axis=0).astype(np.float64)
+        return cls(np.arange(len(games), dtype=np.float64) + 0.5, games[1:])
+
+    def share_over_by(self, lengths: Values | float) -> Values:
+        return np.asarray(np.interp(lengths, self.edges, self._over_by))
+
+    def at(self, shares: Values | float) -> Values:
+        """The lengths by which these shares of the games are over."""
+        return np.asarray(np.interp(shares, self._over_by, self.edges))
+
+
+class Trend(NamedTuple):
+    """The share by which one more player lengthens a game."""
+
+    real: Estimate
+    simulated: float
+
+
+class Comparison:
+    """Real lengths, each with the simulated lengths at its player count."""
+
+    def __init__(
+        self, real: Sequence[float], players: Sequence[int], simulated: Mapping[int, Lengths]
+    ) -> None:
+        self.simulated, self._players = simulated, np.array(players, np.float64)
+        self._peers = [simulated[count] for count in players]
+        self._expected = np.array([peer.log_mean for peer in self._peers])
+        self._gaps = np.log(real) - self._expected
+        self._variance = float(np.mean([peer.log_variance for peer in self._peers]))
+        self._extra_players = self._players - self._players.mean()
+
+    def __len__(self) -> int:
+        return len(self._gaps)
+
+    @property
+    def ratio(self) -> Estimate:
+        """Real lengths over simulated ones."""
+        middle = float(self._gaps.mean())
+        if len(self) < FEWEST_FOR_AN_INTERVAL:
+            return Estimate(exp(middle))
+        scatter = self._scatter(float(self._gaps.var(ddof=1)))
+        simulated = min(peer.games for peer in self._peers)
+        reach = student_t(TAIL, len(self) - 1) * scatter * sqrt(1 / len(self) + 1 / simulated)
+        return Estimate(exp(middle), exp(middle - reach), exp(middle + reach))
+
+    @property
+    def trend(self) -> Trend | None:
+        if len(self) < FEWEST_FOR_A_CHECK or not self._extra_players.any():
+            return None
+        simulated = float(self._slope(self._expected))
+        real = simulated + float(self._slope(self._gaps))
+        scatter = self._scatter(float(self._left_over(self._gaps)) / (len(self) - 2))
+        reach = student_t(TAIL, len(self) - 2) * scatter / sqrt((self._extra_players**2).sum())
+        ends = (exp(slope) - 1 for slope in (real, real - reach, real + reach))
+        return Trend(Estimate(*ends), exp(simulated) - 1)
+
+    @property
+    def spread(self) -> Estimate:
+        """How much real lengths vary, over how much simulated ones do, apart from any trend.
+
+        Its interval comes from made-up sets of as many simulated games, whatever their shape.
+        """
+        if len(self) < FEWEST_FOR_A_CHECK:
+            return Estimate(nan)
+        luck = np.random.default_rng(0)  # A report must come out the same each time.
+        drawn = [np.log(peer.at(luck.random(MADE_UP_SETS))) for peer in self._peers]
+        made_up = self._left_over(np.stack(drawn, axis=-1) - self._expected)
+        usual = np.quantile(made_up, [0.5, 1 - TAIL, TAIL])
+        return Estimate(*np.sqrt(self._left_over(self._gaps) / usual).tolist())
+
+    def _scatter(self, variance: float) -> float:
+        return sqrt(max(variance, LEAST_SCATTER**2 * self._variance))
+
+    def _slope(self, logs: Values) -> Values:
+        return np.asarray(logs @ self._extra_players / ((self._extra_players**2).sum() or 1))
+
+    def _left_over(self, gaps: Values) -> Values:
+        """The sum of squares that neither a pace nor a trend explains, along the last axis."""
+        trend = self._slope(gaps)[..., None] * self._extra_players
+        return np.asarray(((gaps - gaps.mean(axis=-1, keepdims=True) - trend) ** 2).sum(axis=-1))
+
+
+def compare_minutes(games: Sequence[RealGame], arms: Arms) -> Comparison | None:
+    """None where no simulated game finished."""
+    if not all(map(finished_games, arms.values())):
+        return None
+    simulated = {players: Lengths.in_minutes(played) for players, played in arms.items()}
+    return Comparison([g.minutes for g in games], [g.players for g in games], simulated)
+
+
+def compare_turns(games: Sequence[RealGame], arms: Arms) -> Comparison | None:
+    """Of the games whose turns were counted, if any were."""
+    counted = [(game.turns, game.players) for game in games if game.turns]
+    if not counted or not all(map(finished_games, arms.values())):
+        return None
+    simulated = {players: Lengths.in_turns(played) for players, played in arms.items()}
+    return Comparison([turns for turns, _ in counted], [each for _, each in counted], simulated)
+
+
+def timed_turn(games: Sequence[RealGame]) -> Estimate:
+    """A real turn's seconds, from the games whose turns were counted. It needs no simulation."""
+    logs = np.log([60 * game.minutes / game.turns for game in games if game.turns])
+    if len(logs) < FEWEST_FOR_AN_INTERVAL:
+        return Estimate(exp(logs.mean()) if len(logs) else nan)
+    reach = student_t(TAIL, len(logs) - 1) * logs.std(ddof=1) / sqrt(len(logs))
+    return Estimate(*np.exp(logs.mean() + np.array([0, -reach, reach])).tolist())
+
+
+def first_seat_wins(games: Sequence[RealGame], arms: Arms) -> tuple[int, int]:
+    """The fewest and most of these that the first seat would win, at least 95 times in 100."""
+    chances = np.ones(1)
+    for game in games:
+        played = arms[game.players]
+        chance = played.tallies["seat_wins"][:, 0].sum() / total(played, "seat_wins")
+        chances = np.convolve(chances, [1 - chance, chance])
+    fewest, most = np.searchsorted(chances.cumsum(), [TAIL, 1 - TAIL])
+    return int(fewest), int(most)
