@@ -4,8 +4,8 @@ Lengths are compared as logarithms: a pace multiplies them, and they are then ne
 """
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from math import exp, nan, sqrt
-from typing import NamedTuple
 
 import numpy as np
 
@@ -15,7 +15,7 @@ from reports.measures.totals import Values, finished_games, total
 from simulator.records.playtests import RealGame
 from simulator.records.tallies import Played
 
-FEWEST_FOR_AN_INTERVAL, FEWEST_FOR_A_CHECK = 3, 5
+FEWEST_FOR_AN_INTERVAL = 3
 # A few games can be alike by luck, or by rounding. An interval never takes them to vary by less
 # than this share of what simulated games do.
 LEAST_SCATTER = 2 / 3
@@ -52,13 +52,6 @@ class Lengths:
         return np.asarray(np.interp(shares, self._over_by, self.edges))
 
 
-class Trend(NamedTuple):
-    """The share by which one more player lengthens a game."""
-
-    real: Estimate
-    simulated: float
-
-
 class Comparison:
     """Real lengths, each with the simulated lengths at its player count."""
 
@@ -75,41 +68,44 @@ class Comparison:
     def __len__(self) -> int:
         return len(self._gaps)
 
-    @property
-    def ratio(self) -> Estimate:
+    def ratio(self, tail: float = TAIL) -> Estimate:
         """Real lengths over simulated ones."""
         middle = float(self._gaps.mean())
         if len(self) < FEWEST_FOR_AN_INTERVAL:
             return Estimate(exp(middle))
         scatter = self._scatter(float(self._gaps.var(ddof=1)))
         simulated = min(peer.games for peer in self._peers)
-        reach = student_t(TAIL, len(self) - 1) * scatter * sqrt(1 / len(self) + 1 / simulated)
+        reach = student_t(tail, len(self) - 1) * scatter * sqrt(1 / len(self) + 1 / simulated)
         return Estimate(exp(middle), exp(middle - reach), exp(middle + reach))
 
     @property
-    def trend(self) -> Trend | None:
-        if len(self) < FEWEST_FOR_A_CHECK or not self._extra_players.any():
-            return None
-        simulated = float(self._slope(self._expected))
-        real = simulated + float(self._slope(self._gaps))
-        scatter = self._scatter(float(self._left_over(self._gaps)) / (len(self) - 2))
-        reach = student_t(TAIL, len(self) - 2) * scatter / sqrt((self._extra_players**2).sum())
-        ends = (exp(slope) - 1 for slope in (real, real - reach, real + reach))
-        return Trend(Estimate(*ends), exp(simulated) - 1)
+    def has_a_trend(self) -> bool:
+        return bool(self._extra_players.any())
 
     @property
-    def spread(self) -> Estimate:
+    def simulated_trend(self) -> float:
+        return exp(self._slope(self._expected)) - 1
+
+    def trend(self, tail: float = TAIL) -> Estimate:
+        """The share by which one more player lengthens a real game."""
+        real = float(self._slope(self._expected + self._gaps))
+        scatter = self._scatter(float(self._left_over(self._gaps)) / (len(self) - 2))
+        reach = student_t(tail, len(self) - 2) * scatter / sqrt((self._extra_players**2).sum())
+        return Estimate(*(exp(slope) - 1 for slope in (real, real - reach, real + reach)))
+
+    def spread(self, tail: float = TAIL) -> Estimate:
         """How much real lengths vary, over how much simulated ones do, apart from any trend.
 
         Its interval comes from made-up sets of as many simulated games, whatever their shape.
         """
-        if len(self) < FEWEST_FOR_A_CHECK:
-            return Estimate(nan)
+        usual = np.quantile(self._made_up_spreads, [0.5, 1 - tail, tail])
+        return Estimate(*np.sqrt(self._left_over(self._gaps) / usual).tolist())
+
+    @cached_property
+    def _made_up_spreads(self) -> Values:
         luck = np.random.default_rng(0)  # A report must come out the same each time.
         drawn = [np.log(peer.at(luck.random(MADE_UP_SETS))) for peer in self._peers]
-        made_up = self._left_over(np.stack(drawn, axis=-1) - self._expected)
-        usual = np.quantile(made_up, [0.5, 1 - TAIL, TAIL])
-        return Estimate(*np.sqrt(self._left_over(self._gaps) / usual).tolist())
+        return self._left_over(np.stack(drawn, axis=-1) - self._expected)
 
     def _scatter(self, variance: float) -> float:
         return sqrt(max(variance, LEAST_SCATTER**2 * self._variance))
@@ -146,7 +142,7 @@ def timed_turn(games: Sequence[RealGame]) -> Estimate:
     if len(logs) < FEWEST_FOR_AN_INTERVAL:
         return Estimate(exp(logs.mean()) if len(logs) else nan)
     reach = student_t(TAIL, len(logs) - 1) * logs.std(ddof=1) / sqrt(len(logs))
-    return Estimate(*np.exp(logs.mean() + np.array([0, -reach, reach])).tolist())
+    return Estimate(*np.exp(logs.mean() + np.array([0, -reach, reach])).round(6).tolist())
 
 
 def first_seat_wins(games: Sequence[RealGame], arms: Arms) -> tuple[int, int]:

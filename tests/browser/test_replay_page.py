@@ -178,3 +178,23 @@ def test_keys_mouse_and_play_all_move_the_game(tmp_path):
         tab.wait_for_selector("#play[aria-pressed=false]")
         assert step() == last
         assert tab.inner_text(".player.moving .chance") == "Winner"
+
+
+@pytest.mark.parametrize("width", WIDTHS.values(), ids=WIDTHS)
+def test_turning_points_and_advice_lead_to_their_steps(tmp_path, width):
+    vm_sim.replay(game=0, seed=1, bots="baseline", html=tmp_path / "game.html")
+    with opened(tmp_path / "game.html", width) as tab:
+        lines = tab.locator("#turning-points button").all_inner_texts()
+        assert len(lines) == tab.locator("#marks button").count() == 5
+        for mark, line in zip(tab.locator("#marks button").all(), lines, strict=True):
+            turn, seat, before, after = re.findall(r"\d+", line)[:4]
+            chance = tab.locator(".chance").nth(int(seat) - 1)
+            mark.click()
+            assert tab.text_content("#turn").startswith(f"Turn {turn} ")
+            assert chance.inner_text().strip("<>") == f"{after}%"
+            tab.click("#previous")
+            assert chance.inner_text().strip("<>") == f"{before}%"
+        disagreement = tab.locator("#disagreements button").first
+        disagreement.click()
+        assert tab.inner_text("#advice").startswith("The expert would")
+        assert disagreement.inner_text().endswith(tab.inner_text("#advice"))

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from reports.output.replay.watched import Advice, Moment
 from simulator.engine.one_game import OneGame
 from simulator.engine.telling import steps_of
+from simulator.game.choices import STOP, Decision
 from simulator.game.state import Game, Phase
 from simulator.narration.choice_words import describe_choice
 from strategies.learning.judge import Judge
@@ -18,7 +19,7 @@ def with_commentary(game: OneGame, choices: Sequence[int], judge: Judge) -> Iter
 
     def judged() -> Iterator[int]:
         for index, choice in enumerate(choices):
-            advice[index] = _advice(game, choice, judge)
+            advice[index] = _advice(game, choices, judge)
             yield choice
 
     for step in steps_of(game, judged()):
@@ -31,11 +32,28 @@ def _chances(state: Game, judge: Judge) -> list[float]:
     return judge.win_chances(state.table)
 
 
-def _advice(game: OneGame, choice: int, judge: Judge) -> Advice | None:
-    view = game.view()
+def _advice(game: OneGame, choices: Sequence[int], judge: Judge) -> Advice | None:
+    """On the next of all the game's choices."""
+    view, choice = game.view(), choices[len(game.history)]
     values = judge.values(view)
-    best = max(values, key=values.__getitem__)
-    if values[best] - values[choice] < CLEARLY_BETTER:
+    better = {each for each in values if values[each] - values[choice] >= CLEARLY_BETTER}
+    if better and view.decision == Decision.PREPARE:
+        better -= _only_put_off(game, choices)
+    if not better:
         return None
-    chosen, better = (describe_choice(view, each, game.rules) for each in (choice, best))
-    return Advice(chosen, values[choice], better, values[best])
+    best = max(better, key=values.__getitem__)
+    chosen, advised = (describe_choice(view, each, game.rules) for each in (choice, best))
+    return Advice(chosen, values[choice], advised, values[best])
+
+
+def _only_put_off(game: OneGame, choices: Sequence[int]) -> set[int]:
+    """The actions that are still on offer after the one chosen, so that it rules none out."""
+    ahead, turn = game.copy(), game.state.table.turn
+    table = ahead.state.table
+    for choice in choices[len(game.history) :]:
+        ahead.play(choice)
+        if ahead.over or table.turn != turn:
+            break
+        if table.decision == Decision.PREPARE:
+            return set(ahead.choices) - {STOP}
+    return set()

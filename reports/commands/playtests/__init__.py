@@ -29,7 +29,7 @@ PACE = (
 CHECKS = (
     "A pace can make any model right on average, so the checks look at what no pace can mend. The "
     "spread is how much lengths vary from game to game. The trend is what one more player adds. "
-    "Each check calls about 1 right model in 20 a misfit."
+    "By luck alone, each check doubts a right model about 1 time in 20."
 )
 
 
@@ -87,7 +87,8 @@ def _checks(checks: Sequence[Check]) -> Table:
         "Does the model fit?",
         pd.DataFrame(rows, columns=["check", "verdict", "real", "low", "high", "simulated"]),
         dict.fromkeys(["real", "low", "simulated"], units),
-        "A misfit is a simulated figure outside the interval of the real one.",
+        "A check is doubtful if the simulated figure lies outside your interval, and a misfit if "
+        "it lies far outside.",
         headings={"real": "yours"},
         headline=True,
     )
@@ -97,7 +98,7 @@ def _real_games(games: Sequence[RealGame], fit: Fit) -> Table:
     def beside_the_simulated(game: RealGame) -> tuple[float, float]:
         if fit.minutes is None:
             return nan, nan
-        lengths, scale = fit.minutes.simulated[game.players], fit.minutes.ratio.value
+        lengths, scale = fit.minutes.simulated[game.players], fit.minutes.ratio().value
         return scale * float(lengths.at(0.5)), float(lengths.share_over_by(game.minutes / scale))
 
     frame = pd.DataFrame(games).astype({"turns": "Int64", "winner_seat": "Int64"})

@@ -20,12 +20,12 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 USUAL = np.array([0.05, 0.95])
-SHARE_DRAWN, BARS = 0.998, 50
+SHARE_DRAWN, BARS = 0.998, 36
 HILL_HEIGHT, DOT_HEIGHT = 0.78, 0.1  # in rows
 
 
 def on_the_simulated(games: Sequence[RealGame], minutes: Comparison, footer: str) -> Chart:
-    scale, counts = minutes.ratio.value, sorted(minutes.simulated)
+    scale, counts = minutes.ratio().value, sorted(minutes.simulated)
     usual = {players: scale * minutes.simulated[players].at(USUAL) for players in counts}
     inside = sum(usual[g.players][0] <= g.minutes <= usual[g.players][1] for g in games)
     return Chart(
@@ -41,7 +41,7 @@ def on_the_simulated(games: Sequence[RealGame], minutes: Comparison, footer: str
 
 
 def _draw_games(ax: Axes, games: Sequence[RealGame], minutes: Comparison) -> None:
-    scale, counts = minutes.ratio.value, sorted(minutes.simulated)
+    scale, counts = minutes.ratio().value, sorted(minutes.simulated)
     longest = [scale * float(each.at(SHARE_DRAWN)) for each in minutes.simulated.values()]
     edges = np.linspace(0, 1.04 * max(*longest, *(game.minutes for game in games)), BARS + 1)
     middles, fine = (edges[:-1] + edges[1:]) / 2, np.linspace(0, edges[-1], 10 * BARS)

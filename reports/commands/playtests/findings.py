@@ -3,9 +3,8 @@
 from collections.abc import Iterator, Sequence
 from math import isfinite
 
-from reports.commands.playtests.fit import SECONDS, Check, Fit, check_turns
+from reports.commands.playtests.fit import FEWEST_FOR_A_CHECK, SECONDS, Check, Fit, check_turns
 from reports.measures.real_games import (
-    FEWEST_FOR_A_CHECK,
     FEWEST_FOR_AN_INTERVAL,
     first_seat_wins,
     timed_turn,
@@ -15,6 +14,7 @@ from reports.wording.words import listed
 from simulator.records.playtests import RealGame
 
 NO_PACE = "No pace can be fitted, as no simulated game finished at one of your player counts."
+AGREEMENT = {"consistent": "agree with", "doubtful": "cast doubt on", "misfit": "do not agree with"}
 
 
 def pace(fit: Fit, games: int, before: float) -> str:
@@ -60,11 +60,12 @@ def endings(fits: Sequence[Fit], games: Sequence[RealGame]) -> Iterator[str]:
         )
         return
     counts = counted(sum(game.turns is not None for game in games), "game")
-    yield f"In the {counts} with counted turns, one took {SECONDS.with_interval(*timed)}."
+    yield f"In the {counts} with counted turns, a turn took {SECONDS.with_interval(*timed)}."
     outcomes = {f.ending: check_turns(f.turns).outcome for f in fits if f.turns and f.can_be_judged}
-    for outcome, words in (("consistent", "agree with"), ("misfit", "do not agree with")):
+    for outcome, words in AGREEMENT.items():
         if names := [f'"{ending}"' for ending in outcomes if outcomes[ending] == outcome]:
-            yield f"Your counts of turns {words} the ending{'s' * (len(names) > 1)} {listed(names)}."
+            which = f"the ending{'s' * (len(names) > 1)} {listed(names)}"
+            yield f"Your counts of turns {words} {which}."
 
 
 def by_children(fit: Fit) -> Iterator[str]:

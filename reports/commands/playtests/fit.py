@@ -1,12 +1,13 @@
 """The table's pace under each ending, and the checks of the simulated games against real ones."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from math import nan
 from typing import Literal, NamedTuple
 
 from reports.measures.judging import lengths_mislead, too_few
 from reports.measures.real_games import (
-    FEWEST_FOR_A_CHECK,
+    TAIL,
     Arms,
     Comparison,
     compare_minutes,
@@ -20,6 +21,14 @@ SECONDS = Unit("seconds", 1, suffix=" seconds")
 GROWTH = Unit("%", 0, 100, "%", signed=True)
 
 Outcome = Literal["consistent", "doubtful", "misfit", "untested"]
+FEWEST_FOR_A_CHECK = 5
+# There are several checks, so a misfit must lie outside a 99% interval, and not just the 95% one.
+MISFIT_TAIL = 0.005
+LUCK = {
+    "consistent": "Luck can explain that.",
+    "doubtful": "That is unusual, but could be luck.",
+    "misfit": "That is too far off for luck.",
+}
 
 
 @dataclass(frozen=True)
@@ -36,7 +45,9 @@ class Fit:
         """The `seconds_per_turn` at which simulated games last as long as the real ones."""
         if self.minutes is None:
             return Estimate(nan)
-        return self.minutes.ratio.scaled(next(iter(self.arms.values())).arm.rules.seconds_per_turn)
+        return self.minutes.ratio().scaled(
+            next(iter(self.arms.values())).arm.rules.seconds_per_turn
+        )
 
     @property
     def can_be_judged(self) -> bool:
@@ -67,44 +78,50 @@ def checks_of(fit: Fit) -> list[Check]:
     return [_check_spread(fit.minutes), _check_trend(fit.minutes), *turns]
 
 
+def _judged(real: Callable[[float], Estimate], simulated: float) -> Outcome:
+    """`real` gives the interval that leaves out a tail of that size at each end."""
+
+    def covers(tail: float) -> bool:
+        return real(tail).low <= simulated <= real(tail).high
+
+    return "consistent" if covers(TAIL) else "doubtful" if covers(MISFIT_TAIL) else "misfit"
+
+
 def _check_spread(minutes: Comparison) -> Check:
-    spread = minutes.spread
+    spread, outcome = minutes.spread(), _judged(minutes.spread, 1)
     said = f"Spread: your games vary {TIMES.with_interval(*spread)} as much as simulated ones."
-    if spread.low > 1:
-        why = "That is too much: your tables may differ in pace, or in the rules that they play."
-        return Check("spread", "misfit", f"{said} {why}", spread, 1)
-    if spread.high < 1:
-        why = "That is too little: your games may be cut short, or their lengths rounded."
-        return Check("spread", "misfit", f"{said} {why}", spread, 1)
-    return Check("spread", "consistent", f"{said} Luck can explain that.", spread, 1)
+    why = (
+        " Your tables may differ in pace, or in the rules that they play."
+        if spread.value > 1
+        else " Your games may be cut short, or their lengths rounded."
+    )
+    return Check(
+        "spread", outcome, f"{said} {LUCK[outcome]}{why * (outcome == 'misfit')}", spread, 1
+    )
 
 
 def _check_trend(minutes: Comparison) -> Check:
-    if minutes.trend is None:
+    if not minutes.has_a_trend:
         said = "Trend: it cannot be checked, as all your games have the same number of players."
         return Check("trend", "untested", said)
-    real, simulated = minutes.trend
-    is_reversed = real.value < 0 < simulated
-    outcome: Outcome
-    if not real.low <= simulated <= real.high:
-        outcome, verdict = "misfit", "That gap is too wide for luck."
-    elif is_reversed:
-        outcome, verdict = "doubtful", "So few games could still do that by luck."
-    else:
-        outcome, verdict = "consistent", "Luck can explain that."
+    real, simulated = minutes.trend(), minutes.simulated_trend
+    outcome = _judged(minutes.trend, simulated)
     said = (
         f"Trend: one more player changes your games' length by {GROWTH.with_interval(*real)}, "
         f"and simulated games' by {GROWTH.show(simulated)}."
-    ) + " Yours get shorter as players are added." * is_reversed
-    return Check("trend", outcome, f"{said} {verdict}", real, simulated, GROWTH)
+    )
+    if real.value < 0 < simulated:  # The wrong way round is a grade worse.
+        outcome = "doubtful" if outcome == "consistent" else "misfit"
+        said += " Yours get shorter as players are added."
+    return Check("trend", outcome, f"{said} {LUCK[outcome]}", real, simulated, GROWTH)
 
 
 def check_turns(turns: Comparison) -> Check:
-    ratio = turns.ratio
+    ratio = turns.ratio()
     said = f"Turns: your games take {TIMES.with_interval(*ratio)} as many as simulated ones."
     if len(turns) < FEWEST_FOR_A_CHECK:
         return Check("turns", "untested", f"{said} Too few were counted to judge.", ratio, 1)
-    if ratio.low <= 1 <= ratio.high:
-        return Check("turns", "consistent", f"{said} Luck can explain that.", ratio, 1)
-    why = "That is too far off for luck, so the fitted pace also makes up for the number of turns."
-    return Check("turns", "misfit", f"{said} {why}", ratio, 1)
+    outcome = _judged(turns.ratio, 1)
+    so = " So the fitted pace also makes up for the number of turns." * (outcome == "misfit")
+    so += " If you counted rounds, multiply them by the players." * (ratio.high < 2 / 3)
+    return Check("turns", outcome, f"{said} {LUCK[outcome]}{so}", ratio, 1)

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 import vm_sim
+from simulator.game.choices import is_launch
 from vm_sim.cli import vm_sim as command_line
 
 SMALL = {"games": 30, "seed": 1, "bots": "baseline", "players": 2, "workers": 1}
@@ -75,3 +76,32 @@ def test_the_command_writes_a_page_and_never_replaces_a_file(tmp_path, capsys):
 def test_options_that_cannot_work_are_refused(options, message):
     with pytest.raises(vm_sim.InputError, match=message):
         vm_sim.simulate(**SMALL, **options)
+
+
+class Hoarder(vm_sim.Bot):
+    """Plays as `baseline`, but never launches."""
+
+    def prepare(self, view):
+        choice = vm_sim.baseline_action(view)
+        return vm_sim.STOP if is_launch(choice) else choice
+
+
+def test_the_chances_are_the_experts_and_end_with_the_winner(tmp_path):
+    vm_sim.replay(game=2, seed=1, bots="expert", html=tmp_path / "game.html")
+    frames, game = frames_in(tmp_path / "game.html"), vm_sim.Game(game=2, seed=1, bots="expert")
+    shown = {(frame["turn"], tuple(frame["chances"])) for frame in frames}
+    while not game.over:
+        if game.decision == "sail":
+            assert (game.turns, tuple(round(each, 4) for each in game.win_chances())) in shown
+        game.play(game.ask())
+    assert frames[-1]["chances"] == [seat == game.winner for seat in range(4)]
+    assert not any("advice" in frame for frame in frames)  # It agrees with itself.
+
+
+def test_a_bot_that_will_not_launch_is_told_to(tmp_path):
+    bots = [Hoarder, "baseline", "baseline", "baseline"]
+    vm_sim.replay(game=0, seed=1, bots=bots, fixed_seats=True, html=tmp_path / "game.html")
+    advice = [frame["advice"] for frame in frames_in(tmp_path / "game.html") if "advice" in frame]
+    assert all(each["chances"][1] - each["chances"][0] > 0.0299 for each in advice)
+    told = {(each["seat"], each["chosen"], each["better"].split()[0]) for each in advice}
+    assert (0, "stop preparing", "launch") in told

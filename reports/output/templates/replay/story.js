@@ -7,7 +7,7 @@ function withSeatsColoured(sentence) {
 
 function adviceInWords({ chosen, better, chances }) {
   const [low, high] = chances.map((chance) => percent(chance));
-  return `The expert would ${better} (${high} to win), and not ${chosen} (${low}).`;
+  return `The expert would ${better} (about ${high} to win), and not ${chosen} (${low}).`;
 }
 
 function drawStory(frame) {
