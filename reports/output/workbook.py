@@ -51,7 +51,7 @@ def _summary(report: Report) -> Iterator[tuple[str, list[Line]]]:
     settings = report.record.settings
     run = ", ".join([*facts(report.record), ending_mark(settings.rules)])
     yield "The run", [(f"vm-sim {settings.command}", run), ("Bots", line_up(settings.bots))]
-    verdicts = [
+    verdicts: list[Line] = [
         (verdict.level, f"{verdict.question} {verdict.sentence} {verdict.measured}.")
         for verdict in report.worst_first
     ]

@@ -196,5 +196,5 @@ def test_turning_points_and_advice_lead_to_their_steps(tmp_path, width):
             assert chance.inner_text().strip("<>") == f"{before}%"
         disagreement = tab.locator("#disagreements button").first
         disagreement.click()
-        assert tab.inner_text("#advice").startswith("The expert would")
+        assert "the expert would" in tab.inner_text("#advice")
         assert disagreement.inner_text().endswith(tab.inner_text("#advice"))

@@ -13,6 +13,7 @@ from reports.charts.plots import intervals, label_rows, rows_height
 from reports.charts.style import BLUE, INK, ORANGE, SOFT
 from reports.commands.playtests.fit import SECONDS, Fit
 from reports.measures.real_games import Comparison
+from reports.measures.totals import Values
 from reports.measures.units import counted
 from simulator.records.playtests import RealGame
 
@@ -67,13 +68,13 @@ def _draw_games(ax: Axes, games: Sequence[RealGame], minutes: Comparison) -> Non
     ax.grid(axis="x")
 
 
-def _stacked(lengths: Sequence[float], width: float) -> np.ndarray:
+def _stacked(lengths: Sequence[float], width: float) -> Values:
     """For rising lengths, the level at which each dot hides no other. Tall piles are squeezed."""
     levels: list[int] = []
     for place, length in enumerate(lengths):
         taken = {levels[at] for at in range(place) if length - lengths[at] < width}
         levels.append(min(set(range(len(taken) + 1)) - taken))
-    return np.array(levels) * min(1.2, 6 / max(*levels, 1))
+    return np.array(levels, np.float64) * float(min(1.2, 6 / max(*levels, 1)))
 
 
 def pace_by_ending(fits: Sequence[Fit], before: float, footer: str) -> Chart:

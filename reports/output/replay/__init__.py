@@ -21,7 +21,11 @@ def replay_page(game: WatchedGame) -> str:
         "names": [escaped(name) for name in game.names],
         "crew": CREW_NAMES[: rules.crew.kinds],
         "cards": [
-            {"name": escaped(card.name), "text": describe_card(at, rules)}
+            {
+                "name": escaped(card.name),
+                "text": describe_card(at, rules),
+                "copies": int(card.weight),
+            }
             for at, card in enumerate(cards)
         ],
         "frames": frames,

@@ -105,3 +105,11 @@ def test_a_bot_that_will_not_launch_is_told_to(tmp_path):
     assert all(each["chances"][1] - each["chances"][0] > 0.0299 for each in advice)
     told = {(each["seat"], each["chosen"], each["better"].split()[0]) for each in advice}
     assert (0, "stop preparing", "launch") in told
+
+
+def test_a_game_too_long_to_show_says_where_it_stops(tmp_path, monkeypatch):
+    monkeypatch.setattr("reports.output.replay.frames.MOST_FRAMES", 20)
+    vm_sim.replay(game=0, seed=1, players=2, html=tmp_path / "game.html", expert=False)
+    frames = frames_in(tmp_path / "game.html")
+    assert len(frames) == 20
+    assert frames[-1]["told"][-1] == "The page stops here, after 20 steps."

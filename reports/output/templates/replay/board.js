@@ -2,7 +2,7 @@
 const drawBoard = (() => {
   const { size, start_size: startSize, island_size: islandSize } = game.board;
   // On a large board, pieces grow beyond their cells, so that they can still be read.
-  const piece = Math.max(1, size / 19);
+  const piece = Math.max(size / 19, Math.min(1, size / 11), 0.65);
   const margin = 0.5 + 1.8 * piece;
   const middle = Math.floor(size / 2);
   const side = size - 1 + 2 * margin;
@@ -59,24 +59,29 @@ const drawBoard = (() => {
   function startIsland() {
     const centre = middle - Math.floor(startSize / 2) + (startSize - 1) / 2;
     const name = label("START", centre, centre + startSize * 0.425, startSize * 0.105, "start");
-    return [...land(centre, centre, startSize), name];
+    return [...land(centre, centre, startSize), ...(startSize > 2 * piece ? [name] : [])];
   }
 
-  // The number stands at a corner where no pawn hides it.
-  function numberPlace(left, top, players) {
-    const [near, far] = [0.15 * piece - 0.5, islandSize - 0.5 - 0.15 * piece];
-    const corners = [near, far].flatMap((y) => [near, far].map((x) => [left + x, top + y]));
-    const isClear = ([x, y]) => players.every(({ cell }) => Math.hypot(cell[0] - x, cell[1] - y) > 0.75 * piece);
-    return corners.find(isClear) ?? [left - 0.6 * piece, top - 0.6 * piece];
+  // An island's number stands at a corner where no pawn hides it, and it hides no other island.
+  function numberPlace(x, y, frame) {
+    const reach = Math.max(islandSize / 2 - 0.15 * piece, 0.62 * piece);
+    const corners = [-reach, reach].flatMap((down) => [-reach, reach].map((across) => [x + across, y + down]));
+    const others = [...frame.players.map((player) => player.cell), ...frame.table.islands.map(centreOf)];
+    const isClear = (corner) => others.every((at) => Math.hypot(at[0] - corner[0], at[1] - corner[1]) > 0.75 * piece);
+    return corners.find(isClear) ?? corners[0];
   }
 
-  function island([left, top], number, known, players) {
-    const [x, y] = [left + (islandSize - 1) / 2, top + (islandSize - 1) / 2];
-    const [tagX, tagY] = numberPlace(left, top, players);
+  function centreOf(corner) {
+    return corner.map((at) => at + (islandSize - 1) / 2);
+  }
+
+  function island(corner, number, known, frame) {
+    const [x, y] = centreOf(corner);
+    const [tagX, tagY] = numberPlace(x, y, frame);
     const width = Math.max(islandSize * 0.56, known === "unknown" ? 0 : 0.8 * piece);
     return svg(
       "g",
-      { class: "island", "data-cell": [left, top], "data-known": known },
+      { class: "island", "data-cell": corner, "data-known": known },
       svg("title", {}, `Island ${number}: ${known}`),
       ...land(x, y, islandSize),
       picture(known, x, y, width),
@@ -139,7 +144,7 @@ const drawBoard = (() => {
 
   return (frame, before) => {
     const { table, players } = frame;
-    islands.replaceChildren(...table.islands.map((at, n) => island(at, n + 1, table.known[n], players)));
+    islands.replaceChildren(...table.islands.map((at, n) => island(at, n + 1, table.known[n], frame)));
     place(ship, berth(table.ship), table.ship);
     traces.replaceChildren(...(frame.launch ? [flight(frame)] : []));
     players.forEach((player, seat) => {

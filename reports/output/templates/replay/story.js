@@ -5,9 +5,9 @@ function withSeatsColoured(sentence) {
   });
 }
 
-function adviceInWords({ chosen, better, chances }) {
+function adviceInWords({ seat, chosen, better, chances }) {
   const [low, high] = chances.map((chance) => percent(chance));
-  return `The expert would ${better} (about ${high} to win), and not ${chosen} (${low}).`;
+  return `In seat ${seat + 1}'s place, the expert would ${better} (about ${high} to win), and not ${chosen} (${low}).`;
 }
 
 function drawStory(frame) {
@@ -28,18 +28,18 @@ function swingInWords({ seat, before, after }) {
 function listJumps() {
   const MOST_DISAGREEMENTS = 5;
   const jump = (at, heading, text) => {
-    const lead = html("strong", {}, `Turn ${frames[at].turn}: `, ...withSeatsColoured(heading), ". ");
-    return html("li", {}, html("button", { type: "button", "data-frame": at }, lead, text));
+    const lead = html("strong", {}, ...withSeatsColoured(`Turn ${frames[at].turn}${heading}. `));
+    return html("li", {}, html("button", { type: "button", "data-frame": at }, lead, ...withSeatsColoured(text)));
   };
   byId("turning-points").append(
-    ...game.turningPoints.map((point) => jump(point.frame, swingInWords(point), frames[point.frame].told.join(" "))),
+    ...game.turningPoints.map((point) => jump(point.frame, `: ${swingInWords(point)}`, frames[point.frame].told.join(" "))),
   );
   const cost = (at) => frames[at].advice.chances[1] - frames[at].advice.chances[0];
   const advised = [...frames.keys()].filter((at) => frames[at].advice);
   const worst = advised.sort((a, b) => cost(b) - cost(a)).slice(0, MOST_DISAGREEMENTS);
   const list = byId("disagreements");
   for (const at of worst.sort((a, b) => a - b)) {
-    list.append(jump(at, `seat ${frames[at].advice.seat + 1}`, adviceInWords(frames[at].advice)));
+    list.append(jump(at, "", adviceInWords(frames[at].advice)));
   }
   if (advised.length > worst.length) {
     list.after(html("p", {}, `These are the costliest of ${advised.length}. Each is a small triangle under the graph.`));
