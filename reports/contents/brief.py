@@ -21,17 +21,26 @@ class Grid(NamedTuple):
     rows: Sequence[tuple[str, Sequence[Cell]]]
 
 
+class Shift(NamedTuple):
+    """A figure in the printed game, and in an edition."""
+
+    what: str
+    was: str
+    now: str
+
+
 class Chapter(NamedTuple):
     """All that is said of one edition."""
 
     name: str
     length: str
+    other_lengths: str  # at the other levels
     verdict: str  # `better` and `worse` in one line
     changes: Changes
     notes: Sequence[str]  # on the words in those changes
-    better: Sequence[str]
-    worse: Sequence[str]
-    unsure: Sequence[str]  # what might be worse
+    better: Sequence[Shift]
+    worse: Sequence[Shift]
+    unsure: Sequence[Shift]  # what might be worse
     unsettled: str  # what looks harmless, on too few games
 
 

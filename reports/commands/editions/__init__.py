@@ -42,9 +42,12 @@ def build(record: EditionsRecord) -> Report:
 def _findings(words: Words) -> Iterator[str]:
     for arm in words.comparison.arms[1:]:
         told = chapter(words, arm)
-        yield f"{told.name}: {told.length} {told.verdict}"
+        yield " ".join(
+            filter(None, [f"{told.name}:", told.length, told.other_lengths, told.verdict])
+        )
         if told.worse:
-            yield f"What gets worse in {told.name}: {' '.join(told.worse)}"
+            shifts = (f"{what}: from {was} to {now}." for what, was, now in told.worse)
+            yield f"What gets worse in {told.name}: {' '.join(shifts)}"
 
 
 def _name(comparison: Comparison, arm: str) -> str:

@@ -7,7 +7,9 @@ from reports.commands.editions.cautions import cautions
 from reports.commands.editions.charts import topics
 from reports.commands.editions.comparison import WORSE, Verdict
 from reports.commands.editions.words import Words, is_printed_game
-from reports.contents.brief import Brief, Cell, Chapter, Grid
+from reports.contents.brief import Brief, Cell, Chapter, Grid, Shift
+from reports.measures.metrics import METRICS
+from reports.measures.variant_figures import arm_for
 from simulator.records.commands.editions import PRINTED
 from simulator.records.commands.opinions import opinions_in
 from simulator.rules.assumptions import unkeyed_assumptions
@@ -21,7 +23,7 @@ AT_A_GLANCE = ("minutes", "dry_turns", "hobbled", "first_seat_edge", "youngest_e
 class Finding(NamedTuple):
     metric: str
     only_with: str  # the bots that show it, if the quoted ones do not
-    text: str
+    shift: Shift
 
 
 def brief(words: Words) -> Brief:
@@ -94,13 +96,17 @@ def chapter(words: Words, arm: str) -> Chapter:
         summary.append(say("brief.none_shown_worse" if unsure or open_ else "brief.none_worse"))
     return Chapter(
         words.name(arm),
-        _length(words, arm),
+        sentence(_length(words, arm, words.comparison.main)),
+        " ".join(
+            say("brief.with", what=_length(words, arm, bots, "other_"), who=words.players(bots))
+            for bots in words.comparison.bots_for("minutes")[1:]
+        ),
         " ".join(summary),
         changes_in_words(record.settings.rules, rules, say),
         notes_on(rules, say),
-        [each.text for each in better],
-        [each.text for each in worse],
-        [each.text for each in unsure if each.metric not in {known.metric for known in worse}],
+        [each.shift for each in better],
+        [each.shift for each in worse],
+        [each.shift for each in unsure if each.metric not in {known.metric for known in worse}],
         say("brief.open", topics=say.listed(_in_short(words, open_))) if open_ else "",
     )
 
@@ -117,21 +123,15 @@ def _qualified(words: Words, what: str, bots: str) -> str:
     return words.say("brief.only_with", what=what, who=words.players(bots)) if bots else what
 
 
-def _length(words: Words, arm: str) -> str:
-    comparison, say = words.comparison, words.say
-    now, was = (words.figure(comparison.quoted(each, "minutes")) for each in (arm, PRINTED))
-    said = say("brief.same_length" if now == was else "brief.length", now=now, was=was)
-    others = [
-        say("brief.with", what=words.figure(by_arm[arm]["minutes"]), who=words.players(bots))
-        for bots, by_arm in comparison.figures.items()
-        if bots != comparison.main
-    ]
-    return sentence(said + f" ({', '.join(others)})" * bool(others))
+def _length(words: Words, arm: str, bots: str, kind: str = "") -> str:
+    by_arm = words.comparison.figures[bots]
+    now, was = (words.figure(by_arm[each]["minutes"]) for each in (arm, PRINTED))
+    return words.say(f"brief.{kind}{'same_length' if now == was else 'length'}", now=now, was=was)
 
 
 def _findings(words: Words, arm: str, verdict: Verdict) -> Iterator[Finding]:
     """Harm to any kind of player is told. A gain or a doubt is told only of the quoted ones."""
-    comparison, say = words.comparison, words.say
+    comparison = words.comparison
     for metric in WORSE:
         judges = comparison.bots_for(metric)
         for bots in judges if verdict == "worse" else judges[:1]:
@@ -141,17 +141,25 @@ def _findings(words: Words, arm: str, verdict: Verdict) -> Iterator[Finding]:
                 was, now = words.figure(before, fine), words.figure(after, fine)
                 only_with = "" if bots == judges[0] else bots
                 what = _qualified(words, words.label(metric), only_with)
-                yield Finding(metric, only_with, say("brief.moves", what=what, was=was, now=now))
+                yield Finding(metric, only_with, Shift(what, was, now))
                 break
 
 
 def _all_figures(words: Words, bots: str) -> Grid:
     comparison = words.comparison
     by_arm = comparison.figures[bots]
-    played = opinions_in(comparison.record).get(bots, comparison.record).arms[PRINTED]
+    arms = opinions_in(comparison.record).get(bots, comparison.record).arms
+    played = arms[PRINTED]
+
+    def label(metric: str) -> str:
+        games = arm_for(METRICS[metric], arms, PRINTED).games
+        if games == played.games:
+            return words.label(metric)
+        return words.say("brief.in_games", what=words.label(metric), n=games)
+
     rows = [
         (
-            words.label(metric),
+            label(metric),
             [
                 Cell(words.figure(of[metric], True), words.luck(of[metric]))
                 for of in by_arm.values()

@@ -35,6 +35,8 @@ WORSE = {
     "shut_out": 1,
     "skill": -1,
 }
+# The champion knows only the printed game, so a change in its edge may be its own.
+BY_CHAMPION: dict[Verdict, Verdict] = {"worse": "perhaps worse", "better": ""}
 
 
 class Figure(NamedTuple):
@@ -101,6 +103,8 @@ def _figure(metric: Metric, arms: Mapping[str, Played], arm: str) -> Figure:
             verdict = _verdict_on_edge(metric, measure(metric, before), estimate, *sides)
         else:
             verdict = _verdict(metric, change.scaled(WORSE[metric.name]), *sides)
+        if metric.own_arm and after.arm.entrants[0].kind != EXPERT:
+            verdict = BY_CHAMPION.get(verdict, verdict)
     return Figure(metric, estimate, change, matters(metric, change, *sides), verdict, misleads)
 
 

@@ -16,6 +16,9 @@ from simulator.rules.wording.effect_texts import effect_name, effect_text
 UNSAID = ("hand_limit", TO_WIN, "limits.actions")
 # What is assumed of these sections is said as one list.
 LISTED = ("islands", "deck", "wheel", "clock")
+# Keys that are told in another's paragraph.
+BESIDE = {"time_up": "limits", "seconds_per_turn": "clock", "islands": "board"}
+BESIDE |= dict.fromkeys(("start_berrys", "start_meat", "start_launcher"), "players")
 CARD_OF = {"rewards.theft": "steal_berrys", "rewards.voucher": "voucher"}
 
 
@@ -60,7 +63,7 @@ def _is_told(key: str, rules: Rules) -> bool:
     if key in CARD_OF:
         card = _in_play(rules, CARDS).get(CARD_OF[key])
         return card is not None and not card.designed
-    return key.partition(".")[0] not in WEIGHED
+    return _section(key) not in WEIGHED
 
 
 def notes_on(rules: Rules, say: Catalogue = ENGLISH) -> list[str]:
@@ -80,13 +83,24 @@ def assumed_in_words(rules: Rules, say: Catalogue = ENGLISH) -> Iterator[str]:
     """The keys that nobody vouches for, the ending first."""
     keys = [key for key in keys_of(rules) if is_assumed(rules, key)]
     keys = [key for key in keys if key not in UNSAID or value_of(rules, key) != KEYS[key].default]
-    keys.sort(key=lambda key: key != "ending")
-    for section, members in groupby(keys, lambda key: key.partition(".")[0]):
-        if section in LISTED:
-            items = (_item(rules, key, say) for key in members)
-            yield sentence(say(f"lists.{section}", items=say.listed(items)))
-        else:
-            yield " ".join(sentence(rule_in_words(rules, key, say)) for key in members)
+    sections = {section: [*members] for section, members in groupby(keys, _section)}
+    paragraphs = dict.fromkeys(BESIDE.get(section, section) for section in ["ending", *sections])
+    for paragraph in paragraphs:
+        together = [paragraph, *(section for section in BESIDE if BESIDE[section] == paragraph)]
+        said = [_said(rules, each, sections[each], say) for each in together if each in sections]
+        if said:
+            yield " ".join(said)
+
+
+def _section(key: str) -> str:
+    return key.partition(".")[0]
+
+
+def _said(rules: Rules, section: str, keys: list[str], say: Catalogue) -> str:
+    if section not in LISTED:
+        return " ".join(sentence(rule_in_words(rules, key, say)) for key in keys)
+    items = say.listed(_item(rules, key, say) for key in keys)
+    return sentence(say(f"lists.{section}", items=items))
 
 
 def rule_in_words(rules: Rules, key: str, say: Catalogue = ENGLISH) -> str:

@@ -54,6 +54,7 @@ def test_it_agrees_with_diff(result):
 def test_what_gets_worse_is_said(result):
     said = next(line for line in result.findings if line.startswith("What gets worse in Rigged"))
     assert "Youngest player's extra wins" in said and "First player" not in said
+    assert "strong player" not in said  # It falls, but only for the champion.
     tribute = next(line for line in result.findings if line.startswith("Tribute"))
     assert re.search("Better: [^.]*freedom to sail", tribute)  # It has no Currents.
 
@@ -123,7 +124,7 @@ def test_eight_editions_with_odd_names_and_no_winner(tmp_path):
     assert result.tables["editions"].edition.nunique() == 9
     assert "<b>" not in (tmp_path / "report.html").read_text("utf-8")
     assert "never finds a winner" in text_of(tmp_path)
-    assert not any("Nothing that we measured" in line for line in result.findings)
+    assert all("Worse: the chance of finishing" in line for line in result.findings[::2])
     assert flaws(result.charts["fairness"]) == []
 
 
@@ -132,7 +133,7 @@ def test_each_level_plays_and_an_expert_measures_skill():
     opinions = result.tables["opinions"]
     assert set(opinions[opinions.metric == "minutes"].bot) == {"child", "allrounder", "expert"}
     assert set(opinions[opinions.metric == "skill"].bot) == {"allrounder", "expert"}
-    assert re.search("with children, .* with experts", result.findings[0])
+    assert re.search("With children, .* With experts", result.findings[0])
 
 
 @pytest.mark.parametrize(
