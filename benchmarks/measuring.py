@@ -19,10 +19,10 @@ class Measured:
     games_per_second: float | None  # while playing; None if the run was stopped
 
 
-def measure(*options: str, stop_after: float | None = None) -> Measured:
+def measure(*options: str, stop_after: float | None = None, command: str = "run") -> Measured:
     with tempfile.TemporaryDirectory() as out, tempfile.TemporaryFile() as printed:
         began = time.perf_counter()
-        line = [sys.executable, "-m", "vm_sim", *COMMON, "--out", out, *options]
+        line = [sys.executable, "-m", "vm_sim", command, *COMMON, "--out", out, *options]
         process = subprocess.Popen(line, stdout=printed)
         if stop_after:
             time.sleep(stop_after)

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from vm_sim.experiments.editions import editions as editions
     from vm_sim.experiments.learn import learn_bot as learn_bot
     from vm_sim.experiments.playtests import playtests as playtests
+    from vm_sim.experiments.events import events as events
     from vm_sim.experiments.readings import readings as readings
     from vm_sim.experiments.replay import replay as replay
     from vm_sim.experiments.report import report as report
@@ -41,6 +42,7 @@ _HOMES = {
     "simulate": "vm_sim.experiments.run",
     "rules": "vm_sim.experiments.rules",
     "replay": "vm_sim.experiments.replay",
+    "events": "vm_sim.experiments.events",
     "report": "vm_sim.experiments.report",
     "compare": "vm_sim.experiments.compare",
     "audit": "vm_sim.experiments.audit",

@@ -5,6 +5,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
+from math import inf
 from typing import Any, NoReturn, cast
 
 import numpy as np
@@ -41,10 +42,10 @@ _thread = threading.local()
 
 
 @cache
-def compiled_driver() -> Any:
+def compiled_driver(declaration: type) -> Any:
     from simulator.native.compiler import compile_driver
 
-    return compile_driver(drive, fields_of(Workspace))
+    return compile_driver(drive, fields_of(declaration))
 
 
 def batches_of(deals: Records) -> Records:
@@ -53,7 +54,7 @@ def batches_of(deals: Records) -> Records:
     return cast(Records, (deals + shifts.astype(np.int64)) % BATCHES)
 
 
-def _records(struct: object, declaration: type) -> Records:
+def records_in(struct: object, declaration: type) -> Records:
     memory = (ctypes.c_char * ctypes.sizeof(cast(Any, struct))).from_address(address_of(struct))
     return np.frombuffer(memoryview(memory), _dtype_of(declaration))
 
@@ -76,15 +77,20 @@ class ArmPlayer:
     """Plays one arm. Unless it is given a workspace, it uses the calling thread's own."""
 
     def __init__(
-        self, arm: Arm, seed: int, bind: Binder, workspace: Workspace | None = None
+        self,
+        arm: Arm,
+        seed: int,
+        bind: Binder,
+        workspace: Workspace | None = None,
+        declaration: type = Workspace,
     ) -> None:
         if workspace is None and not hasattr(_thread, "workspace"):
             _thread.workspace = allocate(Workspace)
         self.arm, self.workspace = arm, cast(Workspace, workspace or _thread.workspace)
         self.bindings = [bind(entrant) for entrant in arm.entrants]
-        self.totals = _records(self.workspace.totals, PassSums)[0]
-        self.outcomes = _records(self.workspace.outcomes, Outcome)[:0]
-        self._drive: Callable[[int], int] = compiled_driver().entry_point
+        self.totals = records_in(self.workspace.totals, PassSums)[0]
+        self.outcomes = records_in(self.workspace.outcomes, Outcome)[:0]
+        self._drive: Callable[[int], int] = compiled_driver(declaration).entry_point
         self._allowance, self._first_game = FIRST_ALLOWANCE, 0
         self._seatings = np.array(arm.seatings, np.int16)
         self._deciders: dict[int, Sequence[Decider]] = {}
@@ -107,7 +113,7 @@ class ArmPlayer:
 
     def start_pass(self, first_game: int, games: int) -> None:
         workspace, numbers = self.workspace, first_game + np.arange(games)
-        self.outcomes = _records(workspace.outcomes, Outcome)[:games]
+        self.outcomes = records_in(workspace.outcomes, Outcome)[:games]
         self.outcomes["deal"] = numbers // self.arm.games_per_deal
         self.outcomes["batch"] = batches_of(self.outcomes["deal"])
         seated = self._seatings[numbers % len(self._seatings)]
@@ -119,13 +125,13 @@ class ArmPlayer:
         workspace.game.table.phase = Phase.OVER
         self._first_game, self._deciders_game = first_game, -1
 
-    def play_a_while(self) -> bool:
+    def play_a_while(self, most_effort: float = inf) -> bool:
         """Play for about PAUSE_SECONDS. Says whether the pass is done."""
         began = time.perf_counter()
         if self._advance(self._allowance) == Status.DONE:
             return True
         pace = PAUSE_SECONDS / max(time.perf_counter() - began, 1e-6)
-        self._allowance = max(1, int(self._allowance * min(pace, 16)))
+        self._allowance = max(1, int(min(self._allowance * min(pace, 16), most_effort)))
         return False
 
     def choices(self, game: int) -> Iterator[int]:

@@ -10,7 +10,7 @@ from simulator.engine.bot_interface import Binder
 from simulator.engine.one_game import OneGame
 from simulator.engine.tallying import Records, game_rows, tally_pass
 from simulator.engine.telling import transcript_of
-from simulator.engine.workspace import PASS_GAMES
+from simulator.engine.workspace import PASS_GAMES, Workspace
 from simulator.records.arms import Arm
 from simulator.records.tallies import Tallies, merge
 
@@ -25,10 +25,10 @@ class Chunk:
     games: dict[str, Records]  # see `counting.game_rows`; empty unless asked for
 
 
-def get_ready(arms: Sequence[Arm], bind: Binder) -> bool:
+def get_ready(arms: Sequence[Arm], bind: Binder, declaration: type = Workspace) -> bool:
     """Compile or load all that these arms need. Says whether every bot is compiled."""
     bindings = [bind(entrant) for arm in arms for entrant in arm.entrants]
-    compiled_driver()
+    compiled_driver(declaration)
     for arm in arms:
         onlooker_of(arm, bind)
     return all(binding.functions for binding in bindings)

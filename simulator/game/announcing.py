@@ -3,6 +3,7 @@
 from typing import Any, Protocol, cast
 
 from simulator.basics.structs import copy_into
+from simulator.game.event_log import FIRST_FATE, WINS, log_event
 from simulator.game.state import Game, Phase
 from simulator.native import compiled, ignored_when_compiled
 
@@ -32,12 +33,14 @@ def note(game: Game, event: int, seat: int, amount: int, detail: int) -> None:
     """`event` is the number of a counter: see counters.py."""
     game.counts[event] += amount
     _tell(game, "event", event, seat, amount, detail)
+    log_event(game, event, seat, amount, detail)
 
 
 @compiled
 def note_card(game: Game, fate: int, seat: int, card: int) -> None:
     game.card_counts[card][seat][fate] += 1
     _tell(game, "card", fate, seat, card)
+    log_event(game, FIRST_FATE + fate, seat, 1, card)
 
 
 @compiled
@@ -69,3 +72,4 @@ def ask(game: Game, seat: int, decision: int, choices: int) -> None:
 def win(game: Game, seat: int) -> None:
     game.winner = seat
     game.table.phase = Phase.OVER
+    log_event(game, WINS, seat, 1, 0)

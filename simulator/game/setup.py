@@ -3,6 +3,7 @@
 from simulator.basics.structs import clear, copy_into, fields_of, fill, resize
 from simulator.game.announcing import note
 from simulator.game.board import moor
+from simulator.game.event_log import log_new_game
 from simulator.game.events import Event
 from simulator.game.frames import set_off_house_rules
 from simulator.game.holdings import add_berrys, add_meat, empty_hand
@@ -39,6 +40,7 @@ def set_up(game: Game, deal_key: int) -> None:
     """Set up the deal with this key. `turn.apply` then starts the game."""
     table = game.table
     players = len(table.players)
+    log_new_game(game)
     for counter in range(table.box.counters):
         game.counts[counter] = 0
     for card in range(len(table.hand)):

@@ -9,7 +9,7 @@ from simulator.narration.story import Story
 from simulator.narration.words import NOUNS, amount_of, counted, listed
 from simulator.native.bits import has, members
 from simulator.rules.effect_tables import FACES
-from simulator.rules.effects import Effect, Quantity, Step, Target, Verb, When, Who
+from simulator.rules.effects import Effect, Effects, Quantity, Step, Target, Verb, When, Who
 from simulator.rules.language import UNCOUNTED, VERBS
 from simulator.rules.pieces import BERTHS
 
@@ -30,18 +30,16 @@ def face_name(face: Effect) -> str:
     return PRINTED_FACES[face.id] if is_printed else face.name
 
 
+def numbered_effects(effects: Effects) -> dict[int, Effect]:
+    """By their places in the box."""
+    groups = {0: effects.cards, FIRST_FACE: effects.faces, FIRST_HOUSE_RULE: effects.house}
+    return {place: each for first in groups for place, each in enumerate(groups[first], first)}
+
+
 class EffectSentences:
     def __init__(self, story: Story) -> None:
         self.story, self.table, effects = story, story.table, story.effects
-        self._numbered = {
-            number: effect
-            for first, group in (
-                (0, effects.cards),
-                (FIRST_FACE, effects.faces),
-                (FIRST_HOUSE_RULE, effects.house),
-            )
-            for number, effect in enumerate(group, first)
-        }
+        self._numbered = numbered_effects(effects)
         faces = range(FIRST_FACE, FIRST_FACE + len(effects.faces))
         self._spun = {self.table.box.effects[face].spins: face for face in faces}
         self._uses = {self.table.box.effects[number].uses for number in self._numbered}

@@ -1,6 +1,7 @@
 """Compiling with Numba. This file imports none of it, so marking a function costs nothing."""
 
 from collections.abc import Callable
+from functools import wraps
 from typing import Any, TypeVar
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -33,3 +34,20 @@ def ignored_when_compiled(function: F) -> F:
 
 
 IGNORED: list[Callable[..., Any]] = []
+# Each function that `compiled_only_with` gave, with the one that it was given, and its field.
+OPTIONAL: dict[Callable[..., None], tuple[Callable[..., None], str]] = {}
+
+
+def compiled_only_with(field: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Calls are skipped, and cost compiled code nothing, unless the first struct has this field."""
+
+    def mark(function: Callable[..., None]) -> Callable[..., None]:
+        @wraps(function)
+        def call(struct: object, *others: int) -> None:
+            if hasattr(struct, field):
+                function(struct, *others)
+
+        OPTIONAL[call] = function, field
+        return call
+
+    return mark

@@ -24,7 +24,13 @@ from simulator.basics.cache_folder import cache_root
 from simulator.basics.errors import InputError
 from simulator.basics.locks import has_locks
 from simulator.basics.structs import Fields
-from simulator.native import IGNORED, MARKED, float_vector_intrinsics, intrinsics  # noqa: F401
+from simulator.native import (
+    IGNORED,
+    MARKED,
+    OPTIONAL,
+    float_vector_intrinsics,  # noqa: F401
+    intrinsics,
+)
 from simulator.native.fidelity import FaithfulCompiler
 from simulator.native.sources import sources_of
 from simulator.native.struct_types import Access, type_of
@@ -95,12 +101,14 @@ def _compile(function: Callable[..., Any], signature: Any, cache: bool) -> Any:
 
 
 def _register_marked() -> None:
-    for function in [*MARKED, *IGNORED]:
+    for function in [*MARKED, *IGNORED, *OPTIONAL]:
         if function in _registered:
             continue
         _registered.add(function)
         if function in MARKED:
             register_jitable(forceinline=MARKED[function], no_cfunc_wrapper=True, **FLAGS)(function)
+        elif function in OPTIONAL:
+            intrinsics.only_with(function, *OPTIONAL[function])
         else:
             intrinsics.ignore(function)
 

@@ -39,6 +39,14 @@ def ignore(function: Callable[..., Any]) -> None:
     twin(function, types.none)(lambda context, *_: context.get_dummy_value())
 
 
+def only_with(call: Callable[..., None], function: Callable[..., None], field: str) -> None:
+    @twin(call, types.none)
+    def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        if field in dict(signature.args[0].layout.stored):
+            context.compile_internal(builder, function, signature, values)
+        return context.get_dummy_value()
+
+
 class GameEnumClass(types.IntEnumClass):
     @property
     def member_type(self) -> Any:
