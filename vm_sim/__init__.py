@@ -15,7 +15,9 @@ if TYPE_CHECKING:
     from simulator.basics.errors import VmSimError as VmSimError
     from simulator.basics.errors import VmSimWarning as VmSimWarning
     from vm_sim.bot_kit import *  # noqa: F403
+    from vm_sim.by_hand.env import env as env
     from vm_sim.by_hand.game import Game as Game
+    from vm_sim.by_hand.play import play as play
     from vm_sim.experiments.audit import audit as audit
     from vm_sim.experiments.bots import list_bots as list_bots
     from vm_sim.experiments.bots import new_bot as new_bot
@@ -58,6 +60,8 @@ _HOMES = {
     "check_bot": "vm_sim.experiments.check",
     "train_bot": "vm_sim.experiments.train",
     "learn_bot": "vm_sim.experiments.learn",
+    "play": "vm_sim.by_hand.play",
+    "env": "vm_sim.by_hand.env",
     "Game": "vm_sim.by_hand.game",
     "Result": "vm_sim.pipeline.result",
     "VmSimError": "simulator.basics.errors",

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from simulator.basics.errors import InputError
-from simulator.basics.structs import allocate, copy_into
+from simulator.basics.structs import allocate, clear, copy_into
 from simulator.basics.values import escaped
 from simulator.engine.bot_interface import Binder, Binding, Decider
 from simulator.engine.faults import Question
@@ -92,6 +92,18 @@ class OneGame:
         """A read-only copy of what the deciding seat may know."""
         view = allocate(View, writable=False)
         copy_into(view, self.state.table)
+        return view
+
+    def view_of(self, seat: int) -> View:
+        """As `view`, for any seat. One that has nothing to decide is shown no decision."""
+        if seat == self.state.table.seat and not self.over:
+            return self.view()
+        table, view = allocate(View), allocate(View, writable=False)
+        copy_into(table, self.state.table)
+        copy_into(table.hand, self.state.seats[seat].hand)
+        clear(table.new_plays)
+        table.seat, table.decision, table.choices = seat, Decision.PREPARE, 0
+        copy_into(view, table)
         return view
 
     def play(self, choice: int) -> None:

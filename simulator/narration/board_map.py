@@ -1,5 +1,6 @@
 """The board in characters, for a terminal of 80 columns."""
 
+from collections.abc import Callable
 from itertools import product
 
 from simulator.game.state import View
@@ -52,9 +53,13 @@ def place_of(table: View, x: int, y: int) -> Cell:
     return x, y
 
 
-def draw_grid(table: View, marks: dict[Cell, str]) -> list[str]:
+def draw_grid(table: View, marks: dict[Cell, str], styled: Callable[[str], str] = str) -> list[str]:
     size = table.rules.board.size
     lines = [-1, *range(0, size, scale_of(table)), size]
-    rows = [["", *map(str, lines)]]
-    rows += [[str(y), *(marks.get((x, y), "") for x in lines)] for y in lines]
-    return ["  " + "".join(mark.rjust(CELL_COLUMNS) for mark in row).rstrip() for row in rows]
+
+    def cell(mark: str, style: Callable[[str], str] = str) -> str:
+        return " " * (CELL_COLUMNS - len(mark)) + style(mark)
+
+    rows = [[cell(""), *(cell(str(x)) for x in lines)]]
+    rows += [[cell(str(y)), *(cell(marks.get((x, y), ""), styled) for x in lines)] for y in lines]
+    return ["  " + "".join(row).rstrip() for row in rows]

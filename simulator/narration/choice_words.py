@@ -21,6 +21,8 @@ from simulator.game.state import View
 from simulator.narration.words import goal_name, seat_name, token_name
 from simulator.rules.edition import effects_of
 from simulator.rules.model import Ending, Rules
+from simulator.rules.pieces import Card
+from simulator.rules.wording import ENGLISH, effect_text
 
 NO_SUCH_CHOICE = "no choice of this decision"
 
@@ -30,6 +32,14 @@ _PLAIN_ACTIONS = {
     BUY_MEAT: "buy meat",
     BUY_LAUNCHER: "buy a launcher",
 }
+
+
+def describe_card(card: int, rules: Rules) -> str:
+    """Its text."""
+    if card != Card.MIRROR:
+        return effect_text(effects_of(rules).cards[card])
+    lifts = " Or play it in your turn, to lift your Current." * rules.readings.mirror_lifts_current
+    return ENGLISH("piece.mirror") + lifts
 
 
 def describe_choices(view: View, rules: Rules) -> str:

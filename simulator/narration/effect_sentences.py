@@ -3,7 +3,6 @@
 from simulator.game.box import FIRST_FACE, FIRST_HOUSE_RULE
 from simulator.game.conditions import meets, quantity_of, targets_of
 from simulator.game.events import EVENTS, Event, Fate
-from simulator.narration.effect_words import describe_condition
 from simulator.narration.steps import Sentence
 from simulator.narration.story import Story
 from simulator.narration.words import NOUNS, amount_of, counted, listed
@@ -140,7 +139,7 @@ class EffectSentences:
     def _say_if_idle(self, number: int, you: int) -> None:
         effect, boxed = self._numbered[number], self.table.box.effects[number]
         if not meets(self.table, you, boxed.condition):
-            self.story.say(f"Nothing happens, as it needs {describe_condition(effect.condition)}.")
+            self.story.say("Nothing happens, as its condition is not met.")
         elif effect.target != Target.NOBODY and not targets_of(self.table, boxed, you):
             self.story.say("Nothing happens, as it finds no target.")
         elif effect.designed and not effect.steps:

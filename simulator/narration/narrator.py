@@ -13,7 +13,7 @@ from simulator.rules.model import Rules
 
 
 class Narrator:
-    """Make it when the game is set up, but not yet started. The seat `you` is called "you"."""
+    """Make it before the game starts, or when it waits. The seat `you` is called "you"."""
 
     def __init__(self, game: Game, rules: Rules, you: int | None = None) -> None:
         self._story = Story(game, rules, you)
@@ -21,7 +21,8 @@ class Narrator:
         self.card, self.passed_card = self._effects.card, self._effects.passed_card
         self.effect, self.step = self._effects.effect, self._effects.step
         self._steps: list[Step] = []
-        self._turn = self._seat = self._choices = 0
+        self._turn, self._seat = game.table.turn, game.table.active if game.table.turn else 0
+        self._choices = 0
         self._began: tuple[int | None, int | None] = None, None
         listen(game, self)
 

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from simulator.game.state import Game, Phase, View
 from simulator.narration.board_map import draw_map
-from simulator.narration.effect_words import describe_effect
 from simulator.narration.steps import Step
 from simulator.narration.words import (
     capitalised,
@@ -19,6 +18,7 @@ from simulator.rules.edition import effects_of
 from simulator.rules.limits import MAX_CARDS
 from simulator.rules.model import Rules, TimeUp
 from simulator.rules.pieces import NOBODY
+from simulator.rules.wording import effect_text
 
 ROUNDS_BETWEEN_HOLDINGS = 5
 
@@ -74,7 +74,7 @@ def novelties(rules: Rules) -> Iterator[str]:
     for noun, group in groups.items():
         for effect in group:
             if effect.designed and (effect.weight or group is effects.house):
-                yield f"{noun} {effect.name}. {describe_effect(effect)}"
+                yield f"{noun} {effect.name}: {effect_text(effect)}"
     if rules.hand_limit < MAX_CARDS:
         yield f"A hand holds at most {counted(rules.hand_limit, 'card')}."
     if rules.time_up == TimeUp.LEADER:

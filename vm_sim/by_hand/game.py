@@ -7,38 +7,17 @@ from typing import Self, SupportsIndex, Unpack
 import numpy as np
 
 from simulator.basics.errors import InputError
-from simulator.basics.values import as_int, shown, ungrouped
+from simulator.basics.values import as_int, shown
 from simulator.engine.one_game import OneGame
 from simulator.game.choices import Decision
 from simulator.game.state import View
 from simulator.narration.choice_words import describe_choice
-from simulator.records.arms import Arm, Entrant
-from simulator.records.commands.run import ARM
+from simulator.records.arms import Entrant
 from strategies.loading.binding import bind
-from vm_sim.experiments.run import RUN
-from vm_sim.options.experiment import users_lineup_arm
+from vm_sim.by_hand.seating import described_arm, game_number
 from vm_sim.options.lineup import GivenBot, load_bot
-from vm_sim.options.parsing import MAX_GAMES
-from vm_sim.options.request import new_settings
-from vm_sim.options.shared import Shared, refuse_unknown
+from vm_sim.options.shared import Shared
 from vm_sim.pipeline.coaching import judge_of, ready_to_play, seated
-
-# The shared keywords that bear on one game, as against a run of many.
-OF_ONE_GAME = ("rules", "set", "players", "seed", "bots", "fixed_seats", "ages", "dexterity")
-
-
-def described_arm(shared: Shared) -> tuple[Arm, int]:
-    """The arm and the seed that `simulate` would play with these keywords."""
-    refuse_unknown(shared, (name for name in OF_ONE_GAME if name in Shared.__annotations__))
-    settings = new_settings(RUN, shared, {})
-    return users_lineup_arm(ARM, settings.rules, settings), settings.seed
-
-
-def game_number(game: object) -> int:
-    number = as_int(ungrouped(game), "game", typed=True)
-    if not 0 <= number < MAX_GAMES:
-        raise InputError(f"game counts from 0, and goes up to {MAX_GAMES - 1:,}, not {number:,}.")
-    return number
 
 
 class Game:
@@ -103,6 +82,13 @@ class Game:
     def view(self) -> View:
         """What a bot in the deciding seat would see. It is read-only, and stays as it is now."""
         return self._game.view()
+
+    def view_of(self, seat: int) -> View:
+        """What any seat may know now. Its `choices` are empty unless that seat must decide."""
+        number, players = as_int(seat, "seat"), self._game.rules.players
+        if not 0 <= number < players:
+            raise InputError(f"seat counts from 0, and goes up to {players - 1}, not {number}.")
+        return self._game.view_of(number)
 
     def describe(self, choice: SupportsIndex) -> str:
         """A choice of the decision in hand, in the game's words."""

@@ -14,6 +14,7 @@ COMMANDS = {
     "run": "Who wins, how long does it take, where does the money go?",
     "rules": "What rules are in force, and which are assumed?",
     "replay": "What happened in that game?",
+    "play": "Let me play these rules against the bots.",
     "events": "Give me everything that happened, for a question of my own.",
     "bots": "Which bots exist? Start, check or train your own.",
     "compare": "Which strategy is better, and how sure is that?",

@@ -6,7 +6,7 @@ from reports.output.replay.turning_points import turning_points
 from reports.output.replay.watched import WatchedGame
 from reports.wording.captions import ending_mark, rules_caveats
 from simulator.basics.values import escaped
-from simulator.narration.effect_words import describe_card
+from simulator.narration.choice_words import describe_card
 from simulator.narration.transcript import novelties
 from simulator.rules.edition import effects_of
 from simulator.rules.model import Ending

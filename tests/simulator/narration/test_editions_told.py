@@ -8,7 +8,6 @@ import pytest
 from simulator.engine.telling import steps_of
 from simulator.game.choices import SHIP, STOP
 from simulator.narration.choice_words import describe_choice
-from simulator.narration.effect_words import describe_effect
 from simulator.narration.transcript import transcribe
 from simulator.rules.files import load_rules
 from simulator.rules.pieces import Card, Crew, Face
@@ -120,7 +119,7 @@ def test_a_full_hand():
         ({"do": []}, ["The wheel shows Bones.", "Nothing happens."]),
         (
             {"if": "meat > 1", "do": ["you fight"]},
-            ["The wheel shows Bones.", "Nothing happens, as it needs meat > 1."],
+            ["The wheel shows Bones.", "Nothing happens, as its condition is not met."],
         ),
         (
             {"target": "next", "target_if": "meat > 1", "do": ["you fight"]},
@@ -157,17 +156,13 @@ def test_a_house_rule_and_time_up():
     )
 
 
-def test_choices_and_card_texts_use_the_designer_s_words():
+def test_choices_use_the_designer_s_words():
     steps = "target gains storm", "you give 1 crew", "ship moves 2"
     scene = with_card(*steps, target="chosen", target_if="meat == 0", mirror=False)
     scene.give(0, in_hand=[Crew.ZORO, Crew.NAMI]).start()
     assert describe_choice(scene.view, play(NEW, 2), scene.rules) == "play the {Gift} on seat 3"
     assert describe_choice(scene.view, STOP, scene.rules) == "stop preparing"
     assert describe_choice(scene.choose(play(NEW, 2)).view, 0, scene.rules) == "give Zoro to seat 3"
-    assert describe_effect(scene.effects.cards[NEW]) == (
-        "Target: an opponent of your choice, with meat == 0. The target gains a Storm, then you "
-        "give 1 crew token, then the ship moves 2 berths. It cannot be mirrored."
-    )
 
 
 @pytest.mark.parametrize("edition", EDITIONS, ids=lambda path: path.stem)

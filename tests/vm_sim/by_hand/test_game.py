@@ -11,7 +11,7 @@ from simulator.records.arms import Handicap, one_against
 from simulator.rules.files import load_rules
 from strategies.loading.binding import bind
 from strategies.loading.entrants import builtin
-from vm_sim.by_hand.game import described_arm
+from vm_sim.by_hand.seating import described_arm
 
 pytestmark = pytest.mark.filterwarnings("ignore:The bot .* cannot be compiled")
 
