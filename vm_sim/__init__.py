@@ -25,9 +25,9 @@ if TYPE_CHECKING:
     from vm_sim.experiments.compare import compare as compare
     from vm_sim.experiments.diff import diff as diff
     from vm_sim.experiments.editions import editions as editions
+    from vm_sim.experiments.events import events as events
     from vm_sim.experiments.learn import learn_bot as learn_bot
     from vm_sim.experiments.playtests import playtests as playtests
-    from vm_sim.experiments.events import events as events
     from vm_sim.experiments.readings import readings as readings
     from vm_sim.experiments.replay import replay as replay
     from vm_sim.experiments.report import report as report

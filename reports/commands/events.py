@@ -16,8 +16,9 @@ from simulator.records.tallies import Played
 
 def events_report(settings: Settings, arm: Arm, totals: Mapping[str, int], rows: int) -> Report:
     games = settings.games or 0
-    unfinished = {"unfinished": np.array([games - totals.get("wins", 0)])}
-    played = Played(replace(arm, games_per_deal=1), settings.seed, games, unfinished)
+    tallies = {f"events.{event}": np.array([total]) for event, total in totals.items()}
+    tallies["unfinished"] = np.array([games - totals.get("wins", 0)])
+    played = Played(replace(arm, games_per_deal=1), settings.seed, games, tallies)
     frame = pd.DataFrame(
         [(event, total / games, total) for event, total in sorted(totals.items())],
         columns=["event", "per_game", "total"],

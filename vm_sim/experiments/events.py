@@ -3,9 +3,9 @@
 import logging
 import os
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import replace
+from dataclasses import astuple, replace
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
@@ -38,7 +38,7 @@ log = logging.getLogger("vm_sim")
 
 DEFAULT_GAMES = 1_000
 FILE = "events.parquet"
-ROW_BYTES = 100  # at the peak, while Arrow's batches become a DataFrame
+ROW_BYTES = 70  # twice what a row takes, as pandas copies when it works
 GAMES_TO_JUDGE_BY = 50
 USUAL_MEMORY = 8 << 30  # where the system does not say
 
@@ -68,9 +68,9 @@ def events(
     with _destination(shared, always=False) as path:
         from vm_sim.pipeline.event_rows import EventRows, as_frame, write_parquet
 
-        batches = list(_while_they_fit(EventRows(*games)))
+        batches: Iterable[Batch] = _while_they_fit(EventRows(*games))
         if path:
-            write_parquet(path, batches, _about(games))
+            write_parquet(path, batches := list(batches), _about(games))
     return as_frame(batches, _about(games))
 
 
@@ -90,7 +90,10 @@ def write_events(folder: Stored, arm: str | None, shared: Shared) -> tuple[Resul
     ended = time.perf_counter()
     seated = tuple(games.arm.entrants[entrant] for entrant in games.arm.seatings[0])
     settings: Settings = Settings("events", games.arm.rules, games.seed, games.count, seated)
-    report = events_report(settings, games.arm, rows.totals, rows.rows)
+    if games.arm.people:
+        ages, dexterity = zip(*map(astuple, games.arm.people.seated(0)), strict=True)
+        settings = replace(settings, ages=ages * any(ages), dexterity=dexterity)
+    report = events_report(settings, rows.arm, rows.totals, rows.rows)
     seconds = {"simulate": ended - playing, "total": ended - began}
     return Result(report, path if _names_a_file(shared) else path.parent, False, seconds), path
 

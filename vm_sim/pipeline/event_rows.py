@@ -1,4 +1,4 @@
-"""An arm's events as Arrow batches, and where they go: a Parquet file, or a DataFrame."""
+"""An arm's events in batches, and where they go: a Parquet file, or a DataFrame."""
 
 import json
 import os
@@ -22,45 +22,47 @@ from simulator.records.arms import Arm
 from simulator.running.threads import interruptibly
 from simulator.storage.disk import writing_in
 from strategies.loading.binding import bind
+from vm_sim.pipeline.coaching import ready_to_play
 from vm_sim.pipeline.progress import progress_bar
 
-Batch = Any  # a pyarrow.RecordBatch
+Batch = dict[str, Records | Words]  # by column
 
 # The writer remembers a little about each group of rows, so it must not get too many.
 BATCHES_IN_A_GROUP, MOST_ROWS_IN_A_GROUP = 6, 1 << 22
 WORDS = pa.dictionary(pa.int32(), pa.string())
-NUMBERS = {"game": pa.int64(), "turn": pa.int32(), "seat": pa.int32()}
-COLUMNS = NUMBERS | {
+COLUMNS = {
+    "game": pa.int64(),
+    "turn": pa.int32(),
+    "seat": pa.int32(),
     "event": WORDS,
     "amount": pa.int32(),
     "detail": WORDS,
     "other_seat": pa.int32(),
     "bot": WORDS,
 }
-# With this note pandas reads `other_seat` as whole numbers with gaps, and not as fractions.
-SCHEMA = pa.schema(
-    COLUMNS, pa.Schema.from_pandas(pd.DataFrame({"other_seat": pd.array([], "Int32")})).metadata
-)
+WITH_GAPS = "other_seat"
+# Where a DataFrame's column is gathered in less room than a batch gives it.
+NARROWER = {"event": np.int16, "bot": np.int8}
 
 
 class EventRows:
     """Iterate once. `done` and `totals` follow the batches that have been given."""
 
     def __init__(self, arm: Arm, seed: int, games: int) -> None:
-        self.arm, self.seed, self.games = arm, seed, games
+        self.arm, self.seed, self.games = ready_to_play(arm), seed, games
         self.done = self.rows = 0
         self.totals: Counter[str] = Counter()
         self._names, self._seatings = EventNames(arm.rules), np.array(arm.seatings, np.int32)
-        interruptibly(lambda: get_ready([arm], bind, LoggedWorkspace))
+        interruptibly(lambda: get_ready([self.arm], bind, LoggedWorkspace))
 
     def __iter__(self) -> Iterator[Batch]:
         logs = logged_games(self.arm, self.seed, self.games, bind)
-        with progress_bar() as progress:
+        with progress_bar() as bar:
             while log := interruptibly(lambda: next(logs, None)):
                 if len(log[1]):
                     yield self._batch(*log)
-                if progress:
-                    progress(self.done, 0, self.games)
+                if bar:
+                    bar.show_games(self.done, 0, self.games)
 
     def _batch(self, first_game: int, entries: Records) -> Batch:
         events, details, others = self._names.columns(entries)
@@ -72,37 +74,42 @@ class EventRows:
         self.done, self.rows = int(numbers[-1]) + 1, self.rows + len(entries)
         sums = np.bincount(events.places, amounts)
         self.totals += Counter(dict(zip(events.words, map(int, sums), strict=False)))
-        columns = [
-            first_game + games,
-            entries["turn"].astype(np.int32),
-            seats + 1,
-            _categories(events),
-            amounts,
-            _categories(details),
-            _with_gaps(others + 1, others != NONE),
-            _categories(Words(entrants, [bot.name for bot in self.arm.entrants])),
-        ]
-        return pa.record_batch(columns, schema=SCHEMA)
+        return {
+            "game": first_game + games,
+            "turn": entries["turn"].astype(np.int32),
+            "seat": seats + 1,
+            "event": events,
+            "amount": amounts,
+            "detail": details,
+            "other_seat": others + (others != NONE),
+            "bot": Words(entrants, [bot.name for bot in self.arm.entrants]),
+        }
 
 
-def _with_gaps(numbers: Records, present: Records) -> Any:
+def _with_gaps(numbers: Records) -> Any:
     """As `pa.array` with a mask, but without its pass over each value."""
-    buffers = [None if present.all() else np.packbits(present, bitorder="little"), numbers]
-    buffers = [None if each is None else pa.py_buffer(each) for each in buffers]
-    return pa.Array.from_buffers(pa.int32(), len(numbers), buffers)
+    present = numbers != NONE
+    bitmap = None if present.all() else pa.py_buffer(np.packbits(present, bitorder="little"))
+    return pa.Array.from_buffers(pa.int32(), len(numbers), [bitmap, pa.py_buffer(numbers)])
 
 
-def _categories(column: Words) -> Any:
-    words = [word.encode(errors="replace").decode() for word in column.words]
-    places = _with_gaps(column.places, column.places != NONE)
-    return pa.DictionaryArray.from_arrays(places, pa.array(words, pa.string()), safe=False)
+def _as_arrow(name: str, column: Records | Words) -> Any:
+    if not isinstance(column, Words):
+        return _with_gaps(column) if name == WITH_GAPS else pa.array(column)
+    words = pa.array([word.encode(errors="replace").decode() for word in column.words], pa.string())
+    return pa.DictionaryArray.from_arrays(_with_gaps(column.places), words, safe=False)
 
 
 def write_parquet(path: Path, batches: Iterable[Batch], about: dict[str, Any]) -> None:
     """All or nothing. `about` is kept in the file, and pandas gives it back as `attrs`."""
     draft = path.with_name(f".vm-sim-{os.getpid()}.draft")
-    schema = SCHEMA.with_metadata({**SCHEMA.metadata, "PANDAS_ATTRS": json.dumps(about)})
-    remaining = iter(batches)
+    # With this note pandas reads whole numbers that have gaps as such, and not as fractions.
+    note = pa.Schema.from_pandas(pd.DataFrame({WITH_GAPS: pd.array([], "Int32")})).metadata
+    schema = pa.schema(COLUMNS, {**note, "PANDAS_ATTRS": json.dumps(about)})
+    remaining = (
+        pa.record_batch([_as_arrow(name, batch[name]) for name in COLUMNS], schema=schema)
+        for batch in batches
+    )
     with writing_in(path.parent, path.name):
         try:
             with draft.open("wb") as file, _writer(file, schema) as writer:
@@ -121,12 +128,29 @@ def _writer(file: Any, schema: Any) -> Any:
         schema,
         compression="zstd",
         use_dictionary=[name for name, kind in COLUMNS.items() if kind == WORDS],
-        column_encoding=dict.fromkeys([*NUMBERS, "amount"], "DELTA_BINARY_PACKED"),
+        column_encoding=dict.fromkeys(["game", "turn", "seat", "amount"], "DELTA_BINARY_PACKED"),
         write_statistics=["game"],
     )
 
 
 def as_frame(batches: Iterable[Batch], about: dict[str, Any]) -> pd.DataFrame:
-    frame: pd.DataFrame = pa.Table.from_batches(batches, SCHEMA).to_pandas()
-    frame.attrs = about
+    """Each column grows in place, so that little more memory is needed than the result takes."""
+    gathered, last = {name: bytearray() for name in COLUMNS}, {}
+    for batch in batches:
+        for name, column in batch.items():
+            numbers = column.places if isinstance(column, Words) else column
+            numbers = numbers.astype(NARROWER.get(name, numbers.dtype), copy=False)
+            gathered[name] += numbers.data
+            last[name] = column, numbers.dtype
+    columns: dict[str, Any] = {}
+    for name, (column, dtype) in last.items():
+        numbers = np.frombuffer(gathered.pop(name), dtype)
+        if isinstance(column, Words):  # Words are only ever added, so the last batch has them all.
+            columns[name] = pd.Categorical.from_codes(numbers, pd.Index(column.words))
+        elif name == WITH_GAPS:
+            columns[name] = pd.arrays.IntegerArray(numbers, numbers == NONE)
+        else:
+            columns[name] = numbers
+    frame = pd.DataFrame(columns or {name: [] for name in COLUMNS}, copy=False)
+    frame.attrs = {**about}
     return frame

@@ -1,12 +1,9 @@
 """One person's game against bots: telling, asking, hints and undoing."""
 
 from collections.abc import Sequence
-from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
-from strategies.learning.coach import Coach, judge_for
 
 from reports.wording.captions import rules_caveats
 from simulator.basics.errors import InputError
@@ -27,9 +24,7 @@ from vm_sim.by_hand.play.console import is_typing, read, show, tell
 from vm_sim.by_hand.play.menu import Item, menu, question
 from vm_sim.by_hand.seating import YOU
 from vm_sim.experiments.watch import check_page_path, save_page
-
-if TYPE_CHECKING:
-    from strategies.builtin.expert.judge import Judge
+from vm_sim.pipeline.coaching import judge_of, ready_to_play
 
 COMMANDS = {
     "hint": "what expert would do, and your chance of winning after each choice",
@@ -47,7 +42,7 @@ MOST_WRONG_ENTRIES = 1_000
 class Sitting:
     def __init__(self, arm: Arm, seed: int, number: int, you: int, takes_over: bool) -> None:
         """`takes_over` says that the user named a bot for the seat `you`."""
-        self.game = OneGame.of_run(Coach().ready(arm), seed, number, bind)
+        self.game = OneGame.of_run(ready_to_play(arm), seed, number, bind)
         self.rules, self.you = arm.rules, you
         self.names = [bot.name for bot in self.game.origin.seated]
         self._replaced = f", in place of {self.names[you]}" * takes_over
@@ -185,12 +180,8 @@ class Sitting:
         tell("", f"Taken back. It is turn {table.turn} again.")
 
     def _hint(self, view: View, items: Sequence[Item]) -> None:
-        chances = self._judge.values(view)
+        chances = judge_of(self.rules).values(view)
         best, *others = sorted(items, key=lambda item: -chances[item.choice])[:HINTS_SHOWN]
         tell(f"Hint: expert would choose {best.entry}. Your chance of winning, by its estimate:")
         for item in (best, *others):
             tell(f"  {item.entry:>2}  {chances[item.choice]:6.1%}  {item.words}", indent=14)
-
-    @cached_property
-    def _judge(self) -> "Judge":
-        return judge_for(self.rules)
