@@ -48,7 +48,7 @@ Stored = str | PathLike[str] | None
 class Games(NamedTuple):
     arm: Arm
     seed: int
-    count: int
+    total: int
 
 
 def events(
@@ -64,7 +64,7 @@ def events(
         rows[rows.event == "tokens_drawn"].detail.value_counts()
     """
     games = _games(folder, arm, shared)
-    _refuse_if_too_many(games.count, games.count * games.arm.rules.players)
+    _refuse_if_too_many(games.total, games.total * games.arm.rules.players)
     with _destination(shared, always=False) as path:
         from vm_sim.pipeline.event_rows import EventRows, as_frame, write_parquet
 
@@ -83,13 +83,13 @@ def write_events(folder: Stored, arm: str | None, shared: Shared) -> tuple[Resul
         from vm_sim.pipeline.event_rows import EventRows, write_parquet
 
         assert path
-        log.info(f"Playing {counted(games.count, 'game')}, on seed {games.seed}.")
+        log.info(f"Playing {counted(games.total, 'game')}, on seed {games.seed}.")
         rows = EventRows(*games)
         playing = time.perf_counter()
         write_parquet(path, rows, _about(games))
     ended = time.perf_counter()
     seated = tuple(games.arm.entrants[entrant] for entrant in games.arm.seatings[0])
-    settings: Settings = Settings("events", games.arm.rules, games.seed, games.count, seated)
+    settings: Settings = Settings("events", games.arm.rules, games.seed, games.total, seated)
     if games.arm.people:
         ages, dexterity = zip(*map(astuple, games.arm.people.seated(0)), strict=True)
         settings = replace(settings, ages=ages * any(ages), dexterity=dexterity)
@@ -109,13 +109,13 @@ def _games(folder: Stored, arm: str | None, shared: Shared) -> Games:
         played = users_lineup_arm(ARM, settings.rules, settings)
         return Games(played, settings.seed, settings.games or DEFAULT_GAMES)
     stored = Games(*stored_arm(Folder(folder), arm, shared))
-    count = stored.count if shared.get("games") is None else parse_games(shared["games"])
-    if count > stored.count:
+    count = stored.total if shared.get("games") is None else parse_games(shared["games"])
+    if count > stored.total:
         raise InputError(
-            f"That run has only {counted(stored.count, 'game')}. "
+            f"That run has only {counted(stored.total, 'game')}. "
             "Ask for fewer, or leave out --games."
         )
-    return stored._replace(count=count)
+    return stored._replace(total=count)
 
 
 def _about(games: Games) -> dict[str, Any]:
@@ -123,7 +123,7 @@ def _about(games: Games) -> dict[str, Any]:
     changed = differences(Rules(), rules)
     return {
         "seed": games.seed,
-        "games": games.count,
+        "games": games.total,
         "assumed": assumed_keys(rules),
         "changed": changed,
     }

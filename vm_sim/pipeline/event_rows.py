@@ -152,5 +152,5 @@ def as_frame(batches: Iterable[Batch], about: dict[str, Any]) -> pd.DataFrame:
         else:
             columns[name] = numbers
     frame = pd.DataFrame(columns or {name: [] for name in COLUMNS}, copy=False)
-    frame.attrs = {**about}
+    frame.attrs.update(about.items())
     return frame

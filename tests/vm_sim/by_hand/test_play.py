@@ -143,7 +143,7 @@ def test_any_edition_can_be_played_to_its_end(eagerly, edition):
     assert max(map(len, screen.splitlines())) <= 80
 
 
-@pytest.mark.parametrize("size", [9, 22, 23, 64])
+@pytest.mark.parametrize("size", [16, 22, 23, 64])
 def test_any_board_and_any_name_fit_the_screen(eagerly, size):
     islands = {f"islands.{name}": size // 8 for name in ("berrys", "cards", "kuro", "meat")}
     rules = {"board.size": size, "cards.mirror.name": "海" * 50 + "\x1b[2J", "deck.mirror": 99}

@@ -10,17 +10,20 @@ from simulator.game.choices import (
     BUY_MEAT,
     SHIP,
     STOP,
+    UNAIMED,
     Decision,
+    card_and_seat,
     is_launch,
 )
+from simulator.game.conditions import targets_of
 from simulator.game.launch import cells_from_ship, hit_chance_of
 from simulator.game.legal import each_choice
 from simulator.game.state import View
 from simulator.narration.choice_words import describe_choice
-from simulator.narration.words import amount_of, counted, goal_name, percent, seat_name
-from simulator.native.bits import has
+from simulator.narration.words import amount_of, counted, goal_name, listed, percent, seat_name
+from simulator.native.bits import has, members
 from simulator.rules.edition import effects_of
-from simulator.rules.effects import Thing
+from simulator.rules.effects import Target, Thing
 from simulator.rules.model import Rules
 from simulator.rules.pieces import Secret
 
@@ -79,6 +82,10 @@ def _words(view: View, choice: int, rules: Rules) -> str:
         return f"{words} for {amount_of(price[choice], Thing.BERRYS)}"
     if is_launch(choice):
         return f"{words}: {_hit_chance(view, me.x, me.y)} chance"
+    card, aim = card_and_seat(choice)
+    if aim == UNAIMED and (effect := view.box.effects[card]).target != Target.NOBODY:
+        targets = members(targets_of(view, effect, view.seat), view.seat)
+        return f"{words} on {listed(map(seat_name, targets))}"
     return words
 
 

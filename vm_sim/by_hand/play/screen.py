@@ -28,7 +28,7 @@ from simulator.narration.words import (
 from simulator.native.bits import members
 from simulator.rules.edition import effects_of
 from simulator.rules.effects import Thing
-from simulator.rules.model import Rules
+from simulator.rules.model import Ending, Rules
 from simulator.rules.pieces import NO_ISLAND
 from vm_sim.by_hand.play.menu import SECRETS, Item
 
@@ -41,6 +41,18 @@ STYLES: dict[str, dict[str, Any]] = {
     "you": {"fg": "cyan", "bold": True, "reverse": True},
     "in reach": {"fg": "green", "bold": True},
 }
+
+
+def aim_of_the_game(rules: Rules) -> str:
+    """For somebody who has not read the rulebook."""
+    find = f"Land on islands to win Berrys, cards and crew. Find {rules.crew.to_win} different crew"
+    if rules.ending == Ending.COLLECT:
+        return f"{find} to win."
+    how = "all at once" if rules.ending == Ending.LAUNCH_TOGETHER else "one at a time"
+    return (
+        f"{find}, and launch them onto the ship, {how}, to win. A launch needs a launcher, and "
+        f"uses up {rules.launch.meat} meat. It hits more often from near the ship."
+    )
 
 
 def board(view: View) -> list[str]:

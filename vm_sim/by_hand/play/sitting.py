@@ -14,7 +14,7 @@ from simulator.game.state import View
 from simulator.narration.choice_words import describe_card
 from simulator.narration.narrator import Narrator
 from simulator.narration.transcript import novelties, outcome, seating
-from simulator.narration.words import counted, seat_name
+from simulator.narration.words import counted, fitted, seat_name
 from simulator.records.arms import Arm
 from simulator.rules.edition import effects_of
 from simulator.running.threads import interruptibly
@@ -88,6 +88,7 @@ class Sitting:
         tell(f"You take {seat_name(self.you)}{self._replaced}. To get this deal again: {deal}")
         lines = [*seating(self.game.state.table, self.names), *novelties(self.rules)]
         tell(*(f"  {line}" for line in lines), indent=6)
+        tell(screen.aim_of_the_game(self.rules))
         tell(*(f"! {caveat}" for caveat in rules_caveats(self.rules)), indent=2)
 
     def _make(self, choice: int) -> None:
@@ -104,7 +105,7 @@ class Sitting:
     def _head_turn(self, turn: int, seat: int) -> None:
         self._turn_told, rounds = turn, (turn - 1) // self.rules.players + 1
         heading = f"Turn {turn} (round {rounds}): {seat_name(seat)} ({self.names[seat]})"
-        show(["", *(click.style(line, bold=seat == self.you) for line in screen.fitted(heading))])
+        show(["", *(click.style(line, bold=seat == self.you) for line in fitted(heading))])
 
     def _let_you_decide(self) -> bool:
         """Play or undo a choice. False if the player leaves."""
@@ -159,7 +160,8 @@ class Sitting:
             for card, effect in cards
             if effect.weight and not effect.designed
         ]
-        tell("", *(f"  {line}" for line in (*lines, *novelties(self.rules))), indent=6)
+        tell("", screen.aim_of_the_game(self.rules))
+        tell(*(f"  {line}" for line in (*lines, *novelties(self.rules))), indent=6)
         tell(*(f"! {caveat}" for caveat in rules_caveats(self.rules)), indent=2)
 
     def _ask_again(self, entry: str, items: Sequence[Item], wrong: int) -> None:
