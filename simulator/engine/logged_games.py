@@ -1,6 +1,7 @@
 """Plays an arm compiled, and hands over all that happens in it, a stretch at a time."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from simulator.basics.errors import RunError
 from simulator.basics.structs import allocate
@@ -25,6 +26,7 @@ def logged_games(arm: Arm, seed: int, games: int, bind: Binder) -> Iterator[tupl
 
     An array holds only until the next is asked for.
     """
+    arm = replace(arm, followed=False)  # An onlooker knows only the usual workspace's layout.
     workspace = allocate(LoggedWorkspace)
     player, log = ArmPlayer(arm, seed, bind, workspace, LoggedWorkspace), workspace.game.log
     entries = records_in(log.entries, Entry)

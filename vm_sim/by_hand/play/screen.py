@@ -25,7 +25,7 @@ from simulator.narration.words import (
     listed,
     seat_name,
 )
-from simulator.native.bits import members
+from simulator.native.bits import has, members
 from simulator.rules.edition import effects_of
 from simulator.rules.effects import Thing
 from simulator.rules.model import Ending, Rules
@@ -139,3 +139,7 @@ def choices(view: View, asked: str, items: Sequence[Item]) -> Iterator[str]:
         islands = ", ".join(f"{island + 1}_({steps})" for steps, island in far)
         lines = fitted(f"  Or head for an island out of reach (steps away): {islands}", 6)
         yield from (line.replace("_", " ") for line in lines)
+    if view.decision == Decision.SAIL:
+        barred = [str(at + 1) for at in range(view.island_count) if not has(view.choices, at)]
+        if barred:
+            yield from fitted(f"  Occupied, or your last island: {listed(barred)}", 6)
