@@ -162,7 +162,7 @@ def _findings(changes: Sequence[Change]) -> list[str]:
 def _disputed(changes: Sequence[Change]) -> list[str]:
     disputed = [change for change in _distinct(changes) if change.depends]
     said = [
-        f"{change.metric.label} changes by {range_over(change.opinions)}, "
+        f"{change.metric.label}: a change of {range_over(change.opinions)}, "
         f"so whether that matters {DEPENDS}."
         for change in disputed[:MOST_DISPUTES]
     ]

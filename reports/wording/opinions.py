@@ -8,7 +8,7 @@ from simulator.records.commands.opinions import opinions_in
 from simulator.records.record import Record
 
 DEPENDS = "depends on the players"
-NO_CLEAR_DIFFERENCE = "no clear difference"
+NO_DISAGREEMENT = "no clear disagreement"
 ONE_KIND = "one kind of player"
 METHOD = (
     "An interval covers luck only, and who plays can move a figure much further. So other bots "
@@ -30,7 +30,7 @@ def standing(opinions: Opinions | None) -> str:
         return ONE_KIND
     if not opinions.lines:
         return "not judged"
-    return DEPENDS if opinions.depends else NO_CLEAR_DIFFERENCE
+    return DEPENDS if opinions.depends else NO_DISAGREEMENT
 
 
 def each_bot(opinions: Opinions) -> str:

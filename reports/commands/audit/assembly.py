@@ -13,7 +13,7 @@ from reports.measures.opinions import Opinions
 from reports.measures.thresholds import FAMILY, WORST_FIRST, thresholds_with
 from reports.wording.opinions import (
     DEPENDS,
-    NO_CLEAR_DIFFERENCE,
+    NO_DISAGREEMENT,
     ONE_KIND,
     one_kind_of_player,
     standing,
@@ -73,7 +73,7 @@ def _verdict(question: Question, answer: Answer, opinions: Sequence[Opinions]) -
         str(check.threshold),
         answer.sentence,
         question.title,
-        next((each for each in (DEPENDS, NO_CLEAR_DIFFERENCE) if each in standings), ONE_KIND),
+        next((each for each in (DEPENDS, NO_DISAGREEMENT) if each in standings), ONE_KIND),
         headline(check, opinions),
     )
 

@@ -147,7 +147,7 @@ def _findings(shown: list[Curve], curves: list[Curve], opinions: dict[str, Opini
         if names := [curve.metric.name for curve in rest if curve.matters == answer]:
             said.append(f"{opening}: {listed(names)}.")
     said += [
-        f"{each.label}, from {each.where['from']} to {each.where['to']}, changes by "
+        f"{each.label}, from {each.where['from']} to {each.where['to']}: a change of "
         f"{range_over(each)}, so whether that matters {DEPENDS}."
         for each in opinions.values()
         if each.depends and all(curve.metric.name != each.metric for curve in told)

@@ -14,7 +14,8 @@ LONG_NAME = f"{AWKWARD_NAME} {'W' * 80}"
     [(1_500, {"players": 6}), (1, {"players": 2}), (30, NOBODY_WINS)],
     ids=["six players", "one game", "no winner"],
 )
-def test_charts_are_clean(tmp_path, games, rules):
+def test_charts_are_clean(tmp_path, monkeypatch, games, rules):
+    monkeypatch.setattr("vm_sim.experiments.audit.runs.EXPERT_DEALS", 200)
     result = audited(None, games, rules, bots=bot_file(tmp_path, LONG_NAME), charts=True)
     assert len(result.charts) >= 9
     assert {name: found for name, chart in result.charts.items() if (found := flaws(chart))} == {}

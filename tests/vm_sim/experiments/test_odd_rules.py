@@ -32,8 +32,9 @@ def test_a_game_of_one_turn_is_told_as_it_is():
     assert "none ran past 0.3 minutes" in said["length"]
     long = column(result, "drag", "figure", "value")["One game in twenty runs past"]
     assert long == pytest.approx(20 / 60)
-    assert verdicts(result).verdict["cards"] == "undecided"
-    assert "Only one kind of card" in said["cards"]
+    # The only card has no other to be judged against, but nobody wins without it.
+    assert column(result, "cards_per_copy", "card", "verdict")["recruit"] == "undecided"
+    assert "Without Recruit, a player loses 100.0% of their wins" in said["cards"]
 
 
 def test_a_run_of_one_turn_has_no_long_game():
@@ -64,3 +65,9 @@ def test_more_games_are_not_advised_where_none_ends(games):
 def test_a_bot_has_no_strength_where_no_game_ends():
     result = vm_sim.check_bot("baseline", games=4, set=NEVER_ENDS, **QUICK)
     assert "strength was not measured" in result.findings[-1]
+
+
+def test_a_game_that_seat_one_always_wins_is_neither_tense_nor_broken_by_dawdling():
+    said = verdicts(audited("exploits,tension", 200, WON_ON_TURN_ONE)).verdict
+    assert said["tension"] in ("problem", "undecided")
+    assert said["exploits"] in ("fine", "undecided")

@@ -42,7 +42,7 @@ def test_sensitivity_names_the_keys_whose_effect_depends_on_the_players():
     result = vm_sim.sensitivity("prices.launcher,prices.meat", games=2_000, **QUICK)
     opinions = rows(result, "opinions", "metric", "key", "bot").opinion["minutes"]
     assert opinions["prices.launcher", "gunner"] == DEPENDS
-    assert opinions["prices.meat", "gunner"] == "no clear difference"
+    assert opinions["prices.meat", "gunner"] == "no clear disagreement"
     assert f"For prices.launcher, whether it matters {DEPENDS}" in result.findings[0]
 
 

@@ -3,23 +3,29 @@
 from functools import partial
 from math import nan
 
+import numpy as np
+
 from reports.charts.chart import Chart
 from reports.charts.plots import bars, rows_height
 from reports.commands.audit.checks import NO_EXPERT, UNLEARNED, has_failed, judged
 from reports.commands.audit.question import Answer, Evidence, Question
 from reports.commands.audit.showing import table
-from reports.measures.statistics import Estimate, jackknife_rate
+from reports.measures.statistics import Estimate, jackknife_rate, rate_in
 from reports.measures.totals import Samples, Values, ratio
 from reports.measures.units import PERCENT
 from simulator.records.commands.audit import FOLLOWED
+from simulator.records.tallies import MILLIONTHS, Played
 
 BOTS = "expert in every seat"
 FIGURE = "Turns played once it is all but settled"
 SETTLED = 0.8
 CHANCES = (0.5, 0.6, 0.7, SETTLED, 0.9)
+MOST_ERROR = 0.1  # of the chances, on average
+UNTRUE = "The chances that the expert gave did not come true, so they cannot tell."
+UNFORESEEN = "One seat nearly always wins, and the expert's chances did not foresee it."
 TEXT = (
     "Experts play, and each player's chance of winning is followed from turn to turn. The result "
-    f"is all but settled from the turn after which the winner's chance never again falls under "
+    "is all but settled from the turn after which the winner's chance never again falls under "
     f"{SETTLED:.0%}.",
     "The swing is how far the mover's chance moves, up or down. Luck's part is the gap between "
     "what happened and what could be expected. The part of choices is what each choice gained over "
@@ -37,6 +43,20 @@ def _luck(samples: Samples) -> Values:
     return ratio(samples["chances.luck"], samples["chances.luck"] + samples["chances.choices"])
 
 
+def _why_not(played: Played) -> str:
+    """The chances are only the expert's opinion, so they are held against what happened."""
+    if has_failed(played):
+        return UNLEARNED
+    given, won, promised = (
+        played.tallies[f"chances.{name}"].sum(axis=0) for name in ("given", "won", "promised")
+    )
+    if np.abs(won - promised / MILLIONTHS).sum() > MOST_ERROR * given.sum():
+        return UNTRUE
+    best_seat = rate_in(played, int(played.tallies["seat_wins"].sum(axis=0).max()), played.games)
+    is_foregone = best_seat.low > SETTLED and not _settled(SETTLED, Samples(played))[0] > 0.5
+    return UNFORESEEN if is_foregone else ""
+
+
 def answer(evidence: Evidence) -> Answer:
     played, threshold = evidence.record.arms.get(FOLLOWED), evidence.thresholds["settled"]
     if played is None:
@@ -46,8 +66,8 @@ def answer(evidence: Evidence) -> Answer:
     luck = jackknife_rate(_luck, played)
     choices = luck.scaled(-1).shifted(1)
     check = judged(FIGURE, settled[SETTLED], PERCENT, threshold, [played])
-    if has_failed(played):
-        check = check.withheld(UNLEARNED)
+    if why_not := _why_not(played):
+        check = check.withheld(why_not)
     after = f"{check.value} of turns are played once the result is all but settled."
     swing = (
         f"Luck makes {PERCENT.show(luck.value)} of the swing in a player's chances, "
