@@ -19,6 +19,7 @@ from simulator.game.legal import legal_aims
 from simulator.game.state import View
 from simulator.native import compiled
 from simulator.native.bits import first, has, members
+from simulator.native.quick import quick
 from simulator.native.vectors import place_of_least
 from simulator.rules.pieces import Card
 
@@ -26,7 +27,7 @@ OWN_CARDS = (Card.VOUCHER, Card.RECRUIT, Card.MIRROR)
 NUISANCES = (Card.STEAL_MEAT, Card.STEAL_BERRYS, Card.STORM, Card.CURRENT)
 
 
-@compiled
+@quick
 def baseline_action(view: View) -> int:
     """What `baseline` would do next while preparing."""
     choices, me = view.choices, view.me
@@ -61,7 +62,7 @@ def _targets(view: View, plays: int, card: int) -> Iterable[int]:
     return members((plays & PLAYS_OF[card]) >> FIRST_PLAY_OF[card], view.seat)
 
 
-@compiled
+@quick
 def nearest_island(view: View) -> int:
     """The nearest open island; the lowest number on a tie."""
     return place_of_least(view.me.distances, islands_open_to(view, view.me))

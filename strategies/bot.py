@@ -1,7 +1,7 @@
 """The class that every bot extends."""
 
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import Any, ClassVar, Self
 
 from simulator.game.state import View
 from simulator.native.bits import first
@@ -21,12 +21,18 @@ class Between:
 class Bot:
     """Plays as `baseline` does, except in the decisions that a subclass overrides.
 
-    Annotated fields (int, float or bool, with a default) are parameters. Those whose name starts
-    with an underscore are memory, which may also be a list, and is reset for each game.
+    Annotated fields and keyword arguments of `__init__` are parameters, if they are an int, a
+    float or a bool and do not start with an underscore. Each seat gets a new bot for each game.
     """
 
     name: ClassVar[str]  # for tables; by default the class's name
     luck: Stream  # this bot's own random stream
+
+    def __new__(cls, *given: Any, **named: Any) -> Self:
+        bot = super().__new__(cls)
+        if cls.__init__ is not Bot.__init__:  # Each game's bot is made with the same arguments.
+            vars(bot)["__made_with__"] = given, named
+        return bot
 
     def __init__(self, **parameters: float) -> None:
         vars(self).update(parameters)

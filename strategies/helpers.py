@@ -10,7 +10,8 @@ from simulator.game.box import BoxedStep
 from simulator.game.choices import SHIP, UNAIMED, card_and_seat, is_play, launch_of, play_of
 from simulator.game.state import View
 from simulator.native import compiled
-from simulator.native.bits import has, members, only
+from simulator.native.bits import has, members
+from simulator.native.quick import quick, remembered
 from simulator.native.texts import text_key
 from simulator.rules import luck
 from simulator.rules.limits import MAX_CARD_KINDS, MAX_CREW, MAX_PLAYERS
@@ -20,7 +21,7 @@ LARGEST_BOUND = 1 << 31
 NO_CARD = -1
 
 
-@compiled
+@quick
 def can(view: View, choice: int) -> bool:
     """Whether a choice is legal in the decision in hand."""
     return legal.is_legal(view, choice)
@@ -32,7 +33,7 @@ def legal_choices(view: View) -> Iterable[int]:
     return legal.each_choice(view)
 
 
-@compiled
+@remembered
 def launch_action(token: int) -> int:
     """The action that launches a token; under launch-together, the whole crew."""
     if not 0 <= token < MAX_CREW:
@@ -40,7 +41,7 @@ def launch_action(token: int) -> int:
     return launch_of(token)
 
 
-@compiled
+@remembered
 def play_action(card: int) -> int:
     """The action that plays a card whose player chooses no target."""
     if not 0 <= card < MAX_CARD_KINDS:
@@ -48,7 +49,7 @@ def play_action(card: int) -> int:
     return play_of(card, UNAIMED)
 
 
-@compiled
+@remembered
 def attack_action(card: int, seat: int) -> int:
     """The action that plays an attack on a seat."""
     if not (0 <= card < MAX_CARD_KINDS and 0 <= seat < MAX_PLAYERS):
@@ -56,7 +57,7 @@ def attack_action(card: int, seat: int) -> int:
     return play_of(card, seat)
 
 
-@compiled
+@remembered
 def card_played_by(action: int) -> int:
     """The card that an action plays, or NO_CARD."""
     return card_and_seat(action)[0] if is_play(action) else NO_CARD
@@ -92,7 +93,7 @@ def card_steps(view: View, card: int) -> Iterable[BoxedStep]:
     return view.box.effects[card].steps
 
 
-@compiled
+@quick
 def spendable(view: View) -> int:
     """The Berrys that the player whose turn it is can still spend in it."""
     return prepare.spendable(view)
@@ -101,30 +102,30 @@ def spendable(view: View) -> int:
 @compiled
 def opponents(view: View) -> Iterable[int]:
     """The other seats, clockwise from yours."""
-    return members(only(len(view.players)) - 1 ^ only(view.seat), view.seat)
+    return members((1 << len(view.players)) - 1 ^ 1 << view.seat, view.seat)
 
 
-@compiled
+@quick
 def holds(view: View, seat: int, token: int) -> bool:
     """Whether a seat has this token in hand."""
     _check_token(view, token)
     return has(view.players[seat].in_hand, token)
 
 
-@compiled
+@quick
 def has_obtained(view: View, seat: int, token: int) -> bool:
     """Whether a seat has this token in hand or aboard."""
     _check_token(view, token)
     return has(conditions.obtained(view.players[seat]), token)
 
 
-@compiled
+@quick
 def is_ready(view: View, seat: int) -> bool:
     """Whether a seat holds what the ending launches."""
     return launch.is_ready(view, view.players[seat])
 
 
-@compiled
+@quick
 def progress_of(view: View, seat: int) -> int:
     """How near a seat is to winning: one for each token in hand, and two for each aboard."""
     return conditions.progress(view.players[seat])
@@ -133,10 +134,15 @@ def progress_of(view: View, seat: int) -> int:
 @compiled
 def open_islands(view: View) -> Iterable[int]:
     """The islands that you may sail to, lowest first."""
-    return members(board.islands_open_to(view, view.me), 0)
+    return members(_open_to_me(view), 0)
 
 
-@compiled
+@quick
+def _open_to_me(view: View) -> int:
+    return board.islands_open_to(view, view.me)
+
+
+@quick
 def distance(view: View, goal: int) -> int:
     """The steps from your pawn to an island, or to SHIP."""
     if 0 <= goal < view.island_count:
@@ -145,14 +151,14 @@ def distance(view: View, goal: int) -> int:
     return board.steps_to_goal(view, goal, view.me.x, view.me.y, view.me.current)
 
 
-@compiled
+@quick
 def in_reach(view: View, island: int) -> bool:
     """While sailing: whether this spin lands you on the island, and it is open."""
     near = distance(view, island) <= view.spin
     return near and has(board.islands_in_reach(view, view.me, view.spin), island)
 
 
-@compiled
+@quick
 def ship_distance(view: View, goal: int) -> int:
     """The cells to the ship from where you would land on an island, or by SHIP."""
     _check_goal(view, goal)
@@ -160,13 +166,13 @@ def ship_distance(view: View, goal: int) -> int:
     return launch.cells_from_ship(view, x, y)
 
 
-@compiled
+@quick
 def hit_chance(view: View) -> float:
     """The chance of a hit from where your pawn stands."""
     return launch.hit_chance_of(view, view.me, launch.cells_from_ship(view, view.me.x, view.me.y))
 
 
-@compiled
+@quick
 def hit_chance_from(view: View, goal: int) -> float:
     """The chance of a hit from where you would land on an island, or by SHIP."""
     return launch.hit_chance_of(view, view.me, ship_distance(view, goal))

@@ -14,7 +14,8 @@ from simulator.records.tallies import Played
 
 UNREPEATABLE = (
     "NOT repeatable: the same deals gave other games a second time, so no result with this bot "
-    "can be reproduced. Keep memory in fields that start with _, and draw only on self.luck."
+    "can be reproduced. Keep all memory in self, and do not depend on the clock or on the order "
+    "of a set of texts."
 )
 
 
@@ -23,7 +24,7 @@ def build(record: CheckRecord) -> Report:
     trials = _trials(record)
     findings = [
         f"Legal: no error and no illegal choice in {counted(games_played(record), 'game')}.",
-        "Repeatable: the same deals gave the same results." if outcome.repeatable else UNREPEATABLE,
+        _repeatable(outcome),
         _speed(outcome),
         _unfinished(trials),
         _strength(record.arms[STRENGTH]),
@@ -47,6 +48,13 @@ def build(record: CheckRecord) -> Report:
         warnings=[skipped] * bool(outcome.skipped),
         failed=not outcome.repeatable,
     )
+
+
+def _repeatable(outcome: CheckOutcome) -> str:
+    if not outcome.repeatable:
+        return UNREPEATABLE
+    caveat = "" if outcome.tried_elsewhere else " That was not tried in another process."
+    return f"Repeatable: the same deals gave the same results.{caveat}"
 
 
 def _trials(record: CheckRecord) -> pd.DataFrame:

@@ -153,7 +153,7 @@ def _counted_row(item: Any, capacity: int, writable: bool) -> Any:
 
     def get(row: Any, index: int) -> Any:
         if 0 <= index < row._length:
-            return row._kept[index] if keeps_items else row._items[index]
+            return row._kept[index]
         raise _out_of_range(index, row._length)
 
     def put(row: Any, index: int, value: Any) -> None:
@@ -162,7 +162,8 @@ def _counted_row(item: Any, capacity: int, writable: bool) -> Any:
 
     members = {
         "_fields_": [("_length", ctypes.c_int64), ("_items", item * capacity)],
-        "_kept": cached_property(lambda row: tuple(row._items)),
+        "_kept": cached_property(lambda row: tuple(row._items) if keeps_items else row._items),
+        "__iter__": lambda row: iter(row._kept[: row._length]),
         "__len__": lambda row: row._length,
         "__getitem__": get,
         "__setitem__": put if writable else _refuse_change,
@@ -170,8 +171,25 @@ def _counted_row(item: Any, capacity: int, writable: bool) -> Any:
     return type("Row", (ctypes.Structure,), members)
 
 
-def _picker(pick: Pick) -> property:
-    return property(lambda struct: getattr(struct, pick.row)[getattr(struct, pick.index)])
+@dataclass(frozen=True)
+class _Picker:
+    """Unlike a property, it gives way to an object's own attribute: see `fix_for_speed`."""
+
+    pick: Pick
+
+    def __get__(self, struct: Any, _: type) -> Any:
+        return getattr(struct, self.pick.row)[getattr(struct, self.pick.index)]
+
+
+def fix_for_speed(struct: object, *picks: str) -> None:
+    """For a read-only struct whose `picks` will not change. `quick` helpers may read it too."""
+    vars(struct).update({name: getattr(struct, name) for name in picks})
+    vars(struct)["_address"] = address_of(struct)
+
+
+def bytes_of(struct: object) -> memoryview:
+    size = ctypes.sizeof(cast(Any, struct))
+    return memoryview((ctypes.c_char * size).from_address(address_of(struct))).cast("B")
 
 
 @cache
@@ -182,8 +200,9 @@ def ctype_of(layout: Layout, writable: bool = True) -> Any:
     if isinstance(layout, Items):
         row = _counted_row if layout.counted else _fixed_row
         return row(ctype_of(layout.item, writable), layout.capacity, writable)
-    members: dict[str, Any] = {name: _picker(pick) for name, pick in layout.picks}
+    members: dict[str, Any] = {name: _Picker(pick) for name, pick in layout.picks}
     members["_fields_"] = [(name, ctype_of(field, writable)) for name, field in layout.stored]
+    members["_address"] = 0
     if not writable:
         members["__setattr__"] = _refuse_change
     struct = type(layout.name, (ctypes.Structure,), members)

@@ -4,18 +4,30 @@ import ctypes
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from functools import cache
 from math import inf
-from typing import Any, NoReturn, cast
+from typing import Any, cast
 
 import numpy as np
 
-from simulator.basics.structs import address_of, allocate, clear, copy_into, ctype_of, fields_of
+from simulator.basics.structs import (
+    address_of,
+    allocate,
+    bytes_of,
+    clear,
+    copy_into,
+    ctype_of,
+    fields_of,
+    fix_for_speed,
+    offset_of,
+)
 from simulator.engine.bot_interface import Binder, Binding, Decider, LooksOn, Onlooker
 from simulator.engine.driver import drive
 from simulator.engine.faults import Question
 from simulator.engine.sitters import describe_person, describe_sitter
 from simulator.engine.tallying import Records
+from simulator.engine.watch import Watched
 from simulator.engine.workspace import (
     BY_LOT,
     IN_PYTHON,
@@ -25,7 +37,7 @@ from simulator.engine.workspace import (
     Status,
     Workspace,
 )
-from simulator.game.choices import DECISIONS, Decision
+from simulator.game.choices import CHOICE_LIMIT, Decision
 from simulator.game.setup import open_box
 from simulator.game.state import Phase, View
 from simulator.records.arms import Arm, Handicap
@@ -37,6 +49,10 @@ WORD_BYTES = 8
 # The driver's allowance is adjusted so that it returns about this often.
 PAUSE_SECONDS = 0.05
 FIRST_ALLOWANCE = 2_000
+IN_PLAY = offset_of(View, "players")  # What lies before it is the same all through a game.
+
+# An uncompiled bot's view, the part of that which changes, and the bot's methods.
+Seated = tuple[View, memoryview, Sequence[Decider]]
 
 _thread = threading.local()
 
@@ -55,8 +71,7 @@ def batches_of(deals: Records) -> Records:
 
 
 def records_in(struct: object, declaration: type) -> Records:
-    memory = (ctypes.c_char * ctypes.sizeof(cast(Any, struct))).from_address(address_of(struct))
-    return np.frombuffer(memoryview(memory), _dtype_of(declaration))
+    return np.frombuffer(bytes_of(struct), _dtype_of(declaration))
 
 
 @cache
@@ -87,16 +102,15 @@ class ArmPlayer:
         if workspace is None and not hasattr(_thread, "workspace"):
             _thread.workspace = allocate(Workspace)
         self.arm, self.workspace = arm, cast(Workspace, workspace or _thread.workspace)
-        self.bindings = [bind(entrant) for entrant in arm.entrants]
+        self._bind, self.bindings = bind, [bind(entrant) for entrant in arm.entrants]
         self.totals = records_in(self.workspace.totals, PassSums)[0]
         self.outcomes = records_in(self.workspace.outcomes, Outcome)[:0]
         self._drive: Callable[[int], int] = compiled_driver(declaration).entry_point
         self._allowance, self._first_game = FIRST_ALLOWANCE, 0
         self._seatings = np.array(arm.seatings, np.int16)
-        self._deciders: dict[int, Sequence[Decider]] = {}
-        self._deciders_game = -1
-        # Uncompiled bots get a copy of the table, each its own, lest one see another's hand.
-        self._views = [allocate(View, writable=False) for _ in range(arm.rules.players)]
+        self._views: dict[int, View] = {}
+        self._seats: dict[int, Seated] = {}  # of the uncompiled bots in one game
+        self._seats_game = -1
         clear(self.workspace.game)
         open_box(self.workspace.game, arm.rules)
         self.workspace.seed = seed
@@ -123,13 +137,14 @@ class ArmPlayer:
         clear(workspace.totals)
         workspace.wanted, workspace.played, workspace.answered = games, 0, False
         workspace.game.table.phase = Phase.OVER
-        self._first_game, self._deciders_game = first_game, -1
+        self._first_game, self._seats_game = first_game, -1
 
     def play_a_while(self, most_effort: float = inf) -> bool:
         """Play for about PAUSE_SECONDS. Says whether the pass is done."""
         began = time.perf_counter()
-        if self._advance(self._allowance) == Status.DONE:
-            return True
+        with self._watched():
+            if self._advance(self._allowance) == Status.DONE:
+                return True
         pace = PAUSE_SECONDS / max(time.perf_counter() - began, 1e-6)
         self._allowance = max(1, int(min(self._allowance * min(pace, 16), most_effort)))
         return False
@@ -142,23 +157,54 @@ class ArmPlayer:
             status = self._advance(1)
             yield self.workspace.choice
 
+    def _watched(self) -> AbstractContextManager[None]:
+        if all(entrant.origin == "builtin" for entrant in self.arm.entrants):
+            return nullcontext()
+        workspace, game = self.workspace, self.workspace.game
+        return Watched(lambda: (workspace.played, game.effort), lambda: self._question(game.table))
+
     def _advance(self, effort: int) -> int:
         workspace, address = self.workspace, address_of(self.workspace)
         workspace.allowance = workspace.game.effort + effort
-        while (status := self._drive(address)) == Status.ASKING:
-            workspace.choice, workspace.answered = self._ask_uncompiled(), True
-        if status == Status.FAULT:
-            self._find_fault()
-        return status
+        while True:
+            status = self._drive(address)
+            if status == Status.ASKING:
+                status = self._ask_uncompiled()
+            if status != Status.FAULT:
+                return status
+            self._go_on_uncompiled()
 
     def _ask_uncompiled(self) -> int:
-        workspace = self.workspace
-        table = workspace.game.table
-        seat = table.seat
-        if self._deciders_game != workspace.played:
-            self._deciders_game, self._deciders = workspace.played, {}
-        copy_into(self._views[seat], table)
-        return self._question(self._views[seat]).put_to(lambda: self._deciders_in(seat))
+        """For as long as the driver asks. Each line of the loop is paid for at every decision."""
+        workspace, drive, address = self.workspace, self._drive, address_of(self.workspace)
+        table, asking = workspace.game.table, int(Status.ASKING)
+        in_play, seats = bytes_of(table)[IN_PLAY:], self._seats
+        while True:
+            if self._seats_game != workspace.played:
+                self._seats_game = workspace.played
+                seats.clear()
+            try:
+                view, copy, deciders = seats.get(table.seat) or self._sit_down(table.seat)
+                copy[:] = in_play
+                choice = deciders[table.decision](view)
+            except (Exception, SystemExit) as error:
+                self._question(table).blame_raising(error)
+            if type(choice) is not int or not 0 <= choice < CHOICE_LIMIT:
+                choice = self._question(table).checked(choice)
+            workspace.choice, workspace.answered = choice, True
+            if (status := drive(address)) != asking:
+                return status
+
+    def _sit_down(self, seat: int) -> Seated:
+        """An uncompiled bot gets a copy of the table, its own, lest it see another's hand."""
+        if seat not in self._views:
+            self._views[seat] = allocate(View, writable=False)
+        view, binding = self._views[seat], self.bindings[self._entrant_in(seat)]
+        copy_into(view, self.workspace.game.table)
+        fix_for_speed(view, "me")
+        memory = bytes_of(self.workspace.chairs[seat].memory)[: len(binding.memory)]
+        self._seats[seat] = view, bytes_of(view)[IN_PLAY:], binding.deciders(bytes(memory))
+        return self._seats[seat]
 
     def _question(self, view: View) -> Question:
         entrant, game = self._entrant_in(view.seat), self._first_game + self.workspace.played
@@ -168,25 +214,31 @@ class ArmPlayer:
     def _entrant_in(self, seat: int) -> int:
         return self.workspace.outcomes[self.workspace.played].entrants[seat]
 
-    def _deciders_in(self, seat: int) -> Sequence[Decider]:
-        if seat not in self._deciders:
-            binding = self.bindings[self._entrant_in(seat)]
-            memory = address_of(self.workspace.chairs[seat].memory)
-            self._deciders[seat] = binding.deciders(ctypes.string_at(memory, len(binding.memory)))
-        return self._deciders[seat]
-
-    def _find_fault(self) -> NoReturn:
-        """A compiled exception has no line, so play up to it again and decide uncompiled."""
-        workspace = self.workspace
-        effort, choice = workspace.game.effort, workspace.choice
-        self.start_pass(self._first_game + workspace.played, 1)
-        self._advance(effort)
-        self._ask_uncompiled()
-        self._question(workspace.game.table).blame_compiled(choice)
+    def _go_on_uncompiled(self) -> None:
+        """After a fault. Raises, unless only the bot's compiled code was at fault."""
+        workspace, table = self.workspace, self.workspace.game.table
+        place = self._entrant_in(table.seat)
+        if not self.bindings[place].functions:
+            self._question(table).checked(workspace.choice)
+        # A compiled exception has no line, so play up to it again and decide uncompiled.
+        again = ArmPlayer(self.arm, workspace.seed, self._bind, allocate(Workspace))
+        again.start_pass(self._first_game + workspace.played, 1)
+        again._advance(workspace.game.effort)
+        copy_into(workspace.chairs[table.seat].memory, again.workspace.chairs[table.seat].memory)
+        view, _, deciders = self._sit_down(table.seat)
+        question = self._question(view)
+        question.put_to(lambda: deciders)
+        del self._seats[table.seat]  # It has changed its memory, and will be asked again.
+        self.bindings[place] = question.plain_binding(workspace.choice)
+        contender = workspace.contenders[place]
+        _enter(contender, self.bindings[place], self.arm.entrants[place].handicap)
+        for seat in range(len(table.players)):
+            if self._entrant_in(seat) == place:
+                copy_into(workspace.chairs[seat].functions, contender.functions)
 
 
 def _enter(contender: Contender, binding: Binding, handicap: Handicap) -> None:
-    functions = binding.functions or [IN_PYTHON] * DECISIONS
+    functions = binding.functions or [each or IN_PYTHON for each in binding.inherited]
     for decision in Decision:
         by_lot = decision.key in handicap.at_random
         contender.functions[decision] = BY_LOT if by_lot else functions[decision]

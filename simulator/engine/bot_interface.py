@@ -4,11 +4,14 @@ from collections.abc import Callable, Sequence
 from typing import Protocol, runtime_checkable
 
 from simulator.basics.errors import RunError
+from simulator.game.choices import Decision
 from simulator.game.state import View
 from simulator.records.arms import Entrant
 from simulator.records.tallies import Tallies
 
 MEMORY_WORDS = 8_192
+DECISION_SECONDS = 60.0  # after which a bot counts as stuck
+DECISION_NAMES = [decision.key for decision in Decision]
 
 Decider = Callable[[View], int]
 
@@ -23,6 +26,13 @@ class Binding(Protocol):
     @property
     def memory(self) -> bytes:
         """The bot's `self` as a game begins. Its first word is for the bot's random stream."""
+
+    @property
+    def inherited(self) -> Sequence[int]:
+        """For a plain-Python bot: the address of each decision that it leaves alone, or else 0."""
+
+    def as_plain_python(self) -> "Binding | None":
+        """For compiled code that raised where Python does not. None if it may not take over."""
 
     def deciders(self, memory: bytes) -> Sequence[Decider]:
         """For each Decision, the plain-Python method of a new bot with this memory."""

@@ -3,6 +3,7 @@
 import copy
 import ctypes
 from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import Self
 
@@ -12,6 +13,7 @@ from simulator.basics.values import escaped
 from simulator.engine.bot_interface import Binder, Binding, Decider
 from simulator.engine.faults import Question
 from simulator.engine.sitters import describe_person, describe_sitter
+from simulator.engine.watch import Watched
 from simulator.game.choices import Decision
 from simulator.game.legal import any_choice, each_choice, is_legal
 from simulator.game.setup import open_box, set_up
@@ -167,9 +169,9 @@ class OneGame:
         if Decision(table.decision).key in entrant.handicap.at_random:
             return any_choice(self.state.seats[table.seat].whim, table)
         origin = self.origin
-        return mind.decide(
-            Question(self.view(), entrant.name, mind.binding, origin.arm, origin.number)
-        )
+        question = Question(self.view(), entrant.name, mind.binding, origin.arm, origin.number)
+        with nullcontext() if entrant.origin == "builtin" else Watched(int, lambda: question):
+            return mind.decide(question)
 
 
 @dataclass
@@ -189,8 +191,9 @@ class _Mind:
         choice = call_compiled(self.binding.functions[view.decision], memory, view)
         if not is_legal(view, choice):
             # A compiled exception has no line, so decide again uncompiled.
-            question.put_to(lambda: self.binding.deciders(self.memory))
-            question.blame_compiled(choice)
+            answer = question.put_to(self._kept_deciders)
+            self.binding = question.plain_binding(choice)
+            return answer
         self.memory = memory.raw
         return choice
 

@@ -4,6 +4,7 @@ The functions without `@compiled` become single machine instructions: see native
 """
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 from simulator.basics.structs import Row
 from simulator.native import compiled
@@ -32,8 +33,13 @@ def first(bits: int) -> int:
 
 def members(bits: int, start: int) -> Iterable[int]:
     """The members from `start` upward, then those below it."""
+    return [*_members(bits, start)]
+
+
+@lru_cache(maxsize=4096)
+def _members(bits: int, start: int) -> list[int]:
     found = [number for number in range(bits.bit_length()) if bits >> number & 1]
-    return sorted(found, key=lambda number: number < start) if start else found
+    return sorted(found, key=lambda number: number < start)
 
 
 def long_members(first_word: int, further_words: Row[int]) -> Iterable[int]:

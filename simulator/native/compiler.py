@@ -2,6 +2,7 @@
 
 import contextlib
 import hashlib
+import inspect
 import logging
 import os
 import shutil
@@ -17,13 +18,13 @@ from typing import Any
 import numba
 from filelock import FileLock
 from numba.core import event
-from numba.extending import register_jitable
+from numba.extending import overload
 
 from simulator import IMPORTED_AT
 from simulator.basics.cache_folder import cache_root
 from simulator.basics.errors import InputError
 from simulator.basics.locks import has_locks
-from simulator.basics.structs import Fields
+from simulator.basics.structs import Fields, fields_of
 from simulator.native import (
     IGNORED,
     MARKED,
@@ -31,7 +32,7 @@ from simulator.native import (
     float_vector_intrinsics,  # noqa: F401
     intrinsics,
 )
-from simulator.native.fidelity import FaithfulCompiler
+from simulator.native.quick import QUICK
 from simulator.native.sources import sources_of
 from simulator.native.struct_types import Access, type_of
 
@@ -39,7 +40,6 @@ log = logging.getLogger("vm_sim")
 
 # Our own compiled code allocates nothing and never divides by zero.
 FLAGS = {"_nrt": False, "error_model": "numpy"}
-USER_FLAGS = {"boundscheck": True, "pipeline_class": FaithfulCompiler}
 UNUSED_CACHE_DAYS = 30
 
 _registered: set[Callable[..., Any]] = set()
@@ -51,22 +51,22 @@ def compile_driver(function: Callable[..., int], workspace: Fields) -> Any:
     return compile_cached(function, numba.int64(type_of(workspace, Access.ENGINE)))
 
 
-def compile_cached(function: Callable[..., Any], signature: Any) -> Any:
+def compile_cached(function: Callable[..., Any], signature: Any, nogil: bool = True) -> Any:
     """Compile one of our own functions, or load it from the cache. Gives Numba's result."""
     refuse_disabled_jit()
     with _lock, event.install_listener("numba:compile", _ANNOUNCER):
         _register_marked()
-        folder = _cache_folder(function.__module__)
+        folder = cache_folder(function.__module__)
         if folder is None:
-            return _compile(function, signature, cache=False)
+            return _compile(function, signature, cache=False, nogil=nogil)
         lock = FileLock(folder / "lock") if has_locks(folder) else contextlib.nullcontext()
         try:
             with lock, _caching_in(folder):
-                return _compile(function, signature, cache=True)
+                return _compile(function, signature, cache=True, nogil=nogil)
         except numba.core.errors.NumbaError:
             raise
         except Exception:  # A full disk, or a damaged file that raises anything at all.
-            result = _compile(function, signature, cache=False)
+            result = _compile(function, signature, cache=False, nogil=nogil)
         # Only now is it sure that the fault lay in the cache.
         for entry in folder.glob(f"*/*.{function.__name__}-*.nb[ic]"):
             with contextlib.suppress(OSError):
@@ -82,11 +82,24 @@ def refuse_disabled_jit() -> None:
         )
 
 
-def user_function(function: Callable[..., Any]) -> Any:
-    """A dispatcher for a user's function: bounds checked, and never cached."""
+def quicken(helper: Callable[..., Any]) -> None:
+    """Give plain-Python callers the compiled code of a `quick` function."""
+    scope = QUICK[helper]
+    if scope["native"] is None:
+        view, *numbers, result = inspect.get_annotations(scope["plain"]).values()
+        arguments = type_of(fields_of(view), Access.VIEW), *[numba.int64] * len(numbers)
+        signature = type_of(result.__name__, Access.VIEW)(*arguments)
+        scope["result"] = compile_cached(scope["plain"], signature, nogil=False)
+        scope["native"] = scope["result"].entry_point
+
+
+def user_function(function: Callable[..., Any], **flags: Any) -> Any:
+    """A dispatcher for a user's function: bounds checked, and not in Numba's own cache."""
     with _lock:
         _register_marked()
-    return numba.njit(function, no_cfunc_wrapper=True, no_cpython_wrapper=True, **USER_FLAGS)
+    return numba.njit(
+        function, boundscheck=True, no_cfunc_wrapper=True, no_cpython_wrapper=True, **flags
+    )
 
 
 def address_in(result: Any) -> int:
@@ -94,8 +107,8 @@ def address_in(result: Any) -> int:
     return int(result.library.get_pointer_to_function(result.fndesc.llvm_func_name))
 
 
-def _compile(function: Callable[..., Any], signature: Any, cache: bool) -> Any:
-    dispatcher = numba.njit(function, nogil=True, cache=cache, no_cfunc_wrapper=True, **FLAGS)
+def _compile(function: Callable[..., Any], signature: Any, **flags: bool) -> Any:
+    dispatcher = numba.njit(function, no_cfunc_wrapper=True, **FLAGS, **flags)
     dispatcher.compile(signature)
     return dispatcher.overloads[signature.args]
 
@@ -106,11 +119,16 @@ def _register_marked() -> None:
             continue
         _registered.add(function)
         if function in MARKED:
-            register_jitable(forceinline=MARKED[function], no_cfunc_wrapper=True, **FLAGS)(function)
+            flags = {"forceinline": MARKED[function], "no_cfunc_wrapper": True, **FLAGS}
+            overload(function, flags, strict=False)(_giving(inspect.unwrap(function)))
         elif function in OPTIONAL:
             intrinsics.only_with(function, *OPTIONAL[function])
         else:
             intrinsics.ignore(function)
+
+
+def _giving(code: Callable[..., Any]) -> Callable[..., Any]:
+    return lambda *given, **named: code
 
 
 class _Announcer(event.Listener):  # type: ignore[misc]
@@ -140,12 +158,12 @@ def _caching_in(folder: Path) -> Iterator[None]:
 
 
 @cache
-def _cache_folder(module: str) -> Path | None:
-    """A writable folder named after all that the module's compiled code depends on.
+def cache_folder(*modules: str) -> Path | None:
+    """A writable folder named after all that the modules' compiled code depends on.
 
     Numba itself checks only the compiled function's own file, and no flags.
     """
-    sources = sources_of(module, __name__)
+    sources = sources_of(*modules, __name__)
     # Code that was built for debugging is slow, and must not be served to a later run.
     debugging = numba.config.OPT, numba.config.BOUNDSCHECK, numba.config.DEBUGINFO_DEFAULT
     digest = hashlib.sha256(f"{sys.version} {numba.__version__} {debugging}".encode())

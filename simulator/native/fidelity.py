@@ -1,34 +1,57 @@
 """Stops the compiling of a user's function that Numba would run otherwise than Python does."""
 
 import operator
-from collections.abc import Iterator
-from typing import Any, NoReturn
+from collections.abc import Iterable, Iterator
+from typing import Any
 
 from numba.core import analysis, errors, ir, types
 from numba.core.compiler import Compiler
 from numba.core.compiler_machinery import AnalysisPass, register_pass
 from numba.core.typeconv import Conversion
 from numba.core.typed_passes import NopythonTypeInference
-from numba.core.untyped_passes import IRProcessing
+from numba.core.untyped_passes import InlineClosureLikes, IRProcessing
 
-# Finds our reason in a message of Numba's, which wraps it when the function is a helper.
-REASON_PATTERN = r"unlike Python: (.+, line \d+: .+)"
+from simulator.native.guards import ExactArithmetic, HaltableLoops
+
 POWERS = (operator.pow, operator.ipow, pow)
 PRINTABLE = (types.Number, types.Boolean, types.StringLiteral, types.UnicodeType)
 
 
 class FaithfulCompiler(Compiler):
+    """For a function as it was written. Its whole numbers wrap round, as they always have."""
+
     def define_pipelines(self) -> Any:
         (passes,) = super().define_pipelines()
         passes.add_pass_after(_CheckVariables, IRProcessing)
+        passes.add_pass_after(HaltableLoops, InlineClosureLikes)
         passes.add_pass_after(_CheckOperations, NopythonTypeInference)
         passes.finalize()
         return [passes]
 
 
-def _refuse(statement: Any, difference: str) -> NoReturn:
-    place = f"{statement.loc.filename}, line {statement.loc.line}"
-    raise errors.TypingError(f"unlike Python: {place}: {difference}")
+class ExactCompiler(FaithfulCompiler):
+    """For a rewritten function, which gives just what plain Python gives, or else raises."""
+
+    def define_pipelines(self) -> Any:
+        (passes,) = super().define_pipelines()
+        passes.add_pass_after(ExactArithmetic, _CheckOperations)
+        passes.add_pass_after(_CheckNumbers, _CheckOperations)
+        passes.finalize()
+        return [passes]
+
+
+def _refuse(differences: Iterable[tuple[Any, str]]) -> bool:
+    """Raises with all of them, if there is any. Gives what a pass that changes nothing gives."""
+    if lines := [
+        f"unlike Python: {statement.loc.filename}, line {statement.loc.line}: {difference}"
+        for statement, difference in differences
+    ]:
+        raise errors.TypingError("\n".join(lines))
+    return False
+
+
+def _statements(state: Any) -> list[Any]:
+    return [statement for block in state.func_ir.blocks.values() for statement in block.body]
 
 
 @register_pass(mutates_CFG=False, analysis_only=True)
@@ -41,21 +64,25 @@ class _CheckVariables(AnalysisPass):
         super().__init__()
 
     def run_pass(self, state: Any) -> bool:
-        blocks = state.func_ir.blocks
-        uses = analysis.compute_use_defs(blocks)
-        lost = set().union(*uses.usemap.values()) - set().union(*uses.defmap.values())
-        for name in [*state.func_id.code.co_varnames, *sorted(lost)]:
-            unset_in = [min(blocks)]
-            for label in unset_in:
-                block = blocks[label]
-                if name in uses.usemap[label]:
-                    reader = next(s for s in block.body if name in {v.name for v in s.list_vars()})
-                    if name.startswith("$"):  # A temporary, which Numba drops after a :=.
-                        _refuse(reader, ":= does not compile here; assign on a line of its own")
-                    _refuse(reader, f"{name} may have no value yet; give it one at the start")
-                if name not in uses.defmap[label]:
-                    unset_in += set(block.terminator.get_targets()) - set(unset_in)
-        return False
+        return _refuse(_unset_variables(state))
+
+
+def _unset_variables(state: Any) -> Iterator[tuple[Any, str]]:
+    blocks = state.func_ir.blocks
+    uses = analysis.compute_use_defs(blocks)
+    lost = set().union(*uses.usemap.values()) - set().union(*uses.defmap.values())
+    for name in [*state.func_id.code.co_varnames, *sorted(lost)]:
+        unset_in = [min(blocks)]
+        for label in unset_in:
+            block = blocks[label]
+            if name in uses.usemap[label]:
+                reader = next(s for s in block.body if name in {v.name for v in s.list_vars()})
+                if name.startswith("$"):  # A temporary, which Numba drops after a :=.
+                    yield reader, ":= does not compile here; assign on a line of its own"
+                else:
+                    yield reader, f"{name} may have no value yet; give it one at the start"
+            elif name not in uses.defmap[label]:
+                unset_in += set(block.terminator.get_targets()) - set(unset_in)
 
 
 @register_pass(mutates_CFG=False, analysis_only=True)
@@ -66,11 +93,33 @@ class _CheckOperations(AnalysisPass):
         super().__init__()
 
     def run_pass(self, state: Any) -> bool:
-        for block in state.func_ir.blocks.values():
-            for statement in block.body:
-                for difference in _differences(state, statement):
-                    _refuse(statement, difference)
-        return False
+        return _refuse((s, each) for s in _statements(state) for each in _differences(state, s))
+
+
+@register_pass(mutates_CFG=False, analysis_only=True)
+class _CheckNumbers(AnalysisPass):
+    _name = "vm_sim_numbers"
+
+    def __init__(self) -> None:
+        super().__init__()
+
+    def run_pass(self, state: Any) -> bool:
+        return _refuse((s, each) for s in _statements(state) for each in _inexact(state, s))
+
+
+def _inexact(state: Any, statement: Any) -> Iterator[str]:
+    if not isinstance(statement, ir.Assign):
+        return
+    result = types.unliteral(state.typemap[statement.target.name])
+    if isinstance(result, types.Number) and result not in (types.int64, types.float64):
+        yield "compiled numbers are whole ones of 64 bits with a sign, or ordinary floats"
+    function, given = _operation(state, statement.value)
+    kinds = [getattr(kind, "type", kind) for kind in given]
+    if function in (operator.is_, operator.is_not) and types.none not in given:
+        if any(isinstance(kind, types.Number) for kind in kinds):
+            yield "`is` means something else for compiled numbers; write == or !="
+    elif function is round and len(given) > 1:
+        yield "compiled code rounds to digits in another way"
 
 
 def _differences(state: Any, statement: Any) -> Iterator[str]:

@@ -51,6 +51,10 @@ class Entrant:
     # An expert's, once it has one. It is large, so it is stored apart and known by its digest.
     net: Net | None = field(default=None, metadata=STORED_APART)
     live_class: type | None = field(default=None, compare=False, repr=False)
+    live_digest: str = field(default="", compare=False, repr=False)  # of all that it reached
+    # Of a Python file: the text of each helper in its folder, and the hash of other files read.
+    helpers: dict[str, str] = field(default_factory=dict, repr=False)
+    files_read: dict[str, str] = field(default_factory=dict)
 
     def identity(self) -> list[Any]:
         """All that bears on how this entrant plays."""

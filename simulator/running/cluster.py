@@ -18,7 +18,7 @@ from distributed import Client, KilledWorker, LocalCluster
 from distributed.versions import VersionMismatchWarning
 
 from simulator.basics.errors import RunError, VmSimError
-from simulator.engine.bot_interface import Binder
+from simulator.engine.bot_interface import Binder, BotError
 from simulator.running.addresses import LOCAL
 from simulator.running.pool import Reply, Task
 from simulator.running.remote import PYTHON, edition, errand, packed
@@ -39,6 +39,9 @@ class Cluster:
         self._under_way: dict[Any, Task] = {}
         self._finished: SimpleQueue[Any] = SimpleQueue()
         self._threads, self._counted_at, self._manned_at = 0, 0.0, time.monotonic()
+        self._topic = f"vm-sim-{uuid.uuid4().hex}"
+        self._stuck: SimpleQueue[list[Any]] = SimpleQueue()
+        self._has_told = False
         self._exits = ExitStack()
         try:
             self._exits.enter_context(_quiet())
@@ -51,7 +54,7 @@ class Cluster:
         return 2 * max(self._threads, 1)
 
     def submit(self, task: Task) -> None:
-        parcel = errand(self._package, packed(task, self._bind))
+        parcel = errand(self._package, packed(task, self._bind, self._topic))
         with self._explaining():
             # A key of its own, or Dask would hand back the result of an earlier, equal task.
             future = self._client.submit(parcel, key=f"vm-sim-{uuid.uuid4().hex}")
@@ -59,6 +62,7 @@ class Cluster:
             future.add_done_callback(self._finished.put)
 
     def next_reply(self, timeout: float) -> tuple[Task, Reply] | None:
+        self._hear_of_stuck_bots()
         with self._explaining():
             self._count_workers()
             try:
@@ -83,6 +87,15 @@ class Cluster:
         self.cancel()
         with suppress(Exception):
             self._exits.close()
+
+    def _hear_of_stuck_bots(self) -> None:
+        while not self._stuck.empty():
+            message, *where = self._stuck.get()
+            if where:
+                raise BotError(message, *where)
+            if not self._has_told:
+                self._has_told = True
+                logging.getLogger("vm_sim").warning(message)
 
     def _start_local(self, workers: int) -> str:
         scheduler = LocalCluster(n_workers=0, host=LOOPBACK, dashboard_address=f"{LOOPBACK}:0")
@@ -116,6 +129,7 @@ class Cluster:
             ) from None
         self._exits.callback(self._client.close, timeout=CLOSE_SECONDS)
         with self._explaining():
+            self._client.subscribe_topic(self._topic, lambda event: self._stuck.put(event[1]))
             self._manned_at = time.monotonic()
             while not self._count_workers():
                 time.sleep(0.1)

@@ -11,8 +11,9 @@ from typing import Any
 
 from simulator.basics.errors import VmSimWarning
 from simulator.basics.version import VERSION
-from simulator.engine.bot_interface import Binder
+from simulator.engine.bot_interface import Binder, BotError
 from simulator.engine.chunks import get_ready
+from simulator.engine.watch import WATCH, watching
 from simulator.running.addresses import refuse_live
 from simulator.running.pool import Reply, Task, carry_out
 
@@ -46,9 +47,10 @@ def edition(package: str) -> str:
     return f"vm-sim {VERSION} (code {digest.hexdigest()[:8]})"
 
 
-def packed(task: Task, bind: Binder) -> bytes:
+def packed(task: Task, bind: Binder, topic: str) -> bytes:
+    """The worker tells of a stuck bot by events under `topic`."""
     refuse_live(task.arm.entrants)
-    return pickle.dumps((task, bind))
+    return pickle.dumps((task, bind, WATCH.get().limit, topic))
 
 
 def errand(package: str, task: bytes | None = None) -> Callable[[], Any]:
@@ -58,7 +60,16 @@ def errand(package: str, task: bytes | None = None) -> Callable[[], Any]:
 
 
 def answer(packed_task: bytes) -> Reply:
-    task, bind = pickle.loads(packed_task)
+    from distributed import get_worker
+
+    task, bind, limit, topic = pickle.loads(packed_task)
+    worker = get_worker()
     warnings.simplefilter("ignore", VmSimWarning)  # The user has had these already.
     get_ready([task.arm], bind)
-    return carry_out(task, bind)
+
+    def give_up(error: BotError) -> None:
+        text = f"{error}\nIt cannot be stopped on the worker {worker.address}. Restart that worker."
+        worker.log_event(topic, [text, error.arm, error.game])
+
+    with watching(limit=limit, tell=lambda text: worker.log_event(topic, [text]), give_up=give_up):
+        return carry_out(task, bind)

@@ -9,13 +9,14 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from simulator.basics.errors import VmSimError
+from simulator.basics.errors import InputError, VmSimError
 from simulator.basics.version import ENGINE_VERSION, FORMAT
 from simulator.engine.bot_interface import Binder
 from simulator.engine.chunks import get_ready
 from simulator.records import format_1
 from simulator.records.arms import Arm
 from simulator.records.tallies import Played
+from simulator.running import first_deals
 from simulator.running.coaching import Coaching
 from simulator.running.jobs import Job
 from simulator.running.pool import Pool, Task
@@ -56,6 +57,7 @@ class Runner:
         self._named: dict[str, tuple[str, int]] = {}  # each arm's key, and the most deals asked
         self._counted: dict[str, int] = {}  # by key, the deals that the progress includes
         self._compiled: dict[str, bool] = {}  # by entrant
+        self._checked: set[tuple[str, str]] = set()
         self._begun: list[Job] = []
         self._checkpointed = time.monotonic()
 
@@ -78,6 +80,8 @@ class Runner:
         wanted = [
             (self._enrol(arm, seed, count), count) for arm, count in zip(arms, counts, strict=True)
         ]
+        for arm, count in zip(arms, counts, strict=True):
+            self._check_users_bots(arm, seed, count)
         results: dict[tuple[str, int], Played] = {}
         waiting = sorted(dict(zip(wanted, arms, strict=True)).items(), key=lambda item: item[0][1])
         try:
@@ -130,6 +134,17 @@ class Runner:
         if keep is not None and self._known_tallies:
             keep &= self._known_tallies
         return arm if keep == arm.keep else replace(arm, keep=keep)
+
+    def _check_users_bots(self, arm: Arm, seed: int, deals: int) -> None:
+        """Once for each kind of bot, in the first arm that seats it."""
+        kinds = set(first_deals.users_bots(arm))
+        if self._store.is_on_disk and not kinds <= self._checked:
+            self._checked |= kinds
+            self._store.commit()  # If the bot fails, its game can be replayed.
+            if arm.name not in self._kept_before:
+                first_deals.note_first_deals(self._store, arm, seed, deals, self._bind)
+            elif complaint := first_deals.complaint(self._store, arm, seed, self._bind):
+                raise InputError(f"Cannot resume. {complaint}")
 
     def _enrol(self, arm: Arm, seed: int, deals: int) -> str:
         """Record the arm by name, and give the key under which its tallies are stored."""

@@ -1,15 +1,21 @@
 """Plays on this machine's cores. The threads are daemons, so a stuck bot cannot hold up an exit."""
 
+import logging
 import os
 import threading
 import time
 from collections.abc import Callable
-from concurrent.futures import Future, wait
+from concurrent.futures import Future, InvalidStateError, wait
+from contextlib import suppress
+from contextvars import copy_context
 from queue import Empty, SimpleQueue
 from typing import TypeVar
 
 from simulator.engine.bot_interface import Binder
+from simulator.engine.watch import WATCH, watching
 from simulator.running.pool import Reply, Task, carry_out
+
+log = logging.getLogger("vm_sim")
 
 CLOSE_SECONDS = 0.5
 
@@ -22,6 +28,7 @@ class Threads:
 
     def __init__(self, bind: Binder, workers: int) -> None:
         self._bind, self._workers = bind, workers
+        self._limit, self._has_told = WATCH.get().limit, False
         self._threads: list[threading.Thread] = []
         self._tasks: SimpleQueue[tuple[Task, Replies] | None] = SimpleQueue()
         self._replies: Replies = SimpleQueue()
@@ -63,25 +70,47 @@ class Threads:
             self._answer(task, replies)
 
     def _answer(self, task: Task, replies: Replies) -> None:
-        try:
-            replies.put((task, carry_out(task, self._bind, lambda: replies is not self._replies)))
-        except BaseException as error:
+        def is_cancelled() -> bool:
+            return replies is not self._replies
+
+        def fail(error: BaseException) -> None:
             replies.put((task, error))
+
+        try:
+            with watching(
+                limit=self._limit, tell=self._tell, give_up=fail, is_cancelled=is_cancelled
+            ):
+                replies.put((task, carry_out(task, self._bind, is_cancelled)))
+        except BaseException as error:
+            fail(error)
+
+    def _tell(self, message: str) -> None:
+        if not self._has_told:  # A bot that is stuck on one thread is often stuck on all.
+            self._has_told = True
+            log.warning(message)
 
 
 def interruptibly(work: Callable[[], T]) -> T:
     """Do it on another thread, so that Ctrl-C is heard: the compiler is deaf for seconds."""
     future: Future[T] = Future()
 
-    def run() -> None:
-        try:
-            future.set_result(work())
-        except BaseException as error:
+    def fail(error: BaseException) -> None:
+        with suppress(InvalidStateError):
             future.set_exception(error)
 
-    threading.Thread(target=run, name="vm-sim", daemon=True).start()
-    while not future.done():
-        wait([future], timeout=0.1)
+    def run() -> None:
+        try:
+            with watching(give_up=fail, is_cancelled=future.done):
+                future.set_result(work())
+        except BaseException as error:
+            fail(error)
+
+    threading.Thread(target=copy_context().run, args=[run], name="vm-sim", daemon=True).start()
+    try:
+        while not future.done():
+            wait([future], timeout=0.1)
+    finally:
+        future.cancel()
     return future.result()
 
 

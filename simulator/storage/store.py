@@ -53,7 +53,7 @@ class Store:
         sources: Mapping[str, str] | None = None,
         save_sources: Callable[[Sources], None] | None = None,
     ) -> None:
-        self._path = path or Path(":memory:")
+        self._path, self.is_on_disk = path or Path(":memory:"), path is not None
         self._sources, self._save_sources = dict(sources or {}), save_sources
         is_new = path is None or not path.exists()
         with self._explaining():

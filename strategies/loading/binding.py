@@ -1,36 +1,65 @@
 """Makes an entrant ready to play: compiled if it can be, and as plain Python if not."""
 
-import copy
 import inspect
 import threading
 import traceback
 import warnings
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
 from types import SimpleNamespace
 from typing import Any
 
 from simulator.basics.errors import VmSimWarning
-from simulator.basics.structs import Fields, Items, ctype_of, fill
-from simulator.engine.bot_interface import Binding, Decider
-from simulator.game.choices import Decision
+from simulator.basics.structs import Fields, Items, allocate, ctype_of, fill
+from simulator.engine.bot_interface import DECISION_NAMES, Binding, Decider
 from simulator.records.arms import Entrant
-from strategies.bot import Bot
+from simulator.rules.luck import Stream
+from strategies.loading.chance import is_stand_in, put_stand_ins_in, with_luck
+from strategies.loading.code_used import loops_over_sets_of_texts
 from strategies.loading.entrants import class_of, is_expert
-from strategies.loading.fields import Field, fields_in, layout_of
+from strategies.loading.fields import has_own_init, layout_of
+from strategies.loading.making import Maker, attributes_of, memory_layout
+from strategies.loading.obstacles import Obstacle, Uncompilable, plain_python_warning
+from strategies.loading.reach import Reach
 
-DECISION_NAMES = [decision.key for decision in Decision]
+LUCK_ALONE = memory_layout([], {}, {})
+# What all seats share is looked at again when this many bots have been made.
+SHARED_LOOKS = {2**power for power in range(3, 30)}
+
+
+@dataclass
+class Shared:
+    """Watches the values outside a bot, which no game resets, for changes."""
+
+    bot: type
+    name: str
+    values: set[tuple[str, str]] | None
+    bots_made: int = 0
+
+    def look(self) -> None:
+        self.bots_made += 1
+        if self.values is not None and self.bots_made in SHARED_LOOKS:
+            for name, _ in [each for each in Reach(self.bot).values if each not in self.values][:1]:
+                self.values = None
+                _warn(
+                    f"The bot {self.name} changes {name}, which all seats and games share. If that "
+                    "sways its choices, no result can be repeated or trusted. Keep memory in self."
+                )
 
 
 @dataclass(frozen=True)
 class Code:
-    """What all entrants of one class share, whatever their parameters."""
+    """What entrants of one class share. With an `__init__`, their parameters are the same too."""
 
-    bot: type[Bot]
-    fields: Sequence[Field]
+    maker: Maker
+    start: Mapping[str, Any]  # the attributes of a new bot
     layout: Fields
     functions: Sequence[int]
+    inherited: Sequence[int] = field(default_factory=lambda: [0] * len(DECISION_NAMES))
+    is_rewritten: bool = False
+    uses_random: bool = False
+    shared: Shared | None = None
 
 
 @dataclass(frozen=True)
@@ -42,31 +71,58 @@ class BoundBot:
     def functions(self) -> Sequence[int]:
         return self.code.functions
 
+    @property
+    def inherited(self) -> Sequence[int]:
+        return self.code.inherited
+
     @cached_property
     def memory(self) -> bytes:
-        struct = ctype_of(self.code.layout)()
-        values = {field.name: field.default for field in self.code.fields}
-        start = SimpleNamespace(luck=struct.luck, **values | dict(self.entrant.parameters))
-        fill(struct, start, self.code.layout)
+        code = self.code
+        struct = ctype_of(code.layout)()
+        values = {**code.start, **({} if has_own_init(code.maker.bot) else self.entrant.parameters)}
+        fill(struct, SimpleNamespace(luck=struct.luck, **values), code.layout)
         return bytes(struct)
 
+    def as_plain_python(self) -> "BoundBot | None":
+        if not self.code.is_rewritten:
+            return None
+        plain = replace(self.code, functions=[])
+        with _lock:
+            _codes[_key_of(self.entrant)] = plain
+        _warn(
+            f"The bot {self.entrant.name} goes on as plain Python, with the same games but far "
+            "more slowly: it has met a number or a list that is too large for compiled code."
+        )
+        return BoundBot(plain, self.entrant)
+
     def deciders(self, memory: bytes) -> Sequence[Decider]:
-        struct, bot = ctype_of(self.code.layout).from_buffer_copy(memory), self.code.bot()
-        bot.luck = struct.luck
-        for field in self.code.fields:
-            layout = field.layout
-            value = getattr(struct, field.name) if layout else copy.deepcopy(field.default)
-            setattr(bot, field.name, list(value) if isinstance(layout, Items) else value)
-        return [getattr(bot, name) for name in DECISION_NAMES]
+        code = self.code
+        if code.shared:
+            code.shared.look()
+        struct = ctype_of(code.layout).from_buffer_copy(memory)
+        bot = code.maker.make(self.entrant.parameters, struct.luck)
+        for name, layout in code.layout.stored[1:]:
+            value = getattr(struct, name)
+            object.__setattr__(bot, name, list(value) if isinstance(layout, Items) else value)
+        methods = [getattr(bot, name) for name in DECISION_NAMES]
+        return [partial(with_luck, bot.luck, m) for m in methods] if code.uses_random else methods
 
     def locate(self, decision: int, error: BaseException | None) -> str:
-        code = inspect.unwrap(getattr(self.code.bot, DECISION_NAMES[decision])).__code__
+        code = inspect.unwrap(getattr(self.code.maker.bot, DECISION_NAMES[decision])).__code__
         frames = traceback.extract_tb(error.__traceback__) if error else []
-        lines = [frame.lineno for frame in frames if frame.filename == code.co_filename]
-        return f"{code.co_filename}, line {lines[-1] if lines else code.co_firstlineno}"
+        helpers = tuple(name.rpartition("/")[2] for name in self.entrant.helpers)
+        places = [
+            (frame.filename, frame.lineno)
+            for frame in frames
+            if frame.filename == code.co_filename or frame.filename.endswith(helpers)
+        ]
+        file, line = places[-1] if places else (code.co_filename, code.co_firstlineno)
+        return f"{file}, line {line}"
 
 
 _codes: dict[Any, Code] = {}
+_classes: dict[Any, Any] = {}
+_warned: set[Any] = set()
 _lock = threading.RLock()
 
 
@@ -75,25 +131,74 @@ def bind(entrant: Entrant) -> Binding:
         from strategies.loading.expert_binding import bind_expert
 
         return bind_expert(entrant)
-    key = (entrant.origin, entrant.kind, entrant.source_hash, entrant.path)
     with _lock:
+        key = _key_of(entrant)
         if key not in _codes:
-            _codes[key] = _compile(entrant)
-    return BoundBot(_codes[key], entrant)
+            _codes[key] = (_builtin_code if entrant.origin == "builtin" else _users_code)(entrant)
+        return BoundBot(_codes[key], entrant)
 
 
-def _compile(entrant: Entrant) -> Code:
-    from strategies.loading.compiling import Uncompilable, compile_decision
+def _key_of(entrant: Entrant) -> tuple[Any, ...]:
+    """The class, and whatever its `__init__` is given."""
+    loaded = *entrant.helpers.items(), *entrant.files_read.items(), entrant.live_digest
+    kind = (entrant.origin, entrant.kind, entrant.source_hash, entrant.path, loaded)
+    if kind not in _classes:
+        _classes[kind] = class_of(entrant)
+    return kind, repr(entrant.parameters) if has_own_init(_classes[kind]) else ""
+
+
+def _builtin_code(entrant: Entrant) -> Code:
+    from strategies.loading.compiling import compile_builtin
 
     bot = class_of(entrant)
-    try:
-        functions = [compile_decision(bot, name) for name in DECISION_NAMES]
-    except Uncompilable as reason:
-        functions = []
-        warnings.warn(
-            f"The bot {entrant.name} cannot be compiled ({reason}). It plays as plain Python, "
-            "which gives the same games some 200 times more slowly: a few hundred a second.",
-            VmSimWarning,
-            stacklevel=2,
+    maker = Maker(bot)
+    start = {each.name: each.default for each in maker.fields}
+    return Code(maker, start, layout_of(bot), compile_builtin(bot))
+
+
+def _users_code(entrant: Entrant) -> Code:
+    from strategies.loading.compiling import compile_users, ready_for_plain_python
+
+    kind, _ = _key_of(entrant)
+    bot = _classes[kind]
+    put_stand_ins_in(Reach(bot).functions)
+    maker, luck, before = Maker(bot), allocate(Stream), Reach(bot)
+    parameters = entrant.parameters if has_own_init(bot) else {}
+    start, again = (
+        maker.class_values | attributes_of(maker.first(parameters, luck)) for _ in range(2)
+    )
+    reach = Reach(bot)
+    for file, line in loops_over_sets_of_texts(reach.functions):
+        _warn(
+            f"{file}, line {line}: the bot {entrant.name} loops over a set of texts, whose order "
+            "differs in each process, so no run can be repeated. Use a list, or sorted(...)."
         )
-    return Code(bot, fields_in(bot), layout_of(bot), functions)
+    code = Code(
+        maker,
+        start,
+        LUCK_ALONE,
+        functions=[],
+        uses_random="random" in reach.names or any(map(is_stand_in, reach.callables)),
+        shared=Shared(bot, entrant.name, set(before.values)),
+    )
+    try:
+        if (
+            luck.state
+            or before.digest != reach.digest
+            or Reach(start).digest != Reach(again).digest
+        ):
+            init = getattr(bot, "__post_init__", bot.__init__).__code__
+            reason = "it does not start each game in the same way"
+            raise Uncompilable([Obstacle(init.co_filename, init.co_firstlineno, reason)])
+        layout = memory_layout(maker.fields, start, again)
+        functions, is_rewritten = compile_users(bot, layout, start)
+        return replace(code, layout=layout, functions=functions, is_rewritten=is_rewritten)
+    except Uncompilable as refusal:
+        if kind not in _warned:
+            _warned.add(kind)
+            _warn(plain_python_warning(entrant.name, refusal.obstacles))
+        return replace(code, inherited=ready_for_plain_python(bot, start, reach))
+
+
+def _warn(message: str) -> None:
+    warnings.warn(message, VmSimWarning, stacklevel=2)

@@ -3,9 +3,8 @@
 import dis
 import hashlib
 import random
-import sysconfig
+import re
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
 from functools import cached_property
 from itertools import pairwise
 from types import CellType, CodeType, FunctionType, ModuleType
@@ -13,36 +12,12 @@ from typing import Any
 
 from simulator.basics.enums import GameEnum, GameEnumType
 from simulator.basics.errors import InputError
-from simulator.native import MARKED
+from strategies.loading.chance import is_stand_in
+from strategies.loading.reach import BOOKKEEPING, BOT_MODULE, Reach, codes_in, enclosed, is_users
 
-OUR_PACKAGES = ("simulator.", "strategies.")
-LIBRARY_FOLDERS = tuple(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib"))
 CHANCE_MODULES = ("random", "secrets", "numpy.random")
-
-
-def is_users(value: object) -> bool:
-    """Whether this is a plain function that neither vm-sim nor a library defines."""
-    return (
-        isinstance(value, FunctionType)
-        and value not in MARKED
-        and not (value.__module__ or "").startswith(OUR_PACKAGES)
-        and not value.__code__.co_filename.startswith((*LIBRARY_FOLDERS, "<frozen"))
-    )
-
-
-def _codes(code: CodeType) -> Iterator[CodeType]:
-    yield code
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from _codes(constant)
-
-
-def _enclosed(function: FunctionType) -> dict[str, Any]:
-    values = {}
-    for name, cell in zip(function.__code__.co_freevars, function.__closure__ or (), strict=True):
-        with suppress(ValueError):  # Not assigned yet.
-            values[name] = cell.cell_contents
-    return values
+# An address, or a set of texts, reads differently in each process.
+UNSTEADY = re.compile(r" at 0x[0-9a-fA-F]+|\{'[^']*', '")
 
 
 def _undecorated(value: Any) -> Any:
@@ -58,8 +33,8 @@ def _undecorated(value: Any) -> Any:
 
 def _uses(function: FunctionType) -> Iterator[tuple[int, object]]:
     """Each outside value that a function names, with the line; an import gives a bare module."""
-    scope = function.__globals__ | _enclosed(function)
-    for code in _codes(function.__code__):
+    scope = function.__globals__ | enclosed(function)
+    for code in codes_in(function.__code__):
         latest: object = None
         for step in dis.get_instructions(code):
             name = step.argval
@@ -90,17 +65,19 @@ def _reached(functions: Iterable[object]) -> list[FunctionType]:
     return found
 
 
-def names_used_by(functions: Iterable[object]) -> set[str]:
-    codes = [code for function in _reached(functions) for code in _codes(function.__code__)]
+def names_used_by(bot: type) -> set[str]:
+    codes = [code for each in _reached(_own_members(bot)) for code in codes_in(each.__code__)]
     return {name for code in codes for name in code.co_names}
 
 
 def _own_members(bot: type) -> list[object]:
-    members = [member for ancestor in bot.__mro__ for member in vars(ancestor).values()]
-    return [_undecorated(member) for member in members]
+    members = [member for ancestor in bot.__mro__ for member in vars(ancestor).items()]
+    return [_undecorated(member) for name, member in members if not BOOKKEEPING.fullmatch(name)]
 
 
 def _is_outside_chance(value: object) -> bool:
+    if is_stand_in(value):
+        return False
     if isinstance(value, ModuleType):
         return value.__name__ in CHANCE_MODULES
     owner = getattr(value, "__self__", value)
@@ -111,6 +88,12 @@ def _is_outside_chance(value: object) -> bool:
     )
 
 
+def _is_given_stand_in(function: FunctionType, value: object) -> bool:
+    """In a bot's file, even an `import random` inside a function gives ours."""
+    is_random = isinstance(value, ModuleType) and value.__name__ == "random"
+    return is_random and function.__module__.startswith(BOT_MODULE)
+
+
 def refuse_outside_chance(bot: type) -> None:
     members = _own_members(bot)
     places = [f"{bot.__name__} holds" for member in members if _is_outside_chance(member)]
@@ -118,13 +101,13 @@ def refuse_outside_chance(bot: type) -> None:
         f"{function.__code__.co_filename}, line {line}: {bot.__name__} uses"
         for function in _reached(members)
         for line, value in _uses(function)
-        if _is_outside_chance(value)
+        if _is_outside_chance(value) and not _is_given_stand_in(function, value)
     ]
     if places:
         raise InputError(
             f"{places[0]} random numbers that do not follow the seed, so no run could be "
-            "repeated. Use the bot's own stream: random_choice(self.luck, view), "
-            "random_below(self.luck, n) or random_fraction(self.luck)."
+            "repeated. Write `import random` at the top, and call such as random.choice(...) in "
+            "the decision; or use random_choice(self.luck, view)."
         )
 
 
@@ -134,7 +117,7 @@ def refuse_is_on_names(bot: type) -> None:
     for function in _reached(_own_members(bot)):
         if not any(isinstance(value, GameEnumType) for _, value in _uses(function)):
             continue
-        for code in _codes(function.__code__):
+        for code in codes_in(function.__code__):
             for operand, step in pairwise(dis.get_instructions(code)):
                 is_test = (operand.opname, step.opname) == ("LOAD_ATTR", "IS_OP")
                 if is_test and operand.argval in names:
@@ -142,6 +125,28 @@ def refuse_is_on_names(bot: type) -> None:
                         f"{code.co_filename}, line {_line_of(step, code)}: {bot.__name__} compares "
                         f"with {operand.argval} by `is`, which fails for numbers. Write == or !=."
                     )
+
+
+def loops_over_sets_of_texts(functions: Iterable[FunctionType]) -> Iterator[tuple[str, int]]:
+    """Only the plain cases: `bots check` finds the others, by playing in other processes."""
+    for function in functions:
+        for code in codes_in(function.__code__):
+            for operand, step in pairwise(dis.get_instructions(code)):
+                items = operand.argval
+                if operand.opname == "LOAD_GLOBAL":
+                    items = function.__globals__.get(items)
+                is_loop = step.opname == "GET_ITER" and isinstance(items, set | frozenset)
+                if is_loop and sum(isinstance(item, str) for item in items) > 1:
+                    yield code.co_filename, _line_of(operand, code)
+
+
+def may_follow_hashes(bot: type) -> bool:
+    """Whether it has anything whose order or value can differ from one process to the next."""
+    reach = Reach(bot)
+    codes = [code for function in reach.functions for code in codes_in(function.__code__)]
+    steps = {step.opname for code in codes for step in dis.get_instructions(code)}
+    has_sets = "BUILD_SET" in steps or set in reach.callables or frozenset in reach.callables
+    return has_sets or bool(reach.names & {"set", "frozenset", "hash", "id", "keys"})
 
 
 def hash_of_class(bot: type) -> str:
@@ -155,12 +160,13 @@ def hash_of_class(bot: type) -> str:
     ]
     for function in functions:
         parts += [function.__name__, function.__defaults__, function.__kwdefaults__]
-        for code in _codes(function.__code__):
+        for code in codes_in(function.__code__):
             constants = [value for value in code.co_consts if not isinstance(value, CodeType)]
             parts += [code.co_code, code.co_names, constants]
         parts += [_content(value) for _, value in _uses(function)]
     parts += [f"{ancestor.__module__}.{ancestor.__name__}" for ancestor in bot.__mro__[1:]]
-    return hashlib.sha256(repr(parts).encode()).hexdigest()
+    text = repr(parts)
+    return Reach(bot).digest if UNSTEADY.search(text) else hashlib.sha256(text.encode()).hexdigest()
 
 
 def _content(value: Any) -> object:
@@ -190,9 +196,9 @@ def with_helpers_wrapped(function: Any, wrap: Callable[[FunctionType], Any]) -> 
         cells = tuple(CellType() for _ in code.co_freevars)
         twin = FunctionType(code, scope, original.__name__, original.__defaults__, cells)
         wrapped[original] = wrap(twin)
-        named = {name for inner in _codes(code) for name in inner.co_names}
+        named = {name for inner in codes_in(code) for name in inner.co_names}
         scope.update({name: swap(scope[name]) for name in named & scope.keys()})
-        for name, value in _enclosed(original).items():
+        for name, value in enclosed(original).items():
             cells[code.co_freevars.index(name)].cell_contents = swap(value)
         return twin
 

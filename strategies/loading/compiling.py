@@ -1,60 +1,116 @@
-"""Compiles a bot's decisions. Importing this module imports Numba."""
+"""Compiles a bot's decisions. Importing this module imports Numba.
 
-import re
+A user's bot is tried as it is written, and then rewritten. Where rewritten code cannot give just
+what Python gives, it raises, and the bot goes on as plain Python.
+"""
+
+import hashlib
+import inspect
 import warnings
-from functools import cache
+from collections.abc import Mapping
+from contextlib import suppress
+from functools import cache, partial
 from types import FunctionType
 from typing import Any
 
 from numba import types
 
 from simulator.basics.errors import InputError
-from simulator.basics.structs import Fields, fields_of
+from simulator.basics.structs import Fields, Items, fields_of
+from simulator.engine.bot_interface import DECISION_NAMES
+from simulator.engine.faults import answers
 from simulator.game.state import View
-from simulator.native.compiler import address_in, compile_cached, user_function
-from simulator.native.fidelity import REASON_PATTERN
+from simulator.native import keeping
+from simulator.native.compiler import (
+    address_in,
+    cache_folder,
+    compile_cached,
+    quicken,
+    user_function,
+)
+from simulator.native.enum_flow import enums_returned
+from simulator.native.fidelity import ExactCompiler, FaithfulCompiler
+from simulator.native.quick import QUICK
 from simulator.native.struct_types import Access, type_of
 from strategies.bot import Bot
-from strategies.loading.code_used import OUR_PACKAGES, with_helpers_wrapped
-from strategies.loading.fields import layout_of
+from strategies.loading.code_used import with_helpers_wrapped
+from strategies.loading.fields import has_own_init, layout_of
+from strategies.loading.obstacles import Obstacle, Uncompilable, obstacles_in
+from strategies.loading.reach import OUR_PACKAGES, Reach, package_of
+from strategies.loading.rewriting import Rewriter
 
 # Compiled code is freed with its result, and the driver holds only addresses.
 _results: list[Any] = []
-
-# What Numba says, and what that means to a bot's author.
-_CAUSES = (
-    (r"name 'super'|LOAD_SUPER_ATTR", "super() does not compile; call a plain function"),
-    (
-        r"Unknown attribute '(\w+)' of type self_",
-        r"self.\1 is not an annotated number or list; annotate a field, and make a method a "
-        "function outside the class",
-    ),
-    (r"Cannot resolve setattr: \(self_\w+\)\.(\w+)", r"self.\1 is not an annotated number"),
-    (r"Unknown attribute '(\w+)'", r"compiled code does not know .\1"),
-    (r"Untyped global name '(\w+)'", r"compiled code cannot use \1"),
-    (r"name '(\w+)' is not defined", r"\1 is not defined"),
-    (r"list.* variable '(\w+)' in globals", r"\1 is a list outside the class; make it a tuple"),
-    (r"yield in a closure", "(... for ...) does not compile; write [... for ...] or a loop"),
-    (r"function that may escape", "a lambda that is passed on does not compile; write a loop"),
-    (r"Cannot cast list.* to Row_", "it replaces a list in memory; set its items one by one"),
-    (r"getitem\(Tuple\(", "a tuple that is indexed must hold one type, such as all floats"),
-    (r"read-only|Cannot resolve setattr", r"it assigns to something that is read-only"),
-)
+# By key: whether the bot was rewritten, its obstacles, and the result for each of its decisions.
+_made: dict[str, tuple[tuple[bool, list[Obstacle]], dict[str, Any]]] = {}
 
 
-class Uncompilable(Exception):
-    """Says where, and why."""
+def compile_builtin(bot: type[Bot]) -> list[int]:
+    """The address of each decision's code, for `call_bot`."""
+    return [_ours(bot, name, layout_of(bot)) for name in DECISION_NAMES]
 
 
-def compile_decision(bot: type[Bot], name: str) -> int:
-    """The address of a decision's code, for `call_bot`."""
+def compile_users(
+    bot: type[Bot], layout: Fields, start: Mapping[str, Any]
+) -> tuple[list[int], bool]:
+    """As `compile_builtin`, and whether it was rewritten. `start` is a new bot's attributes."""
+    ours = {name: 0 if name in start else _ours(bot, name, layout) for name in DECISION_NAMES}
+    stored = dict(layout.stored)
+    # The values in memory are data, but an enum among them must not be returned.
+    fixed = {
+        name: [*map(type, value if isinstance(stored[name], Items) else [value])]
+        if name in stored
+        else value
+        for name, value in start.items()
+    }
+    reach = Reach((bot, fixed))
+    codes = [function.__code__ for function in reach.functions]
+    places = [(code.co_filename, code.co_firstlineno, code.co_linetable) for code in codes]
+    parts = reach.digest, places, layout, keeping.processor()
+    key = hashlib.sha256(ascii(parts).encode()).hexdigest()[:32]
+    modules = {getattr(each, "__module__", None) or "" for each in reach.callables}
+    folder = cache_folder(
+        __name__, "strategies.builtin", *sorted(m for m in modules if m.startswith("strategies."))
+    )
+    made = _made.get(key) or (folder and keeping.kept(folder, key))
+    if not made:
+        names = [name for name, address in ours.items() if not address]
+        made = _Job(bot, layout, start, names, key, {code.co_filename for code in codes}).run()
+        _results.append(made)
+        if folder and (reach.is_complete or not made[1]):
+            keeping.keep(folder, key, *made)
+    if reach.is_complete:
+        _made[key] = made
+    (is_rewritten, obstacles), results = made
+    if obstacles:
+        raise Uncompilable(obstacles)
+    return [address or address_in(results[name]) for name, address in ours.items()], is_rewritten
+
+
+def ready_for_plain_python(bot: type[Bot], start: Mapping[str, Any], reach: Reach) -> list[int]:
+    """Compiles the helpers that it uses. Gives the address of each decision left to `Bot`, or 0."""
+    used = [inspect.unwrap(each) for each in reach.callables if isinstance(each, FunctionType)]
+    used += [getattr(Bot, name) for name in reach.names.intersection(DECISION_NAMES)]
+    names = reach.names.union(*((each.__name__, *each.__code__.co_names) for each in used))
+    for helper in [helper for helper in QUICK if helper.__name__ in names]:
+        quicken(helper)
+    is_left = [
+        name not in start and getattr(bot, name) is vars(Bot)[name] for name in DECISION_NAMES
+    ]
+    return [
+        _ours(Bot, name, layout_of(Bot)) if left else 0
+        for name, left in zip(DECISION_NAMES, is_left, strict=True)
+    ]
+
+
+def _ours(bot: type[Bot], name: str, layout: Fields) -> int:
+    """0 for a decision that must be compiled as the user's."""
     owner = next(ancestor for ancestor in bot.__mro__ if name in vars(ancestor))
-    method, layout = vars(owner)[name], layout_of(bot)
-    if owner.__module__.startswith(OUR_PACKAGES):
-        inherited = layout_of(owner)
-        if inherited.stored == layout.stored[: len(inherited.stored)]:
-            return _compile_ours(method, inherited)
-    return _compile_users(method, layout)
+    if package_of(owner) not in OUR_PACKAGES:
+        return 0
+    inherited = layout_of(owner)
+    fits = inherited.stored == layout.stored[: len(inherited.stored)]
+    return _compile_ours(vars(owner)[name], inherited) if fits else 0
 
 
 @cache
@@ -64,41 +120,96 @@ def _compile_ours(method: FunctionType, layout: Fields) -> int:
     return address_in(_results[-1])
 
 
-def _compile_users(method: FunctionType, layout: Fields) -> int:
-    arguments = type_of(layout, Access.MEMORY), type_of(fields_of(View), Access.VIEW)
-    twin = with_helpers_wrapped(method, user_function)
-    result = _try_compiling(twin, arguments)
-    returned = result.signature.return_type
-    if isinstance(getattr(returned, "type", returned), types.Float):
-        code = method.__code__
-        raise InputError(
-            f"{code.co_filename}, line {code.co_firstlineno}: {method.__name__} can return a "
-            "float, and a float is no choice. Return a whole number (divide with //, not /)."
-        )
-    if types.unliteral(returned) != types.int64:
-        result = _try_compiling(twin, types.int64(*arguments))
-    _results.append(result)
-    return address_in(result)
+class _Job:
+    """The compiling of a user's own decisions."""
 
+    def __init__(
+        self,
+        bot: type[Bot],
+        layout: Fields,
+        start: Mapping[str, Any],
+        names: list[str],
+        key: str,
+        files: set[str],
+    ) -> None:
+        self._bot, self._layout, self._start = bot, layout, start
+        self._names, self._key, self._files = names, key, files
+        self._dispatchers: dict[str, Any] = {}
 
-def _try_compiling(function: FunctionType, signature: Any) -> Any:
-    try:
-        dispatcher = user_function(function)
+    def run(self) -> tuple[tuple[bool, list[Obstacle]], dict[str, Any]]:
+        is_rewritten, obstacles = True, []
         with warnings.catch_warnings(action="ignore"):
+            with suppress(Uncompilable):
+                if not has_own_init(self._bot):
+                    self._dispatchers = {name: self._as_written(name) for name in self._names}
+                    is_rewritten = False
+            for name in self._names if is_rewritten else ():
+                try:
+                    self._dispatchers[name] = self._rewritten(name)
+                except Uncompilable as refusal:
+                    obstacles += refusal.obstacles
+            obstacles += self._wrong_enums()
+        results = {n: next(iter(each.overloads.values())) for n, each in self._dispatchers.items()}
+        return (is_rewritten, obstacles), {} if obstacles else results
+
+    def _as_written(self, name: str) -> Any:
+        method, arguments = getattr(self._bot, name), _arguments(layout_of(self._bot))
+        wrap = partial(self._wrap, pipeline_class=FaithfulCompiler)
+        twin = with_helpers_wrapped(method, wrap)
+        dispatcher = self._compiled(wrap(twin), arguments)
+        returned = dispatcher.nopython_signatures[0].return_type
+        if isinstance(getattr(returned, "type", returned), types.Float):
+            code = method.__code__
+            raise InputError(
+                f"{code.co_filename}, line {code.co_firstlineno}: {name} can return a "
+                "float, and a float is no choice. Return a whole number (divide with //, not /)."
+            )
+        if types.unliteral(returned) != types.int64:
+            return self._compiled(wrap(twin), types.int64(*arguments))
+        return dispatcher
+
+    def _rewritten(self, name: str) -> Any:
+        """Lists on the stack are fast, and Numba's own can do more."""
+
+        def wrap(function: FunctionType, is_users: bool) -> Any:
+            compiler = ExactCompiler if is_users else FaithfulCompiler
+            return self._wrap(function, pipeline_class=compiler, forceinline=True)
+
+        rewriter = Rewriter(self._bot, self._layout, self._start, wrap, short_lists=True)
+        dispatcher = rewriter.decision(name)
+        try:
+            return self._compiled(dispatcher, _arguments(self._layout))
+        except Uncompilable:
+            if not rewriter.has_made_lists:
+                raise
+        rewriter = Rewriter(self._bot, self._layout, self._start, wrap, short_lists=False)
+        return self._compiled(rewriter.decision(name), _arguments(self._layout))
+
+    def _wrap(self, function: FunctionType, **flags: Any) -> Any:
+        # Kept code is found by its name, which no other bot's may have.
+        function.__module__, function.__qualname__ = __name__, f"{function.__name__}_{self._key}"
+        return user_function(function, **flags)
+
+    def _compiled(self, dispatcher: Any, signature: Any) -> Any:
+        try:
             dispatcher.compile(signature)
-    except Exception as error:  # Numba raises errors of every kind for code that it cannot take.
-        raise Uncompilable(_reason(function, str(error))) from None
-    return next(iter(dispatcher.overloads.values()))
+        except Exception as error:  # Numba raises errors of every kind for what it cannot take.
+            code = dispatcher.py_func.__code__
+            place = code.co_filename, code.co_firstlineno
+            raise Uncompilable(obstacles_in(str(error), self._files, place)) from None
+        return dispatcher
+
+    def _wrong_enums(self) -> list[Obstacle]:
+        """Compiled code sees only numbers, so plain Python must catch these as they come."""
+        functions = [dispatcher.py_func for dispatcher in self._dispatchers.values()]
+        returned = enums_returned(functions, self._start)
+        return [
+            Obstacle(file, line, f"{name} may return a {kind.__name__}, which is no choice there")
+            for name, kinds in zip(self._dispatchers, returned, strict=True)
+            for kind, (file, line) in kinds.items()
+            if not answers(kind, DECISION_NAMES.index(name))
+        ]
 
 
-def _reason(function: FunctionType, message: str) -> str:
-    if ours := re.search(REASON_PATTERN, message):
-        return ours[1]
-    file = function.__code__.co_filename
-    name = re.escape(re.split(r"[/\\]", file)[-1])
-    found = re.search(rf'{name}(?:", line | \()(\d+)', message)
-    line = found[1] if found else function.__code__.co_firstlineno
-    for pattern, meaning in _CAUSES:
-        if match := re.search(pattern, message):
-            return f"{file}, line {line}: {match.expand(meaning)}"
-    return f"{file}, line {line}: Numba does not support this"
+def _arguments(layout: Fields) -> tuple[Any, Any]:
+    return type_of(layout, Access.MEMORY), type_of(fields_of(View), Access.VIEW)

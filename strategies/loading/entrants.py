@@ -3,36 +3,42 @@
 import hashlib
 import inspect
 import re
-import sys
-import threading
-import traceback
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
-from types import ModuleType
 from typing import TypeGuard
 
 from simulator.basics.errors import InputError, did_you_mean
+from simulator.basics.structs import allocate
 from simulator.basics.user_files import read_text, shown_path
 from simulator.basics.values import normal_key, printable
 from simulator.game.choices import Decision
 from simulator.records.arms import Entrant
+from simulator.rules.luck import Stream
 from strategies.bot import Bot
 from strategies.builtin import BUILTINS, EXPERT
 from strategies.builtin.versions import hash_of_builtin
+from strategies.loading.chance import put_stand_ins_in
 from strategies.loading.code_used import (
     hash_of_class,
     names_used_by,
     refuse_is_on_names,
     refuse_outside_chance,
 )
-from strategies.loading.fields import default_parameters, layout_of, read_parameters
+from strategies.loading.fields import (
+    default_parameters,
+    has_own_init,
+    init_arguments,
+    layout_of,
+    read_parameters,
+)
+from strategies.loading.making import Maker, attributes_of
+from strategies.loading.modules import helpers_of, run_as_before, run_as_it_stands
+from strategies.loading.reach import Reach
 
 LONGEST_NAME = 100
 # Controls, line breaks, changes of writing direction and lone surrogates would garble a table.
 UNFIT_FOR_A_NAME = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
-
-_importing = threading.RLock()
 
 
 def builtin(name: str) -> Entrant:
@@ -59,7 +65,8 @@ def has_changed(entrant: Entrant) -> bool:
 def from_python_file(path: Path, class_name: str | None) -> Entrant:
     source = read_text(path, "bot file")
     source_hash = hashlib.sha256(source.encode()).hexdigest()
-    module = _run_file(source, str(path), source_hash)
+    helpers = helpers_of(source, path)
+    module, files_read = run_as_it_stands(source, str(path), helpers)
     bots = {
         name: value
         for name, value in vars(module).items()
@@ -68,7 +75,8 @@ def from_python_file(path: Path, class_name: str | None) -> Entrant:
     kind = _pick(bots, class_name, path)
     bot = _checked(bots[kind])
     parameters = default_parameters(bot)
-    return Entrant(_name_of(bot), "file", kind, parameters, source_hash, str(path), source)
+    entrant = Entrant(_name_of(bot), "file", kind, parameters, source_hash, str(path), source)
+    return replace(entrant, helpers=helpers, files_read=files_read)
 
 
 def from_class(bot: type[Bot]) -> Entrant:
@@ -77,7 +85,35 @@ def from_class(bot: type[Bot]) -> Entrant:
             return builtin(name)
     parameters = default_parameters(_checked(bot))
     kind, source_hash = bot.__name__, hash_of_class(bot)
-    return Entrant(_name_of(bot), "live", kind, parameters, source_hash, live_class=bot)
+    entrant = Entrant(_name_of(bot), "live", kind, parameters, source_hash)
+    return replace(entrant, live_class=bot, live_digest=Reach(bot).digest)
+
+
+def from_instance(bot: Bot) -> Entrant:
+    """Each game makes its own bot, so only this one's parameters can count."""
+    kind, entrant = type(bot), from_class(type(bot))
+    if not has_own_init(kind):
+        return with_parameters(entrant, vars(bot))
+    given, named = vars(bot).get("__made_with__", ((), {}))
+    values = dict(zip(list(inspect.signature(kind.__init__).parameters)[1:], given, strict=False))
+    values |= named
+    defaults = {name: argument.default for name, argument in init_arguments(kind).items()}
+    values = {n: v for n, v in values.items() if n in entrant.parameters or v != defaults.get(n)}
+    luck, maker = allocate(Stream), Maker(kind)
+    new = attributes_of(maker.first(with_parameters(entrant, values).parameters, luck))
+    changed = {
+        name: value
+        for name, value in attributes_of(bot).items()
+        if name in entrant.parameters or not luck.state  # Or chance may have made the difference.
+        if _state_of(value) != _state_of(new.get(name))
+    }
+    return with_parameters(entrant, values | changed)
+
+
+def _state_of(value: object) -> object:
+    if isinstance(value, int | float):
+        return value
+    return None if inspect.ismethod(value) else Reach(value).digest
 
 
 def with_parameters(entrant: Entrant, given: Mapping[str, object], typed: bool = False) -> Entrant:
@@ -91,7 +127,7 @@ def class_of(entrant: Entrant) -> type[Bot]:
     if entrant.origin == "builtin":
         return BUILTINS[builtin(entrant.kind).kind]
     if entrant.origin == "file":
-        module = _run_file(entrant.source, entrant.path, entrant.source_hash)
+        module = run_as_before(entrant.source, entrant.path, entrant.helpers, entrant.files_read)
         bot = getattr(module, entrant.kind, None)
     else:
         bot = entrant.live_class
@@ -121,35 +157,6 @@ def _is_bot(value: object) -> TypeGuard[type[Bot]]:
     return isinstance(value, type) and issubclass(value, Bot)
 
 
-def _run_file(source: str, path: str, source_hash: str) -> ModuleType:
-    """The module is named after its text, so an edit always counts, and no two files clash."""
-    name = "vm_sim_bot_" + hashlib.sha256(ascii((source_hash, path)).encode()).hexdigest()[:20]
-    with _importing:
-        if name not in sys.modules:
-            module = sys.modules[name] = ModuleType(name)
-            module.__file__ = path
-            try:
-                exec(compile(source, path, "exec", dont_inherit=True), vars(module))
-            except BaseException as error:
-                del sys.modules[name]
-                if isinstance(error, KeyboardInterrupt):
-                    raise
-                raise InputError(_load_fault(error, path)) from error
-        return sys.modules[name]
-
-
-def _load_fault(error: BaseException, path: str) -> str:
-    frames = traceback.extract_tb(error.__traceback__)
-    line = next((frame.lineno for frame in reversed(frames) if frame.filename == path), 1)
-    cause = f"{type(error).__name__}: {error}"
-    if isinstance(error, SyntaxError) and error.filename == path:
-        line, cause = error.lineno, f"{type(error).__name__}: {error.msg}"
-    return (
-        f"{shown_path(Path(path))}, line {line}: {printable(cause, 300).rstrip('.')}. "
-        "Mend that line; `vm-sim bots new FILE.py` writes a working example."
-    )
-
-
 def _pick(bots: Mapping[str, object], class_name: str | None, path: Path) -> str:
     file = shown_path(path)
     if not bots:
@@ -168,12 +175,7 @@ def _pick(bots: Mapping[str, object], class_name: str | None, path: Path) -> str
 
 
 def _checked(bot: type[Bot]) -> type[Bot]:
-    if bot.__init__ is not Bot.__init__:
-        raise InputError(
-            f"{bot.__name__} has an __init__, which would never run. Declare parameters and "
-            "memory as annotated fields instead, such as `pull: float = 0.5` and `_seen: int = 0`."
-        )
-    if hasattr(bot, "luck"):
+    if hasattr(bot, "luck") or "luck" in init_arguments(bot):
         raise InputError(f"luck of {bot.__name__} is the bot's random stream. Use another name.")
     decisions = [decision.key for decision in Decision]
     for name in decisions:
@@ -181,6 +183,7 @@ def _checked(bot: type[Bot]) -> type[Bot]:
         if not (inspect.isfunction(method) and _takes_self_and_view(method)):
             raise InputError(f"{name} of {bot.__name__} must be `def {name}(self, view):`.")
     _refuse_misspelt_decisions(bot, decisions)
+    put_stand_ins_in(Reach(bot).functions)
     refuse_outside_chance(bot)
     refuse_is_on_names(bot)
     layout_of(bot)
@@ -198,7 +201,7 @@ def _takes_self_and_view(method: object) -> bool:
 def _refuse_misspelt_decisions(bot: type[Bot], decisions: list[str]) -> None:
     """A method that nothing calls would leave the bot playing as `baseline`, in silence."""
     methods = dict(inspect.getmembers(bot, inspect.isfunction))
-    called = names_used_by(methods.values())
+    called = names_used_by(bot)
     for name in methods.keys() - called - set(decisions):
         if not name.startswith("_"):
             fix = did_you_mean(name, decisions) or f" The decisions are: {', '.join(decisions)}."

@@ -28,6 +28,8 @@ from strategies.builtin.expert.weights import placed, weights_of
 class BoundExpert:
     """Its memory points at its weights, so it must be kept for as long as that memory is used."""
 
+    inherited: Sequence[int] = ()
+
     def __init__(self, net: Net) -> None:
         self.weights = placed(weights_of(net))
 
@@ -43,6 +45,9 @@ class BoundExpert:
         mind = allocate(Mind)
         mind.net = self.weights.ctypes.data
         return mind
+
+    def as_plain_python(self) -> None:
+        return None
 
     def deciders(self, memory: bytes) -> Sequence[Decider]:
         return [partial(choose, ctype_of(fields_of(Mind)).from_buffer_copy(memory))] * DECISIONS

@@ -17,7 +17,7 @@ from vm_sim.cli.shared import NO_EXPERT, Explaining, shared_in, single, with_opt
 @NO_EXPERT
 @single("--seed", "N", "The run's seed.")
 @single("--bots", "A,B,...", "The run's bots.")
-@with_options("players", "fixed_seats", "ages", "dexterity", "rules", "set")
+@with_options("players", "fixed_seats", "ages", "dexterity", "rules", "set", "decision_limit")
 @single("--games", "N", "The run's size. It changes no game.")
 @click.option("--workers", hidden=True)  # These too, so that a run's options can be pasted.
 @click.option("--cluster", hidden=True)
@@ -52,7 +52,7 @@ def command(
 
     path = None if html is None else check_page_path(html)
     played = find_game(folder, game, arm, shared_in(options))
-    for line in transcript(played):
+    for line in transcript(played, shared_in(options)):
         if path is None:
             emit(line)
     if path:

@@ -65,6 +65,9 @@ OPTIONS: dict[str, Callable[[Any], Any]] = {
     "seed": single("--seed", "N", "The same seed gives the same games. Default: drawn by lot."),
     "workers": single("--workers", "N", "Threads to play on. Default: all usable cores."),
     "cluster": single("--cluster", "ADDRESS", "Play on a Dask scheduler, or on `local` processes."),
+    "decision_limit": single(
+        "--decision-limit", "SECONDS", "Stop a bot stuck for so long. Default: 60; 0 is never."
+    ),
     "out": single("--out", "DIR", "Where results go. Default: a new folder in vm-sim-out/."),
     "resume": _switch("--resume", "Finish the run in --out, or extend it to more --games."),
     "force": _switch("--force", "Replace vm-sim's own files in --out."),

@@ -15,11 +15,13 @@ from simulator.records.commands.check import (
     CheckSettings,
 )
 from simulator.records.record import Record
+from simulator.records.tallies import Played, Tallies
 from simulator.rules.building import change_rules
 from simulator.rules.keys import KEYS, Value, value_of
 from simulator.rules.limits import MAX_PLAYERS
 from simulator.rules.model import Rules
-from strategies.loading.entrants import builtin, is_expert
+from strategies.loading.code_used import may_follow_hashes
+from strategies.loading.entrants import builtin, class_of, is_expert
 from vm_sim.options.experiment import Experiment, Lineup, Plan
 from vm_sim.options.lineup import GivenBot, named_apart
 from vm_sim.options.shared import Shared, refuse_options
@@ -33,6 +35,8 @@ if TYPE_CHECKING:
 DEFAULT_GAMES = {True: 2_000, False: 120}
 # Strength is measured on this many times as many.
 STRENGTH_TIMES = 20
+# For a bot with sets. Two texts come in the same order in all of them one time in 64.
+PROCESSES = 6
 KEPT = frozenset({"games", "unfinished", "turns", "bot_wins", "bot_seats", "bot_games"})
 NO_BOT = "Name the bot to check, as in `vm-sim bots check mine.py`."
 
@@ -41,7 +45,7 @@ def check_bot(bot: GivenBot | None = None, **shared: Unpack[Shared]) -> Result:
     """Play a bot under each ending, reading and player count, and report how it does.
 
     A bot that raises, or chooses illegally, raises `RunError`. `failed` is true if it plays the
-    same deals differently a second time. `games` is for each trial.
+    same deals differently a second time, here or in a new process. `games` is for each trial.
     """
     return run_experiment(CHECK, with_bot(bot, shared))
 
@@ -109,16 +113,40 @@ def _play(
     first, *others = runner.play(arms, [_deals(arm, games) for arm in arms])
     # With one more tally it is a new request, which the runner plays rather than looks up.
     (again,) = runner.play([replace(first.arm, name=AGAIN, keep=KEPT | {"seat_wins"})], first.deals)
+    repeatable = _same(first, again.tallies)
+    elsewhere = _same_elsewhere(first) if repeatable else []
     seconds, played = runner.seconds, runner.games_played
     (strength,) = runner.play([first.arm], _deals(first.arm, games * STRENGTH_TIMES))
     seconds, played = runner.seconds - seconds, runner.games_played - played
     outcome = CheckOutcome(
         compiled=compiled,
-        repeatable=all((first.tallies[name] == again.tallies[name]).all() for name in KEPT),
+        repeatable=repeatable and False not in elsewhere,
+        tried_elsewhere=None not in elsewhere,
         games_per_second=played / seconds if played else None,
         skipped=skipped,
     )
     return Record(settings, {each.arm.name: each for each in (strength, *others, again)}, outcome)
+
+
+def _same(played: Played, tallies: Tallies) -> bool:
+    return all((played.tallies[name] == tallies[name]).all() for name in KEPT)
+
+
+def _same_elsewhere(played: Played) -> list[bool | None]:
+    """Whether new processes give these tallies too. None if the bot cannot be taken to one."""
+    from simulator.running.elsewhere import played_elsewhere
+    from strategies.loading.binding import bind
+
+    bot = played.arm.entrants[0]
+    if bot.origin == "builtin":
+        return []
+    answers: list[bool | None] = []
+    for hash_seed in range(1, 1 + (PROCESSES if may_follow_hashes(class_of(bot)) else 1)):
+        tallies = played_elsewhere(played, bind, hash_seed)
+        answers.append(None if tallies is None else _same(played, tallies))
+        if not answers[-1]:
+            break
+    return answers
 
 
 CHECK = Experiment("check", _plan, default_bots=_no_default, lineup=Lineup.ONE)

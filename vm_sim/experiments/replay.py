@@ -3,7 +3,7 @@
 import warnings
 from collections import deque
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import replace
 from os import PathLike
 from typing import TYPE_CHECKING, Unpack
@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Unpack
 from simulator.basics.errors import InputError, VmSimWarning, did_you_mean
 from simulator.basics.values import as_bool, as_int, printable, ungrouped
 from simulator.engine.bot_interface import BotError
+from simulator.engine.watch import watching
 from simulator.records.arms import Arm
 from simulator.records.commands.run import ARM
 from simulator.storage.folder import Folder
@@ -22,7 +23,13 @@ from vm_sim.options.lineup import load_bots
 from vm_sim.options.parsing import MAX_GAMES
 from vm_sim.options.request import new_settings
 from vm_sim.options.resuming import with_live_code
-from vm_sim.options.shared import Shared, dashed, refuse_options, refuse_unknown
+from vm_sim.options.shared import (
+    Shared,
+    dashed,
+    read_decision_limit,
+    refuse_options,
+    refuse_unknown,
+)
 from vm_sim.pipeline.coaching import ready_to_play
 from vm_sim.pipeline.result import Text
 
@@ -52,7 +59,7 @@ def replay(
     path, expert = None if html is None else check_page_path(html), as_bool(expert, "expert")
     played, lines = find_game(folder, game, arm, shared), list[str]()
     try:
-        lines.extend(transcript(played))
+        lines.extend(transcript(played, shared))
     except BotError as error:
         error.add_note("\n".join(["The game until then:", *deque(lines, LINES_BEFORE_FAULT)]))
         raise
@@ -61,14 +68,18 @@ def replay(
     return Text("\n".join(lines) + "\n")
 
 
-def transcript(game: "OneGame") -> Iterator[str]:
+def transcript(game: "OneGame", shared: Shared) -> Iterator[str]:
     """Plays a game that is set up, and tells it."""
     from simulator.engine.telling import transcript_of
     from simulator.running.threads import interruptibly
 
-    lines = transcript_of(game)
-    # A compiled bot that never returns would leave this thread deaf to Ctrl-C.
-    return iter(lambda: interruptibly(lambda: next(lines, None)), None)
+    lines, limit = transcript_of(game), read_decision_limit(shared)
+
+    def next_line() -> str | None:
+        with watching(limit=limit):  # A stuck compiled bot would leave this thread deaf to Ctrl-C.
+            return interruptibly(lambda: next(lines, None))
+
+    return iter(next_line, None)
 
 
 def find_game(
@@ -134,7 +145,29 @@ def stored_arm(folder: Folder, name: str | None, shared: Shared) -> tuple[Arm, i
             "This may not be the game that was played then."
         )
         warnings.warn(message, VmSimWarning, stacklevel=4)
-    return replace(arm, entrants=entrants), seed, games
+    arm = replace(arm, entrants=entrants)
+    if not changed and any(bot.origin != "builtin" for bot in entrants):
+        _refuse_changed_bots(folder, arm)
+    return arm, seed, games
+
+
+def _refuse_changed_bots(folder: Folder, wanted: Arm) -> None:
+    """A run notes the first deals of the first arm that seats each of the user's bots."""
+    from simulator.running.first_deals import complaint, users_bots
+    from strategies.loading.binding import bind
+
+    unseen = set(users_bots(wanted))
+    with closing(folder.store()) as store:
+        for name in store.arm_names():
+            arm, seed, _ = store.arm(name)
+            if seated := unseen & users_bots(arm).keys():
+                with suppress(InputError):  # Another bot of that arm may not be at hand.
+                    arm = replace(arm, entrants=with_live_code(arm.entrants, wanted.entrants))
+                is_at_hand = all(bot.origin != "live" or bot.live_class for bot in arm.entrants)
+                if is_at_hand and (why := complaint(store, arm, seed, bind)):
+                    raise InputError(f"Cannot replay {folder.shown}. {why}")
+                if not (unseen := unseen - seated):
+                    break
 
 
 def _pick(name: str | None, names: list[str], folder: Folder) -> str:

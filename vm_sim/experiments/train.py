@@ -247,7 +247,9 @@ def _files(winner: Entrant, settings: TrainSettings) -> dict[str, str]:
     if winner.origin == "live":
         return {}
     files = {TRAINED_FILE: _toml(replace(winner, path=SOURCE_FILE), settings, Path())}
-    return files | ({SOURCE_FILE: winner.source} if winner.origin == "file" else {})
+    return files | (
+        winner.helpers | {SOURCE_FILE: winner.source} if winner.origin == "file" else {}
+    )
 
 
 def _toml(winner: Entrant, settings: TrainSettings, folder: Path) -> str:

@@ -11,7 +11,13 @@ from simulator.basics.values import shown
 from simulator.records.arms import MAX_ENTRANTS, Entrant
 from strategies.bot import Bot
 from strategies.loading.bot_files import from_toml_file
-from strategies.loading.entrants import builtin, from_class, from_python_file, with_parameters
+from strategies.loading.entrants import (
+    builtin,
+    from_class,
+    from_instance,
+    from_python_file,
+    with_parameters,
+)
 from vm_sim.options.parsing import parse_bot, split_bots
 
 GivenBot = str | os.PathLike[str] | Bot | type[Bot]
@@ -57,7 +63,7 @@ def load_bot(bot: object) -> Entrant:
     if isinstance(bot, type) and issubclass(bot, Bot):
         return from_class(bot)
     if isinstance(bot, Bot):
-        return with_parameters(from_class(type(bot)), vars(bot))
+        return from_instance(bot)
     if isinstance(bot, os.PathLike):
         return _from_file(Path(bot), None)
     if not isinstance(bot, str):

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from simulator.basics.errors import InputError
@@ -15,6 +16,7 @@ from simulator.records.record import Settings
 from simulator.rules.files import rules_to_json
 from simulator.storage.folder import RUN, Folder
 from strategies.loading.entrants import has_changed
+from strategies.loading.modules import changed_file
 from vm_sim.options.experiment import Experiment, Request
 from vm_sim.options.parsing import MAX_GAMES
 from vm_sim.options.request import as_stored, given_options, read_request
@@ -44,6 +46,12 @@ def resumed_settings(
             raise InputError(f"{'; '.join(differences)}. {FIX}")
         if not bots:
             _refuse_edited_files(stored.bots)
+        for bot in stored.bots:
+            if changed := changed_file(bot.files_read):
+                raise InputError(
+                    f"the bot {bot.name} reads {shown_path(Path(changed))}, which is missing or "
+                    "has changed since the run began. Put it back as it was, or start a new run."
+                )
         for bot in filter(has_changed, stored.bots):
             raise InputError(
                 f"the built-in bot {bot.kind} has changed since the run began. "
@@ -57,11 +65,12 @@ def resumed_settings(
 
 def with_live_code(stored: Iterable[Entrant], given: Iterable[Entrant]) -> tuple[Entrant, ...]:
     """The stored bots. A class from a script or notebook is not stored, and must be given."""
-    classes = {(bot.kind, bot.source_hash): bot.live_class for bot in given}
+    known = {(bot.kind, bot.source_hash): bot for bot in given}
     bots = []
     for bot in stored:
         if bot.origin == "live":
-            bot = replace(bot, live_class=classes.get((bot.kind, bot.source_hash)))
+            same = known.get((bot.kind, bot.source_hash), bot)
+            bot = replace(bot, live_class=same.live_class, live_digest=same.live_digest)
             if bot.live_class is None:
                 raise InputError(
                     f"the bot {bot.name} was defined in a script or notebook, so its code is not "
@@ -95,7 +104,8 @@ def _bot_differences(stored: tuple[Entrant, ...], given: tuple[Entrant, ...]) ->
         yield f"--bots was {','.join(before)}, and is now {','.join(now)}"
         return
     for old, new in {old.name: (old, new) for old, new in zip(stored, given, strict=True)}.values():
-        if (old.kind, old.source_hash) != (new.kind, new.source_hash):
+        helpers = old.helpers or new.helpers  # Format 1 stored none.
+        if (old.kind, old.source_hash, helpers) != (new.kind, new.source_hash, new.helpers):
             yield f"the code of the bot {old.name} has changed since the run began"
             continue
         for name, value in new.parameters.items():
@@ -113,12 +123,15 @@ def _compared(name: str, before: object, now: object) -> Iterator[str]:
 def _refuse_edited_files(bots: Iterable[Entrant]) -> None:
     """The stored text is what plays, so a file that is gone is no loss, but an edit would be."""
     for bot in bots:
-        path = expanded(bot.path)
-        if bot.origin == "file" and path.is_file() and read_text(path, "bot file") != bot.source:
-            raise InputError(
-                f"{shown_path(path)} has been edited since the run began. Start a new run with "
-                f"it, or undo the edit or move the file, to go on with the text stored in {RUN}."
-            )
+        main = expanded(bot.path)
+        texts = {main.parent / name: text for name, text in bot.helpers.items()}
+        for path, text in ({main: bot.source} | texts).items():
+            if bot.origin == "file" and path.is_file() and read_text(path, "bot file") != text:
+                raise InputError(
+                    f"{shown_path(path)} has been edited since the run began. Start a new run with "
+                    "it, or undo the edit or move the file, to go on with the text stored in "
+                    f"{RUN}."
+                )
 
 
 def _games(

@@ -1,11 +1,13 @@
 """The options that all commands share, as they are given."""
 
+import math
 from collections.abc import Iterable, Mapping
 from os import PathLike
 from typing import TypedDict
 
 from simulator.basics.errors import InputError, did_you_mean
-from simulator.basics.values import as_bool, as_int, shown
+from simulator.basics.values import as_bool, as_float, as_int, shown
+from simulator.engine.bot_interface import DECISION_SECONDS
 from simulator.rules.changes import RuleChanges, read_rule_changes
 from simulator.rules.files import RulesSource
 from vm_sim.options.lineup import GivenBot
@@ -30,6 +32,7 @@ class Shared(TypedDict, total=False):
     seed: int | str | None
     workers: int | str | None
     cluster: str | None
+    decision_limit: float | str | None
     out: str | PathLike[str] | None
     resume: bool
     force: bool
@@ -69,6 +72,18 @@ def read_workers(shared: Shared) -> int | None:
     if not 1 <= workers <= MAX_WORKERS:
         raise InputError(f"--workers must be from 1 to {MAX_WORKERS:,}, not {workers}.")
     return workers
+
+
+def read_decision_limit(shared: Shared) -> float:
+    """Seconds, which may be infinite."""
+    if shared.get("decision_limit") is None:
+        return DECISION_SECONDS
+    seconds = as_float(shared["decision_limit"], "--decision-limit", typed=True)
+    if seconds and seconds < 1:
+        raise InputError(
+            f"--decision-limit must be 1 second or more, or 0 for none, not {seconds:g}."
+        )
+    return seconds or math.inf
 
 
 def read_changes(given: Changes | None, option: str = "--set") -> dict[str, object]:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from reports.measures.units import counted
 from simulator.basics.errors import InputError, RunError
 from simulator.engine.bot_interface import BotError
+from simulator.engine.watch import watching
 from simulator.records.record import Record, Settings
 from simulator.storage.folder import Folder
 from simulator.storage.games import GameRows
@@ -16,7 +17,7 @@ from simulator.storage.store import Store
 from vm_sim.options.experiment import Experiment, Plan
 from vm_sim.options.request import new_settings
 from vm_sim.options.resuming import resumed_settings
-from vm_sim.options.shared import Shared, flag, read_workers, refuse_unknown
+from vm_sim.options.shared import Shared, flag, read_decision_limit, read_workers, refuse_unknown
 from vm_sim.pipeline.advice import replay_advice, resume_command
 from vm_sim.pipeline.progress import is_watched, progress_bar
 from vm_sim.pipeline.result import Result, first_answer, reported
@@ -53,6 +54,7 @@ def run_experiment(
     if resume and folder is None:
         raise InputError("--resume needs --out, to name the folder of the run.")
     with ExitStack() as stack:
+        stack.enter_context(watching(limit=read_decision_limit(shared)))
         if folder and resume:
             folder.settings()  # A mistyped name must not become a folder.
             stack.enter_context(folder.locked())

@@ -14,6 +14,7 @@ class CheckOutcome:
     repeatable: bool
     games_per_second: float | None  # None if every game was found stored
     skipped: list[str]  # the trials that make no game with these rules
+    tried_elsewhere: bool = False  # whether `repeatable` covers other processes
 
 
 CheckSettings = Settings[NoOptions]

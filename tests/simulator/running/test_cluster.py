@@ -83,6 +83,27 @@ def test_local_workers_give_the_same_tables_and_rows(tmp_path):
     pd.testing.assert_frame_equal(*rows)
 
 
+@pytest.mark.filterwarnings("ignore::vm_sim.VmSimWarning")
+def test_a_worker_gets_a_bot_s_helper_and_tells_of_its_endless_loop(dask, tmp_path, caplog):
+    (tmp_path / "spin.py").write_text("def spin(turn):\n    while turn:\n        turn |= 1\n")
+    (tmp_path / "meek.py").write_text(
+        "from spin import spin\n" + BOT_FILE.replace("False", "spin(view.turn) or False")
+    )
+    sooner = "import simulator.engine.watch as watch; watch.SLOW_SECONDS = 0.5\n"
+    dask.workers(1, env=os.environ | {"DASK_DISTRIBUTED__WORKER__PRELOAD": repr([sooner])})
+    with pytest.raises(vm_sim.RunError, match="Meek was stuck in one decision for 2 seconds"):
+        vm_sim.simulate(
+            bots=tmp_path / "meek.py",
+            games=1,
+            seed=1,
+            cluster=dask.address,
+            decision_limit=2,
+            set={"deck.mirror": 20},
+        )
+    assert "Meek has been in one decision" in caplog.text
+    assert vm_sim.simulate(games=10, cluster=dask.address, charts=False).games == 10
+
+
 def test_no_scheduler(monkeypatch, tmp_path):
     monkeypatch.setattr("simulator.running.cluster.CONNECT_SECONDS", 1)
     with socket.socket() as deaf, pytest.raises(vm_sim.RunError, match="No Dask scheduler answers"):

@@ -7,7 +7,7 @@ import warnings
 import pytest
 
 from simulator.basics.errors import InputError, VmSimWarning
-from simulator.engine.chunks import replay_game
+from simulator.engine.chunks import play_chunk, replay_game
 from simulator.records.arms import lineup_arm
 from simulator.rules.files import load_rules
 from strategies.loading.binding import bind
@@ -54,6 +54,18 @@ def guesses(bot):
         "return len([1 for player in view.players if player is not view.me]) - 1",
         "scores = [0.0] * 3\nscores[1], scores[2] = 0, 0.5\nreturn scores.index(max(scores))",
         "return int(2.0 ** -len(view.players) * 2**5)",
+        # Ties keep their order, and the first of the best wins.
+        "return sorted([2, 1], key=lambda n: 0, reverse=True)[0] * max((1, 0), key=lambda n: 7)",
+        "worth = {0: 1, 1: 0.5}\nreturn int(worth[1] * 4) * worth.get(view.turn + 5, 1) > 1 and 2",
+        "n = 5\nsome = [n for n in range(n) if n % 2 for m in WEIGHTS]\nreturn sum(some) - n - 1",
+        "def gap(n):\n    return abs(n - goal)\ngoal = 2\nreturn min(Crew, key=gap)",
+        "none = [n for n in WEIGHTS if n > 2]\n"
+        "return max(none, default=2) * all(n < 0 for n in none)",
+        "old = new = [n for n in WEIGHTS]\nfor _ in range(2):\n"
+        "    old, new = new, [n + 1 for n in new]\nreturn old[0]",
+        # The second item would divide by zero, but is never reached.
+        "return next(2 // n for n in (1, 0)) * any(1 // n for n in (1, 0))",
+        "return [n for n in reversed(sorted(WEIGHTS))][1:][0] + 1",
     ],
 )
 def test_these_compile_and_guess_nami(guesser, body):
@@ -69,20 +81,16 @@ def test_these_compile_and_guess_nami(guesser, body):
         ("self._row[0] = 0.5\nreturn int(self._row[0] * 4)", "_row[0] =", "cut a number"),
         ("row = [0] * 3\nrow[2] += 0.5\nreturn row.index(max(row))", "+=", "cut a number"),
         ("n = len(view.players)\nreturn int(2 ** -n * 32)", "**", "2.0"),
-        ("worth = {0: 1, 1: 0.5}\nreturn int(worth[1] * 4)", "worth =", "dicts or sets"),
-        ("return sorted([2, 1], key=lambda n: 0, reverse=True)[0]", "sorted", "key="),
+        ("worth = {0: 1}\nworth[0] = 2\nreturn worth[0]", "worth[0] =", "changes worth"),
         ("if view.turn > 0:\n    best = 2\nreturn best", "return best", "best may have no value"),
         ("return 2 + countdown(3)", "def countdown", "from itself"),
         ("print(view.me)\nreturn 2", "print", "only numbers and text"),
         ("return -2 * ~view.me.storm", "~", "write not"),
         ("self._row = [2, 2, 2]\nreturn self._row[0]", "_row = [2", "one by one"),
-        ("return min((2, 1), key=lambda n: view.turn - n)", "min(", "lambda"),
         ("return int((2, 0.5)[view.seat // 9])", "0.5", "one type"),
-        ("if (n := len(view.bag)) > 2 and n < 4:\n    return 2\nreturn 0", ":=", ":="),
+        ("n = 0\nany((n := m) > 1 for m in WEIGHTS)\nreturn n", ":=", ":="),
         ("return 2 + parsed()", "in a helper", "loads"),
-        ("return WEIGHTS[1]", "WEIGHTS[1]", "tuple"),
-        ("return 2 * any(n > 0 for n in view.bag)", "any(", r"\[.*\]"),
-        ("return 2 + 0 * super().guess(view)", "super()", "super"),
+        ("n = 1\nlate = (n for _ in WEIGHTS)\nn = 2\nreturn next(late)", "late =", r"\[.*\]"),
         ("return sum([p != view.me for p in view.players]) - 1", "!=", ""),
     ],
 )
@@ -91,9 +99,34 @@ def test_these_fall_back_with_their_line_and_guess_nami(guesser, body, line, cau
     with pytest.warns(VmSimWarning) as caught:
         assert guesses(bot) == {2}
     (warning,) = [each for each in caught if each.category is VmSimWarning]
-    number, reason = re.search(r"line (\d+): (.*)\. It plays", str(warning.message)).groups()
+    number, reason = re.search(r"line (\d+): (.*)", str(warning.message)).groups()
     assert line in bot.source.split("\n")[int(number) - 1]
     assert re.search(cause, reason)
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "big = WEIGHTS[0] << 62\nreturn big * 8 // big // 4",
+        "return len([n for n in range(1000 * WEIGHTS[0])]) // 500",
+    ],
+)
+@pytest.mark.parametrize("one_game", [True, False])
+def test_what_outgrows_compiled_code_goes_on_as_plain_python(guesser, body, one_game):
+    bot = guesser(body)
+    with pytest.warns(VmSimWarning, match="goes on as plain Python"):
+        if one_game:
+            assert guesses(bot) == {2}
+        else:
+            arm = lineup_arm("test", load_rules({}), [bot])
+            mixed, plain = (play_chunk(arm, 1, range(9), b).tallies for b in (bind, uncompiled))
+            assert all((mixed[name] == plain[name]).all() for name in plain)
+
+
+def test_whole_numbers_still_wrap_round_in_a_bot_that_needs_no_rewriting(guesser):
+    bot = guesser("big = len(view.bag) // 3 << 62\nreturn 2 if big * 4 == 0 else 1")
+    arm = lineup_arm("test", load_rules({"limits.rounds": 4, "wheel.kuro": 100}), [bot])
+    assert set(re.findall(r"guesses (\w+)", "\n".join(replay_game(arm, 1, 0, bind)))) == {"Nami"}
 
 
 def test_a_name_compared_by_is_is_refused(guesser):

@@ -65,7 +65,7 @@ def test_a_compiled_copy_of_baseline_gives_its_tables(rules):
 
 def test_an_uncompiled_copy_gives_them_too_after_one_warning():
     line = next(n for n, text in enumerate(COPYCAT.read_text().split("\n"), 1) if "json." in text)
-    with pytest.warns(VmSimWarning, match=f"copycat.py, line {line}: .* more slowly") as caught:
+    with pytest.warns(VmSimWarning, match=f"copycat.py, line {line}: .*\n.* more slowly") as caught:
         copy = play(f"{COPYCAT}:UncompiledCopycat", 100)
     assert len(caught) == 1
     assert_same_tables(copy, play("baseline", 100))
@@ -151,12 +151,13 @@ def test_a_built_in_can_be_extended_through_a_toml_file(tmp_path):
         ("return -1", "chose -1, which is not legal"),
         ("return 64 + SHIP", "chose 96, which is not legal"),
         ("return None", "returned None"),
+        ("return Card.STORM", "returned Card.STORM, which is no choice in sail"),
         ("raise ValueError('lost')", "raised ValueError: lost"),
         ("return 1 // (view.seat - view.seat)", "raised ZeroDivisionError"),
         ("return distance(view, 12)", "raised IndexError"),
         ("return view.players[4].x", "raised IndexError"),
         ("return progress_of(view, -1)", "raised IndexError"),
-        ("return attack_action(Card.VOUCHER, 1)", "raised ValueError"),
+        ("return attack_action(Card.STORM, 9)", "raised ValueError"),
         ("view.me.berrys = 99", "read-only"),
         ("view.bag[0] = 0", "read-only"),
         ("view.rules.prices.card = 1", "read-only"),
@@ -187,16 +188,16 @@ def test_a_fault_names_the_bot_its_line_the_choices_and_the_replay(either_way, s
         ("x = undefined", "line 6: NameError"),
         ("def sail(self, view):\n    return view.spin / 2", "a float is no choice"),
         ("def sail(self, view):\n    return np.random.randint(3)", "line 7.*random_choice"),
-        ("def sail(self, view):\n    import random\n    return 0", "line 7.*random_choice"),
+        ("def sail(self, view):\n    import secrets\n    return 0", "line 7.*random_choice"),
         ("def sail(self, view):\n    from numpy import random\n    return 0", "random_choice"),
         ("_dice = np.random.default_rng()", "random_choice"),
         ("def sial(self, view):\n    return 0", "Did you mean sail"),
         ("def sail(view):\n    return 0", r"def sail\(self, view\)"),
-        ("def __init__(self):\n    pass", "annotated fields"),
+        ("def __init__(self, pull):\n    pass", "pull of Mine has no default"),
+        ("def __init__(self):\n    1 / 0", "line 7: making a Mine raised ZeroDivisionError"),
         ("pull: float", "no default"),
         ("pull: float = 'far'", "must be a number"),
         ("_turns: int = None", "_turns of Mine must be a whole number"),
-        ("mood: str = 'bold'", "an int, a float or a bool"),
         ("_seen: list[int] = [0] * 10_000", "8,192"),
         ("name = 'two\\nlines'", "one line"),
         ("pass\n", None),

@@ -1,0 +1,176 @@
+"""All the code and values that a bot can reach, described so that any change to them shows."""
+
+import hashlib
+import os
+import re
+import site
+import sys
+import sysconfig
+from collections import deque
+from collections.abc import Iterator
+from contextlib import suppress
+from enum import Enum
+from functools import cached_property, partial
+from types import CodeType, FunctionType, MappingProxyType, MethodType, ModuleType
+from typing import Any
+
+from simulator.native import MARKED
+
+BOT_MODULE = "vm_sim_bot_"
+OUR_PACKAGES = ("simulator", "strategies", "vm_sim")
+LIBRARY_FOLDERS = tuple(
+    folder + os.sep
+    for folder in (
+        *(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")),
+        *site.getsitepackages(),
+        site.getusersitepackages(),
+    )
+)
+# Their functions and classes change only with a version.
+SETTLED_PACKAGES = {*OUR_PACKAGES, *sys.stdlib_module_names, "numpy"}
+PLAIN_VALUES = (type(None), bool, int, float, complex, str, bytes, range, type(...))
+# Python's own notes on a class. From 3.14 on, annotations are such a function, full of addresses.
+BOOKKEEPING = re.compile(
+    r"__(annotat.*|dataclass.*|dict|weakref|module|static_attributes|firstlineno|slotnames)__"
+)
+
+
+def package_of(value: object) -> str:
+    name = value.__name__ if isinstance(value, ModuleType) else getattr(value, "__module__", None)
+    return (name if isinstance(name, str) else type(value).__module__).partition(".")[0]
+
+
+def is_users(value: object) -> bool:
+    """Whether this is a plain function that neither vm-sim nor a library defines."""
+    return (
+        isinstance(value, FunctionType)
+        and value not in MARKED
+        and package_of(value) not in OUR_PACKAGES
+        and not value.__code__.co_filename.startswith((*LIBRARY_FOLDERS, "<frozen"))
+    )
+
+
+def _is_users_class(kind: type) -> bool:
+    file = getattr(sys.modules.get(kind.__module__), "__file__", None) or ""
+    return package_of(kind) not in SETTLED_PACKAGES and not file.startswith(LIBRARY_FOLDERS)
+
+
+def codes_in(code: CodeType) -> Iterator[CodeType]:
+    yield code
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from codes_in(constant)
+
+
+def enclosed(function: FunctionType) -> dict[str, Any]:
+    values = {}
+    for name, cell in zip(function.__code__.co_freevars, function.__closure__ or (), strict=True):
+        with suppress(ValueError):  # Not assigned yet.
+            values[name] = cell.cell_contents
+    return values
+
+
+class Reach:
+    """It errs towards too much: any attribute of a module counts if the code has that name."""
+
+    def __init__(self, root: object) -> None:
+        self.functions: list[FunctionType] = []  # the user's
+        self.names: set[str] = set()  # of globals and attributes, in their code
+        self.callables: list[object] = []  # ours, and libraries'
+        self.values: list[tuple[str, str]] = []  # each name, with a description of its value
+        self.is_complete = True  # False if some value cannot be described in full
+        self._numbers: dict[int, tuple[int, object]] = {}
+        self._waiting: deque[Any] = deque()
+        self._modules: list[tuple[ModuleType, set[str]]] = []
+        self._add("", root)
+        while self._waiting:
+            while self._waiting:
+                self._open(self._waiting.popleft())
+            for module, done in self._modules:
+                for name in sorted(self.names - done - {"modules", "__builtins__"}):
+                    done.add(name)
+                    if name in vars(module) or name in vars(module).get("__all__", ()):
+                        self._add(name, getattr(module, name, None))
+
+    @cached_property
+    def digest(self) -> str:
+        return hashlib.sha256(ascii(self.values).encode()).hexdigest()
+
+    def _add(self, name: str, value: object) -> None:
+        try:
+            self.values.append((name, self._describe(value)))
+        except RecursionError:
+            self.is_complete = False
+
+    def _open(self, owner: Any) -> None:
+        if isinstance(owner, ModuleType):
+            self._modules.append((owner, set()))
+        elif isinstance(owner, type):
+            self._add(owner.__name__, owner.__bases__)
+            for name, value in list(vars(owner).items()):
+                if not BOOKKEEPING.fullmatch(name):
+                    self._add(f"{owner.__name__}.{name}", value)
+        else:
+            self.functions.append(owner)
+            names = {name for code in codes_in(owner.__code__) for name in code.co_names}
+            self.names |= names
+            self._add(owner.__name__, owner.__code__)
+            self._add(f"a default of {owner.__name__}", (owner.__defaults__, owner.__kwdefaults__))
+            named = {name: owner.__globals__[name] for name in names & owner.__globals__.keys()}
+            for name, value in [*sorted(named.items()), *enclosed(owner).items()]:
+                if name not in ("__builtins__", "__name__"):
+                    self._add(name, value)
+
+    def _all(self, values: Any) -> str:
+        return ",".join(map(self._describe, list(values)))
+
+    def _describe(self, value: Any) -> str:
+        kind = type(value)
+        if kind in PLAIN_VALUES:
+            return hex(value) if kind is int else repr(value)
+        if kind is CodeType:
+            shape = value.co_argcount, value.co_kwonlyargcount, value.co_exceptiontable
+            names = value.co_names, value.co_varnames, value.co_freevars
+            return f"code({value.co_code!r}{shape}{names}{self._all(value.co_consts)})"
+        if kind is tuple:
+            return f"({self._all(value)})"
+        if id(value) in self._numbers:
+            return f"#{self._numbers[id(value)][0]}"
+        self._numbers[id(value)] = len(self._numbers), value
+        if isinstance(value, ModuleType):
+            self._waiting.append(value)
+            return "module" if value.__name__.startswith(BOT_MODULE) else value.__name__
+        if is_users(value) or (isinstance(value, type) and _is_users_class(value)):
+            self._waiting.append(value)
+            return str(value.__name__)
+        return f"{self._describe(kind) if kind is not type else ''}({self._contents(value)})"
+
+    def _contents(self, value: Any) -> str:
+        if isinstance(value, Enum):
+            return self._all([value.name, value.value])
+        if isinstance(value, dict | MappingProxyType):
+            return self._all([*value.items(), getattr(value, "default_factory", None)])
+        if isinstance(value, set | frozenset):  # The order of texts differs between processes.
+            is_ordered = all(isinstance(item, int | float) for item in value)
+            return self._all(value if is_ordered else sorted(value, key=repr))
+        if isinstance(value, tuple | list | deque):
+            return self._all(value)
+        if isinstance(value, property):
+            return self._all([value.fget, value.fset])
+        if isinstance(value, staticmethod | classmethod | MethodType):
+            return self._all([value.__func__, getattr(value, "__self__", None)])
+        if isinstance(value, partial | cached_property):
+            return self._all([value.func, *(getattr(value, n, 0) for n in ("args", "keywords"))])
+        if not isinstance(value, type) and hasattr(value, "dtype") and hasattr(value, "tobytes"):
+            return f"{value.dtype}{value.shape}{hashlib.sha256(value.tobytes()).hexdigest()}"
+        if callable(value) and hasattr(value, "__name__") and package_of(value) in SETTLED_PACKAGES:
+            self.callables.append(value)
+            return f"{getattr(value, '__module__', '')}.{getattr(value, '__qualname__', value)}"
+        if _is_users_class(type(value)) or type(value).__name__ == "SimpleNamespace":
+            slots = [getattr(value, name, None) for name in getattr(value, "__slots__", ())]
+            number = repr(value) if isinstance(value, PLAIN_VALUES) else None
+            return self._all([*getattr(value, "__dict__", {}).items(), *slots, number])
+        if type(value).__name__ in ("member_descriptor", "_tuplegetter", "_abc_data"):
+            return ""
+        self.is_complete = False
+        return self._describe(getattr(value, "__wrapped__", None))

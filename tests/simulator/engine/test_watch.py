@@ -1,0 +1,68 @@
+"""A bot that never answers is named, and then stopped."""
+
+import threading
+from pathlib import Path
+
+import pytest
+
+import vm_sim
+from simulator.engine import watch
+from vm_sim import Bot, InputError, RunError
+
+ENDLESS = Path(__file__).parents[2] / "bots" / "endless.py"
+WHERE = r"\n  Where: .*, line \d+\n  When: sail, in seat \d, turn \d+ of game 0"
+pytestmark = pytest.mark.filterwarnings("ignore::vm_sim.VmSimWarning")
+
+
+class Stubborn(Bot):
+    def sail(self, view):
+        while True:
+            try:
+                {}[0]
+            except Exception:
+                continue
+
+
+@pytest.fixture(autouse=True)
+def impatient(monkeypatch):
+    monkeypatch.setattr(watch, "SLOW_SECONDS", 0.5)
+    monkeypatch.setattr(watch, "DEAF_SECONDS", 1.0)
+
+
+@pytest.mark.parametrize("bot", [ENDLESS, Stubborn])
+@pytest.mark.parametrize("call", [vm_sim.simulate, lambda **given: vm_sim.replay(game=0, **given)])
+def test_it_is_told_of_and_stopped_and_leaves_no_thread_spinning(bot, call, caplog):
+    with pytest.raises(RunError, match=f"was stuck in one decision for 1 seconds.{WHERE}"):
+        call(bots=[bot], seed=1, workers=1, decision_limit=1)
+    assert caplog.text.count("has been in one decision for 0.5 seconds") == 1
+    assert not watch._watched
+
+
+def test_one_that_waits_in_a_library_still_ends_the_run():
+    never = threading.Event()
+
+    class Waiting(Bot):
+        def sail(self, view):
+            never.wait()
+
+    try:
+        with pytest.raises(RunError, match=f"Waiting was stuck .*{WHERE}"):
+            vm_sim.simulate(bots=[Waiting], seed=1, workers=1, decision_limit=1)
+    finally:
+        never.set()
+
+
+def test_a_slow_bot_may_go_on_when_the_limit_is_lifted(caplog):
+    class Slow(Bot):
+        def sail(self, view):
+            threading.Event().wait(1.5 * (view.turn == 1))
+            return super().sail(view)
+
+    assert vm_sim.simulate(bots=[Slow], games=1, decision_limit=0, charts=False).games == 1
+    assert "Ctrl-C stops the run" in caplog.text
+
+
+@pytest.mark.parametrize("limit", [-1, 0.01, "soon"])
+def test_a_bad_limit_is_refused(limit):
+    with pytest.raises(InputError, match="--decision-limit"):
+        vm_sim.simulate(decision_limit=limit)
