@@ -6,7 +6,7 @@ import pandas as pd
 
 from reports.contents.report import Section
 from reports.contents.table import Table
-from reports.measures.opinions import Opinions
+from reports.measures.opinions import Opinions, bots_in
 from reports.wording.opinions import METHOD, WHO, standing
 from reports.wording.rule_changes import terse
 
@@ -17,7 +17,7 @@ def opinions_section(figures: Sequence[Opinions], what: str) -> list[Section]:
     """`what` says what the figures are. Without any, there is no section."""
     if not figures:
         return []
-    bots = max(([*figure.by_bot] for figure in figures), key=len)
+    bots = bots_in(figures)
     text = [METHOD, f"Of the bots, {'; '.join(WHO[bot] for bot in bots)}."]
     tables = [_table(figures, what)]
     if disputed := [figure for figure in figures if figure.depends]:

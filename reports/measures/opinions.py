@@ -43,6 +43,12 @@ class Opinions:
         return clearly_differ(self.sound.values(), self.lines)
 
 
+def bots_in(figures: Iterable[Opinions]) -> list[str]:
+    """In the order of the figure that most bots have."""
+    fullest_first = sorted(figures, key=lambda figure: -len(figure.by_bot))
+    return list(dict.fromkeys(bot for figure in fullest_first for bot in figure.by_bot))
+
+
 def opinions_of_change(
     metric: Metric,
     sides: Mapping[str, tuple[Played, Played]],

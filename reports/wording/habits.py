@@ -33,7 +33,7 @@ def habits_of(played: Played) -> str:
 
 def cards_played_differently(played: Played, usual: Played) -> str:
     """As in "Recruit 64% (allrounder 93%)", of the copies drawn. Empty if none differs much."""
-    told, other = [], usual.arm.entrants[0].name
+    told, other = [], usual.arm.entrants[-1].name
     for card in effects_of(played.arm.rules).cards:
         if card.when == When.PLAYED and card.id in card_names(played):
             mine, theirs = (_share_played(each, card.id) for each in (played, usual))

@@ -7,7 +7,7 @@ from reports.commands.audit.question import Answer, Evidence, Question
 from reports.commands.audit.showing import table
 from reports.contents.table import Table
 from reports.measures.metrics import METRICS
-from reports.measures.opinions import Opinions
+from reports.measures.opinions import Opinions, bots_in
 from reports.measures.statistics import measure
 from reports.measures.units import counted
 from reports.wording.opinions import DEPENDS, range_over, standing
@@ -21,12 +21,12 @@ MOST_UNFOLDED = 20
 def opinions_on(
     by_bot: Mapping[str, Evidence], name: str, question: Question, answer: Answer
 ) -> list[Opinions]:
-    """One for each figure that two bots or more have, in the order of the main bot's `answer`."""
+    """One for each figure that any bot has, in the order of the main bot's `answer`."""
     checks: dict[str, dict[str, list[Check]]] = {check.metric: {} for check in answer.figures}
     for bot, evidence in by_bot.items() if checks else ():
         for check in question.answer(evidence).figures:
             checks.setdefault(check.metric, {}).setdefault(bot, []).append(check)
-    return [_joined(name, each) for each in checks.values() if len(each) > 1]
+    return [_joined(name, each) for each in checks.values() if each]
 
 
 def _joined(question: str, by_bot: Mapping[str, Sequence[Check]]) -> Opinions:
@@ -89,7 +89,7 @@ def side_by_side(question: str, opinions: Sequence[Opinions]) -> list[Table]:
 
     if not opinions:
         return []
-    bots = max(([*figure.by_bot] for figure in opinions), key=len)
+    bots = bots_in(opinions)
     rows = [
         {"figure": figure.label, **{bot: cell(figure, bot) for bot in bots}}
         | {"opinion": standing(figure)}

@@ -70,3 +70,12 @@ def test_a_card_that_nobody_can_do_without_is_a_problem(rules):
     voucher = rows(result, "cards", "card").loc["voucher"]
     assert voucher.rating == "too strong"
     assert said.value == pytest.approx(voucher.value / 0.25, rel=0.12)
+
+
+def test_a_card_is_judged_for_each_bot_that_plays_it():
+    # allrounder keeps a harmful card in hand, but a child plays it by mistake.
+    result = audited("cards", 60, {"cards": {"curse": CURSE}}, bots=None)
+    opinions = rows(result, "opinions", "metric", "bot")
+    assert set(opinions.loc["wins_lost.voucher"].index) == {"child", "allrounder", "expert"}
+    assert "child" in opinions.loc["wins_lost.curse"].index
+    assert "allrounder" not in opinions.loc["wins_lost.curse"].index

@@ -1,6 +1,8 @@
 """Too much money lies unspent; with too little, players cannot afford what they need next."""
 
-from reports.commands.audit.checks import flagged_faults, judged, metric_check, worst
+from collections.abc import Callable
+
+from reports.commands.audit.checks import Check, flagged_faults, judged, metric_check, worst
 from reports.commands.audit.question import Answer, Evidence, Question
 from reports.commands.audit.showing import checks_table
 from reports.measures.flows import flows_of
@@ -28,15 +30,12 @@ def answer(evidence: Evidence) -> Answer:
         left = samples["berrys_left"]
         return ratio(left, left + sum(samples[sink] for sink in sinks))
 
-    unspent, short = (
-        judged(figure, jackknife_rate(formula, played), PERCENT, thresholds[name], [played]).named(
-            name
-        )
-        for name, figure, formula in (
-            ("unspent", "Berrys never spent", unspent_share),
-            ("short_of_berrys", "Turns too poor for the next need", _short_of_berrys),
-        )
-    )
+    def share(name: str, figure: str, formula: Callable[[Samples], Values]) -> Check:
+        found = jackknife_rate(formula, played)
+        return judged(figure, found, PERCENT, thresholds[name], [played]).named(name)
+
+    unspent = share("unspent", "Berrys never spent", unspent_share)
+    short = share("short_of_berrys", "Turns too poor for the next need", _short_of_berrys)
     gear = metric_check("short_of_gear", played, thresholds, flag_stands=False)
     checks = [unspent, gear, short]
     check = worst(checks)
