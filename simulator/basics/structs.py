@@ -36,6 +36,7 @@ Single = Annotated[float, "single"]
 Small = Annotated[int, "small"]
 Word = Annotated[int, "word"]
 PYTHON_ONLY = "python only"
+CACHE_LINE = 64
 
 
 class Row(Protocol[T]):
@@ -148,7 +149,7 @@ def _fixed_row(item: Any, length: int, writable: bool) -> Any:
     return type("Row", (array,), methods)
 
 
-def _counted_row(item: Any, capacity: int, writable: bool) -> Any:
+def _counted_row(item: Any, capacity: int, writable: bool, aligned: bool) -> Any:
     keeps_items = not writable and item not in SCALARS.values()
 
     def get(row: Any, index: int) -> Any:
@@ -161,7 +162,9 @@ def _counted_row(item: Any, capacity: int, writable: bool) -> Any:
         row._items[index] = value
 
     members = {
-        "_fields_": [("_length", ctypes.c_int64), ("_items", item * capacity)],
+        "_fields_": _padded(
+            [("_length", ctypes.c_int64, False), ("_items", item * capacity, aligned)]
+        ),
         "_kept": cached_property(lambda row: tuple(row._items) if keeps_items else row._items),
         "__iter__": lambda row: iter(row._kept[: row._length]),
         "__len__": lambda row: row._length,
@@ -169,6 +172,26 @@ def _counted_row(item: Any, capacity: int, writable: bool) -> Any:
         "__setitem__": put if writable else _refuse_change,
     }
     return type("Row", (ctypes.Structure,), members)
+
+
+def _is_aligned(layout: Layout) -> bool:
+    """A row that fills one cache line starts on one, as it is read and written whole."""
+    if isinstance(layout, Items):
+        is_line = layout.item == "small" and layout.capacity * 2 == CACHE_LINE
+        return (is_line and not layout.counted) or _is_aligned(layout.item)
+    return isinstance(layout, Fields) and any(_is_aligned(field) for _, field in layout.stored)
+
+
+def _padded(fields: list[tuple[str, Any, bool]]) -> list[tuple[str, Any]]:
+    """Each field that asks for it starts on a cache line, and then the whole ends on one."""
+    padded: list[tuple[str, Any]] = []
+    offset = 0
+    for name, ctype, aligned in fields:
+        gap = -offset % (CACHE_LINE if aligned else ctypes.alignment(ctype))
+        padded += [(f"_before_{name}", ctypes.c_char * gap)] * aligned + [(name, ctype)]
+        offset += gap + ctypes.sizeof(ctype)
+    is_aligned = any(aligned for _, _, aligned in fields)
+    return padded + [("_after", ctypes.c_char * (-offset % CACHE_LINE))] * is_aligned
 
 
 @dataclass(frozen=True)
@@ -198,10 +221,14 @@ def ctype_of(layout: Layout, writable: bool = True) -> Any:
     if isinstance(layout, str):
         return SCALARS[layout]
     if isinstance(layout, Items):
-        row = _counted_row if layout.counted else _fixed_row
-        return row(ctype_of(layout.item, writable), layout.capacity, writable)
+        item = ctype_of(layout.item, writable)
+        if layout.counted:
+            return _counted_row(item, layout.capacity, writable, _is_aligned(layout))
+        return _fixed_row(item, layout.capacity, writable)
     members: dict[str, Any] = {name: _Picker(pick) for name, pick in layout.picks}
-    members["_fields_"] = [(name, ctype_of(field, writable)) for name, field in layout.stored]
+    members["_fields_"] = _padded(
+        [(name, ctype_of(field, writable), _is_aligned(field)) for name, field in layout.stored]
+    )
     members["_address"] = 0
     if not writable:
         members["__setattr__"] = _refuse_change

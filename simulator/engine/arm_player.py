@@ -136,7 +136,7 @@ class ArmPlayer:
         self.outcomes["persons"][:, : self.arm.rules.players] = self._orders[orders]
         clear(workspace.totals)
         workspace.wanted, workspace.played, workspace.answered = games, 0, False
-        workspace.game.table.phase = Phase.OVER
+        workspace.game.table.phase, workspace.game.waiting = Phase.OVER, False
         self._first_game, self._seats_game = first_game, -1
 
     def play_a_while(self, most_effort: float = inf) -> bool:

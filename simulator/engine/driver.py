@@ -3,51 +3,90 @@
 from simulator.basics.structs import copy_into
 from simulator.engine.recording import record_between_turns, record_game, start_history
 from simulator.engine.workspace import BY_LOT, Status, Workspace
+from simulator.game.choices import Decision
+from simulator.game.effects import run_effects
 from simulator.game.legal import any_choice, is_legal
 from simulator.game.setup import set_up
 from simulator.game.state import Phase
-from simulator.game.turn import NO_CHOICE, play_on
+from simulator.game.turn import (
+    begin_turn,
+    prepare_or_sail,
+    resolve_action,
+    resolve_answer,
+    resolve_goal,
+    wind_up,
+)
 from simulator.native import call_bot, compiled, compiled_apart
 from simulator.rules.limits import MAX_PLAYERS
 from simulator.rules.luck import Purpose, derive, start_stream
 
 
 def drive(workspace: Workspace) -> int:
+    """The stages of `turn.carry_on`, in a turn's order, so that most turns take one pass.
+
+    Each common decision has a call of its own, which the processor can then predict.
+    """
     game, table = workspace.game, workspace.game.table
-    choice = NO_CHOICE
     while True:
-        if table.phase == Phase.BETWEEN_TURNS:
-            record_between_turns(workspace)
-        elif table.phase == Phase.OVER:
+        if table.phase == Phase.OVER:
             if workspace.played == workspace.wanted:
                 return Status.DONE
             # An edition's games may be long and yet have no decision.
             if workspace.played and game.effort >= workspace.allowance:
                 return Status.PAUSED
             start_game(workspace)
-        else:
-            if game.effort >= workspace.allowance:
-                return Status.PAUSED
-            chair = workspace.chairs[table.seat]
-            function = chair.functions[table.decision]
-            if function > BY_LOT:
-                choice = call_bot(function, chair.memory, table)
-            elif function == BY_LOT:
-                choice = any_choice(game.seats[table.seat].whim, table)
-            elif workspace.answered:
-                choice, workspace.answered = workspace.choice, False
-            else:
-                return Status.ASKING
-            workspace.choice = choice
-            if not is_legal(table, choice):
-                return Status.FAULT
-            game.effort += 1
-        show_onlooker(workspace)
-        play_on(game, choice)
+            show_onlooker(workspace)
+        elif table.phase == Phase.BETWEEN_TURNS:
+            record_between_turns(workspace)
+            show_onlooker(workspace)
+            begin_turn(game)
+        prepare_or_sail(game)
+        if game.waiting and table.decision == Decision.PREPARE:
+            choice = consult(workspace, Decision.PREPARE)
+            if choice < 0:
+                return -choice
+            resolve_action(game, choice)
+        if game.waiting and table.decision == Decision.SAIL:
+            choice = consult(workspace, Decision.SAIL)
+            if choice < 0:
+                return -choice
+            resolve_goal(game, choice)
+        if game.waiting:
+            choice = consult(workspace, table.decision)
+            if choice < 0:
+                return -choice
+            resolve_answer(game, choice)
+        if table.depth:
+            run_effects(game)
+        wind_up(game)
         if table.phase == Phase.OVER:
             record_game(workspace)
             show_onlooker(workspace)
             workspace.played += 1
+
+
+@compiled
+def consult(workspace: Workspace, decision: int) -> int:
+    """The legal choice of the deciding seat's bot; or else a Status, negated."""
+    game, table = workspace.game, workspace.game.table
+    if game.effort >= workspace.allowance:
+        return -Status.PAUSED
+    chair = workspace.chairs[table.seat]
+    function = chair.functions[decision]
+    if function > BY_LOT:
+        choice = call_bot(function, chair.memory, table)
+    elif function == BY_LOT:
+        choice = any_choice(game.seats[table.seat].whim, table)
+    elif workspace.answered:
+        choice, workspace.answered = workspace.choice, False
+    else:
+        return -Status.ASKING
+    workspace.choice = choice
+    if not is_legal(table, choice):
+        return -Status.FAULT
+    game.effort += 1
+    show_onlooker(workspace)
+    return choice
 
 
 @compiled

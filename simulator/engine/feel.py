@@ -1,6 +1,6 @@
 """Records how a game feels: turns that bring nothing, tokens lost, and sailing made hard."""
 
-from simulator.engine.workspace import Feel, Outcome
+from simulator.engine.workspace import BatchSums, Feel
 from simulator.game.conditions import progress
 from simulator.game.events import Event
 from simulator.game.state import Game, Player
@@ -36,11 +36,12 @@ def after_turn(feel: Feel, mover: Player, seat: int) -> None:
 
 
 @compiled
-def record_feel(game: Game, feel: Feel, outcome: Outcome) -> None:
-    outcome.dry_turns, outcome.hobbled = feel.dry_turns, feel.hobbled
-    outcome.droughts, outcome.setbacks, outcome.shut_out = count(feel.in_drought), 0, 0
+def record_feel(game: Game, feel: Feel, sums: BatchSums) -> None:
+    sums.dry_turns += feel.dry_turns
+    sums.hobbled += feel.hobbled
+    sums.droughts += count(feel.in_drought)
     for event in SETBACKS:
-        outcome.setbacks += game.counts[event]
+        sums.setbacks += game.counts[event]
     collecting = game.table.rules.ending == Ending.COLLECT
     for player in game.table.players:
-        outcome.shut_out += (player.in_hand if collecting else player.aboard) == 0
+        sums.shut_out += (player.in_hand if collecting else player.aboard) == 0

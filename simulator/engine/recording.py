@@ -2,7 +2,7 @@
 
 from simulator.basics.structs import clear
 from simulator.engine.feel import after_turn, before_turn, record_feel
-from simulator.engine.workspace import History, Holdings, Outcome, Workspace
+from simulator.engine.workspace import BatchSums, History, Holdings, Outcome, Workspace
 from simulator.game.clock import clock_seconds
 from simulator.game.conditions import obtained, progress
 from simulator.game.events import FATES, Fate
@@ -87,15 +87,14 @@ def record_round(workspace: Workspace) -> None:
 
 @compiled_apart
 def record_game(workspace: Workspace) -> None:
-    game, table, outcome = (
-        workspace.game,
-        workspace.game.table,
-        workspace.outcomes[workspace.played],
-    )
+    game, table = workspace.game, workspace.game.table
+    outcome = workspace.outcomes[workspace.played]
+    sums = workspace.totals.batches[outcome.batch]
     if table.turn:
         record_turn(workspace)
     outcome.winner, outcome.turns, outcome.seconds = game.winner, table.turn, clock_seconds(game)
-    record_feel(game, workspace.history.feel, outcome)
+    sums.games += 1
+    record_feel(game, workspace.history.feel, sums)
     for counter in range(table.box.counters):
         workspace.totals.events[outcome.batch][counter] += game.counts[counter]
     for seat in range(len(table.players)):
@@ -103,11 +102,30 @@ def record_game(workspace: Workspace) -> None:
         held.berrys, held.meat, held.cards = player.berrys, player.meat, player.hand_size
         held.crew_in_hand, held.crew_aboard = count(player.in_hand), count(player.aboard)
         held.launcher = player.launcher
+        sums.berrys_left += player.berrys
+        sums.meat_left += player.meat
+        record_entrant(workspace, outcome, seat)
         record_cards(workspace, seat, outcome.entrants[seat])
-    if game.winner != NOBODY:
-        outcome.winner_age_rank = table.players[game.winner].age_rank
-        record_race(workspace, outcome)
+    if game.winner == NOBODY:
+        sums.unfinished += 1
+    else:
+        sums.turns += table.turn
+        sums.turns_squared += table.turn * table.turn
+        sums.seat_wins[game.winner] += 1
+        sums.age_wins[table.players[game.winner].age_rank - 1] += 1
+        record_race(workspace, outcome, sums)
         record_rounds(workspace)
+
+
+@compiled
+def record_entrant(workspace: Workspace, outcome: Outcome, seat: int) -> None:
+    entrant, is_first = outcome.entrants[seat], True
+    for earlier in range(seat):
+        is_first &= outcome.entrants[earlier] != entrant
+    sums = workspace.totals.entrants[entrant][outcome.batch]
+    sums.bot_seats += 1
+    sums.bot_games += is_first
+    sums.bot_wins += seat == outcome.winner
 
 
 @compiled
@@ -124,13 +142,13 @@ def record_cards(workspace: Workspace, seat: int, entrant: int) -> None:
 
 
 @compiled
-def record_race(workspace: Workspace, outcome: Outcome) -> None:
+def record_race(workspace: Workspace, outcome: Outcome, sums: BatchSums) -> None:
     history = workspace.history
     at_half = history.leaders_by_turn[outcome.turns // 2]
-    outcome.comeback = not has(at_half, outcome.winner)
-    outcome.behind_at_half = len(workspace.game.table.players) - count(at_half)
+    sums.comebacks += not has(at_half, outcome.winner)
+    sums.behind_at_half += len(workspace.game.table.players) - count(at_half)
     record_leaders(history, only(outcome.winner))  # To win is to take the lead.
-    outcome.lead_changes = history.lead_changes
+    sums.lead_changes += history.lead_changes
     outcome.deficit = history.deficits[outcome.winner]
 
 

@@ -25,8 +25,6 @@ from simulator.rules.pieces import NOBODY
 
 Records = NDArray[Any]
 
-FEEL = ("dry_turns", "hobbled", "droughts", "setbacks", "shut_out")
-
 
 def tally_pass(arm: Arm, first_game: int, outcomes: Records, totals: Records) -> Tallies:
     """`outcomes` is an array of workspace.Outcome, and `totals` one workspace.PassSums."""
@@ -35,10 +33,10 @@ def tally_pass(arm: Arm, first_game: int, outcomes: Records, totals: Records) ->
     kept = tallies if arm.keep is None else arm.keep
     if arm.keep is not None and designed_effects(arm.rules):
         kept = arm.keep | {CUT_SHORT}
-    return {name: widened(np.array(tallies[name], np.int64)) for name in kept}
+    return {name: widened(np.array(tallies[name], np.int64, order="C")) for name in kept}
 
 
-def _sums(batches: Records, amounts: Records | int) -> Tally:
+def _sums(batches: Records, amounts: Records) -> Tally:
     sums = np.zeros(BATCHES, np.int64)
     np.add.at(sums, batches, amounts)
     return sums
@@ -50,39 +48,20 @@ def _counts(batches: Records, values: Records, width: int) -> Tally:
 
 
 def _tally_outcomes(arm: Arm, outcomes: Records) -> Tallies:
-    players, entrants = arm.rules.players, len(arm.entrants)
-    batches, seated = outcomes["batch"], outcomes["entrants"][:, :players]
     finished = outcomes["winner"] != NOBODY
     won, winners, turns = (outcomes[name][finished] for name in ("batch", "winner", "turns"))
-    in_order = np.sort(seated)
-    games, seats = np.nonzero(np.diff(in_order, prepend=-1))
-    holdings = outcomes["holdings"][:, :players]
     milliseconds = np.rint(outcomes["seconds"][finished] * 1000).astype(np.int64)
     durations = np.searchsorted(DURATION_EDGES, milliseconds, side="right") - 1
-    tallies = {name: _sums(batches, outcomes[name]) for name in FEEL}
-    if arm.people:
-        persons = outcomes["persons"][finished, winners]
-        tallies["person_wins"] = _counts(won, persons, len(arm.people.persons))
-    return tallies | {
-        "games": _sums(batches, 1),
-        "unfinished": _sums(batches[~finished], 1),
-        "turns": _sums(won, turns),
-        "turns_squared": _sums(won, turns * turns),
+    tallies = {
         "lengths": _counts(won, turns, turns.max(initial=0) + 1),
         "milliseconds": _sums(won, milliseconds),
         "durations": _counts(won, durations, durations.max(initial=0) + 1),
         LONGEST: np.array([milliseconds.max(initial=0)]),
-        "seat_wins": _counts(won, winners, players),
-        "age_wins": _counts(won, outcomes["winner_age_rank"][finished] - 1, players),
-        "bot_wins": _counts(won, seated[finished, winners], entrants),
-        "bot_seats": _counts(batches[:, None], seated, entrants),
-        "bot_games": _counts(batches[games], in_order[games, seats], entrants),
-        "comebacks": _sums(won, outcomes["comeback"][finished]),
-        "behind_at_half": _sums(won, outcomes["behind_at_half"][finished]),
-        "lead_changes": _sums(won, outcomes["lead_changes"][finished]),
-        "berrys_left": _sums(batches, holdings["berrys"].sum(axis=1)),
-        "meat_left": _sums(batches, holdings["meat"].sum(axis=1)),
     }
+    if arm.people:
+        persons = outcomes["persons"][finished, winners]
+        tallies["person_wins"] = _counts(won, persons, len(arm.people.persons))
+    return tallies
 
 
 def _examples(first_game: int, outcomes: Records) -> Tallies:
@@ -99,6 +78,10 @@ def _name_totals(arm: Arm, totals: Records) -> Tallies:
     events, names = totals["events"], counter_names(arm.rules)
     names = counters_in_use(arm.rules) if arm.keep is None else names
     tallies = {f"events.{name}": events[:, counter] for counter, name in enumerate(names)}
+    batches, entrants = totals["batches"], totals["entrants"][: len(arm.entrants)]
+    tallies |= {name: batches[name] for name in batches.dtype.names}
+    tallies |= {name: batches[name][:, : arm.rules.players] for name in ("seat_wins", "age_wins")}
+    tallies |= {name: entrants[name].T for name in entrants.dtype.names}
     for card, effect in enumerate(effects_of(arm.rules).cards):
         sums = totals["cards"][: len(arm.entrants), card]
         for fate in Fate:

@@ -78,18 +78,9 @@ class Outcome:
     entrants: Annotated[Row[Small], Size(MAX_PLAYERS)]
     persons: Annotated[Row[Small], Size(MAX_PLAYERS)]
     winner: int
-    winner_age_rank: int
     turns: int
-    comeback: int
-    behind_at_half: int
-    lead_changes: int
     deficit: int  # the most progress by which the winner was ever behind
     seconds: float  # by the clock
-    dry_turns: int
-    hobbled: int
-    droughts: int
-    setbacks: int
-    shut_out: int
     holdings: Annotated[Row[FinalHoldings], Size(MAX_PLAYERS)]
 
 
@@ -127,7 +118,36 @@ class CardSums:
     drawer_wins: int
 
 
+class BatchSums:
+    """Each field is the tally of that name: see records/tallies.py."""
+
+    games: int
+    unfinished: int
+    turns: int
+    turns_squared: int
+    comebacks: int
+    behind_at_half: int
+    lead_changes: int
+    berrys_left: int
+    meat_left: int
+    dry_turns: int
+    hobbled: int
+    droughts: int
+    setbacks: int
+    shut_out: int
+    seat_wins: Annotated[Row[int], Size(MAX_PLAYERS)]
+    age_wins: Annotated[Row[int], Size(MAX_PLAYERS)]
+
+
+class EntrantSums:
+    bot_wins: int
+    bot_seats: int
+    bot_games: int
+
+
 class PassSums:
+    batches: Annotated[Row[BatchSums], Size(BATCHES)]
+    entrants: Annotated[Row[Row[EntrantSums]], Size(MAX_ENTRANTS, BATCHES)]
     events: Annotated[Row[Row[int]], Size(BATCHES, MAX_COUNTERS)]
     cards: Annotated[Row[Row[CardSums]], Size(MAX_ENTRANTS, MAX_CARD_KINDS)]
     games: ByRound

@@ -4,6 +4,7 @@ from typing import Any, Protocol, cast
 
 from simulator.basics.structs import copy_into
 from simulator.game.event_log import FIRST_FATE, WINS, log_event
+from simulator.game.events import Event
 from simulator.game.state import Game, Phase
 from simulator.native import compiled, ignored_when_compiled
 
@@ -66,6 +67,7 @@ def ask(game: Game, seat: int, decision: int, choices: int) -> None:
     table.seat, table.decision, table.choices = seat, decision, choices
     copy_into(table.hand, game.seats[seat].hand)
     game.waiting = True
+    note(game, Event.DECISIONS, seat, 1, 0)
 
 
 @compiled

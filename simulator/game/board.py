@@ -3,15 +3,12 @@
 from simulator.game.choices import SHIP
 from simulator.game.state import Player, View
 from simulator.native import compiled, compiled_apart
-from simulator.native.bits import all_below, members, only, only_if
+from simulator.native.bits import all_below, either, members, only, only_if
 from simulator.native.vectors import places_at_most, small
 from simulator.rules.limits import MAX_BOARD_SIZE, MAX_ISLANDS
 from simulator.rules.model import PathReading
 from simulator.rules.pieces import BERTHS
 
-# Clockwise from the top-left corner: 0 is before the board, 1 its middle, 2 beyond it.
-BERTH_COLUMNS = (0, 1, 2, 2, 2, 1, 0, 0)
-BERTH_ROWS = (0, 0, 0, 1, 2, 2, 2, 1)
 # Clockwise from up.
 HEADINGS = ((0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1))
 FARTHEST = 2 * MAX_BOARD_SIZE  # wind can make a spin of any size
@@ -24,9 +21,7 @@ def clamp(value: int, low: int, high: int) -> int:
 
 @compiled
 def berth_cell(table: View, berth: int) -> tuple[int, int]:
-    size = table.rules.board.size
-    lines = (-1, size // 2, size)
-    return lines[BERTH_COLUMNS[berth]], lines[BERTH_ROWS[berth]]
+    return table.box.berth_x[berth], table.box.berth_y[berth]
 
 
 @compiled
@@ -51,8 +46,26 @@ def goal_cell(table: View, goal: int, x: int, y: int) -> tuple[int, int]:
     board = table.rules.board
     if goal == SHIP:
         return clamp(table.ship_x, 0, board.size - 1), clamp(table.ship_y, 0, board.size - 1)
-    left, top, reach = table.island_x[goal], table.island_y[goal], board.island_size - 1
-    return clamp(x, left, left + reach), clamp(y, top, top + reach)
+    return nearest_cell(table, goal, x, y)
+
+
+@compiled
+def nearest_cell(table: View, island: int, x: int, y: int) -> tuple[int, int]:
+    left, top = small(table.island_x[island]), small(table.island_y[island])
+    reach = table.rules.board.island_size - 1
+    return min(max(small(x), left), small(left + reach)), min(
+        max(small(y), top), small(top + reach)
+    )
+
+
+@compiled
+def steps_to_island(table: View, island: int, x: int, y: int, current: bool) -> int:
+    """As `steps_to_goal`, in a form that a loop can work out for sixteen islands at a time."""
+    left, top = table.island_x[island], table.island_y[island]
+    reach = table.rules.board.island_size - 1
+    dx = max(small(left - x), small(x - reach - left), small(0))
+    dy = max(small(top - y), small(y - reach - top), small(0))
+    return small(max(dx, dy) + min(dx, dy) * current)
 
 
 @compiled
@@ -65,13 +78,9 @@ def steps_to_goal(table: View, goal: int, x: int, y: int, current: bool) -> int:
 def measure(table: View, player: Player) -> None:
     """Work out a player's distances. The verbs of holdings.py call it when they change."""
     x, y, current = player.x, player.y, player.current
-    reach = table.rules.board.island_size - 1
     # Unused islands are measured too: a fixed count compiles to a few vector instructions.
     for island in range(MAX_ISLANDS):
-        left, top = table.island_x[island], table.island_y[island]
-        dx = max(small(left - x), small(x - reach - left), small(0))
-        dy = max(small(top - y), small(y - reach - top), small(0))
-        player.distances[island] = max(dx, dy) + min(dx, dy) * current
+        player.distances[island] = steps_to_island(table, island, x, y, current)
 
 
 @compiled
@@ -98,8 +107,8 @@ def move_towards(table: View, player: Player, goal: int, spin: int) -> tuple[int
     left = steps - spin
     if left <= 0:
         return goal_x, goal_y, True
-    across = steps_across_a_current(dx, dy, left) if player.current else spin
-    down = spin - across if player.current else spin
+    across = steps_across_a_current(dx, dy, left)
+    across, down = either(player.current, across, spin), either(player.current, spin - across, spin)
     return player.x + clamp(dx, -across, across), player.y + clamp(dy, -down, down), False
 
 

@@ -16,8 +16,10 @@ from simulator.rules.limits import (
     MAX_ISLANDS,
     MAX_STEPS,
 )
+from simulator.rules.pieces import BERTHS
 
 DECK_RING = 256  # a power of two with room for every card
+SECTORS = 256  # equal parts of the wheel, so that a spin seldom has to look for its face
 
 # Where each kind of effect stands in `Box.effects`. A card's place is its own number.
 FIRST_FACE = MAX_CARD_KINDS
@@ -94,7 +96,8 @@ class BoxedStep:
     amount: Small
     involves_target: bool
     deed: Small
-    times: Small  # cards and crew move one at a time
+    times: Small  # cards and crew move one at a time, if anything can come between two
+    at_once: Small  # the cards that are drawn each time
     counter: Small  # for the Berrys or meat that it moves
 
 
@@ -104,7 +107,7 @@ class BoxedEffect:
     target: Small
     mirror: bool
     designed: bool
-    is_one_deed: bool  # done once, with no condition and no target, so it needs no frame
+    is_one_deed: bool  # printed, and done once: it needs a frame only to wait for a Mirror
     spins: Small  # a face's counter
     uses: Small  # a designed effect's counter
     next_rule: Small  # the next house rule with the same `when`, or NO_EFFECT
@@ -120,12 +123,16 @@ class Box:
     last_turn: int
     counters: int  # how many are in use
     has_fixed_places: bool
-    wheel_edges: Annotated[Row[int], Room(MAX_FACES)]  # between one face and the next
+    berth_x: Annotated[Row[int], Size(BERTHS)]
+    berth_y: Annotated[Row[int], Size(BERTHS)]
+    wheel_edges: Annotated[Row[int], Size(MAX_FACES)]  # where each face ends
+    sector_faces: Annotated[Row[Small], Size(SECTORS)]  # the face on which each sector begins
     first_rule: Annotated[Row[Small], Size(len(When))]  # or NO_EFFECT
 
     # `playable.py` looks most plays up, and works out only those of `fussy_cards`.
     looked_up_plays: Annotated[Row[int], Size(MAX_CARD_KINDS)]  # by card, a set of actions
     free_plays: int  # the set of plays that ask for nothing
+    recruiting_plays: int  # the set of those that ask only that a token be lacking
     attacks_on: Annotated[Row[int], Size(TRAIT_SETS)]  # by a target's traits, as if in seat 0
     fussy_cards: int
 

@@ -1,6 +1,6 @@
 """Rules 22 to 30: playing a card, and answering it with a Mirror."""
 
-from simulator.game.announcing import ask, note, note_card
+from simulator.game.announcing import ask, note, note_card, tell_effect
 from simulator.game.choices import UNAIMED, Decision
 from simulator.game.conditions import targets_of
 from simulator.game.deck import spend_card
@@ -8,9 +8,10 @@ from simulator.game.events import Event, Fate
 from simulator.game.frames import begin
 from simulator.game.holdings import set_current
 from simulator.game.state import Frame, Game
+from simulator.game.steps import do_step
 from simulator.native import compiled, compiled_apart
 from simulator.native.bits import first_from, has, only
-from simulator.rules.effects import Target
+from simulator.rules.effects import Target, Who
 from simulator.rules.pieces import Card
 
 YES_OR_NO = 0b11
@@ -26,12 +27,18 @@ def play_card(game: Game, card: int, chosen: int) -> None:
         set_current(game, seat, False)
         note(game, Event.CURRENTS_LIFTED, seat, 1, 0)
         return
-    targets = 0
+    targets, target = 0, seat
     if effect.target != Target.NOBODY:
         targets = targets_of(table, effect, seat) if chosen == UNAIMED else only(chosen)
-        note(game, Event.ATTACKS, seat, 1, first_from(targets, seat))
+        target = first_from(targets, seat)
+        note(game, Event.ATTACKS, seat, 1, target)
         table.card = card
-    begin(game, card, seat, targets)
+    if effect.is_one_deed and not (effect.mirror & (game.seats[target].hand[Card.MIRROR] > 0)):
+        tell_effect(game, card, seat, targets)
+        step = effect.first_step
+        do_step(game, step, target if step.who == Who.TARGET else seat, target)
+    else:
+        begin(game, card, seat, targets)
 
 
 @compiled

@@ -7,7 +7,7 @@ from simulator.game.events import Event
 from simulator.game.holdings import set_crew
 from simulator.game.state import Game, View
 from simulator.native import compiled, compiled_apart
-from simulator.native.bits import count, has, only
+from simulator.native.bits import count, first, has, only
 from simulator.rules.luck import below
 from simulator.rules.model import Ending
 
@@ -58,10 +58,13 @@ def receive(game: Game, seat: int, token: int) -> None:
 
 @compiled
 def pick_token(game: Game, loss: int, giver: int, receiver: int, picker: int) -> bool:
-    """Ask which token changes hands. False if the giver holds none."""
+    """Ask which token changes hands, if there is a choice. False if the giver holds none."""
     table, tokens = game.table, game.table.players[giver].in_hand
     if tokens == 0:
         return False
+    if count(tokens) == 1:
+        hand_over(game, loss, giver, receiver, first(tokens))
+        return True
     table.loss, table.rival = loss, receiver if picker == giver else giver
     ask(game, picker, Decision.GIVE_UP if picker == giver else Decision.TAKE, tokens)
     return True

@@ -5,6 +5,7 @@ from simulator.game.box import DECK_RING
 from simulator.game.events import Event, Fate
 from simulator.game.frames import set_off
 from simulator.game.holdings import add_card, remove_card
+from simulator.game.islands import earthquake
 from simulator.game.state import Game, View
 from simulator.native import compiled, compiled_apart
 from simulator.native.bits import has
@@ -17,8 +18,15 @@ def has_room(table: View, seat: int) -> bool:
 
 
 @compiled_apart
-def draw_card(game: Game, seat: int) -> bool:
+def draw_cards(game: Game, seat: int, cards: int) -> bool:
     """False if there is no use in drawing another."""
+    while cards and _draw_card(game, seat):
+        cards -= 1
+    return cards == 0
+
+
+@compiled
+def _draw_card(game: Game, seat: int) -> bool:
     table = game.table
     if table.deck_size == 0:
         note(game, Event.EMPTY_DECK, seat, 1, 0)
@@ -33,7 +41,9 @@ def draw_card(game: Game, seat: int) -> bool:
     elif has(table.box.drawn_cards, card):
         put_under(game, card)
         note_card(game, Fate.PLAYED, seat, card)
-        return set_off(game, card, seat)
+        if not table.box.effects[card].is_one_deed:
+            return set_off(game, card, seat)
+        earthquake(game, seat)  # the only printed card of this kind
     else:
         add_card(game, seat, card)
     return True

@@ -1,24 +1,25 @@
 """Rules 12 to 18: the exploration wheel, and what islands hide."""
 
 from simulator.game.announcing import note
-from simulator.game.box import FIRST_FACE, ISLAND_CARDS
+from simulator.game.box import FIRST_FACE, ISLAND_CARDS, SECTORS
+from simulator.game.deck import draw_cards
 from simulator.game.events import Event
 from simulator.game.fights import start_fight
 from simulator.game.frames import set_off
 from simulator.game.holdings import add_berrys, add_meat
 from simulator.game.state import Game
 from simulator.native import compiled, compiled_apart
-from simulator.rules.luck import below_fractions
+from simulator.rules.luck import FRACTIONS, below_fractions
 from simulator.rules.pieces import Secret
 
 
 @compiled
 def spin_wheel(game: Game) -> int:
     """The face that the mover spins."""
-    place = below_fractions(game.seats[game.table.active].wheel)
-    face = 0
-    for edge in game.table.box.wheel_edges:
-        face += place >= edge
+    box, place = game.table.box, below_fractions(game.seats[game.table.active].wheel)
+    face = box.sector_faces[place // (FRACTIONS // SECTORS)]
+    while place >= box.wheel_edges[face]:
+        face += 1
     return face
 
 
@@ -41,7 +42,10 @@ def turn_island(game: Game) -> None:
         note(game, Event.BERRYS_FROM_ISLANDS, seat, rewards.berrys, 0)
     elif secret == Secret.CARDS:
         note(game, Event.ISLAND_CARDS, seat, 1, 0)
-        set_off(game, ISLAND_CARDS, seat)
+        if table.box.effects[ISLAND_CARDS].is_one_deed:
+            draw_cards(game, seat, rewards.cards)
+        else:
+            set_off(game, ISLAND_CARDS, seat)
     elif secret == Secret.KURO:
         note(game, Event.ISLAND_KURO, seat, 1, 0)
         start_fight(game, seat)

@@ -1,5 +1,6 @@
 """Fills the box from the rules. This is plain Python, and runs once for many games."""
 
+from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from itertools import accumulate
 
@@ -9,6 +10,7 @@ from simulator.game.box import (
     FIRST_HOUSE_RULE,
     ISLAND_CARDS,
     NO_EFFECT,
+    SECTORS,
     TRAIT_SETS,
     Box,
     BoxedEffect,
@@ -21,13 +23,26 @@ from simulator.game.conditions import compares
 from simulator.game.counters import counter_names, counter_of, spins_of, uses_of
 from simulator.native.texts import text_key
 from simulator.rules.edition import effects_of
-from simulator.rules.effects import Comparison, Effect, Step, Target, Thing, Verb, When, Who
+from simulator.rules.effects import (
+    Comparison,
+    Effect,
+    Quantity,
+    Relation,
+    Step,
+    Target,
+    Thing,
+    Verb,
+    When,
+    Who,
+)
 from simulator.rules.limits import MAX_CREW
 from simulator.rules.luck import FRACTIONS
 from simulator.rules.model import Ending, Rules
 from simulator.rules.pieces import CARD_KINDS, Card, Secret
 
 ONE_AT_A_TIME = (Thing.CARDS, Thing.CREW)
+# Clockwise from the top-left corner: 0 is before the board, 1 its middle, 2 beyond it.
+BERTH_PLACES = ((0, 0), (1, 0), (2, 0), (2, 1), (2, 2), (1, 2), (0, 2), (0, 1))
 
 
 def pack(box: Box, rules: Rules) -> None:
@@ -53,12 +68,15 @@ def pack(box: Box, rules: Rules) -> None:
         FIRST_HOUSE_RULE: effects.house,
         ISLAND_CARDS: [Effect("cards", "Cards", When.SPUN, (draws,))],
     }
+    draws_can_wait = any(card.designed and card.when == When.DRAWN for card in effects.cards)
     for first, group in places.items():
         for place, effect in enumerate(group, first):
-            _pack_effect(box.effects[place], effect, counters)
-    _pack_cards(box, effects.cards)
-    edges = list(accumulate(face.weight for face in effects.faces))
-    _fill(box.wheel_edges, [round(edge / edges[-1] * FRACTIONS) for edge in edges[:-1]])
+            _pack_effect(box.effects[place], effect, counters, draws_can_wait)
+    _pack_cards(box, effects.cards, rules.crew.kinds)
+    _pack_wheel(box, effects.faces)
+    lines = (-1, rules.board.size // 2, rules.board.size)
+    for berth, (column, row) in enumerate(BERTH_PLACES):
+        box.berth_x[berth], box.berth_y[berth] = lines[column], lines[row]
     for when in When:
         box.first_rule[when] = NO_EFFECT
     for place, rule in reversed(list(enumerate(effects.house, FIRST_HOUSE_RULE))):
@@ -72,7 +90,9 @@ def _fill(row: Row[int], numbers: Sequence[int]) -> None:
         row[place] = number
 
 
-def _pack_effect(boxed: BoxedEffect, effect: Effect, counters: Sequence[str]) -> None:
+def _pack_effect(
+    boxed: BoxedEffect, effect: Effect, counters: Sequence[str], draws_can_wait: bool
+) -> None:
     boxed.id_key = text_key(effect.id)
     boxed.when, boxed.target = effect.when, effect.target
     boxed.mirror, boxed.designed = effect.mirror, effect.designed
@@ -87,10 +107,12 @@ def _pack_effect(boxed: BoxedEffect, effect: Effect, counters: Sequence[str]) ->
         packed.who, packed.verb, packed.thing = step.who, step.verb, step.thing
         packed.amount, packed.involves_target = step.amount, step.involves_target
         packed.deed = Deed[step.verb.name + (f"_{step.thing.name}" if step.thing else "")]
-        packed.times = step.amount if step.thing in ONE_AT_A_TIME else 1
+        packed.times, packed.at_once = step.amount if step.thing in ONE_AT_A_TIME else 1, 1
+        if packed.deed == Deed.GAIN_CARDS and not draws_can_wait:
+            packed.times, packed.at_once = 1, step.amount
         if counter := counter_of(effect, step):
             packed.counter = counters.index(counter)
-    if len(effect.steps) <= 1 and not (effect.designed or effect.condition or effect.target):
+    if len(effect.steps) <= 1 and not effect.designed:
         boxed.is_one_deed = all(step.times == 1 for step in boxed.steps)
         if boxed.is_one_deed and effect.steps:
             boxed.first_step = boxed.steps[0]
@@ -103,7 +125,17 @@ def _pack_condition(boxed: Condition, condition: Sequence[Comparison]) -> None:
         packed.number = comparison.number
 
 
-def _pack_cards(box: Box, cards: Sequence[Effect]) -> None:
+def _pack_wheel(box: Box, faces: Sequence[Effect]) -> None:
+    sums = list(accumulate(face.weight for face in faces))
+    edges = [round(weight / sums[-1] * FRACTIONS) for weight in sums]
+    for face, edge in enumerate(edges):
+        box.wheel_edges[face] = edge
+    for sector in range(SECTORS):
+        box.sector_faces[sector] = bisect_right(edges, sector * (FRACTIONS // SECTORS))
+
+
+def _pack_cards(box: Box, cards: Sequence[Effect], crew_kinds: int) -> None:
+    lacks_a_token = (Comparison(Quantity.OBTAINED, Relation.LESS, crew_kinds),)
     deck = [card for card, effect in enumerate(cards) for _ in range(int(effect.weight))]
     for place, card in enumerate(deck):
         box.deck[place] = card
@@ -114,6 +146,11 @@ def _pack_cards(box: Box, cards: Sequence[Effect]) -> None:
     for card, effect in enumerate(cards):
         if effect.when == When.DRAWN:
             box.drawn_cards |= 1 << card
+        elif card == Card.RECRUIT and (effect.condition, effect.target) == (
+            lacks_a_token,
+            Target.NOBODY,
+        ):
+            box.looked_up_plays[card] = box.recruiting_plays = PLAYS_OF[card]
         elif not _can_be_looked_up(card, effect):
             box.fussy_cards |= 1 << card
         else:

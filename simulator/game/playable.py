@@ -1,7 +1,7 @@
 """When a card can be played: its `if` must hold, and it must find a target if it needs one."""
 
 from simulator.game.choices import FIRST_PLAY_OF, UNAIMED
-from simulator.game.conditions import meets, targets_of
+from simulator.game.conditions import meets, obtained, targets_of
 from simulator.game.holdings import attacks_on_seat
 from simulator.game.legal import allow_plays
 from simulator.game.state import Game, View
@@ -31,6 +31,7 @@ def looked_up_plays(game: Game) -> int:
     table = game.table
     lifts_current = table.rules.readings.mirror_lifts_current & table.mover.current
     plays = table.box.free_plays | only_if(PLAY_MIRROR, lifts_current)
+    plays |= table.box.recruiting_plays * (obtained(table.mover) != table.box.whole_crew)
     plays |= game.attackable & ~attacks_on_seat(table.active)
     return plays & game.seats[table.active].plays
 

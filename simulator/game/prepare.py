@@ -15,7 +15,7 @@ from simulator.game.choices import (
     launches_of,
     token_launched_by,
 )
-from simulator.game.deck import draw_card, has_room
+from simulator.game.deck import draw_cards, has_room
 from simulator.game.events import Event
 from simulator.game.holdings import add_berrys, add_meat
 from simulator.game.launch import launch_token, launchable
@@ -78,7 +78,7 @@ def take_action(game: Game, action: int) -> None:
         launch_token(game, token_launched_by(action))
     elif action == BUY_CARD:
         buy(game, Event.CARDS_BOUGHT, Event.BERRYS_ON_CARDS, prices.card)
-        draw_card(game, seat)
+        draw_cards(game, seat, 1)
     elif action == BUY_MEAT:
         buy(game, Event.MEAT_BOUGHT, Event.BERRYS_ON_MEAT, prices.meat)
         add_meat(game, seat, 1)

@@ -1,6 +1,8 @@
 """Rules 1 to 7: opening the box, and setting up a game."""
 
-from simulator.basics.structs import clear, copy_into, fields_of, fill, resize
+from functools import lru_cache
+
+from simulator.basics.structs import allocate, clear, copy_into, fields_of, fill, resize
 from simulator.game.announcing import note
 from simulator.game.board import moor
 from simulator.game.event_log import log_new_game
@@ -9,7 +11,7 @@ from simulator.game.frames import set_off_house_rules
 from simulator.game.holdings import add_berrys, add_meat, empty_hand
 from simulator.game.islands import lay_islands, shuffle_secrets
 from simulator.game.packing import pack
-from simulator.game.state import Game, Phase
+from simulator.game.state import Game, Phase, View
 from simulator.native import compiled, compiled_apart
 from simulator.native.bits import count, only
 from simulator.rules.edition import effects_of
@@ -19,11 +21,18 @@ from simulator.rules.model import Rules
 from simulator.rules.pieces import BERTHS, NOBODY
 
 
+@lru_cache(maxsize=256)
+def _packed(rules: Rules) -> View:
+    table = allocate(View)
+    fill(table.rules, rules, fields_of(Rules))
+    pack(table.box, rules)
+    return table
+
+
 def open_box(game: Game, rules: Rules) -> None:
     """Give an empty state its rules and components. It can then be set up again and again."""
     table, card_kinds = game.table, len(effects_of(rules).cards)
-    fill(table.rules, rules, fields_of(Rules))
-    pack(table.box, rules)
+    copy_into(table, _packed(rules))
     resize(table.players, rules.players)
     resize(table.bag, rules.crew.kinds)
     resize(table.hand, card_kinds)

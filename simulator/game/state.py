@@ -31,15 +31,16 @@ Hand = Annotated[Row[Small], Room(MAX_CARD_KINDS)]
 class Player:
     """All that lies open on the table about one player."""
 
-    x: int
-    y: int
+    # All but the distances fit in one cache line.
     berrys: int
     meat: int
-    in_hand: int  # a set of crew tokens
-    aboard: int  # a set of crew tokens
     aim: int
     wind: int
     dexterity: float
+    x: Small
+    y: Small
+    in_hand: Small  # a set of crew tokens
+    aboard: Small  # a set of crew tokens
     hand_size: Small
     age_rank: Small  # 1 is the youngest
     island: Small  # the one that this player occupies, or NO_ISLAND

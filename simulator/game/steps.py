@@ -4,7 +4,7 @@ from simulator.game.announcing import note
 from simulator.game.board import move_ship
 from simulator.game.box import BoxedStep, Deed
 from simulator.game.crew import pick_token, recruit
-from simulator.game.deck import discard, draw_card, pass_card
+from simulator.game.deck import discard, draw_cards, pass_card
 from simulator.game.events import Event
 from simulator.game.explore import spin_again, turn_island
 from simulator.game.fights import start_fight
@@ -22,7 +22,7 @@ def do_step(game: Game, step: BoxedStep, who: int, target: int) -> bool:
         add_berrys(game, who, step.amount)
         note(game, step.counter, who, step.amount, 0)
     elif deed == Deed.GAIN_CARDS:
-        return draw_card(game, who)
+        return draw_cards(game, who, step.at_once)
     elif deed == Deed.GAIN_CREW:
         return recruit(game, who)
     elif deed == Deed.TURN_ISLAND:

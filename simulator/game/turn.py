@@ -15,7 +15,6 @@ from simulator.game.prepare import offer_actions, take_action
 from simulator.game.sail import sail_to, set_sail
 from simulator.game.state import Game, Phase, Player, View
 from simulator.native import compiled, compiled_apart
-from simulator.native.bits import count, first
 from simulator.rules.effects import When
 from simulator.rules.model import TimeUp
 
@@ -34,37 +33,48 @@ def apply(game: Game, choice: int) -> None:
 @compiled
 def play_on(game: Game, choice: int) -> None:
     """As `apply`, but it stops between turns too. There the next call ignores its choice."""
-    table = game.table
-    while True:
-        if game.waiting:
-            game.waiting = False
-            resolve(game, choice)
-        carry_on(game)
-        if not game.waiting:
-            return
-        if table.decision == Decision.PREPARE or count(table.choices) > 1:
-            note(game, Event.DECISIONS, table.seat, 1, 0)
-            return
-        choice = first(table.choices)
+    if game.waiting:
+        resolve(game, choice)
+    carry_on(game)
 
 
 @compiled
 def resolve(game: Game, choice: int) -> None:
-    table = game.table
-    decision = table.decision
+    """Do what was chosen in the decision in hand."""
+    decision = game.table.decision
     if decision == Decision.SAIL:
-        sail_to(game, choice)
+        resolve_goal(game, choice)
     elif decision == Decision.PREPARE:
-        clear(table.new_plays)
-        if choice == STOP:
-            set_sail(game)
-        else:
-            take_action(game, choice)
-    elif decision == Decision.GUESS:
+        resolve_action(game, choice)
+    else:
+        resolve_answer(game, choice)
+
+
+@compiled
+def resolve_goal(game: Game, goal: int) -> None:
+    game.waiting = False
+    sail_to(game, goal)
+
+
+@compiled
+def resolve_action(game: Game, action: int) -> None:
+    game.waiting = False
+    clear(game.table.new_plays)
+    if action == STOP:
+        set_sail(game)
+    else:
+        take_action(game, action)
+
+
+@compiled
+def resolve_answer(game: Game, choice: int) -> None:
+    table = game.table
+    game.waiting = False
+    if table.decision == Decision.GUESS:
         settle_fight(game, choice)
-    elif decision == Decision.MIRROR:
+    elif table.decision == Decision.MIRROR:
         answer_attack(game, choice != 0)
-    elif decision == Decision.GIVE_UP:
+    elif table.decision == Decision.GIVE_UP:
         hand_over(game, table.loss, table.seat, table.rival, choice)
     else:
         hand_over(game, table.loss, table.rival, table.seat, choice)
@@ -76,25 +86,40 @@ def carry_on(game: Game) -> None:
     table = game.table
     if table.phase == Phase.BETWEEN_TURNS:
         begin_turn(game)
-    while True:
+    while not game.waiting and table.phase < Phase.BETWEEN_TURNS:
+        prepare_or_sail(game)
         if table.depth:
             run_effects(game)
-        if game.waiting or table.phase == Phase.OVER:
-            return
+        wind_up(game)
+
+
+@compiled
+def prepare_or_sail(game: Game) -> None:
+    """Ask the mover for an action, or else for a goal, if the turn has got so far."""
+    table = game.table
+    if table.phase <= Phase.PREPARING and _is_free(game):
         if table.phase == Phase.STARTING:
             begin_preparing(game)
-        if table.phase == Phase.PREPARING:
-            offer_actions(game)
-            if not game.waiting:
-                set_sail(game)
-            if game.waiting:
-                return
-        if table.phase == Phase.SAILING:
-            table.phase = Phase.ENDING
-            set_off_house_rules(game, When.TURN_END, table.active)
-        if table.depth == 0:
-            end_turn(game)
-            return
+        offer_actions(game)
+        if not game.waiting:
+            set_sail(game)
+
+
+@compiled
+def wind_up(game: Game) -> None:
+    """End the turn, if the mover has sailed and all that followed is done."""
+    table = game.table
+    if table.phase == Phase.SAILING and _is_free(game):
+        table.phase = Phase.ENDING
+        set_off_house_rules(game, When.TURN_END, table.active)
+    if table.phase == Phase.ENDING and _is_free(game):
+        end_turn(game)
+
+
+@compiled
+def _is_free(game: Game) -> bool:
+    """No decision waits, and no effect is in progress."""
+    return not game.waiting and game.table.depth == 0
 
 
 @compiled

@@ -31,6 +31,11 @@ def first(bits: int) -> int:
     return (bits & -bits).bit_length() - 1
 
 
+def either(condition: bool, if_true: int, if_false: int) -> int:
+    """For a condition that the processor cannot predict: both are worked out, with no branch."""
+    return if_true if condition else if_false
+
+
 def members(bits: int, start: int) -> Iterable[int]:
     """The members from `start` upward, then those below it."""
     return [*_members(bits, start)]

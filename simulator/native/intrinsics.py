@@ -13,9 +13,10 @@ from numba.extending import lower_builtin, models, register_model, typeof_impl
 from simulator.basics import structs
 from simulator.basics.enums import GameEnum, GameEnumType
 from simulator.native import bits, call_bot, texts, vectors
-from simulator.native.struct_types import INT64
+from simulator.native.struct_types import INT64, POINTER, Access, type_of
 
 INT16, INT32 = ir.IntType(16), ir.IntType(32)
+COSTS = ir.VectorType(ir.DoubleType(), 2 * vectors.WIDTH)
 
 
 def twin(function: Callable[..., Any], result: Any, *parameters: Any) -> Callable[[Any], Any]:
@@ -78,6 +79,13 @@ def _count(context: Any, builder: Any, signature: Any, values: Any) -> Any:
 @twin(bits.first, types.int64, types.int64)
 def _first(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     return builder.cttz(values[0], cgutils.false_bit)
+
+
+@twin(bits.either, types.int64, types.boolean, types.int64, types.int64)
+def _either(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    picked = builder.select(*values)
+    picked.set_metadata("unpredictable", builder.module.add_metadata([]))
+    return picked
 
 
 class Members(types.SimpleIterableType):
@@ -248,6 +256,32 @@ def _place_of_least(context: Any, builder: Any, signature: Any, values: Any) -> 
     keys = builder.add(builder.mul(row, row.type([width] * width)), row.type(list(range(width))))
     key = builder.call(least, [builder.select(among, keys, row.type([-1] * width))])
     return builder.urem(builder.zext(key, INT64), INT64(width))
+
+
+@twin(vectors.new_costs, type_of(structs.fields_of(vectors.Costs), Access.ENGINE))
+def _new_costs(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    with builder.goto_entry_block():
+        return builder.bitcast(builder.alloca(COSTS), POINTER)
+
+
+@twin(vectors.cheapest, types.int64, None, types.int64)
+def _cheapest(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    width, infinite = COSTS.count, COSTS([float("inf")] * COSTS.count)
+    places = builder.trunc(values[1], ir.IntType(width))
+    among = builder.bitcast(places, ir.VectorType(ir.IntType(1), width))
+    loaded = builder.load(builder.bitcast(values[0], COSTS.as_pointer()), align=8)
+    costs = builder.select(among, loaded, infinite)
+    reduce = cgutils.get_or_insert_function(
+        builder.module,
+        ir.FunctionType(COSTS.element, [COSTS]),
+        f"llvm.vector.reduce.fmin.v{width}f64",
+    )
+    least = builder.insert_element(
+        COSTS(None), builder.call(reduce, [costs], fastmath=["nnan"]), INT32(0)
+    )
+    least = builder.shuffle_vector(least, least, ir.VectorType(INT32, width)(None))
+    found = builder.bitcast(builder.fcmp_ordered("==", costs, least), places.type)
+    return builder.cttz(builder.zext(found, INT64), cgutils.false_bit)
 
 
 def _size(pointer_type: Any) -> Any:

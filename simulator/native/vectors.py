@@ -3,8 +3,26 @@
 Compiled, each of these is a few vector instructions: see native/intrinsics.py.
 """
 
-from simulator.basics.structs import Row, Small
+from typing import Annotated
+
+from simulator.basics.structs import Row, Size, Small, allocate
 from simulator.native.bits import members
+
+WIDTH = 16  # a loop over so many places becomes a few vector instructions
+
+
+class Costs:
+    of: Annotated[Row[float], Size(2 * WIDTH)]
+
+
+def new_costs() -> Costs:
+    """Room for a cost in each place. Compiled, it is on the stack, and is not cleared."""
+    return allocate(Costs)
+
+
+def cheapest(costs: Costs, places: int) -> int:
+    """Of a set of places that is not empty, the first with the least cost."""
+    return min(members(places, 0), key=costs.of.__getitem__)
 
 
 def small(number: int) -> int:

@@ -3,7 +3,7 @@
 from math import inf
 from typing import Annotated
 
-from simulator.game.board import goal_cell, islands_in_reach
+from simulator.game.board import goal_cell, islands_in_reach, nearest_cell
 from simulator.game.choices import (
     BUY_CARD,
     BUY_MEAT,
@@ -19,13 +19,13 @@ from simulator.game.launch import cells_from_ship, hit_chance_of, is_ready, laun
 from simulator.game.state import View
 from simulator.native import compiled
 from simulator.native.bits import count, has, members
+from simulator.native.vectors import WIDTH, cheapest, new_costs, small
 from simulator.rules.pieces import Card
 from strategies.baseline import most_plentiful, worth_taking
 from strategies.bot import Between, Bot
 from strategies.builtin.appraisal import best_designed_play, is_designed, worth_of_mirroring
 from strategies.builtin.tactics import (
     NOTHING,
-    SECRET_WORTH,
     cheapest_loss,
     cost_of_launching,
     gear_wanted,
@@ -33,6 +33,7 @@ from strategies.builtin.tactics import (
     launches_matter,
     scarcest,
     seats_clockwise,
+    secret_worth,
 )
 from strategies.helpers import hit_chance, random_choice, random_fraction, spendable
 
@@ -72,14 +73,7 @@ class Allrounder(Bot):
         me = view.me
         set_to_launch = is_armed(view, me)
         self._waited = (self._waited + 1) * set_to_launch
-        pull = self.pull * launches_matter(view)
-        best, least, in_reach = SHIP, inf, islands_in_reach(view, me, view.spin)
-        for island in members(view.choices ^ 1 << SHIP, 0):
-            x, y = goal_cell(view, island, me.x, me.y)
-            cost = -LANDING if has(in_reach, island) else float(me.distances[island] - view.spin)
-            cost += pull * cells_from_ship(view, x, y)
-            cost -= self.recall * SECRET_WORTH[view.known[island]]
-            best, least = (island, cost) if cost < least else (best, least)
+        best = best_island(self, view)
         if self.docks and set_to_launch:
             x, y = goal_cell(view, best, me.x, me.y)
             if not is_good_shot(self, view, hit_chance_of(view, me, cells_from_ship(view, x, y))):
@@ -102,6 +96,21 @@ class Allrounder(Bot):
         else:
             wish = can_spare or view.card == Card.STEAL_CREW or view.card == Card.CURRENT
         return unless_it_slips(self, view, int(wish)) == 1
+
+
+@compiled
+def best_island(bot: Allrounder, view: View) -> int:
+    """It prices the islands sixteen at a time, the closed and unused ones too."""
+    me, pull, costs = view.me, bot.pull * launches_matter(view), new_costs()
+    in_reach, spin = islands_in_reach(view, me, view.spin), float(view.spin)
+    for block in range(0, view.island_count, WIDTH):
+        for place in range(WIDTH):
+            island = block + place
+            x, y = nearest_cell(view, island, me.x, me.y)
+            cells = max(abs(small(view.ship_x - x)), abs(small(view.ship_y - y)))
+            cost = -LANDING if has(in_reach, island) else me.distances[island] - spin
+            costs.of[island] = cost + pull * cells - bot.recall * secret_worth(view.known[island])
+    return cheapest(costs, view.choices ^ 1 << SHIP)
 
 
 @compiled

@@ -9,14 +9,19 @@ from simulator.game.launch import is_ready
 from simulator.game.state import Player, View
 from simulator.native import compiled
 from simulator.native.bits import first, members
+from simulator.native.vectors import small
 from simulator.rules.model import Ending
 from simulator.rules.pieces import Secret
 from strategies.baseline import most_plentiful
 
 NOTHING = -1
-# How welcome each Secret is, against an island that has not been turned.
-SECRET_WORTH = (0.5, 1.0, -1.5, 0.5, 0.0)
-assert len(SECRET_WORTH) == len(Secret)
+
+
+@compiled
+def secret_worth(secret: int) -> float:
+    """How welcome it is, against an island that has not been turned."""
+    goods = (secret == Secret.BERRYS) | (secret == Secret.MEAT)
+    return small(goods + 2 * (secret == Secret.CARDS) - 3 * (secret == Secret.KURO)) / 2
 
 
 @compiled

@@ -2,16 +2,19 @@
 
 from math import inf
 
-from simulator.game.board import move_towards, steps_to_goal
+from simulator.game.board import move_towards, steps_to_island
 from simulator.game.choices import SHIP
 from simulator.game.state import View
-from simulator.native import compiled, compiled_apart
+from simulator.native import compiled
 from simulator.native.bits import count, members
+from simulator.native.vectors import small
+from simulator.rules.limits import MAX_ISLANDS
 from strategies.builtin.champion.outlook import is_set, shot
 from strategies.builtin.champion.weights import Weights
-from strategies.builtin.tactics import SECRET_WORTH, is_armed, launches_matter
+from strategies.builtin.tactics import is_armed, launches_matter, secret_worth
 
 NEAR = 6  # steps within which an island counts as company
+OUT_OF_REACH = 1 << 10
 
 
 @compiled
@@ -26,21 +29,21 @@ def best_goal(bot: Weights, view: View) -> int:
         landed = arrived and goal != SHIP
         worth = onward(bot, view, x, y, goal if landed else me.last_island)
         if landed:
-            worth += landing + bot.recall * SECRET_WORTH[view.known[goal]]
+            worth += landing + bot.recall * secret_worth(view.known[goal])
         if launches_matter(view):
             worth += shots_from(bot, view, x, y, set_to_launch)
         best, most = (goal, worth) if worth > most else (best, most)
     return best
 
 
-@compiled_apart
+@compiled
 def onward(bot: Weights, view: View, x: int, y: int, barred: int) -> float:
-    gap, company, current = 1 << 20, 0, view.me.current
-    for island in range(view.island_count):
-        # The % changes nothing, but shows the compiler that the goal is not the ship.
-        steps = steps_to_goal(view, island % SHIP, x, y, current) + (island == barred) * (1 << 10)
+    gap, company, current = small(OUT_OF_REACH), small(0), view.me.current
+    for island in range(MAX_ISLANDS):
+        is_out = (small(island) == small(barred)) | (small(island) >= small(view.island_count))
+        steps = small(steps_to_island(view, island, x, y, current) + is_out * OUT_OF_REACH)
         gap = min(gap, steps)
-        company += max(NEAR - steps, 0)
+        company = small(company + max(small(NEAR - steps), small(0)))
     return bot.gap * max(gap, 1) + bot.company * company / NEAR
 
 
