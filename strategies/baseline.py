@@ -17,7 +17,7 @@ from simulator.game.conditions import obtained
 from simulator.game.launch import is_ready
 from simulator.game.legal import legal_aims
 from simulator.game.state import View
-from simulator.native import compiled
+from simulator.native import compiled, compiled_apart
 from simulator.native.bits import first, has, members
 from simulator.native.quick import quick
 from simulator.native.vectors import place_of_least
@@ -42,9 +42,10 @@ def baseline_action(view: View) -> int:
         for card in NUISANCES:
             for seat in _targets(view, printed, card):
                 return FIRST_PLAY_OF[card] + seat
-    for card in view.box.designed_cards:
-        for seat in members(legal_aims(view, card), view.seat):
-            return play_of(card, seat)
+    if len(view.box.designed_cards):
+        play = _first_designed_play(view)
+        if play != STOP:
+            return play
     if not is_ready(view, me):
         wish = BUY_CARD
     elif not me.launcher:
@@ -54,6 +55,14 @@ def baseline_action(view: View) -> int:
     else:
         wish = launch_of(first(me.in_hand))
     return wish if has(choices, wish) else STOP
+
+
+@compiled_apart
+def _first_designed_play(view: View) -> int:
+    for card in view.box.designed_cards:
+        for seat in members(legal_aims(view, card), view.seat):
+            return play_of(card, seat)
+    return STOP
 
 
 @compiled

@@ -4,7 +4,7 @@ from typing import Any, Protocol, cast
 
 from simulator.basics.structs import copy_into
 from simulator.game.event_log import FIRST_FATE, WINS, log_event
-from simulator.game.events import Event
+from simulator.game.events import Event, Fate
 from simulator.game.state import Game, Phase
 from simulator.native import compiled, ignored_when_compiled
 
@@ -40,6 +40,7 @@ def note(game: Game, event: int, seat: int, amount: int, detail: int) -> None:
 @compiled
 def note_card(game: Game, fate: int, seat: int, card: int) -> None:
     game.card_counts[card][seat][fate] += 1
+    game.cards_played += fate == Fate.PLAYED
     _tell(game, "card", fate, seat, card)
     log_event(game, FIRST_FATE + fate, seat, 1, card)
 

@@ -9,6 +9,7 @@ from simulator.basics.enums import GameEnum
 from simulator.basics.structs import Room, Row, Size, Small
 from simulator.rules.effects import When
 from simulator.rules.limits import (
+    MAX_AMOUNT,
     MAX_CARD_KINDS,
     MAX_COMPARISONS,
     MAX_FACES,
@@ -123,6 +124,8 @@ class Box:
     last_turn: int
     counters: int  # how many are in use
     has_fixed_places: bool
+    affordable: Annotated[Row[Small], Size(MAX_AMOUNT + 1)]  # by Berrys, a set of purchases
+    useful_actions: int  # a set: all but the gear, where the ending has no use for it
     berth_x: Annotated[Row[int], Size(BERTHS)]
     berth_y: Annotated[Row[int], Size(BERTHS)]
     wheel_edges: Annotated[Row[int], Size(MAX_FACES)]  # where each face ends

@@ -15,7 +15,7 @@ def obtained(player: Player) -> int:
 @compiled
 def progress(player: Player) -> int:
     """How near a player is to winning: one for each token in hand, and two for each aboard."""
-    return count(player.in_hand) + 2 * count(player.aboard)
+    return player.progress
 
 
 @compiled

@@ -2,31 +2,35 @@
 
 from simulator.game.board import measure, only_island
 from simulator.game.box import Trait
-from simulator.game.choices import FIRST_PLAY_OF
+from simulator.game.choices import FIRST_PLAY_OF, launches_of
+from simulator.game.conditions import obtained
 from simulator.game.state import Game, Player, View
 from simulator.native import compiled
-from simulator.native.bits import only, only_if
-from simulator.rules.pieces import ATTACKS, NO_ISLAND
+from simulator.native.bits import count, only, only_if
+from simulator.rules.pieces import ATTACKS, NO_ISLAND, Card
 
 ATTACKS_ON_FIRST_SEAT = sum(1 << FIRST_PLAY_OF[card] for card in ATTACKS)
+PLAY_MIRROR = FIRST_PLAY_OF[Card.MIRROR]
 
 
 @compiled
 def add_berrys(game: Game, seat: int, berrys: int) -> None:
-    game.table.players[seat].berrys += berrys
-    survey(game, seat)
+    player = game.table.players[seat]
+    player.berrys += berrys
+    _set_trait(game, seat, Trait.BERRYS, player.berrys != 0)
 
 
 @compiled
 def add_meat(game: Game, seat: int, meat: int) -> None:
-    game.table.players[seat].meat += meat
-    survey(game, seat)
+    player = game.table.players[seat]
+    player.meat += meat
+    _set_trait(game, seat, Trait.MEAT, player.meat != 0)
 
 
 @compiled
 def set_storm(game: Game, seat: int, storm: bool) -> None:
     game.table.players[seat].storm = storm
-    survey(game, seat)
+    _set_trait(game, seat, Trait.STORM, storm)
 
 
 @compiled
@@ -34,15 +38,18 @@ def set_current(game: Game, seat: int, current: bool) -> None:
     player = game.table.players[seat]
     player.current = current
     measure(game.table, player)
-    survey(game, seat)
+    _set_trait(game, seat, Trait.CURRENT, current)
+    _renew_own_actions(game, seat)
 
 
 @compiled
 def set_crew(game: Game, seat: int, in_hand: int, aboard: int) -> None:
     player = game.table.players[seat]
     player.in_hand, player.aboard = in_hand, aboard
+    player.progress = count(in_hand) + 2 * count(aboard)
     game.crew_moved = True
-    survey(game, seat)
+    _set_trait(game, seat, Trait.CREW, in_hand != 0)
+    _renew_own_actions(game, seat)
 
 
 @compiled
@@ -101,13 +108,36 @@ def forget_islands(table: View) -> None:
 
 @compiled
 def survey(game: Game, seat: int) -> None:
-    """Renew which looked-up attacks fit a seat. Only a state that is built afresh need call it."""
+    """Renew what a seat could do, and which attacks fit it. Only for a state built afresh."""
     player = game.table.players[seat]
     traits = only_if(Trait.BERRYS, player.berrys != 0) | only_if(Trait.MEAT, player.meat != 0)
     traits |= only_if(Trait.CREW, player.in_hand != 0) | only_if(Trait.STORM, player.storm)
     traits |= only_if(Trait.CURRENT, player.current)
+    _set_traits(game, seat, traits)
+    _renew_own_actions(game, seat)
+
+
+@compiled
+def _set_trait(game: Game, seat: int, trait: int, has_it: bool) -> None:
+    _set_traits(game, seat, game.seats[seat].traits & ~only(trait) | only_if(trait, has_it))
+
+
+@compiled
+def _set_traits(game: Game, seat: int, traits: int) -> None:
+    game.seats[seat].traits = traits
     attacks = game.table.box.attacks_on[traits] << seat
     game.attackable = game.attackable & ~attacks_on_seat(seat) | attacks
+
+
+@compiled
+def _renew_own_actions(game: Game, seat: int) -> None:
+    table, box = game.table, game.table.box
+    player, private = table.players[seat], game.seats[seat]
+    lifts_current = table.rules.readings.mirror_lifts_current & player.current
+    recruits = box.recruiting_plays * (obtained(player) != box.whole_crew)
+    private.unaimed_plays = box.free_plays | only_if(PLAY_MIRROR, lifts_current) | recruits
+    is_ready = count(player.in_hand) >= box.tokens_to_launch
+    private.launches = launches_of(player.in_hand * is_ready)
 
 
 @compiled

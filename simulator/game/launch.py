@@ -19,11 +19,16 @@ def is_ready(table: View, player: Player) -> bool:
 
 
 @compiled
+def is_equipped(table: View) -> bool:
+    """Whether the mover has the gear for a launch, and may still make one in this turn."""
+    me, launch = table.mover, table.rules.launch
+    return me.launcher & (me.meat >= launch.meat) & (table.launches_made < launch.per_turn)
+
+
+@compiled
 def launchable(table: View) -> int:
     """The set of tokens that the mover can launch now."""
-    me, launch = table.mover, table.rules.launch
-    equipped = me.launcher & (me.meat >= launch.meat) & (table.launches_made < launch.per_turn)
-    return me.in_hand * (equipped & is_ready(table, me))
+    return table.mover.in_hand * (is_equipped(table) & is_ready(table, table.mover))
 
 
 @compiled

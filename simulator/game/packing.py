@@ -18,7 +18,15 @@ from simulator.game.box import (
     Deed,
     Trait,
 )
-from simulator.game.choices import FIRST_PLAY_OF, PLAYS_OF, is_printed_attack
+from simulator.game.choices import (
+    BUY_CARD,
+    BUY_LAUNCHER,
+    BUY_MEAT,
+    FIRST_PLAY_OF,
+    GEAR_PURCHASES,
+    PLAYS_OF,
+    is_printed_attack,
+)
 from simulator.game.conditions import compares
 from simulator.game.counters import counter_names, counter_of, spins_of, uses_of
 from simulator.native.texts import text_key
@@ -74,6 +82,7 @@ def pack(box: Box, rules: Rules) -> None:
             _pack_effect(box.effects[place], effect, counters, draws_can_wait)
     _pack_cards(box, effects.cards, rules.crew.kinds)
     _pack_wheel(box, effects.faces)
+    _pack_shop(box, rules)
     lines = (-1, rules.board.size // 2, rules.board.size)
     for berth, (column, row) in enumerate(BERTH_PLACES):
         box.berth_x[berth], box.berth_y[berth] = lines[column], lines[row]
@@ -123,6 +132,14 @@ def _pack_condition(boxed: Condition, condition: Sequence[Comparison]) -> None:
     for comparison, packed in zip(condition, boxed, strict=True):
         packed.quantity, packed.relation = comparison.quantity, comparison.relation
         packed.number = comparison.number
+
+
+def _pack_shop(box: Box, rules: Rules) -> None:
+    prices = rules.prices
+    shop = {BUY_CARD: prices.card, BUY_MEAT: prices.meat, BUY_LAUNCHER: prices.launcher}
+    for berrys in range(len(box.affordable)):
+        box.affordable[berrys] = sum(1 << each for each, price in shop.items() if price <= berrys)
+    box.useful_actions = ~(GEAR_PURCHASES if rules.ending == Ending.COLLECT else 0)
 
 
 def _pack_wheel(box: Box, faces: Sequence[Effect]) -> None:

@@ -1,16 +1,13 @@
 """When a card can be played: its `if` must hold, and it must find a target if it needs one."""
 
-from simulator.game.choices import FIRST_PLAY_OF, UNAIMED
-from simulator.game.conditions import meets, obtained, targets_of
+from simulator.game.choices import UNAIMED
+from simulator.game.conditions import meets, targets_of
 from simulator.game.holdings import attacks_on_seat
 from simulator.game.legal import allow_plays
 from simulator.game.state import Game, View
 from simulator.native import compiled, compiled_apart
 from simulator.native.bits import members, only, only_if
 from simulator.rules.effects import Target
-from simulator.rules.pieces import Card
-
-PLAY_MIRROR = FIRST_PLAY_OF[Card.MIRROR]
 
 
 @compiled
@@ -28,12 +25,9 @@ def aims_of(table: View, card: int, seat: int) -> int:
 @compiled
 def looked_up_plays(game: Game) -> int:
     """The set of the mover's plays with the cards that are not fussy. Quicker than `aims_of`."""
-    table = game.table
-    lifts_current = table.rules.readings.mirror_lifts_current & table.mover.current
-    plays = table.box.free_plays | only_if(PLAY_MIRROR, lifts_current)
-    plays |= table.box.recruiting_plays * (obtained(table.mover) != table.box.whole_crew)
-    plays |= game.attackable & ~attacks_on_seat(table.active)
-    return plays & game.seats[table.active].plays
+    seat = game.table.active
+    private = game.seats[seat]
+    return private.plays & (private.unaimed_plays | game.attackable & ~attacks_on_seat(seat))
 
 
 @compiled

@@ -7,24 +7,23 @@ from simulator.game.choices import (
     BUY_CARD,
     BUY_LAUNCHER,
     BUY_MEAT,
-    GEAR_PURCHASES,
     STOP,
     Decision,
     card_and_seat,
     is_play,
-    launches_of,
     token_launched_by,
 )
 from simulator.game.deck import draw_cards, has_room
 from simulator.game.events import Event
 from simulator.game.holdings import add_berrys, add_meat
-from simulator.game.launch import launch_token, launchable
+from simulator.game.launch import is_equipped, launch_token
 from simulator.game.legal import has_new_plays
 from simulator.game.playable import allow_fussy_plays, fussy_cards_held, looked_up_plays
 from simulator.game.state import Game, View
 from simulator.native import compiled
-from simulator.native.bits import only, only_if
-from simulator.rules.model import Ending, StormReading
+from simulator.native.bits import either, only, only_if
+from simulator.rules.limits import MAX_AMOUNT
+from simulator.rules.model import StormReading
 
 
 @compiled
@@ -36,11 +35,9 @@ def spendable(table: View) -> int:
 @compiled
 def purchases(table: View) -> int:
     """The set of those open to the mover."""
-    prices, berrys = table.rules.prices, spendable(table)
-    can_draw = (table.deck_size > 0) & has_room(table, table.active)
-    actions = only_if(BUY_CARD, (berrys >= prices.card) & can_draw)
-    actions |= only_if(BUY_MEAT, berrys >= prices.meat)
-    return actions | only_if(BUY_LAUNCHER, (berrys >= prices.launcher) & (not table.mover.launcher))
+    no_draw = (table.deck_size == 0) | (not has_room(table, table.active))
+    barred = only_if(BUY_CARD, no_draw) | only_if(BUY_LAUNCHER, table.mover.launcher)
+    return table.box.affordable[min(spendable(table), MAX_AMOUNT)] & ~barred
 
 
 @compiled
@@ -50,7 +47,8 @@ def offer_actions(game: Game) -> None:
     rules = table.rules
     if rules.readings.storm == StormReading.TURN and table.mover.storm:
         return
-    actions = purchases(table) | launches_of(launchable(table)) | looked_up_plays(game)
+    actions = purchases(table) | looked_up_plays(game)
+    actions |= either(is_equipped(table), game.seats[table.active].launches, 0)
     any_new_play = False
     if fussy_cards_held(game):
         actions |= allow_fussy_plays(game)
@@ -61,8 +59,7 @@ def offer_actions(game: Game) -> None:
         note(game, Event.ACTION_LIMITS_REACHED, table.active, int(any_action), 0)
         clear(table.new_plays)
     elif any_action:
-        useless = GEAR_PURCHASES if rules.ending == Ending.COLLECT else 0
-        game.had_action |= (actions & ~useless != 0) | any_new_play
+        game.had_action |= (actions & table.box.useful_actions != 0) | any_new_play
         ask(game, table.active, Decision.PREPARE, actions | only(STOP))
 
 

@@ -8,7 +8,7 @@ from simulator.game.board import moor
 from simulator.game.event_log import log_new_game
 from simulator.game.events import Event
 from simulator.game.frames import set_off_house_rules
-from simulator.game.holdings import add_berrys, add_meat, empty_hand
+from simulator.game.holdings import empty_hand, survey
 from simulator.game.islands import lay_islands, shuffle_secrets
 from simulator.game.packing import pack
 from simulator.game.state import Game, Phase, View
@@ -52,6 +52,7 @@ def set_up(game: Game, deal_key: int) -> None:
     log_new_game(game)
     for counter in range(table.box.counters):
         game.counts[counter] = 0
+    game.cards_played = 0
     for card in range(len(table.hand)):
         clear(game.card_counts[card])
     for seat in range(players):
@@ -118,8 +119,8 @@ def seat_player(game: Game, seat: int, deal_key: int) -> None:
     player.x = player.y = rules.board.size // 2
     player.launcher, player.dexterity = rules.start_launcher, game.sitters[seat].dexterity
     player.age_rank = seat + 1
-    add_berrys(game, seat, rules.start_berrys)
-    add_meat(game, seat, rules.start_meat)
+    player.berrys, player.meat = rules.start_berrys, rules.start_meat
+    survey(game, seat)
     note(game, Event.BERRYS_AT_START, seat, player.berrys, 0)
     note(game, Event.MEAT_AT_START, seat, player.meat, 0)
     empty_hand(game, seat)

@@ -41,6 +41,7 @@ class Player:
     y: Small
     in_hand: Small  # a set of crew tokens
     aboard: Small  # a set of crew tokens
+    progress: Small  # one for each token in hand, and two for each aboard
     hand_size: Small
     age_rank: Small  # 1 is the youngest
     island: Small  # the one that this player occupies, or NO_ISLAND
@@ -125,6 +126,10 @@ class Seat:
     hand: Hand
     held: int  # the set of cards in this hand
     plays: int  # the set of their `looked_up_plays`
+    # These follow from what lies open: see holdings.survey.
+    traits: int  # a set of Trait
+    unaimed_plays: int  # the set of looked-up plays with no target that would be legal
+    launches: int  # the set of those that would be legal with the gear for them
     spinner: Stream
     wheel: Stream
     bag: Stream
@@ -159,5 +164,6 @@ class Game:
 
     sitters: Annotated[Row[Sitter], Size(MAX_PLAYERS)]
     counts: Annotated[Row[int], Size(MAX_COUNTERS)]
+    cards_played: int
     card_counts: Annotated[Row[Row[Row[int]]], Size(MAX_CARD_KINDS, MAX_PLAYERS, FATES)]
     free_places: Annotated[Row[Word], Size(MAX_BOARD_SIZE)]  # scratch, for laying islands

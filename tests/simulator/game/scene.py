@@ -116,6 +116,7 @@ class Scene:
             self.view.bag[token] -= 1
         tokens = player.in_hand | as_bits(in_hand), player.aboard | as_bits(aboard)
         holdings.set_crew(self.game, seat, *tokens)
+        holdings.survey(self.game, seat)
         holdings.move_pawn(self.view, player, *(at or self.cell(seat)))
         return self
 
