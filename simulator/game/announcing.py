@@ -63,10 +63,16 @@ def tell_step(game: Game, effect: int, step: int, who: int, target: int) -> None
 
 
 @compiled
+def turn_to(game: Game, seat: int) -> None:
+    """Make the view that seat's own."""
+    game.table.seat = seat
+    copy_into(game.table.hand, game.seats[seat].hand)
+
+
+@compiled
 def ask(game: Game, seat: int, decision: int, choices: int) -> None:
-    table = game.table
-    table.seat, table.decision, table.choices = seat, decision, choices
-    copy_into(table.hand, game.seats[seat].hand)
+    turn_to(game, seat)
+    game.table.decision, game.table.choices = decision, choices
     game.waiting = True
     note(game, Event.DECISIONS, seat, 1, 0)
 

@@ -1,6 +1,6 @@
 """Rules 2 and 15: crew tokens and the bag."""
 
-from simulator.game.announcing import ask, note, win
+from simulator.game.announcing import ask, note, turn_to, win
 from simulator.game.choices import Decision
 from simulator.game.conditions import obtained
 from simulator.game.events import Event
@@ -62,11 +62,12 @@ def pick_token(game: Game, loss: int, giver: int, receiver: int, picker: int) ->
     table, tokens = game.table, game.table.players[giver].in_hand
     if tokens == 0:
         return False
-    if count(tokens) == 1:
-        hand_over(game, loss, giver, receiver, first(tokens))
-        return True
     table.loss, table.rival = loss, receiver if picker == giver else giver
-    ask(game, picker, Decision.GIVE_UP if picker == giver else Decision.TAKE, tokens)
+    if count(tokens) > 1:
+        ask(game, picker, Decision.GIVE_UP if picker == giver else Decision.TAKE, tokens)
+    else:
+        turn_to(game, picker)
+        hand_over(game, loss, giver, receiver, first(tokens))
     return True
 
 

@@ -8,7 +8,7 @@ import pytest
 
 from simulator.engine.chunks import Stopped, play_chunk, replay_game
 from simulator.engine.workspace import PASS_GAMES
-from simulator.game.events import Event
+from simulator.game.events import FIRST_EDITION_EVENT, Event
 from simulator.records.arms import Handicap, lineup_arm, one_against
 from simulator.records.tallies import BATCHES, KEPT_ROUNDS, merge
 from simulator.rules.files import load_rules
@@ -68,7 +68,7 @@ def count_by_hand(arm, games):
         turns, winner, seating = scene.view.turn, scene.winner, arm.seating_of(number)
         found["unfinished", ()] += winner is None
         found["berrys_left", ()] += sum(scene.each("berrys"))
-        for event in Event:
+        for event in list(Event)[:FIRST_EDITION_EVENT]:
             found[f"events.{event.key}", ()] += scene.counted(event)
         for turn in range(1, turns):
             found["visits", after[turn][(turn - 1) % players]["cell"][::-1]] += 1
