@@ -29,7 +29,7 @@ def replay_page(game: WatchedGame) -> str:
             for at, card in enumerate(cards)
         ],
         "frames": frames,
-        "turningPoints": [point._asdict() for point in turning_points(frames)],
+        "turningPoints": [point._asdict() for point in turning_points(frames, rules.players)],
     }
     return rendered(
         "replay/page.html",

@@ -8,6 +8,7 @@ from simulator.rules.pieces import NOBODY
 
 MOST_POINTS = 5
 LEAST_SWING = 0.05
+ROUNDS_APART = 2  # Or the last few launches would take every place.
 
 
 class TurningPoint(NamedTuple):
@@ -21,13 +22,15 @@ class TurningPoint(NamedTuple):
         return abs(self.after - self.before)
 
 
-def turning_points(frames: Sequence[Frame]) -> list[TurningPoint]:
-    """In the game's order, and at most one in a turn. The win itself is none."""
+def turning_points(frames: Sequence[Frame], players: int) -> list[TurningPoint]:
+    """In the game's order. The win itself is none."""
     by_turn: dict[int, TurningPoint] = {}
     for point in sorted(_swings(frames), key=lambda point: -point.swing):
-        if point.swing >= LEAST_SWING:
-            by_turn.setdefault(frames[point.frame]["turn"], point)
-    return sorted(list(by_turn.values())[:MOST_POINTS])
+        turn = frames[point.frame]["turn"]
+        is_apart = all(abs(turn - other) >= ROUNDS_APART * players for other in by_turn)
+        if point.swing >= LEAST_SWING and is_apart and len(by_turn) < MOST_POINTS:
+            by_turn[turn] = point
+    return sorted(by_turn.values())
 
 
 def _swings(frames: Sequence[Frame]) -> list[TurningPoint]:
