@@ -73,9 +73,10 @@ def build(record: SensitivityRecord) -> Report:
     }
     asked = record.settings.options.metric
     shown = [ranked[name] for name in asked or MAIN_METRICS if name in ranked]
-    credit = (
-        f"{counted(record.arms[IN_FORCE].games, 'game')} a bar · {footer(first_opinion(record))}"
-    )
+    own = first_opinion(record)
+    sizes = sorted({played.games for played in own.arms.values()})
+    fewest = f"{sizes[0]:,} to " * (len(sizes) > 1)
+    credit = f"{fewest}{counted(sizes[-1], 'game')} a bar · {footer(own)}"
     tables = [_leaders(shown), _table([effect for each in ranked.values() for effect in each])]
     sections = [Section("What moves what", [METHOD], [_chart(e, credit) for e in shown], tables)]
     opinions = [_opinions(record, effects) for effects in shown]

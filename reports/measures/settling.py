@@ -1,16 +1,19 @@
 """Whether more games could still change what a designer is told. Light to import."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from math import isnan
 
 from reports.measures.judging import lengths_mislead
 from reports.measures.metrics import Metric
-from reports.measures.statistics import CONFIDENCE, Estimate, difference
+from reports.measures.statistics import CONFIDENCE, Estimate, all_at_once, difference, measure
 from simulator.records.tallies import Played
 
 # An interval that reaches no further than this share of the least noticeable difference, on each
 # side, is narrow enough. If it still lies across a line, the figure is as good as on that line.
-NARROW = 0.1
+NARROW = 0.2
+# This share is enough to read a figure by. It is asked of each point of a curve. No more is asked
+# of `skill`, whose games are the slowest, and which is over ten times what players would notice.
+LEGIBLE = 0.5
 
 
 def is_narrow(estimate: Estimate, noticeable: float, share: float = NARROW) -> bool:
@@ -37,4 +40,20 @@ def change_is_settled(
     if is_beyond_judging(metric, before, after):
         return True
     change = difference(metric, before, after, confidence)
+    if metric.own_arm and is_narrow(change, metric.matters, LEGIBLE):
+        return True
     return is_settled(change, (-metric.matters, metric.matters), metric.matters)
+
+
+def curve_is_settled(metric: Metric, points: Sequence[Played]) -> bool:
+    """Whether each point can be read, and it is known if the lowest and highest differ enough."""
+    measured = [
+        (measure(metric, each), each) for each in points if not is_beyond_judging(metric, each)
+    ]
+    sound = sorted(
+        (each for each in measured if not isnan(each[0].value)), key=lambda e: e[0].value
+    )
+    if not all(is_narrow(found, metric.matters, LEGIBLE) for found, _ in sound):
+        return False
+    pairs = len(sound) * (len(sound) - 1) // 2
+    return not pairs or change_is_settled(metric, sound[0][1], sound[-1][1], all_at_once(pairs))

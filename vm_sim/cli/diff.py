@@ -11,7 +11,10 @@ from vm_sim.cli.shared import Explaining, carry_out, shared_options, single
 @click.command(cls=Explaining)
 @click.option("--change", metavar="KEY=VALUE", multiple=True, help="A change. It can be repeated.")
 @single("--against", "FILE", "Rules that take the place of --rules, on the after side.")
-@shared_options(games="Games for each side. Default: 400k.", bots=RULES_BOTS_HELP)
+@shared_options(
+    games="Games for each side. Default: until the answers are known, up to 400k.",
+    bots=RULES_BOTS_HELP,
+)
 def command(**options: Any) -> None:
     """What does this rule change do?
 

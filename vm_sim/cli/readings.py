@@ -12,7 +12,8 @@ from vm_sim.cli.threshold import threshold
 @click.command(cls=Explaining)
 @threshold
 @shared_options(
-    games="Games for each table under each reading. Default: 50k.", bots=RULES_BOTS_HELP
+    games="Games for each table of each reading. Default: until the answers are known, up to 50k.",
+    bots=RULES_BOTS_HELP,
 )
 def command(**options: Any) -> None:
     """Which findings survive if our assumptions are wrong?

@@ -17,7 +17,7 @@ from vm_sim.cli.shared import Explaining, carry_out, shared_options
 )
 @metric_option
 @shared_options(
-    games="Games for each point. Default: 100k, or fewer if there are many points.",
+    games="Games for each point. Default: until the answers are known, up to 100k.",
     bots=RULES_BOTS_HELP,
 )
 def command(**options: Any) -> None:

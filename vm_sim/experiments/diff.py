@@ -2,6 +2,7 @@
 
 import warnings
 from contextlib import suppress
+from functools import partial
 from typing import Unpack
 
 from reports.measures.metrics import METRICS
@@ -17,6 +18,7 @@ from simulator.rules.model import Rules
 from vm_sim.experiments.variant_arms import (
     chosen_metrics,
     names_of,
+    open_changes,
     plan_of_variants,
     varied,
 )
@@ -84,13 +86,14 @@ def _plan(settings: DiffSettings) -> Plan:
     sides = {BEFORE: settings.rules, AFTER: _after(settings)}
     metrics, games = chosen_metrics(settings, None, METRICS), settings.games or DEFAULT_GAMES
     outcome = VariantsOutcome(names_of(metrics))
-    return plan_of_variants(settings, sides, metrics, games, outcome, LEVELS)
+    still_open = partial(open_changes, metrics=metrics, before=BEFORE, after=AFTER)
+    return plan_of_variants(settings, sides, metrics, games, outcome, LEVELS, still_open)
 
 
 DIFF = Experiment(
     "diff",
     _plan,
-    DEFAULT_GAMES,
+    stops_early=True,
     options={"change": Option(_read_change), "against": Option(changes_in_file)},
     second_opinions=True,
 )

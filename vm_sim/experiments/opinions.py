@@ -1,13 +1,18 @@
 """Plans second opinions: the main bot's games, played again by other kinds of player."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from simulator.records.arms import Arm, Entrant
 from simulator.records.commands.opinions import LEVELS, OTHER_HABITS, opinion_arm
 from simulator.records.record import Settings
+from simulator.records.tallies import Played
 from strategies.builtin import EXPERT
 from strategies.loading.entrants import builtin
+
+if TYPE_CHECKING:
+    from simulator.running.runner import Runner
 
 Sized = tuple[Arm, int]  # an arm, and its deals
 
@@ -33,6 +38,23 @@ def second_opinions(
         if bot != main.kind
         for arm, deals in own
     ]
+
+
+def played_in_step(
+    runner: "Runner", later: Sequence[Sized], first: Mapping[str, Played]
+) -> dict[str, Played]:
+    """Plays `later`. A second opinion of an arm in `first` stops as early as that one did."""
+    counts, shares = [], []
+    for arm, deals in later:
+        name, _, bot = arm.name.rpartition("@")
+        follows = name in first and bot != EXPERT  # The expert stops before any first look.
+        counts.append(min(deals, _deals(bot, first[name].deals)) if follows else deals)
+        shares.append(first[name].error_share if follows else 1.0)
+    played = runner.play([arm for arm, _ in later], counts)
+    return {
+        each.arm.name: replace(each, error_share=share)
+        for each, share in zip(played, shares, strict=True)
+    }
 
 
 def replayed_by(bot: str, arm: Arm) -> Arm:

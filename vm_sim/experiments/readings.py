@@ -5,8 +5,10 @@ from dataclasses import replace
 from math import ceil
 from typing import TYPE_CHECKING, Unpack
 
+from reports.measures.judging import lengths_mislead
 from reports.measures.metrics import WINS_ONLY, Metric
-from reports.measures.variant_figures import most_wins
+from reports.measures.settling import is_settled
+from reports.measures.variant_figures import Arms, most_wins
 from simulator.records.arms import Arm
 from simulator.records.commands.opinions import OTHER_HABITS
 from simulator.records.commands.readings import (
@@ -23,6 +25,7 @@ from simulator.rules.building import change_rules
 from simulator.rules.keys import KEYS, Value, is_assumed, keys_of, value_of
 from simulator.rules.limits import MAX_AMOUNT
 from simulator.rules.model import Rules
+from simulator.running.looks import play_until_settled
 from simulator.running.schedules import balanced_table
 from strategies.builtin import STYLE_NAMES
 from strategies.loading.entrants import builtin
@@ -120,17 +123,42 @@ def _plan(settings: ReadingsSettings) -> Plan:
         (picking, picking_deals), *rest = sized
         # The best style is picked on other games than it is judged on, so luck cannot flatter it.
         (picked,) = runner.play([picking], picking_deals, stage="picking")
-        arms = played_in_full(runner, rest)
         outcome = ReadingsOutcome(names_of(metrics), most_wins(picked), readings)
-        return Record(settings, arms | {PICKING: picked}, outcome)
+        # The rules in force say what each finding is, so they are played in full.
+        own = [each for each in rest if each[0].name in _arms_of(IN_FORCE).values()]
+        in_force, others = played_in_full(runner, own), [each for each in rest if each not in own]
 
-    return with_later_games(play, sized, second_opinions(settings, sized, OTHER_HABITS))
+        def record(arms: Arms) -> ReadingsRecord:
+            return Record(settings, {**in_force, **arms, PICKING: picked}, outcome)
+
+        still_open = None if settings.games else lambda arms: _still_open(record(arms))
+        return record(play_until_settled(runner, others, still_open))
+
+    plan = with_later_games(play, sized, second_opinions(settings, sized, OTHER_HABITS))
+    return replace(plan, at_most=not settings.games)
+
+
+def _arms_of(reading: str) -> dict[str, str]:
+    """By the finding that rests on each. The other findings rest on the user's line-up."""
+    return {"": reading, "skill": skill_arm(reading), "best_strategy": styles_arm(reading)}
+
+
+def _still_open(record: ReadingsRecord) -> Iterator[list[str]]:
+    from reports.commands.readings.claims import claims
+
+    for claim in claims(record, [each.arm for each in record.outcome.variants]):
+        for reading in claim.readings("undecided") if claim.is_made else ():
+            name = _arms_of(reading).get(claim.name, reading)
+            found, lines = claim.estimates[reading], (claim.least, claim.most)
+            is_hopeless = claim.name != "unfinished" and lengths_mislead(record.arms[name])
+            if not is_hopeless and not is_settled(found, lines, claim.noticeable):
+                yield [name]
 
 
 READINGS = Experiment(
     "readings",
     _plan,
-    DEFAULT_GAMES,
+    stops_early=True,
     options={"threshold": threshold_option(THRESHOLD_NAMES)},
     second_opinions=True,
 )

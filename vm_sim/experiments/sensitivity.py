@@ -1,12 +1,14 @@
 """`sensitivity`: which rules matter most?"""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from functools import partial
 from typing import Unpack
 
 from reports.measures.metrics import Metric
+from reports.measures.variant_figures import MAIN_METRICS, Arms
 from simulator.basics.errors import InputError
 from simulator.records.commands.opinions import OTHER_HABITS
-from simulator.records.commands.rule_variants import IN_FORCE, variant_arm
+from simulator.records.commands.rule_variants import IN_FORCE, skill_arm, variant_arm
 from simulator.records.commands.sensitivity import (
     Move,
     SensitivityOutcome,
@@ -24,6 +26,7 @@ from vm_sim.experiments.variant_arms import (
     chosen_metrics,
     games_each,
     names_of,
+    open_changes,
     plan_of_variants,
     varied,
 )
@@ -126,13 +129,26 @@ def _plan(settings: SensitivitySettings) -> Plan:
         for end, arm in zip(move.ends, move.arms, strict=True)
     }
     outcome = SensitivityOutcome(names_of(metrics), moves, skipped)
-    return plan_of_variants(settings, variants, metrics, _games(settings), outcome, OTHER_HABITS)
+    # Only the metrics that the findings speak of are waited for.
+    shown = [metric for metric in metrics if settings.options.metric or metric.name in MAIN_METRICS]
+    games, still_open = _games(settings), partial(_still_open, shown, moves)
+    return plan_of_variants(settings, variants, metrics, games, outcome, OTHER_HABITS, still_open)
+
+
+def _still_open(metrics: list[Metric], moves: list[Move], arms: Arms) -> Iterator[list[str]]:
+    """A key's low and high stay on the same deals. So keys with an end in force go on together."""
+    tied = [arm for move in moves if IN_FORCE in move.arms for arm in move.arms]
+    for move in moves:
+        for names in open_changes(arms, metrics, *move.arms):
+            is_skill = names[0] != move.arms[0]
+            others = tied if IN_FORCE in move.arms else []
+            yield [*names, *(map(skill_arm, others) if is_skill else others)]
 
 
 SENSITIVITY = Experiment(
     "sensitivity",
     _plan,
-    _games,
+    stops_early=True,
     options={"vary": Option(_read_vary), "metric": METRIC_OPTION},
     second_opinions=True,
 )

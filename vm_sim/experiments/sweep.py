@@ -1,11 +1,13 @@
 """`sweep`: how does the game move along one or two rules?"""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
 from math import prod
 from typing import Unpack
 
 from reports.measures.metrics import Metric
-from reports.measures.variant_figures import MAIN_METRICS
+from reports.measures.settling import curve_is_settled
+from reports.measures.variant_figures import MAIN_METRICS, Arms, arm_for
 from simulator.basics.errors import InputError
 from simulator.records.commands.opinions import OTHER_HABITS
 from simulator.records.commands.rule_variants import VariantsOutcome
@@ -97,13 +99,22 @@ def _plan(settings: SweepSettings) -> Plan:
     variants = {name: varied(settings.rules, point) for name, point in points.items()}
     outcome = VariantsOutcome(names_of(metrics))
     opinions = OTHER_HABITS if len(points) <= MOST_POINTS_IN_FULL else ()
-    return plan_of_variants(settings, variants, metrics, _games(settings), outcome, opinions)
+    games, still_open = _games(settings), partial(_still_open, metrics, list(points))
+    return plan_of_variants(settings, variants, metrics, games, outcome, opinions, still_open)
+
+
+def _still_open(metrics: list[Metric], points: list[str], arms: Arms) -> Iterator[list[str]]:
+    """All points stay on the same deals, or a curve would show their luck."""
+    for metric in metrics:
+        along = [arm_for(metric, arms, point) for point in points]
+        if not curve_is_settled(metric, along):
+            yield [played.arm.name for played in along]
 
 
 SWEEP = Experiment(
     "sweep",
     _plan,
-    _games,
+    stops_early=True,
     options={
         "vary": Option(_read_vary, required="sweep needs --vary, such as --vary players=2..6."),
         "metric": METRIC_OPTION,

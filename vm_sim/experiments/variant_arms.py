@@ -1,13 +1,14 @@
 """What the commands that try other rules share: their metrics, their arms and their size."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from typing import TYPE_CHECKING
 
 from reports.measures.judging import FEWEST_TO_JUDGE
 from reports.measures.metrics import FEEL_METRICS, METRICS, Metric, metric_named, tallies_for
-from reports.measures.variant_figures import bots_keep_seats
+from reports.measures.settling import change_is_settled
+from reports.measures.variant_figures import Arms, arm_for, bots_keep_seats
 from reports.wording.rule_changes import label
 from simulator.basics.errors import InputError
 from simulator.basics.values import normal_key, shown
@@ -18,9 +19,10 @@ from simulator.records.tallies import Played
 from simulator.rules.building import change_rules
 from simulator.rules.keys import Value
 from simulator.rules.model import Rules
+from simulator.running.looks import OpenQuestions, play_until_settled
 from strategies.builtin import EXPERT
 from strategies.loading.entrants import builtin
-from vm_sim.experiments.opinions import Sized, second_opinions
+from vm_sim.experiments.opinions import Sized, played_in_step, second_opinions
 from vm_sim.options.experiment import Option, Plan, Request, users_lineup_arm
 from vm_sim.options.people import with_people
 
@@ -118,10 +120,12 @@ def plan_of_variants(
     games: int,
     outcome: VariantsOutcome,
     opinions: Sequence[str] = (),
+    still_open: OpenQuestions | None = None,
 ) -> Plan:
     """Every variant, given by the name of its arm, plays the same deals.
 
-    `opinions` are the bots that give second opinions, if the settings ask for those.
+    `opinions` are the bots that give second opinions, if the settings ask for those. Without
+    --games, play stops short of `games` once `still_open` has no question left.
     """
     sized = [
         (arm, games)
@@ -130,9 +134,21 @@ def plan_of_variants(
     ]
 
     def first(runner: "Runner") -> VariantsRecord:
-        return Record(settings, played_in_full(runner, sized), outcome)
+        arms = play_until_settled(runner, sized, None if settings.games else still_open)
+        return Record(settings, arms, outcome)
 
-    return with_later_games(first, sized, second_opinions(settings, sized, opinions))
+    plan = with_later_games(first, sized, second_opinions(settings, sized, opinions))
+    return replace(plan, at_most=bool(still_open and not settings.games))
+
+
+def open_changes(
+    arms: Arms, metrics: Sequence[Metric], before: str, after: str
+) -> Iterator[list[str]]:
+    """The arms of each metric for which it is not yet known whether the change matters."""
+    for metric in metrics:
+        sides = old, new = [arm_for(metric, arms, side) for side in (before, after)]
+        if not change_is_settled(metric, old, new):
+            yield [side.arm.name for side in sides]
 
 
 def played_in_full(runner: "Runner", sized: Sequence[Sized]) -> dict[str, Played]:
@@ -146,7 +162,7 @@ def with_later_games(
 
     def play(runner: "Runner") -> Record:
         record = first(runner)
-        return replace(record, arms={**record.arms, **played_in_full(runner, later)})
+        return replace(record, arms={**record.arms, **played_in_step(runner, later, record.arms)})
 
     games = sum(deals * arm.games_per_deal for arm, deals in [*sized, *later])
     is_slow = any(arm.entrants[0].kind == EXPERT for arm, _ in later)
