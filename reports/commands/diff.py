@@ -15,9 +15,10 @@ from reports.charts.style import BLUE, ORANGE, SOFT
 from reports.contents.opinions import opinions_section
 from reports.contents.report import Report, Section
 from reports.contents.table import Table
-from reports.measures.judging import Answer, matters
+from reports.measures.judging import Answer, fit_to_judge, matters
 from reports.measures.metrics import Metric
 from reports.measures.opinions import Opinions, opinions_of_change
+from reports.measures.settling import is_narrow
 from reports.measures.statistics import Estimate, difference, measure
 from reports.measures.units import TENTHS
 from reports.measures.variant_figures import arm_for, metrics_of, without_repeats
@@ -50,6 +51,7 @@ class Change(NamedTuple):
     difference: Estimate
     matters: Answer
     opinions: Opinions | None
+    is_on_the_line: bool  # undecided, though it is measured as closely as a designer needs
 
     @property
     def size(self) -> float:
@@ -112,7 +114,9 @@ def _changes(record: DiffRecord) -> list[Change]:
             has_others = by_bot and not metric.own_arm
             opinions = opinions_of_change(metric, each_bots_sides) if has_others else None
             answer = matters(metric, found, *sides)
-            changes.append(Change(metric, before, after, found, answer, opinions))
+            is_close = fit_to_judge(metric, *sides) and is_narrow(found, metric.matters)
+            is_on_the_line = answer == "undecided" and is_close
+            changes.append(Change(metric, before, after, found, answer, opinions, is_on_the_line))
     return sorted(changes, key=lambda change: (list(COLOURS).index(change.matters), -change.size))
 
 
@@ -141,18 +145,20 @@ def _findings(changes: Sequence[Change]) -> list[str]:
         said.append("No figure moved in these games, but the change could still alter a rare one.")
     if rest := [change for change in large if change not in told]:
         said.append(f"Also enough to notice: {listed(c.metric.name for c in rest)}.")
+    near = [change for change in changes if change.is_on_the_line]
     for change in changes:
         ending = ": too small to notice." if change.matters == "no" else "."
+        ending = ": about the least that players would notice." if change in near else ending
         if change.metric.name == "minutes" and change.opinions and change not in told:
             told.append(change)
             said.append(f"{change}{ending}{with_others(change.opinions)}")
-        elif change.metric.name in FAIRNESS and change.matters == "no":
+        elif change in near or (change.metric.name in FAIRNESS and change.matters == "no"):
             said.append(f"{change}{ending}")
     if unpaired:
         said.append(f"Not compared, as one side has nothing to measure: {listed(unpaired)}.")
-    if open_ := [change.metric.name for change in changes if change.matters == "undecided"]:
+    if open_ := [c.metric.name for c in changes if c.matters == "undecided" and c not in near]:
         said.append(f"These games cannot tell whether it matters for {listed(open_)}.")
-    else:
+    elif not near:
         said.append(
             f"No {'other ' * bool(large or unpaired)}figure moves enough to notice at the table."
         )
@@ -175,7 +181,7 @@ def _table(changes: Sequence[Change]) -> Table:
     frame = pd.DataFrame(
         [
             (metric.name, before, after, *found, answer, metric.matters, standing(opinions))
-            for metric, before, after, found, answer, opinions in changes
+            for metric, before, after, found, answer, opinions, _ in changes
         ],
         columns=[
             *("metric", "before", "after", "difference", "low", "high"),

@@ -20,12 +20,14 @@ def is_narrow(estimate: Estimate, noticeable: float, share: float = NARROW) -> b
     return estimate.high - estimate.low <= 2 * share * noticeable
 
 
-def is_settled(estimate: Estimate, lines: Iterable[float], noticeable: float) -> bool:
+def is_settled(
+    estimate: Estimate, lines: Iterable[float], noticeable: float, share: float = NARROW
+) -> bool:
     """Whether it is clear of every line at which a verdict changes, or else narrow enough."""
     if not estimate.has_interval:
         return isnan(estimate.value)
     is_clear = not any(estimate.low <= line <= estimate.high for line in lines)
-    return is_clear or is_narrow(estimate, noticeable)
+    return is_clear or is_narrow(estimate, noticeable, share)
 
 
 def is_beyond_judging(metric: Metric, *arms: Played) -> bool:
@@ -34,15 +36,18 @@ def is_beyond_judging(metric: Metric, *arms: Played) -> bool:
 
 
 def change_is_settled(
-    metric: Metric, before: Played, after: Played, confidence: float = CONFIDENCE
+    metric: Metric,
+    before: Played,
+    after: Played,
+    confidence: float = CONFIDENCE,
+    share: float = NARROW,
 ) -> bool:
     """Whether it is known if players would notice."""
     if is_beyond_judging(metric, before, after):
         return True
     change = difference(metric, before, after, confidence)
-    if metric.own_arm and is_narrow(change, metric.matters, LEGIBLE):
-        return True
-    return is_settled(change, (-metric.matters, metric.matters), metric.matters)
+    share = LEGIBLE if metric.own_arm else share
+    return is_settled(change, (-metric.matters, metric.matters), metric.matters, share)
 
 
 def curve_is_settled(metric: Metric, points: Sequence[Played]) -> bool:

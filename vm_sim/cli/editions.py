@@ -11,7 +11,10 @@ from vm_sim.cli.shared import Explaining, carry_out, shared_options, single
 @click.command(cls=Explaining)
 @click.argument("files", metavar="FILE...", nargs=-1)
 @single("--lang", "en|fr", "The language of the brief. Default: en.")
-@shared_options(games="Games for each edition. Default: 100k.", bots=RULES_BOTS_HELP)
+@shared_options(
+    games="Games for each edition. Default: until the answers are known, up to 100k.",
+    bots=RULES_BOTS_HELP,
+)
 def command(**options: Any) -> None:
     """Which of my editions is best, and what do I send the publisher?
 

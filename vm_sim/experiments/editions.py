@@ -1,13 +1,15 @@
 """`editions`: which of my editions is best, and what do I send the publisher?"""
 
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
+from functools import partial
 from os import PathLike, fsdecode
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
-from reports.measures.metrics import METRICS, tallies_for
+from reports.measures.metrics import METRICS, Metric, tallies_for
+from reports.measures.variant_figures import Arms, arm_for
 from reports.wording.words import MOST_NAMED, listed
 from simulator.basics.errors import InputError, VmSimWarning
 from simulator.basics.values import shown
@@ -117,13 +119,23 @@ def _lone_expert(name: str, rules: Rules, settings: EditionsSettings) -> Sized:
     return replace(with_people(arm, settings), keep=keep), min(_games(settings), LONE_EXPERT_DEALS)
 
 
+def _still_open(metrics: list[Metric], versions: list[str], arms: Arms) -> Iterator[list[str]]:
+    """All versions stay on the same deals, as the brief sets them side by side."""
+    from reports.commands.editions.comparison import is_known
+
+    for metric in metrics:
+        if not all(is_known(metric, arms, version) for version in versions):
+            yield [arm_for(metric, arms, version).arm.name for version in versions]
+
+
 def _plan(settings: EditionsSettings) -> Plan:
     variants = {PRINTED: settings.rules} | {
         arm: varied(settings.rules, each.changes) for arm, each in settings.options.by_arm.items()
     }
     metrics = chosen_metrics(settings, None, METRICS)
     outcome = VariantsOutcome(names_of(metrics))
-    plan = plan_of_variants(settings, variants, metrics, _games(settings), outcome, LEVELS)
+    games, still_open = _games(settings), partial(_still_open, metrics, list(variants))
+    plan = plan_of_variants(settings, variants, metrics, games, outcome, LEVELS, still_open)
     if not settings.second_opinions:
         return plan
     lone = [_lone_expert(name, rules, settings) for name, rules in variants.items()]
@@ -138,7 +150,7 @@ def _plan(settings: EditionsSettings) -> Plan:
 EDITIONS = Experiment(
     "editions",
     _plan,
-    _games,
+    stops_early=True,
     options={
         "files": Option(_read_files, required=NO_FILE),
         "lang": Option(lambda given, _: parse_language(given)),

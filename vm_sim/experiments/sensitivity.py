@@ -37,6 +37,8 @@ from vm_sim.pipeline.result import Result
 from vm_sim.pipeline.steps import run_experiment
 
 SHARE = 0.25  # of a key's value, by which it moves each way
+# Of the least noticeable difference. Keys are ranked here; `diff` looks closer at any one.
+NARROW = 1 / 3
 NO_NUMBER = "not a number, so see readings or sweep"
 NO_PLAY = "it only turns lengths into minutes"
 BOT_PER_SEAT = "--bots names a bot for each seat"
@@ -139,7 +141,7 @@ def _still_open(metrics: list[Metric], moves: list[Move], arms: Arms) -> Iterato
     """A key's low and high stay on the same deals. So keys with an end in force go on together."""
     tied = [arm for move in moves if IN_FORCE in move.arms for arm in move.arms]
     for move in moves:
-        for names in open_changes(arms, metrics, *move.arms):
+        for names in open_changes(arms, metrics, *move.arms, share=NARROW):
             is_skill = names[0] != move.arms[0]
             others = tied if IN_FORCE in move.arms else []
             yield [*names, *(map(skill_arm, others) if is_skill else others)]

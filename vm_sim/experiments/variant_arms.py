@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from reports.measures.judging import FEWEST_TO_JUDGE
 from reports.measures.metrics import FEEL_METRICS, METRICS, Metric, metric_named, tallies_for
-from reports.measures.settling import change_is_settled
+from reports.measures.settling import NARROW, change_is_settled
 from reports.measures.variant_figures import Arms, arm_for, bots_keep_seats
 from reports.wording.rule_changes import label
 from simulator.basics.errors import InputError
@@ -142,12 +142,12 @@ def plan_of_variants(
 
 
 def open_changes(
-    arms: Arms, metrics: Sequence[Metric], before: str, after: str
+    arms: Arms, metrics: Sequence[Metric], before: str, after: str, share: float = NARROW
 ) -> Iterator[list[str]]:
     """The arms of each metric for which it is not yet known whether the change matters."""
     for metric in metrics:
         sides = old, new = [arm_for(metric, arms, side) for side in (before, after)]
-        if not change_is_settled(metric, old, new):
+        if not change_is_settled(metric, old, new, share=share):
             yield [side.arm.name for side in sides]
 
 

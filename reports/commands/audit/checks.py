@@ -28,6 +28,7 @@ class Check:
     level: Level
     why_not: str = ""  # why no verdict is given, whatever the interval
     metric: str = ""  # its name in the table of second opinions
+    arms: tuple[str, ...] = ()  # the names of those that it rests on
 
     @property
     def is_flagged(self) -> bool:
@@ -68,7 +69,8 @@ def judged(
 
     With `flag_stands`, unfinished games could hide the fault but not invent it.
     """
-    check = Check(figure, estimate, unit, threshold, threshold.judge(estimate.low, estimate.high))
+    level, names = threshold.judge(estimate.low, estimate.high), [each.arm.name for each in arms]
+    check = Check(figure, estimate, unit, threshold, level, arms=tuple(names))
     if any(map(lengths_mislead, arms)) and not (flag_stands and check.is_flagged):
         return check.withheld(UNFINISHED)
     if any(played.games < FEWEST_TO_JUDGE for played in arms):

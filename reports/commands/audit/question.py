@@ -62,6 +62,7 @@ class Answer:
     charts: Sequence[Chart] = ()
     tables: Sequence[Table] = ()
     figures: Sequence[Check] = ()  # every check of the main bot's games, each with its `metric`
+    other_checks: Sequence[Check] = ()  # any more that the verdict was the worst of
 
 
 @dataclass(frozen=True)

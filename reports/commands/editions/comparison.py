@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 from reports.measures.judging import fit_to_judge, lengths_mislead, matters
 from reports.measures.metrics import EDGE, Metric
+from reports.measures.settling import change_is_settled, is_beyond_judging, is_narrow
 from reports.measures.statistics import Estimate, difference, measure
 from reports.measures.variant_figures import arm_for, metrics_of
 from reports.wording.captions import line_up
@@ -106,6 +107,18 @@ def _figure(metric: Metric, arms: Mapping[str, Played], arm: str) -> Figure:
         if metric.own_arm and after.arm.entrants[0].kind != EXPERT:
             verdict = BY_CHAMPION.get(verdict, verdict)
     return Figure(metric, estimate, change, matters(metric, change, *sides), verdict, misleads)
+
+
+def is_known(metric: Metric, arms: Mapping[str, Played], arm: str) -> bool:
+    """Whether more games are unlikely to change what the brief says of this figure."""
+    sides = before, after = arm_for(metric, arms, PRINTED), arm_for(metric, arms, arm)
+    if arm == PRINTED or is_beyond_judging(metric, *sides):
+        return True
+    if metric.bounds == EDGE and not metric.own_arm:
+        edges = was, now = measure(metric, before), measure(metric, after)
+        if _verdict_on_edge(metric, was, now, *sides) in ("open", "perhaps worse"):
+            return all(is_narrow(edge, metric.matters) for edge in edges)
+    return change_is_settled(metric, before, after)
 
 
 def _verdict_on_edge(metric: Metric, before: Estimate, after: Estimate, *sides: Played) -> Verdict:

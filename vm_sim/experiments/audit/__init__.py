@@ -1,21 +1,24 @@
 """`audit`: is the game balanced? The questions are in reports/commands/audit/questions."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Unpack
 
-from reports.commands.audit.question import all_questions, questions_named
-from reports.measures.thresholds import AUDIENCES, FAMILY
+from reports.commands.audit.question import Evidence, all_questions, questions_named
+from reports.commands.audit.settling import open_checks
+from reports.measures.thresholds import AUDIENCES, FAMILY, thresholds_with
 from reports.measures.totals import finished_games
 from simulator.basics.errors import InputError, did_you_mean
 from simulator.basics.values import normal_key, shown, unquoted
 from simulator.records.commands.audit import AuditOptions, AuditOutcome, AuditRecord, AuditSettings
 from simulator.records.commands.opinions import LEVELS
 from simulator.records.record import Record
+from simulator.records.tallies import Played
+from simulator.running.looks import play_until_settled
 from strategies.builtin import COMPETENT
 from vm_sim.experiments.audit.runs import runs_for
-from vm_sim.experiments.opinions import Sized, second_opinions
+from vm_sim.experiments.opinions import Sized, played_in_step, second_opinions
 from vm_sim.experiments.variant_arms import played_in_full
 from vm_sim.options.experiment import Experiment, Lineup, Option, Plan, Request
 from vm_sim.options.shared import Shared
@@ -42,8 +45,9 @@ def audit(
     """Put every balance question to one version of the rules, and give a verdict on each.
 
     `only` picks questions, and `threshold` moves verdicts' lines. `audience="children"` sets those
-    lines and the main bot for a young table. `games` (300,000) is for each run. `bots` is one bot;
-    without it, other kinds of player give second opinions. The rest are the keywords of `simulate`.
+    lines and the main bot for a young table. `games` is for each run; without it, play stops when
+    the answers are known. `bots` is one bot; without it, other kinds of player give second
+    opinions. The rest are the keywords of `simulate`.
 
         result = vm_sim.audit(only="cards", threshold={"strong_card.watch": 3}, seed=1)
         result.tables["verdicts"], result.tables["cards"], result.failed
@@ -103,13 +107,12 @@ def _plan(settings: AuditSettings) -> Plan:
     def play(runner: "Runner") -> AuditRecord:
         record = first(runner)
         outcome = replace(record.outcome, questions=list(asked))
-        rest = played_in_full(runner, [] if outcome.given_up_after else later)
+        rest = played_in_step(runner, [] if outcome.given_up_after else later, record.arms)
         return Record(settings, {**record.arms, **rest}, outcome)
 
     has_wait = bool(quick and later)
-    return Plan(
-        sum(deals for _, deals in [*sized, *later]), play, first=first if has_wait else None
-    )
+    most = sum(deals for _, deals in [*sized, *later])
+    return Plan(most, play, at_most=not settings.games, first=first if has_wait else None)
 
 
 def _play_first(
@@ -118,17 +121,39 @@ def _play_first(
     given_up_after = None
     played = played_in_full(runner, [(arm, min(deals, TRIAL_GAMES)) for arm, deals in sized])
     if any(map(finished_games, played.values())):
-        played = played_in_full(runner, sized)
+        played = _play_until_answered(settings, questions, sized, runner)
     elif any(deals > TRIAL_GAMES for _, deals in sized):
         given_up_after = TRIAL_GAMES
     return Record(settings, played, AuditOutcome(questions, given_up_after))
+
+
+def _play_until_answered(
+    settings: AuditSettings, questions: list[str], sized: list[Sized], runner: "Runner"
+) -> dict[str, Played]:
+    if settings.games:
+        return played_in_full(runner, sized)
+    # Runs with a size of their own are small, and explain a verdict rather than give it.
+    runs = runs_for(questions, settings.rules, settings.bots[0])
+    small = {run.arm.name for run in runs if run.most}
+    played = played_in_full(runner, [each for each in sized if each[0].name in small])
+    thresholds = thresholds_with(settings.options.threshold, settings.options.audience)
+
+    def still_open(arms: Mapping[str, Played]) -> Iterator[list[str]]:
+        record = Record(settings, {**played, **arms}, AuditOutcome(questions))
+        for name in questions:
+            for check in open_checks(QUESTIONS[name].answer(Evidence(record, thresholds))):
+                if names := [arm for arm in check.arms if arm in arms]:
+                    yield names
+
+    played |= play_until_settled(runner, [e for e in sized if e[0].name not in small], still_open)
+    return {arm.name: played[arm.name] for arm, _ in sized}
 
 
 _JUDGED_BY = dict.fromkeys(name for each in QUESTIONS.values() for name in each.thresholds)
 AUDIT = Experiment(
     "audit",
     _plan,
-    DEFAULT_GAMES,
+    stops_early=True,
     lineup=Lineup.ONE,
     options={
         "only": Option(_read_only, default=list(QUESTIONS)),

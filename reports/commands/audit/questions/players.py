@@ -147,7 +147,8 @@ def answer(evidence: Evidence) -> Answer:
         for (players, name), each in checks.items()
         if players != evidence.rules.players
     ]
-    return Answer(check, sentence, evidence.in_every_seat, text, [chart], tables, elsewhere)
+    bots, every = evidence.in_every_seat, list(checks.values())
+    return Answer(check, sentence, bots, text, [chart], tables, elsewhere, every)
 
 
 QUESTION = Question(

@@ -114,6 +114,7 @@ def answer(evidence: Evidence) -> Answer:
             table("styles", "Each style's least edge", hardest, interval_heading=AT_ONCE, **layout),
             table("style_pairs", "Every pairing", pairs, folded=True, **layout),
         ],
+        other_checks=list(checks.values()),
     )
 
 
