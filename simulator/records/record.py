@@ -39,6 +39,7 @@ class Settings(Generic[OptionsT]):
     ages: tuple[float, ...] = ()
     dexterity: tuple[float, ...] = ()
     second_opinions: bool = False  # whether other kinds of player join the command's default bot
+    steered_by: str = ""  # the library of a search, with the version that it began on
 
 
 @dataclass(frozen=True)

@@ -269,4 +269,5 @@ TRAIN = Experiment(
         "candidates": _count("--candidates", 4, MOST_CANDIDATES, 16),
         "step": Option(_read_step, 0.15),
     },
+    steered_by="cmaes",
 )

@@ -6,6 +6,7 @@ from enum import Enum, auto
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from simulator.basics.errors import InputError
+from simulator.basics.version import FORMAT
 from simulator.records.arms import Arm, Entrant, lineup_arm
 from simulator.records.record import Record, Settings
 from simulator.rules.model import Rules
@@ -38,6 +39,7 @@ class Request:
     keep_games: bool | None
     ages: tuple[float, ...] | None = None
     dexterity: tuple[float, ...] | None = None
+    began_in_format: int = FORMAT  # of the run that is resumed
 
 
 @dataclass(frozen=True)
@@ -84,6 +86,7 @@ class Experiment(Generic[OptionsT]):
     stops_early: bool = False
     second_opinions: bool = False  # whether it gives them, where the user names no bots
     main_bot: Callable[[OptionsT], str] | None = None  # in place of `default_bots`
+    steered_by: str = ""  # the library, if any, whose version decides what a search tries
 
 
 def users_lineup_arm(name: str, rules: Rules, settings: Settings) -> Arm:

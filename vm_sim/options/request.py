@@ -87,6 +87,15 @@ def given_options(
     }
 
 
+def steering_library(experiment: Experiment[Any]) -> str:
+    """Its name and its installed version, or nothing."""
+    if not experiment.steered_by:
+        return ""
+    from importlib.metadata import version
+
+    return f"{experiment.steered_by} {version(experiment.steered_by)}"
+
+
 def as_stored(value: object) -> Any:
     return json.loads(json.dumps(value))
 
@@ -119,6 +128,7 @@ def new_settings(
         keep_games=bool(request.keep_games),
         second_opinions=experiment.second_opinions and not request.bots,
         options=typed,
+        steered_by=steering_library(experiment),
         ages=request.ages or (),
         dexterity=request.dexterity or (),
     )

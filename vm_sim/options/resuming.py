@@ -1,13 +1,15 @@
 """Checks that a stored run can go on just as it began, and names whatever differs."""
 
 import json
+import logging
+import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from simulator.basics.errors import InputError
+from simulator.basics.errors import InputError, VmSimWarning
 from simulator.basics.user_files import expanded, read_text, shown_path
 from simulator.basics.values import printable
 from simulator.records.arms import Entrant
@@ -19,8 +21,10 @@ from strategies.loading.entrants import has_changed
 from strategies.loading.modules import changed_file
 from vm_sim.options.experiment import Experiment, Request
 from vm_sim.options.parsing import MAX_GAMES
-from vm_sim.options.request import as_stored, given_options, read_request
+from vm_sim.options.request import as_stored, given_options, read_request, steering_library
 from vm_sim.options.shared import Shared, dashed
+
+log = logging.getLogger("vm_sim")
 
 FIX = "Leave the option out, or start a new run in another --out."
 
@@ -58,9 +62,19 @@ def resumed_settings(
                 "Use the version of vm-sim that began the run, or start a new one."
             )
         bots = with_live_code(stored.bots, bots)
+        _tell_of_other_search(stored, steering_library(experiment))
         return replace(stored, games=_games(experiment, request.games, stored, folder), bots=bots)
     except InputError as error:
         raise InputError(f"Cannot resume {folder.shown}: {error}") from None
+
+
+def _tell_of_other_search(stored: Settings, installed: str) -> None:
+    other = "may try other candidates, and end with another result. Its figures will still hold."
+    if installed and not stored.steered_by:
+        log.info(f"If this search did not begin with {installed}, it {other}")
+    elif installed != stored.steered_by:
+        began = f"This search began with {printable(stored.steered_by)}"
+        warnings.warn(f"{began}. With {installed} it {other}", VmSimWarning, stacklevel=2)
 
 
 def with_live_code(stored: Iterable[Entrant], given: Iterable[Entrant]) -> tuple[Entrant, ...]:
@@ -94,7 +108,8 @@ def _differences(
     if request.bots:
         yield from _bot_differences(stored.bots, request.bots)
     options = as_stored(options_to_json(stored.options))
-    for name, value in given_options(experiment, own, replace(request, rules=stored.rules)).items():
+    as_begun = replace(request, rules=stored.rules, began_in_format=stored.began_in_format)
+    for name, value in given_options(experiment, own, as_begun).items():
         yield from _compared(dashed(name), options[name], value)
 
 

@@ -1,31 +1,41 @@
 """`tune`: which rules give the game that I want?"""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import partial
-from typing import TYPE_CHECKING, Unpack
+from typing import TYPE_CHECKING, Unpack, cast
 
-from reports.measures.metrics import METRICS, Metric
-from simulator.basics.errors import InputError
-from simulator.records.arms import Arm
+from reports.measures.metrics import METRICS
+from simulator.basics.errors import InputError, did_you_mean
+from simulator.basics.values import normal_key, shown, unquoted
 from simulator.records.commands.rule_variants import AFTER, BEFORE
-from simulator.records.commands.tune import TuneOutcome, TuneRecord, TuneSettings
+from simulator.records.commands.tune import TuneRecord, TuneSettings, pick_arm
 from simulator.records.record import Record
-from simulator.rules.keys import value_of
-from simulator.rules.model import Rules
-from vm_sim.experiments.key_ranges import as_range
-from vm_sim.experiments.tune.knobs import DEFAULT_KEYS, Knob, changes_in, read_knobs
-from vm_sim.experiments.tune.search import BUDGET, FINAL_FACTOR, search
-from vm_sim.experiments.tune.trials import Target, Trials
-from vm_sim.experiments.variant_arms import (
-    Texts,
-    arms_for,
-    chosen_metrics,
-    names_of,
-    played_by_name,
-    texts_in,
-    varied,
+from simulator.rules.keys import Value
+from vm_sim.experiments.key_ranges import as_range, read_values
+from vm_sim.experiments.tune import format_1
+from vm_sim.experiments.tune.checks import QUESTIONS, Checks, most_check_games
+from vm_sim.experiments.tune.goals import MOST_UNFINISHED, Goals
+from vm_sim.experiments.tune.knobs import (
+    Knob,
+    box_range,
+    changes_in,
+    default_keys,
+    home_of,
+    knobs_of,
+    read_knobs,
 )
+from vm_sim.experiments.tune.measuring import measured_afresh, sized_arms
+from vm_sim.experiments.tune.shortlist import (
+    MOST_CHECKED,
+    MOST_PICKS,
+    find_shortlist,
+    most_search_games,
+    outcome_of,
+    sizes_for,
+)
+from vm_sim.experiments.tune.trials import Trials
+from vm_sim.experiments.variant_arms import Texts, texts_in, varied
 from vm_sim.options.experiment import Experiment, Option, Plan, Request
 from vm_sim.options.parsing import parse_target
 from vm_sim.options.shared import Shared
@@ -37,28 +47,27 @@ if TYPE_CHECKING:
 
 Ranges = Mapping[str, tuple[float, float] | str | None]
 
-DEFAULT_GAMES = 20_000
-MOST_UNFINISHED = 0.001
-# With fewer games, even none unfinished would not show that the share is under MOST_UNFINISHED.
-FEWEST_FINAL_GAMES = 4_000
-
 
 def tune(
     target: Texts | Ranges | None = None,
     *,
     vary: Texts | Ranges | None = None,
+    for_players: str | int | Iterable[int] | None = None,
+    allow: Texts | None = None,
     **shared: Unpack[Shared],
 ) -> Result:
-    """Search for a small change of rules that brings each metric into its target range.
+    """Search for up to three small changes of rules that bring each metric into its target range.
 
-    `vary` names the keys that may move: by default prices, rewards and starting goods. `games` is
-    for each candidate, and the pick plays ten times as many, on fresh seeds. With `out`, the
-    rules are written to best.toml. The other keywords are those of `simulate`.
+    `vary` names the keys that may move: by default prices, rewards, starting goods and an edition's
+    numbers. `for_players` ("2..4", or a list) holds the targets at each count. A pick that fails
+    the audit or an expert is dropped, but not on the questions in `allow`. With `out`, the picks
+    are written as pick-1.toml and so on. The other keywords are those of `simulate`.
 
         result = vm_sim.tune({"minutes": (20, 30)}, vary=["prices", "launch.chance"])
-        result.tables["targets"], result.tables["moves"]
+        result.tables["shortlist"], result.tables["picks"], result.tables["effects"]
     """
-    return run_experiment(TUNE, shared, {"target": target, "vary": vary})
+    own = {"target": target, "vary": vary, "for_players": for_players, "allow": allow}
+    return run_experiment(TUNE, shared, own)
 
 
 def _read_targets(given: object, _: Request) -> list[tuple[str, float, float]]:
@@ -83,81 +92,81 @@ def _read_targets(given: object, _: Request) -> list[tuple[str, float, float]]:
     return targets
 
 
-def _targets(settings: TuneSettings) -> list[Target]:
-    ranges = {name: (low, high) for name, low, high in settings.options.target}
-    low, high = ranges.pop("unfinished", (0.0, MOST_UNFINISHED))
-    ranges["unfinished"] = (low, min(high, MOST_UNFINISHED))
-    return [Target(metric, *ranges[metric.name]) for metric in chosen_metrics(settings, [*ranges])]
+def _read_vary(given: object, request: Request) -> list[tuple[str, list[Value]]]:
+    usual = format_1.usual_range if request.began_in_format == 1 else box_range
+    return read_knobs(given, request.rules, usual)
 
 
-def _knobs(settings: TuneSettings) -> list[Knob]:
-    given = settings.options.vary or read_knobs(DEFAULT_KEYS, settings.rules)
-    return [Knob(key, values, value_of(settings.rules, key)) for key, values in given]
+def _read_counts(given: object, _: Request) -> list[int]:
+    try:
+        return sorted(cast(list[int], read_values("players", given)[1]))
+    except InputError as error:
+        cause = str(error).rpartition('": ')[2]
+        raise InputError(f"--for-players takes counts such as 2..4 or 2,4. {cause}") from None
 
 
-def _final_arms(
-    name: str, rules: Rules, settings: TuneSettings, targets: list[Target]
-) -> list[Arm]:
-    metrics: list[Metric] = [target.metric for target in targets]
-    return arms_for(name, rules, settings, [*metrics, METRICS["minutes"], METRICS["minutes_p95"]])
-
-
-def _final_games(settings: TuneSettings) -> int:
-    return max(FINAL_FACTOR * (settings.games or DEFAULT_GAMES), FEWEST_FINAL_GAMES)
+def _read_allowed(given: object, _: Request) -> list[str]:
+    parts = (part for text in texts_in(given, "--allow") for part in unquoted(text).split(","))
+    names = {normal_key(part) for part in parts}
+    for name in sorted(names - QUESTIONS.keys()):
+        raise InputError(
+            f"--allow: the audit has no question called {shown(name)}."
+            f"{did_you_mean(name, QUESTIONS)} Choose from {', '.join(QUESTIONS)}."
+        )
+    return sorted(names)
 
 
 def _plan(settings: TuneSettings) -> Plan:
-    knobs = _knobs(settings)
-    if len(settings.bots) > 1 and any(knob.key == "players" for knob in knobs):
-        raise InputError(
-            "--bots names a bot for each seat, which cannot be combined with a varying player "
-            "count. Name one bot, to fill every seat."
-        )
-    start = varied(settings.rules, changes_in(knobs, tuple(knob.home for knob in knobs)))
-    targets = _targets(settings)
-    final = 2 * len(_final_arms(AFTER, start, settings, targets)) * _final_games(settings)
-    games = BUDGET * (settings.games or DEFAULT_GAMES) + final
-    return Plan(games, partial(_play, settings, knobs, targets), at_most=True)
+    goals, rules = Goals(settings), settings.rules
+    if settings.began_in_format == 1:
+        return format_1.plan(goals)
+    given = settings.options.vary or read_knobs(default_keys(rules), rules, box_range)
+    knobs = knobs_of(given, rules)
+    if any(knob.key == "players" for knob in knobs):
+        _refuse_varying_players(settings)
+    start = varied(rules, changes_in(knobs, home_of(knobs)))
+    final = sum(deals for _, deals in sized_arms(goals, AFTER, start))
+    checked = (MOST_CHECKED + 1) * most_check_games(settings)
+    games = most_search_games(goals) + checked + (MOST_PICKS + 1) * final
+    return Plan(games, partial(_play, goals, knobs), at_most=True)
 
 
-def _play(
-    settings: TuneSettings, knobs: list[Knob], targets: list[Target], runner: "Runner"
-) -> TuneRecord:
-    trials = Trials(settings, runner, knobs, targets, settings.games or DEFAULT_GAMES)
-    pick = search(trials, settings.seed)
-    home = tuple(knob.home for knob in knobs)
-    sides = {
-        BEFORE: (settings.rules, home),
-        AFTER: (varied(settings.rules, changes_in(knobs, pick)), pick),
-    }
-    arms: list[Arm] = []
-    deals: list[int] = []
-    for name, (rules, candidate) in sides.items():
-        own = _final_arms(name, rules, settings, targets)
-        # Rules that do not finish are slow, and a few games show it.
-        games = FEWEST_FINAL_GAMES if trials.tried[candidate].drags else _final_games(settings)
-        arms, deals = [*arms, *own], [*deals, *[games] * len(own)]
-    outcome = TuneOutcome(
-        metrics=names_of(target.metric for target in targets),
-        targets=[(target.low, target.high) for target in targets],
-        keys=[knob.key for knob in knobs],
-        at_limit=[
-            knob.key
-            for knob, place in zip(knobs, pick, strict=True)
-            if knob.is_ordered and place != knob.home and place in (0, len(knob.values) - 1)
-        ],
-        candidates=sum(trial.games > 0 for trial in trials.tried.values()),
-        search_games=trials.games_played,
-    )
-    return Record(settings, played_by_name(runner, arms, deals, stage="fresh"), outcome)
+def _refuse_varying_players(settings: TuneSettings) -> None:
+    if settings.options.for_players:
+        raise InputError("--for-players fixes the player counts. Take players out of --vary.")
+    for name in ("bots", "ages", "dexterity"):
+        if len(getattr(settings, name)) > 1:
+            one = "bot" if name == "bots" else "value"
+            raise InputError(
+                f"--{name} names a {one} for each seat, which cannot be combined with a varying "
+                f"player count. Name one {one}, to fill every seat."
+            )
+
+
+def _play(goals: Goals, knobs: list[Knob], runner: "Runner") -> TuneRecord:
+    settings, home = goals.settings, home_of(knobs)
+    trials, checks = Trials(runner, goals, knobs, sizes_for(settings.games)), Checks(goals, runner)
+    found = find_shortlist(goals, trials, checks)
+    # With no pick, the rules stay as they are.
+    sides = dict.fromkeys((BEFORE, AFTER), settings.rules)
+    for number, pick in enumerate(found.picks, 1):
+        sides[pick_arm(number)] = varied(settings.rules, changes_in(knobs, pick))
+    unchanged = [name for name, rules in sides.items() if rules == settings.rules]
+    played = measured_afresh(goals, runner, sides, unchanged if trials.tried[home].drags else [])
+    for each in found.picks.values():
+        played |= {name: checks.tables[name] for pair in each.tables.values() for name in pair}
+    return Record(settings, played, outcome_of(goals, trials, next(iter(found.picks), home), found))
 
 
 TUNE = Experiment(
     "tune",
     _plan,
-    DEFAULT_GAMES,
     options={
         "target": Option(_read_targets, required="tune needs --target, such as minutes=20..30."),
-        "vary": Option(lambda given, request: read_knobs(given, request.rules)),
+        "vary": Option(_read_vary),
+        "for_players": Option(_read_counts),
+        "allow": Option(_read_allowed),
     },
+    stops_early=True,
+    steered_by="optuna",
 )

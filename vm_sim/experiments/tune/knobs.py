@@ -1,6 +1,7 @@
 """The keys that the tuner may move, and the values that each may take."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from math import ceil, floor, log10
 from typing import cast
@@ -8,19 +9,28 @@ from typing import cast
 from simulator.basics.errors import InputError
 from simulator.basics.values import unquoted
 from simulator.rules.changes import find_key
-from simulator.rules.keys import KEYS, Key, Value, is_clock, key_named, value_of
+from simulator.rules.effect_tables import FIELDS, GROUPS
+from simulator.rules.keys import KEYS, Key, Value, is_clock, key_named, keys_of, value_of
 from simulator.rules.model import Rules
 from vm_sim.experiments.key_ranges import is_number, refuse_repeats, spans_in, tidy
 from vm_sim.options.parsing import parse_span, parse_vary
 
-DEFAULT_KEYS = tuple(key for key in KEYS if key.startswith(("prices.", "rewards.", "start_")))
-LEAST_REACH = 5  # upward, for a whole number that is given no range
+USUAL_KEYS = tuple(key for key in KEYS if key.startswith(("prices.", "rewards.", "start_")))
+# A whole number with no range may double, or else rise this far. The box must hold the pieces.
+USUAL_REACH = 2
+REACH_BY_THING = {"berry": 5, "meat": 3, "aim": 50}
+HANDICAP_TIMES = 8  # as far, for what only some players get, and only at the start
+MOST_CARDS_DRAWN = 4
+LEAST_CARD_PRICE = 2  # At 1, a card pays for the next.
 FEWEST_STEPS = 10  # in a range of decimals
+ZERO_COUNTS_AS = 5  # in the cost of a move
 # What moving a key at all costs, beside the share of its value by which it moves.
 COST_OF_A_MOVE = 0.5
 
 # For each knob, the place of its value.
 Candidate = tuple[int, ...]
+# Gives the least and the most of a whole number that has no range, from its value in force.
+UsualRange = Callable[[str, int, Rules], tuple[int, int]]
 
 
 @dataclass(frozen=True)
@@ -45,7 +55,13 @@ class Knob:
         if not self.is_ordered:
             return COST_OF_A_MOVE + 1
         now = cast(float, self.now)
-        return COST_OF_A_MOVE + abs(cast(float, value) - now) / (now or LEAST_REACH)
+        return COST_OF_A_MOVE + abs(cast(float, value) - now) / (now or ZERO_COUNTS_AS)
+
+    def as_far_as(self, place: int) -> range:
+        """This place, and any that lie further from home on the same side."""
+        if not self.is_ordered:
+            return range(place, place + 1)
+        return range(place, len(self.values)) if place > self.home else range(place + 1)
 
     def near(self, place: int) -> Iterator[int]:
         """Other places: short steps first, then longer ones."""
@@ -57,14 +73,43 @@ class Knob:
         yield from (other for other in others if 0 <= other < len(self.values))
 
 
-def read_knobs(given: object, rules: Rules) -> list[tuple[str, list[Value]]]:
+def default_keys(rules: Rules) -> list[str]:
+    """Prices, rewards, starting goods, and an edition's own numbers."""
+    return [*USUAL_KEYS, *filter(_is_editions_number, keys_of(rules))]
+
+
+def _is_editions_number(key: str) -> bool:
+    return key.partition(".")[0] in GROUPS and key.rpartition(".")[2] not in FIELDS
+
+
+def box_range(key: str, now: int, rules: Rules) -> tuple[int, int]:
+    """From a quarter of the value, up to what a box could hold."""
+    thing, times = key.rpartition(".")[2].removeprefix("start_"), 1
+    if _is_editions_number(key):
+        table = key.rpartition(".")[0]
+        counted = re.search(
+            rf"\{{{re.escape(thing)}\}} *(\w+)", str(value_of(rules, f"{table}.do"))
+        )
+        thing = counted[1].lower() if counted else ""
+        if value_of(rules, f"{table}.when") == "game start" and value_of(rules, f"{table}.if"):
+            times = HANDICAP_TIMES
+    thing = thing.removesuffix("s")
+    low, high = ceil(now / 4), now + max(now, REACH_BY_THING.get(thing, USUAL_REACH) * times)
+    if key == "prices.card":
+        low = min(max(low, LEAST_CARD_PRICE), now)
+    elif thing == "card" and times == 1:
+        high = max(min(high, MOST_CARDS_DRAWN), now)
+    return low, high
+
+
+def read_knobs(given: object, rules: Rules, usual: UsualRange) -> list[tuple[str, list[Value]]]:
     """Each key with its values. A range of decimals is cut into round steps."""
-    knobs = [_read_knob(text, rules) for text in spans_in(given, rules)]
+    knobs = [_read_knob(text, rules, usual) for text in spans_in(given, rules)]
     refuse_repeats(key for key, _ in knobs)
     return knobs
 
 
-def _read_knob(text: str, rules: Rules) -> tuple[str, list[Value]]:
+def _read_knob(text: str, rules: Rules, usual: UsualRange) -> tuple[str, list[Value]]:
     name, equals, written = unquoted(text).partition("=")
     key = find_key(parse_span(name)[0], rules)
     if key.name.startswith("limits.") or is_clock(key.name):
@@ -73,7 +118,7 @@ def _read_knob(text: str, rules: Rules) -> tuple[str, list[Value]]:
             "Take it out of --vary; --set can fix its value."
         )
     if not equals:
-        return key.name, _values_around(key, value_of(rules, key.name))
+        return key.name, _values_around(key, rules, usual)
     if ".." in written and ":" not in written:
         _, low, high = parse_span(text)
         return key.name, _steps(key, cast(float, low), cast(float, high), value_of(rules, key.name))
@@ -81,8 +126,9 @@ def _read_knob(text: str, rules: Rules) -> tuple[str, list[Value]]:
     return key.name, sorted(values, key=lambda v: cast(float, v)) if is_number(key) else values
 
 
-def _values_around(key: Key, now: Value) -> list[Value]:
-    """From a quarter of a number to twice it, or to 5 more if it is whole and that is further."""
+def _values_around(key: Key, rules: Rules, usual: UsualRange) -> list[Value]:
+    """A decimal goes from a quarter of its value to twice it."""
+    now = value_of(rules, key.name)
     if key.words:
         return [*key.words]
     if key.kind is bool:
@@ -93,7 +139,7 @@ def _values_around(key: Key, now: Value) -> list[Value]:
     assert key.low is not None and key.high is not None
     low, high = now / 4, 2 * (now or cast(float, key.default) or 1)
     if key.kind is int:
-        low, high = ceil(low), now + max(now, LEAST_REACH)
+        low, high = usual(key.name, int(now), rules)
     return _steps(key, max(low, key.low), min(high, key.high), now)
 
 
@@ -104,6 +150,27 @@ def _steps(key: Key, low: float, high: float, now: Value) -> list[Value]:
     round_values = (tidy(n * step) for n in range(floor(low / step), ceil(high / step) + 1))
     values = {low, high, *round_values, cast(float, now)}
     return [*sorted(float(value) for value in values if low <= value <= high)]
+
+
+def knobs_of(given: Sequence[tuple[str, list[Value]]], rules: Rules) -> list[Knob]:
+    return [Knob(key, values, value_of(rules, key)) for key, values in given]
+
+
+def home_of(knobs: Sequence[Knob]) -> Candidate:
+    return tuple(knob.home for knob in knobs)
+
+
+def moved(candidate: Candidate, knob: int, place: int) -> Candidate:
+    return (*candidate[:knob], place, *candidate[knob + 1 :])
+
+
+def at_limit(knobs: Sequence[Knob], candidate: Candidate) -> list[str]:
+    """The keys that have moved to an end of their range."""
+    return [
+        knob.key
+        for knob, place in zip(knobs, candidate, strict=True)
+        if knob.is_ordered and place != knob.home and place in (0, len(knob.values) - 1)
+    ]
 
 
 def changes_in(knobs: Sequence[Knob], candidate: Candidate) -> dict[str, Value]:

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from itertools import permutations
 from typing import TYPE_CHECKING
 
-from vm_sim.experiments.tune.knobs import Candidate, Knob
+from vm_sim.experiments.tune.knobs import Candidate, Knob, moved
 from vm_sim.experiments.tune.trials import UNFINISHED, Trials
 
 if TYPE_CHECKING:
@@ -17,24 +17,12 @@ BATCH = 8
 BATCHES_FOR_A_KEY, MOST_BATCHES = 4, 20
 MOST_POLISHES = 12
 MOST_NEIGHBOURS = 150
-# A leader plays on to these multiples of a candidate's games.
-FINAL_FACTOR = 10
-CONFIRMING = (1, 3, FINAL_FACTOR)
-# Each stage ends once the search has spent this many candidates' worth of games, in all.
-EXPLORING, POLISHING, BUDGET = 120, 300, 380
 
 
-def search(trials: Trials, seed: int) -> Candidate:
-    home = tuple(knob.home for knob in trials.knobs)
-    trials.race([home], EXPLORING * trials.games)
-    if trials.tried[home].may_be_met and trials.tried[home].games == trials.games:
-        trials.play([home], FINAL_FACTOR * trials.games, EXPLORING * trials.games)
-        if trials.tried[home].is_met:
-            return home
+def explore(trials: Trials, seed: int, budget: float) -> None:
+    """A budget, here and below, is the most that `trials.spent` may come to."""
     with _quiet_optuna():
-        _explore(trials, seed)
-    _polish(trials)
-    return _winner(trials)
+        _explore(trials, seed, budget)
 
 
 @contextmanager
@@ -51,7 +39,7 @@ def _quiet_optuna() -> Iterator[None]:
         optuna.logging.set_verbosity(verbosity)
 
 
-def _explore(trials: Trials, seed: int) -> None:
+def _explore(trials: Trials, seed: int, budget: float) -> None:
     import optuna
 
     sampler = optuna.samplers.TPESampler(
@@ -61,7 +49,7 @@ def _explore(trials: Trials, seed: int) -> None:
     for _ in range(min(BATCHES_FOR_A_KEY * len(trials.knobs), MOST_BATCHES)):
         asked = [study.ask() for _ in range(BATCH)]
         batch = [tuple(_suggested(trial, knob) for knob in trials.knobs) for trial in asked]
-        trials.race(batch, EXPLORING * trials.games)
+        trials.race(batch, budget)
         if any(candidate not in trials.tried for candidate in batch):
             return
         for trial, candidate in zip(asked, batch, strict=True):
@@ -77,10 +65,10 @@ def _suggested(trial: "Trial", knob: Knob) -> int:
     return int(trial.suggest_categorical(knob.key, range(len(knob.values))))
 
 
-def _polish(trials: Trials) -> None:
+def polish(trials: Trials, budget: float, confirming_budget: float) -> None:
     """Try the leader's neighbours, until a leader is left that none of them beats."""
     polished: list[Candidate] = []
-    _confirm(trials)
+    confirm(trials, confirming_budget)
     while (best := trials.ranked()[0]) not in polished and len(polished) < MOST_POLISHES:
         polished.append(best)
         # A change that alone costs more than the leader's whole score cannot beat it.
@@ -91,17 +79,14 @@ def _polish(trials: Trials) -> None:
             if each not in trials.tried and trials.cost(each) < to_beat
         ][:MOST_NEIGHBOURS]
         for start in range(0, len(new), 2 * BATCH):
-            trials.race(new[start : start + 2 * BATCH], POLISHING * trials.games)
+            trials.race(new[start : start + 2 * BATCH], budget)
         # Some were dropped for a leader that has since fallen back.
-        trials.race(trials.ranked(), POLISHING * trials.games)
-        _confirm(trials)
+        trials.race(trials.ranked(), budget)
+        confirm(trials, confirming_budget)
 
 
 def _neighbours(knobs: Sequence[Knob], best: Candidate) -> Iterator[Candidate]:
     """A move undone; a key stepped; then a move undone or eased, with a step to make up for it."""
-
-    def moved(candidate: Candidate, knob: int, place: int) -> Candidate:
-        return (*candidate[:knob], place, *candidate[knob + 1 :])
 
     away = [n for n, knob in enumerate(knobs) if best[n] != knob.home]
     yield from (moved(best, n, knobs[n].home) for n in away)
@@ -116,19 +101,19 @@ def _neighbours(knobs: Sequence[Knob], best: Candidate) -> Iterator[Candidate]:
                 yield moved(moved(best, undone, back), other, place)
 
 
-def _confirm(trials: Trials) -> None:
-    """Whichever leads plays on, until one has played in full. Often a lead was only luck."""
+def confirm(trials: Trials, budget: float) -> None:
+    """Whichever leads plays on, until one is confirmed. Often a lead was only luck."""
     while True:
         leader = trials.ranked()[0]
         trial = trials.tried[leader]
-        longer = [n * trials.games for n in CONFIRMING if n * trials.games > trial.games]
-        if not longer or trial.loss(benefit=1) >= UNFINISHED:
+        if trials.is_confirmed(leader) or trial.loss(benefit=1) >= UNFINISHED:
             return
-        if not trials.play([leader], longer[0], BUDGET * trials.games):
+        longer = next(games for games in trials.sizes.confirming if games > trial.games)
+        if not trials.play([leader], longer, budget):
             return
 
 
-def _winner(trials: Trials) -> Candidate:
+def winner(trials: Trials) -> Candidate:
     tried, ranked = trials.tried, trials.ranked()
-    confirmed = [each for each in ranked if tried[each].games == FINAL_FACTOR * trials.games]
+    confirmed = [each for each in ranked if trials.is_confirmed(each) and not tried[each].unfair]
     return min(confirmed or ranked[:1], key=lambda c: (not tried[c].is_met, tried[c].loss()))
