@@ -109,4 +109,6 @@ def test_a_reading_stops_early_and_the_rules_in_force_do_not():
     result = vm_sim.readings(**QUICK | {"rules": QUICK["rules"] | {"confirmed": confirmed}})
     games = games_by_arm(result)
     assert games["in-force"] == 50_000
-    assert {count for name, count in games.items() if name.endswith("skill")} == {12_500, 1_563}
+    assert games["readings.path=straight"] < 50_000
+    # The champion's edge lies on a line under this reading, so that run goes to its end.
+    assert games["readings.path=straight+skill"] == games["in-force+skill"]

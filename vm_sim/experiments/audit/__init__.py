@@ -15,7 +15,7 @@ from simulator.records.commands.audit import AuditOptions, AuditOutcome, AuditRe
 from simulator.records.commands.opinions import LEVELS
 from simulator.records.record import Record
 from simulator.records.tallies import Played
-from simulator.running.looks import play_until_settled
+from simulator.running.looks import FIRST_DEALS, play_until_settled
 from strategies.builtin import COMPETENT
 from vm_sim.experiments.audit.runs import runs_for
 from vm_sim.experiments.opinions import Sized, played_in_step, second_opinions
@@ -140,6 +140,8 @@ def _play_until_answered(
 
     def still_open(arms: Mapping[str, Played]) -> Iterator[list[str]]:
         record = Record(settings, {**played, **arms}, AuditOutcome(questions))
+        # Each run's own figure is shown too, as in the grid of styles, and must be worth reading.
+        yield from ([name] for name, each in arms.items() if each.deals < FIRST_DEALS)
         for name in questions:
             for check in open_checks(QUESTIONS[name].answer(Evidence(record, thresholds))):
                 if names := [arm for arm in check.arms if arm in arms]:
