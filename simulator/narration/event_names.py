@@ -55,9 +55,11 @@ class EventNames:
 
         self._words: dict[str, int] = {}
         self._detail_of = np.full((KINDS, DETAILS), NONE, np.int32)
-        self._name([Event.EXPLORATIONS, Event.TURNS_AT_SEA], map(goal_name, range(SHIP + 1)))
-        self._name([*TOKENS, *HAND_OVERS, *FIGHT_ENDS], CREW_NAMES)
-        self._name(SETS_OF_TOKENS, map(crew_names, range(1 << rules.crew.kinds)))
+        islands = range(sum(copies for _, copies in rules.islands))
+        self._name([Event.EXPLORATIONS, Event.TURNS_AT_SEA], map(goal_name, islands))
+        self._name([Event.TURNS_AT_SEA], [goal_name(SHIP)], SHIP)
+        self._name([*TOKENS, *HAND_OVERS, *FIGHT_ENDS], CREW_NAMES[: rules.crew.kinds])
+        self._name(SETS_OF_TOKENS, map(crew_names, range(1, 1 << rules.crew.kinds)), 1)
         self._name([*fates, Event.CARDS_DISCARDED], (card.name for card in effects.cards))
         for number, effect in numbered_effects(effects).items():
             self._detail_of[Event.EFFECTS_CUT_SHORT, number] = self._place_of(effect.name)
@@ -75,9 +77,9 @@ class EventNames:
     def _place_of(self, word: str) -> int:
         return self._words.setdefault(word, len(self._words))
 
-    def _name(self, kinds: Iterable[int], names: Iterable[str]) -> None:
+    def _name(self, kinds: Iterable[int], names: Iterable[str], first: int = 0) -> None:
         places = [self._place_of(name) for name in names]
-        self._detail_of[list(kinds), : len(places)] = places
+        self._detail_of[list(kinds), first : first + len(places)] = places
 
     def columns(self, entries: Array) -> tuple[Words, Words, Array]:
         """For an array of `Entry`: the event, its detail, and the other seat or NONE."""

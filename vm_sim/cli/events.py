@@ -19,6 +19,10 @@ NOT_TAKEN = ("workers", "cluster", "out", "resume", "keep_games", "no_charts", "
 @shared_options("How many games. Default: 1,000, or all of a stored run's.", BOTS_HELP, NOT_TAKEN)
 @click.option("--workers", hidden=True)  # These too, so that a run's options can be pasted.
 @click.option("--no-charts", is_flag=True, hidden=True)
+@click.option("--cluster", hidden=True)  # And these, so that the refusal can say why.
+@click.option("--resume", is_flag=True, hidden=True)
+@click.option("--keep-games", is_flag=True, hidden=True)
+@click.option("--xlsx", is_flag=True, hidden=True)
 def command(folder: str | None, arm: str | None, **options: Any) -> None:
     """Write a row for each thing that happened, as Parquet: in new games, or in the run in DIR.
 

@@ -4,6 +4,7 @@ from typing import Any
 
 import click
 
+from vm_sim.cli.process import give_up_on_output
 from vm_sim.cli.shared import NO_EXPERT, Explaining, single, with_options
 
 
@@ -28,5 +29,9 @@ def command(game: str | None, no_expert: bool | None, **options: Any) -> None:
       vm-sim play --rules my-edition.toml --bots child,you,champion
     """
     from vm_sim.by_hand.play import play
+    from vm_sim.by_hand.play.console import NoScreen
 
-    play(game=game or 0, expert=not no_expert, **options)
+    try:
+        play(game=game or 0, expert=not no_expert, **options)
+    except NoScreen as error:
+        give_up_on_output(error)

@@ -64,9 +64,13 @@ def emit(text: str) -> None:
     try:
         print(text, end="" if text.endswith("\n") else "\n", flush=True)
     except OSError as error:
-        _discard(sys.stdout)
-        if error.errno not in READER_LEFT:
-            raise VmSimError(f"Cannot write to standard output: {error.strerror}.") from None
+        give_up_on_output(error)
+
+
+def give_up_on_output(error: OSError) -> None:
+    _discard(sys.stdout)
+    if error.errno not in READER_LEFT:
+        raise VmSimError(f"Cannot write to standard output: {error.strerror}.") from None
 
 
 def _discard(stream: TextIO) -> None:

@@ -25,7 +25,7 @@ from vm_sim.experiments.run import RUN
 from vm_sim.options.experiment import users_lineup_arm
 from vm_sim.options.parsing import parse_games
 from vm_sim.options.request import new_settings
-from vm_sim.options.shared import Shared, flag, read_workers, refuse_options, refuse_unknown
+from vm_sim.options.shared import Shared, dashed, flag, read_workers, refuse_unknown
 from vm_sim.pipeline.new_files import free_path
 from vm_sim.pipeline.result import Result
 
@@ -100,7 +100,11 @@ def write_events(folder: Stored, arm: str | None, shared: Shared) -> tuple[Resul
 
 def _games(folder: Stored, arm: str | None, shared: Shared) -> Games:
     refuse_unknown(shared, Shared.__annotations__)
-    refuse_options(shared, "events", "resume", "cluster", "keep_games", "xlsx")
+    for option in ("resume", "cluster", "keep_games", "xlsx"):
+        if shared.get(option):
+            raise InputError(
+                f"events writes one file, in one go, on this machine. Leave out {dashed(option)}."
+            )
     read_workers(shared)
     if folder is None:
         if arm is not None:

@@ -25,6 +25,7 @@ def in_words(rows):
 @pytest.mark.parametrize("rules", [None, *EDITIONS], ids=lambda path: path and path.stem)
 def test_events_summed_are_the_tables_of_the_same_run(rules):
     run = RUN | {"rules": rules, "bots": None}
+    run |= {} if rules else {"ages": [6, 9, 35, 38], "dexterity": [0.3, 0.8, 1, 1]}
     rows, tables = vm_sim.events(**run), vm_sim.simulate(charts=False, **run).tables
     totals = rows.groupby("event", observed=False).amount.sum()
     assert len(tables["events"]) > 30
@@ -45,6 +46,7 @@ def test_events_summed_are_the_tables_of_the_same_run(rules):
     [
         ("tokens_drawn", r"Seat (?P<seat>\d) draws (?P<detail>\w+) from the bag"),
         ("explorations", r"Seat (?P<seat>\d) lands on (?P<detail>island \d+)"),
+        ("turns_at_sea", r"Seat (?P<seat>\d) heads for (?P<detail>.+), and waits"),
         ("spins", r"Seat (?P<seat>\d) spins (.* makes it )?(?P<detail>\d+)\."),
         ("launches", r"Seat (?P<seat>\d) launches (?P<detail>.+) from"),
         ("attacks", r"Seat (?P<seat>\d) plays (?P<detail>.+) on seat (?P<other_seat>\d)"),
@@ -85,6 +87,12 @@ def test_how_the_games_are_cut_up_changes_no_row(monkeypatch):
         monkeypatch.setattr(logged_games, name, value)
     pd.testing.assert_frame_equal(in_words(vm_sim.events(**run)), in_words(whole))
     assert whole[whole.event == "berrys_at_start"].turn.tolist() == [0] * 3 * 40
+
+
+def test_a_stretch_too_long_for_the_log_is_an_error_and_not_a_gap(monkeypatch):
+    monkeypatch.setattr(logged_games, "LOG_ENTRIES", 100)
+    with pytest.raises(vm_sim.RunError, match="too many to list"):
+        vm_sim.events(**RUN)
 
 
 def test_the_command_writes_a_stored_run_s_games(tmp_path, capsys):

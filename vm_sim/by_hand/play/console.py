@@ -10,6 +10,10 @@ from simulator.basics.values import escaped
 from simulator.narration.words import fitted
 
 
+class NoScreen(OSError):
+    """Standard output cannot be written to."""
+
+
 def is_typing() -> bool:
     """Whether entries come from somebody who sees each prompt before answering it."""
     return sys.stdin is not None and sys.stdin.isatty()
@@ -18,8 +22,11 @@ def is_typing() -> bool:
 def show(lines: Iterable[str]) -> None:
     """Lines that are already safe, and fit. Their colours are only for a terminal."""
     plain = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
-    for line in lines:
-        click.echo(line, color=False if plain else None)
+    try:
+        for line in lines:
+            click.echo(line, color=False if plain else None)
+    except OSError as error:
+        raise NoScreen(error.errno, error.strerror) from None
 
 
 def tell(*lines: str, indent: int = 0) -> None:
