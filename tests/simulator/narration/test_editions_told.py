@@ -1,9 +1,11 @@
 """What an edition adds is told step by step, in its designer's names."""
 
+import re
 from pathlib import Path
 from random import Random
 
 import pytest
+from hypothesis import given, settings
 
 from simulator.engine.telling import steps_of
 from simulator.game.choices import SHIP, STOP
@@ -11,6 +13,7 @@ from simulator.narration.choice_words import describe_choice
 from simulator.narration.transcript import transcribe
 from simulator.rules.files import load_rules
 from simulator.rules.pieces import Card, Crew, Face
+from tests.random_editions import legal_editions
 from tests.simulator.game.scene import Scene, launch, play
 
 EDITIONS = sorted((Path(__file__).parents[2] / "editions").glob("*.toml"))
@@ -174,3 +177,21 @@ def test_a_whole_game_of_an_edition_is_told_in_sentences(edition):
     for rule in scene.effects.house:
         uses = sum(f"The house rule {rule.name} applies" in line for line in lines)
         assert uses == scene.counted(f"uses_of_house_{rule.id}")
+
+
+@settings(max_examples=25, derandomize=True, database=None, deadline=None)
+@given(legal_editions(rounds=4))
+def test_the_story_of_any_edition_accounts_for_every_berry(rules):
+    scene, luck = Scene(rules), Random(1)
+    purses = [rules.start_berrys] * rules.players
+    for sentence in told(scene, iter(lambda: luck.choice(sorted(scene.choices)), None)):
+        assert not re.match(r"Seat \d: ", sentence), "an event has no sentence"
+        if found := re.match(
+            r"Seat (\d) (\w+) (?:.* for )?(\d+) Berrys?(?: \w+ seat (\d))?", sentence
+        ):
+            seat, verb, berrys, other = found.groups()
+            gain = -int(berrys) if verb in ("buys", "loses", "gives") else int(berrys)
+            purses[int(seat) - 1] += gain
+            if other:
+                purses[int(other) - 1] -= gain
+    assert purses == scene.each("berrys")
