@@ -33,7 +33,7 @@ def rate(games: int, play: Callable[[], object]) -> float:
 
 def main(rounds: int) -> None:
     measure("--games", "100", command="events")  # Compiles, so that no measurement includes it.
-    for games in ("10k", "100k"):
+    for games in ("10k", "100k", "400k"):
         print(f"{games} games peak at {measure('--games', games, command='events').peak_mb:.0f} MB")
     with tempfile.TemporaryDirectory() as folder:
         yardstick, source = Path(folder) / "yardstick", Path(__file__).with_name("yardstick.c")
