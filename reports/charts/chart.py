@@ -28,9 +28,9 @@ class Chart:
     name: str  # of its PNG file, and in `Report.charts`
     title: str  # states the finding
     alt: str  # what is drawn, for a reader who cannot see it
-    footer: str  # see `context.footer`
+    footer: str  # see `captions.footer`
     panels: Sequence[Callable[[Axes], object]]  # each draws on the axes that it is given
-    # Of each row of panels. One that depends on the fonts is a function; see `pieces.rows_height`.
+    # Of each row of panels. One that depends on the fonts is a function; see `plots.rows_height`.
     heights: Sequence[float | Callable[[], float]] = (3.4,)
     width: float = WIDTH
 

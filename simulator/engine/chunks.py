@@ -22,7 +22,7 @@ class Stopped(Exception):
 @dataclass(frozen=True)
 class Chunk:
     tallies: Tallies
-    games: dict[str, Records]  # see `counting.game_rows`; empty unless asked for
+    games: dict[str, Records]  # see `tallying.game_rows`; empty unless asked for
 
 
 def get_ready(arms: Sequence[Arm], bind: Binder, declaration: type = Workspace) -> bool:
