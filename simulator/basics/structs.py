@@ -119,11 +119,11 @@ def _layout_of(hint: Any, field: str) -> Layout:
     return mark if isinstance(mark, str) else _layout_of(inner, field)
 
 
-def _refuse_change(*_: object) -> NoReturn:
+def refuse_change(*_: object) -> NoReturn:
     raise TypeError("a view is read-only: a bot changes the game only by returning a choice")
 
 
-def _out_of_range(index: int, length: int) -> IndexError:
+def out_of_range(index: int, length: int) -> IndexError:
     return IndexError(f"index {index} is not between 0 and {length - 1}")
 
 
@@ -134,16 +134,16 @@ def _fixed_row(item: Any, length: int, writable: bool) -> Any:
     def get(row: Any, index: int) -> Any:
         if 0 <= index < length:
             return read(row, index)
-        raise _out_of_range(index, length)
+        raise out_of_range(index, length)
 
     def put(row: Any, index: int, value: Any) -> None:
         if not 0 <= index < length:
-            raise _out_of_range(index, length)
+            raise out_of_range(index, length)
         write(row, index, value)
 
     methods = {
         "__getitem__": get,
-        "__setitem__": put if writable else _refuse_change,
+        "__setitem__": put if writable else refuse_change,
         "__iter__": lambda row: iter(read(row, slice(length))),
     }
     return type("Row", (array,), methods)
@@ -155,7 +155,7 @@ def _counted_row(item: Any, capacity: int, writable: bool, aligned: bool) -> Any
     def get(row: Any, index: int) -> Any:
         if 0 <= index < row._length:
             return row._kept[index]
-        raise _out_of_range(index, row._length)
+        raise out_of_range(index, row._length)
 
     def put(row: Any, index: int, value: Any) -> None:
         get(row, index)
@@ -169,7 +169,7 @@ def _counted_row(item: Any, capacity: int, writable: bool, aligned: bool) -> Any
         "__iter__": lambda row: iter(row._kept[: row._length]),
         "__len__": lambda row: row._length,
         "__getitem__": get,
-        "__setitem__": put if writable else _refuse_change,
+        "__setitem__": put if writable else refuse_change,
     }
     return type("Row", (ctypes.Structure,), members)
 
@@ -196,18 +196,12 @@ def _padded(fields: list[tuple[str, Any, bool]]) -> list[tuple[str, Any]]:
 
 @dataclass(frozen=True)
 class _Picker:
-    """Unlike a property, it gives way to an object's own attribute: see `fix_for_speed`."""
+    """Unlike a property, it gives way to an object's own attribute: see engine/plain_views.py."""
 
     pick: Pick
 
     def __get__(self, struct: Any, _: type) -> Any:
         return getattr(struct, self.pick.row)[getattr(struct, self.pick.index)]
-
-
-def fix_for_speed(struct: object, *picks: str) -> None:
-    """For a read-only struct whose `picks` will not change. `quick` helpers may read it too."""
-    vars(struct).update({name: getattr(struct, name) for name in picks})
-    vars(struct)["_address"] = address_of(struct)
 
 
 def bytes_of(struct: object) -> memoryview:
@@ -229,9 +223,8 @@ def ctype_of(layout: Layout, writable: bool = True) -> Any:
     members["_fields_"] = _padded(
         [(name, ctype_of(field, writable), _is_aligned(field)) for name, field in layout.stored]
     )
-    members["_address"] = 0
     if not writable:
-        members["__setattr__"] = _refuse_change
+        members["__setattr__"] = refuse_change
     struct = type(layout.name, (ctypes.Structure,), members)
     for name, field in layout.stored:
         if not (writable or isinstance(field, str)):
@@ -258,7 +251,7 @@ def allocate(declaration: type[T], writable: bool = True) -> T:
 def resize(row: Row[Any], length: int) -> None:
     counted = cast(Any, row)
     if not 0 <= length <= len(counted._items):
-        raise _out_of_range(length, len(counted._items) + 1)
+        raise out_of_range(length, len(counted._items) + 1)
     counted._length = length
 
 

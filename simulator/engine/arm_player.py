@@ -19,12 +19,11 @@ from simulator.basics.structs import (
     copy_into,
     ctype_of,
     fields_of,
-    fix_for_speed,
-    offset_of,
 )
 from simulator.engine.bot_interface import Binder, Binding, Decider, LooksOn, Onlooker
 from simulator.engine.driver import drive
 from simulator.engine.faults import Question
+from simulator.engine.plain_views import IN_PLAY, view_for_one_seat
 from simulator.engine.sitters import describe_person, describe_sitter
 from simulator.engine.tallying import Records
 from simulator.engine.watch import Watched
@@ -49,7 +48,6 @@ WORD_BYTES = 8
 # The driver's allowance is adjusted so that it returns about this often.
 PAUSE_SECONDS = 0.05
 FIRST_ALLOWANCE = 2_000
-IN_PLAY = offset_of(View, "players")  # What lies before it is the same all through a game.
 
 # An uncompiled bot's view, the part of that which changes, and the bot's methods.
 Seated = tuple[View, memoryview, Sequence[Decider]]
@@ -108,7 +106,7 @@ class ArmPlayer:
         self._drive: Callable[[int], int] = compiled_driver(declaration).entry_point
         self._allowance, self._first_game = FIRST_ALLOWANCE, 0
         self._seatings = np.array(arm.seatings, np.int16)
-        self._views: dict[int, View] = {}
+        self._views: dict[int, tuple[View, memoryview, memoryview]] = {}
         self._seats: dict[int, Seated] = {}  # of the uncompiled bots in one game
         self._seats_game = -1
         clear(self.workspace.game)
@@ -190,7 +188,7 @@ class ArmPlayer:
             except (Exception, SystemExit) as error:
                 self._question(table).blame_raising(error)
             if type(choice) is not int or not 0 <= choice < CHOICE_LIMIT:
-                choice = self._question(table).checked(choice)
+                choice = choice if choice is True else self._question(table).checked(choice)
             workspace.choice, workspace.answered = choice, True
             if (status := drive(address)) != asking:
                 return status
@@ -198,12 +196,10 @@ class ArmPlayer:
     def _sit_down(self, seat: int) -> Seated:
         """An uncompiled bot gets a copy of the table, its own, lest it see another's hand."""
         if seat not in self._views:
-            self._views[seat] = allocate(View, writable=False)
-        view, binding = self._views[seat], self.bindings[self._entrant_in(seat)]
-        copy_into(view, self.workspace.game.table)
-        fix_for_speed(view, "me")
-        memory = bytes_of(self.workspace.chairs[seat].memory)[: len(binding.memory)]
-        self._seats[seat] = view, bytes_of(view)[IN_PLAY:], binding.deciders(bytes(memory))
+            table, memory = self.workspace.game.table, self.workspace.chairs[seat].memory
+            self._views[seat] = *view_for_one_seat(table), bytes_of(memory)
+        (view, copy, words), binding = self._views[seat], self.bindings[self._entrant_in(seat)]
+        self._seats[seat] = view, copy, binding.deciders(bytes(words[: len(binding.memory)]))
         return self._seats[seat]
 
     def _question(self, view: View) -> Question:
@@ -225,7 +221,8 @@ class ArmPlayer:
         again.start_pass(self._first_game + workspace.played, 1)
         again._advance(workspace.game.effort)
         copy_into(workspace.chairs[table.seat].memory, again.workspace.chairs[table.seat].memory)
-        view, _, deciders = self._sit_down(table.seat)
+        view, copy, deciders = self._sit_down(table.seat)
+        copy[:] = bytes_of(table)[IN_PLAY:]
         question = self._question(view)
         question.put_to(lambda: deciders)
         del self._seats[table.seat]  # It has changed its memory, and will be asked again.

@@ -12,8 +12,7 @@ from simulator.native import F, compiled
 _WRAPPER = """
 def wrapper(view, {numbers}):
     try:
-        if native and view._address:
-            return native(view._address, {wholes})
+        return native(view._address, {wholes})
     except Exception:
         pass
     return plain(view, {numbers})

@@ -49,7 +49,8 @@ class Maker:
         arguments = {name: value for name, value in values.items() if name in self._arguments}
         fields = {name: value for name, value in values.items() if name not in arguments}
         put = partial(object.__setattr__, bot)  # A dataclass may be frozen.
-        for name, value in (fields | copy.deepcopy(self._copied) | {"luck": luck}).items():
+        copies = self._copied and copy.deepcopy(self._copied)
+        for name, value in (fields | copies | {"luck": luck}).items():
             put(name, value)
         if has_own_init(self.bot):
             arguments |= copy.deepcopy(self._copied_arguments)

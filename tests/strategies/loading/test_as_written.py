@@ -68,6 +68,7 @@ def guesses(bot):
         "return [n for n in reversed(sorted(WEIGHTS))][1:][0] + 1",
     ],
 )
+@pytest.mark.versions
 def test_these_compile_and_guess_nami(guesser, body):
     with warnings.catch_warnings(action="error"):
         assert guesses(guesser(body)) == {2}

@@ -116,6 +116,7 @@ def test_damaged_kept_code_is_not_used(tmp_path):
     assert keeping.kept(tmp_path, "key") is None
 
 
+@pytest.mark.versions
 def test_a_script_s_bot_has_the_same_hash_in_every_process():
     script = """
 from strategies.loading.code_used import hash_of_class
@@ -133,9 +134,18 @@ print(hash_of_class(Mine))
     assert first == again != edited
 
 
-def test_the_function_that_holds_annotations_is_no_part_of_the_hash():
-    def bot(**members):
-        return load_bot(type("Mine", (Bot,), members)).source_hash
+@pytest.mark.versions
+def test_annotations_alone_do_not_change_a_script_s_hash():
+    """From Python 3.14 on they are a function, whose cells hold addresses."""
 
-    address = object()
-    assert bot(__annotate_func__=lambda _: address and {}) == bot()
+    def bot():
+        class Mine(Bot):
+            pull: float = 0.5
+
+            def guess(self, view):
+                return 0
+
+        return Mine
+
+    first, second = bot(), bot()
+    assert load_bot(first).source_hash == load_bot(second).source_hash
