@@ -16,7 +16,7 @@ from simulator.engine.bot_interface import DECISION_NAMES, Binding, Decider
 from simulator.records.arms import Entrant
 from simulator.rules.luck import Stream
 from strategies.loading.chance import is_stand_in, put_stand_ins_in, with_luck
-from strategies.loading.code_used import loops_over_sets_of_texts
+from strategies.loading.code_used import slips_in
 from strategies.loading.entrants import class_of, is_expert
 from strategies.loading.fields import has_own_init, layout_of
 from strategies.loading.making import Maker, attributes_of, memory_layout
@@ -168,11 +168,8 @@ def _users_code(entrant: Entrant) -> Code:
         maker.class_values | attributes_of(maker.first(parameters, luck)) for _ in range(2)
     )
     reach = Reach(bot)
-    for file, line in loops_over_sets_of_texts(reach.functions):
-        _warn(
-            f"{file}, line {line}: the bot {entrant.name} loops over a set of texts, whose order "
-            "differs in each process, so no run can be repeated. Use a list, or sorted(...)."
-        )
+    for file, line, slip in slips_in(reach.functions):
+        _warn_once(kind, line, f"{file}, line {line}: the bot {entrant.name} {slip}.")
     code = Code(
         maker,
         start,
@@ -194,10 +191,15 @@ def _users_code(entrant: Entrant) -> Code:
         functions, is_rewritten = compile_users(bot, layout, start)
         return replace(code, layout=layout, functions=functions, is_rewritten=is_rewritten)
     except Uncompilable as refusal:
-        if kind not in _warned:
-            _warned.add(kind)
-            _warn(plain_python_warning(entrant.name, refusal.obstacles))
+        _warn_once(kind, "plain", plain_python_warning(entrant.name, refusal.obstacles))
         return replace(code, inherited=ready_for_plain_python(bot, start, reach))
+
+
+def _warn_once(kind: object, topic: object, message: str) -> None:
+    """Training binds one class again for each set of parameters."""
+    if (kind, topic) not in _warned:
+        _warned.add((kind, topic))
+        _warn(message)
 
 
 def _warn(message: str) -> None:

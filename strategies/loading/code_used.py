@@ -18,6 +18,14 @@ from strategies.loading.reach import BOOKKEEPING, BOT_MODULE, Reach, codes_in, e
 CHANCE_MODULES = ("random", "secrets", "numpy.random")
 # An address, or a set of texts, reads differently in each process.
 UNSTEADY = re.compile(r" at 0x[0-9a-fA-F]+|\{'[^']*', '")
+SET_OF_TEXTS = (
+    "loops over a set of texts, whose order differs in each process, so no run can be repeated. "
+    "Use a list, or sorted(...)"
+)
+CAN_A_CARD = (
+    "passes a card to can, which takes it for another action. Pass play_action(card) or "
+    "attack_action(card, seat)"
+)
 
 
 def _undecorated(value: Any) -> Any:
@@ -127,17 +135,21 @@ def refuse_is_on_names(bot: type) -> None:
                     )
 
 
-def loops_over_sets_of_texts(functions: Iterable[FunctionType]) -> Iterator[tuple[str, int]]:
-    """Only the plain cases: `bots check` finds the others, by playing in other processes."""
+def slips_in(functions: Iterable[FunctionType]) -> Iterator[tuple[str, int, str]]:
+    """Mistakes that raise nothing, where they are plain to see: the file, line and words."""
     for function in functions:
         for code in codes_in(function.__code__):
-            for operand, step in pairwise(dis.get_instructions(code)):
-                items = operand.argval
+            steps = [step for step in dis.get_instructions(code) if step.opname != "PUSH_NULL"]
+            for place, (operand, step) in enumerate(pairwise(steps)):
+                items, line = operand.argval, _line_of(operand, code)
                 if operand.opname == "LOAD_GLOBAL":
                     items = function.__globals__.get(items)
                 is_loop = step.opname == "GET_ITER" and isinstance(items, set | frozenset)
                 if is_loop and sum(isinstance(item, str) for item in items) > 1:
-                    yield code.co_filename, _line_of(operand, code)
+                    yield code.co_filename, line, SET_OF_TEXTS
+                called_with = [each.argval for each in steps[max(place - 3, 0) : place]][::2]
+                if called_with == ["can", "Card"] and step.opname in ("PRECALL", "CALL"):
+                    yield code.co_filename, line, CAN_A_CARD
 
 
 def may_follow_hashes(bot: type) -> bool:

@@ -203,7 +203,8 @@ def _refuse_misspelt_decisions(bot: type[Bot], decisions: list[str]) -> None:
     methods = dict(inspect.getmembers(bot, inspect.isfunction))
     called = names_used_by(bot)
     for name in methods.keys() - called - set(decisions):
-        if not name.startswith("_"):
+        is_like_one = did_you_mean(name, decisions) or _takes_self_and_view(methods[name])
+        if is_like_one and not name.startswith("_"):
             fix = did_you_mean(name, decisions) or f" The decisions are: {', '.join(decisions)}."
             raise InputError(
                 f"{name} of {bot.__name__} is not a decision, and no decision calls it.{fix} "

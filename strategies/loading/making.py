@@ -39,6 +39,7 @@ class Maker:
         self.class_values = dict(_class_values(bot))
         declared = {f.name: f.start for f in self.fields if f.name in self.class_values}
         self._copied = _changeable(self.class_values | declared)
+        self._flat = [value for value in self._copied.values() if _is_flat(value)]
         self._numbers = {f.name: f.default for f in self.fields if f.kind in SCALARS}
         self._arguments = {name: given.default for name, given in init_arguments(bot).items()}
         self._copied_arguments = _changeable(self._arguments)
@@ -49,7 +50,7 @@ class Maker:
         arguments = {name: value for name, value in values.items() if name in self._arguments}
         fields = {name: value for name, value in values.items() if name not in arguments}
         put = partial(object.__setattr__, bot)  # A dataclass may be frozen.
-        copies = self._copied and copy.deepcopy(self._copied)
+        copies = self._copied and copy.deepcopy(self._copied, {id(x): x.copy() for x in self._flat})
         for name, value in (fields | copies | {"luck": luck}).items():
             put(name, value)
         if has_own_init(self.bot):
@@ -95,6 +96,13 @@ def _changeable(values: Mapping[str, Any]) -> dict[str, Any]:
             if not is_fixed and copy.deepcopy(value) is not value:
                 found[name] = value
     return found
+
+
+def _is_flat(value: Any) -> bool:
+    """Whether a shallow copy will do, which is far faster for a large table."""
+    if type(value) not in (list, set, dict):
+        return False
+    return not _changeable({"items": tuple(value.items() if type(value) is dict else value)})
 
 
 def attributes_of(bot: object) -> dict[str, Any]:

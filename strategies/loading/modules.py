@@ -50,7 +50,8 @@ def helpers_of(source: str, path: Path) -> dict[str, str]:
     for text, package in waiting:
         for parts in _imports_in(text, package):
             for name in _files_for(parts):
-                if name not in found and (path.parent / name).is_file():
+                is_library = text is source and name == path.name  # A bot that is named after it.
+                if not is_library and name not in found and (path.parent / name).is_file():
                     found[name] = read_text(path.parent / name, "bot's helper")
                     waiting.append((found[name], name.split("/")[:-1]))
     return dict(sorted(found.items()))

@@ -179,6 +179,15 @@ def test_a_member_of_the_wrong_enum_is_an_error(bot, message):
         vm_sim.check_bot(bot, games=20, seed=1, charts=False)
 
 
+def test_a_card_that_is_passed_for_an_action_is_warned_of():
+    class Asks(Bot):
+        def mirror(self, view):
+            return vm_sim.can(view, Card.MIRROR)
+
+    with pytest.warns(VmSimWarning, match="Asks passes a card to can"):
+        bind(load_bot(Asks))
+
+
 def test_a_number_worked_out_from_an_enum_is_a_choice():
     class Sums(Bot):
         def guess(self, view):
