@@ -1,5 +1,6 @@
 """The view of a bot that plays as plain Python: a copy of the table, made fast to read."""
 
+import copy
 from collections.abc import Iterator
 from typing import Any
 
@@ -10,6 +11,7 @@ from simulator.basics.structs import (
     allocate,
     bytes_of,
     copy_into,
+    ctype_of,
     fields_of,
     offset_of,
     out_of_range,
@@ -44,12 +46,28 @@ class _Row:
     def __iter__(self) -> Iterator[Any]:
         return iter(self._items)
 
+    def __deepcopy__(self, _: object = None) -> list[Any]:
+        return copy.deepcopy([*self._items])
+
+    __copy__ = __deepcopy__
     __setitem__ = refuse_change
+
+
+def _copy_of(view: View, _: object = None) -> View:
+    """A bot's own copy must not keep the address of the view that play goes on to change."""
+    twin = allocate(View, writable=False)
+    copy_into(twin, view)
+    return twin
+
+
+_SeatView = type(
+    "View", (ctype_of(fields_of(View), False),), {"__copy__": _copy_of, "__deepcopy__": _copy_of}
+)
 
 
 def view_for_one_seat(table: View) -> tuple[View, memoryview]:
     """A read-only copy for the seat that must decide, and the part to copy again each time."""
-    view = allocate(View, writable=False)
+    view = _SeatView()
     copy_into(view, table)
     rows = {
         name: _Row(getattr(view, name), layout)

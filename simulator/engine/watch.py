@@ -46,6 +46,19 @@ def watching(**changes: Any) -> Iterator[None]:
         WATCH.reset(token)
 
 
+@contextmanager
+def told_if_slow(what: str) -> Iterator[None]:
+    """For a bot's code that runs before any game, and may have good reason to take long."""
+    message = f"{what} has taken {SLOW_SECONDS:g} seconds so far. If it is stuck, press Ctrl-C."
+    timer = threading.Timer(SLOW_SECONDS, WATCH.get().tell, [message])
+    timer.daemon = True
+    timer.start()
+    try:
+        yield
+    finally:
+        timer.cancel()
+
+
 class Watched:
     """The present thread is watched while inside this. `progress` changes with each decision."""
 

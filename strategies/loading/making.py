@@ -14,6 +14,7 @@ from simulator.basics.errors import InputError
 from simulator.basics.structs import Fields, Items, allocate, fields_of
 from simulator.basics.values import printable
 from simulator.engine.bot_interface import MEMORY_WORDS
+from simulator.engine.watch import told_if_slow
 from simulator.records.arms import Parameter
 from simulator.rules.luck import Stream
 from strategies.bot import Bot
@@ -64,7 +65,8 @@ class Maker:
     def first(self, parameters: Mapping[str, Parameter], luck: Stream | None = None) -> Any:
         """As `make`, before any game: a fault here is one of the input."""
         try:
-            return self.make(parameters, luck)
+            with told_if_slow(f"Making a {self.bot.__name__}"):
+                return self.make(parameters, luck)
         except (Exception, SystemExit) as error:
             frames = traceback.extract_tb(error.__traceback__)
             *_, last = [f for f in frames if not f.filename.startswith((*LIBRARY_FOLDERS, "<"))]

@@ -23,6 +23,7 @@ from typing import Any
 from simulator.basics.errors import InputError
 from simulator.basics.user_files import read_text, shown_path
 from simulator.basics.values import printable
+from simulator.engine.watch import told_if_slow
 from simulator.native.sources import ROOT
 from strategies.loading.chance import RANDOM, same_luck_every_time
 from strategies.loading.reach import BOT_MODULE, LIBRARY_FOLDERS, OUR_PACKAGES
@@ -131,7 +132,7 @@ def _run(name: str, source: str, path: str, helpers: Mapping[str, str]) -> dict[
     outer = getattr(_reading, "files", None)
     read = _reading.files = set[str]()
     try:
-        with same_luck_every_time():
+        with same_luck_every_time(), told_if_slow(f"Loading {shown_path(Path(path))}"):
             _execute(module, package, source, path)
     except BaseException as error:
         for each in [each for each in list(sys.modules) if each.startswith(name)]:

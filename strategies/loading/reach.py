@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from enum import Enum
 from functools import cached_property, partial
-from types import CodeType, FunctionType, MappingProxyType, MethodType, ModuleType
+from types import CodeType, FunctionType, MappingProxyType, MethodType, ModuleType, SimpleNamespace
 from typing import Any
 
 from simulator.native import MARKED
@@ -70,6 +70,11 @@ def enclosed(function: FunctionType) -> dict[str, Any]:
     return values
 
 
+def _attributes_of(value: object) -> tuple[Any, ...]:
+    slots = [name for kind in type(value).__mro__ for name in vars(kind).get("__slots__", ())]
+    return *getattr(value, "__dict__", {}).items(), *(getattr(value, name, None) for name in slots)
+
+
 class Reach:
     """It errs towards too much: any attribute of a module counts if the code has that name."""
 
@@ -105,6 +110,9 @@ class Reach:
     def _open(self, owner: Any) -> None:
         if isinstance(owner, ModuleType):
             self._modules.append((owner, set()))
+            self.is_complete &= (
+                "__getattr__" not in vars(owner) or package_of(owner) in SETTLED_PACKAGES
+            )
         elif isinstance(owner, type):
             self._add(owner.__name__, owner.__bases__)
             for name, value in list(vars(owner).items()):
@@ -114,7 +122,7 @@ class Reach:
             self.functions.append(owner)
             names = {name for code in codes_in(owner.__code__) for name in code.co_names}
             self.names |= names
-            self._add(owner.__name__, owner.__code__)
+            self._add(owner.__name__, (owner.__code__, vars(owner)))
             self._add(f"a default of {owner.__name__}", (owner.__defaults__, owner.__kwdefaults__))
             named = {name: owner.__globals__[name] for name in names & owner.__globals__.keys()}
             for name, value in [*sorted(named.items()), *enclosed(owner).items()]:
@@ -143,7 +151,8 @@ class Reach:
         if is_users(value) or (isinstance(value, type) and _is_users_class(value)):
             self._waiting.append(value)
             return str(value.__name__)
-        return f"{self._describe(kind) if kind is not type else ''}({self._contents(value)})"
+        own = _attributes_of(value) if _is_users_class(kind) or kind is SimpleNamespace else None
+        return f"{self._all([kind is not type and kind, own])}({self._contents(value)})"
 
     def _contents(self, value: Any) -> str:
         if isinstance(value, Enum):
@@ -166,10 +175,8 @@ class Reach:
         if callable(value) and hasattr(value, "__name__") and package_of(value) in SETTLED_PACKAGES:
             self.callables.append(value)
             return f"{getattr(value, '__module__', '')}.{getattr(value, '__qualname__', value)}"
-        if _is_users_class(type(value)) or type(value).__name__ == "SimpleNamespace":
-            slots = [getattr(value, name, None) for name in getattr(value, "__slots__", ())]
-            number = repr(value) if isinstance(value, PLAIN_VALUES) else None
-            return self._all([*getattr(value, "__dict__", {}).items(), *slots, number])
+        if _is_users_class(type(value)) or type(value) is SimpleNamespace:
+            return repr(value) if isinstance(value, PLAIN_VALUES) else ""
         if type(value).__name__ in ("member_descriptor", "_tuplegetter", "_abc_data"):
             return ""
         self.is_complete = False

@@ -6,9 +6,8 @@ import inspect
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from enum import Enum
-from functools import cached_property
-from types import FunctionType, MappingProxyType
+from enum import Enum, EnumType
+from types import FunctionType, MappingProxyType, ModuleType
 from typing import Any
 
 import numpy as np
@@ -62,9 +61,7 @@ class Names:
             case ast.Attribute(base, name):
                 value = self.value_of(base)
                 if not _is_open(value) and type(value) not in (list, tuple, np.ndarray, *DICTS):
-                    static = inspect.getattr_static(value, name, None)
-                    is_computed = isinstance(static, property | cached_property)
-                    return static if is_computed else getattr(value, name, MISSING)
+                    return _attribute(value, name)
             case ast.Subscript(base, index):
                 value, key = self.value_of(base), self.value_of(index)
                 with suppress(LookupError, TypeError):
@@ -91,6 +88,17 @@ class Names:
         if isinstance(found, staticmethod):
             return found.__func__
         return Method(found) if isinstance(found, FunctionType) else found
+
+
+def _attribute(owner: object, name: str) -> Any:
+    """Only what is stored. What is worked out each time, as by a property, is no constant."""
+    if isinstance(owner, ModuleType | EnumType) or (isinstance(owner, Enum) and name == "value"):
+        return getattr(owner, name, MISSING)
+    static = inspect.getattr_static(owner, name, MISSING)
+    if isinstance(static, FunctionType) and not isinstance(owner, type):
+        return getattr(owner, name)  # A method of something other than the bot.
+    is_stored = type(static).__name__ in ("staticmethod", "member_descriptor", "_tuplegetter")
+    return getattr(owner, name, MISSING) if is_stored else static
 
 
 def _is_open(value: object) -> bool:

@@ -62,6 +62,13 @@ def test_a_slow_bot_may_go_on_when_the_limit_is_lifted(caplog):
     assert "Ctrl-C stops the run" in caplog.text
 
 
+def test_a_file_that_is_slow_to_load_is_named(tmp_path, caplog):
+    (tmp_path / "slow.py").write_text("import time\ntime.sleep(1)")
+    with pytest.raises(InputError, match="defines no bot"):
+        vm_sim.simulate(bots=tmp_path / "slow.py")
+    assert "slow.py has taken 0.5 seconds so far" in caplog.text
+
+
 @pytest.mark.parametrize("limit", [-1, 0.01, "soon"])
 def test_a_bad_limit_is_refused(limit):
     with pytest.raises(InputError, match="--decision-limit"):

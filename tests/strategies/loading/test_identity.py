@@ -94,7 +94,11 @@ def new_process(monkeypatch):
 @pytest.mark.parametrize(
     ("head", "value"),
     [
-        ("import json\nTABLE = {0: json.load(open('token.json'))}", "TABLE[view.turn * 0]"),
+        (
+            "import json\nwith open('token.json') as file: TABLE = {0: json.load(file)}",
+            "TABLE[view.turn * 0]",
+        ),
+        ("def f(): pass\nwith open('token.json') as file: f.token = int(file.read())", "f.token"),
         ("import settings", "settings.Defaults.token"),
     ],
 )

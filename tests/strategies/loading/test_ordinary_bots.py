@@ -1,5 +1,6 @@
 """Bots as people write them."""
 
+import copy
 import random
 import re
 import warnings
@@ -100,6 +101,20 @@ class OnTheClass(Bot):
 def test_parameters_arrive_and_memory_is_fresh_for_each_seat_and_game(bot):
     assert load_bot(bot).parameters == {"landings": 1}
     assert (explorations(bot), explorations(bot(landings=3))) == (4, 12)
+
+
+def test_a_copy_of_the_view_stays_as_it_was():
+    class Nostalgic(Bot):
+        first = None
+
+        def sail(self, view):
+            if self.first is None:
+                self.first, self.hand = copy.deepcopy(view), copy.copy(view.hand)
+                self.then = view.turn, vm_sim.distance(view, 0), list(view.hand)
+            assert (self.first.turn, vm_sim.distance(self.first, 0), list(self.hand)) == self.then
+            return nearest_island(view)
+
+    assert choices(Nostalgic, games=[0]) == choices("baseline", games=[0])
 
 
 def test_an_instance_counts_only_by_its_parameters():
