@@ -79,9 +79,9 @@ def _name_totals(arm: Arm, totals: Records) -> Tallies:
     names = counters_in_use(arm.rules) if arm.keep is None else names
     tallies = {f"events.{name}": events[:, counter] for counter, name in enumerate(names)}
     batches, entrants = totals["batches"], totals["entrants"][: len(arm.entrants)]
-    tallies |= {name: batches[name] for name in batches.dtype.names}
+    tallies |= {name: batches[name] for name in batches.dtype.names or ()}
     tallies |= {name: batches[name][:, : arm.rules.players] for name in ("seat_wins", "age_wins")}
-    tallies |= {name: entrants[name].T for name in entrants.dtype.names}
+    tallies |= {name: entrants[name].T for name in entrants.dtype.names or ()}
     for card, effect in enumerate(effects_of(arm.rules).cards):
         sums = totals["cards"][: len(arm.entrants), card]
         for fate in Fate:

@@ -1,6 +1,7 @@
 """Compile flags and the cache of compiled code. No other module sets either."""
 
 import contextlib
+import gc
 import hashlib
 import inspect
 import logging
@@ -32,6 +33,7 @@ from simulator.native import (
     float_vector_intrinsics,  # noqa: F401
     intrinsics,
 )
+from simulator.native.linking import HelperCompiler
 from simulator.native.quick import QUICK
 from simulator.native.sources import sources_of
 from simulator.native.struct_types import Access, type_of
@@ -109,8 +111,21 @@ def address_in(result: Any) -> int:
 
 def _compile(function: Callable[..., Any], signature: Any, **flags: bool) -> Any:
     dispatcher = numba.njit(function, no_cfunc_wrapper=True, **FLAGS, **flags)
-    dispatcher.compile(signature)
+    with _collector_paused():
+        dispatcher.compile(signature)
     return dispatcher.overloads[signature.args]
+
+
+@contextlib.contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Compiling makes millions of objects and keeps most, so looking for garbage is a waste."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 def _register_marked() -> None:
@@ -120,6 +135,7 @@ def _register_marked() -> None:
         _registered.add(function)
         if function in MARKED:
             flags = {"forceinline": MARKED[function], "no_cfunc_wrapper": True, **FLAGS}
+            flags |= {"no_cpython_wrapper": True, "pipeline_class": HelperCompiler}
             overload(function, flags, strict=False)(_giving(inspect.unwrap(function)))
         elif function in OPTIONAL:
             intrinsics.only_with(function, *OPTIONAL[function])
