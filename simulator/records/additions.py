@@ -7,7 +7,7 @@ stored runs keep their fingerprints. A field with `compare=False` is left out al
 from collections.abc import Mapping
 from dataclasses import MISSING, Field, fields
 from functools import cache
-from typing import Any
+from typing import Any, cast
 
 from pydantic import TypeAdapter
 
@@ -37,7 +37,7 @@ def read_added_fields(kind: type, stored: Mapping[str, Any]) -> dict[str, Any]:
 @cache
 def _newer_fields(kind: type) -> list[tuple[Field[Any], TypeAdapter[Any]]]:
     return [
-        (field, TypeAdapter(field.type))
+        (field, TypeAdapter(cast(Any, field.type)))
         for field in fields(kind)
         if field.compare and field.metadata != STORED_APART
         if field.name not in format_1.FIELDS[kind.__name__]
