@@ -9,7 +9,7 @@ import tempfile
 import time
 from dataclasses import dataclass
 
-COMMON = ["--bots", "baseline", "--seed", "1", "--no-charts", "--json"]
+COMMON = ["--seed", "1", "--no-charts", "--json"]
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,8 @@ class Measured:
 def measure(*options: str, stop_after: float | None = None, command: str = "run") -> Measured:
     with tempfile.TemporaryDirectory() as out, tempfile.TemporaryFile() as printed:
         began = time.perf_counter()
-        line = [sys.executable, "-m", "vm_sim", command, *COMMON, "--out", out, *options]
+        bots = [] if "--bots" in options else ["--bots", "baseline"]
+        line = [sys.executable, "-m", "vm_sim", command, *COMMON, *bots, "--out", out, *options]
         process = subprocess.Popen(line, stdout=printed)
         if stop_after:
             time.sleep(stop_after)

@@ -13,57 +13,47 @@ import statistics
 import subprocess
 import sys
 import tempfile
-import time
 import warnings
 from pathlib import Path
 
-from measuring import measure, warm_up
 from open_spiel_pig import decisions_per_second, play_from_python, play_in_cpp
 
 import vm_sim
 
 HERE = Path(__file__).parent
 COPYCAT = HERE.parent / "seeds" / "bots" / "copycat.py"
-GAMES = 100_000
-SLICE, SLICES = 50_000, 4
+EDITION = HERE.parent / "seeds" / "editions" / "tribute.toml"
+SLICE, SLICES = 50_000, 2
 
 # What is compared: a title, the two figures whose ratio it is, and the target.
 RATIOS = [
-    ("one thread / yardstick.c", "baseline", "yardstick", "0.6 or more"),
+    ("baseline / yardstick.c", "baseline", "yardstick", "0.65 or more"),
+    ("default line-up / yardstick.c", "line-up", "yardstick", "0.5 or more"),
+    ("allrounder / yardstick.c", "allrounder", "yardstick", ""),
+    ("champion / yardstick.c", "champion", "yardstick", "0.15 or more"),
+    ("expert / yardstick.c", "expert", "yardstick", "0.007 or more"),
+    ("plain-Python bot / yardstick.c", "plain bot", "yardstick", "0.008 or more"),
     ("two threads / one", "two threads", "baseline", "1.8 or more"),
+    ("an edition / the printed game", "edition", "baseline", "0.7 or more"),
+    ("user's compiled bot / baseline", "compiled bot", "baseline", "0.7 or more"),
     ("decisions / OpenSpiel in C++", "decisions", "pig in C++", ""),
     ("decisions / OpenSpiel from Python", "decisions", "pig from Python", ""),
-    ("default line-up / baseline", "line-up", "baseline", "0.5 or more"),
-    ("champion / baseline", "champion", "baseline", "0.1 or more"),
-    ("user's compiled bot / baseline", "compiled bot", "baseline", "0.7 or more"),
-    ("plain-Python bot / baseline", "plain bot", "baseline", ""),
-    ("later command / yardstick.c, in time", "command, s", "yardstick, s", "8 or less"),
 ]
 
 
-def play(bots: str | None, games: int, workers: int = 1) -> "vm_sim.Result":
-    return vm_sim.simulate(bots=bots, games=games, seed=1, workers=workers, charts=False)
+def play(
+    bots: str | None, games: int, workers: int = 1, rules: Path | None = None
+) -> "vm_sim.Result":
+    return vm_sim.simulate(
+        bots=bots, games=games, rules=rules, seed=1, workers=workers, charts=False
+    )
 
 
 def rate(result: "vm_sim.Result") -> float:
     return result.games / result.seconds["simulate"]
 
 
-def whole_command(cache: str) -> float:
-    """Seconds for the main job, from start to written report."""
-    with tempfile.TemporaryDirectory() as folder:
-        began = time.perf_counter()
-        subprocess.run(
-            [sys.executable, "-m", "vm_sim", "--games", str(GAMES)],
-            cwd=folder,
-            env=os.environ | {"VM_SIM_CACHE": cache},
-            capture_output=True,
-            check=True,
-        )
-        return time.perf_counter() - began
-
-
-def one_round(yardstick: Path, cache: str) -> dict[str, float]:
+def one_round(yardstick: Path) -> dict[str, float]:
     def in_c() -> float:
         return json.loads(subprocess.check_output([yardstick, str(SLICE)]))["games_per_second"]
 
@@ -73,19 +63,18 @@ def one_round(yardstick: Path, cache: str) -> dict[str, float]:
         "two threads": lambda: rate(play("baseline", 2 * SLICE, workers=2)),
         "compiled bot": lambda: rate(play(f"{COPYCAT}:Copycat", SLICE)),
         "line-up": lambda: rate(play(None, SLICE // 2)),
-        "champion": lambda: rate(play("champion", SLICE // 10)),
-        "plain bot": lambda: rate(play(f"{COPYCAT}:UncompiledCopycat", 100)),
+        "edition": lambda: rate(play("baseline", SLICE, rules=EDITION)),
+        "allrounder": lambda: rate(play("allrounder", SLICE // 2)),
+        "expert": lambda: rate(play("expert", SLICE // 100)),
+        "champion": lambda: rate(play("champion", SLICE // 5)),
+        "plain bot": lambda: rate(play(f"{COPYCAT}:UncompiledCopycat", 400)),
         "pig in C++": lambda: decisions_per_second(play_in_cpp),
         "pig from Python": lambda: decisions_per_second(play_from_python),
     }
     passes = [{name: timed() for name, timed in slices.items()} for _ in range(SLICES)]
     figures = {name: statistics.harmonic_mean(each[name] for each in passes) for name in slices}
     decisions = play("baseline", SLICE).tables["events"].set_index("event").per_game["decisions"]
-    return figures | {
-        "decisions": decisions * figures["baseline"],
-        "yardstick, s": GAMES / figures["yardstick"],
-        "command, s": whole_command(cache),
-    }
+    return figures | {"decisions": decisions * figures["baseline"]}
 
 
 def spread(values: list[float]) -> str:
@@ -99,15 +88,11 @@ def main(count: int) -> None:
     processor = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
     print(f"{processor[1] if processor else platform.machine()}, {os.cpu_count()} cores, ", end="")
     print(f"Python {platform.python_version()}", flush=True)
-    # A child's peak starts from its parent's, so measure it before this process has grown.
-    warm_up()
-    peak_mb = measure("--games", "1M").peak_mb
     with tempfile.TemporaryDirectory() as folder:
-        yardstick, cache = Path(folder) / "yardstick", f"{folder}/cache"
+        yardstick = Path(folder) / "yardstick"
         source = HERE / "yardstick.c"
         subprocess.run(["cc", "-O3", "-march=native", source, "-lm", "-o", yardstick], check=True)
-        first_run = whole_command(cache)
-        rounds = [one_round(yardstick, cache) for _ in range(count)]
+        rounds = [one_round(yardstick) for _ in range(count)]
     print(f"\nMedian (least to most) of {count} rounds. Games or decisions a second:")
     for name in rounds[0]:
         print(f"  {name:<18}{spread([figures[name] for figures in rounds])}")
@@ -115,9 +100,7 @@ def main(count: int) -> None:
     for title, above, below, target in RATIOS:
         ratios = spread([figures[above] / figures[below] for figures in rounds])
         print(f"  {title:<36}{ratios:<26} {target}".rstrip())
-    print(f"\nThe first command, with its compiling: {first_run:.1f} s (target: under 40)")
-    print(f"A million games peak at {peak_mb:.0f} MB (target: under 600)")
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 7)
+    main(int(sys.argv[1]) if sys.argv[1:] else 5)

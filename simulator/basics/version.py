@@ -1,6 +1,6 @@
 """The versions of the program, of its games and of its files."""
 
-VERSION = "0.1.0"
+VERSION = "0.2.0"
 
 # Raise this when a seed stops giving the same games or tallies, through the rules or a helper that
 # users' bots call, so that stored runs are not extended with different ones.
