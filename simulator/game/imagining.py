@@ -1,12 +1,12 @@
 """Games that a player can think about. They are built from a view alone, so they leak nothing."""
 
-from simulator.basics.structs import copy_bytes, copy_into, offset_of
+from simulator.basics.structs import clear, copy_bytes, copy_into, offset_of
 from simulator.game.deck import put_under
-from simulator.game.holdings import add_card, empty_hand, survey
+from simulator.game.holdings import add_card, empty_hand, remove_card, survey
 from simulator.game.setup import start_luck
 from simulator.game.state import Game, Hand, View
 from simulator.native import compiled, compiled_apart
-from simulator.native.bits import all_below, has, members, unsigned
+from simulator.native.bits import all_below, first, has, unsigned
 from simulator.native.vectors import places_at_most
 from simulator.rules.luck import Purpose, Stream, next_word, shuffle, start_stream
 from simulator.rules.pieces import NOBODY, Card, Secret
@@ -23,7 +23,10 @@ def kinds_in(hand: Hand) -> int:
 @compiled
 def borrow_box(game: Game, view: View) -> None:
     """Give a game the rules of a view, once, before it is used for `imagine` or `sketch`."""
+    clear(game)
     copy_into(game.table, view)
+    for seat in range(len(view.players)):
+        copy_into(game.seats[seat].hand, view.hand)  # for its length
 
 
 @compiled_apart
@@ -45,17 +48,27 @@ def sketch(game: Game, view: View) -> None:
     """Far quicker than `imagine`, and good only for running one choice and what it sets off.
 
     The other hands hold nothing but Mirrors, so that the engine asks whoever could answer an
-    attack. What the deck, the islands and the other luck give means nothing.
+    attack. What the deck, the islands and luck give means nothing: the top of the deck and each
+    `whim` and `wheel` start at 0, so that the caller can tell whether they were drawn on.
     """
     _lay_table(game, view)
     game.deck_top, game.places_luck.state = 0, unsigned(view.turn)
     for seat in range(len(view.players)):
-        hand = game.seats[seat].hand
-        copy_into(hand, view.hand)  # for its length
-        for card in members(kinds_in(view.hand), 0):
-            hand[card] = 0
-        hand[Card.MIRROR] = view.players[seat].hand_size
+        private = game.seats[seat]
+        private.whim.state = private.wheel.state = unsigned(0)
+        for card in range(len(view.hand)):
+            private.hand[card] = 0
+        private.hand[Card.MIRROR] = view.players[seat].hand_size
     copy_into(game.seats[view.seat].hand, view.hand)
+
+
+@compiled
+def slip_in(game: Game, seat: int, card: int) -> None:
+    """Make sure that a hand which is not empty holds a card, in place of another."""
+    hand = game.seats[seat].hand
+    if hand[card] == 0:
+        remove_card(game, seat, first(kinds_in(hand)))
+        add_card(game, seat, card)
 
 
 @compiled
@@ -79,7 +92,6 @@ def reseed(game: Game, key: int) -> None:
 def _deal_cards(game: Game, view: View, luck: Stream) -> None:
     table, box = game.table, view.box
     for seat in range(len(view.players)):
-        copy_into(game.seats[seat].hand, view.hand)  # for its length
         empty_hand(game, seat)
     # First the cards that a hand could hold but this one does not, and then the others.
     game.deck_top = table.deck_size = 0

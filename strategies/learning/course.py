@@ -13,7 +13,7 @@ from strategies.builtin.expert.weights import Weights, fresh_weights, placed, we
 from strategies.learning.lessons import Lesson
 from strategies.learning.pupil import Pupil
 
-BATCH_GAMES = 16
+BATCH_GAMES = 8
 # The net is copied after these shares of the work, for the learning curve.
 STAGES = (0.0, 0.1, 0.25, 0.5, 0.75)
 
@@ -24,7 +24,9 @@ DRIFT_KEPT, SCALE_KEPT = 0.8, 0.99
 DAMPING = 0.3  # keeps an input that was seen once or twice from taking a whole step
 
 # The first games are `baseline`'s: a net that has not learned the rules may never finish one.
-WATCHED_BATCHES = 30
+WATCHED_GAMES = 500
+# λ of TD(λ). The results themselves teach fastest at first, and the net's own judgement later.
+FIRST_PATIENCE, LAST_PATIENCE = 0.95, 0.7
 
 
 @dataclass
@@ -71,11 +73,13 @@ def _play_batch(
     gradients: Weights,
 ) -> tuple[Weights, int]:
     weights = placed(course.weights)
-    watching = course.batches < WATCHED_BATCHES * min(lesson.effort, 1)
+    watching = course.games < WATCHED_GAMES * min(lesson.effort, 1)
+    patience = FIRST_PATIENCE + (LAST_PATIENCE - FIRST_PATIENCE) * course.work / lesson.work
 
     def play(pupil: Pupil, games: Iterator[int]) -> int:
+        pupil.begin_batch(weights, watching, patience)
         keys = ((game, derive(lesson.seed, course.games + game)) for game in games)
-        return sum(pupil.practise(weights, key, watching, gradients[game]) for game, key in keys)
+        return sum(pupil.practise(key, gradients[game]) for game, key in keys)
 
     games = iter(range(BATCH_GAMES))  # Each thread takes the next game that is left.
     others = [threads.submit(play, pupil, games) for pupil in pupils[1:]]

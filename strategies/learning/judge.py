@@ -37,5 +37,6 @@ class Judge:
 
     def values(self, view: View) -> dict[int, float]:
         """For each legal choice, the deciding player's chance after it, knowing its own hand."""
+        self._mind.knows_rules = False
         call_compiled(self._choose, self._mind, view)
         return {choice: self._mind.values[choice] for choice in each_choice(view)}

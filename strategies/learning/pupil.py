@@ -12,22 +12,25 @@ from strategies.builtin.expert.weights import Weights
 from strategies.loading.expert_binding import choose_address
 
 WHIMS = 0.02
-PATIENCE = 0.8
 
 
 class Pupil:
     def __init__(self, rules: Rules) -> None:
         self._practice = practice = allocate(Practice)
         open_box(practice.game, rules)
-        practice.choose, practice.whims, practice.patience = choose_address(), WHIMS, PATIENCE
+        practice.choose, practice.whims = choose_address(), WHIMS
         self._practise = _compiled_practise().entry_point
 
-    def practise(self, weights: Weights, key: int, watching: bool, gradient: Weights) -> int:
+    def begin_batch(self, weights: Weights, watching: bool, patience: float) -> None:
+        practice = self._practice
+        practice.mind.net, self._weights = weights.ctypes.data, weights
+        practice.watching, practice.patience = watching, patience
+
+    def practise(self, key: int, gradient: Weights) -> int:
         """Play one deal, and put what it teaches in `gradient`. Gives the work done."""
         practice = self._practice
         gradient.fill(0)
-        practice.mind.net, practice.gradient = weights.ctypes.data, gradient.ctypes.data
-        practice.key, practice.watching, practice.game.effort = key, watching, 0
+        practice.key, practice.gradient, practice.game.effort = key, gradient.ctypes.data, 0
         return int(self._practise(address_of(practice)))
 
 

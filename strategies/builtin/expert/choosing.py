@@ -2,7 +2,7 @@
 
 from math import inf
 
-from simulator.basics.structs import copy_into
+from simulator.basics.structs import clear, copy_into
 from simulator.game.board import move_towards
 from simulator.game.choices import SHIP, STOP, Decision
 from simulator.game.holdings import move_pawn
@@ -12,7 +12,6 @@ from simulator.game.state import View
 from simulator.native import compiled_apart
 from simulator.native.bits import members
 from simulator.native.float_vectors import matrix_at
-from simulator.rules.limits import MAX_CARD_KINDS
 from strategies.builtin.expert.describing import (
     describe_goods,
     describe_place,
@@ -48,8 +47,7 @@ def choose(mind: Mind, view: View) -> int:
 def _read_rules(mind: Mind, view: View) -> None:
     borrow_box(mind.game, view)
     work_out_scales(mind.scales, view)
-    for card in range(MAX_CARD_KINDS):
-        mind.copies[card] = 0
+    clear(mind.copies)
     for place in range(view.box.deck_size):
         mind.copies[view.box.deck[place]] += 1
     mind.knows_rules = True

@@ -1,5 +1,6 @@
 """What the net is told of a player. All of it lies open on the table, and none of it is advice."""
 
+from collections.abc import Iterable
 from typing import Annotated
 
 from simulator.basics.structs import Row, Size
@@ -10,7 +11,7 @@ from simulator.game.launch import hit_chance_of, is_ready
 from simulator.game.prepare import spendable
 from simulator.game.state import Phase, Player, View
 from simulator.native import compiled, compiled_apart
-from simulator.native.bits import all_below, count, has, only
+from simulator.native.bits import all_below, count, has, members, only
 from simulator.native.vectors import place_of_least, places_at_most
 from simulator.rules.limits import MAX_BOARD_SIZE
 from simulator.rules.model import TimeUp
@@ -55,6 +56,12 @@ def work_out_scales(scales: Scales, table: View) -> None:
 
 
 @compiled
+def each_seat(table: View) -> Iterable[int]:
+    """LLVM would vectorise a `range`, which for so few seats is three times slower."""
+    return members(all_below(len(table.players)), 0)
+
+
+@compiled
 def stage_of(table: View) -> int:
     """Once the effects in progress have run."""
     return Stage.PREPARING if table.phase <= Phase.PREPARING else Stage.RESTING
@@ -64,7 +71,7 @@ def stage_of(table: View) -> int:
 def describe_race(inputs: Inputs, scales: Scales, table: View, seat: int) -> None:
     player, to_win = table.players[seat], table.rules.crew.to_win
     mine, sources, coveted, best = obtained(player), 0, 0, 0
-    for other in range(len(table.players)):
+    for other in each_seat(table):
         rival = table.players[other]
         sources += rival.in_hand & ~mine != 0
         coveted += player.in_hand & ~obtained(rival) != 0
@@ -105,7 +112,8 @@ def price_of_a_launch(table: View, player: Player) -> int:
 def means_of(table: View, seat: int) -> int:
     """All that a player's goods are told of the others'."""
     player, poorer, with_meat = table.players[seat], 0, 0
-    for rival in table.players:
+    for other in each_seat(table):
+        rival = table.players[other]
         poorer += rival.berrys * 8 + rival.age_rank < player.berrys * 8 + player.age_rank
         with_meat += rival.meat > 0
     return min(poorer, FEW - 1) * 2 + (with_meat > (player.meat > 0))

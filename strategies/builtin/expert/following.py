@@ -67,7 +67,7 @@ def _between_turns(notes: Notes, game: Game) -> None:
     table, chances = game.table, notes.chances[game.table.turn]
     if table.turn == 0:
         work_out_scales(notes.mind.scales, table)
-        notes.luck = notes.choices = 0.0
+        notes.luck, notes.choices, notes.mind.knows_rules = 0.0, 0.0, False
     all_odds = 0.0
     for seat in range(len(table.players)):
         chances[seat] = open_odds(notes.mind, table, seat, Stage.RESTING)

@@ -1,4 +1,4 @@
-"""What an expert thinks with. It remembers nothing: each decision rests on its view alone."""
+"""What an expert thinks with. It remembers nothing of the game: a decision rests on its view."""
 
 from typing import Annotated
 
@@ -25,7 +25,7 @@ class Impression:
 class Mind:
     luck: Stream  # every bot's memory starts with one; this one deals the imagined games
     net: int  # the address of the weights, which all seats and threads share
-    knows_rules: bool
+    knows_rules: bool  # Clear it for each game, so that no trial depends on an earlier game's.
     explains: bool  # whether `values` must be exact, and chances even for sailing
     work: int  # tables judged so far
 

@@ -81,6 +81,7 @@ def practise(practice: Practice) -> int:
     """Gives the work done."""
     game, table = practice.game, practice.game.table
     practice.length = practice.mind.work = 0
+    practice.mind.knows_rules = False
     start_stream(practice.luck, practice.key, Purpose.BOT, 0)
     work_out_scales(practice.scales, table)
     set_up(game, practice.key)

@@ -8,17 +8,18 @@ from simulator.game.choices import BUY_CARD, Decision, is_launch
 from simulator.game.crew import tokens_in_bag
 from simulator.game.effects import run_effects
 from simulator.game.events import Event
-from simulator.game.imagining import imagine, sketch
+from simulator.game.imagining import imagine, sketch, slip_in
 from simulator.game.launch import cells_from_ship, hit_chance_of
 from simulator.game.state import Game, Phase, View
 from simulator.game.turn import resolve
 from simulator.native import compiled, compiled_apart
-from simulator.native.bits import WORD_MASK, first, has, members, only, unsigned
+from simulator.native.bits import first, has, members, only, unsigned
 from simulator.native.float_vectors import load, matrix_at, spread
 from simulator.rules.luck import derive
-from simulator.rules.pieces import NOBODY, Card
-from simulator.rules.rigged_luck import draws_since, rig
+from simulator.rules.pieces import NOBODY, Card, Secret
+from simulator.rules.rigged_luck import draws_since, rigged
 from strategies.baseline import most_plentiful, worth_taking
+from strategies.builtin.expert.describing import each_seat
 from strategies.builtin.expert.judging import chance_after_trial, chance_with
 from strategies.builtin.expert.layout import CARD
 from strategies.builtin.expert.mind import Mind
@@ -50,24 +51,23 @@ def worth_of(mind: Mind, view: View, choice: int, to_beat: float) -> float:
 @compiled_apart
 def _worth_of_a_card(mind: Mind, view: View) -> float:
     """Cards that go to the hand differ only in the hand, so one trial serves for them all."""
-    net, sums, cards, tried = matrix_at(mind.net), 0.0, 0, NOBODY
-    for card in members(view.box.drawn_cards, 0):
+    at_once, others = 0.0, view.deck_size
+    for card in members(view.box.drawn_cards, 0):  # No hand holds these, so the deck has them all.
         if mind.copies[card]:
-            sums += mind.copies[card] * _over_luck(mind, view, BUY_CARD, card, NOBODY)
-            cards += mind.copies[card]
-    without = spread(0.0)
+            at_once += mind.copies[card] * _over_luck(mind, view, BUY_CARD, card, NOBODY)
+            others -= mind.copies[card]
+    net, sums, cards, without = matrix_at(mind.net), 0.0, 0, spread(0.0)
     for card in range(len(view.hand)):
         unseen = mind.copies[card] - view.hand[card]
         if unseen > 0 and not has(view.box.drawn_cards, card):
             gain = worth_of_copies(view.hand[card] + 1) - worth_of_copies(view.hand[card])
             row = load(net.rows[CARD + card])
-            if tried == NOBODY:
-                tried = card
+            if cards == 0:
                 _over_luck(mind, view, BUY_CARD, card, NOBODY)
                 without = load(mind.own_sums) + row * spread(-gain)
             sums += unseen * chance_with(mind, strength(net, without + row * spread(gain)))
             cards += unseen
-    return sums / cards
+    return (at_once + others * sums / max(cards, 1)) / view.deck_size
 
 
 @compiled_apart
@@ -128,43 +128,42 @@ def _trial(
     if sample == SKETCHED:
         sketch(game, view)
     else:
-        _deal_sample(mind, view, sample)
+        _deal_sample(mind, view, sample, mirrorer)
     buying = preparing & (choice == BUY_CARD)
     if buying:
         game.deck[game.deck_top] = branch
-    rig(game.seats[view.active].launch, 0.0 if branch == HIT else 1.0)
-    for seat in range(len(view.players)):
-        rig(game.seats[seat].bag, in_bag)
-    token_luck, other_luck = _luck_so_far(game)
+    game.seats[view.active].launch.state = rigged(0.0 if branch == HIT else 1.0)
+    bag_luck = rigged(in_bag)
+    for seat in each_seat(view):
+        game.seats[seat].bag.state = bag_luck
     game.counts[Event.EARTHQUAKES] = 0
     _play_through(mind, view, choice, mirrorer)
-    tokens_now, other_now = _luck_so_far(game)
-    tokens = draws_since(token_luck, tokens_now)
-    is_other = (other_now != other_luck) | (game.deck_top != buying) | (tokens > 1)
-    mind.luck_met = OTHER_LUCK if is_other else tokens
+    if sample == SKETCHED:
+        mind.luck_met = OTHER_LUCK if game.deck_top != buying else _luck_met(game, view, bag_luck)
     return chance_after_trial(mind, view, game)
 
 
 @compiled_apart
-def _deal_sample(mind: Mind, view: View, sample: int) -> None:
+def _deal_sample(mind: Mind, view: View, sample: int, mirrorer: int) -> None:
     me, game = view.me, mind.game
     moment = (((view.turn * 64 + me.x) * 64 + me.y) * 8 + view.berth) * SAMPLES
     mind.luck.state = derive(unsigned(0), moment + sample)
     imagine(game, view, mind.luck)
+    if mirrorer != NOBODY:
+        slip_in(game, mirrorer, Card.MIRROR)
     mind.work += 4 * len(view.players)
 
 
 @compiled
-def _luck_so_far(game: Game) -> tuple[int, int]:
-    """Sums that change with each draw: from the bag, and of any other luck but the deck's."""
-    tokens = other = unsigned(0)
-    for seat in range(len(game.table.players)):
+def _luck_met(game: Game, view: View, bag_luck: int) -> int:
+    """In a sketch, apart from the deck's."""
+    secret = game.table.known[view.explored]
+    tokens, other = 0, (secret != Secret.UNKNOWN) & (secret != view.known[view.explored])
+    for seat in each_seat(view):
         private = game.seats[seat]
-        tokens = tokens + private.bag.state & WORD_MASK
-        other = other + private.whim.state + private.wheel.state & WORD_MASK
-    for counter in (Event.ISLAND_BERRYS, Event.ISLAND_CARDS, Event.ISLAND_KURO, Event.ISLAND_MEAT):
-        other = other + unsigned(game.counts[counter]) & WORD_MASK
-    return tokens, other
+        tokens += draws_since(bag_luck, private.bag.state)
+        other |= (private.whim.state | private.wheel.state) != unsigned(0)
+    return OTHER_LUCK if other else min(tokens, OTHER_LUCK)
 
 
 @compiled
