@@ -35,16 +35,18 @@ def keep_net(lesson: Lesson, net: Net) -> None:
 def cached_course(lesson: Lesson) -> Course | None:
     try:
         with np.load(io.BytesIO(_path(lesson, ".npz").read_bytes())) as stored:
-            weights, drift, scale, *stages = stored["arrays"]
-            batches, work, *games = stored["counts"].tolist()
-        return Course(weights, drift, scale, batches, work, list(zip(games, stages, strict=True)))
+            weights, latest, drift, scale, *stages = stored["arrays"]
+            batches, work, moments, *games = stored["counts"].tolist()
+        curve = list(zip(games, stages, strict=True))
+        return Course(weights, latest, drift, scale, batches, work, moments, curve)
     except UNREADABLE:
         return None
 
 
 def keep_course(lesson: Lesson, course: Course) -> None:
-    arrays = [course.weights, course.drift, course.scale, *(net for _, net in course.stages)]
-    counts = [course.batches, course.work, *(games for games, _ in course.stages)]
+    arrays = [course.weights, course.latest, course.drift, course.scale]
+    arrays += [net for _, net in course.stages]
+    counts = [course.batches, course.work, course.moments, *(games for games, _ in course.stages)]
     np.savez(packed := io.BytesIO(), arrays=np.array(arrays), counts=np.array(counts))
     _write(_path(lesson, ".npz"), packed.getvalue())
 

@@ -1,7 +1,7 @@
 """One thread's place to practise in."""
 
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from simulator.basics.structs import address_of, allocate, fields_of
 from simulator.game.setup import open_box
@@ -14,6 +14,16 @@ from strategies.loading.expert_binding import choose_address
 WHIMS = 0.02
 
 
+class Batch(NamedTuple):
+    """What the games of one batch share. `Practice` explains the last three."""
+
+    playing: Weights
+    learning: Weights
+    watching: bool
+    patience: float
+    longest: float
+
+
 class Pupil:
     def __init__(self, rules: Rules) -> None:
         self._practice = practice = allocate(Practice)
@@ -21,17 +31,18 @@ class Pupil:
         practice.choose, practice.whims = choose_address(), WHIMS
         self._practise = _compiled_practise().entry_point
 
-    def begin_batch(self, weights: Weights, watching: bool, patience: float) -> None:
-        practice = self._practice
-        practice.mind.net, self._weights = weights.ctypes.data, weights
-        practice.watching, practice.patience = watching, patience
+    def begin_batch(self, batch: Batch) -> None:
+        practice, self._batch = self._practice, batch  # kept, for the sake of its addresses
+        practice.mind.net, practice.net = batch.playing.ctypes.data, batch.learning.ctypes.data
+        practice.watching, practice.patience = batch.watching, batch.patience
+        practice.longest = batch.longest
 
-    def practise(self, key: int, gradient: Weights) -> int:
-        """Play one deal, and put what it teaches in `gradient`. Gives the work done."""
+    def practise(self, key: int, gradient: Weights) -> tuple[int, int]:
+        """Play one deal, and put what it teaches in `gradient`. Gives its work and its moments."""
         practice = self._practice
         gradient.fill(0)
         practice.key, practice.gradient, practice.game.effort = key, gradient.ctypes.data, 0
-        return int(self._practise(address_of(practice)))
+        return self._practise(address_of(practice)), practice.length
 
 
 @cache

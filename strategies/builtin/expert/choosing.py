@@ -4,15 +4,16 @@ from math import inf
 
 from simulator.basics.structs import clear, copy_into
 from simulator.game.board import move_towards
-from simulator.game.choices import SHIP, STOP, Decision
+from simulator.game.choices import BUY_MEAT, SHIP, STOP, Decision
 from simulator.game.holdings import move_pawn
 from simulator.game.imagining import borrow_box
 from simulator.game.legal import each_choice
 from simulator.game.state import View
-from simulator.native import compiled_apart
+from simulator.native import compiled, compiled_apart
 from simulator.native.bits import members
 from simulator.native.float_vectors import matrix_at
 from strategies.builtin.expert.describing import (
+    MOST_MEALS,
     describe_goods,
     describe_place,
     describe_race,
@@ -35,12 +36,20 @@ def choose(mind: Mind, view: View) -> int:
     stopping = size_up(mind, view, Stage.SPINNING)
     best, most = STOP, -inf
     for choice in each_choice(view):
-        stops = view.decision == Decision.PREPARE and choice == STOP
+        stops = view.decision == Decision.PREPARE and (
+            choice == STOP or _is_futile(mind, view, choice)
+        )
         worth = stopping if stops else worth_of(mind, view, choice, -inf if mind.explains else most)
         mind.values[choice] = worth
         if worth > most:
             best, most = choice, worth
     return best
+
+
+@compiled
+def _is_futile(mind: Mind, view: View, action: int) -> bool:
+    """Meat that the net cannot see would seem to cost a rich player nothing, time after time."""
+    return action == BUY_MEAT and view.me.meat * mind.scales.per_meat >= MOST_MEALS
 
 
 @compiled_apart

@@ -21,6 +21,7 @@ from strategies.builtin.expert.net import Inputs, pick
 
 FARTHEST = 2 * MAX_BOARD_SIZE
 BERTHS_AHEAD = 4
+MOST_MEALS = 6.0  # the meat for so many launches is all that the net can tell apart
 LONG_GAME = 40  # rounds
 
 
@@ -128,7 +129,7 @@ def describe_goods(inputs: Inputs, scales: Scales, table: View, seat: int, stage
     shots = (player.meat + int((spare + 0.5) * scales.per_meat_price) + 0.5) * scales.per_meat
     shortfall = max(price_of_a_launch(table, player) - player.berrys, 0)
     inputs.amounts[Amount.BERRYS] = min(player.berrys * scales.per_berry, 8.0) - 1
-    inputs.amounts[Amount.MEAT] = min(meals, 6.0) - 1
+    inputs.amounts[Amount.MEAT] = min(meals, MOST_MEALS) - 1
     inputs.amounts[Amount.SHORTFALL] = min(shortfall * scales.per_berry, 6.0) - 1
     inputs.amounts[Amount.AIM] = min(player.aim, 100) * 0.04
     inputs.amounts[Amount.WIND] = min(player.wind, 12) * 0.3

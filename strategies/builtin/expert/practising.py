@@ -64,10 +64,12 @@ class Verdict:
 class Practice:
     key: Word  # of the deal
     choose: int  # the address of `choosing.choose`
+    net: int  # the address of the weights that learn; `mind.net` has those that play
     gradient: int  # the address at which the lesson is added up
     watching: bool  # `baseline` plays
     whims: float  # the share of choices that are made by lot
     patience: float  # λ: how far a table is judged by the result, and not by the next table
+    longest: float  # a game of more moments counts only as so many, lest it drown the others
     luck: Stream
     scales: Scales
     verdicts: Annotated[Row[Verdict], Size(MAX_PLAYERS)]
@@ -154,11 +156,12 @@ def _look_back(practice: Practice) -> None:
         result = 1 / players if game.winner == NOBODY else 1.0 * (game.winner == seat)
         practice.verdicts[seat].target = result
     has_result = game.table.phase == Phase.OVER
+    weight = min(practice.longest / max(practice.length, 1), 1.0)
     for number in range(practice.length - 1, -1, -1):
         moment = practice.moments[number]
         shown, hidden = _judge(practice, moment, players)
         if has_result:
-            _blame(practice, moment, players, shown, hidden)
+            _blame(practice, moment, players, weight, shown, hidden)
         kept, has_result = practice.patience * has_result, True
         for seat in range(players):
             verdict = practice.verdicts[seat]
@@ -168,7 +171,7 @@ def _look_back(practice: Practice) -> None:
 @compiled
 def _judge(practice: Practice, moment: Moment, players: int) -> tuple[float, float]:
     """Gives the sum of the odds with all hands shown, and with all hidden."""
-    net, all_shown, all_hidden = matrix_at(practice.mind.net), 0.0, 0.0
+    net, all_shown, all_hidden = matrix_at(practice.net), 0.0, 0.0
     for seat in range(players):
         portrait, verdict = moment.players[seat], practice.verdicts[seat]
         sums = weigh_all(net, portrait.inputs)
@@ -185,10 +188,15 @@ def _judge(practice: Practice, moment: Moment, players: int) -> tuple[float, flo
 
 @compiled
 def _blame(
-    practice: Practice, moment: Moment, players: int, all_shown: float, all_hidden: float
+    practice: Practice,
+    moment: Moment,
+    players: int,
+    weight: float,
+    all_shown: float,
+    all_hidden: float,
 ) -> None:
     """The net judges three ways: seeing every hand, seeing the mover's, and seeing none."""
-    net, gradient = matrix_at(practice.mind.net), matrix_at(practice.gradient)
+    net, gradient = matrix_at(practice.net), matrix_at(practice.gradient)
     mover = practice.verdicts[moment.mover]
     per_shown, per_hidden = 1 / all_shown, 1 / all_hidden
     per_movers = 1 / (max(all_hidden - mover.hidden_odds, 0.0) + mover.shown_odds)
@@ -200,8 +208,8 @@ def _blame(
             shown_error += (verdict.target - verdict.shown_odds * per_movers) * 0.5
         else:
             hidden_error += (verdict.target - verdict.hidden_odds * per_movers) * 0.5
-        shown = blame_output(gradient, net, load(verdict.shown), shown_error)
-        hidden = blame_output(gradient, net, load(verdict.hidden), hidden_error)
+        shown = blame_output(gradient, net, load(verdict.shown), weight * shown_error)
+        hidden = blame_output(gradient, net, load(verdict.hidden), weight * hidden_error)
         blame_shown_hand(gradient, portrait.hand, portrait.hand_size, shown)
         blame_hidden_hand(gradient, portrait.hand_size, hidden)
         blame_inputs(gradient, portrait.inputs, shown + hidden)
