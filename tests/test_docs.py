@@ -12,7 +12,7 @@ from vm_sim.cli import vm_sim as command_line
 PROJECT = Path(__file__).parents[1]
 PAGES = [PROJECT / "README.md", *sorted(PROJECT.glob("docs/*.md"))]
 FENCE = re.compile(r"```(\w+)\n(.*?)```", re.DOTALL)
-PLAYS_NOTHING = re.compile(r"rules|replay|play\b|report|bots(?! check| train)")
+PLAYS_NOTHING = re.compile(r"rules|replay|play\b|report|bots(?! check| train| learn)")
 
 
 def shrunk(words):
@@ -21,6 +21,7 @@ def shrunk(words):
         return words
     small = {"--games": "16" if "--resume" in words else "8"}
     small |= {"--generations": "1"} if "train" in words else {}
+    small |= {"--effort": "0.02"} if "--effort" in words else {}
     pairs = zip(["", *words], words, strict=False)
     kept = [word for before, word in pairs if not small.keys() & {before, word}]
     return [*kept, *(word for pair in small.items() for word in pair), "--no-charts"]

@@ -1,4 +1,4 @@
-"""The strongest built-in. It scores every choice by trained weights, and takes the best."""
+"""The best hand-written bot. It scores every choice by trained weights, and takes the best."""
 
 from simulator.game.state import View
 from simulator.rules.pieces import Card

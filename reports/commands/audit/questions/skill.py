@@ -54,7 +54,7 @@ def answer(evidence: Evidence) -> Answer:
     text = [
         "Each bot sits alone with baselines, which are plain players that never plan, and takes "
         "each seat in turn. In a game of pure luck, all would win a fair share. Skill is what the "
-        "champion, the strongest bot that we have, wins over that. A person may do better still."
+        "champion, our best bot with fixed habits, wins over that. A person may do better still."
     ]
     if not at_home:
         text.append(
