@@ -19,18 +19,18 @@ BATCH_GAMES = 8
 STAGES = (0.0, 0.1, 0.25, 0.5, 0.75)
 
 # Adam (Kingma and Ba, 2015). Its step rises over the first batches, then falls evenly to nothing.
-STEP = 0.004
+STEP = 0.007
 RISING_BATCHES = 20
 DRIFT_KEPT, SCALE_KEPT = 0.8, 0.99
-DAMPING = 1.0  # keeps an input that is seldom seen from taking whole steps
+DAMPING = 0.6  # keeps an input that is seldom seen from taking whole steps
 # The net that plays is a running mean over this share of the batches so far. The noise of a few
 # games can make the latest weights prefer the open sea, and then a whole table stalls.
 SMOOTHING = 0.1
 
 # The first games are `baseline`'s: a net that has not learned the rules may never finish one.
 WATCHED_GAMES = 500
-# λ of TD(λ). The results themselves teach fastest at first, and the net's own judgement later.
-FIRST_PATIENCE, LAST_PATIENCE = 0.9, 0.75
+# λ of TD(λ), for each of a turn's four or so moments. At 0.8 it ends 4 points weaker.
+FIRST_PATIENCE, LAST_PATIENCE = 0.98, 0.95
 LONG_GAME = 2.0  # times the mean
 
 

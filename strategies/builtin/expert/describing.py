@@ -4,8 +4,14 @@ from collections.abc import Iterable
 from typing import Annotated
 
 from simulator.basics.structs import Row, Size
-from simulator.game.board import berth_cell, clamp, goal_cell, only_island, steps_between
-from simulator.game.choices import SHIP
+from simulator.game.board import (
+    FARTHEST,
+    berth_cell,
+    clamp,
+    nearest_cell,
+    only_island,
+    steps_between,
+)
 from simulator.game.conditions import obtained, progress
 from simulator.game.launch import hit_chance_of, is_ready
 from simulator.game.prepare import spendable
@@ -13,13 +19,12 @@ from simulator.game.state import Phase, Player, View
 from simulator.native import compiled, compiled_apart
 from simulator.native.bits import all_below, count, has, members, only
 from simulator.native.vectors import place_of_least, places_at_most
-from simulator.rules.limits import MAX_BOARD_SIZE
+from simulator.rules.limits import MAX_CREW
 from simulator.rules.model import TimeUp
 from simulator.rules.pieces import BERTHS
 from strategies.builtin.expert.layout import FEW, MANY, SOME, WAITING, Amount, Pick, Stage
 from strategies.builtin.expert.net import Inputs, pick
 
-FARTHEST = 2 * MAX_BOARD_SIZE
 BERTHS_AHEAD = 4
 MOST_MEALS = 6.0  # the meat for so many launches is all that the net can tell apart
 LONG_GAME = 40  # rounds
@@ -34,8 +39,6 @@ class Scales:
     per_step: float
     per_turn: float
     longest_spin: int
-    berth_x: Annotated[Row[int], Size(BERTHS)]
-    berth_y: Annotated[Row[int], Size(BERTHS)]
     landing_odds: Annotated[Row[float], Size(FARTHEST + 1)]  # by the steps to go
 
 
@@ -45,8 +48,6 @@ def work_out_scales(scales: Scales, table: View) -> None:
     scales.per_berry = 3 / (rules.prices.card + rules.prices.meat + rules.prices.launcher)
     scales.per_meat, scales.per_meat_price = 1 / max(rules.launch.meat, 1), 1 / rules.prices.meat
     scales.per_turn, scales.longest_spin = 1 / len(table.players), 1
-    for berth in range(BERTHS):
-        scales.berth_x[berth], scales.berth_y[berth] = berth_cell(table, berth)
     for steps in range(FARTHEST + 1):
         scales.landing_odds[steps] = 0.0
     for face in faces:
@@ -86,7 +87,7 @@ def describe_race(inputs: Inputs, scales: Scales, table: View, seat: int) -> Non
     inputs.amounts[Amount.TO_FIND] = max(to_win - count(mine), 0) - 1.5
     inputs.amounts[Amount.BAG_ODDS] = 2 * new / max(tokens, 1) - 1
     inputs.amounts[Amount.ROUND] = min(table.turn * scales.per_turn * (1 / LONG_GAME), 1.5) - 0.5
-    pick(inputs, Pick.CREW, to_board * 7 + count(player.in_hand))
+    pick(inputs, Pick.CREW, to_board * (MAX_CREW + 1) + count(player.in_hand))
     pick(inputs, Pick.SOURCES, min(sources, FEW - 1))
     pick(inputs, Pick.COVETED, min(coveted, FEW - 1))
     pick(inputs, Pick.THREAT, clamp(2 * to_win - best, 0, SOME - 1))
@@ -153,25 +154,24 @@ def _to_spend(table: View) -> int:
 
 
 @compiled
-def _shot(scales: Scales, table: View, player: Player, x: int, y: int, berths_on: int) -> float:
-    berth = (table.berth + berths_on) % BERTHS
-    cells = steps_between(scales.berth_x[berth] - x, scales.berth_y[berth] - y, False)
+def _shot(table: View, player: Player, x: int, y: int, berths_on: int) -> float:
+    ship_x, ship_y = berth_cell(table, (table.berth + berths_on) % BERTHS)
+    cells = steps_between(ship_x - x, ship_y - y, False)
     return 4 * hit_chance_of(table, player, cells) - 1.6
 
 
 @compiled
 def describe_place(inputs: Inputs, scales: Scales, table: View, player: Player) -> None:
     for berths_on in range(BERTHS_AHEAD):
-        shot = _shot(scales, table, player, player.x, player.y, berths_on)
+        shot = _shot(table, player, player.x, player.y, berths_on)
         inputs.amounts[Amount.SHOT + berths_on] = shot
     islands = all_below(table.island_count) & ~only_island(player.last_island)
     nearest = place_of_least(player.distances, islands)
     steps = player.distances[nearest]
     second = player.distances[place_of_least(player.distances, islands ^ only(nearest))]
-    # The % changes nothing, but shows the compiler that the goal is not the ship.
-    x, y = goal_cell(table, nearest % SHIP, player.x, player.y)
+    x, y = nearest_cell(table, nearest, player.x, player.y)
     in_reach = islands & places_at_most(player.distances, scales.longest_spin)
-    inputs.amounts[Amount.SHOT_FROM_NEXT_ISLAND] = _shot(scales, table, player, x, y, 0)
+    inputs.amounts[Amount.SHOT_FROM_NEXT_ISLAND] = _shot(table, player, x, y, 0)
     inputs.amounts[Amount.LANDING_ODDS] = 3 * scales.landing_odds[max(steps - player.wind, 0)] - 2
     inputs.amounts[Amount.NEAREST] = steps * scales.per_step - 0.5
     inputs.amounts[Amount.SECOND_NEAREST] = second * scales.per_step - 0.7
