@@ -46,7 +46,7 @@ def values(scene):
 
 def test_a_new_shipped_net_needs_a_new_version():
     """Or a resumed run would go on with another player."""
-    assert (version_of("expert"), shipped_net().digest) == (1, "DIGEST")
+    assert (version_of("expert"), shipped_net().digest) == (1, "bbdc8f603aeaedca05cd")
     assert not shipped_net().exam.failed
 
 
