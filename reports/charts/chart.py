@@ -41,7 +41,7 @@ class Chart:
 
         from reports.charts.figure import ChartFigure
 
-        room = self.width - 2 * MARGIN
+        room, fonts = self.width - 2 * MARGIN, fonts_in_use()
         with style():
             title = fitted(self.title, room, TITLE_SIZE, bold=True)
             footer = fitted(self.footer, room, FOOTER_SIZE)
@@ -62,8 +62,9 @@ class Chart:
             top_edge = 1 - MARGIN / height
             figure.text(left, top_edge, title, size=TITLE_SIZE, weight="bold", va="top")
             figure.text(left, MARGIN / height, footer, size=FOOTER_SIZE, color=SOFT, va="bottom")
-            for text in figure.findobj(Text):  # Drawing may have found that a name needs a font.
-                text.set_fontfamily(fonts_in_use())
+            if fonts_in_use() != fonts:  # Drawing found that a name needs another font.
+                for text in figure.findobj(Text):
+                    text.set_fontfamily(fonts_in_use())
         return figure
 
     @cached_property

@@ -2,6 +2,7 @@
 
 from io import BytesIO
 
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
 from reports.charts.style import style
@@ -13,9 +14,14 @@ class ChartFigure(Figure):
     """A notebook shows a plain Figure as a picture only once pyplot has drawn something."""
 
     def png(self) -> bytes:
-        content = BytesIO()
-        with style():
-            self.savefig(content, format="png", dpi=DOTS_PER_INCH)
+        """As `savefig` would give it, but that draws everything twice to lay it out."""
+        content, dpi = BytesIO(), self.dpi
+        try:
+            self.set_dpi(DOTS_PER_INCH)
+            with style():
+                FigureCanvasAgg(self).print_png(content)  # type: ignore[no-untyped-call]
+        finally:
+            self.set_dpi(dpi)
         return content.getvalue()
 
     def _repr_png_(self) -> bytes:

@@ -2,6 +2,7 @@
 
 import atexit
 import errno
+import gc
 import io
 import logging
 import os
@@ -20,10 +21,14 @@ from simulator.basics.errors import InputError, VmSimError, VmSimWarning
 DONE, FAILED, BAD_INPUT, INTERRUPTED = 0, 1, 2, 130
 # A second Ctrl-C so soon would only cut short the saving of what was played.
 SAVING_SECONDS = 2.0
+# Importing libraries makes half a million objects and no garbage. Left to itself, Python would
+# spend a third of a second looking for some.
+SELDOM_COLLECTING = (50_000, 20, 20)
 READER_LEFT = (errno.EPIPE, errno.EINVAL) if sys.platform == "win32" else (errno.EPIPE,)
 
 
 def run_as_process(command: Callable[[], object]) -> NoReturn:
+    gc.set_threshold(*SELDOM_COLLECTING)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
@@ -48,6 +53,14 @@ def run_as_process(command: Callable[[], object]) -> NoReturn:
         os._exit(INTERRUPTED)
     atexit.register(_divert_output)  # The last to be registered runs first.
     sys.exit(status)
+
+
+def exit_quickly() -> None:
+    """Skip the search for garbage at exit, which takes half a second.
+
+    Not after a user's code has run, as that may have left a file to be closed.
+    """
+    atexit.register(gc.freeze)
 
 
 def say(message: str) -> None:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 import click
 
 from vm_sim.cli import COMMANDS
-from vm_sim.cli.process import emit, output_reserved
+from vm_sim.cli.process import emit, exit_quickly, output_reserved
 
 if TYPE_CHECKING:
     from vm_sim.options.experiment import Experiment
@@ -118,6 +118,7 @@ def shared_in(options: dict[str, Any]) -> "Shared":
 
 def carry_out(experiment: "Experiment[Any]", options: dict[str, Any], **more: Any) -> "Result":
     """Conduct the experiment and print its result. `options` holds its own and the shared ones."""
+    from vm_sim.pipeline.result import record_of
     from vm_sim.pipeline.steps import run_experiment
 
     own = {name: value for name, value in options.items() if name in experiment.options}
@@ -125,6 +126,8 @@ def carry_out(experiment: "Experiment[Any]", options: dict[str, Any], **more: An
     with output_reserved():
         result = run_experiment(experiment, shared_in(rest), own, always_store=True, **more)
     show(result, bool(options["json"]))
+    if all(bot.origin == "builtin" for bot in record_of(result).settings.bots):
+        exit_quickly()
     return result
 
 
