@@ -26,6 +26,7 @@ from simulator.records.tallies import LONGEST, Played
 # Every interval counts the games, and the finished ones.
 ALWAYS_NEEDED = frozenset({"games", "unfinished"})
 WINS_ONLY = ALWAYS_NEEDED | {"bot_wins"}
+CLOCK_TALLIES = frozenset({"milliseconds", "durations", LONGEST})
 # With fewer deals than this, no interval is given.
 FEWEST_DEALS = 20
 RATE = (0.0, 1.0)
@@ -54,6 +55,11 @@ class Metric:
     def needs(self) -> frozenset[str]:
         """The tallies that an arm must keep."""
         return ALWAYS_NEEDED | frozenset(self.reads)
+
+    def is_tallied_in(self, played: Played) -> bool:
+        """Minutes need only the tallies of the arm's own kind of clock."""
+        other_clock = CLOCK_TALLIES if played.arm.rules.flat_clock else {"lengths"}
+        return self.needs - other_clock <= played.tallies.keys()
 
 
 def _turns(samples: Samples) -> Values:
@@ -215,7 +221,7 @@ def metric_named(name: str) -> Metric:
 
 def feel_metrics(played: Played) -> list[Metric]:
     """Those that the arm tallied: none, in a run of format 1."""
-    return [METRICS[name] for name in FEEL_METRICS if METRICS[name].needs <= played.tallies.keys()]
+    return [METRICS[name] for name in FEEL_METRICS if METRICS[name].is_tallied_in(played)]
 
 
 def tallies_for(metrics: Iterable[Metric]) -> frozenset[str]:

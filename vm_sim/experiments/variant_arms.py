@@ -89,6 +89,8 @@ def arms_for(name: str, rules: Rules, settings: Settings, metrics: Sequence[Metr
     """The arms that measure these metrics under one variant, keeping no other tallies."""
     turns = METRICS["turns"]  # They show whether two variants played the very same games.
     of_lineup = tallies_for([turns, *(metric for metric in metrics if not metric.own_arm)])
+    # The histogram of turns is large, and only a flat clock makes minutes of it.
+    of_lineup -= set() if rules.flat_clock else {"lengths"}
     arms = [replace(users_lineup_arm(name, rules, settings), keep=of_lineup)]
     if own := [metric for metric in metrics if metric.own_arm]:
         arm = with_people(one_against(skill_arm(name), rules, *_yardsticks()), settings)

@@ -122,13 +122,16 @@ def reported(
     drop_others: bool = True,
     xlsx: bool = False,
     replay_pages: Mapping[str, bytes] | None = None,
+    cores: int = 1,
 ) -> Result:
     """Build the report, and write it in the folder. `began` is from `time.perf_counter`."""
+    from reports.charts.sharing import draw_ahead
     from reports.output.building import build_report
     from reports.output.files import WORKBOOK_FILE, report_files
 
     report = replace(build_report(record), replay_pages=replay_pages or {})
     if folder:
+        draw_ahead([*report.charts.values()] * charts, cores)
         xlsx = xlsx or folder.has_written(WORKBOOK_FILE)  # or it would go stale
         folder.write_report(report_files(report, charts, xlsx), drop_others)
     seconds = {"simulate": playing_seconds, "total": time.perf_counter() - began}

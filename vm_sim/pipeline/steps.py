@@ -17,7 +17,14 @@ from simulator.storage.store import Store
 from vm_sim.options.experiment import Experiment, Plan
 from vm_sim.options.request import new_settings
 from vm_sim.options.resuming import resumed_settings
-from vm_sim.options.shared import Shared, flag, read_decision_limit, read_workers, refuse_unknown
+from vm_sim.options.shared import (
+    MAX_WORKERS,
+    Shared,
+    flag,
+    read_decision_limit,
+    read_workers,
+    refuse_unknown,
+)
 from vm_sim.pipeline.advice import replay_advice, resume_command
 from vm_sim.pipeline.progress import is_watched, progress_bar
 from vm_sim.pipeline.result import Result, first_answer, reported
@@ -83,7 +90,10 @@ def run_experiment(
         try:
             record, seconds = _play(settings, plan, pool, folder, read_workers(shared))
             pages = replays(record) if replays else None
-            return reported(record, folder, charts, began, seconds, xlsx=xlsx, replay_pages=pages)
+            cores = _cores_for_charts(shared) if always_store else 1
+            return reported(
+                record, folder, charts, began, seconds, xlsx=xlsx, replay_pages=pages, cores=cores
+            )
         except BotError as error:
             advice = replay_advice(error, settings, folder)
             raise BotError(f"{error}\n{advice}", error.arm, error.game) from error.__cause__
@@ -91,6 +101,13 @@ def run_experiment(
             if folder:
                 error.add_note(_resume_advice(settings, folder, shared.get("cluster")))
             raise
+
+
+def _cores_for_charts(shared: Shared) -> int:
+    """For the command line alone: a user's program, or a cluster's client, is not ours to fork."""
+    from simulator.running.threads import usable_cores
+
+    return 1 if shared.get("cluster") else min(read_workers(shared) or MAX_WORKERS, usable_cores())
 
 
 def _claim(stack: ExitStack, folder: Folder, force: bool) -> None:

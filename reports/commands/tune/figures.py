@@ -111,7 +111,7 @@ def _effects(record: TuneRecord, name: str, pick: Pick) -> Iterator[Effect]:
 
 def _effect(bot: str, metric: Metric, before: Played, after: Played) -> Iterator[Effect]:
     """None if the games have no tallies for it, as in a run of format 1."""
-    if metric.needs <= before.tallies.keys():
+    if metric.is_tallied_in(before):
         change = difference(metric, before, after)
         was, now = (measure(metric, played).value for played in (before, after))
         yield Effect(bot, metric, was, now, change, matters(metric, change, before, after))
