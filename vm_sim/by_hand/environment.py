@@ -36,10 +36,11 @@ class Environment(AECEnv):  # type: ignore[misc]
         arm, seed = described_arm(shared | {"bots": STAND_IN})
         # Rules are read once, so that editing their file does not disturb a long training.
         self._shared: Shared = {**shared, "rules": arm.rules, "set": None, "seed": seed}
-        self.render_mode, self.game, self._next_game = render_mode, Game(**self._shared), 0
-        view = self.game.view
-        self.possible_agents = [f"player_{seat}" for seat in range(len(view.players))]
-        self.feature_names = [name for name, _ in features(view)]
+        self.render_mode = render_mode
+        self.possible_agents = [f"player_{seat}" for seat in range(arm.rules.players)]
+        self.reset(seed)
+        self._next_game = 0  # The user's own first reset deals game 0 too.
+        self.feature_names = [name for name, _ in features(self.game.view)]
         self.action_spaces = {
             agent: spaces.Discrete(CHOICE_LIMIT) for agent in self.possible_agents
         }
@@ -87,6 +88,8 @@ class Environment(AECEnv):  # type: ignore[misc]
             self._accumulate_rewards()
 
     def observe(self, agent: str) -> Observation:
+        if agent not in self.possible_agents:
+            raise InputError(f"There is no agent {shown(agent)}. Take one from `possible_agents`.")
         seat, mask = self.possible_agents.index(agent), np.zeros(CHOICE_LIMIT, np.int8)
         if seat == self.game.seat:
             mask[self.game.choices] = 1

@@ -9,6 +9,7 @@ import numpy as np
 from simulator.basics.errors import InputError
 from simulator.basics.values import as_int, shown
 from simulator.engine.one_game import OneGame
+from simulator.engine.watch import watching
 from simulator.game.choices import Decision
 from simulator.game.state import View
 from simulator.narration.choice_words import describe_choice
@@ -16,7 +17,7 @@ from simulator.records.arms import Entrant
 from strategies.loading.binding import bind
 from vm_sim.by_hand.seating import described_arm, game_number
 from vm_sim.options.lineup import GivenBot, load_bot
-from vm_sim.options.shared import Shared
+from vm_sim.options.shared import Shared, read_decision_limit
 from vm_sim.pipeline.coaching import judge_of, ready_to_play, seated
 
 
@@ -34,6 +35,7 @@ class Game:
 
     def __init__(self, *, game: int = 0, **shared: Unpack[Shared]) -> None:
         number = game_number(game)
+        self._limit = read_decision_limit(shared)
         self._has_lineup = shared.get("bots") is not None
         arm, seed = described_arm(shared if self._has_lineup else {**shared, "bots": "baseline"})
         self._game = OneGame.of_run(ready_to_play(arm), seed, number, bind).start()
@@ -103,7 +105,9 @@ class Game:
         """What a bot would choose now. It keeps its memory and its luck from ask to ask."""
         if bot is None and not self._has_lineup:
             raise InputError('Name the bot to ask, as in ask("baseline"), or give Game its bots=.')
-        return self._game.ask(None if bot is None else self._entrant(bot))
+        entrant = None if bot is None else self._entrant(bot)
+        with watching(limit=self._limit):
+            return self._game.ask(entrant)
 
     def win_chances(self) -> list[float]:
         """Each seat's, as `expert` judges from the open table: it sees no hand, and no spin.

@@ -14,13 +14,19 @@ from vm_sim.options.request import new_settings
 from vm_sim.options.shared import Shared, refuse_unknown
 
 # The shared keywords that bear on one game, as against a run of many.
-OF_ONE_GAME = ("rules", "set", "players", "seed", "bots", "fixed_seats", "ages", "dexterity")
+OF_ONE_GAME = (
+    *("rules", "set", "players", "seed", "bots", "fixed_seats"),
+    *("ages", "dexterity", "decision_limit"),
+)
 YOU = "you"
 STAND_IN = "baseline"  # keeps a seat for which no bot will be asked
 
 
 def described_arm(shared: Shared) -> tuple[Arm, int]:
     """The arm and the seed that `simulate` would play with these keywords."""
+    for name in shared:
+        if name in Shared.__annotations__ and name not in OF_ONE_GAME:
+            raise InputError(f"{name}= is for a run of many games, and this is one. Leave it out.")
     refuse_unknown(shared, OF_ONE_GAME)
     settings = new_settings(RUN, shared, {})
     return users_lineup_arm(ARM, settings.rules, settings), settings.seed

@@ -11,7 +11,7 @@ from vm_sim.cli.shared import NO_EXPERT, Explaining, single, with_options
 @click.command(cls=Explaining)
 @single("--seat", "N", "Your seat, from 1. Default: 1.")
 @single("--bots", "A,B,...", "One bot for all other seats; or one for each seat, and `you`.")
-@with_options("players", "ages", "dexterity", "rules", "set")
+@with_options("players", "ages", "dexterity", "rules", "set", "decision_limit")
 @single("--seed", "N", "The same seed and entries give the same game. Default: drawn by lot.")
 @single("--game", "K", "Take the deal of this game of the seed's run. Default: 0.")
 @single("--html", "FILE", "Save the replay page there, even if you quit.")

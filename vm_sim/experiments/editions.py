@@ -152,7 +152,11 @@ EDITIONS = Experiment(
     _plan,
     stops_early=True,
     options={
-        "files": Option(_read_files, required=NO_FILE),
+        "files": Option(
+            _read_files,
+            required=NO_FILE,
+            changed="the editions are not those that the run began with, or one has been edited",
+        ),
         "lang": Option(lambda given, _: parse_language(given)),
     },
     second_opinions=True,

@@ -3,6 +3,7 @@
 import logging
 import os
 import time
+import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import astuple, replace
@@ -12,8 +13,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
 
 from reports.measures.units import counted
 from reports.wording.captions import assumed_keys
-from simulator.basics.errors import InputError
+from simulator.basics.errors import InputError, VmSimWarning
 from simulator.basics.user_files import expanded
+from simulator.engine.watch import watching
 from simulator.records.arms import Arm
 from simulator.records.commands.run import ARM
 from simulator.records.record import Settings
@@ -25,7 +27,14 @@ from vm_sim.experiments.run import RUN
 from vm_sim.options.experiment import users_lineup_arm
 from vm_sim.options.parsing import parse_games
 from vm_sim.options.request import new_settings
-from vm_sim.options.shared import Shared, dashed, flag, read_workers, refuse_unknown
+from vm_sim.options.shared import (
+    Shared,
+    dashed,
+    flag,
+    read_decision_limit,
+    read_workers,
+    refuse_unknown,
+)
 from vm_sim.pipeline.new_files import free_path
 from vm_sim.pipeline.result import Result
 
@@ -65,20 +74,20 @@ def events(
     """
     games = _games(folder, arm, shared)
     _refuse_if_too_many(games.total, games.total * games.arm.rules.players)
-    with _destination(shared, always=False) as path:
+    with watching(limit=read_decision_limit(shared)), _destination(shared, always=False) as path:
         from vm_sim.pipeline.event_rows import EventRows, as_frame, write_parquet
 
         batches: Iterable[Batch] = _while_they_fit(EventRows(*games))
         if path:
             write_parquet(path, batches := list(batches), _about(games))
-    return as_frame(batches, _about(games))
+        return as_frame(batches, _about(games))
 
 
 def write_events(folder: Stored, arm: str | None, shared: Shared) -> tuple[Result, Path]:
     """The command: what it says, and the file that it wrote."""
     began = time.perf_counter()
     games = _games(folder, arm, shared)
-    with _destination(shared, always=True) as path:
+    with watching(limit=read_decision_limit(shared)), _destination(shared, always=True) as path:
         from reports.commands.events import events_report
         from vm_sim.pipeline.event_rows import EventRows, write_parquet
 
@@ -105,7 +114,9 @@ def _games(folder: Stored, arm: str | None, shared: Shared) -> Games:
             raise InputError(
                 f"events writes one file, in one go, on this machine. Leave out {dashed(option)}."
             )
-    read_workers(shared)
+    if (read_workers(shared) or 1) > 1:
+        message = "events plays on one core, so --workers makes it no faster."
+        warnings.warn(message, VmSimWarning, stacklevel=3)
     if folder is None:
         if arm is not None:
             raise InputError("--arm picks among the arms of a stored run. Name its folder too.")

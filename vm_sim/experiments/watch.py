@@ -79,5 +79,6 @@ def page_of(
         else map(Moment, steps_of(again, game.history)),
         title,
         doubts_about(judge.net) if judge else (),
+        origin.arm.people.seated(origin.number) if origin.arm.people else (),
     )
     return replay_page(watched)

@@ -52,6 +52,8 @@ class Option:
     default: Any = None
     # If the option must be given, the message for when it is not. Resuming never needs it.
     required: str = ""
+    # For resuming with another value, where that is too large to quote.
+    changed: str = ""
 
 
 @dataclass(frozen=True)

@@ -66,6 +66,11 @@ def _miscount(name: str, given: int, count: int, settings: Settings) -> str:
         return f"{has}, one for each seat, which cannot be combined with players={count}."
     if settings.command == "compare":
         return f"{has}, but there are {count} bots. Give one for each, in their order."
+    if settings.command == "playtests":  # It has no --players.
+        return (
+            f"{has}. Give one, for everybody; or, if all your games had {given} players, "
+            f"add --set players={given}."
+        )
     return f"{has}, but there are {count} players. Give one for each, or set --players."
 
 

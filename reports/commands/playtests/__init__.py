@@ -11,7 +11,7 @@ from reports.commands.playtests.fit import SECONDS, Check, Fit, checks_of, fit_u
 from reports.contents.report import Report, Section
 from reports.contents.table import Table
 from reports.measures.units import MINUTES, TENTHS, Unit
-from reports.wording.captions import footer, line_up
+from reports.wording.captions import footer, line_up, people
 from simulator.basics.errors import InputError
 from simulator.basics.values import escaped
 from simulator.records.commands.opinions import opinions_in
@@ -29,7 +29,8 @@ PACE = (
 CHECKS = (
     "A pace can make any model right on average, so the checks look at what no pace can mend. The "
     "spread is how much lengths vary from game to game. The trend is what one more player adds. "
-    "By luck alone, each check doubts a right model about 1 time in 20."
+    "By luck alone, each check doubts a right model about 1 time in 20; the trend more "
+    "often, if nearly all your games have the same number of players."
 )
 
 
@@ -88,7 +89,7 @@ def _checks(checks: Sequence[Check]) -> Table:
         pd.DataFrame(rows, columns=["check", "verdict", "real", "low", "high", "simulated"]),
         dict.fromkeys(["real", "low", "simulated"], units),
         "A check is doubtful if the simulated figure lies outside your interval, and a misfit if "
-        "it lies far outside.",
+        "it lies far outside. A trend that runs the wrong way is a grade worse.",
         headings={"real": "yours"},
         headline=True,
     )
@@ -127,6 +128,7 @@ def _fitted_rules(
         pace = SECONDS.show(fit.pace.value)
         return {}, [f"No rules file is written, as no rules can have a pace of {pace}."]
     source = f"Fitted by `vm-sim playtests` to {settings.options.file.file}."
-    said = " ".join([source, f"Use it with the same bots: {line_up(settings.bots)}.", *summary])
+    table = "; ".join([line_up(settings.bots), *people(settings)])
+    said = " ".join([source, f"Use it with the same bots: {table}.", *summary])
     comment = wrap(escaped(said), WIDTH, initial_indent="# ", subsequent_indent="# ")
     return {RULES_FILE: "\n".join([*comment, "#", rules_file(rules)])}, []

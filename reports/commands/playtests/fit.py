@@ -29,6 +29,7 @@ LUCK = {
     "doubtful": "That is unusual, but could be luck.",
     "misfit": "That is too far off for luck.",
 }
+WORSE = {"doubtful": "a doubt", "misfit": "a misfit"}
 
 
 @dataclass(frozen=True)
@@ -71,10 +72,12 @@ def fit_under(ending: str, record: PlaytestsRecord) -> Fit:
 
 
 def checks_of(fit: Fit) -> list[Check]:
-    names = ["spread", "trend", *["turns"] * (fit.turns is not None)]
-    if fit.minutes is None or len(fit.minutes) < FEWEST_FOR_A_CHECK or not fit.can_be_judged:
-        return [Check(name, "untested", "") for name in names]
+    untested = [Check(name, "untested", "") for name in ("spread", "trend", "turns")]
+    if fit.minutes is None or not fit.can_be_judged:
+        return untested[:2] if fit.turns is None else untested
     turns = [] if fit.turns is None else [check_turns(fit.turns)]
+    if len(fit.minutes) < FEWEST_FOR_A_CHECK:
+        return [*untested[:2], *turns]
     return [_check_spread(fit.minutes), _check_trend(fit.minutes), *turns]
 
 
@@ -110,18 +113,22 @@ def _check_trend(minutes: Comparison) -> Check:
         f"Trend: one more player changes your games' length by {GROWTH.with_interval(*real)}, "
         f"and simulated games' by {GROWTH.show(simulated)}."
     )
-    if real.value < 0 < simulated:  # The wrong way round is a grade worse.
-        outcome = "doubtful" if outcome == "consistent" else "misfit"
-        said += " Yours get shorter as players are added."
-    return Check("trend", outcome, f"{said} {LUCK[outcome]}", real, simulated, GROWTH)
+    said += f" {LUCK[outcome]}"
+    if real.value < 0 < simulated:  # The wrong way round is a grade worse, but no less likely.
+        graded: Outcome = "doubtful" if outcome == "consistent" else "misfit"
+        counts = f", so it counts as {WORSE[graded]}" * (graded != outcome)
+        outcome, said = graded, f"{said} Yours get shorter as players are added{counts}."
+    return Check("trend", outcome, said, real, simulated, GROWTH)
 
 
 def check_turns(turns: Comparison) -> Check:
     ratio = turns.ratio()
     said = f"Turns: your games take {TIMES.with_interval(*ratio)} as many as simulated ones."
+    rounds = " If you counted rounds, multiply them by the players." * (ratio.value < 2 / 3)
     if len(turns) < FEWEST_FOR_A_CHECK:
-        return Check("turns", "untested", f"{said} Too few were counted to judge.", ratio, 1)
+        return Check(
+            "turns", "untested", f"{said} Too few were counted to judge.{rounds}", ratio, 1
+        )
     outcome = _judged(turns.ratio, 1)
     so = " So the fitted pace also makes up for the number of turns." * (outcome == "misfit")
-    so += " If you counted rounds, multiply them by the players." * (ratio.high < 2 / 3)
-    return Check("turns", outcome, f"{said} {LUCK[outcome]}{so}", ratio, 1)
+    return Check("turns", outcome, f"{said} {LUCK[outcome]}{so}{rounds}", ratio, 1)

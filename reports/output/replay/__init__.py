@@ -1,5 +1,7 @@
 """One game as a self-contained page that plays it on its board."""
 
+from collections.abc import Iterator, Sequence
+
 from reports.output.page import rendered
 from reports.output.replay.frames import frames_of
 from reports.output.replay.turning_points import turning_points
@@ -8,6 +10,7 @@ from reports.wording.captions import ending_mark, rules_caveats
 from simulator.basics.values import escaped
 from simulator.narration.choice_words import describe_card
 from simulator.narration.transcript import novelties
+from simulator.records.people import Person
 from simulator.rules.edition import effects_of
 from simulator.rules.model import Ending
 from simulator.rules.pieces import CREW_NAMES
@@ -44,8 +47,17 @@ def replay_page(game: WatchedGame) -> str:
         ],
         has_chances="chances" in frames[0],
         has_launches=rules.ending != Ending.COLLECT,
-        caveats=[escaped(each) for each in rules_caveats(rules)],
+        caveats=[escaped(each) for each in (*rules_caveats(rules), *_about_people(game.people))],
         doubts=[escaped(each) for each in game.doubts],
         novelties=[escaped(line) for line in novelties(rules)],
         script_data=script_data,
     )
+
+
+def _about_people(people: Sequence[Person]) -> Iterator[str]:
+    """Dexterity changes each hit chance, and age who plays Kuro."""
+    if any(person.age for person in people):
+        yield f"Ages, seat by seat: {', '.join(f'{person.age:g}' for person in people)}."
+    if any(person.dexterity != 1 for person in people):
+        factors = ", ".join(f"{person.dexterity:g}" for person in people)
+        yield f"Dexterity, which multiplies the chance of a hit, seat by seat: {factors}."

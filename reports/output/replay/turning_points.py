@@ -23,7 +23,7 @@ class TurningPoint(NamedTuple):
 
 
 def turning_points(frames: Sequence[Frame], players: int) -> list[TurningPoint]:
-    """In the game's order. The win itself is none."""
+    """In the game's order. The end itself, won or unfinished, is none."""
     by_turn: dict[int, TurningPoint] = {}
     for point in sorted(_swings(frames), key=lambda point: -point.swing):
         turn = frames[point.frame]["turn"]
@@ -36,7 +36,7 @@ def turning_points(frames: Sequence[Frame], players: int) -> list[TurningPoint]:
 def _swings(frames: Sequence[Frame]) -> list[TurningPoint]:
     swings = []
     for place, frame in enumerate(frames[1:], 1):
-        if "chances" in frame and frame["changed"].get("winner", NOBODY) == NOBODY:
+        if any(frame.get("chances", ())) and frame["changed"].get("winner", NOBODY) == NOBODY:
             seats = enumerate(zip(frames[place - 1]["chances"], frame["chances"], strict=True))
             moves = [TurningPoint(place, seat, *chances) for seat, chances in seats]
             # Between two players the moves are equal, and the mover's tells the story.

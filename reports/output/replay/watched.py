@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from simulator.narration.steps import Step
+from simulator.records.people import Person
 from simulator.rules.model import Rules
 
 
@@ -33,3 +34,4 @@ class WatchedGame:
     moments: Iterable[Moment]  # read once, as each holds a copy of the whole game
     title: str = ""  # such as "The longest game"
     doubts: Sequence[str] = ()  # about the expert
+    people: Sequence[Person] = ()  # by seat, if ages or dexterity were given

@@ -38,6 +38,20 @@ def test_it_is_told_of_and_stopped_and_leaves_no_thread_spinning(bot, call, capl
     assert not watch._watched
 
 
+@pytest.mark.parametrize(
+    "call",
+    [
+        vm_sim.events,
+        lambda **given: vm_sim.play(seat=4, **given),
+        lambda **given: vm_sim.Game(**given).ask(),
+    ],
+    ids=["events", "play", "Game"],
+)
+def test_the_limit_holds_outside_a_run_too(call):
+    with pytest.raises(RunError, match="was stuck in one decision for 1 seconds"):
+        call(bots=[Stubborn], seed=1, decision_limit=1)
+
+
 def test_one_that_waits_in_a_library_still_ends_the_run():
     never = threading.Event()
 

@@ -13,6 +13,7 @@ def observed(env, agent):
     return dict(zip(env.feature_names, env.observe(agent)["observation"], strict=True))
 
 
+@pytest.mark.versions
 # PettingZoo exempts its own masked games from these by name.
 @pytest.mark.filterwarnings("ignore:Observation (is not a NumPy|space for each agent probably)")
 @pytest.mark.parametrize("rules", [None, EDITION], ids=["printed", "edition"])
@@ -79,3 +80,13 @@ def test_an_illegal_action_is_refused_and_changes_nothing():
     with pytest.raises(vm_sim.InputError, match="not legal"):
         env.step(300)
     assert env.game.history == []
+
+
+def test_a_new_environment_is_dealt_and_its_first_reset_deals_the_same_game():
+    env = vm_sim.env(seed=1)
+    dealt = observed(env, env.agent_selection)
+    env.step(env.game.choices[0])
+    env.reset()
+    assert observed(env, "player_0") == dealt
+    with pytest.raises(vm_sim.InputError, match="no agent"):
+        env.observe("player_4")

@@ -126,7 +126,12 @@ def test_choices_have_words_and_bad_ones_are_refused():
 
 
 @pytest.mark.parametrize(
-    ("options", "message"), [({"game": -1}, "counts from 0"), ({"games": 5}, "no option called")]
+    ("options", "message"),
+    [
+        ({"game": -1}, "counts from 0"),
+        ({"games": 5}, "for a run of many"),
+        ({"sed": 1}, "mean seed"),
+    ],
 )
 def test_bad_options_are_refused(options, message):
     with pytest.raises(vm_sim.InputError, match=message):

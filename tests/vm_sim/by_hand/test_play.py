@@ -1,7 +1,9 @@
 import io
 import re
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
+from types import SimpleNamespace
 
 import click
 import pexpect
@@ -9,7 +11,9 @@ import pytest
 from rich.cells import cell_len
 
 import vm_sim
+from simulator.rules.model import Rules
 from tests.vm_sim.processes import PATIENCE, command_line, run
+from vm_sim.pipeline.coaching import judge_of
 
 EDITIONS = sorted((Path(__file__).parents[2] / "editions").glob("*.toml"))
 PROMPT = "q quit): "
@@ -125,6 +129,13 @@ def test_a_hint_is_a_sound_choice_and_plays_nothing(typed):
     (advised,) = re.findall(r"Hint: expert would choose (\d+)\.", screen)
     assert advised in {"1", "7", "10", "11"}  # the islands in reach
     assert screen.split("  You land")[1] == typed(10).split("  You land")[1]
+
+
+def test_a_hint_from_an_expert_that_has_learned_little_says_so(typed, monkeypatch):
+    full = judge_of(Rules())
+    hasty = SimpleNamespace(values=full.values, net=replace(full.net, effort=0.1))
+    monkeypatch.setattr("vm_sim.by_hand.play.sitting.judge_of", lambda rules: hasty)
+    assert "! The expert had only 10% of its usual learning" in typed("h")
 
 
 def test_only_your_own_cards_are_named(eagerly):

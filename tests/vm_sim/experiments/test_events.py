@@ -133,3 +133,10 @@ def test_a_bot_s_fault_leaves_no_file(tmp_path):
 def test_a_size_that_would_not_fit_is_sent_to_the_command(games):
     with pytest.raises(vm_sim.InputError, match=r"would not fit.* vm-sim events --games"):
         vm_sim.events(games=games)
+
+
+def test_more_workers_are_said_to_be_of_no_use(recwarn):
+    vm_sim.events(games=1, bots="baseline", workers=1)
+    assert not [each for each in recwarn if each.category is vm_sim.VmSimWarning]
+    with pytest.warns(vm_sim.VmSimWarning, match="one core"):
+        vm_sim.events(games=1, bots="baseline", workers=4)

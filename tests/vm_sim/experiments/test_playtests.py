@@ -148,3 +148,29 @@ def test_a_bad_row_gets_its_line_and_nothing_is_written(tmp_path):
     with pytest.raises(vm_sim.InputError, match=r"line 3: .*soon"):
         vm_sim.playtests(file, **SMALL, out=tmp_path / "out")
     assert not (tmp_path / "out").exists()
+
+
+def test_a_fall_that_luck_can_explain_is_flagged_and_not_called_unusual(report_on):
+    games = [RealGame(2, minutes, 3) for minutes in (25, 35, 45, 60, 80)]
+    report = report_on([*games, RealGame(7, 44, 2), RealGame(8, 40, 4)])
+    trend = report.tables["fit"].set_index("check").loc["trend"]
+    assert trend.verdict == "doubtful" and trend.low < trend.simulated < trend.high
+    assert "Luck can explain that. Yours get shorter" in report.findings[3]
+
+
+def test_rounds_in_the_turns_column_are_suspected_even_from_a_few_games(report_on):
+    report = report_on([RealGame(2, 40, players, turns=33) for players in (2, 3, 4)] * 2)
+    assert "If you counted rounds" in " ".join(report.findings)
+    report = report_on([RealGame(2, 40, players, turns=33) for players in (2, 3, 4)])
+    assert "If you counted rounds" in " ".join(report.findings)
+
+
+def test_resuming_with_an_edited_file_is_refused_in_words(tmp_path):
+    file, out = file_of(tmp_path / "games.csv", [40], [2]), tmp_path / "out"
+    with pytest.raises(vm_sim.InputError, match="add --set players=2"):
+        vm_sim.playtests(file, **SMALL, dexterity=[0.5, 1])
+    vm_sim.playtests(file, **SMALL, out=out, dexterity=[0.5, 1], set="players=2")
+    assert "dexterity 0.5, 1" in " ".join((out / "fitted.toml").read_text().split("\n# "))
+    file_of(file, [40, 50], [2, 2])
+    with pytest.raises(vm_sim.InputError, match=r"out: the file of games [^{]* edited\. "):
+        vm_sim.playtests(file, out=out, resume=True)

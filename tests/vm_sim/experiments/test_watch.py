@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 import vm_sim
+from reports.output.replay.turning_points import turning_points
 from simulator.game.choices import is_launch
 from vm_sim.cli import vm_sim as command_line
 
@@ -113,3 +114,19 @@ def test_a_game_too_long_to_show_says_where_it_stops(tmp_path, monkeypatch):
     frames = frames_in(tmp_path / "game.html")
     assert len(frames) == 20
     assert frames[-1]["told"][-1] == "The page stops here, after 20 steps."
+
+
+def test_the_page_says_who_sits_in_each_seat(tmp_path):
+    table = {"players": 2, "ages": [6, 35], "dexterity": [0.5, 1], "set": {"limits.rounds": 1}}
+    vm_sim.replay(game=1, seed=1, bots="baseline", html=tmp_path / "a.html", expert=False, **table)
+    page = (tmp_path / "a.html").read_text("utf-8")  # In game 1 they have changed places.
+    assert "Ages, seat by seat: 35, 6." in page and "seat by seat: 1, 0.5." in page
+
+
+def test_running_out_of_rounds_is_no_turning_point():
+    chances = [[0.5, 0.5], [0.7, 0.3], [0.0, 0.0]]
+    frames = [
+        {"turn": 10 * at, "seat": 0, "changed": {}, "chances": each}
+        for at, each in enumerate(chances)
+    ]
+    assert turning_points(frames, players=2) == [(1, 0, 0.5, 0.7)]

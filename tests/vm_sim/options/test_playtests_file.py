@@ -90,6 +90,17 @@ def test_how_a_colon_was_read_is_said(read):
     assert "minutes:seconds: line 4." in playtests.notices[1]
 
 
+def test_how_hours_with_two_decimals_were_read_is_said(read):
+    playtests = read("Durée (h);joueurs\n1,30;4\n1,5;4\n0,75;4\n1,00;4\n1.15 h;4\n")
+    assert [game.minutes for game in playtests.games] == [78, 90, 45, 60, 69]
+    assert playtests.notices[0].endswith("and not as 1h30: lines 2, 6.")
+
+
+def test_games_above_the_headings_are_not_dropped_in_silence(read):
+    playtests = read("Hiver 2026;\nlong;combien\n40;3\n50;4\n\nminutes;players\n45;4\n")
+    assert playtests.notices == ("Left out, as above the headings: lines 3, 4.",)
+
+
 @pytest.mark.parametrize(
     ("row", "words"),
     [

@@ -5,9 +5,10 @@ from typing import Unpack
 
 from simulator.basics.errors import InputError
 from simulator.basics.values import as_bool, as_int
+from simulator.engine.watch import watching
 from vm_sim.by_hand.seating import YOU, described_arm, game_number, seated_with_you
 from vm_sim.experiments.watch import check_page_path
-from vm_sim.options.shared import Shared
+from vm_sim.options.shared import Shared, read_decision_limit
 
 
 def play(
@@ -36,6 +37,7 @@ def play(
     from vm_sim.by_hand.play.sitting import Sitting
 
     takes_over = marked is None and bots is not None and len(arm.entrants) > 1
-    sitting = Sitting(arm, seed, number, yours - 1, takes_over)
-    sitting.play()
+    with watching(limit=read_decision_limit(shared)):
+        sitting = Sitting(arm, seed, number, yours - 1, takes_over)
+        sitting.play()
     sitting.offer_page(page, expert)

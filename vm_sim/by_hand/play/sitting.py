@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from reports.wording.captions import rules_caveats
+from reports.wording.experts import doubts_about
 from simulator.basics.errors import InputError
 from simulator.basics.values import shown
 from simulator.engine.one_game import OneGame
@@ -182,8 +183,10 @@ class Sitting:
         tell("", f"Taken back. It is turn {table.turn} again.")
 
     def _hint(self, view: View, items: Sequence[Item]) -> None:
-        chances = judge_of(self.rules).values(view)
+        judge = judge_of(self.rules)
+        chances = judge.values(view)
         best, *others = sorted(items, key=lambda item: -chances[item.choice])[:HINTS_SHOWN]
         tell(f"Hint: expert would choose {best.entry}. Your chance of winning, by its estimate:")
         for item in (best, *others):
             tell(f"  {item.entry:>2}  {chances[item.choice]:6.1%}  {item.words}", indent=14)
+        tell(*(f"! {doubt}" for doubt in doubts_about(judge.net)), indent=2)

@@ -11,8 +11,8 @@ from simulator.basics.user_files import read_text, shown_path
 from simulator.basics.values import escaped, shown
 from simulator.records.playtests import Playtests, RealGame
 from simulator.rules.limits import MAX_PLAYERS
-from vm_sim.options.playtests.cells import clock_reading, is_blank, minutes_in, whole_number_in
-from vm_sim.options.playtests.sheet import Row, Sheet, plain, read_sheet
+from vm_sim.options.playtests.cells import chosen_reading, is_blank, minutes_in, whole_number_in
+from vm_sim.options.playtests.sheet import NEEDED, Row, Sheet, plain, read_sheet
 
 MOST_GAMES = 1_000
 MOST_TURNS = 60_000
@@ -56,10 +56,16 @@ def _games_in(sheet: Sheet) -> tuple[list[RealGame], list[str]]:
         raise InputError("there is no game under the headings. Add a row for each real game.")
     if len(games) > MOST_GAMES:
         raise InputError(f"it has {len(games):,} games. Keep at most {MOST_GAMES:,}.")
-    notices = [*sheet.notices, *_clock_notices(sheet, {game.line for game in games})]
+    notices = [*sheet.notices, *_reading_notices(sheet, {game.line for game in games})]
     if passed_over:
         notices.append(f"Left out, as a note or a total and no game: {_lines(passed_over)}.")
+    if above := [row.line for row in sheet.above if _may_be_a_game(row)]:
+        notices.append(f"Left out, as above the headings: {_lines(above)}.")
     return games, notices
+
+
+def _may_be_a_game(row: Row) -> bool:
+    return sum(any(map(str.isdigit, cell)) for cell in row.cells) >= len(NEEDED)
 
 
 def _is_no_game(sheet: Sheet, row: Row) -> bool:
@@ -91,15 +97,13 @@ def _game_in(sheet: Sheet, row: Row) -> RealGame:
     return RealGame(row.line, minutes, players, turns, winner)
 
 
-def _clock_notices(sheet: Sheet, lines_of_games: set[int]) -> list[str]:
+def _reading_notices(sheet: Sheet, lines_of_games: set[int]) -> list[str]:
     read_as: dict[str, list[int]] = {}
     for row in sheet.rows:
-        if row.line in lines_of_games and (reading := clock_reading(sheet.cell(row, "minutes"))):
+        reading = chosen_reading(sheet.cell(row, "minutes"), sheet.minutes_per_unit)
+        if reading and row.line in lines_of_games:
             read_as.setdefault(reading, []).append(row.line)
-    return [
-        f"A length with a colon is read as {reading}: {_lines(lines)}."
-        for reading, lines in read_as.items()
-    ]
+    return [f"{reading}: {_lines(lines)}." for reading, lines in read_as.items()]
 
 
 def _lines(numbers: Iterable[int]) -> str:

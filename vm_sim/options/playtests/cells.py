@@ -28,6 +28,7 @@ WITH_UNITS = [
     (re.compile(r"(\d\d?):([0-5]\d):([0-5]\d)"), (60, 1, 1 / 60)),
 ]
 CLOCK = re.compile(r"(\d{1,3}):([0-5]\d)")
+HUNDREDTHS = re.compile(rf"\d\.(?!00)[0-5]\d ?(?P<hours>{HOURS})?")
 COUNTS = {
     "players": re.compile(rf"({NUMBER})(?: ?(?:p|j|players?|joueurs?|joueuses?))?"),
     "turns": re.compile(rf"({NUMBER})(?: ?(?:turns?|tours?))?"),
@@ -50,7 +51,17 @@ def minutes_in(cell: str, minutes_per_unit: float) -> float:
     return round(minutes, 3)
 
 
-def clock_reading(cell: str) -> str | None:
+def chosen_reading(cell: str, minutes_per_unit: float) -> str | None:
+    """How a length that its writer may have meant otherwise is read. None for any other."""
+    if reading := _clock_reading(cell):
+        return f"A length with a colon is read as {reading}"
+    match = HUNDREDTHS.fullmatch(_tidy(cell))
+    if match and (match["hours"] or minutes_per_unit == 60):
+        return "Hours such as 1.30 are read as a decimal (78 minutes), and not as 1h30"
+    return None
+
+
+def _clock_reading(cell: str) -> str | None:
     """How a length such as 1:05 is read. None for any other, and where both readings are likely."""
     match = CLOCK.fullmatch(_tidy(cell))
     if match is None or MOST_CLOCK_HOURS < int(match[1]) < FEWEST_CLOCK_MINUTES:
@@ -81,7 +92,7 @@ def _length(text: str, minutes_per_unit: float) -> float:
         if match := pattern.fullmatch(text):
             return sum(float(part) * size for part, size in zip(match.groups(), sizes, strict=True))
     if match := CLOCK.fullmatch(text):
-        reading = clock_reading(text)
+        reading = _clock_reading(text)
         if reading is None:
             raise InputError(
                 f"which may be hours or minutes. Write {match[1]}h{match[2]} or "

@@ -46,6 +46,7 @@ class Sheet:
     headings: list[str]
     columns: dict[str, int]  # the place of each of our columns that the file has
     rows: list[Row]  # those under the headings that are not blank
+    above: list[Row]  # a title, or perhaps games under headings that we do not know
 
     def cell(self, row: Row, column: str) -> str:
         place = self.columns.get(column, len(row.cells))
@@ -107,11 +108,9 @@ def read_sheet(text: str) -> Sheet:
 
 
 def _sheet_under(headings: Row, text: str, separator: str) -> Sheet:
-    rows = [
-        row
-        for row in _rows(text, separator, strict=True)
-        if row.line > headings.line and row.cells != headings.cells
-    ]
+    others = [row for row in _rows(text, separator, strict=True) if row.cells != headings.cells]
+    rows = [row for row in others if row.line > headings.line]
+    above = [row for row in others if row.line < headings.line]
     columns = {}
     for column in HEADINGS:
         places = _places(headings.cells, column)
@@ -127,7 +126,7 @@ def _sheet_under(headings: Row, text: str, separator: str) -> Sheet:
             )
         if places:
             columns[column] = places[0]
-    return Sheet(separator, headings.cells, columns, rows)
+    return Sheet(separator, headings.cells, columns, rows, above)
 
 
 def _places(headings: list[str], column: str) -> list[int]:
