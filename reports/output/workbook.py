@@ -58,7 +58,7 @@ def _summary(report: Report) -> Iterator[tuple[str, list[Line]]]:
     yield "Verdicts", verdicts
     yield "Findings", [("", finding) for finding in report.findings]
     yield "Before you trust the figures", [("", said) for said in [*report.caveats, INTERVALS]]
-    sheets = [(table.name, f"{table.title}. {table.caption}".strip()) for table in report.layouts]
+    sheets = [(table.name, _about(table)) for table in report.layouts]
     yield "The other sheets", sheets
     unvouched = [
         (f"{rule.key} = {rule.value}", f"{rule.standing.capitalize()}. {rule.about}.")
@@ -68,6 +68,11 @@ def _summary(report: Report) -> Iterator[tuple[str, list[Line]]]:
     yield "Rules that are assumed or changed", unvouched
     unkeyed = unkeyed_assumptions(settings.rules)
     yield "Also assumed", [(f"Rule {rule}", text) for rule, text in unkeyed]
+
+
+def _about(table: Table) -> str:
+    stop = "" if table.title.endswith((".", "?")) else "."
+    return f"{table.title}{stop} {table.caption}".strip()
 
 
 def _number_format(unit: Unit | None, value: Real, extra_digits: int) -> str:

@@ -14,7 +14,8 @@ from vm_sim.cli.shared import Explaining, carry_out, shared_options
     bots="The bot that plays most like your table, such as child. Default: allrounder.",
     without=("players",),
 )
-def command(**options: Any) -> None:
+@click.option("--players", hidden=True)  # So that the refusal can say why.
+def command(players: str | None, **options: Any) -> None:
     """Do the simulated games resemble the ones that I have played?
 
     FILE.csv has a row for each real game, with the columns minutes and players, and perhaps turns
@@ -26,6 +27,8 @@ def command(**options: Any) -> None:
       vm-sim playtests playtests.csv
       vm-sim playtests parties.csv --rules my-box.toml --bots child
     """
+    if players is not None:
+        raise click.UsageError("The file gives each game's players. Leave out --players.")
     from vm_sim.experiments.playtests import PLAYTESTS
 
     carry_out(PLAYTESTS, options)

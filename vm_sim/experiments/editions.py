@@ -155,7 +155,8 @@ EDITIONS = Experiment(
         "files": Option(
             _read_files,
             required=NO_FILE,
-            changed="the editions are not those that the run began with, or one has been edited",
+            changed="those editions are not the ones that the run began with, or one has been "
+            "edited. To use them, leave out --resume, and choose another --out.",
         ),
         "lang": Option(lambda given, _: parse_language(given)),
     },

@@ -101,7 +101,8 @@ def write_events(folder: Stored, arm: str | None, shared: Shared) -> tuple[Resul
     settings: Settings = Settings("events", games.arm.rules, games.seed, games.total, seated)
     if games.arm.people:
         ages, dexterity = zip(*map(astuple, games.arm.people.seated(0)), strict=True)
-        settings = replace(settings, ages=ages * any(ages), dexterity=dexterity)
+        is_even = set(dexterity) == {1}
+        settings = replace(settings, ages=ages * any(ages), dexterity=dexterity * (not is_even))
     report = events_report(settings, rows.arm, rows.totals, rows.rows)
     seconds = {"simulate": ended - playing, "total": ended - began}
     return Result(report, path if _names_a_file(shared) else path.parent, False, seconds), path

@@ -85,7 +85,8 @@ PLAYTESTS = Experiment(
             lambda given, _: asdict(read_playtests(given)),
             required="Name a CSV file with a row for each real game, as in `vm-sim playtests "
             "playtests.csv`. It needs the columns minutes and players.",
-            changed="the file of games is not the one that the run began with, or has been edited",
+            changed="that file of games is not the one that the run began with, or has been "
+            "edited. To use it, leave out --resume, and choose another --out.",
         )
     },
     second_opinions=True,

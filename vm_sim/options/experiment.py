@@ -52,7 +52,7 @@ class Option:
     default: Any = None
     # If the option must be given, the message for when it is not. Resuming never needs it.
     required: str = ""
-    # For resuming with another value, where that is too large to quote.
+    # Where a value is too large to quote, the message for resuming with another one.
     changed: str = ""
 
 

@@ -110,8 +110,9 @@ def _differences(
     options = as_stored(options_to_json(stored.options))
     as_begun = replace(request, rules=stored.rules, began_in_format=stored.began_in_format)
     for name, value in given_options(experiment, own, as_begun).items():
-        for quoted in _compared(dashed(name), options[name], value):
-            yield experiment.options[name].changed or quoted
+        if value != options[name] and (message := experiment.options[name].changed):
+            raise InputError(message)
+        yield from _compared(dashed(name), options[name], value)
 
 
 def _bot_differences(stored: tuple[Entrant, ...], given: tuple[Entrant, ...]) -> Iterator[str]:

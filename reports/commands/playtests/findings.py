@@ -62,10 +62,16 @@ def endings(fits: Sequence[Fit], games: Sequence[RealGame]) -> Iterator[str]:
     counts = counted(sum(game.turns is not None for game in games), "game")
     yield f"In the {counts} with counted turns, a turn took {SECONDS.with_interval(*timed)}."
     outcomes = {f.ending: check_turns(f.turns).outcome for f in fits if f.turns and f.can_be_judged}
+    told = []
     for outcome, words in AGREEMENT.items():
         if names := [f'"{ending}"' for ending in outcomes if outcomes[ending] == outcome]:
             which = f"the ending{'s' * (len(names) > 1)} {listed(names)}"
-            yield f"Your counts of turns {words} {which}."
+            told.append(f"{words} {which}")
+    if told:
+        yield (
+            f"Your counts of turns {'; they '.join(told)}. That holds only if your table plays "
+            "about as well as these bots: weaker players take more turns."
+        )
 
 
 def by_children(fit: Fit) -> Iterator[str]:

@@ -51,6 +51,11 @@ def test_it_agrees_with_diff(result):
             assert (mine.difference_low, mine.difference_high) == (row.low, row.high)
 
 
+def test_resuming_with_other_editions_is_refused_in_words(result):
+    with pytest.raises(vm_sim.InputError, match=r"those editions are not [^{]*another --out"):
+        vm_sim.editions({"start_berrys": 1}, out=result.out, resume=True)
+
+
 def test_what_gets_worse_is_said(result):
     said = next(line for line in result.findings if line.startswith("What gets worse in Rigged"))
     assert "Youngest player's extra wins" in said and "First player" not in said

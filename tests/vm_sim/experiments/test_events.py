@@ -140,3 +140,9 @@ def test_more_workers_are_said_to_be_of_no_use(recwarn):
     assert not [each for each in recwarn if each.category is vm_sim.VmSimWarning]
     with pytest.warns(vm_sim.VmSimWarning, match="one core"):
         vm_sim.events(games=1, bots="baseline", workers=4)
+
+
+def test_the_command_names_only_the_traits_that_were_given(tmp_path, capsys):
+    command("--games", 1, "--bots", "baseline", "--ages", "5,6,7,8", "--out", tmp_path)
+    said = " ".join(capsys.readouterr().out.replace(str(tmp_path), "").split())
+    assert "ages 5, 6, 7, 8" in said and "dexterity" not in said

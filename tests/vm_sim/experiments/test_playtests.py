@@ -1,13 +1,18 @@
 """`playtests`, on made-up games whose pace is known."""
 
+import re
 from dataclasses import replace
 from functools import cache
+from io import BytesIO
 
+import click
 import numpy as np
 import pytest
+from openpyxl import load_workbook
 
 import vm_sim
 from reports.output.building import build_report
+from reports.output.workbook import workbook
 from simulator.engine.arm_player import ArmPlayer
 from simulator.records.commands.playtests import PlaytestsOptions
 from simulator.records.playtests import Playtests, RealGame
@@ -104,7 +109,7 @@ def test_counted_turns_tell_the_endings_apart_and_time_a_turn(report_on):
     report = report_on([replace(game, winner_seat=1) for game in games])
     said = "\n".join(report.findings)
     assert "a turn took 30.0 seconds" in said
-    assert '"collect"' in next(line for line in report.findings if "do not agree" in line)
+    assert re.search(r'do not agree [^.]*"collect"\. That holds only if your table plays', said)
     assert "won 12 of 12 games, which is unusual" in said
     paces = report.tables["pace"].set_index("ending")["seconds_per_turn"]
     assert 2.2 < paces["collect"] / paces["launch"] < 3.8  # Four play 134 turns, or 43.
@@ -172,5 +177,16 @@ def test_resuming_with_an_edited_file_is_refused_in_words(tmp_path):
     vm_sim.playtests(file, **SMALL, out=out, dexterity=[0.5, 1], set="players=2")
     assert "dexterity 0.5, 1" in " ".join((out / "fitted.toml").read_text().split("\n# "))
     file_of(file, [40, 50], [2, 2])
-    with pytest.raises(vm_sim.InputError, match=r"out: the file of games [^{]* edited\. "):
+    with pytest.raises(vm_sim.InputError, match=r"out: that file of games [^{]* edited\. "):
         vm_sim.playtests(file, out=out, resume=True)
+
+
+def test_the_players_come_from_the_file_alone():
+    with pytest.raises(click.UsageError, match="Leave out --players"):
+        command_line.main(["playtests", "games.csv", "--players", "3"], standalone_mode=False)
+
+
+def test_the_workbook_puts_no_full_stop_after_a_question(report_on):
+    book = load_workbook(BytesIO(workbook(report_on(made_up(np.random.default_rng(4))))))
+    about = dict(book["Summary"].values)
+    assert about["fit"].startswith("Does the model fit? A check")
