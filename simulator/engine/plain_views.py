@@ -1,7 +1,7 @@
 """The view of a bot that plays as plain Python: a copy of the table, made fast to read."""
 
 import copy
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from simulator.basics.structs import (
@@ -31,7 +31,7 @@ class _Row:
         self._length = len(row)
         if isinstance(layout.item, str):
             cells = bytes_of(row._items if layout.counted else row)
-            self._items: Any = cells.cast(SCALARS[layout.item]._type_)[: self._length]
+            self._items: Sequence[Any] = cells.cast(SCALARS[layout.item]._type_)[: self._length]
         else:
             self._items = tuple(row)
 

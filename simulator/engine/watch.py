@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 log = logging.getLogger("vm_sim")
 
-SLOW_SECONDS = 8.0
+SLOW_SECONDS = 5.0
 DEAF_SECONDS = 2.0
 TICK_SECONDS = 0.25
 

@@ -177,7 +177,7 @@ class Reach:
             return f"{getattr(value, '__module__', '')}.{getattr(value, '__qualname__', value)}"
         if _is_users_class(type(value)) or type(value) is SimpleNamespace:
             return repr(value) if isinstance(value, PLAIN_VALUES) else ""
-        if type(value).__name__ in ("member_descriptor", "_tuplegetter", "_abc_data"):
-            return ""
-        self.is_complete = False
+        home = getattr(value, "__globals__", {}).get("__name__", type(value).__module__)
+        is_machinery = type(value).__name__ in ("member_descriptor", "_tuplegetter", "_abc_data")
+        self.is_complete &= is_machinery or home in ("dataclasses", "reprlib")
         return self._describe(getattr(value, "__wrapped__", None))

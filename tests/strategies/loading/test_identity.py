@@ -107,7 +107,9 @@ def test_kept_code_is_used_again_but_never_after_an_edit(bots, new_process, head
     Path("mine.py").write_text(GUESSER.format(head, value))
     for token, name, is_new in ((1, "Usopp", True), (2, "Nami", True), (1, "Usopp", False)):
         Path("token.json").write_text(str(token))
-        Path("settings.py").write_text(f"class Defaults:\n    token = {token}")
+        Path("settings.py").write_text(
+            f"import dataclasses\n@dataclasses.dataclass\nclass Defaults:\n    token: int = {token}"
+        )
         compiled = new_process()
         assert guessed(bots / "mine.py") == [name]
         assert len(compiled) == is_new
