@@ -13,11 +13,13 @@ from reports.measures.variant_figures import arm_for
 from simulator.records.commands.editions import PRINTED
 from simulator.records.commands.opinions import opinions_in
 from simulator.rules.assumptions import unkeyed_assumptions
-from simulator.rules.model import Rules
+from simulator.rules.model import Rules, TimeUp
 from simulator.rules.wording.catalogue import sentence
 from simulator.rules.wording.rulebook import Changes, assumed_in_words, changes_in_words, notes_on
 
 AT_A_GLANCE = ("minutes", "dry_turns", "hobbled", "first_seat_edge", "youngest_edge", "skill")
+# These mount up as a game goes on, so they fall when it is merely cut short.
+GROW_WITH_LENGTH = ("droughts", "setbacks")
 
 
 class Finding(NamedTuple):
@@ -87,16 +89,20 @@ def chapter(words: Words, arm: str) -> Chapter:
     rules = record.arms[arm].arm.rules
     verdicts: tuple[Verdict, ...] = ("better", "worse", "perhaps worse", "open")
     better, worse, unsure, open_ = ([*_findings(words, arm, verdict)] for verdict in verdicts)
-    summary = [
-        say(f"brief.{which}_in_short", topics=say.listed(about))
-        for which, found in (("better", better), ("worse", worse))
-        if (about := _in_short(words, found))
-    ]
+    summary = []
+    for which, found in (("better", better), ("worse", worse)):
+        if found:
+            summary.append(
+                say(f"brief.{which}_in_short", topics=say.listed(_in_short(words, found)))
+            )
+            summary += _owed_to_length(words, arm, which, found)
     if not worse:
         summary.append(say("brief.none_shown_worse" if unsure or open_ else "brief.none_worse"))
+    harmed = {say(f"about.{each.metric}") for each in worse}
+    open_ = [each for each in open_ if say(f"about.{each.metric}") not in harmed]
     return Chapter(
         words.name(arm),
-        sentence(_length(words, arm, words.comparison.main)),
+        " ".join([sentence(_length(words, arm, words.comparison.main)), *_time_up(words, arm)]),
         " ".join(
             say("brief.with", what=_length(words, arm, bots, "other_"), who=words.players(bots))
             for bots in words.comparison.bots_for("minutes")[1:]
@@ -109,6 +115,24 @@ def chapter(words: Words, arm: str) -> Chapter:
         [each.shift for each in unsure if each.metric not in {known.metric for known in worse}],
         say("brief.open", topics=say.listed(_in_short(words, open_))) if open_ else "",
     )
+
+
+def _time_up(words: Words, arm: str) -> Iterator[str]:
+    """Where the last round cuts games off, their length says little of the race itself."""
+    played = words.comparison.record.arms[arm]
+    rules = played.arm.rules
+    if rules.time_up == TimeUp.LEADER:
+        games = played.tallies["lengths"][:, rules.limits.rounds * rules.players :].sum()
+        if (share := games / played.games) >= 0.01:
+            yield words.say("brief.to_the_last_turn", share=words.say.percent(share, 0))
+
+
+def _owed_to_length(words: Words, arm: str, which: str, found: list[Finding]) -> Iterator[str]:
+    say, rounds = words.say, words.comparison.quoted(arm, "rounds")
+    if rounds and rounds.matters == "yes" and (rounds.change.value < 0) == (which == "better"):
+        metrics = [each.metric for each in found if each.metric in GROW_WITH_LENGTH]
+        if what := say.listed(say(f"brief.time_to.{metric}") for metric in metrics):
+            yield say(f"brief.{which}_by_length", what=what)
 
 
 def _in_short(words: Words, findings: list[Finding]) -> list[str]:

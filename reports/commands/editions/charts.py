@@ -103,15 +103,23 @@ def _row_name(words: Words, arm: str) -> str:
     return fitted(words.name(arm), NAME_WIDTH)
 
 
+def _ends(words: Words, bots: Sequence[str], metric: str) -> list[float]:
+    """How far a panel's bars, lines and band reach."""
+    ends, line = [0.0], METRICS[metric].matters
+    for name in bots:
+        for figures in words.comparison.figures[name].values():
+            value, low, high = figures[metric].estimate
+            ends += [value, low, high, -line, line] if metric in EDGES else [value]
+    return [end * METRICS[metric].unit.scale for end in ends if isfinite(end)]
+
+
 def _draw(ax: Axes, words: Words, bots: Sequence[str], metrics: Sequence[str], metric: str) -> None:
     """A row for each edition, and in it a bar for each kind of player, with its figure."""
     arms, scale = words.comparison.arms, METRICS[metric].unit.scale
     thickness = 0.75 / max(len(bots), 1.3)
-    ends = [0.0]
     if metric in EDGES:
         line = METRICS[metric].matters * scale
         ax.axvspan(-line, line, color=FAINT, linewidth=0)
-        ends += [-line, line]
     for place, name in enumerate(bots):
         colour = COLOURS.get(name, BLUE if len(bots) == 1 else SKY)
         for row, arm in enumerate(arms):
@@ -122,13 +130,13 @@ def _draw(ax: Axes, words: Words, bots: Sequence[str], metrics: Sequence[str], m
             ax.barh(y, value, thickness * 0.9, color=colour, label=label)
             if metric in EDGES and figure.estimate.has_interval:
                 ax.hlines(y, low, high, colors=SOFT, linewidth=1)
-                ends += [low, high]
-            ends.append(value)
             tip = (max(value, high * (metric in EDGES), 0), y)
             ax.annotate(
                 fitted(words.figure(figure), WIDTH), tip, (4, 0), textcoords="offset points",
                 va="center_baseline", size=TEXT_SIZE - 1,
             )  # fmt: skip
+    # No axis shows the scale, so the panels must share one.
+    ends = [end for each in metrics for end in _ends(words, bots, each)]
     span = max(ends) - min(ends) or 1
     ax.set_xlim(min(ends), max(ends) + span * 0.16 * len(metrics))
     ax.set_ylim(len(arms) - 0.5, -0.5)

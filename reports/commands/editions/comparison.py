@@ -15,6 +15,7 @@ from simulator.records.commands.editions import PRINTED, EditionsRecord
 from simulator.records.commands.opinions import opinions_in
 from simulator.records.commands.rule_variants import skill_arm
 from simulator.records.tallies import Played
+from simulator.rules.model import TimeUp
 
 # "open" looks harmless, but too few games were played to rule harm out.
 Verdict = Literal["better", "worse", "perhaps worse", "open", ""]
@@ -106,6 +107,9 @@ def _figure(metric: Metric, arms: Mapping[str, Played], arm: str) -> Figure:
             verdict = _verdict(metric, change.scaled(WORSE[metric.name]), *sides)
         if metric.own_arm and after.arm.entrants[0].kind != EXPERT:
             verdict = BY_CHAMPION.get(verdict, verdict)
+        always_ends = after.arm.rules.time_up == TimeUp.LEADER
+        if metric.name == "unfinished" and always_ends and verdict == "open":
+            verdict = ""
     return Figure(metric, estimate, change, matters(metric, change, *sides), verdict, misleads)
 
 

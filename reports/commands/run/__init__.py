@@ -95,7 +95,7 @@ def _length(played: Played, credit: str) -> Part:
         credit = f"Leaves out {left_out}.\n{credit}"
     chart = charts.length(found.headline, credit, played, table)
     section = Section("How long it takes", charts=[chart], tables=[summary, *_histograms(played)])
-    return section, [*findings.unfinished(played), *found.sentences]
+    return section, [*findings.unfinished(played), *found.sentences, *findings.won_on_time(played)]
 
 
 def _histograms(played: Played) -> list[Table]:

@@ -1,19 +1,20 @@
 """What a run shows, in plain words. Each judgement comes from the interval printed beside it."""
 
-from math import isclose
+from math import isclose, isnan
 from typing import Any, NamedTuple
 
 import pandas as pd
 
 from reports.measures.judging import FEWEST_TO_JUDGE, lengths_mislead
 from reports.measures.metrics import FEWEST_DEALS, METRICS
-from reports.measures.statistics import Estimate, all_at_once, jackknife, measure
+from reports.measures.statistics import Estimate, all_at_once, jackknife, measure, wilson
 from reports.measures.thresholds import THRESHOLDS, Level
-from reports.measures.totals import Samples, Values, bot_rates, fair_share, finished_games
+from reports.measures.totals import Samples, Values, bot_rates, fair_share, finished_games, total
 from reports.measures.units import GAP, MINUTES, PERCENT, TURNS, counted
 from reports.wording.captions import timing
 from reports.wording.words import beside_a_fair_share
 from simulator.records.tallies import Played
+from simulator.rules.model import TimeUp
 
 AT_THE_TABLE: dict[Level, str] = {
     "fine": "too small to notice at the table",
@@ -155,6 +156,8 @@ def feel(played: Played, table: pd.DataFrame) -> list[str]:
     if table.empty or played.games < FEWEST_TO_JUDGE:
         return []
     value = table.set_index("metric")["value"]
+    if isnan(value["dry_turns"]):  # Every game was won before its first turn.
+        return []
     return [
         f"{value['dry_turns']:.0%} of turns gain the player nothing, and {value['droughts']:.0%} "
         f"of players have five such turns in a row. {value['hobbled']:.0%} of turns begin under "
@@ -170,6 +173,18 @@ def unfinished(played: Played) -> list[str]:
     return [
         f"{count:,} of {counted(played.games, 'game')}, {share}, had no winner after "
         f"{counted(played.arm.rules.limits.rounds, 'round')}."
+    ]
+
+
+def won_on_time(played: Played) -> list[str]:
+    rules = played.arm.rules
+    if rules.time_up != TimeUp.LEADER:
+        return []
+    games = total(played, "events.wins_on_time")
+    return [
+        f"{games:,} of {counted(played.games, 'game')}, "
+        f"{PERCENT.with_interval(*wilson(games, played.games))}, went to the leader after "
+        f"{counted(rules.limits.rounds, 'round')}."
     ]
 
 

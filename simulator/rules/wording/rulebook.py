@@ -67,7 +67,7 @@ def _is_told(key: str, rules: Rules) -> bool:
 
 
 def notes_on(rules: Rules, say: Catalogue = ENGLISH) -> list[str]:
-    """What "ahead" means, and who is picked in a tie, where the rules need it."""
+    """What the texts of these rules' effects leave unsaid, such as who is picked in a tie."""
     effects = [each for group in GROUPS.values() for each in _in_play(rules, group).values()]
     targets = {each.target for each in effects}
     tested = {test.quantity for each in effects for test in each.condition + each.target_condition}
@@ -75,8 +75,15 @@ def notes_on(rules: Rules, say: Catalogue = ENGLISH) -> list[str]:
     needed = {
         "progress": by_progress or Quantity.BEHIND in tested or rules.time_up == TimeUp.LEADER,
         "ties": by_progress or bool(targets & {Target.RICHEST, Target.POOREST}),
+        "nobody_fits": any(each.target_condition and _has_own_steps(each) for each in effects),
+        "mirrors": any(each.designed and each.mirror for each in effects),
     }
     return [say(f"piece.{note}") for note in needed if needed[note]]
+
+
+def _has_own_steps(effect: Effect) -> bool:
+    """A reader would do these even with no target, which the engine does not."""
+    return not all(step.involves_target for step in effect.steps)
 
 
 def assumed_in_words(rules: Rules, say: Catalogue = ENGLISH) -> Iterator[str]:

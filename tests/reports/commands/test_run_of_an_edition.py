@@ -62,3 +62,17 @@ def test_kept_games_count_six_kinds_of_crew(tmp_path):
 def test_effects_that_were_cut_short_are_warned_of(command, step, warned):
     rules = {"faces": {"whirl": {"do": step}}, "wheel": {"whirl": 100}, "limits": {"rounds": 5}}
     assert ("cut short" in " ".join(command(rules=rules, **QUICK).caveats)) == warned
+
+
+def test_a_run_says_how_many_games_went_to_the_leader():
+    rules = {"time_up": "leader", "limits.rounds": 2}  # Nobody launches three tokens in two turns.
+    said = [line for line in vm_sim.simulate(rules=rules, **QUICK).findings if "leader" in line]
+    assert len(said) == 1 and said[0].startswith("200 of 200 games, 100.0%")
+    assert said[0].endswith("after 2 rounds.")
+
+
+def test_games_won_before_the_first_turn_have_no_share_of_turns():
+    rules = {"ending": "collect", "house.crew": {"when": "game start", "do": "you gain 99 crew"}}
+    result = vm_sim.simulate(rules=rules, **QUICK)
+    assert result.tables["length"].set_index("unit").loc["turns", "max"] == 0
+    assert "nan" not in " ".join(result.findings)

@@ -222,3 +222,10 @@ def test_any_value_in_any_field_loads_or_is_refused(table, field, value):
     with suppress(InputError):
         rules = load_rules({table: {"do": "you fight", field: value}})
         assert rules_from_json(rules_to_json(rules)) == rules
+
+
+def test_no_assumption_denies_given_ages_or_an_earthquake_that_is_played():
+    rules = load_rules({"cards.earthquake.do": "earthquake"})
+    texts = [text for _, text in unkeyed_assumptions(rules)]
+    assert not any("Earthquake" in text and "action" in text for text in texts)
+    assert next(text for text in texts if " ages " in text).startswith("Unless they are given")

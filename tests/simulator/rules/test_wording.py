@@ -12,7 +12,7 @@ from simulator.rules.keys import KEYS
 from simulator.rules.language import VERBS
 from simulator.rules.model import Rules
 from simulator.rules.wording import ENGLISH, LANGUAGES, effect_text
-from simulator.rules.wording.rulebook import assumed_in_words, changes_in_words
+from simulator.rules.wording.rulebook import assumed_in_words, changes_in_words, notes_on
 
 FRENCH = LANGUAGES["fr"]
 in_each_language = pytest.mark.parametrize("say", LANGUAGES.values(), ids=list(LANGUAGES))
@@ -168,3 +168,19 @@ def test_what_is_confirmed_is_not_said_to_be_assumed():
     ending, *_ = assumed = list(assumed_in_words(Rules()))
     assert ending.startswith("The first player to launch 3 crew tokens")
     assert list(assumed_in_words(load_rules({"confirmed": ["ending"]}))) == assumed[1:]
+
+
+@pytest.mark.parametrize(
+    ("card", "openings"),
+    [
+        ({"do": "you gain 1 meat"}, []),
+        ({"target": "next", "do": "you give 1 meat"}, ["Unless it says otherwise"]),
+        (
+            {"target": "next", "target_if": "meat > 0", "mirror": False, "do": "you gain 1 meat"},
+            ["If a text asks for an opponent and none fits"],
+        ),
+    ],
+)
+def test_notes_say_what_a_cards_text_leaves_out(card, openings):
+    notes = notes_on(load_rules({"cards": {"new": card}}))
+    assert [note.partition(",")[0] for note in notes] == openings

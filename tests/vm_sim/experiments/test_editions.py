@@ -161,3 +161,27 @@ def test_an_edition_that_undoes_a_real_copys_facts_gets_a_warning():
     box = {"board.size": 17, "confirmed": ["board.size"]}
     with pytest.warns(vm_sim.VmSimWarning, match=r"confirms: board\.size"):
         vm_sim.editions(FILES[0], rules=box, charts=False, **SMALL | {"games": 4})
+
+
+def test_a_game_that_is_only_cut_short_is_not_praised_without_saying_so(tmp_path):
+    short = {"edition": "Short", "time_up": "leader", "limits.rounds": 2}
+    said = vm_sim.editions(short, out=tmp_path, charts=False, **SMALL).findings[0]
+    assert "100% of games last until the final turn" in said
+    assert "the safety of crew" in said
+    assert "less time to get nothing five turns running and lose crew" in said
+    long = {"edition": "Long", "launch.chance": 0.3}
+    said = vm_sim.editions(long, charts=False, **SMALL).findings[0]
+    assert "A longer game also leaves more time" in said and "final turn" not in said
+
+
+def test_no_doubt_is_cast_on_what_is_already_known(tmp_path):
+    vm_sim.editions(RIGGED | {"time_up": "leader"}, out=tmp_path, **SMALL)
+    text = text_of(tmp_path)
+    doubts = " ".join(re.findall(r"cannot rule out[^.]*", text))
+    assert re.search("Worse: [^.]*fairness", text) and "fairness" not in doubts
+    assert "finishing" not in doubts  # Every game has a winner.
+
+
+@pytest.mark.parametrize("chart", ["fairness", "frustration"])
+def test_the_panels_of_a_chart_share_one_scale(result, chart):
+    assert len({panel.get_xlim() for panel in result.charts[chart].axes}) == 1
