@@ -32,6 +32,7 @@ WATCHED_GAMES = 500
 # λ of TD(λ), for each of a turn's four or so moments. At 0.8 it ends 4 points weaker.
 FIRST_PATIENCE, LAST_PATIENCE = 0.98, 0.95
 LONG_GAME = 2.0  # times the mean
+LEAST_WORK = 500  # Even a game that is over at once takes time.
 
 
 @dataclass
@@ -99,7 +100,7 @@ def _play_batch(
     others = [threads.submit(play, pupil, games) for pupil in pupils[1:]]
     played = play(pupils[0], games) + [game for other in others for game in other.result()]
     course.batches += 1
-    course.work += sum(work for work, _ in played)
+    course.work += sum(max(work, LEAST_WORK) for work, _ in played)
     course.moments += sum(moments for _, moments in played)
 
 

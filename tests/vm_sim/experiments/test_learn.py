@@ -48,7 +48,7 @@ def test_a_run_needs_no_cache_to_replay_report_or_resume(tmp_path, nets, monkeyp
     assert vm_sim.replay(out, game=3) == story
     assert vm_sim.report(out, charts=False).findings == first.findings
     resumed = vm_sim.simulate(games=48, out=out, resume=True, charts=False)
-    assert resumed.tables["summary"].equals(whole.tables["summary"])
+    assert resumed.tables["events"].equals(whole.tables["events"])
 
 
 def test_a_failure_is_told_by_every_report_that_used_the_net(tmp_path):
@@ -68,7 +68,7 @@ def test_a_saved_net_plays_as_it_was_measured_and_says_when_it_learns_on(tmp_pat
     assert "vm-sim bots learn --effort 0.02" in path.read_text().splitlines()[0]
     played = vm_sim.simulate(bots=[path], set=DEAR, games=40, **SMALL)
     minutes = learned.tables["habits"].set_index("habit")["expert"]["minutes"]
-    assert played.tables["summary"].set_index("metric")["value"]["minutes"] == minutes
+    assert played.tables["length"].set_index("unit")["mean"]["minutes"] == pytest.approx(minutes)
     elsewhere = vm_sim.simulate(bots=[path], games=4, **SMALL).summary()
     assert "had learned the rules with prices.launcher=12" in " ".join(elsewhere.split())
     with pytest.raises(vm_sim.InputError, match="already exists"):
