@@ -35,6 +35,8 @@ def test_it_is_told_of_and_stopped_and_leaves_no_thread_spinning(bot, call, capl
     with pytest.raises(RunError, match=f"was stuck in one decision for 1 seconds.{WHERE}"):
         call(bots=[bot], seed=1, workers=1, decision_limit=1)
     assert caplog.text.count("has been in one decision for 0.5 seconds") == 1
+    if watcher := watch._watcher:  # A task that had just begun is halted a moment later.
+        watcher.join(30)
     assert not watch._watched
 
 
