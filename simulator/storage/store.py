@@ -80,6 +80,11 @@ class Store:
         with self._explaining():
             return int(self._db.execute("SELECT max(games) FROM progress").fetchone()[0] or 0)
 
+    def games_asked(self) -> int:
+        """Of all arms together."""
+        with self._explaining():
+            return int(self._db.execute("SELECT sum(games) FROM arms").fetchone()[0] or 0)
+
     def put(self, key: str, played: Played, asked_for: bool) -> None:
         """Counts that were asked for stay, since a resumed command asks for them again."""
         row = (key, played.deals, played.games, asked_for, pack_tallies(played.tallies))

@@ -160,6 +160,10 @@ def _games(
         raise InputError(f"the run was begun without --games. {FIX}")
     with closing(folder.store()) as store:
         least = min(stored.games or MAX_GAMES, store.most_games())
+        # Where arms stopped at different counts, more games in all need not be more for each.
+        if stored.games is None and not stored.keep_games and games < least:
+            in_all = experiment.plan(replace(stored, games=games)).games
+            least = games if in_all > store.games_asked() else least
     if games < least:
         raise InputError(f"--games cannot shrink a run to {games:,}. Ask for {least:,} or more.")
     return games

@@ -68,14 +68,21 @@ def test_games_extends_a_run_that_stopped_early(tmp_path):
     )
 
 
-def test_each_key_of_a_sensitivity_stops_by_itself():
+def test_each_key_of_a_sensitivity_stops_by_itself(tmp_path):
     # One point more of a rate takes far more games to show than none at all.
-    result = vm_sim.sensitivity(["limits.rounds", "wheel.kuro"], metric="youngest_edge", **QUICK)
+    result = vm_sim.sensitivity(
+        ["limits.rounds", "wheel.kuro"], metric="youngest_edge", out=tmp_path, **QUICK
+    )
     idle, live = (
         {games for name, games in games_by_arm(result).items() if name.startswith(key)}
         for key in ("limits", "wheel")
     )
     assert idle == {6_250} and len(live) == 1 and min(live) > 6_250
+    # A size that is short of the furthest key's still extends the run as a whole.
+    games = min(live) - 1
+    assert (
+        vm_sim.sensitivity(out=tmp_path, resume=True, games=games, charts=False).games == 5 * games
+    )
 
 
 def test_an_audit_plays_on_only_where_a_verdict_is_near_its_line():
