@@ -16,7 +16,7 @@ from simulator.records.record import Record, Settings
 from simulator.records.tallies import CUT_SHORT, Played
 from simulator.rules.keys import KEYS, differences, is_assumed, spelt, standing, value_of
 from simulator.rules.limits import MAX_NESTING, MAX_STEPS_IN_A_TURN
-from simulator.rules.model import Rules
+from simulator.rules.model import Rules, TimeUp
 
 ENDINGS = {
     "launch": "the first to launch {} crew onto the ship wins",
@@ -148,9 +148,11 @@ def caveats(record: Record) -> list[str]:
 def rules_caveats(rules: Rules) -> list[str]:
     said = []
     if is_assumed(rules, "ending"):
+        race = ENDINGS[str(value_of(rules, "ending"))].format(CREWS[rules.crew.to_win - 1])
+        on_time = f", or else the leader after {counted(rules.limits.rounds, 'round')}"
         said.append(
             "The ending is assumed, as the rulebook breaks off before it says how to win: "
-            f"{ENDINGS[str(value_of(rules, 'ending'))].format(CREWS[rules.crew.to_win - 1])}."
+            f"{race}{on_time * (rules.time_up == TimeUp.LEADER)}."
         )
     elif assumed := assumed_keys(rules):
         said.append(

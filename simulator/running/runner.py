@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import logging
 import time
 from collections import deque
 from collections.abc import Callable, Sequence
@@ -15,7 +16,7 @@ from simulator.engine.bot_interface import Binder
 from simulator.engine.chunks import get_ready
 from simulator.records import format_1
 from simulator.records.arms import Arm
-from simulator.records.tallies import Played
+from simulator.records.tallies import CUT_SHORT, Played
 from simulator.running import first_deals
 from simulator.running.coaching import Coaching
 from simulator.running.jobs import Job
@@ -23,6 +24,8 @@ from simulator.running.pool import Pool, Task
 from simulator.running.threads import interruptibly
 from simulator.storage.games import GameRows
 from simulator.storage.store import Store
+
+log = logging.getLogger("vm_sim")
 
 CHECKPOINT_SECONDS = 2.0
 POLL_SECONDS = 0.1
@@ -59,6 +62,7 @@ class Runner:
         self._compiled: dict[str, bool] = {}  # by entrant
         self._checked: set[tuple[str, str]] = set()
         self._begun: list[Job] = []
+        self._has_told_of_loops = False
         self._checkpointed = time.monotonic()
 
     def expect(self, games: int) -> None:
@@ -231,6 +235,17 @@ class Runner:
             if self._rows:
                 self._rows.add(job.key, job.played.arm, chunk.games)
         self.games_played += job.played.games - before
+        if not (self._has_told_of_loops or job.is_done):
+            self._tell_of_loops(job.played)
+
+    def _tell_of_loops(self, played: Played) -> None:
+        """Such games can be a thousand times slower, so the report's warning would come late."""
+        if CUT_SHORT in played.tallies and played.tallies[CUT_SHORT].sum() >= played.games:
+            self._has_told_of_loops = True
+            log.warning(
+                "A card, face or house rule keeps setting itself off, and is being cut short, "
+                "which makes games slow. Stop with Ctrl-C, and look for it with `vm-sim replay`."
+            )
 
     def _tend(self) -> None:
         if self._progress:

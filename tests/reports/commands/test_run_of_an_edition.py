@@ -76,3 +76,15 @@ def test_games_won_before_the_first_turn_have_no_share_of_turns():
     result = vm_sim.simulate(rules=rules, **QUICK)
     assert result.tables["length"].set_index("unit").loc["turns", "max"] == 0
     assert "nan" not in " ".join(result.findings)
+
+
+@pytest.mark.parametrize(("step", "warnings"), [("you spin again", 1), ("you fight", 0)])
+def test_a_loop_is_warned_of_once_while_games_are_still_being_played(step, warnings, caplog):
+    rules = {"faces.loop.do": step, "wheel.loop": 1000, "limits.rounds": 3}
+    vm_sim.simulate(rules=rules, **QUICK | {"games": 2_000})
+    assert sum("keeps setting itself off" in line for line in caplog.messages) == warnings
+
+
+def test_the_assumed_ending_includes_a_win_on_time():
+    result = vm_sim.simulate(rules={"time_up": "leader", "limits.rounds": 12}, **QUICK)
+    assert "wins, or else the leader after 12 rounds." in " ".join(result.caveats)
