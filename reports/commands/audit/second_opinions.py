@@ -85,7 +85,7 @@ def side_by_side(question: str, opinions: Sequence[Opinions]) -> list[Table]:
     def cell(figure: Opinions, bot: str) -> str:
         if bot not in figure.by_bot:
             return "not measured"
-        return f"{terse(figure.unit).show(figure.by_bot[bot].value)}, {figure.verdicts[bot]}"
+        return f"{figure.verdicts[bot]} ({terse(figure.unit).show(figure.by_bot[bot].value)})"
 
     if not opinions:
         return []
