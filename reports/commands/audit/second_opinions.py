@@ -9,6 +9,7 @@ from reports.contents.table import Table
 from reports.measures.metrics import METRICS
 from reports.measures.opinions import Opinions, bots_in
 from reports.measures.statistics import measure
+from reports.measures.thresholds import WORST_FIRST
 from reports.measures.units import counted
 from reports.wording.opinions import DEPENDS, range_over, standing
 from reports.wording.rule_changes import terse
@@ -64,10 +65,18 @@ def headline(check: Check, opinions: Sequence[Opinions]) -> str:
     said = [f"By who plays: {figures}."] if (figures := range_over(own)) else []
     if not disputed:
         return "".join(said)
-    said = [*said * (own not in disputed), f"It {DEPENDS}.", *map(_how, disputed[:MOST_TOLD])]
+    depends = f"It {DEPENDS}."
+    if all(_level_with(bot, opinions) == check.level for bot in bots_in(opinions)):
+        depends = f"The verdict is the same with each bot, but part of it {DEPENDS}."
+    said = [*said * (own not in disputed), depends, *map(_how, disputed[:MOST_TOLD])]
     if rest := disputed[MOST_TOLD:]:
         said.append(f"The same goes for {counted(len(rest), 'more figure')}.")
     return " ".join(said)
+
+
+def _level_with(bot: str, opinions: Sequence[Opinions]) -> str:
+    levels = {figure.verdicts.get(bot) for figure in opinions}
+    return next(level for level in WORST_FIRST if level in levels)
 
 
 def _how(opinions: Opinions) -> str:

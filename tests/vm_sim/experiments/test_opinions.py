@@ -112,3 +112,11 @@ def test_a_terminal_gets_the_first_answer_before_the_expert_plays(monkeypatch, c
     assert "First answer" not in shown_by_then["table"]
     assert "How long is it" in shown_by_then["table@expert"]
     assert "Is it tense" not in caplog.text and "Is it tense" in result.summary()
+
+
+def test_a_verdict_that_all_share_is_not_put_in_doubt_by_one_figure():
+    # Every bot is hobbled in most turns, but only the expert loses under two tokens a game.
+    result = vm_sim.audit(only="frustration", games=200, threshold="setbacks=2.1", **QUICK)
+    (said,) = result.tables["verdicts"].itertuples()
+    assert said.verdict == "problem"
+    assert f"The verdict is the same with each bot, but part of it {DEPENDS}" in said.others
