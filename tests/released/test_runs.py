@@ -137,3 +137,11 @@ def test_a_resumed_run_is_stored_in_todays_format(unpack):
     vm_sim.simulate(out="run", resume=True, charts=False)
     run = json.loads(Path("run/run.json").read_text())
     assert (run["format"], run["settings"]["began_in_format"]) == (2, 1)
+
+
+def test_a_resumed_tune_says_that_its_optuna_is_unknown(unpack, caplog):
+    unpack("tune")
+    with caplog.at_level("INFO", "vm_sim"):
+        vary = ["launch.chance", "start_berrys"]
+        vm_sim.tune("turns=40..60", vary=vary, out="run", resume=True, charts=False)
+    assert f"If this search did not begin with optuna {version('optuna')}" in caplog.text

@@ -176,6 +176,7 @@ def test_a_length_of_few_finished_games_is_not_met():
     assert not turns.met
 
 
+@pytest.mark.versions
 def test_rules_that_nobody_wins_get_few_games():
     result = vm_sim.tune("turns=50..80", vary="prices.card", set=NOBODY_WINS, **BASELINE)
     assert not result.tables["targets"]["met"].any()

@@ -166,14 +166,13 @@ class Checks:
 
         sized = self._sized(changes, asked)
         full = {arm.name: deals for arm, deals in sized}
-        arms_of = {name: [arm.name for arm, _ in self._sized(changes, [name])] for name in asked}
 
         def still_open(played: Mapping[str, Played]) -> Iterator[Collection[str]]:
-            for name, answer in self._answered(changes, asked, played).items():
-                share = min(played[arm].deals / full[arm] for arm in arms_of[name])
-                is_open = answer.check.level == "undecided" and share < UNDECIDED_SHARE
-                if is_open or _may_be_problem(answer):
-                    yield arms_of[name]
+            for answer in self._answered(changes, asked, played).values():
+                yield from (check.arms for check in _near_problems(answer) if check.arms)
+                shares = [played[arm].deals / full[arm] for arm in answer.check.arms]
+                if answer.check.level == "undecided" and min(shares, default=1) < UNDECIDED_SHARE:
+                    yield answer.check.arms
 
         looks = None if self._settings.games else still_open
         return self._answered(changes, asked, play_until_settled(self._runner, sized, looks, STAGE))
@@ -184,7 +183,7 @@ class Checks:
         for deals in ([min(each, FIRST_EXPERT_DEALS) for each in full], full):
             played = played_by_name(self._runner, arms, deals, STAGE)
             answers = self._answered(changes, asked, played)
-            if not any(map(_may_be_problem, answers.values())):
+            if not any(map(_near_problems, answers.values())):
                 break
         return answers
 
@@ -213,17 +212,20 @@ def _leans_to_problem(check: Check) -> bool:
 
 def _is_problem(answer: Answer) -> bool:
     """A figure that lies past the line counts, as a longer audit would probably show it."""
-    return answer.check.level == "problem" or any(map(_leans_to_problem, answer.figures))
+    behind = (*answer.figures, *answer.other_checks)
+    return answer.check.level == "problem" or any(map(_leans_to_problem, behind))
 
 
-def _may_be_problem(answer: Answer) -> bool:
-    """Whether it looks worth watching, and more games could make it a problem."""
-    return answer.check.level != "problem" and any(
-        check.threshold.judge(end, end) == "problem"
-        for check in (answer.check, *answer.figures)
-        if not check.why_not and _at_face_value(check) != "fine"
-        for end in check.estimate[1:]
-    )
+def _near_problems(answer: Answer) -> list[Check]:
+    """The figures that look worth watching, and that more games could make a problem."""
+    return [
+        check
+        for check in (answer.check, *answer.figures, *answer.other_checks)
+        if answer.check.level != "problem"
+        and not check.why_not
+        and _at_face_value(check) != "fine"
+        and any(check.threshold.judge(end, end) == "problem" for end in check.estimate[1:])
+    ]
 
 
 def _worsened(bot: str, before: Answers, after: Answers) -> Iterator[Worsened]:

@@ -55,7 +55,10 @@ class Knob:
         if not self.is_ordered:
             return COST_OF_A_MOVE + 1
         now = cast(float, self.now)
-        return COST_OF_A_MOVE + abs(cast(float, value) - now) / (now or ZERO_COUNTS_AS)
+        size = now or ZERO_COUNTS_AS
+        if _is_editions_number(self.key):  # Its value may be a mere first guess.
+            size = max(size, cast(float, self.values[-1]) / 2)
+        return COST_OF_A_MOVE + abs(cast(float, value) - now) / size
 
     def as_far_as(self, place: int) -> range:
         """This place, and any that lie further from home on the same side."""

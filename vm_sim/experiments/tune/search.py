@@ -1,12 +1,16 @@
-"""The search: Optuna explores, small steps improve the leader, and longer play confirms it."""
+"""The search: Optuna explores, small steps improve the leader, and longer play confirms it.
+
+A budget is the most that `trials.spent` may come to.
+"""
 
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import permutations
+from math import ceil
 from typing import TYPE_CHECKING
 
-from vm_sim.experiments.tune.knobs import Candidate, Knob, moved
+from vm_sim.experiments.tune.knobs import Candidate, Knob, home_of, moved
 from vm_sim.experiments.tune.trials import UNFINISHED, Trials
 
 if TYPE_CHECKING:
@@ -17,10 +21,21 @@ BATCH = 8
 BATCHES_FOR_A_KEY, MOST_BATCHES = 4, 20
 MOST_POLISHES = 12
 MOST_NEIGHBOURS = 150
+MOST_TRIED_ALONE = 50  # of one key's values
+
+
+def try_each_alone(trials: Trials, budget: float) -> None:
+    """A change of one key is the best kind, and the other steps can miss one that is large."""
+    home = home_of(trials.knobs)
+    alone = (
+        moved(home, number, place)
+        for number, knob in enumerate(trials.knobs)
+        for place in range(0, len(knob.values), ceil(len(knob.values) / MOST_TRIED_ALONE))
+    )
+    trials.race(alone, budget)
 
 
 def explore(trials: Trials, seed: int, budget: float) -> None:
-    """A budget, here and below, is the most that `trials.spent` may come to."""
     with _quiet_optuna():
         _explore(trials, seed, budget)
 

@@ -10,7 +10,7 @@ from simulator.records.commands.tune import EXPLOITS, FAIRNESS, Dropped, Pick, T
 from vm_sim.experiments.tune.checks import Checks
 from vm_sim.experiments.tune.goals import Goals
 from vm_sim.experiments.tune.knobs import Candidate, at_limit, changes_in, home_of, moved
-from vm_sim.experiments.tune.search import confirm, explore, polish, winner
+from vm_sim.experiments.tune.search import confirm, explore, polish, try_each_alone, winner
 from vm_sim.experiments.tune.trials import FIRST_LOOK, Sizes, Trials
 from vm_sim.experiments.variant_arms import names_of
 
@@ -20,7 +20,7 @@ MOST_PICKS, MOST_DROPPED = 3, 6
 MOST_CHECKED = MOST_PICKS + MOST_DROPPED - 1
 # What a move costs more, for each dropped pick that it was a part of.
 COST_OF_DOUBT = 1
-# Budgets, in candidates' worth of games: for exploring once, and then for each candidate checked.
+# Budgets, in candidates' worth of games: for each way of exploring, and for each candidate checked.
 EXPLORING, POLISHING, CONFIRMING = 120, 120, 200
 # Without --games: the games that show how noisy the targets are, and the range of a candidate's.
 FEWEST_GAMES, MOST_GAMES = 1_000, 16_000
@@ -43,7 +43,7 @@ def sizes_for(games: int | None, needed: int = FEWEST_GAMES) -> Sizes:
 
 def most_search_games(goals: Goals) -> int:
     sizes = sizes_for(goals.settings.games, MOST_GAMES)
-    return (EXPLORING + (MOST_CHECKED + 1) * CONFIRMING) * _budget_unit(goals, sizes)
+    return (2 * EXPLORING + (MOST_CHECKED + 1) * CONFIRMING) * _budget_unit(goals, sizes)
 
 
 def _budget_unit(goals: Goals, sizes: Sizes) -> int:
@@ -76,6 +76,7 @@ def _leaders(goals: Goals, trials: Trials, found: Shortlist) -> Iterator[Candida
     if trials.tried[home].is_met and not trials.tried[home].unfair:
         yield home
     unit = _budget_unit(goals, trials.sizes)
+    try_each_alone(trials, trials.spent + EXPLORING * unit)
     explore(trials, goals.settings.seed, trials.spent + EXPLORING * unit)
     while len(found.picks) < MOST_PICKS and len(found.dropped) < MOST_DROPPED and trials.ranked():
         if found.picks and trials.sizes.stops_early:  # Often there is no other way to find.
