@@ -18,6 +18,7 @@ log = logging.getLogger("vm_sim")
 
 MOST_PICKS, MOST_DROPPED = 3, 6
 MOST_CHECKED = MOST_PICKS + MOST_DROPPED - 1
+FEW_MOVES = 3
 # What a move costs more, for each dropped pick that it was a part of.
 COST_OF_DOUBT = 1
 # Budgets, in candidates' worth of games: for each way of exploring, and for each candidate checked.
@@ -56,6 +57,8 @@ def find_shortlist(goals: Goals, trials: Trials, checks: Checks) -> Shortlist:
         is_on_target = trials.tried[best].is_on_target
         if not is_on_target and (found.picks or _take_reserve(trials, checks, found)):
             return found
+        if _sprawls(trials, found, best):
+            return found
         lever = _check(trials, checks, found, best)
         if best not in found.picks:
             _steer_away(trials, best, lever)
@@ -88,6 +91,12 @@ def _leaders(goals: Goals, trials: Trials, found: Shortlist) -> Iterator[Candida
         if trials.tried[best].unfair or trials.tried[best].drags:
             return
         yield best
+
+
+def _sprawls(trials: Trials, found: Shortlist, candidate: Candidate) -> bool:
+    """Another way is not worth offering if it changes many more rules than the first pick."""
+    moves = [len(changes_in(trials.knobs, each)) for each in (*found.picks, candidate)]
+    return moves[-1] > max(moves[0] + 1, FEW_MOVES)
 
 
 def _check(
