@@ -1,7 +1,7 @@
 """How strong, honest and quick `expert` is: python benchmarks/expert.py [PART ...]
 
-The parts are printed, prices, variants, cards, chances and speed; all of them take a quarter of an
-hour of one core. Nets are learned afresh, and measured on a seed that learning does not use.
+The parts are printed, prices, variants, editions, cards, sparse, chances and speed: ten minutes of
+one core in all. Nets are learned afresh, and measured on a seed that learning does not use.
 """
 
 import resource
@@ -41,6 +41,9 @@ EDITIONS = [
 SPARSE = {"board.size": 30, "islands.berrys": 2, "islands.cards": 2, "islands.kuro": 1}
 PLANTED = {
     "cards.windfall.do": ["you gain 1 crew", "you gain 4 berrys"],
+    "cards.treasure.do": ["you gain 8 berrys"],
+    "cards.wreck.if": "berrys > 1",
+    "cards.wreck.do": ["you lose 5 berrys", "you lose 2 meat"],
     "cards.mutiny.if": "crew > 0",
     "cards.mutiny.do": ["you lose 1 crew", "you lose 3 berrys"],
 }
@@ -107,6 +110,9 @@ def variants() -> None:
     changes = [("players", 2), ("players", 3), ("players", 6)]
     for key, value in [*changes, ("ending", "launch-together"), ("ending", "collect")]:
         tell_hardest_table(f"{key}={value}", load_rules({key: value}))
+
+
+def editions() -> None:
     for path in EDITIONS:
         tell_hardest_table(path.name, load_rules(path))
 
@@ -114,9 +120,12 @@ def variants() -> None:
 def cards() -> None:
     rules = load_rules(PLANTED)
     tallies = play(one_against("planted", rules, expert_for(rules), builtin("champion")))
-    for card in ("windfall", "mutiny"):
+    for card in ("treasure", "windfall", "wreck", "mutiny"):
         played, drawn = (tallies[f"cards.{card}.{fate}"][0] for fate in ("played", "drawn"))
         print(f"  It plays {played / drawn:.1%} of the copies of {card} that it draws.")
+
+
+def sparse() -> None:
     rules = load_rules(SPARSE)
     tell_share("a sparse board", rules, builtin("champion"))
     for bot in (expert_for(rules), builtin("champion"), builtin("baseline")):
@@ -162,7 +171,8 @@ def speed() -> None:
     print(f"  Learning and exam, on two threads: {took:.0f} T, with {worked:.0f} T of work")
 
 
-PARTS = {part.__name__: part for part in (printed, prices, variants, cards, chances, speed)}
+ALL = (printed, prices, variants, editions, cards, sparse, chances, speed)
+PARTS = {part.__name__: part for part in ALL}
 
 if __name__ == "__main__":
     with (

@@ -7,7 +7,7 @@ in tests/released fail until you do.
 import hashlib
 
 # A bot that is not listed is at version 1.
-VERSIONS: dict[str, int] = {}
+VERSIONS: dict[str, int] = {"expert": 2}
 
 # Runs in format 1 know these bots by a hash of their source, which now stands for version 1.
 _STYLES = "child gunner homebody sniper raider gambler pauper navigator allrounder"

@@ -33,13 +33,14 @@ def choose(mind: Mind, view: View) -> int:
         _read_rules(mind, view)
     if view.decision == Decision.SAIL:
         return _best_goal(mind, view)
-    stopping = size_up(mind, view, Stage.SPINNING)
+    mind.standing = size_up(mind, view, Stage.SPINNING)
     best, most = STOP, -inf
     for choice in each_choice(view):
         stops = view.decision == Decision.PREPARE and (
             choice == STOP or _is_futile(mind, view, choice)
         )
-        worth = stopping if stops else worth_of(mind, view, choice, -inf if mind.explains else most)
+        to_beat = -inf if mind.explains else most
+        worth = mind.standing if stops else worth_of(mind, view, choice, to_beat)
         mind.values[choice] = worth
         if worth > most:
             best, most = choice, worth

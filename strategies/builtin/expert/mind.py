@@ -35,6 +35,7 @@ class Mind:
     inputs: Inputs
     pawn: Player
 
+    standing: float  # the chance if it stops preparing now
     # Of the latest table judged.
     own_sums: StoredVector
     rivals_odds: float

@@ -4,10 +4,12 @@ The luck that matters most is walked branch by branch: the card bought, a hit or
 from the bag, and a Mirror in a rival's hand. Any other is sampled, alike for every choice.
 """
 
-from simulator.game.choices import BUY_CARD, Decision, is_launch
+from simulator.game.choices import BUY_CARD, Decision, card_and_seat, is_launch, is_play
 from simulator.game.crew import tokens_in_bag
+from simulator.game.deck import has_room
 from simulator.game.effects import run_effects
 from simulator.game.events import Event
+from simulator.game.holdings import remove_card
 from simulator.game.imagining import imagine, sketch, slip_in
 from simulator.game.launch import cells_from_ship, hit_chance_of
 from simulator.game.state import Game, Phase, View
@@ -45,7 +47,26 @@ def worth_of(mind: Mind, view: View, choice: int, to_beat: float) -> float:
         hit = _over_luck(mind, view, choice, HIT, NOBODY)
         miss = _over_luck(mind, view, choice, MISS, NOBODY)
         return miss + chance * (hit - miss)
-    return _over_mirrors(mind, view, choice, to_beat)
+    worth = _over_mirrors(mind, view, choice, to_beat)
+    if worth > to_beat and view.decision == Decision.PREPARE and is_play(choice):
+        card = card_and_seat(choice)[0]
+        if view.box.effects[card].designed and has_room(view, view.seat):
+            harm = _worth_without(mind, view, card) - worth
+            return worth if harm < 0 else min(worth, mind.standing - harm)
+    return worth
+
+
+@compiled_apart
+def _worth_without(mind: Mind, view: View, card: int) -> float:
+    """As if a card left the hand and did nothing. To be played, a new card must beat that.
+
+    A net that has played a harmful card learns that it is bad to hold, and would go on playing it
+    just to be rid of it.
+    """
+    sketch(mind.game, view)
+    remove_card(mind.game, view.seat, card)
+    mind.game.counts[Event.EARTHQUAKES] = 0
+    return chance_after_trial(mind, view, mind.game)
 
 
 @compiled_apart

@@ -17,6 +17,8 @@ from simulator.records.arms import lineup_arm, one_against
 from simulator.records.tallies import merge
 from simulator.rules.files import load_rules
 from simulator.rules.pieces import Card, Crew
+from strategies.builtin.expert.layout import CARD, OUTPUT
+from strategies.builtin.expert.weights import weights_of
 from strategies.builtin.versions import version_of
 from strategies.learning.coach import shipped_net
 from strategies.learning.judge import Judge
@@ -46,7 +48,7 @@ def values(scene):
 
 def test_a_new_shipped_net_needs_a_new_version():
     """Or a resumed run would go on with another player."""
-    assert (version_of("expert"), shipped_net().digest) == (1, "bbdc8f603aeaedca05cd")
+    assert (version_of("expert"), shipped_net().digest) == (2, "bbdc8f603aeaedca05cd")
     assert not shipped_net().exam.failed
 
 
@@ -81,9 +83,9 @@ def test_a_draw_from_the_bag_is_weighed_token_by_token():
     scene = arranged({"ending": "collect"})
     scene.give(0, in_hand=[Crew.ZORO, Crew.USOPP], cards=[Card.RECRUIT])
     worth = values(scene)[play(Card.RECRUIT)]
-    without = arranged({"ending": "collect", "cards.nothing.do": []})
-    without.give(0, in_hand=[Crew.ZORO, Crew.USOPP], cards=["nothing"])
-    assert worth == pytest.approx(0.4 + 0.6 * values(without)[play(without.card("nothing"))])
+    without = arranged({"ending": "collect", "rewards.voucher": 0})
+    without.give(0, in_hand=[Crew.ZORO, Crew.USOPP], cards=[Card.VOUCHER])
+    assert worth == pytest.approx(0.4 + 0.6 * values(without)[play(Card.VOUCHER)])
 
 
 def test_an_attack_allows_for_the_odds_of_a_mirror():
@@ -118,6 +120,16 @@ def test_it_knows_what_a_new_card_does_without_learning(steps, helps):
     scene = arranged({"cards.new.do": steps})
     worth = values(scene.give(0, cards=["new"], in_hand=[0], meat=2, berrys=2, launcher=True))
     assert (worth[play(scene.card("new"))] > worth[STOP]) == helps
+
+
+def test_it_plays_no_harmful_card_to_be_rid_of_it():
+    """This net dreads the new card far more than the loss of a Berry."""
+    scene = arranged({"cards.curse.do": ["you lose 1 berry"]})
+    weights = weights_of(shipped_net()).copy()
+    weights[CARD + scene.card("curse")] = -10 * weights[OUTPUT]
+    judge = Judge(replace(shipped_net(), weights=weights.tobytes()))
+    worth = judge.values(scene.give(0, cards=["curse"], berrys=2).start().view)
+    assert worth[play(scene.card("curse"))] < worth[STOP] < 0.2
 
 
 def test_the_choice_that_it_makes_is_the_one_that_it_values_most():
