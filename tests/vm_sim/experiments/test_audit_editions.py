@@ -1,5 +1,6 @@
 """The audit knows an edition's cards, faces and house rules."""
 
+import re
 from math import hypot, isnan
 
 import pytest
@@ -19,13 +20,16 @@ def audited(only, games, rules, bots="baseline"):
 
 def test_a_copy_of_a_card_has_its_value_and_a_card_that_gains_nothing_has_none():
     cards = {"pickpocket": PICKPOCKET, "dud": {"do": "you gain 0 berrys"}}
-    values = rows(audited("cards", 15_000, {"cards": cards}), "cards", "card")
+    result = audited("cards", 15_000, {"cards": cards})
+    values = rows(result, "cards", "card")
     copy, printed, dud = (values.loc[card] for card in ("pickpocket", "steal_berrys", "dud"))
     assert copy.low > 0
     assert copy.value == pytest.approx(
         printed.value, abs=hypot(copy.high - copy.value, printed.high - printed.value)
     )
     assert dud.low < 0 < dud.high and dud.played > 1
+    said = re.findall(r"(\w+) is worth .*? the average card: ([\w ]+)\.", " ".join(result.findings))
+    assert dict(said) == {"Dud": dud.rating, "Pickpocket": copy.rating}
 
 
 def test_a_card_that_the_bots_never_play_is_flagged_and_has_no_value():

@@ -28,6 +28,7 @@ VALUE = Unit("percentage points", 2, 100, signed=True)
 UNKNOWN = Estimate(nan)
 # A ratio has no honest interval until what it is divided by is known to within this share.
 MEAN_KNOWN_WITHIN = 0.5
+MOST_NAMED = 3  # of an edition's own cards, in the verdict's sentence
 NO_MEAN = "These games cannot tell the deck's mean value from nothing, so no card can be judged."
 ONE_CARD = "Only one kind of card was played, so there is no other to judge it against."
 TEXT = (
@@ -144,6 +145,17 @@ def _verdict(evidence: Evidence, cards: Mapping[str, Judged]) -> tuple[Check, st
     return check, check.says(fine, f"For the player who draws it, {'; '.join(faults)}.{outright}")
 
 
+def _about_own_cards(evidence: Evidence, cards: Mapping[str, Judged]) -> str:
+    """The designer asks about these first, even if a printed card is the worst."""
+    own = [card for card in effects_of(evidence.rules).cards if card.designed and card.id in cards]
+    return "".join(
+        f" {card.name} is worth {TIMES.with_interval(*cards[card.id].strong.estimate)} "
+        f"the average card: {cards[card.id].rating}."
+        for card in own
+        if len(own) <= MOST_NAMED and cards[card.id].strong.estimate.has_interval
+    )
+
+
 def _charts(
     evidence: Evidence,
     blanks: Mapping[str, Played],
@@ -185,7 +197,7 @@ def answer(evidence: Evidence) -> Answer:
     order = sorted(blanks, key=lambda card: 0 if isnan(per_copy[card]) else -per_copy[card])
     cards, mean = _judge(evidence, {card: blanks[card] for card in order})
     check, finding = _verdict(evidence, cards)
-    sentence, called = finding, _names(evidence)
+    sentence, called = finding + _about_own_cards(evidence, cards), _names(evidence)
     if cards and (unplayed := [called[card] for card in in_deck if card not in blanks]):
         sentence += f" Never played, so not measured: {listed(unplayed)}."
         if check.level == "fine":
