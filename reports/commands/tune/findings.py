@@ -116,7 +116,7 @@ def _side_effects(record: TuneRecord, pick: Measured) -> Iterator[str]:
 
 def _moved(effect: Effect) -> str:
     unit = terse(effect.metric.unit)
-    return f"{effect.metric.name} ({unit.number(effect.before)} to {unit.show(effect.after)})"
+    return f"{effect.metric.name} from {unit.number(effect.before)} to {unit.show(effect.after)}"
 
 
 def _worse_verdicts(pick: Measured) -> Iterator[str]:

@@ -54,7 +54,7 @@ def test_each_pick_says_what_else_it_changes_at_each_level(shortlisted):
     assert (effects.loc["turns", "child"].high < 0).all()
     gear = effects.loc["short_of_gear", "baseline"]
     assert (gear.high < 0).all() and "yes" in set(gear.matters)
-    assert "short_of_gear (" in said(shortlisted)
+    assert "short_of_gear from 4" in said(shortlisted)
 
 
 def test_resuming_on_another_optuna_says_so(shortlisted, monkeypatch):
@@ -81,6 +81,8 @@ def test_it_prefers_a_small_change_and_tells_its_problem_if_there_is_no_other():
     result = vm_sim.tune("turns=65..85", vary=vary, games=300, **BASELINE)
     assert moves(result) == {"players": "2"}
     assert result.findings[0].endswith("but fails a check.")
+    worsened = result.tables["worsened"].query("question == 'money' and bot == 'baseline'")
+    assert list(worsened.after) == ["problem"]
     assert "cannot afford the launcher or the meat" in result.findings[1]
 
 

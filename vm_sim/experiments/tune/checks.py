@@ -228,8 +228,16 @@ def _near_problems(answer: Answer) -> list[Check]:
     ]
 
 
+def _likely_rank(answer: Answer) -> int:
+    """Its place in WORST_FIRST. A verdict that only lacked the games to show has not got worse."""
+    levels = [answer.check.level]
+    if answer.check.level == "undecided":
+        levels += map(_at_face_value, (answer.check, *answer.figures, *answer.other_checks))
+    return min(map(WORST_FIRST.index, levels))
+
+
 def _worsened(bot: str, before: Answers, after: Answers) -> Iterator[Worsened]:
     for name, answer in after.items():
         was, now = before[name].check.level, answer.check.level
-        if answer.check.is_flagged and WORST_FIRST.index(now) < WORST_FIRST.index(was):
+        if answer.check.is_flagged and WORST_FIRST.index(now) < _likely_rank(before[name]):
             yield Worsened(name, bot, was, now, answer.sentence)

@@ -11,7 +11,7 @@ from math import ceil
 from typing import TYPE_CHECKING
 
 from vm_sim.experiments.tune.knobs import Candidate, Knob, home_of, moved
-from vm_sim.experiments.tune.trials import UNFINISHED, Trials
+from vm_sim.experiments.tune.trials import FIRST_LOOK, UNFINISHED, Trials
 
 if TYPE_CHECKING:
     from optuna import Trial
@@ -32,7 +32,11 @@ def try_each_alone(trials: Trials, budget: float) -> None:
         for number, knob in enumerate(trials.knobs)
         for place in range(0, len(knob.values), ceil(len(knob.values) / MOST_TRIED_ALONE))
     )
-    trials.race(alone, budget)
+    new = [each for each in dict.fromkeys(alone) if each not in trials.tried]
+    tried = trials.play(new, min(FIRST_LOOK, trials.games), budget)
+    tried.sort(key=lambda each: trials.tried[each].loss())
+    for start in range(0, len(tried), BATCH):  # The best go first, and set the rest a high bar.
+        trials.race(tried[start : start + BATCH], budget)
 
 
 def explore(trials: Trials, seed: int, budget: float) -> None:
