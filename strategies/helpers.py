@@ -7,7 +7,15 @@ from collections.abc import Iterable
 
 from simulator.game import board, conditions, launch, legal, prepare
 from simulator.game.box import BoxedStep
-from simulator.game.choices import SHIP, UNAIMED, card_and_seat, is_play, launch_of, play_of
+from simulator.game.choices import (
+    SHIP,
+    UNAIMED,
+    card_and_seat,
+    is_play,
+    is_printed_attack,
+    launch_of,
+    play_of,
+)
 from simulator.game.state import View
 from simulator.native import compiled
 from simulator.native.bits import has, members
@@ -16,6 +24,7 @@ from simulator.native.texts import text_key
 from simulator.rules import luck
 from simulator.rules.limits import MAX_CARD_KINDS, MAX_CREW, MAX_PLAYERS
 from simulator.rules.luck import Stream
+from simulator.rules.pieces import CARD_KINDS
 
 LARGEST_BOUND = 1 << 31
 NO_CARD = -1
@@ -46,6 +55,11 @@ def play_action(card: int) -> int:
     """The action that plays a card whose player chooses no target."""
     if not 0 <= card < MAX_CARD_KINDS:
         raise ValueError("play_action takes a card")
+    if is_printed_attack(card):
+        raise ValueError(
+            "this card is printed with a target, so use attack_action. "
+            "If an edition changes that, find its action among legal_choices"
+        )
     return play_of(card, UNAIMED)
 
 
@@ -54,6 +68,11 @@ def attack_action(card: int, seat: int) -> int:
     """The action that plays an attack on a seat."""
     if not (0 <= card < MAX_CARD_KINDS and 0 <= seat < MAX_PLAYERS):
         raise ValueError("attack_action takes a card and a seat")
+    if card < CARD_KINDS and not is_printed_attack(card):
+        raise ValueError(
+            "this card is printed with no target, so use play_action. "
+            "If an edition changes that, find its action among legal_choices"
+        )
     return play_of(card, seat)
 
 

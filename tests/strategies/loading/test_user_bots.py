@@ -158,6 +158,8 @@ def test_a_built_in_can_be_extended_through_a_toml_file(tmp_path):
         ("return view.players[4].x", "raised IndexError"),
         ("return progress_of(view, -1)", "raised IndexError"),
         ("return attack_action(Card.STORM, 9)", "raised ValueError"),
+        ("return attack_action(Card.VOUCHER, 1)", "raised ValueError"),
+        ("return can(view, play_action(Card.STORM))", "raised ValueError"),
         ("view.me.berrys = 99", "read-only"),
         ("view.bag[0] = 0", "read-only"),
         ("view.rules.prices.card = 1", "read-only"),
