@@ -40,6 +40,16 @@ class ExactCompiler(FaithfulCompiler):
         return [passes]
 
 
+class FrozenListsCompiler(ExactCompiler):
+    """For a bot in which some tuples stand for lists."""
+
+    def define_pipelines(self) -> Any:
+        (passes,) = super().define_pipelines()
+        passes.add_pass_after(_CheckTuples, _CheckOperations)
+        passes.finalize()
+        return [passes]
+
+
 def _refuse(differences: Iterable[tuple[Any, str]]) -> bool:
     """Raises with all of them, if there is any. Gives what a pass that changes nothing gives."""
     if lines := [
@@ -107,6 +117,29 @@ class _CheckNumbers(AnalysisPass):
         return _refuse((s, each) for s in _statements(state) for each in _inexact(state, s))
 
 
+@register_pass(mutates_CFG=False, analysis_only=True)
+class _CheckTuples(AnalysisPass):
+    """In Python no list equals a tuple."""
+
+    _name = "vm_sim_tuples"
+
+    def __init__(self) -> None:
+        super().__init__()
+
+    def run_pass(self, state: Any) -> bool:
+        reason = "this may compare a tuple with a list; write constant lists as tuples"
+        return _refuse((s, reason) for s in _statements(state) if _compares_tuples(state, s))
+
+
+def _compares_tuples(state: Any, statement: Any) -> bool:
+    function, given = _operation(state, getattr(statement, "value", None))
+    if function in (operator.eq, operator.ne):
+        return all(isinstance(kind, types.BaseTuple) for kind in given)
+    method = function[-1] if isinstance(function, tuple) else None
+    is_search = function is operator.contains or method in ("count", "index", "remove")
+    return is_search and isinstance(given[-1], types.BaseTuple)
+
+
 def _inexact(state: Any, statement: Any) -> Iterator[str]:
     if not isinstance(statement, ir.Assign):
         return
@@ -142,7 +175,10 @@ def _differences(state: Any, statement: Any) -> Iterator[str]:
             yield "~ does not turn True into False; write not"
         if isinstance(step, ir.Expr) and step.op == "call" and "key" in dict(step.kws):
             yield "compiled code cannot take key="  # Its sort does not keep ties in order.
-        for actual, wanted in zip(given, signature.args, strict=False):
+        passed = [*zip(given, signature.args, strict=False)]
+        if function is operator.iadd and all(isinstance(kind, types.List) for kind in given):
+            passed.append((given[1].dtype, given[0].dtype))
+        for actual, wanted in passed:
             if _loses_value(state, actual, wanted):
                 yield (
                     "it would cut a number down to an int or a bool; "

@@ -29,7 +29,7 @@ from simulator.native.compiler import (
     user_function,
 )
 from simulator.native.enum_flow import enums_returned
-from simulator.native.fidelity import ExactCompiler, FaithfulCompiler
+from simulator.native.fidelity import ExactCompiler, FaithfulCompiler, FrozenListsCompiler
 from simulator.native.quick import QUICK
 from simulator.native.struct_types import Access, type_of
 from strategies.bot import Bot
@@ -171,8 +171,11 @@ class _Job:
     def _rewritten(self, name: str) -> Any:
         """Lists on the stack are fast, and Numba's own can do more."""
 
+        def exact(*given: Any) -> Any:  # Called once the whole decision has been rewritten.
+            return (FrozenListsCompiler if rewriter.has_frozen_lists else ExactCompiler)(*given)
+
         def wrap(function: FunctionType, is_users: bool) -> Any:
-            compiler = ExactCompiler if is_users else FaithfulCompiler
+            compiler = exact if is_users else FaithfulCompiler
             return self._wrap(function, pipeline_class=compiler, forceinline=True)
 
         rewriter = Rewriter(self._bot, self._layout, self._start, wrap, short_lists=True)

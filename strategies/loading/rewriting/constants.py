@@ -105,6 +105,10 @@ def _is_open(value: object) -> bool:
     return value is UNKNOWN or value is MISSING or isinstance(value, Method)
 
 
+def has_list(value: object) -> bool:
+    return isinstance(value, list) or (isinstance(value, tuple) and any(map(has_list, value)))
+
+
 def frozen(value: Any) -> Any:
     """A constant as compiled code can hold it, or UNKNOWN. Nothing can change it there."""
     if value is None or isinstance(value, int | float | str | Enum | np.ndarray | np.generic):

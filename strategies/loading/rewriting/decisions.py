@@ -31,7 +31,7 @@ class Rewriter:
     ) -> None:
         self.owner, self.wrap, self.short_lists = Owner(bot, layout, start), wrap, short_lists
         self.obstacles: list[Obstacle] = []
-        self.has_made_lists = False
+        self.has_made_lists = self.has_frozen_lists = False
         self._done: dict[tuple[Any, bool], Any] = {}
 
     def decision(self, name: str) -> Any:

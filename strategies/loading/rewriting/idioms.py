@@ -51,6 +51,11 @@ LOOPS = {
         "return _vm_finish(_vm_items, _vm_arena)",
     ),
 }
+BACKWARDS = """
+_vm_row_{0} = ROW
+for _vm_place_{0} in _vm_range(_vm_len(_vm_row_{0}) - 1, -1, -1):
+    TARGET = _vm_row_{0}[_vm_place_{0}]
+"""
 # For each: the most arguments without a name, and the names that others may have.
 CONSUMERS: dict[Any, tuple[int, set[str]]] = {
     any: (1, set()),

@@ -16,6 +16,7 @@ from strategies.loading.rewriting.constants import (
     UNKNOWN,
     Names,
     frozen,
+    has_list,
 )
 from strategies.loading.rewriting.trees import (
     bindings_in,
@@ -32,6 +33,7 @@ if TYPE_CHECKING:
 # Every rewritten function is passed these first.
 HIDDEN = ["_vm_luck", "_vm_arena"]
 TOOLS = {"_vm_blank": blank, "_vm_start": start, "_vm_put": put, "_vm_finish": finish}
+TOOLS |= {"_vm_range": range, "_vm_len": len}  # A bot may have its own `range`.
 
 
 class Lifter(ast.NodeTransformer):
@@ -89,6 +91,10 @@ class Lifter(ast.NodeTransformer):
         self._scope[name] = value
         return load(name)
 
+    def _note_lists(self, values: Iterable[object]) -> None:
+        """For constants that the code is given whole. Their lists become tuples."""
+        self._rewriter.has_frozen_lists |= any(map(has_list, values))
+
     def _lifted(self, given: dict[str, ast.expr], body: list[ast.stmt]) -> ast.Call:
         """A call of a new function, which is passed `given`, and the variables that it reads."""
         nodes = [node for statement in body for node in ast.walk(statement)]
@@ -115,6 +121,7 @@ class Lifter(ast.NodeTransformer):
             {"_vm_given": self.visit(default)} if default else {}
         )
         body = []
+        self._note_lists(table.values())
         for pair in map(frozen, table.items()) if table else [UNKNOWN]:
             if pair is UNKNOWN:
                 return self._refuse(idioms.NO_COLLECTIONS)

@@ -22,6 +22,7 @@ from strategies.loading.rewriting.constants import (
 from strategies.loading.rewriting.lifting import HIDDEN, Lifter, is_simple
 from strategies.loading.rewriting.trees import (
     call,
+    filled,
     load,
 )
 
@@ -56,6 +57,7 @@ class Visitor(Lifter):
             return self._call_function(value, [], [])
         if (held := frozen([*value] if isinstance(value, EnumType) else value)) is UNKNOWN:
             return self._refuse(f"compiled code cannot use {shown}")
+        self._note_lists([value])
         return self._global(held)
 
     def _iterable(self, node: ast.expr) -> ast.expr:
@@ -73,6 +75,7 @@ class Visitor(Lifter):
             return ast.Call(self._global(helper), *self._arguments(node.args, node.keywords))
         is_steady = type(value) in SETS and all(isinstance(item, int) for item in value)
         if (type(value) in (list, *DICTS) or is_steady) and frozen([*value]) is not UNKNOWN:
+            self._note_lists(value)
             return self._global(frozen([*value]))
         return self._expression(node)
 
@@ -83,9 +86,22 @@ class Visitor(Lifter):
         result: ast.expr = self.visit(node)
         return result
 
-    def visit_For(self, node: ast.For) -> ast.For:
+    def visit_For(self, node: ast.For) -> ast.stmt:
+        match node.iter:
+            case ast.Call(function, [ast.Name() | ast.Attribute() | ast.Subscript() as row], []):
+                value_of = self._names.value_of
+                if value_of(function) is reversed and value_of(row) is UNKNOWN:
+                    return self._backwards(node, row)
         target, items = self.visit(node.target), self._iterable(node.iter)
         return ast.For(target, items, self._block(node.body), self._block(node.orelse))
+
+    def _backwards(self, node: ast.For, row: ast.expr) -> ast.stmt:
+        """Not over a copy, as the loop may change the list."""
+        template = idioms.BACKWARDS.format(next(self._numbers))
+        steps: Any = filled(template, ROW=self.visit(row), TARGET=self.visit(node.target))
+        steps[-1].body += self._block(node.body)
+        steps[-1].orelse = self._block(node.orelse)
+        return ast.If(ast.Constant(True), steps, [])
 
     def visit_AnnAssign(self, node: ast.AnnAssign) -> Any:
         return self.visit(ast.Assign([node.target], node.value)) if node.value else ast.Pass()
@@ -117,6 +133,8 @@ class Visitor(Lifter):
         table = self._names.value_of(node.value)
         if type(table) in DICTS and isinstance(node.ctx, ast.Load):
             return self._look_up(table, node.slice, None)
+        if type(table) is list and not isinstance(node.slice, ast.Slice):
+            return ast.Subscript(self._iterable(node.value), self.visit(node.slice), node.ctx)
         return self.generic_visit(node)
 
     def _arguments(self, plain: list[ast.expr], named: list[ast.keyword]) -> tuple[Any, Any]:

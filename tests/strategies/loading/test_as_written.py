@@ -18,7 +18,7 @@ from vm_sim.options.lineup import load_bot
 SEED = 2**64 - 1
 HEAD = """import json
 from vm_sim import *
-WEIGHTS = [1, 2]
+WEIGHTS, PAIRS = [1, 2], [[1, 2]]
 def countdown(n): return 0 if n == 0 else countdown(n - 1)
 def parsed():
     return json.loads("0")  # in a helper
@@ -66,6 +66,8 @@ def guesses(bot):
         # The second item would divide by zero, but is never reached.
         "return next(2 // n for n in (1, 0)) * any(1 // n for n in (1, 0))",
         "return [n for n in reversed(sorted(WEIGHTS))][1:][0] + 1",
+        "row = [0, 1]\nlast = 0\nfor last in reversed(row):\n    row[0] = 2\nreturn last",
+        "return WEIGHTS[view.seat // 9 + 1] * ((view.seat, 1) == (view.seat, WEIGHTS[0]))",
     ],
 )
 @pytest.mark.versions
@@ -81,6 +83,10 @@ def test_these_compile_and_guess_nami(guesser, body):
         ("self._flag = 2\nreturn self._flag + 0", "self._flag =", "cut a number"),
         ("self._row[0] = 0.5\nreturn int(self._row[0] * 4)", "_row[0] =", "cut a number"),
         ("row = [0] * 3\nrow[2] += 0.5\nreturn row.index(max(row))", "+=", "cut a number"),
+        ("row = [0]\nrow += [0.5]\nreturn int(row[1] * 4)", "+=", "cut a number"),
+        ("return 0 if (1, 2) == WEIGHTS else 2", "==", "a tuple with a list"),
+        ("return 0 if (1, 2) in PAIRS else 2", "in PAIRS", "a tuple with a list"),
+        ("return 2 - [p for p in PAIRS].count((1, 2))", "count", "a tuple with a list"),
         ("n = len(view.players)\nreturn int(2 ** -n * 32)", "**", "2.0"),
         ("worth = {0: 1}\nworth[0] = 2\nreturn worth[0]", "worth[0] =", "changes worth"),
         ("if view.turn > 0:\n    best = 2\nreturn best", "return best", "best may have no value"),
