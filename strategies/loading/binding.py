@@ -16,8 +16,8 @@ from simulator.engine.bot_interface import DECISION_NAMES, Binding, Decider
 from simulator.records.arms import Entrant
 from simulator.rules.luck import Stream
 from strategies.loading.chance import is_stand_in, put_stand_ins_in, with_luck
-from strategies.loading.code_used import slips_in
-from strategies.loading.entrants import class_of, is_expert
+from strategies.loading.code_used import iterators_shared_by, slips_in
+from strategies.loading.entrants import class_of, is_expert, newly_loaded
 from strategies.loading.fields import has_own_init, layout_of
 from strategies.loading.making import Maker, attributes_of, memory_layout
 from strategies.loading.obstacles import Obstacle, Uncompilable, plain_python_warning
@@ -26,6 +26,10 @@ from strategies.loading.reach import Reach
 LUCK_ALONE = memory_layout([], {}, {})
 # What all seats share is looked at again when this many bots have been made.
 SHARED_LOOKS = {2**power for power in range(3, 30)}
+SHARED = (
+    "The bot {} changes {}, which all seats and games share. If that sways its choices, no result "
+    "can be repeated or trusted. Keep memory in self, and make it in __init__."
+)
 
 
 @dataclass
@@ -42,10 +46,7 @@ class Shared:
         if self.values is not None and self.bots_made in SHARED_LOOKS:
             for name, _ in [each for each in Reach(self.bot).values if each not in self.values][:1]:
                 self.values = None
-                _warn(
-                    f"The bot {self.name} changes {name}, which all seats and games share. If that "
-                    "sways its choices, no result can be repeated or trusted. Keep memory in self."
-                )
+                _warn(SHARED.format(self.name, name))
 
 
 @dataclass(frozen=True)
@@ -91,7 +92,7 @@ class BoundBot:
             _codes[_key_of(self.entrant)] = plain
         _warn(
             f"The bot {self.entrant.name} goes on as plain Python, with the same games but far "
-            "more slowly: it has met a number or a list that is too large for compiled code."
+            "more slowly: it has met a None, or a number or list too large for compiled code."
         )
         return BoundBot(plain, self.entrant)
 
@@ -133,6 +134,7 @@ def bind(entrant: Entrant) -> Binding:
         return bind_expert(entrant)
     with _lock:
         key = _key_of(entrant)
+        _forget_starts(_classes[key[0]])
         if key not in _codes:
             _codes[key] = (_builtin_code if entrant.origin == "builtin" else _users_code)(entrant)
         return BoundBot(_codes[key], entrant)
@@ -145,6 +147,14 @@ def _key_of(entrant: Entrant) -> tuple[Any, ...]:
     if kind not in _classes:
         _classes[kind] = class_of(entrant)
     return kind, repr(entrant.parameters) if has_own_init(_classes[kind]) else ""
+
+
+def _forget_starts(bot: type) -> None:
+    """Compiled code holds what `__init__` gave, which may come from a file that has been edited."""
+    if bot in newly_loaded:
+        newly_loaded.remove(bot)
+        for key in [key for key, code in _codes.items() if code.maker.bot is bot]:
+            del _codes[key]
 
 
 def _builtin_code(entrant: Entrant) -> Code:
@@ -170,6 +180,8 @@ def _users_code(entrant: Entrant) -> Code:
     reach = Reach(bot)
     for file, line, slip in slips_in(reach.functions):
         _warn_once(kind, line, f"{file}, line {line}: the bot {entrant.name} {slip}.")
+    for name in iterators_shared_by(reach, start, again):
+        _warn_once(kind, name, SHARED.format(entrant.name, name))
     code = Code(
         maker,
         start,

@@ -2,9 +2,10 @@
 
 import dis
 import hashlib
+import io
 import random
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
 from itertools import pairwise
 from types import CellType, CodeType, FunctionType, ModuleType
@@ -13,7 +14,15 @@ from typing import Any
 from simulator.basics.enums import GameEnum, GameEnumType
 from simulator.basics.errors import InputError
 from strategies.loading.chance import is_stand_in
-from strategies.loading.reach import BOOKKEEPING, BOT_MODULE, Reach, codes_in, enclosed, is_users
+from strategies.loading.reach import (
+    BOOKKEEPING,
+    BOT_MODULE,
+    Reach,
+    codes_in,
+    enclosed,
+    is_users,
+    named_by,
+)
 
 CHANCE_MODULES = ("random", "secrets", "numpy.random")
 # An address, or a set of texts, reads differently in each process.
@@ -150,6 +159,17 @@ def slips_in(functions: Iterable[FunctionType]) -> Iterator[tuple[str, int, str]
                 called_with = [each.argval for each in steps[max(place - 3, 0) : place]][::2]
                 if called_with == ["can", "Card"] and step.opname in ("PRECALL", "CALL"):
                     yield code.co_filename, line, CAN_A_CARD
+
+
+def iterators_shared_by(
+    reach: Reach, start: Mapping[str, Any], again: Mapping[str, Any]
+) -> list[str]:
+    """Their names. One such as `itertools.cycle` moves on with no change that we could see."""
+    shared = [(name, value) for _, name, value in named_by(reach.functions)]
+    shared += [(name, value) for name, value in start.items() if value is again.get(name)]
+    return [
+        n for n, each in shared if isinstance(each, Iterator) and not isinstance(each, io.IOBase)
+    ]
 
 
 def may_follow_hashes(bot: type) -> bool:

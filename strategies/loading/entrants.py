@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import TypeGuard
+from weakref import WeakSet
 
 from simulator.basics.errors import InputError, did_you_mean
 from simulator.basics.structs import allocate
@@ -39,6 +40,9 @@ from strategies.loading.reach import Reach
 LONGEST_NAME = 100
 # Controls, line breaks, changes of writing direction and lone surrogates would garble a table.
 UNFIT_FOR_A_NAME = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+# The classes with an `__init__` that have not played since they were last loaded.
+newly_loaded: WeakSet[type] = WeakSet()
 
 
 def builtin(name: str) -> Entrant:
@@ -187,6 +191,8 @@ def _checked(bot: type[Bot]) -> type[Bot]:
     refuse_outside_chance(bot)
     refuse_is_on_names(bot)
     layout_of(bot)
+    if has_own_init(bot):
+        newly_loaded.add(bot)
     return bot
 
 

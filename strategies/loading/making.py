@@ -27,7 +27,15 @@ from strategies.loading.fields import (
     has_own_init,
     init_arguments,
 )
-from strategies.loading.reach import LIBRARY_FOLDERS, OUR_PACKAGES, PLAIN_VALUES, package_of
+from strategies.loading.reach import (
+    LIBRARY_FOLDERS,
+    OUR_PACKAGES,
+    PLAIN_VALUES,
+    Reach,
+    is_users_class,
+    named_by,
+    package_of,
+)
 
 _FACTORY = type(dataclasses._HAS_DEFAULT_FACTORY)  # type: ignore[attr-defined]
 
@@ -44,6 +52,8 @@ class Maker:
         self._numbers = {f.name: f.default for f in self.fields if f.kind in SCALARS}
         self._arguments = {name: given.default for name, given in init_arguments(bot).items()}
         self._copied_arguments = _changeable(self._arguments)
+        memory = [value for name, value in declared.items() if name.startswith("_")]
+        self._kept = _named_objects(bot, memory) if self._copied or self._copied_arguments else {}
 
     def make(self, parameters: Mapping[str, Parameter], luck: Stream | None = None) -> Any:
         bot, luck = object.__new__(self.bot), luck or allocate(Stream)
@@ -51,11 +61,12 @@ class Maker:
         arguments = {name: value for name, value in values.items() if name in self._arguments}
         fields = {name: value for name, value in values.items() if name not in arguments}
         put = partial(object.__setattr__, bot)  # A dataclass may be frozen.
-        copies = self._copied and copy.deepcopy(self._copied, {id(x): x.copy() for x in self._flat})
+        ready = self._kept | {id(each): each.copy() for each in self._flat}
+        copies = self._copied and copy.deepcopy(self._copied, ready)
         for name, value in (fields | copies | {"luck": luck}).items():
             put(name, value)
         if has_own_init(self.bot):
-            arguments |= copy.deepcopy(self._copied_arguments)
+            arguments |= copy.deepcopy(self._copied_arguments, dict(self._kept))
             with_luck(luck, partial(self.bot.__init__, bot, **arguments))
             for name, value in fields.items():
                 if value != self._numbers[name]:  # The user's value beats `__init__`'s.
@@ -98,6 +109,19 @@ def _changeable(values: Mapping[str, Any]) -> dict[str, Any]:
             if not is_fixed and copy.deepcopy(value) is not value:
                 found[name] = value
     return found
+
+
+def _named_objects(bot: type, memory: list[Any]) -> dict[int, Any]:
+    """By id, the objects that are not copied, so that `self.mood is CALM` stays true."""
+    named = [value for _, _, value in named_by(Reach(bot).functions)]
+    for group in [each for each in named if type(each) in (tuple, list, set, frozenset, dict)]:
+        named += [*group, *(group.values() if type(group) is dict else ())]
+    declared = set(map(id, memory))
+    return {
+        id(each): each
+        for each in named
+        if type(each) is object or (is_users_class(type(each)) and id(each) not in declared)
+    }
 
 
 def _is_flat(value: Any) -> bool:

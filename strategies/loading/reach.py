@@ -7,7 +7,7 @@ import site
 import sys
 import sysconfig
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from enum import Enum
 from functools import cached_property, partial
@@ -50,7 +50,7 @@ def is_users(value: object) -> bool:
     )
 
 
-def _is_users_class(kind: type) -> bool:
+def is_users_class(kind: type) -> bool:
     file = getattr(sys.modules.get(kind.__module__), "__file__", None) or ""
     return package_of(kind) not in SETTLED_PACKAGES and not file.startswith(LIBRARY_FOLDERS)
 
@@ -68,6 +68,16 @@ def enclosed(function: FunctionType) -> dict[str, Any]:
         with suppress(ValueError):  # Not assigned yet.
             values[name] = cell.cell_contents
     return values
+
+
+def named_by(functions: Iterable[FunctionType]) -> Iterator[tuple[FunctionType, str, Any]]:
+    """Each value from outside that one of these names, with the function and the name."""
+    for function in functions:
+        names = {name for code in codes_in(function.__code__) for name in code.co_names}
+        named = {name: function.__globals__[name] for name in names & function.__globals__.keys()}
+        for name, value in [*sorted(named.items()), *enclosed(function).items()]:
+            if name not in ("__builtins__", "__name__"):
+                yield function, name, value
 
 
 def _attributes_of(value: object) -> tuple[Any, ...]:
@@ -120,14 +130,11 @@ class Reach:
                     self._add(f"{owner.__name__}.{name}", value)
         else:
             self.functions.append(owner)
-            names = {name for code in codes_in(owner.__code__) for name in code.co_names}
-            self.names |= names
+            self.names |= {name for code in codes_in(owner.__code__) for name in code.co_names}
             self._add(owner.__name__, (owner.__code__, vars(owner)))
             self._add(f"a default of {owner.__name__}", (owner.__defaults__, owner.__kwdefaults__))
-            named = {name: owner.__globals__[name] for name in names & owner.__globals__.keys()}
-            for name, value in [*sorted(named.items()), *enclosed(owner).items()]:
-                if name not in ("__builtins__", "__name__"):
-                    self._add(name, value)
+            for _, name, value in named_by([owner]):
+                self._add(name, value)
 
     def _all(self, values: Any) -> str:
         return ",".join(map(self._describe, list(values)))
@@ -148,10 +155,10 @@ class Reach:
         if isinstance(value, ModuleType):
             self._waiting.append(value)
             return "module" if value.__name__.startswith(BOT_MODULE) else value.__name__
-        if is_users(value) or (isinstance(value, type) and _is_users_class(value)):
+        if is_users(value) or (isinstance(value, type) and is_users_class(value)):
             self._waiting.append(value)
             return str(value.__name__)
-        own = _attributes_of(value) if _is_users_class(kind) or kind is SimpleNamespace else None
+        own = _attributes_of(value) if is_users_class(kind) or kind is SimpleNamespace else None
         return f"{self._all([kind is not type and kind, own])}({self._contents(value)})"
 
     def _contents(self, value: Any) -> str:
@@ -175,7 +182,7 @@ class Reach:
         if callable(value) and hasattr(value, "__name__") and package_of(value) in SETTLED_PACKAGES:
             self.callables.append(value)
             return f"{getattr(value, '__module__', '')}.{getattr(value, '__qualname__', value)}"
-        if _is_users_class(type(value)) or type(value) is SimpleNamespace:
+        if is_users_class(type(value)) or type(value) is SimpleNamespace:
             return repr(value) if isinstance(value, PLAIN_VALUES) else ""
         home = getattr(value, "__globals__", {}).get("__name__", type(value).__module__)
         is_machinery = type(value).__name__ in ("member_descriptor", "_tuplegetter", "_abc_data")

@@ -62,6 +62,14 @@ def test_what_a_bot_reads_in_play_is_checked_by_playing_again(bots, monkeypatch)
             attempt()
 
 
+def test_a_file_that_init_reads_is_read_again_for_the_next_run(bots):
+    init = "    def __init__(self):\n        self.token = int(Path('token').read_text())\n"
+    Path("mine.py").write_text(GUESSER.format("from pathlib import Path", "self.token") + init)
+    for token, name in ((1, "Usopp"), (2, "Nami")):
+        Path("token").write_text(str(token))
+        assert guessed("mine.py") == [name]
+
+
 def test_two_bots_each_have_their_own_helpers(bots):
     for token, folder in enumerate(map(Path, "ab")):
         (folder / "lib").mkdir(parents=True)

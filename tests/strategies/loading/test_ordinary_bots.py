@@ -136,6 +136,42 @@ def test_memory_outside_self_is_warned_of(tmp_path, memory):
         choices(tmp_path / "mine.py")
 
 
+@pytest.mark.parametrize("turns", ["TURNS", "self.turns"])
+def test_an_iterator_that_all_games_share_is_warned_of(tmp_path, turns):
+    (tmp_path / "mine.py").write_text(
+        "from itertools import cycle\nfrom vm_sim import *\nTURNS = cycle(Crew)\nclass Mine(Bot):\n"
+        + "    turns = (token for token in cycle(Crew))\n" * (turns != "TURNS")
+        + f"    def guess(self, view):\n        return next({turns})"
+    )
+    with pytest.warns(VmSimWarning, match="(?i)changes turns, which all seats and games"):
+        bind(load_bot(tmp_path / "mine.py"))
+
+
+class Mood:
+    landings = 0
+
+
+CALM, KEEN, NOBODY = Mood(), Mood(), object()
+EAGERNESS = {KEEN: 1}
+
+
+class Marked(Bot):
+    mood, notes = CALM, Mood()
+    _enemy: object = NOBODY
+
+    def __init__(self, style=KEEN):
+        self.style = style
+
+    def sail(self, view):
+        assert self.mood is CALM and self._enemy is NOBODY
+        self.notes.landings += 1
+        return nearest_island(view) if self.notes.landings <= EAGERNESS[self.style] else SHIP
+
+
+def test_an_object_that_the_code_names_stays_itself_and_any_other_is_copied():
+    assert explorations(Marked) == 4
+
+
 def test_random_follows_the_seed_and_is_fair_and_is_left_alone_outside_the_bot():
     class Dice(Bot):
         def __init__(self):
