@@ -82,7 +82,7 @@ class View:
     rules: Rules
     box: Box
 
-    # From here to the end of `Game.effort` lies all that changes in play: see `rewind`.
+    # From here on lies all that changes in play: see `imagining.PLAY_BEGINS`.
     players: Annotated[Row[Player], Room(MAX_PLAYERS)]
     island_count: int
     island_x: PerIsland  # of the top-left cell
