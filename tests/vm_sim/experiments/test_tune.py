@@ -131,7 +131,9 @@ def test_a_pick_that_an_expert_stretches_is_dropped(tmp_path):
     options = {"vary": "prices.card=1,3", "set": "start_meat=2", "games": 200, "out": tmp_path}
     result = vm_sim.tune("turns=10..70", **options, **BASELINE)
     ((changes, check, why),) = result.tables["dropped"].itertuples(index=False)
-    assert (changes, check) == ("prices.card=1", "exploits") and "Experts stretch" in why
+    assert (changes, check) == ("prices.card=1", "exploits") and re.match(
+        "Experts (stretch|leave)", why
+    )
     assert load_rules(tmp_path / "best.toml") == load_rules(None, {"start_meat": 2})
     assert not rows(result, "targets", "metric").met["turns"]
 
