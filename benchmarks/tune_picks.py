@@ -37,7 +37,7 @@ def no_meat(rules: Path) -> tuple[float, float]:
     def play(*bots: object) -> vm_sim.Result:
         return vm_sim.simulate(rules=rules, bots=list(bots), games=GAMES, seed=AUDIT_SEED, **COMMON)
 
-    share = play(NO_MEAT, *["allrounder"] * 3).tables["bots"].win_rate[0]
+    share = float(play(NO_MEAT, *["allrounder"] * 3).tables["bots"].win_rate[0])
     if share <= 1 / 4:
         return share, float("nan")
     theirs, usual = (play(bot).tables["length"]["mean"].iloc[-1] for bot in (NO_MEAT, "allrounder"))
