@@ -24,6 +24,11 @@ def lengths_mislead(played: Played) -> bool:
     return unfinished_games(played) > UNFINISHED_LIMIT * played.games
 
 
+def failed_to_learn(played: Played) -> bool:
+    """Whether an expert at this table failed the exam that follows its learning."""
+    return any(bot.net and bot.net.exam and bot.net.exam.failed for bot in played.arm.entrants)
+
+
 def inside(estimate: Estimate, least: float, most: float) -> Answer:
     """A yes and a no each need the whole interval."""
     if least <= estimate.low and estimate.high <= most:

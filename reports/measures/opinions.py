@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 
-from reports.measures.judging import fit_to_judge
+from reports.measures.judging import failed_to_learn, fit_to_judge
 from reports.measures.metrics import Metric
 from reports.measures.statistics import CONFIDENCE, Estimate, difference
 from reports.measures.units import Unit
@@ -29,7 +29,7 @@ class Opinions:
     unit: Unit
     by_bot: Mapping[str, Estimate]
     lines: Collection[float]  # where the verdict changes
-    unfit: Collection[str] = ()  # bots with too few games to judge by, or too many unfinished
+    unfit: Collection[str] = ()  # bots whose games cannot be judged by: see `is_unfit`
     where: Mapping[str, str] = field(default_factory=dict)  # more columns, such as the key
     verdicts: Mapping[str, str] = field(default_factory=dict)  # by bot, where each has one
 
@@ -49,6 +49,11 @@ def bots_in(figures: Iterable[Opinions]) -> list[str]:
     return list(dict.fromkeys(bot for figure in fullest_first for bot in figure.by_bot))
 
 
+def is_unfit(metric: Metric, *arms: Played) -> bool:
+    """Too few games, too many unfinished, or an expert whose failure would pass for an opinion."""
+    return not fit_to_judge(metric, *arms) or any(map(failed_to_learn, arms))
+
+
 def opinions_of_change(
     metric: Metric,
     sides: Mapping[str, tuple[Played, Played]],
@@ -62,6 +67,6 @@ def opinions_of_change(
         metric.unit.change,
         {bot: difference(metric, *arms, confidence) for bot, arms in sides.items()},
         (-metric.matters, metric.matters),
-        [bot for bot, arms in sides.items() if not fit_to_judge(metric, *arms)],
+        [bot for bot, arms in sides.items() if is_unfit(metric, *arms)],
         where or {},
     )

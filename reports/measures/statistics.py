@@ -19,6 +19,7 @@ from reports.measures.totals import (
     total,
 )
 from simulator.records.tallies import BATCHES, Played
+from simulator.rules.model import TimeUp
 
 CONFIDENCE = 0.95
 
@@ -207,6 +208,8 @@ def _as_rate(found: Spread, deals: int, confidence: float) -> Estimate:
 
 
 def measure(metric: Metric, played: Played, confidence: float = CONFIDENCE) -> Estimate:
+    if metric.name == "unfinished" and played.arm.rules.time_up == TimeUp.LEADER:
+        return Estimate(0.0, 0.0, 0.0)  # The rules give every game a winner.
     found = spread(metric.formula, played)
     if not _has_evidence(metric, played):
         return Estimate(float(found.value.max()))

@@ -132,8 +132,9 @@ def caveats(record: Record) -> list[str]:
         )
     if any(played.error_share < 1 for played in record.arms.values()):
         said.append(
-            "Each run stopped once more games were unlikely to change an answer, and the "
-            "intervals allow for that. For narrower ones, add --resume and a number of --games."
+            "Each run stopped once more games were unlikely to change an answer, or else at its "
+            "full size. The intervals allow for that. For narrower ones, add --resume and a "
+            "number of --games."
         )
     said += _about_people(record)
     if cut := sum(_effects_cut_short(played) for played in record.arms.values()):

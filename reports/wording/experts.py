@@ -8,6 +8,7 @@ from simulator.records.record import Record
 from simulator.rules.keys import spelt
 
 MOST_FAILURES_TOLD, MOST_KEYS_TOLD = 3, 4
+MORE_EFFORT = 4  # times what it had
 
 
 def expert_caveats(record: Record) -> Iterator[str]:
@@ -31,9 +32,11 @@ def failure_of(net: Net) -> str:
     """Empty if it passed its exam."""
     if not (net.exam and net.exam.failed):
         return ""
+    longer = MORE_EFFORT * max(net.effort, 1)
     return (
         f"The expert failed to learn {rules_learned(net)}: {shortcomings(net.exam)}. Do not take "
-        "its games for strong play. `vm-sim bots learn --effort 4` lets it learn for longer."
+        "its games for strong play. To let it learn for longer, run `vm-sim bots learn "
+        f"--effort {longer:g} --save master.toml` under those rules, and give that file to --bots."
     )
 
 

@@ -14,7 +14,8 @@ METHOD = (
     "An interval covers luck only, and who plays can move a figure much further. So other bots "
     f"play the same deals. A figure {DEPENDS} when one bot's whole interval lies on one side of a "
     "threshold, and another's on the other. Luck alone does that to a figure less than one time "
-    "in 200."
+    "in 200. Where bots stand side by side, ± marks a 95% interval that is wide beside the gaps "
+    "between them. A bot is left out there if its games cannot be judged by."
 )
 WHO = {
     "child": "child makes one choice in four at random",

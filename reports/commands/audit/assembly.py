@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from reports.commands.audit.checks import Check
 from reports.commands.audit.question import Answer, Evidence, Question, questions_named
 from reports.commands.audit.second_opinions import headline, opinions_on, side_by_side, unjudged
 from reports.commands.audit.showing import table
@@ -11,6 +12,7 @@ from reports.contents.report import Report, Section, Verdict
 from reports.contents.table import Table
 from reports.measures.opinions import Opinions
 from reports.measures.thresholds import FAMILY, WORST_FIRST, thresholds_with
+from reports.measures.units import Unit
 from reports.wording.opinions import (
     DEPENDS,
     NO_DISAGREEMENT,
@@ -22,6 +24,7 @@ from reports.wording.words import listed
 from simulator.records.commands.audit import AuditRecord
 from simulator.records.commands.opinions import first_opinion, opinions_in
 
+MOST_EXTRA_DIGITS = 2
 TASTE = (
     "Thresholds are a judgement of what matters at the table, not a measurement. "
     "--threshold moves them, and --audience children sets them for a young table."
@@ -69,13 +72,26 @@ def _verdict(question: Question, answer: Answer, opinions: Sequence[Opinions]) -
         check.level,
         check.figure,
         check.estimate,
-        check.unit,
+        _telling_unit(check),
         str(check.threshold),
         answer.sentence,
         question.title,
         next((each for each in (DEPENDS, NO_DISAGREEMENT) if each in standings), ONE_KIND),
         headline(check, opinions),
     )
+
+
+def _telling_unit(check: Check) -> Unit:
+    """With enough digits that an undecided interval is seen to lie across its line."""
+    found, unit = check.estimate, check.unit
+    crossed = [line for line in check.threshold.lines if found.low < line < found.high]
+    if check.level != "undecided" or check.why_not or unit.digits_to_part(found.low, found.high):
+        return unit
+    for extra in range(MOST_EXTRA_DIGITS):
+        ends = {unit.number(end, extra) for end in (found.low, found.high)}
+        if ends.isdisjoint(unit.number(line, extra) for line in crossed):
+            return replace(unit, digits=unit.digits + extra)
+    return replace(unit, digits=unit.digits + MOST_EXTRA_DIGITS)
 
 
 def _tally(verdicts: dict[str, Verdict]) -> list[str]:

@@ -90,11 +90,6 @@ def metric_check(
     return judged(metric.label, estimate, metric.unit, threshold, [played], flag_stands).named(name)
 
 
-def has_failed(experts: Played) -> bool:
-    """Whether the expert failed the exam that follows its learning."""
-    return any(bot.net and bot.net.exam and bot.net.exam.failed for bot in experts.arm.entrants)
-
-
 def worst(checks: Iterable[Check]) -> Check:
     """Of equals, the first."""
     return min(checks, key=lambda check: WORST_FIRST.index(check.level))

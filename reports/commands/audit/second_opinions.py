@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from reports.commands.audit.checks import Check, worst
+from reports.commands.audit.checks import UNLEARNED, Check, worst
 from reports.commands.audit.question import Answer, Evidence, Question
 from reports.commands.audit.showing import table
 from reports.contents.table import Table
+from reports.measures.judging import failed_to_learn
 from reports.measures.metrics import METRICS
 from reports.measures.opinions import Opinions, bots_in
 from reports.measures.statistics import measure
@@ -25,7 +26,9 @@ def opinions_on(
     """One for each figure that any bot has, in the order of the main bot's `answer`."""
     checks: dict[str, dict[str, list[Check]]] = {check.metric: {} for check in answer.figures}
     for bot, evidence in by_bot.items() if checks else ():
-        for check in question.answer(evidence).figures:
+        has_failed = failed_to_learn(evidence.main_arm)
+        for found in question.answer(evidence).figures:
+            check = found.withheld(UNLEARNED) if has_failed else found
             checks.setdefault(check.metric, {}).setdefault(bot, []).append(check)
     return [_joined(name, each) for each in checks.values() if each]
 

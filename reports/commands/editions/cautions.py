@@ -2,9 +2,8 @@
 
 from collections.abc import Callable, Iterator
 
-from reports.commands.editions.comparison import failed_to_learn
 from reports.commands.editions.words import Words
-from reports.measures.judging import lengths_mislead, too_few
+from reports.measures.judging import failed_to_learn, lengths_mislead, too_few
 from reports.measures.totals import total
 from simulator.records.commands.opinions import opinions_in
 from simulator.records.commands.rule_variants import skill_arm

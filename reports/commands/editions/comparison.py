@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from math import isfinite
 from typing import Literal, NamedTuple
 
-from reports.measures.judging import fit_to_judge, lengths_mislead, matters
+from reports.measures.judging import failed_to_learn, fit_to_judge, lengths_mislead, matters
 from reports.measures.metrics import EDGE, Metric
 from reports.measures.settling import change_is_settled, is_beyond_judging, is_narrow
 from reports.measures.statistics import Estimate, difference, measure
@@ -15,7 +15,6 @@ from simulator.records.commands.editions import PRINTED, EditionsRecord
 from simulator.records.commands.opinions import opinions_in
 from simulator.records.commands.rule_variants import skill_arm
 from simulator.records.tallies import Played
-from simulator.rules.model import TimeUp
 
 # "open" looks harmless, but too few games were played to rule harm out.
 Verdict = Literal["better", "worse", "perhaps worse", "open", ""]
@@ -88,11 +87,6 @@ def compared(record: EditionsRecord) -> Comparison:
     return Comparison(record, main, figures)
 
 
-def failed_to_learn(played: Played) -> bool:
-    nets = (entrant.net for entrant in played.arm.entrants)
-    return any(net and net.exam and net.exam.failed for net in nets)
-
-
 def _figure(metric: Metric, arms: Mapping[str, Played], arm: str) -> Figure:
     sides = before, after = arm_for(metric, arms, PRINTED), arm_for(metric, arms, arm)
     estimate, misleads = measure(metric, after), metric.of_finished and lengths_mislead(after)
@@ -107,9 +101,6 @@ def _figure(metric: Metric, arms: Mapping[str, Played], arm: str) -> Figure:
             verdict = _verdict(metric, change.scaled(WORSE[metric.name]), *sides)
         if metric.own_arm and after.arm.entrants[0].kind != EXPERT:
             verdict = BY_CHAMPION.get(verdict, verdict)
-        always_ends = after.arm.rules.time_up == TimeUp.LEADER
-        if metric.name == "unfinished" and always_ends and verdict == "open":
-            verdict = ""
     return Figure(metric, estimate, change, matters(metric, change, *sides), verdict, misleads)
 
 

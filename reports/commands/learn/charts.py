@@ -34,7 +34,7 @@ def _draw_curve(ax: Axes, curve: pd.DataFrame, fair: float) -> None:
 def curve_chart(record: Record, title: str, curve: pd.DataFrame) -> Chart:
     return Chart(
         "curve",
-        title,
+        title.removesuffix("."),
         "The expert's win rate against champions, by the games that it had learned from.",
         "Alone at a table of champion, on the same deals at each stage.\n"
         + footer(record, int(curve["games"].sum())),
@@ -54,11 +54,12 @@ def _draw_distances(ax: Axes, distances: pd.DataFrame) -> None:
 
 
 def distance_chart(record: Record, title: str, distances: pd.DataFrame, launches: int) -> Chart:
+    _, about_run = footer(record).split(" · ", 1)  # Its count of games is not this chart's.
     return Chart(
         "launch_distances",
-        title,
+        title.removesuffix("."),
         "The share of each bot's launches that were made from each distance.",
-        f"From the {launches:,} launches of the first games at each table.\n{footer(record)}",
+        f"From the {launches:,} launches of the first games at each table.\n{about_run}",
         [partial(_draw_distances, distances=distances)],
         [3.4],
     )

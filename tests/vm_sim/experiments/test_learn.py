@@ -59,6 +59,9 @@ def test_a_failure_is_told_by_every_report_that_used_the_net(tmp_path):
     compared = vm_sim.compare(path, "baseline", games=8, **SMALL)
     for result in (learned, played, compared, vm_sim.report(tmp_path / "run", charts=False)):
         assert "The expert failed to learn the printed rules" in " ".join(result.summary().split())
+    assert "--effort 4 --save" in " ".join(played.caveats)
+    with pytest.warns(vm_sim.VmSimWarning, match="failed to learn"):
+        vm_sim.replay(tmp_path / "run", game=0)
     assert "failed to learn" not in vm_sim.simulate(bots="expert", games=4, **SMALL).summary()
 
 

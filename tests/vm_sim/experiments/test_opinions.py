@@ -120,3 +120,15 @@ def test_a_verdict_that_all_share_is_not_put_in_doubt_by_one_figure():
     (said,) = result.tables["verdicts"].itertuples()
     assert said.verdict == "problem"
     assert f"The verdict is the same with each bot, but part of it {DEPENDS}" in said.others
+
+
+def test_an_expert_that_failed_to_learn_gives_no_opinion(monkeypatch):
+    monkeypatch.setattr("simulator.records.nets.Exam.failed", True)
+    changed = vm_sim.diff("seconds_per_turn=30", games=200, **QUICK)
+    assert "By who plays" in changed.findings[1] and "expert" not in " ".join(changed.findings)
+    assert "expert" in set(changed.tables["opinions"]["bot"])
+    # Only the expert loses under two tokens a game.
+    audited = vm_sim.audit(only="frustration", games=200, threshold="setbacks=2.1", **QUICK)
+    setbacks = rows(audited, "opinions", "metric", "bot").loc["setbacks"]
+    assert setbacks.verdict["expert"] == "undecided" and DEPENDS not in set(setbacks.opinion)
+    assert "failed to learn" in said(changed) and "failed to learn" in said(audited)

@@ -7,9 +7,10 @@ import numpy as np
 
 from reports.charts.chart import Chart
 from reports.charts.plots import bars, rows_height
-from reports.commands.audit.checks import NO_EXPERT, UNLEARNED, has_failed, judged
+from reports.commands.audit.checks import NO_EXPERT, UNLEARNED, judged
 from reports.commands.audit.question import Answer, Evidence, Question
 from reports.commands.audit.showing import table
+from reports.measures.judging import failed_to_learn
 from reports.measures.statistics import Estimate, jackknife_rate, rate_in
 from reports.measures.totals import Samples, Values, ratio
 from reports.measures.units import PERCENT
@@ -45,7 +46,7 @@ def _luck(samples: Samples) -> Values:
 
 def _why_not(played: Played) -> str:
     """The chances are only the expert's opinion, so they are held against what happened."""
-    if has_failed(played):
+    if failed_to_learn(played):
         return UNLEARNED
     given, won, promised = (
         played.tallies[f"chances.{name}"].sum(axis=0) for name in ("given", "won", "promised")
@@ -71,7 +72,7 @@ def answer(evidence: Evidence) -> Answer:
     after = f"{check.value} of turns are played once the result is all but settled."
     swing = (
         f"Luck makes {PERCENT.show(luck.value)} of the swing in a player's chances, "
-        f"and choices {PERCENT.show(choices.value)}."
+        f"and choices {PERCENT.show(choices.value)}, which counts avoiding silly moves."
     )
     sentence = check.says(f"The result stays open: {after} {swing}", f"No: {after} {swing}")
 
