@@ -18,7 +18,7 @@ from simulator.records.record import Record, Settings
 from simulator.records.tallies import Played
 from simulator.rules.building import change_rules
 from simulator.rules.keys import Value
-from simulator.rules.model import Rules
+from simulator.rules.model import Rules, TimeUp
 from simulator.running.looks import OpenQuestions, play_until_settled
 from strategies.builtin import EXPERT
 from strategies.loading.entrants import builtin
@@ -89,8 +89,10 @@ def arms_for(name: str, rules: Rules, settings: Settings, metrics: Sequence[Metr
     """The arms that measure these metrics under one variant, keeping no other tallies."""
     turns = METRICS["turns"]  # They show whether two variants played the very same games.
     of_lineup = tallies_for([turns, *(metric for metric in metrics if not metric.own_arm)])
-    # The histogram of turns is large, and only a flat clock makes minutes of it.
-    of_lineup -= set() if rules.flat_clock else {"lengths"}
+    # The histogram of turns is large. A flat clock makes minutes of it, and where the leader wins
+    # on time, it shows how many games get that far.
+    if not rules.flat_clock and rules.time_up != TimeUp.LEADER:
+        of_lineup -= {"lengths"}
     arms = [replace(users_lineup_arm(name, rules, settings), keep=of_lineup)]
     if own := [metric for metric in metrics if metric.own_arm]:
         arm = with_people(one_against(skill_arm(name), rules, *_yardsticks()), settings)
