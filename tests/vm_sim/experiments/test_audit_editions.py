@@ -28,7 +28,8 @@ def test_a_copy_of_a_card_has_its_value_and_a_card_that_gains_nothing_has_none()
         printed.value, abs=hypot(copy.high - copy.value, printed.high - printed.value)
     )
     assert dud.low < 0 < dud.high and dud.played > 1
-    said = re.findall(r"(\w+) is worth .*? the average card: ([\w ]+)\.", " ".join(result.findings))
+    sentence = verdicts(result).sentence["cards"]
+    said = re.findall(r"(\w+) is worth .*? the average card: ([\w ]+)\.", sentence)
     assert dict(said) == {"Dud": dud.rating, "Pickpocket": copy.rating}
 
 
