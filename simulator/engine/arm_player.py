@@ -25,7 +25,7 @@ from simulator.engine.driver import drive
 from simulator.engine.faults import Question
 from simulator.engine.plain_views import IN_PLAY, view_for_one_seat
 from simulator.engine.sitters import describe_person, describe_sitter
-from simulator.engine.tallying import Records
+from simulator.engine.tallying import Records, needs_history
 from simulator.engine.watch import Watched
 from simulator.engine.workspace import (
     BY_LOT,
@@ -111,7 +111,7 @@ class ArmPlayer:
         self._seats_game = -1
         clear(self.workspace.game)
         open_box(self.workspace.game, arm.rules)
-        self.workspace.seed = seed
+        self.workspace.seed, self.workspace.keeps_history = seed, needs_history(arm)
         for index, entrant in enumerate(arm.entrants):
             _enter(self.workspace.contenders[index], self.bindings[index], entrant.handicap)
             describe_sitter(self.workspace.contenders[index].sitter, entrant, arm.rules)

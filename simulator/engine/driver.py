@@ -37,7 +37,8 @@ def drive(workspace: Workspace) -> int:
             start_game(workspace)
             show_onlooker(workspace)
         elif table.phase == Phase.BETWEEN_TURNS:
-            record_between_turns(workspace)
+            if workspace.keeps_history:
+                record_between_turns(workspace)
             show_onlooker(workspace)
             begin_turn(game)
         prepare_or_sail(game)

@@ -26,6 +26,20 @@ from simulator.rules.pieces import NOBODY
 Records = NDArray[Any]
 
 
+# The names, or their beginnings, of the tallies that a game's last state is enough for.
+FROM_THE_END = (
+    *("games", "unfinished", "turns", "lengths", "milliseconds", "durations", LONGEST),
+    *("seat_wins", "age_wins", "person_wins", "bot_", "events.", "cards."),
+)
+
+
+def needs_history(arm: Arm) -> bool:
+    """Watching every turn takes a tenth of the time, and most arms of an experiment need not."""
+    if arm.keep is None or arm.followed:
+        return True
+    return not all(name.startswith(FROM_THE_END) for name in arm.keep)
+
+
 def tally_pass(arm: Arm, first_game: int, outcomes: Records, totals: Records) -> Tallies:
     """`outcomes` is an array of workspace.Outcome, and `totals` one workspace.PassSums."""
     tallies = _tally_outcomes(arm, outcomes) | _name_totals(arm, totals)

@@ -168,6 +168,7 @@ class Workspace:
     answered: bool  # whether `choice` is a plain-Python bot's answer, still to be played
     onlooker: int  # the address of a function that follows the games, or 0
     notes: int  # and that of its memory
+    keeps_history: bool  # if not, the tallies that rest on it mean nothing
     history: History
     totals: PassSums
     outcomes: Annotated[Row[Outcome], Size(PASS_GAMES)]

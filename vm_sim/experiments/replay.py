@@ -8,7 +8,6 @@ from dataclasses import replace
 from os import PathLike
 from typing import TYPE_CHECKING, Unpack
 
-from reports.wording.experts import failure_of
 from simulator.basics.errors import InputError, VmSimWarning, did_you_mean
 from simulator.basics.values import as_bool, as_int, printable, ungrouped
 from simulator.engine.bot_interface import BotError
@@ -105,9 +104,6 @@ def find_game(
     from strategies.loading.binding import bind
 
     played = ready_to_play(played)
-    for failure in dict.fromkeys(failure_of(bot.net) for bot in played.entrants if bot.net):
-        if failure:
-            warnings.warn(failure, VmSimWarning, stacklevel=3)
     interruptibly(lambda: get_ready([played], bind))
     return OneGame.of_run(played, seed, number, bind)
 

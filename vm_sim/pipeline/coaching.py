@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from reports.wording.experts import failure_of
 from simulator.basics.errors import VmSimWarning
 from simulator.records.arms import Arm, Entrant
+from simulator.records.nets import Net
 from simulator.rules.model import Rules
 from strategies.loading.entrants import is_expert
 from vm_sim.pipeline.progress import progress_bar
@@ -22,12 +23,15 @@ def ready_to_play(arm: Arm) -> Arm:
 
 
 def seated(bot: Entrant, rules: Rules) -> Entrant:
+    """It warns if an expert has failed to learn these rules."""
     if not is_expert(bot):
         return bot
     from strategies.learning.coach import Coach
 
     with progress_bar() as bar:
-        return Coach(progress=bar.show_share if bar else None).seat(bot, rules)
+        bot = Coach(progress=bar.show_share if bar else None).seat(bot, rules)
+    _warn_of_failure(bot.net)
+    return bot
 
 
 @lru_cache(maxsize=8)
@@ -37,6 +41,10 @@ def judge_of(rules: Rules) -> "Judge":
 
     with progress_bar() as bar:
         judge = judge_for(rules, bar.show_share if bar else None)
-    if failure := failure_of(judge.net):
-        warnings.warn(failure, VmSimWarning, stacklevel=3)
+    _warn_of_failure(judge.net)
     return judge
+
+
+def _warn_of_failure(net: Net | None) -> None:
+    if net and (failure := failure_of(net)):
+        warnings.warn(failure, VmSimWarning, stacklevel=4)

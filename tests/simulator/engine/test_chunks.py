@@ -181,3 +181,10 @@ def test_guessing_by_lot_wins_a_third_of_the_fights():
     tallies = tallies_of(lineup_arm("test", load_rules(None), [lot]), range(3_000))
     fights, won = (tallies[f"events.{name}"].sum() for name in ("fights", "fights_won"))
     assert won / fights == pytest.approx(1 / 3, abs=4 * (2 / 9 / fights) ** 0.5)
+
+
+def test_each_tally_is_the_same_when_it_is_the_only_one_kept():
+    arm = arm_of(["baseline", "random", "raider", "child"])
+    for name, tally in tallies_of(arm, range(20)).items():
+        alone = tallies_of(replace(arm, keep=frozenset([name])), range(20))
+        assert np.array_equal(alone[name], tally), name

@@ -62,6 +62,8 @@ def test_a_failure_is_told_by_every_report_that_used_the_net(tmp_path):
     assert "--effort 4 --save" in " ".join(played.caveats)
     with pytest.warns(vm_sim.VmSimWarning, match="failed to learn"):
         vm_sim.replay(tmp_path / "run", game=0)
+    with pytest.warns(vm_sim.VmSimWarning, match="failed to learn"):
+        vm_sim.Game(seed=1).ask(path)
     assert "failed to learn" not in vm_sim.simulate(bots="expert", games=4, **SMALL).summary()
 
 
