@@ -1,6 +1,7 @@
 """Runs the examples in the README and the manual, page by page, with few games."""
 
 import re
+import runpy
 import shlex
 import shutil
 from pathlib import Path
@@ -49,11 +50,14 @@ def test_every_example_runs(page, tmp_path, monkeypatch):
     # The files that pages take the reader to have.
     shutil.copy("seeds/my-box.toml", "my-box.toml")
     shutil.copy("seeds/three-players.toml", "best.toml")
-    for language, text in FENCE.findall(page.read_text("utf-8")):
+    for place, (language, text) in enumerate(FENCE.findall(page.read_text("utf-8"))):
         if file := re.match(r"# ([\w-]+\.(py|toml))\n", text):
             Path(file[1]).write_text(text, "utf-8")
         elif language == "python":
-            exec(re.sub(r"games=[\d_]+", "games=40", text), {"__name__": "notebook"})
+            # From a file, as compiling a bot may need its text.
+            script = Path(f"example_{place}.py")
+            script.write_text(re.sub(r"games=[\d_]+", "games=40", text), "utf-8")
+            runpy.run_path(str(script), run_name="__main__")
         elif language == "sh":
             for words in commands_in(text):
                 status = command_line.main(shrunk(words), standalone_mode=False)

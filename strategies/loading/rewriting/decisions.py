@@ -63,7 +63,7 @@ class Rewriter:
             if tree and not (tree.args.vararg or tree.args.kwarg):
                 self._done[key] = Visitor(self, function, tree, is_method).rewritten()
                 return self._done[key]
-            reason = "*arguments do not compile" if tree else "no def for this is at hand"
+            reason = "*arguments do not compile" if tree else "its text is not in a file"
         elif self._done[key] is MISSING:
             reason = "compiled code cannot call a function from itself"
         else:

@@ -90,7 +90,7 @@ def test_a_threshold_judges_the_whole_interval(low, high, level):
 
 
 def test_a_threshold_can_fear_small_figures():
-    too_little = Threshold(0.05, 0.02, GAP, "")
+    too_little = Threshold(0.05, 0.02, GAP, "", "")
     ends = [(0.06, 0.07), (0.04, 0.06), (0.03, 0.04), (-0.01, 0.01)]
     assert [too_little.judge(*pair) for pair in ends] == ["fine", "undecided", "watch", "problem"]
     assert str(too_little) == "watch under 5.0 points, problem under 2.0 points"
