@@ -33,7 +33,7 @@ from simulator.native import (
     float_vector_intrinsics,  # noqa: F401
     intrinsics,
 )
-from simulator.native.linking import HelperCompiler
+from simulator.native.linking import HelperCompiler, InlinedHelperCompiler
 from simulator.native.quick import QUICK
 from simulator.native.sources import sources_of
 from simulator.native.struct_types import Access, type_of
@@ -41,7 +41,7 @@ from simulator.native.struct_types import Access, type_of
 log = logging.getLogger("vm_sim")
 
 # Our own compiled code allocates nothing and never divides by zero.
-FLAGS = {"_nrt": False, "error_model": "numpy"}
+FLAGS: dict[str, Any] = {"_nrt": False, "error_model": "numpy"}
 UNUSED_CACHE_DAYS = 30
 
 _registered: set[Callable[..., Any]] = set()
@@ -134,8 +134,9 @@ def _register_marked() -> None:
             continue
         _registered.add(function)
         if function in MARKED:
-            flags = {"forceinline": MARKED[function], "no_cfunc_wrapper": True, **FLAGS}
-            flags |= {"no_cpython_wrapper": True, "pipeline_class": HelperCompiler}
+            compiler = InlinedHelperCompiler if MARKED[function] else HelperCompiler
+            flags = {"no_cfunc_wrapper": True, "no_cpython_wrapper": True, **FLAGS}
+            flags["pipeline_class"] = compiler
             overload(function, flags, strict=False)(_giving(inspect.unwrap(function)))
         elif function in OPTIONAL:
             intrinsics.only_with(function, *OPTIONAL[function])

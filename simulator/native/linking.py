@@ -1,9 +1,10 @@
-"""Compiles a helper only as far as LLVM's input, for its caller to take in and optimise.
+"""Compiles a helper only as far as LLVM's input, for its outermost caller to take in and optimise.
 
-Numba would optimise each helper and make machine code of it, and do so again in each caller, all
-the way up. Only the outermost code is ever run, so that was most of the time spent compiling.
+Numba would link and optimise each helper and make machine code of it, and do so again in each
+caller, all the way up. Only the outermost code is ever run, and the rest doubles the wait.
 """
 
+from collections.abc import Iterator
 from types import SimpleNamespace
 from typing import Any
 
@@ -13,24 +14,53 @@ from numba.core.compiler import Compiler
 
 class _UnfinishedLibrary(JITCodeLibrary):  # type: ignore[misc]
     codegen = SimpleNamespace(set_env=lambda name, environment: None)
+    is_inlined = False
 
     def _optimize_functions(self, module: Any) -> None:
         module.data_layout = self._codegen._data_layout
+        for function in module.functions:
+            if self.is_inlined and not function.is_declaration and function.name.startswith("_ZN"):
+                function.add_function_attribute("alwaysinline")
 
-    def _optimize_final_module(self) -> None:
-        pass
-
-    def _finalize_final_module(self) -> None:
-        self._finalize_dynamic_globals()
+    def finalize(self) -> None:
         self._finalized = True
 
     def get_pointer_to_function(self, name: str) -> int:
         self._ensure_finalized()
         return 0
 
+    def _get_module_for_linking(self) -> Any:
+        """With all that it calls. Callers come first, as the linker drops what is not called."""
+        whole, *called = [_own_module(each) for each in reversed([*_callees_first(self, set())])]
+        whole = whole.clone()
+        for module in called:
+            whole.link_in(module, preserve=True)
+        return whole
+
+
+def _own_module(library: Any) -> Any:
+    return JITCodeLibrary._get_module_for_linking(library)
+
+
+def _callees_first(library: Any, seen: set[Any]) -> Iterator[Any]:
+    if library not in seen:
+        seen.add(library)
+        if isinstance(library, _UnfinishedLibrary):
+            for callee in library._linking_libraries:
+                yield from _callees_first(callee, seen)
+        yield library
+
 
 class HelperCompiler(Compiler):  # type: ignore[misc]
+    is_inlined = False
+
     def compile_extra(self, function: Any) -> Any:
-        codegen = self.state.targetctx.codegen()
-        self.state.library = _UnfinishedLibrary(codegen, function.__qualname__)
+        library = _UnfinishedLibrary(self.state.targetctx.codegen(), function.__qualname__)
+        self.state.library, library.is_inlined = library, self.is_inlined
         return super().compile_extra(function)
+
+
+class InlinedHelperCompiler(HelperCompiler):
+    """Numba's flag `forceinline` would have it compile callees again for each kind of caller."""
+
+    is_inlined = True
