@@ -6,18 +6,10 @@ from reports.wording.words import listed
 from simulator.records.tallies import Played
 from simulator.rules.edition import effects_of
 from simulator.rules.effects import When
-from simulator.rules.model import Rules
 
 EVENTS = ("cards_bought", "meat_bought", "launches", "hits", "attacks")
 # A card is told apart when the shares of its copies that two bots play differ by this much.
 CARD_GAP, MOST_CARDS_TOLD = 0.15, 3
-
-
-def habit_tallies(rules: Rules) -> frozenset[str]:
-    """What an arm must keep for these sentences."""
-    cards = (card.id for card in effects_of(rules).cards)
-    fates = (f"cards.{card}.{fate}" for card in cards for fate in ("drawn", "played"))
-    return frozenset({"games", *(f"events.{event}" for event in EVENTS), *fates})
 
 
 def habits_of(played: Played) -> str:

@@ -24,18 +24,11 @@ NO_CHOICE = -1
 @compiled
 def apply(game: Game, choice: int) -> None:
     """Play a legal choice, or NO_CHOICE to start a game that has just been set up."""
-    while True:
-        play_on(game, choice)
-        if game.table.phase != Phase.BETWEEN_TURNS:
-            return
-
-
-@compiled
-def play_on(game: Game, choice: int) -> None:
-    """As `apply`, but it stops between turns too. There the next call ignores its choice."""
     if game.waiting:
         resolve(game, choice)
     carry_on(game)
+    while game.table.phase == Phase.BETWEEN_TURNS:
+        carry_on(game)
 
 
 @compiled

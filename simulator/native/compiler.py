@@ -156,7 +156,7 @@ class _Announcer(event.Listener):  # type: ignore[misc]
     def on_start(self, _: object) -> None:
         if not self.announced:
             self.announced = True
-            log.info("Compiling the game and its bots. This takes about half a minute, once.")
+            log.info("Compiling the game and its bots. This takes some seconds, once.")
 
     def on_end(self, _: object) -> None:
         pass
