@@ -18,7 +18,7 @@ from simulator.game.conditions import obtained, progress
 from simulator.game.launch import cells_from_ship, hit_chance_of, is_ready, launchable
 from simulator.game.state import View
 from simulator.native import compiled
-from simulator.native.bits import count, has, members
+from simulator.native.bits import count, either, has, members
 from simulator.native.vectors import WIDTH, cheapest, new_costs, small
 from simulator.rules.pieces import Card
 from strategies.baseline import most_plentiful, worth_taking
@@ -38,7 +38,7 @@ from strategies.builtin.tactics import (
 from strategies.helpers import hit_chance, random_choice, random_fraction, spendable
 
 # An island in reach is worth this many cells of sailing more than one that is not.
-LANDING = 8.0
+LANDING = 8
 
 
 class Allrounder(Bot):
@@ -102,13 +102,13 @@ class Allrounder(Bot):
 def best_island(bot: Allrounder, view: View) -> int:
     """It prices the islands sixteen at a time, the closed and unused ones too."""
     me, pull, costs = view.me, bot.pull * launches_matter(view), new_costs()
-    in_reach, spin = islands_in_reach(view, me, view.spin), float(view.spin)
+    in_reach = islands_in_reach(view, me, view.spin)
     for block in range(0, view.island_count, WIDTH):
         for place in range(WIDTH):
             island = block + place
             x, y = nearest_cell(view, island, me.x, me.y)
             cells = max(abs(small(view.ship_x - x)), abs(small(view.ship_y - y)))
-            cost = -LANDING if has(in_reach, island) else me.distances[island] - spin
+            cost = either(has(in_reach, island), -LANDING, me.distances[island] - view.spin)
             costs.of[island] = cost + pull * cells - bot.recall * secret_worth(view.known[island])
     return cheapest(costs, view.choices ^ 1 << SHIP)
 
