@@ -4,8 +4,16 @@ from simulator.game.choices import SHIP
 from simulator.game.state import Player, View
 from simulator.native import compiled, compiled_apart
 from simulator.native.bits import all_below, either, members, only, only_if
-from simulator.native.vectors import places_at_most, small
-from simulator.rules.limits import MAX_BOARD_SIZE, MAX_ISLANDS
+from simulator.native.vectors import (
+    WIDTH,
+    Vector,
+    greater,
+    lesser,
+    part_of,
+    places_at_most,
+    set_part,
+)
+from simulator.rules.limits import MAX_BOARD_SIZE
 from simulator.rules.model import PathReading
 from simulator.rules.pieces import BERTHS
 
@@ -51,21 +59,32 @@ def goal_cell(table: View, goal: int, x: int, y: int) -> tuple[int, int]:
 
 @compiled
 def nearest_cell(table: View, island: int, x: int, y: int) -> tuple[int, int]:
-    left, top = small(table.island_x[island]), small(table.island_y[island])
+    left, top = table.island_x[island], table.island_y[island]
     reach = table.rules.board.island_size - 1
-    return min(max(small(x), left), small(left + reach)), min(
-        max(small(y), top), small(top + reach)
-    )
+    return clamp(x, left, left + reach), clamp(y, top, top + reach)
 
 
 @compiled
-def steps_to_island(table: View, island: int, x: int, y: int, current: bool) -> int:
-    """As `steps_to_goal`, in a form that a loop can work out for sixteen islands at a time."""
-    left, top = table.island_x[island], table.island_y[island]
+def nearest_cells(table: View, start: int, x: int, y: int) -> tuple[Vector, Vector]:
+    """As `nearest_cell`, for a vector of islands from `start` on."""
+    left, top = part_of(table.island_x, start), part_of(table.island_y, start)
     reach = table.rules.board.island_size - 1
-    dx = max(small(left - x), small(x - reach - left), small(0))
-    dy = max(small(top - y), small(y - reach - top), small(0))
-    return small(max(dx, dy) + min(dx, dy) * current)
+    return lesser(greater(left, x), left + reach), lesser(greater(top, y), top + reach)
+
+
+@compiled
+def cells_between(dx: Vector, dy: Vector) -> Vector:
+    """As the crow flies."""
+    return greater(greater(dx, 0 - dx), greater(dy, 0 - dy))
+
+
+@compiled
+def steps_to_islands(table: View, dx: Vector, dy: Vector, current: bool) -> Vector:
+    """To the nearest cells of islands whose top-left cells lie this far off."""
+    reach = table.rules.board.island_size - 1
+    dx, dy = greater(greater(dx, -reach - dx), 0), greater(greater(dy, -reach - dy), 0)
+    steps: Vector = greater(dx, dy) + lesser(dx, dy) * current
+    return steps
 
 
 @compiled
@@ -77,10 +96,15 @@ def steps_to_goal(table: View, goal: int, x: int, y: int, current: bool) -> int:
 @compiled
 def measure(table: View, player: Player) -> None:
     """Work out a player's distances. The verbs of holdings.py call it when they change."""
-    x, y, current = player.x, player.y, player.current
-    # Unused islands are measured too: a fixed count compiles to a few vector instructions.
-    for island in range(MAX_ISLANDS):
-        player.distances[island] = steps_to_island(table, island, x, y, current)
+    _measure_from(table, player, 0)
+    if table.island_count > WIDTH:
+        _measure_from(table, player, WIDTH)
+
+
+@compiled
+def _measure_from(table: View, player: Player, start: int) -> None:
+    dx, dy = part_of(table.island_x, start) - player.x, part_of(table.island_y, start) - player.y
+    set_part(player.distances, start, steps_to_islands(table, dx, dy, player.current))
 
 
 @compiled

@@ -7,6 +7,7 @@ from simulator.game.holdings import add_meat, set_crew
 from simulator.game.state import Game, Player, View
 from simulator.native import compiled, compiled_apart
 from simulator.native.bits import count, members, only
+from simulator.native.vectors import Vector, greater
 from simulator.rules.effects import When
 from simulator.rules.luck import fraction
 from simulator.rules.model import Ending, LauncherReading, MissReading
@@ -41,6 +42,13 @@ def hit_chance_at(table: View, cells: int) -> float:
     """By rule 32 alone."""
     launch = table.rules.launch
     return max(launch.floor, launch.chance - launch.falloff * (cells - 1))
+
+
+@compiled
+def hit_chances_at(table: View, cells: Vector) -> Vector:
+    """As `hit_chance_at`, for many distances."""
+    launch = table.rules.launch
+    return greater(launch.chance - launch.falloff * (cells - 1), launch.floor)
 
 
 @compiled

@@ -1,50 +1,18 @@
 """The compiled twins of native/float_vectors.py."""
 
-import operator
 from typing import Any
 
 from llvmlite import ir
 from numba.core import types
-from numba.core.typing.templates import ConcreteTemplate, infer_global
-from numba.extending import lower_builtin, models, register_model
 
 from simulator.basics.structs import fields_of
 from simulator.native import float_vectors
-from simulator.native.intrinsics import INT32, twin
+from simulator.native.intrinsics import twin
 from simulator.native.struct_types import POINTER, Access, type_of
+from simulator.native.vector_intrinsics import INT32, VectorType, picked, spread
 
 IN_LLVM = ir.VectorType(ir.FloatType(), float_vectors.WIDTH)
-
-
-class VectorType(types.Type):
-    pass
-
-
-VECTOR = VectorType("float_vector")
-
-
-@register_model(VectorType)
-class VectorModel(models.PrimitiveModel):
-    def __init__(self, manager: Any, vector_type: VectorType) -> None:
-        super().__init__(manager, vector_type, IN_LLVM)
-
-
-@infer_global(operator.add)
-@infer_global(operator.iadd)
-@infer_global(operator.mul)
-class PlaceByPlace(ConcreteTemplate):
-    cases = (VECTOR(VECTOR, VECTOR),)
-
-
-@lower_builtin(operator.add, VECTOR, VECTOR)
-@lower_builtin(operator.iadd, VECTOR, VECTOR)
-def _add(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    return builder.fadd(*values)
-
-
-@lower_builtin(operator.mul, VECTOR, VECTOR)
-def _multiply(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    return builder.fmul(*values)
+VECTOR = VectorType(types.float32, float_vectors.WIDTH)
 
 
 @twin(float_vectors.matrix_at, type_of(fields_of(float_vectors.Matrix), Access.ENGINE), types.int64)
@@ -63,14 +31,9 @@ def _store(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     return context.get_dummy_value()
 
 
-def _picked(builder: Any, vector: Any, places: Any) -> Any:
-    return builder.shuffle_vector(vector, vector, ir.VectorType(INT32, len(places))(list(places)))
-
-
 @twin(float_vectors.spread, VECTOR, types.float32)
 def _spread(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    first = builder.insert_element(IN_LLVM(None), values[0], INT32(0))
-    return _picked(builder, first, [0] * float_vectors.WIDTH)
+    return spread(builder, values[0], float_vectors.WIDTH)
 
 
 @twin(float_vectors.by_sign, VECTOR, VECTOR, VECTOR, VECTOR)
@@ -83,5 +46,5 @@ def _total(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     vector = values[0]
     while (width := vector.type.count) > 1:
         halves = range(width // 2), range(width // 2, width)
-        vector = builder.fadd(*(_picked(builder, vector, half) for half in halves))
+        vector = builder.fadd(*(picked(builder, vector, half) for half in halves))
     return builder.fpext(builder.extract_element(vector, INT32(0)), ir.DoubleType())

@@ -12,11 +12,8 @@ from numba.extending import lower_builtin, models, register_model, typeof_impl
 
 from simulator.basics import structs
 from simulator.basics.enums import GameEnum, GameEnumType
-from simulator.native import bits, call_bot, texts, vectors
-from simulator.native.struct_types import INT64, POINTER, Access, type_of
-
-INT16, INT32 = ir.IntType(16), ir.IntType(32)
-COSTS = ir.VectorType(ir.DoubleType(), 2 * vectors.WIDTH)
+from simulator.native import bits, call_bot, texts
+from simulator.native.struct_types import INT64
 
 
 def twin(function: Callable[..., Any], result: Any, *parameters: Any) -> Callable[[Any], Any]:
@@ -219,69 +216,6 @@ class _TextKeyTyping(AbstractTemplate):
 @lower_builtin(texts.text_key, types.StringLiteral)
 def _text_key(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     return INT64(texts.text_key(signature.args[0].literal_value))
-
-
-@twin(vectors.small, types.int16, types.int64)
-def _small(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    return builder.trunc(values[0], INT16)
-
-
-def _load_row(builder: Any, row_type: Any, row: Any) -> Any:
-    assert row_type.layout.item == "small"
-    if row_type.layout.counted:  # The places beyond its length are loaded too.
-        row = builder.gep(row, [INT64(structs.ctype_of(row_type.layout)._items.offset)])
-    vector = ir.VectorType(INT16, row_type.layout.capacity)
-    return builder.load(builder.bitcast(row, vector.as_pointer()), align=2)
-
-
-@twin(vectors.places_at_most, types.int64, None, types.int64)
-def _places_at_most(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    row = _load_row(builder, signature.args[0], values[0])
-    bound = builder.insert_element(row.type(None), builder.trunc(values[1], INT16), INT64(0))
-    bounds = builder.shuffle_vector(bound, bound, ir.VectorType(INT32, row.type.count)(None))
-    places = builder.bitcast(builder.icmp_signed("<=", row, bounds), ir.IntType(row.type.count))
-    return builder.zext(places, INT64)
-
-
-@twin(vectors.place_of_least, types.int64, None, types.int64)
-def _place_of_least(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    row = _load_row(builder, signature.args[0], values[0])
-    width = row.type.count
-    places = builder.trunc(values[1], ir.IntType(width))
-    among = builder.bitcast(places, ir.VectorType(ir.IntType(1), width))
-    least = cgutils.get_or_insert_function(
-        builder.module, ir.FunctionType(INT16, [row.type]), f"llvm.vector.reduce.umin.v{width}i16"
-    )
-    # Each number carries its place in its low bits, so one minimum finds both.
-    keys = builder.add(builder.mul(row, row.type([width] * width)), row.type(list(range(width))))
-    key = builder.call(least, [builder.select(among, keys, row.type([-1] * width))])
-    return builder.urem(builder.zext(key, INT64), INT64(width))
-
-
-@twin(vectors.new_costs, type_of(structs.fields_of(vectors.Costs), Access.ENGINE))
-def _new_costs(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    with builder.goto_entry_block():
-        return builder.bitcast(builder.alloca(COSTS), POINTER)
-
-
-@twin(vectors.cheapest, types.int64, None, types.int64)
-def _cheapest(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    width, infinite = COSTS.count, COSTS([float("inf")] * COSTS.count)
-    places = builder.trunc(values[1], ir.IntType(width))
-    among = builder.bitcast(places, ir.VectorType(ir.IntType(1), width))
-    loaded = builder.load(builder.bitcast(values[0], COSTS.as_pointer()), align=8)
-    costs = builder.select(among, loaded, infinite)
-    reduce = cgutils.get_or_insert_function(
-        builder.module,
-        ir.FunctionType(COSTS.element, [COSTS]),
-        f"llvm.vector.reduce.fmin.v{width}f64",
-    )
-    least = builder.insert_element(
-        COSTS(None), builder.call(reduce, [costs], fastmath=["nnan"]), INT32(0)
-    )
-    least = builder.shuffle_vector(least, least, ir.VectorType(INT32, width)(None))
-    found = builder.bitcast(builder.fcmp_ordered("==", costs, least), places.type)
-    return builder.cttz(builder.zext(found, INT64), cgutils.false_bit)
 
 
 def _size(pointer_type: Any) -> Any:

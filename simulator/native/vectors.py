@@ -1,33 +1,56 @@
-"""Work on a whole row of small numbers at once.
+"""Work on many numbers at once, such as one for each island.
 
-Compiled, each of these is a few vector instructions: see native/intrinsics.py.
+Compiled, each function is a few vector instructions: see native/vector_intrinsics.py.
 """
 
-from typing import Annotated
+from typing import Any
 
-from simulator.basics.structs import Row, Size, Small, allocate
+import numpy as np
+from numpy.typing import NDArray
+
+from simulator.basics.structs import Row, Small
 from simulator.native.bits import members
 
-WIDTH = 16  # a loop over so many places becomes a few vector instructions
+WIDTH = 16
+
+# WIDTH numbers. `+ - * / ==` work place by place, and a plain number counts for every place.
+# Compiled, whole numbers have only 16 bits.
+Vector = NDArray[Any]
 
 
-class Costs:
-    of: Annotated[Row[float], Size(2 * WIDTH)]
+def part_of(row: Row[Small], start: int) -> Vector:
+    return np.array([*row][start : start + WIDTH])
 
 
-def new_costs() -> Costs:
-    """Room for a cost in each place. Compiled, it is on the stack, and is not cleared."""
-    return allocate(Costs)
+def set_part(row: Row[Small], start: int, vector: Vector) -> None:
+    for place, number in enumerate(vector.tolist(), start):
+        row[place] = number
 
 
-def cheapest(costs: Costs, places: int) -> int:
-    """Of a set of places that is not empty, the first with the least cost."""
-    return min(members(places, 0), key=costs.of.__getitem__)
+def counting_from(start: int) -> Vector:
+    return np.arange(start, start + WIDTH)
 
 
-def small(number: int) -> int:
-    """Promises that a number fits in 16 bits, so that a loop can work on sixteen at a time."""
-    return number
+def among(places: int) -> Vector:
+    """True in each place of this set."""
+    return np.array([places >> place & 1 for place in range(WIDTH)], bool)
+
+
+def where(condition: Vector, if_true: Vector | float, if_false: Vector | float) -> Vector:
+    return np.where(condition, if_true, if_false)
+
+
+def greater(vector: Vector, other: Vector | float) -> Vector:
+    return np.maximum(vector, other)
+
+
+def lesser(vector: Vector, other: Vector | float) -> Vector:
+    return np.minimum(vector, other)
+
+
+def cheapest(costs: Vector) -> tuple[int, float]:
+    """The first place with the least cost, and that cost."""
+    return int(costs.argmin()), float(costs.min())
 
 
 def places_at_most(row: Row[Small], bound: int) -> int:

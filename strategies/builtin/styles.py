@@ -3,7 +3,7 @@
 from math import inf
 from typing import Annotated
 
-from simulator.game.board import goal_cell, islands_in_reach, nearest_cell
+from simulator.game.board import cells_between, goal_cell, islands_in_reach, nearest_cells
 from simulator.game.choices import (
     BUY_CARD,
     BUY_MEAT,
@@ -18,8 +18,8 @@ from simulator.game.conditions import obtained, progress
 from simulator.game.launch import cells_from_ship, hit_chance_of, is_ready, launchable
 from simulator.game.state import View
 from simulator.native import compiled
-from simulator.native.bits import count, either, has, members
-from simulator.native.vectors import WIDTH, cheapest, new_costs, small
+from simulator.native.bits import count, has, members
+from simulator.native.vectors import WIDTH, among, cheapest, part_of, where
 from simulator.rules.pieces import Card
 from strategies.baseline import most_plentiful, worth_taking
 from strategies.bot import Between, Bot
@@ -33,12 +33,12 @@ from strategies.builtin.tactics import (
     launches_matter,
     scarcest,
     seats_clockwise,
-    secret_worth,
+    secrets_worth,
 )
 from strategies.helpers import hit_chance, random_choice, random_fraction, spendable
 
 # An island in reach is worth this many cells of sailing more than one that is not.
-LANDING = 8
+LANDING = 8.0
 
 
 class Allrounder(Bot):
@@ -100,17 +100,19 @@ class Allrounder(Bot):
 
 @compiled
 def best_island(bot: Allrounder, view: View) -> int:
-    """It prices the islands sixteen at a time, the closed and unused ones too."""
-    me, pull, costs = view.me, bot.pull * launches_matter(view), new_costs()
-    in_reach = islands_in_reach(view, me, view.spin)
-    for block in range(0, view.island_count, WIDTH):
-        for place in range(WIDTH):
-            island = block + place
-            x, y = nearest_cell(view, island, me.x, me.y)
-            cells = max(abs(small(view.ship_x - x)), abs(small(view.ship_y - y)))
-            cost = either(has(in_reach, island), -LANDING, me.distances[island] - view.spin)
-            costs.of[island] = cost + pull * cells - bot.recall * secret_worth(view.known[island])
-    return cheapest(costs, view.choices ^ 1 << SHIP)
+    """SHIP if none is open."""
+    me, pull = view.me, bot.pull * launches_matter(view)
+    in_reach, islands = islands_in_reach(view, me, view.spin), view.choices ^ 1 << SHIP
+    best, least = SHIP, inf
+    for start in range(0, view.island_count, WIDTH):
+        x, y = nearest_cells(view, start, me.x, me.y)
+        short = part_of(me.distances, start) - float(view.spin)
+        costs = where(among(in_reach >> start), -LANDING, short)
+        costs += pull * cells_between(view.ship_x - x, view.ship_y - y)
+        costs = costs - bot.recall * secrets_worth(part_of(view.known, start))
+        place, cost = cheapest(where(among(islands >> start), costs, inf))
+        best, least = (start + place, cost) if cost < least else (best, least)
+    return best
 
 
 @compiled

@@ -9,7 +9,7 @@ from simulator.game.launch import is_ready
 from simulator.game.state import Player, View
 from simulator.native import compiled
 from simulator.native.bits import first, members
-from simulator.native.vectors import small
+from simulator.native.vectors import Vector, where
 from simulator.rules.model import Ending
 from simulator.rules.pieces import Secret
 from strategies.baseline import most_plentiful
@@ -18,10 +18,10 @@ NOTHING = -1
 
 
 @compiled
-def secret_worth(secret: int) -> float:
-    """How welcome it is, against an island that has not been turned."""
-    goods = (secret == Secret.BERRYS) | (secret == Secret.MEAT)
-    return small(goods + 2 * (secret == Secret.CARDS) - 3 * (secret == Secret.KURO)) / 2
+def secrets_worth(secrets: Vector) -> Vector:
+    """How welcome each is, against an island that has not been turned."""
+    goods = where(secrets == Secret.UNKNOWN, 0, 1)
+    return where(secrets == Secret.CARDS, 2, where(secrets == Secret.KURO, -3, goods)) / 2
 
 
 @compiled

@@ -1,10 +1,11 @@
 """How the champion sizes up a position."""
 
-from simulator.game.board import berth_cell, steps_between
+from simulator.game.board import berth_cell, cells_between, steps_between
 from simulator.game.conditions import obtained
-from simulator.game.launch import hit_chance_at, is_ready
+from simulator.game.launch import hit_chance_at, hit_chances_at, is_ready
 from simulator.game.state import View
 from simulator.native import compiled
+from simulator.native.vectors import Vector
 from simulator.rules.model import Ending
 from simulator.rules.pieces import BERTHS, Card
 from strategies.builtin.appraisal import is_designed
@@ -19,6 +20,13 @@ def shot(view: View, x: int, y: int, berths_on: int) -> float:
     """The scaled chance of a hit from a cell, after the ship has moved on."""
     ship_x, ship_y = berth_cell(view, (view.berth + berths_on) % BERTHS)
     return CHANCE_SCALE * hit_chance_at(view, steps_between(ship_x - x, ship_y - y, False))
+
+
+@compiled
+def shots(view: View, x: Vector, y: Vector, berths_on: int) -> Vector:
+    """As `shot`, from many cells."""
+    ship_x, ship_y = berth_cell(view, (view.berth + berths_on) % BERTHS)
+    return CHANCE_SCALE * hit_chances_at(view, cells_between(ship_x - x, ship_y - y))
 
 
 @compiled

@@ -1,17 +1,30 @@
-"""The champion looks one move ahead: to the next shot, and to the next island."""
+"""The champion looks one move ahead: to the next shot, and to the next island.
+
+It weighs many goals at once. Each island has its place in a vector, and the ship the next.
+"""
 
 from math import inf
 
-from simulator.game.board import move_towards, steps_to_island
+from simulator.game.board import move_towards, steps_to_islands
 from simulator.game.choices import SHIP
 from simulator.game.state import View
 from simulator.native import compiled
-from simulator.native.bits import count, members
-from simulator.native.vectors import small
+from simulator.native.bits import all_below, count, members, only, only_if
+from simulator.native.vectors import (
+    WIDTH,
+    Vector,
+    among,
+    cheapest,
+    counting_from,
+    greater,
+    lesser,
+    part_of,
+    where,
+)
 from simulator.rules.limits import MAX_ISLANDS
-from strategies.builtin.champion.outlook import is_set, shot
+from strategies.builtin.champion.outlook import is_set, shots
 from strategies.builtin.champion.weights import Weights
-from strategies.builtin.tactics import is_armed, launches_matter, secret_worth
+from strategies.builtin.tactics import is_armed, launches_matter, secrets_worth
 
 NEAR = 6  # steps within which an island counts as company
 OUT_OF_REACH = 1 << 10
@@ -23,35 +36,54 @@ def best_goal(bot: Weights, view: View) -> int:
     bot._waited = (bot._waited + 1) * armed
     bot._hoarded = (bot._hoarded + 1) * (set_to_launch and not armed)
     landing = bot.land + bot.land_laden * count(me.in_hand) + bot.land_set * set_to_launch
-    best, most = SHIP, -inf
-    for goal in members(view.choices, 0):
-        x, y, arrived = move_towards(view, me, goal, view.spin)
-        landed = arrived and goal != SHIP
-        worth = onward(bot, view, x, y, goal if landed else me.last_island)
-        if landed:
-            worth += landing + bot.recall * secret_worth(view.known[goal])
+    ship = view.island_count
+    goals = view.choices & all_below(ship) | only(ship)
+    best, least = ship, inf
+    for start in range(0, ship + 1, WIDTH):
+        x, y, landed = moves(view, goals >> start & all_below(WIDTH), start)
+        worth = onward(bot, view, x, y, where(landed, counting_from(start), me.last_island))
+        secrets = secrets_worth(part_of(view.known, start % MAX_ISLANDS))
+        worth = where(landed, worth + (landing + bot.recall * secrets), worth)
         if launches_matter(view):
             worth += shots_from(bot, view, x, y, set_to_launch)
-        best, most = (goal, worth) if worth > most else (best, most)
-    return best
+        place, cost = cheapest(where(among(goals >> start), 0 - worth, inf))
+        best, least = (start + place, cost) if cost < least else (best, least)
+    return SHIP if best == ship else best
 
 
 @compiled
-def onward(bot: Weights, view: View, x: int, y: int, barred: int) -> float:
-    gap, company, current = small(OUT_OF_REACH), small(0), view.me.current
-    for island in range(MAX_ISLANDS):
-        is_out = (small(island) == small(barred)) | (small(island) >= small(view.island_count))
-        steps = small(steps_to_island(view, island, x, y, current) + is_out * OUT_OF_REACH)
-        gap = min(gap, steps)
-        company = small(company + max(small(NEAR - steps), small(0)))
-    return bot.gap * max(gap, 1) + bot.company * company / NEAR
+def moves(view: View, places: int, start: int) -> tuple[Vector, Vector, Vector]:
+    """For a set of goals, counted from `start`: where each move ends, and whether it lands."""
+    xs = ys = counting = counting_from(0)
+    landed = 0
+    for place in members(places, 0):
+        goal = SHIP if start + place == view.island_count else start + place
+        x, y, arrived = move_towards(view, view.me, goal, view.spin)
+        xs, ys = where(counting == place, x, xs), where(counting == place, y, ys)
+        landed |= only_if(place, arrived & (goal != SHIP))
+    return xs, ys, among(landed)
 
 
 @compiled
-def shots_from(bot: Weights, view: View, x: int, y: int, set_to_launch: bool) -> float:
+def onward(bot: Weights, view: View, x: Vector, y: Vector, barred: Vector) -> Vector:
+    company = x * 0
+    gap = company + OUT_OF_REACH
+    for island in range(view.island_count):
+        dx, dy = view.island_x[island] - x, view.island_y[island] - y
+        steps = where(
+            barred == island, OUT_OF_REACH, steps_to_islands(view, dx, dy, view.me.current)
+        )
+        gap = lesser(gap, steps)
+        company += greater(NEAR - steps, 0)
+    worth: Vector = bot.gap * greater(gap, 1) + bot.company * company / NEAR
+    return worth
+
+
+@compiled
+def shots_from(bot: Weights, view: View, x: Vector, y: Vector, set_to_launch: bool) -> Vector:
     return (
-        (bot.here + bot.here_set * set_to_launch) * shot(view, x, y, 0)
-        + (bot.ahead + bot.ahead_set * set_to_launch) * shot(view, x, y, 1)
-        + (bot.beyond + bot.beyond_set * set_to_launch) * shot(view, x, y, 2)
-        + bot.far_beyond * shot(view, x, y, 3)
+        (bot.here + bot.here_set * set_to_launch) * shots(view, x, y, 0)
+        + (bot.ahead + bot.ahead_set * set_to_launch) * shots(view, x, y, 1)
+        + (bot.beyond + bot.beyond_set * set_to_launch) * shots(view, x, y, 2)
+        + bot.far_beyond * shots(view, x, y, 3)
     ) / 2
