@@ -1,26 +1,16 @@
 """Rules 12 to 18: the exploration wheel, and what islands hide."""
 
 from simulator.game.announcing import note
-from simulator.game.box import FIRST_FACE, ISLAND_CARDS, SECTORS
+from simulator.game.box import FIRST_FACE, ISLAND_CARDS
 from simulator.game.deck import draw_cards
 from simulator.game.events import Event
 from simulator.game.fights import start_fight
 from simulator.game.frames import set_off
 from simulator.game.holdings import add_berrys, add_meat
+from simulator.game.spins import spin_wheel
 from simulator.game.state import Game
 from simulator.native import compiled, compiled_apart
-from simulator.rules.luck import FRACTIONS, below_fractions
 from simulator.rules.pieces import Secret
-
-
-@compiled
-def spin_wheel(game: Game) -> int:
-    """The face that the mover spins."""
-    box, place = game.table.box, below_fractions(game.seats[game.table.active].wheel)
-    face = box.sector_faces[place // (FRACTIONS // SECTORS)]
-    while place >= box.wheel_edges[face]:
-        face += 1
-    return face
 
 
 @compiled

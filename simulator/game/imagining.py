@@ -56,6 +56,7 @@ def sketch(game: Game, view: View) -> None:
     for seat in range(len(view.players)):
         private = game.seats[seat]
         private.whim.state = private.wheel.state = unsigned(0)
+        private.next_face = 0
         for card in range(len(view.hand)):
             private.hand[card] = 0
         private.hand[Card.MIRROR] = view.players[seat].hand_size

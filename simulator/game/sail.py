@@ -5,15 +5,14 @@ from simulator.game.board import islands_in_reach, islands_open_to, move_towards
 from simulator.game.box import FIRST_FACE
 from simulator.game.choices import SHIP, Decision
 from simulator.game.events import Event
-from simulator.game.explore import spin_wheel
 from simulator.game.frames import set_off, set_off_house_rules
 from simulator.game.holdings import leave_island, move_pawn, occupy, set_storm
+from simulator.game.spins import spin_spinner, spin_wheel
 from simulator.game.state import Game, Phase
 from simulator.game.steps import do_step
 from simulator.native import compiled
 from simulator.native.bits import only
 from simulator.rules.effects import When
-from simulator.rules.luck import below
 
 
 @compiled
@@ -28,8 +27,7 @@ def set_sail(game: Game) -> None:
         note(game, Event.STORMED_TURNS, seat, 1, 0)
         note(game, Event.IDLE_TURNS, seat, int(not game.had_action), 0)
         return
-    faces = table.rules.spinner.faces
-    table.spin = faces[below(game.seats[seat].spinner, len(faces))] + me.wind
+    table.spin = spin_spinner(game) + me.wind
     note(game, Event.SPINS, seat, 1, table.spin)
     me.wind = 0
     ask(game, seat, Decision.SAIL, islands_open_to(table, me) | only(SHIP))

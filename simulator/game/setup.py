@@ -11,6 +11,7 @@ from simulator.game.frames import set_off_house_rules
 from simulator.game.holdings import empty_hand, survey
 from simulator.game.islands import lay_islands, shuffle_secrets
 from simulator.game.packing import pack
+from simulator.game.spins import draw_next_face, draw_next_spin
 from simulator.game.state import Game, Phase, View
 from simulator.native import compiled, compiled_apart
 from simulator.native.bits import count, only
@@ -135,3 +136,5 @@ def start_luck(game: Game, seat: int, key: int) -> None:
     start_stream(private.bag, key, Purpose.BAG, seat)
     start_stream(private.launch, key, Purpose.LAUNCH, seat)
     start_stream(private.whim, key, Purpose.WHIM, seat)
+    draw_next_spin(game.table, private)
+    draw_next_face(game.table, private)

@@ -130,6 +130,8 @@ class Seat:
     traits: int  # a set of Trait
     unaimed_plays: int  # the set of looked-up plays with no target that would be legal
     launches: int  # the set of those that would be legal with the gear for them
+    next_spin: int  # see spins.py
+    next_face: int
     spinner: Stream
     wheel: Stream
     bag: Stream
