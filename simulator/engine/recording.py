@@ -1,6 +1,6 @@
 """Records a game as it goes, and adds it to the totals when it is over. Compiled."""
 
-from simulator.basics.structs import clear
+from simulator.basics.structs import clear, copy_into
 from simulator.engine.feel import after_turn, before_turn, record_feel
 from simulator.engine.workspace import BatchSums, History, Holdings, Outcome, Workspace
 from simulator.game.clock import clock_seconds
@@ -32,7 +32,7 @@ def start_history(workspace: Workspace) -> None:
     history.rounds = history.sole_leader = history.lead_changes = 0
     clear(history.feel)
     clear(history.deficits)
-    clear(history.holdings[KEPT_ROUNDS])
+    clear(history.tail)
 
 
 @compiled
@@ -75,13 +75,13 @@ def record_deficits(history: History, table: View) -> None:
 @compiled
 def record_round(workspace: Workspace) -> None:
     table, history = workspace.game.table, workspace.history
-    row, in_tail = history.holdings[min(history.rounds, KEPT_ROUNDS)], history.rounds >= KEPT_ROUNDS
     for seat in range(len(table.players)):
-        player, held = table.players[seat], row[seat]
-        held.berrys = player.berrys + (held.berrys if in_tail else 0)
-        held.meat = player.meat + (held.meat if in_tail else 0)
-        held.cards = player.hand_size + (held.cards if in_tail else 0)
-        held.crew = count(obtained(player)) + (held.crew if in_tail else 0)
+        player, held = table.players[seat], history.holdings[min(history.rounds, KEPT_ROUNDS)][seat]
+        held.berrys, held.meat = player.berrys, player.meat
+        held.cards, held.crew = player.hand_size, count(obtained(player))
+    if history.rounds >= KEPT_ROUNDS:
+        for seat in range(len(table.players)):
+            add_holdings(history.tail[seat], history.holdings[KEPT_ROUNDS][seat])
     history.rounds += 1
 
 
@@ -161,6 +161,7 @@ def record_rounds(workspace: Workspace) -> None:
         totals.games[row] += 1
         totals.led[row] += count(leaders) == 1
         totals.leader_wins[row] += leaders == only(winner)
+    copy_into(history.holdings[KEPT_ROUNDS], history.tail)
     for row in range(min(history.rounds, KEPT_ROUNDS + 1)):
         add_holdings(totals.winners[row], history.holdings[row][winner])
         for seat in range(players):

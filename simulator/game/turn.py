@@ -105,7 +105,9 @@ def wind_up(game: Game) -> None:
     if table.phase == Phase.SAILING and _is_free(game):
         table.phase = Phase.ENDING
         set_off_house_rules(game, When.TURN_END, table.active)
-    if table.phase == Phase.ENDING and _is_free(game):
+        if table.depth == 0:
+            end_turn(game)
+    elif table.phase == Phase.ENDING and _is_free(game):
         end_turn(game)
 
 

@@ -63,7 +63,7 @@ def compile_cached(function: Callable[..., Any], signature: Any, nogil: bool = T
             return _compile(function, signature, cache=False, nogil=nogil)
         lock = FileLock(folder / "lock") if has_locks(folder) else contextlib.nullcontext()
         try:
-            with lock, _caching_in(folder):
+            with lock, _configured("CACHE_DIR", str(folder)):
                 return _compile(function, signature, cache=True, nogil=nogil)
         except numba.core.errors.NumbaError:
             raise
@@ -111,7 +111,8 @@ def address_in(result: Any) -> int:
 
 def _compile(function: Callable[..., Any], signature: Any, **flags: bool) -> Any:
     dispatcher = numba.njit(function, no_cfunc_wrapper=True, **FLAGS, **flags)
-    with _collector_paused():
+    # Our loops are over a few seats or tokens, and LLVM's vector forms of them are slower.
+    with _collector_paused(), _configured("LOOP_VECTORIZE", 0):
         dispatcher.compile(signature)
     return dispatcher.overloads[signature.args]
 
@@ -166,12 +167,14 @@ _ANNOUNCER = _Announcer()
 
 
 @contextlib.contextmanager
-def _caching_in(folder: Path) -> Iterator[None]:
-    before, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+def _configured(name: str, value: object) -> Iterator[None]:
+    """Changes one of Numba's settings for a while."""
+    before = getattr(numba.config, name)
+    setattr(numba.config, name, value)
     try:
         yield
     finally:
-        numba.config.CACHE_DIR = before
+        setattr(numba.config, name, before)
 
 
 @cache

@@ -46,7 +46,7 @@ class _UnfinishedLibrary(JITCodeLibrary):  # type: ignore[misc]
 
 
 def _spare_clearing(function: Any) -> None:
-    """On entry, Numba clears a slot for the result and one for the error of each call in a function.
+    """On entry, Numba clears a slot for the result of each call, and one for its error.
 
     Neither is read before it is written again, and once inlined the clearing is paid in each turn.
     """

@@ -19,7 +19,7 @@ from simulator.game.launch import cells_from_ship, hit_chance_of, is_ready, laun
 from simulator.game.state import View
 from simulator.native import compiled
 from simulator.native.bits import count, has, members
-from simulator.native.vectors import WIDTH, among, cheapest, part_of, where
+from simulator.native.vectors import WIDTH, Vector, among, cheapest, part_of, where
 from simulator.rules.pieces import Card
 from strategies.baseline import most_plentiful, worth_taking
 from strategies.bot import Between, Bot
@@ -100,19 +100,25 @@ class Allrounder(Bot):
 
 @compiled
 def best_island(bot: Allrounder, view: View) -> int:
-    """SHIP if none is open."""
-    me, pull = view.me, bot.pull * launches_matter(view)
-    in_reach, islands = islands_in_reach(view, me, view.spin), view.choices ^ 1 << SHIP
-    best, least = SHIP, inf
-    for start in range(0, view.island_count, WIDTH):
-        x, y = nearest_cells(view, start, me.x, me.y)
-        short = part_of(me.distances, start) - float(view.spin)
-        costs = where(among(in_reach >> start), -LANDING, short)
-        costs += pull * cells_between(view.ship_x - x, view.ship_y - y)
-        costs = costs - bot.recall * secrets_worth(part_of(view.known, start))
-        place, cost = cheapest(where(among(islands >> start), costs, inf))
-        best, least = (start + place, cost) if cost < least else (best, least)
+    in_reach = islands_in_reach(view, view.me, view.spin)
+    best, least = cheapest(island_costs(bot, view, in_reach, 0))
+    if view.island_count > WIDTH:
+        other, cost = cheapest(island_costs(bot, view, in_reach, WIDTH))
+        return WIDTH + other if cost < least else best
     return best
+
+
+@compiled
+def island_costs(bot: Allrounder, view: View, in_reach: int, start: int) -> Vector:
+    """For a vector of islands from `start` on."""
+    me, pull = view.me, bot.pull * launches_matter(view)
+    x, y = nearest_cells(view, start, me.x, me.y)
+    short = part_of(me.distances, start) - float(view.spin)
+    costs = where(among(in_reach >> start), -LANDING, short)
+    costs = where(among(view.choices >> start), costs, inf)
+    costs += pull * cells_between(view.ship_x - x, view.ship_y - y)
+    costs += -bot.recall * secrets_worth(part_of(view.known, start))
+    return costs
 
 
 @compiled

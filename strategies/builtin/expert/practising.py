@@ -4,11 +4,11 @@ from typing import Annotated
 
 from simulator.basics.structs import Row, Size, Word, copy_into
 from simulator.game.choices import STOP, Decision
-from simulator.game.explore import spin_wheel
 from simulator.game.legal import any_choice, choice_count
 from simulator.game.prepare import offer_actions
 from simulator.game.sail import land_on_face, move_to
 from simulator.game.setup import set_up
+from simulator.game.spins import spin_wheel
 from simulator.game.state import Game, Hand, Phase, View
 from simulator.game.turn import carry_on
 from simulator.native import call_bot, compiled, compiled_apart

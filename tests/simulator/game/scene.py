@@ -18,6 +18,7 @@ from simulator.game.choices import (
     play_of,
 )
 from simulator.game.counters import counter_names
+from simulator.game.spins import draw_next_face, draw_next_spin
 from simulator.native.bits import members
 from simulator.rules.building import change_rules
 from simulator.rules.edition import effects_of
@@ -148,6 +149,8 @@ class Scene:
     def rig(self, seat, luck, draw):
         """Make a seat's next "spinner", "wheel", "bag" or "launch" draw this fraction of 1."""
         getattr(self.game.seats[seat], luck).state = _state_that_draws(draw)
+        if draw_ahead := {"spinner": draw_next_spin, "wheel": draw_next_face}.get(luck):
+            draw_ahead(self.game.table, self.game.seats[seat])
         return self
 
     def rig_bag(self, seat, token):
