@@ -160,11 +160,11 @@ def _reduced(builder: Any, vector: Any, name: str, **flags: Any) -> Any:
 def _cheapest(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     least = _reduced(builder, values[0], "fmin", fastmath=["nnan"])
     is_least = builder.fcmp_ordered("==", values[0], spread(builder, least, vectors.WIDTH))
-    places = INT64(0)
-    for start in range(0, vectors.WIDTH, 4):  # AVX2 is slow to gather all sixteen at once.
-        four = _places(builder, picked(builder, is_least, range(start, start + 4)))
-        places = builder.or_(places, builder.shl(four, INT64(start)))
-    place = builder.cttz(places, cgutils.false_bit)
+    # With AVX2, a second minimum is quicker than turning the truths into a set.
+    numbers = values[0].type(list(range(vectors.WIDTH)))
+    last = values[0].type([vectors.WIDTH - 1] * vectors.WIDTH)
+    first = _reduced(builder, builder.select(is_least, numbers, last), "fmin", fastmath=["nnan"])
+    place = builder.fptosi(first, INT64)
     return context.make_tuple(builder, signature.return_type, (place, least))
 
 

@@ -35,7 +35,8 @@ class Threads:
 
     def capacity(self, compiled: bool) -> int:
         # Plain Python holds the interpreter's lock, and more threads would only fight over it.
-        return 2 * self._workers if compiled else 1
+        # A lone worker has nobody to share the last games with, so they need no cutting up.
+        return 2 * self._workers if compiled and self._workers > 1 else 1
 
     def submit(self, task: Task) -> None:
         self._tasks.put((task, self._replies))
