@@ -18,7 +18,6 @@ from typing import Any
 
 import numba
 from filelock import FileLock
-from numba.core import event
 from numba.extending import overload
 
 from simulator import IMPORTED_AT
@@ -33,6 +32,7 @@ from simulator.native import (
     float_vector_intrinsics,  # noqa: F401
     intrinsics,
 )
+from simulator.native.keeping import keep, kept, processor
 from simulator.native.linking import HelperCompiler, InlinedHelperCompiler
 from simulator.native.quick import QUICK
 from simulator.native.sources import sources_of
@@ -56,24 +56,34 @@ def compile_driver(function: Callable[..., int], workspace: Fields) -> Any:
 def compile_cached(function: Callable[..., Any], signature: Any, nogil: bool = True) -> Any:
     """Compile one of our own functions, or load it from the cache. Gives Numba's result."""
     refuse_disabled_jit()
-    with _lock, event.install_listener("numba:compile", _ANNOUNCER):
-        _register_marked()
+    with _lock:
         folder = cache_folder(function.__module__)
         if folder is None:
-            return _compile(function, signature, cache=False, nogil=nogil)
-        lock = FileLock(folder / "lock") if has_locks(folder) else contextlib.nullcontext()
-        try:
-            with lock, _configured("CACHE_DIR", str(folder)):
-                return _compile(function, signature, cache=True, nogil=nogil)
-        except numba.core.errors.NumbaError:
-            raise
-        except Exception:  # A full disk, or a damaged file that raises anything at all.
-            result = _compile(function, signature, cache=False, nogil=nogil)
-        # Only now is it sure that the fault lay in the cache.
-        for entry in folder.glob(f"*/*.{function.__name__}-*.nb[ic]"):
-            with contextlib.suppress(OSError):
-                entry.unlink()
+            return _compile(function, signature, nogil)
+        name = f"{function.__module__} {function.__qualname__} {signature} {nogil} {processor()}"
+        key = f"{function.__name__}-{hashlib.sha256(name.encode()).hexdigest()[:16]}"
+        with _alone_in(folder):
+            if found := kept(folder, key, is_users=False):
+                return found[1][key]
+            result = _compile(function, signature, nogil)
+            keep(folder, key, None, {key: result})
         return result
+
+
+def is_yet_to_keep(function: Callable[..., Any]) -> bool:
+    """Whether the cache lacks this function's code, and processes can take turns to add it."""
+    folder = cache_folder(function.__module__)
+    return bool(folder and has_locks(folder) and not any(folder.glob(f"{function.__name__}-*")))
+
+
+@contextlib.contextmanager
+def _alone_in(folder: Path) -> Iterator[None]:
+    """Processes that start together wait for one to compile. Without the lock each does so."""
+    with contextlib.ExitStack() as stack:
+        with contextlib.suppress(OSError):
+            if has_locks(folder):
+                stack.enter_context(FileLock(folder / "lock"))
+        yield
 
 
 def refuse_disabled_jit() -> None:
@@ -96,7 +106,7 @@ def quicken(helper: Callable[..., Any]) -> None:
 
 
 def user_function(function: Callable[..., Any], **flags: Any) -> Any:
-    """A dispatcher for a user's function: bounds checked, and not in Numba's own cache."""
+    """A dispatcher for a user's function: bounds checked."""
     with _lock:
         _register_marked()
     return numba.njit(
@@ -109,10 +119,11 @@ def address_in(result: Any) -> int:
     return int(result.library.get_pointer_to_function(result.fndesc.llvm_func_name))
 
 
-def _compile(function: Callable[..., Any], signature: Any, **flags: bool) -> Any:
-    dispatcher = numba.njit(function, no_cfunc_wrapper=True, **FLAGS, **flags)
-    # Our loops are over a few seats or tokens, and LLVM's vector forms of them are slower.
-    with _collector_paused(), _configured("LOOP_VECTORIZE", 0):
+def _compile(function: Callable[..., Any], signature: Any, nogil: bool) -> Any:
+    _announce()
+    _register_marked()
+    dispatcher = numba.njit(function, no_cfunc_wrapper=True, nogil=nogil, **FLAGS)
+    with _collector_paused(), _loops_left_alone():
         dispatcher.compile(signature)
     return dispatcher.overloads[signature.args]
 
@@ -149,40 +160,24 @@ def _giving(code: Callable[..., Any]) -> Callable[..., Any]:
     return lambda *given, **named: code
 
 
-class _Announcer(event.Listener):  # type: ignore[misc]
-    """Says once that compiling has begun. Loading from the cache raises no such event."""
-
-    announced = False
-
-    def on_start(self, _: object) -> None:
-        if not self.announced:
-            self.announced = True
-            log.info("Compiling the game and its bots. This takes some seconds, once.")
-
-    def on_end(self, _: object) -> None:
-        pass
-
-
-_ANNOUNCER = _Announcer()
+@cache
+def _announce() -> None:
+    log.info("Compiling the game and its bots. This takes some seconds, once.")
 
 
 @contextlib.contextmanager
-def _configured(name: str, value: object) -> Iterator[None]:
-    """Changes one of Numba's settings for a while."""
-    before = getattr(numba.config, name)
-    setattr(numba.config, name, value)
+def _loops_left_alone() -> Iterator[None]:
+    """Ours are over a few seats or tokens, and LLVM's vector forms of them are slower."""
+    before, numba.config.LOOP_VECTORIZE = numba.config.LOOP_VECTORIZE, 0
     try:
         yield
     finally:
-        setattr(numba.config, name, before)
+        numba.config.LOOP_VECTORIZE = before
 
 
 @cache
 def cache_folder(*modules: str) -> Path | None:
-    """A writable folder named after all that the modules' compiled code depends on.
-
-    Numba itself checks only the compiled function's own file, and no flags.
-    """
+    """A writable folder named after all that the modules' compiled code depends on."""
     sources = sources_of(*modules, __name__)
     # Code that was built for debugging is slow, and must not be served to a later run.
     debugging = numba.config.OPT, numba.config.BOUNDSCHECK, numba.config.DEBUGINFO_DEFAULT

@@ -11,6 +11,8 @@ from typing import Any
 from llvmlite import ir
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
+from numba.core.typed_passes import NopythonRewrites
+from numba.core.untyped_passes import InlineClosureLikes
 
 
 class _UnfinishedLibrary(JITCodeLibrary):  # type: ignore[misc]
@@ -78,6 +80,13 @@ def _callees_first(library: Any, seen: set[Any]) -> Iterator[Any]:
 
 class HelperCompiler(Compiler):  # type: ignore[misc]
     is_inlined = False
+
+    def define_pipelines(self) -> Any:
+        """Helpers have no arrays and no inner functions, and looking for them takes a second."""
+        (pipeline,) = super().define_pipelines()
+        needless = NopythonRewrites, InlineClosureLikes
+        pipeline.passes = [each for each in pipeline.passes if each[0] not in needless]
+        return [pipeline]
 
     def compile_extra(self, function: Any) -> Any:
         library = _UnfinishedLibrary(self.state.targetctx.codegen(), function.__qualname__)

@@ -19,6 +19,7 @@ from simulator.records.arms import Arm
 from simulator.records.tallies import CUT_SHORT, Played
 from simulator.running import first_deals
 from simulator.running.coaching import Coaching
+from simulator.running.head_start import game_compiled_meanwhile
 from simulator.running.jobs import Job
 from simulator.running.pool import Pool, Task
 from simulator.running.threads import interruptibly
@@ -188,7 +189,8 @@ class Runner:
         kinds += " followed" * arm.followed
         if kinds not in self._compiled:
             self._store.commit()  # Compiling is slow, and the arms should be on record.
-            self._compiled[kinds] = interruptibly(lambda: get_ready([arm], self._bind))
+            with game_compiled_meanwhile():
+                self._compiled[kinds] = interruptibly(lambda: get_ready([arm], self._bind))
         return self._compiled[kinds]
 
     def _flow(self, jobs: list[Job], compiled: bool) -> None:

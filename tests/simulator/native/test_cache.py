@@ -55,7 +55,8 @@ def test_a_damaged_file_is_replaced_and_no_other_is_deleted(tmp_path):
         return subprocess.check_output(line, cwd=tmp_path, env=env, text=True)
 
     assert [run("one"), run("two")] == ["1\n", "2\n"]
-    damaged, good = sorted(tmp_path.rglob("*.nbi"))
+    damaged, good = sorted(tmp_path.rglob("*.code"))
     damaged.write_text("damaged")
+    before = good.read_bytes()
     assert run("one") == "1\n"
-    assert good.exists() and not damaged.exists()
+    assert good.read_bytes() == before and damaged.read_bytes() != b"damaged"

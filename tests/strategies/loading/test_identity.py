@@ -126,7 +126,7 @@ def test_kept_code_is_used_again_but_never_after_an_edit(bots, new_process, head
 def test_damaged_kept_code_is_not_used(tmp_path):
     keeping.keep(tmp_path, "key", "notes", {})
     assert keeping.kept(tmp_path, "key") == ("notes", {})
-    (file := tmp_path / "key.bot").write_bytes(file.read_bytes().replace(b"notes", b"nates"))
+    (file := tmp_path / "key.code").write_bytes(file.read_bytes().replace(b"notes", b"nates"))
     assert keeping.kept(tmp_path, "key") is None
 
 
