@@ -273,6 +273,13 @@ def copy_bytes(target: T, source: T, start: int, stop: int) -> None:
     ctypes.memmove(address_of(target) + start, address_of(source) + start, stop - start)
 
 
+def add_into(total: T, part: T) -> None:
+    """Add a struct or a row that holds nothing but `int` to another of the same layout."""
+    sums = bytes_of(total).cast("q")
+    for place, number in enumerate(bytes_of(part).cast("q")):
+        sums[place] += number
+
+
 def clear(struct: object) -> None:
     """Fill a struct or a row with zeros."""
     ctypes.memset(address_of(struct), 0, ctypes.sizeof(cast(Any, struct)))

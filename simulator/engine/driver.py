@@ -9,6 +9,7 @@ from simulator.game.legal import any_choice, is_legal
 from simulator.game.setup import set_up
 from simulator.game.state import Phase
 from simulator.game.turn import (
+    NO_DECISION,
     begin_turn,
     prepare_or_sail,
     resolve_action,
@@ -41,13 +42,14 @@ def drive(workspace: Workspace) -> int:
                 record_between_turns(workspace)
             show_onlooker(workspace)
             begin_turn(game)
-        prepare_or_sail(game)
-        if game.waiting and table.decision == Decision.PREPARE:
+        decision = prepare_or_sail(game)
+        if decision == Decision.PREPARE:
             choice = consult(workspace, Decision.PREPARE)
             if choice < 0:
                 return -choice
             resolve_action(game, choice)
-        if game.waiting and table.decision == Decision.SAIL:
+            decision = table.decision if game.waiting else NO_DECISION
+        if decision == Decision.SAIL:
             choice = consult(workspace, Decision.SAIL)
             if choice < 0:
                 return -choice

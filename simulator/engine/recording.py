@@ -1,11 +1,11 @@
 """Records a game as it goes, and adds it to the totals when it is over. Compiled."""
 
-from simulator.basics.structs import clear, copy_into
+from simulator.basics.structs import add_into, clear, copy_into
 from simulator.engine.feel import after_turn, before_turn, record_feel
-from simulator.engine.workspace import BatchSums, History, Holdings, Outcome, Workspace
+from simulator.engine.workspace import BatchSums, History, Outcome, Workspace
 from simulator.game.clock import clock_seconds
 from simulator.game.conditions import obtained, progress
-from simulator.game.events import FATES, Fate
+from simulator.game.events import Fate
 from simulator.game.state import View
 from simulator.game.turn import next_seat
 from simulator.native import compiled, compiled_apart
@@ -81,7 +81,7 @@ def record_round(workspace: Workspace) -> None:
         held.cards, held.crew = player.hand_size, count(obtained(player))
     if history.rounds >= KEPT_ROUNDS:
         for seat in range(len(table.players)):
-            add_holdings(history.tail[seat], history.holdings[KEPT_ROUNDS][seat])
+            add_into(history.tail[seat], history.holdings[KEPT_ROUNDS][seat])
     history.rounds += 1
 
 
@@ -133,8 +133,7 @@ def record_cards(workspace: Workspace, seat: int, entrant: int) -> None:
     game = workspace.game
     for card in range(len(game.table.hand)):
         totals, fates = workspace.totals.cards[entrant][card], game.card_counts[card][seat]
-        for fate in range(FATES):
-            totals.fates[fate] += fates[fate]
+        add_into(totals.fates, fates)
         drew = fates[Fate.DRAWN] > 0
         totals.held += game.seats[seat].hand[card]
         totals.drawers += drew
@@ -163,14 +162,6 @@ def record_rounds(workspace: Workspace) -> None:
         totals.leader_wins[row] += leaders == only(winner)
     copy_into(history.holdings[KEPT_ROUNDS], history.tail)
     for row in range(min(history.rounds, KEPT_ROUNDS + 1)):
-        add_holdings(totals.winners[row], history.holdings[row][winner])
+        add_into(totals.winners[row], history.holdings[row][winner])
         for seat in range(players):
-            add_holdings(totals.everyone[row], history.holdings[row][seat])
-
-
-@compiled
-def add_holdings(total: Holdings, held: Holdings) -> None:
-    total.berrys += held.berrys
-    total.meat += held.meat
-    total.cards += held.cards
-    total.crew += held.crew
+            add_into(totals.everyone[row], history.holdings[row][seat])

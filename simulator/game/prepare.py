@@ -41,12 +41,12 @@ def purchases(table: View) -> int:
 
 
 @compiled
-def offer_actions(game: Game) -> None:
+def offer_actions(game: Game) -> bool:
     """Ask the mover for an action, if any is left."""
     table = game.table
     rules = table.rules
     if rules.readings.storm == StormReading.TURN and table.mover.storm:
-        return
+        return False
     actions = purchases(table) | looked_up_plays(game)
     actions |= either(is_equipped(table), game.seats[table.active].launches, 0)
     any_new_play = False
@@ -61,6 +61,8 @@ def offer_actions(game: Game) -> None:
     elif any_action:
         game.had_action |= (actions & table.box.useful_actions != 0) | any_new_play
         ask(game, table.active, Decision.PREPARE, actions | only(STOP))
+        return True
+    return False
 
 
 @compiled

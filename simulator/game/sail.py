@@ -16,7 +16,7 @@ from simulator.rules.effects import When
 
 
 @compiled
-def set_sail(game: Game) -> None:
+def set_sail(game: Game) -> bool:
     """Leave the island, then spin and ask for a goal, unless a Storm is waiting."""
     table = game.table
     seat, me = table.active, table.mover
@@ -26,11 +26,12 @@ def set_sail(game: Game) -> None:
         set_storm(game, seat, False)
         note(game, Event.STORMED_TURNS, seat, 1, 0)
         note(game, Event.IDLE_TURNS, seat, int(not game.had_action), 0)
-        return
+        return False
     table.spin = spin_spinner(game) + me.wind
     note(game, Event.SPINS, seat, 1, table.spin)
     me.wind = 0
     ask(game, seat, Decision.SAIL, islands_open_to(table, me) | only(SHIP))
+    return True
 
 
 @compiled

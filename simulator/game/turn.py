@@ -18,7 +18,7 @@ from simulator.native import compiled, compiled_apart
 from simulator.rules.effects import When
 from simulator.rules.model import TimeUp
 
-NO_CHOICE = -1
+NO_CHOICE = NO_DECISION = -1
 
 
 @compiled
@@ -87,15 +87,21 @@ def carry_on(game: Game) -> None:
 
 
 @compiled
-def prepare_or_sail(game: Game) -> None:
-    """Ask the mover for an action, or else for a goal, if the turn has got so far."""
+def prepare_or_sail(game: Game) -> int:
+    """Ask the mover for an action, or else for a goal, if the turn has got so far.
+
+    Gives the decision that waits, or NO_DECISION.
+    """
     table = game.table
-    if table.phase <= Phase.PREPARING and _is_free(game):
-        if table.phase == Phase.STARTING:
-            begin_preparing(game)
-        offer_actions(game)
-        if not game.waiting:
-            set_sail(game)
+    if game.waiting:
+        return table.decision
+    if table.phase > Phase.PREPARING or table.depth:
+        return NO_DECISION
+    if table.phase == Phase.STARTING:
+        begin_preparing(game)
+    if offer_actions(game):
+        return Decision.PREPARE
+    return Decision.SAIL if set_sail(game) else NO_DECISION
 
 
 @compiled

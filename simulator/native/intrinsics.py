@@ -236,6 +236,14 @@ def _copy_bytes(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     return context.get_dummy_value()
 
 
+@twin(structs.add_into, types.none, None, None)
+def _add_into(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    vector = ir.VectorType(INT64, _size(signature.args[1]).constant // 8)
+    total, part = (builder.bitcast(pointer, vector.as_pointer()) for pointer in values)
+    builder.store(builder.add(builder.load(total, align=8), builder.load(part, align=8)), total, 8)
+    return context.get_dummy_value()
+
+
 @twin(structs.clear, types.none, None)
 def _clear(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     cgutils.memset(builder, values[0], _size(signature.args[0]), 0)

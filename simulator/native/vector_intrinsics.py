@@ -186,8 +186,21 @@ def _places_at_most(context: Any, builder: Any, signature: Any, values: Any) -> 
 @twin(vectors.place_of_least, types.int64, None, types.int64)
 def _place_of_least(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     row = _whole_row(builder, signature.args[0], values[0])
+    few = builder.icmp_unsigned("<", values[1], INT64(1 << vectors.WIDTH))
+    place = cgutils.alloca_once(builder, INT64)
+    with builder.if_else(few) as (first_part, whole):
+        with first_part:
+            builder.store(
+                _least_among(builder, picked(builder, row, range(vectors.WIDTH)), values[1]), place
+            )
+        with whole:
+            builder.store(_least_among(builder, row, values[1]), place)
+    return builder.load(place)
+
+
+def _least_among(builder: Any, row: Any, places: Any) -> Any:
     width = row.type.count
     # Each number carries its place in its low bits, so one minimum finds both.
     keys = builder.add(builder.mul(row, row.type([width] * width)), row.type(list(range(width))))
-    keys = builder.select(_truths(builder, values[1], width), keys, row.type([-1] * width))
+    keys = builder.select(_truths(builder, places, width), keys, row.type([-1] * width))
     return builder.urem(builder.zext(_reduced(builder, keys, "umin"), INT64), INT64(width))
