@@ -9,7 +9,6 @@ from simulator.game.legal import any_choice, is_legal
 from simulator.game.setup import set_up
 from simulator.game.state import Phase
 from simulator.game.turn import (
-    NO_DECISION,
     begin_turn,
     prepare_or_sail,
     resolve_action,
@@ -42,13 +41,14 @@ def drive(workspace: Workspace) -> int:
                 record_between_turns(workspace)
             show_onlooker(workspace)
             begin_turn(game)
-        decision = prepare_or_sail(game)
-        if decision == Decision.PREPARE:
+        while True:
+            decision = prepare_or_sail(game)
+            if decision != Decision.PREPARE:
+                break
             choice = consult(workspace, Decision.PREPARE)
             if choice < 0:
                 return -choice
             resolve_action(game, choice)
-            decision = table.decision if game.waiting else NO_DECISION
         if decision == Decision.SAIL:
             choice = consult(workspace, Decision.SAIL)
             if choice < 0:
