@@ -62,6 +62,27 @@ def test_plays_sensibly_under_other_rules(name):
         assert wins > part * games / rules.players, changes
 
 
+@pytest.mark.parametrize(
+    ("name", "islands", "turns"),
+    [
+        ("champion", 16, 11_459),
+        ("champion", 17, 10_713),
+        ("champion", 32, 8_673),
+        ("allrounder", 16, 14_354),
+        ("allrounder", 17, 13_387),
+        ("allrounder", 32, 11_886),
+    ],
+)
+def test_more_islands_than_one_vector_holds_are_weighed_as_in_format_1(name, islands, turns):
+    """The turns in all are those that commit 2477734 plays."""
+    secrets = {"islands.berrys": islands - 4, "islands.cards": 2, "islands.kuro": 1}
+    rules = {"board.size": 30, "islands.meat": 1} | secrets
+    result = vm_sim.simulate(bots=name, games=60, seed=1, rules=rules, charts=False)
+    assert round(60 * result.tables["events"].set_index("event").per_game["turns"]) == turns
+    arm = table(name, load_rules(rules))
+    assert compiled_choices(arm, 0) == list(plain_game(arm, SEED, 0).play_out())
+
+
 def test_the_champion_plays_its_crew_cards_when_no_shot_is_ever_good():
     rules = load_rules({"wheel.flag": 0, "launch.chance": 0.2, "prices.meat": 12})
     tallies = play_chunk(table("champion", rules), SEED, range(200), bind).tallies
