@@ -1,9 +1,6 @@
 """Plays on a Dask cluster: somebody's scheduler, or processes on this machine."""
 
 import logging
-import os
-import subprocess
-import sys
 import time
 import uuid
 import warnings
@@ -21,6 +18,7 @@ from simulator.basics.errors import RunError, VmSimError
 from simulator.engine.bot_interface import Binder, BotError
 from simulator.running.addresses import LOCAL
 from simulator.running.pool import Reply, Task
+from simulator.running.processes import python_process
 from simulator.running.remote import PYTHON, edition, errand, packed
 
 LOOPBACK = "127.0.0.1"
@@ -101,21 +99,12 @@ class Cluster:
         scheduler = LocalCluster(n_workers=0, host=LOOPBACK, dashboard_address=f"{LOOPBACK}:0")
         self._exits.callback(scheduler.close, timeout=CLOSE_SECONDS)
         # Dask's own way to start workers would run the user's script again in each of them.
-        command = [sys.executable, "-P", "-m", "distributed.cli.dask_worker"]
+        command = ["distributed.cli.dask_worker"]
         command += [scheduler.scheduler_address, "--no-nanny", "--nthreads=1", "--memory-limit=0"]
         command += ["--host", LOOPBACK, "--no-dashboard", f"--dashboard-address={LOOPBACK}:0"]
         command += [f"--death-timeout={CONNECT_SECONDS}"]
         for _ in range(workers):
-            worker = subprocess.Popen(
-                command,
-                env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.DEVNULL,
-                stderr=subprocess.DEVNULL,
-                start_new_session=True,  # Ctrl-C is for this process to handle.
-            )
-            self._exits.callback(worker.wait)
-            self._exits.callback(worker.kill)
+            self._exits.enter_context(python_process(*command, hears_ctrl_c=False))
         return str(scheduler.scheduler_address)
 
     def _connect(self, address: str) -> None:

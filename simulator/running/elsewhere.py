@@ -2,7 +2,6 @@
 
 import os
 import pickle
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
@@ -11,6 +10,7 @@ from simulator.engine.bot_interface import Binder
 from simulator.engine.chunks import play_chunk
 from simulator.engine.watch import WATCH, watching
 from simulator.records.tallies import Played, Tallies
+from simulator.running.processes import python_process
 
 
 def played_elsewhere(played: Played, bind: Binder, hash_seed: int) -> Tallies | None:
@@ -24,15 +24,10 @@ def played_elsewhere(played: Played, bind: Binder, hash_seed: int) -> Tallies | 
             file.write_bytes(cloudpickle.dumps((task, WATCH.get().limit)))
         except Exception:
             return None
-        changes = {"PYTHONHASHSEED": str(hash_seed), "PYTHONPATH": os.pathsep.join(sys.path)}
-        process = subprocess.run(
-            [sys.executable, "-P", "-m", __name__, file],
-            env=os.environ | changes,
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-        )
-        return None if process.returncode else pickle.loads(file.read_bytes())
+        variables = {"PYTHONHASHSEED": str(hash_seed)}
+        with python_process(__name__, str(file), variables=variables) as process:
+            has_failed = process.wait() != 0
+        return None if has_failed else pickle.loads(file.read_bytes())
 
 
 def _main(file: Path) -> None:

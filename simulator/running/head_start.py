@@ -1,7 +1,5 @@
 """On a first run, another process compiles the game while this one compiles the bots."""
 
-import os
-import subprocess
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -10,6 +8,7 @@ from simulator.engine.arm_player import compiled_driver
 from simulator.engine.driver import drive
 from simulator.engine.workspace import Workspace
 from simulator.native.compiler import is_yet_to_keep
+from simulator.running.processes import python_process
 from simulator.running.threads import usable_cores
 
 
@@ -19,15 +18,7 @@ def game_compiled_meanwhile() -> Iterator[None]:
     with ExitStack() as stack:
         with suppress(OSError):
             if usable_cores() > 1 and sys.executable and is_yet_to_keep(drive):
-                process = subprocess.Popen(
-                    [sys.executable, "-P", "-m", __name__],
-                    env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
-                    stdin=subprocess.DEVNULL,
-                    stdout=subprocess.DEVNULL,
-                    stderr=subprocess.DEVNULL,
-                )
-                stack.callback(process.wait)
-                stack.callback(process.kill)
+                stack.enter_context(python_process(__name__))
         yield
 
 
