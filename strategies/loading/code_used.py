@@ -165,7 +165,7 @@ def iterators_shared_by(
     reach: Reach, start: Mapping[str, Any], again: Mapping[str, Any]
 ) -> list[str]:
     """Their names. One such as `itertools.cycle` moves on with no change that we could see."""
-    shared = [(name, value) for _, name, value in named_by(reach.functions)]
+    shared = list(named_by(reach.functions))
     shared += [(name, value) for name, value in start.items() if value is again.get(name)]
     return [
         n for n, each in shared if isinstance(each, Iterator) and not isinstance(each, io.IOBase)

@@ -113,7 +113,7 @@ def _changeable(values: Mapping[str, Any]) -> dict[str, Any]:
 
 def _named_objects(bot: type, memory: list[Any]) -> dict[int, Any]:
     """By id, the objects that are not copied, so that `self.mood is CALM` stays true."""
-    named = [value for _, _, value in named_by(Reach(bot).functions)]
+    named = [value for _, value in named_by(Reach(bot).functions)]
     for group in [each for each in named if type(each) in (tuple, list, set, frozenset, dict)]:
         named += [*group, *(group.values() if type(group) is dict else ())]
     declared = set(map(id, memory))

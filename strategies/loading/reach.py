@@ -70,14 +70,14 @@ def enclosed(function: FunctionType) -> dict[str, Any]:
     return values
 
 
-def named_by(functions: Iterable[FunctionType]) -> Iterator[tuple[FunctionType, str, Any]]:
-    """Each value from outside that one of these names, with the function and the name."""
+def named_by(functions: Iterable[FunctionType]) -> Iterator[tuple[str, Any]]:
+    """Each value from outside that one of these names, with its name."""
     for function in functions:
         names = {name for code in codes_in(function.__code__) for name in code.co_names}
         named = {name: function.__globals__[name] for name in names & function.__globals__.keys()}
         for name, value in [*sorted(named.items()), *enclosed(function).items()]:
             if name not in ("__builtins__", "__name__"):
-                yield function, name, value
+                yield name, value
 
 
 def _attributes_of(value: object) -> tuple[Any, ...]:
@@ -133,7 +133,7 @@ class Reach:
             self.names |= {name for code in codes_in(owner.__code__) for name in code.co_names}
             self._add(owner.__name__, (owner.__code__, vars(owner)))
             self._add(f"a default of {owner.__name__}", (owner.__defaults__, owner.__kwdefaults__))
-            for _, name, value in named_by([owner]):
+            for name, value in named_by([owner]):
                 self._add(name, value)
 
     def _all(self, values: Any) -> str:
