@@ -42,7 +42,7 @@ def purchases(table: View) -> int:
 
 @compiled
 def offer_actions(game: Game) -> bool:
-    """Ask the mover for an action, if any is left."""
+    """Ask the mover for an action, if any is left. Says whether it asked."""
     table = game.table
     rules = table.rules
     if rules.readings.storm == StormReading.TURN and table.mover.storm:

@@ -17,7 +17,7 @@ from simulator.rules.effects import When
 
 @compiled
 def set_sail(game: Game) -> bool:
-    """Leave the island, then spin and ask for a goal, unless a Storm is waiting."""
+    """Leave the island, then spin and ask for a goal. False if a Storm stops the spin."""
     table = game.table
     seat, me = table.active, table.mover
     table.phase = Phase.SAILING

@@ -131,8 +131,7 @@ def _play(practice: Practice, choice: int) -> None:
     play_choice(game, choice)
     if table.phase == Phase.PREPARING and not game.waiting:
         _remember(practice, Stage.PREPARING)
-        offer_actions(game)
-        if not game.waiting:
+        if not offer_actions(game):
             _remember(practice, Stage.SPINNING)
 
 
