@@ -15,7 +15,7 @@ from pathlib import Path
 from measuring import measure
 
 import vm_sim
-from vm_sim.experiments.events import write_events
+from vm_sim.commands.events.plan import write_events
 
 GAMES, YARDSTICK_GAMES = 10_000, 100_000
 COMMON = {"games": GAMES, "bots": "baseline", "seed": 1}

@@ -17,7 +17,7 @@ from simulator.engine.chunks import get_ready, play_chunk
 from simulator.records.arms import Arm, lineup_arm
 from simulator.rules.files import load_rules
 from strategies.loading.binding import bind
-from vm_sim.options.lineup import load_bot
+from vm_sim.pipeline.lineup import load_bot
 
 ROOT = Path(__file__).parents[1]
 WRITTEN = "scorer.py banker.py greedy.py team/mate.py planner.py gambler.py moody.py:Moody"

@@ -15,54 +15,54 @@ if TYPE_CHECKING:
     from simulator.basics.errors import VmSimError as VmSimError
     from simulator.basics.errors import VmSimWarning as VmSimWarning
     from vm_sim.bot_kit import *  # noqa: F403
-    from vm_sim.by_hand.env import env as env
-    from vm_sim.by_hand.game import Game as Game
-    from vm_sim.by_hand.play import play as play
-    from vm_sim.experiments.audit import audit as audit
-    from vm_sim.experiments.bots import list_bots as list_bots
-    from vm_sim.experiments.bots import new_bot as new_bot
-    from vm_sim.experiments.check import check_bot as check_bot
-    from vm_sim.experiments.compare import compare as compare
-    from vm_sim.experiments.diff import diff as diff
-    from vm_sim.experiments.editions import editions as editions
-    from vm_sim.experiments.events import events as events
-    from vm_sim.experiments.learn import learn_bot as learn_bot
-    from vm_sim.experiments.playtests import playtests as playtests
-    from vm_sim.experiments.readings import readings as readings
-    from vm_sim.experiments.replay import replay as replay
-    from vm_sim.experiments.report import report as report
-    from vm_sim.experiments.rules import rules as rules
-    from vm_sim.experiments.run import simulate as simulate
-    from vm_sim.experiments.sensitivity import sensitivity as sensitivity
-    from vm_sim.experiments.sweep import sweep as sweep
-    from vm_sim.experiments.train import train_bot as train_bot
-    from vm_sim.experiments.tune import tune as tune
+    from vm_sim.commands.audit.plan import audit as audit
+    from vm_sim.commands.bots import list_bots as list_bots
+    from vm_sim.commands.bots import new_bot as new_bot
+    from vm_sim.commands.check.plan import check_bot as check_bot
+    from vm_sim.commands.compare.plan import compare as compare
+    from vm_sim.commands.diff.plan import diff as diff
+    from vm_sim.commands.editions.plan import editions as editions
+    from vm_sim.commands.events.plan import events as events
+    from vm_sim.commands.learn.plan import learn_bot as learn_bot
+    from vm_sim.commands.playtests.plan import playtests as playtests
+    from vm_sim.commands.readings.plan import readings as readings
+    from vm_sim.commands.replay.plan import replay as replay
+    from vm_sim.commands.report import report as report
+    from vm_sim.commands.rules import rules as rules
+    from vm_sim.commands.run.plan import simulate as simulate
+    from vm_sim.commands.sensitivity.plan import sensitivity as sensitivity
+    from vm_sim.commands.sweep.plan import sweep as sweep
+    from vm_sim.commands.train.plan import train_bot as train_bot
+    from vm_sim.commands.tune.plan import tune as tune
+    from vm_sim.interactive.env import env as env
+    from vm_sim.interactive.game import Game as Game
+    from vm_sim.interactive.play import play as play
     from vm_sim.pipeline.result import Result as Result
 
 # No module of this package may share a name with these: importing it would hide the function.
 _HOMES = {
-    "simulate": "vm_sim.experiments.run",
-    "rules": "vm_sim.experiments.rules",
-    "replay": "vm_sim.experiments.replay",
-    "events": "vm_sim.experiments.events",
-    "report": "vm_sim.experiments.report",
-    "compare": "vm_sim.experiments.compare",
-    "audit": "vm_sim.experiments.audit",
-    "diff": "vm_sim.experiments.diff",
-    "sweep": "vm_sim.experiments.sweep",
-    "sensitivity": "vm_sim.experiments.sensitivity",
-    "readings": "vm_sim.experiments.readings",
-    "tune": "vm_sim.experiments.tune",
-    "editions": "vm_sim.experiments.editions",
-    "playtests": "vm_sim.experiments.playtests",
-    "list_bots": "vm_sim.experiments.bots",
-    "new_bot": "vm_sim.experiments.bots",
-    "check_bot": "vm_sim.experiments.check",
-    "train_bot": "vm_sim.experiments.train",
-    "learn_bot": "vm_sim.experiments.learn",
-    "play": "vm_sim.by_hand.play",
-    "env": "vm_sim.by_hand.env",
-    "Game": "vm_sim.by_hand.game",
+    "simulate": "vm_sim.commands.run.plan",
+    "rules": "vm_sim.commands.rules",
+    "replay": "vm_sim.commands.replay.plan",
+    "events": "vm_sim.commands.events.plan",
+    "report": "vm_sim.commands.report",
+    "compare": "vm_sim.commands.compare.plan",
+    "audit": "vm_sim.commands.audit.plan",
+    "diff": "vm_sim.commands.diff.plan",
+    "sweep": "vm_sim.commands.sweep.plan",
+    "sensitivity": "vm_sim.commands.sensitivity.plan",
+    "readings": "vm_sim.commands.readings.plan",
+    "tune": "vm_sim.commands.tune.plan",
+    "editions": "vm_sim.commands.editions.plan",
+    "playtests": "vm_sim.commands.playtests.plan",
+    "list_bots": "vm_sim.commands.bots",
+    "new_bot": "vm_sim.commands.bots",
+    "check_bot": "vm_sim.commands.check.plan",
+    "train_bot": "vm_sim.commands.train.plan",
+    "learn_bot": "vm_sim.commands.learn.plan",
+    "play": "vm_sim.interactive.play",
+    "env": "vm_sim.interactive.env",
+    "Game": "vm_sim.interactive.game",
     "Result": "vm_sim.pipeline.result",
     "VmSimError": "simulator.basics.errors",
     "InputError": "simulator.basics.errors",

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from reports.measures.metrics import METRICS, Metric
-from simulator.records.commands.rule_variants import VariantsRecord, skill_arm
+from reports.measures.variant_arms import VariantsRecord, skill_arm
 from simulator.records.record import Settings
 from simulator.records.tallies import Played
 

@@ -11,12 +11,12 @@ from reports.wording.experts import expert_caveats
 from reports.wording.rule_changes import by_table, in_brief
 from reports.wording.shell import command_line
 from simulator.records.arms import Entrant
-from simulator.records.commands.run import NotableGame, RunOutcome
 from simulator.records.record import Record, Settings
 from simulator.records.tallies import CUT_SHORT, Played
 from simulator.rules.keys import KEYS, differences, is_assumed, spelt, standing, value_of
 from simulator.rules.limits import MAX_NESTING, MAX_STEPS_IN_A_TURN
 from simulator.rules.model import Rules, TimeUp
+from vm_sim.commands.run.options import NotableGame, RunOutcome
 
 ENDINGS = {
     "launch": "the first to launch {} crew onto the ship wins",

@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from reports.measures.units import counted
-from simulator.records.commands.run import ARM
 from simulator.records.record import Record
 from simulator.records.tallies import BY_DEFICIT, BY_TURNS, first_game
+from vm_sim.commands.run.options import ARM
 
 
 class GameToWatch(NamedTuple):

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
+from reports.measures.opinion_arms import opinions_in
 from reports.measures.opinions import Opinions
 from reports.wording.captions import line_up
-from simulator.records.commands.opinions import opinions_in
 from simulator.records.record import Record
 
 DEPENDS = "depends on the players"

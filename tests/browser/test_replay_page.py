@@ -10,7 +10,7 @@ import vm_sim
 from simulator.engine.telling import steps_of
 from simulator.rules.edition import effects_of
 from tests.reports.browsing import WIDTHS, opened
-from vm_sim.experiments.replay import find_game
+from vm_sim.commands.replay.plan import find_game
 
 CREW = ["Zoro", "Usopp", "Nami", "Sanji", "Chopper", "Robin"]
 SECRETS = ["berrys", "cards", "kuro", "meat", "unknown"]

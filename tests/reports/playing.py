@@ -5,13 +5,13 @@ from dataclasses import replace
 
 from simulator.engine.chunks import play_chunk
 from simulator.records.arms import Arm, Entrant, lineup_arm
-from simulator.records.commands.run import RunOutcome
 from simulator.records.record import Record, Settings
 from simulator.records.tallies import Played
 from simulator.rules.building import change_rules
 from simulator.rules.model import Rules
 from strategies.loading.binding import bind
 from strategies.loading.entrants import builtin
+from vm_sim.commands.run.options import RunOutcome
 
 AWKWARD_NAME = "<b>=1+1 $x$ [red]"
 NOBODY_WINS = {"launch.per_turn": 0, "limits.rounds": 20}

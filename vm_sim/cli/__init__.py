@@ -40,7 +40,9 @@ class Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
         if cmd_name not in COMMANDS:
             ctx.fail(f"No such command {cmd_name!r}.{did_you_mean(cmd_name, COMMANDS)}")
-        command: click.Command = import_module(f"{__name__}.{cmd_name}").command
+        is_here = cmd_name in ("rules", "play", "bots", "report")
+        home = f"{__name__}.{cmd_name}" if is_here else f"vm_sim.commands.{cmd_name}.cli"
+        command: click.Command = import_module(home).command
         return command
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:

@@ -43,7 +43,7 @@ def command(ctx: click.Context) -> None:
       vm-sim bots new mine.py
     """
     if ctx.invoked_subcommand is None:
-        from vm_sim.experiments.bots import descriptions
+        from vm_sim.commands.bots import descriptions
 
         emit(_columns(list(descriptions().items())))
         emit("\nA bot's parameters: vm-sim bots NAME\nA bot of your own:  vm-sim bots new FILE")
@@ -58,8 +58,8 @@ def show_bot(bot: str) -> None:
     Example:
       vm-sim bots show raider
     """
-    from vm_sim.experiments.bots import description_of, parameter_rows
-    from vm_sim.options.lineup import load_bot
+    from vm_sim.commands.bots import description_of, parameter_rows
+    from vm_sim.pipeline.lineup import load_bot
 
     with output_reserved():
         loaded = load_bot(bot)
@@ -88,7 +88,7 @@ def new(file: str) -> None:
       vm-sim bots new mine.toml
     """
     from simulator.basics.user_files import shown_path
-    from vm_sim.experiments.bots import new_bot
+    from vm_sim.commands.bots import new_bot
     from vm_sim.pipeline.advice import check_command
 
     path = new_bot(file)
@@ -113,7 +113,7 @@ def check(ctx: click.Context, /, bot: str | None, **options: Any) -> None:
     Example:
       vm-sim bots check mine.py
     """
-    from vm_sim.experiments.check import CHECK, with_bot
+    from vm_sim.commands.check.plan import CHECK, with_bot
 
     if carry_out(CHECK, {**options, **with_bot(bot, {})}).failed:
         ctx.exit(FAILED)
@@ -145,7 +145,7 @@ def train(bot: str | None, against: str | None, save: str | None, **options: Any
       vm-sim bots train allrounder --against baseline,raider --rules my-box.toml
       vm-sim bots train mine.py --vary pull=0..2 --save better.toml
     """
-    from vm_sim.experiments import train as training
+    from vm_sim.commands.train import plan as training
 
     own = {name: options.pop(name) for name in training.TRAIN.options}
     with output_reserved():
@@ -175,7 +175,7 @@ def learn(save: str | None, **options: Any) -> None:
       vm-sim bots learn --set prices.launcher=12
       vm-sim bots learn --rules my-box.toml --effort 10 --save master.toml
     """
-    from vm_sim.experiments import learn as learning
+    from vm_sim.commands.learn import plan as learning
 
     own = {name: options.pop(name) for name in learning.LEARN.options}
     with output_reserved():

@@ -28,8 +28,8 @@ def command(game: str | None, no_expert: bool | None, **options: Any) -> None:
       vm-sim play
       vm-sim play --rules my-edition.toml --bots child,you,champion
     """
-    from vm_sim.by_hand.play import play
-    from vm_sim.by_hand.play.console import NoScreen
+    from vm_sim.interactive.play import play
+    from vm_sim.interactive.play.console import NoScreen
 
     try:
         play(game=game or 0, expert=not no_expert, **options)

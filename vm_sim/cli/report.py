@@ -18,6 +18,6 @@ def command(
     Example:
       vm-sim report vm-sim-out/run-20260101-120000
     """
-    from vm_sim.experiments.report import report
+    from vm_sim.commands.report import report
 
     show(report(folder, charts=not no_charts, xlsx=bool(xlsx), lang=lang), bool(json))

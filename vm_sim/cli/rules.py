@@ -23,7 +23,7 @@ def command(**options: Any) -> None:
       vm-sim rules --rules seeds/editions/tribute.toml
     """
     from simulator.rules.keys import toml_escape
-    from vm_sim.experiments.rules import rules
+    from vm_sim.commands.rules import rules
 
     text = rules(**options)
     if str(getattr(sys.stdout, "encoding", "")).lower() != "utf-8":

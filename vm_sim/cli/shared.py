@@ -10,9 +10,9 @@ from vm_sim.cli import COMMANDS
 from vm_sim.cli.process import emit, exit_quickly, output_reserved
 
 if TYPE_CHECKING:
-    from vm_sim.options.experiment import Experiment
-    from vm_sim.options.shared import Shared
+    from vm_sim.pipeline.experiment import Experiment
     from vm_sim.pipeline.result import Result
+    from vm_sim.pipeline.shared import Shared
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 

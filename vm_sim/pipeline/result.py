@@ -107,8 +107,8 @@ def record_of(result: Result) -> Record[Any, Any]:
 
 def first_answer(record: Record) -> str:
     """What the games so far say, for somebody who is waiting for the rest."""
-    from reports.output.building import build_report
     from reports.output.terminal import so_far
+    from vm_sim.pipeline.building import build_report
 
     return so_far(build_report(record), shutil.get_terminal_size().columns)
 
@@ -126,8 +126,8 @@ def reported(
 ) -> Result:
     """Build the report, and write it in the folder. `began` is from `time.perf_counter`."""
     from reports.charts.sharing import draw_ahead
-    from reports.output.building import build_report
     from reports.output.files import WORKBOOK_FILE, report_files
+    from vm_sim.pipeline.building import build_report
 
     report = replace(build_report(record), replay_pages=replay_pages or {})
     if folder:

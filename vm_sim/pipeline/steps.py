@@ -14,10 +14,13 @@ from simulator.records.record import Record, Settings
 from simulator.storage.folder import Folder
 from simulator.storage.games import GameRows
 from simulator.storage.store import Store
-from vm_sim.options.experiment import Experiment, Plan
-from vm_sim.options.request import new_settings
-from vm_sim.options.resuming import resumed_settings
-from vm_sim.options.shared import (
+from vm_sim.pipeline.advice import replay_advice, resume_command
+from vm_sim.pipeline.experiment import Experiment, Plan
+from vm_sim.pipeline.progress import is_watched, progress_bar
+from vm_sim.pipeline.request import new_settings
+from vm_sim.pipeline.result import Result, first_answer, reported
+from vm_sim.pipeline.resuming import resumed_settings
+from vm_sim.pipeline.shared import (
     MAX_WORKERS,
     Shared,
     flag,
@@ -25,9 +28,6 @@ from vm_sim.options.shared import (
     read_workers,
     refuse_unknown,
 )
-from vm_sim.pipeline.advice import replay_advice, resume_command
-from vm_sim.pipeline.progress import is_watched, progress_bar
-from vm_sim.pipeline.result import Result, first_answer, reported
 
 if TYPE_CHECKING:
     from simulator.running.pool import Pool

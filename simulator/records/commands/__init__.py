@@ -10,21 +10,21 @@ from typing import Any, NamedTuple
 
 from pydantic import TypeAdapter
 
-from simulator.records.commands.audit import AuditOptions, AuditOutcome
-from simulator.records.commands.check import CheckOutcome
-from simulator.records.commands.compare import CompareOutcome
-from simulator.records.commands.diff import DiffOptions
-from simulator.records.commands.editions import EditionsOptions
-from simulator.records.commands.learn import LearnOptions, LearnOutcome
-from simulator.records.commands.playtests import PlaytestsOptions, PlaytestsOutcome
-from simulator.records.commands.readings import ReadingsOptions, ReadingsOutcome
-from simulator.records.commands.rule_variants import VariantsOutcome
-from simulator.records.commands.run import RunOutcome
-from simulator.records.commands.sensitivity import SensitivityOptions, SensitivityOutcome
-from simulator.records.commands.sweep import SweepOptions
-from simulator.records.commands.train import TrainOptions, TrainOutcome
-from simulator.records.commands.tune import TuneOptions, TuneOutcome
+from reports.measures.variant_arms import VariantsOutcome
 from simulator.records.record import NoOptions
+from vm_sim.commands.audit.options import AuditOptions, AuditOutcome
+from vm_sim.commands.check.options import CheckOutcome
+from vm_sim.commands.compare.options import CompareOutcome
+from vm_sim.commands.diff.options import DiffOptions
+from vm_sim.commands.editions.options import EditionsOptions
+from vm_sim.commands.learn.options import LearnOptions, LearnOutcome
+from vm_sim.commands.playtests.options import PlaytestsOptions, PlaytestsOutcome
+from vm_sim.commands.readings.options import ReadingsOptions, ReadingsOutcome
+from vm_sim.commands.run.options import RunOutcome
+from vm_sim.commands.sensitivity.options import SensitivityOptions, SensitivityOutcome
+from vm_sim.commands.sweep.options import SweepOptions
+from vm_sim.commands.train.options import TrainOptions, TrainOutcome
+from vm_sim.commands.tune.options import TuneOptions, TuneOutcome
 
 
 class Types(NamedTuple):

@@ -10,9 +10,9 @@ from reports.charts.chart import Chart
 from reports.charts.plots import heatmap, intervals, rows_height
 from reports.measures.statistics import Estimate
 from reports.measures.units import PERCENT
-from reports.output.building import build_report
 from tests.reports.looking import flaws, written
 from tests.reports.playing import AWKWARD_NAME, NOBODY_WINS, named, run_record
+from vm_sim.pipeline.building import build_report
 
 pytestmark = pytest.mark.filterwarnings("error")
 

@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from reports.commands.audit.question import all_questions
 from reports.measures.thresholds import AUDIENCES, THRESHOLDS, thresholds_with
+from vm_sim.commands.audit.question import all_questions
 
 
 def test_with_no_changes_the_defaults_stand():

@@ -19,13 +19,13 @@ from reports.contents.report import Report, Section, Verdict
 from reports.contents.table import Table
 from reports.measures.statistics import Estimate
 from reports.measures.units import MINUTES, POINTS
-from reports.output.building import build_report
 from reports.output.files import report_files
 from reports.output.json_output import as_json
 from reports.output.page import page
 from reports.output.terminal import summary
-from simulator.records.commands.run import NotableGame, RunOutcome
 from tests.reports.playing import AWKWARD_NAME, NOBODY_WINS, named, run_record
+from vm_sim.commands.run.options import NotableGame, RunOutcome
+from vm_sim.pipeline.building import build_report
 
 OUT = Path("out")
 NAMES = [AWKWARD_NAME, "=1+1", "W" * 60, "ルフィ海賊" * 6, "@Луффи\x1b[31m", "-2+3"]
@@ -83,7 +83,8 @@ def test_tables_alone_load_no_matplotlib_and_no_engine(tmp_path):
 import pickle, sys
 import reports.measures.metrics, reports.measures.thresholds
 assert "pandas" not in sys.modules
-from reports.output import building, files, json_output, terminal
+from reports.output import files, json_output, terminal
+from vm_sim.pipeline import building
 report = building.build_report(pickle.load(open({str(stored)!r}, "rb")))
 assert all(name.endswith(".csv") for name, _ in files.report_files(report, charts=False))
 terminal.summary(report, None, False, 80), json_output.as_json(report, None, {{}})

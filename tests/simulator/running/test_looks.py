@@ -6,7 +6,7 @@ import pytest
 from reports.measures.metrics import METRICS
 from reports.measures.statistics import difference, measure, rate_in
 from simulator.records.tallies import Played
-from simulator.running.looks import play_until_settled
+from simulator.running.early_stopping import play_until_settled
 from tests.reports.playing import baselines, play
 
 

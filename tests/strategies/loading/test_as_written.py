@@ -13,7 +13,7 @@ from simulator.rules.files import load_rules
 from strategies.loading.binding import bind
 from tests.plain_games import uncompiled
 from vm_sim import Bot, Crew
-from vm_sim.options.lineup import load_bot
+from vm_sim.pipeline.lineup import load_bot
 
 SEED = 2**64 - 1
 HEAD = """import json

@@ -10,7 +10,7 @@ import vm_sim
 from simulator.native import keeping
 from strategies.loading import binding, compiling
 from vm_sim import Bot, InputError
-from vm_sim.options.lineup import load_bot
+from vm_sim.pipeline.lineup import load_bot
 
 pytestmark = pytest.mark.filterwarnings("ignore:The bot .* cannot be compiled")
 GUESSER = """from vm_sim import Bot

@@ -18,7 +18,7 @@ from simulator.rules.files import load_rules
 from strategies.loading.binding import bind
 from tests.plain_games import uncompiled
 from vm_sim import SHIP, Bot, Card, Crew, InputError, RunError, Secret, VmSimWarning, nearest_island
-from vm_sim.options.lineup import load_bot
+from vm_sim.pipeline.lineup import load_bot
 
 BOTS = Path(__file__).parents[2] / "bots"
 # Each player's every move lands, and so explores.

@@ -8,10 +8,10 @@ import pandas as pd
 import pytest
 
 import vm_sim
-from reports.commands.audit import questions
-from reports.commands.audit.question import all_questions
 from tests.vm_sim.auditing import audited, verdicts
 from tests.vm_sim.processes import run
+from vm_sim.commands.audit import questions
+from vm_sim.commands.audit.question import all_questions
 
 QUICK = ("audit", "--only", "length", "--bots", "baseline", "--games", 500, "--seed", 1)
 
@@ -80,7 +80,7 @@ def test_bad_options_are_refused_before_anything_is_written(tmp_path, options, m
 def test_a_new_question_is_one_new_file(tmp_path, monkeypatch):
     (tmp_path / "fun.py").write_text(
         "from dataclasses import replace\n"
-        "from reports.commands.audit.questions import money\n"
+        "from vm_sim.commands.audit.questions import money\n"
         "QUESTION = replace(money.QUESTION, place=0)\n"
     )
     monkeypatch.setattr(questions, "__path__", [*questions.__path__, str(tmp_path)])

@@ -3,7 +3,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from simulator.basics.errors import InputError
-from vm_sim.options.parsing import (
+from vm_sim.pipeline.parsing import (
     BotText,
     parse_bot,
     parse_games,

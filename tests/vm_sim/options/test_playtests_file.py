@@ -3,7 +3,7 @@
 import pytest
 
 from vm_sim import InputError
-from vm_sim.options.playtests import read_playtests
+from vm_sim.commands.playtests.log import read_playtests
 
 FRENCH = """\
 Parties de test, hiver;;;;

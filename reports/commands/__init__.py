@@ -1,1 +1,0 @@
-"""A module or package for each command, and nothing else. Each has `build(record) -> Report`."""

@@ -1,0 +1,167 @@
+"""`audit`: is the game balanced? The questions are in vm_sim/commands/audit/questions."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING, Unpack
+
+from reports.measures.opinion_arms import LEVELS
+from reports.measures.thresholds import AUDIENCES, FAMILY, thresholds_with
+from reports.measures.totals import finished_games
+from simulator.basics.errors import InputError, did_you_mean
+from simulator.basics.values import normal_key, shown, unquoted
+from simulator.records.record import Record
+from simulator.records.tallies import Played
+from simulator.running.early_stopping import FIRST_DEALS, play_until_settled
+from strategies.builtin import COMPETENT
+from vm_sim.commands.audit.options import AuditOptions, AuditOutcome, AuditRecord, AuditSettings
+from vm_sim.commands.audit.question import Evidence, all_questions, questions_named
+from vm_sim.commands.audit.runs import runs_for
+from vm_sim.commands.audit.settling import open_checks
+from vm_sim.pipeline.experiment import Experiment, Lineup, Option, Plan, Request
+from vm_sim.pipeline.opinions import Sized, played_in_step, second_opinions
+from vm_sim.pipeline.result import Result
+from vm_sim.pipeline.shared import Shared
+from vm_sim.pipeline.steps import run_experiment
+from vm_sim.pipeline.thresholds import GivenThresholds, threshold_option
+from vm_sim.pipeline.variants import played_in_full
+
+if TYPE_CHECKING:
+    from simulator.running.runner import Runner
+
+DEFAULT_GAMES = 300_000
+# Games that cannot end are the slowest of all, and this many show that they cannot.
+TRIAL_GAMES = 600
+QUESTIONS = all_questions()
+
+
+def audit(
+    *,
+    only: Iterable[str] | str | None = None,
+    threshold: GivenThresholds | None = None,
+    audience: str | None = None,
+    **shared: Unpack[Shared],
+) -> Result:
+    """Put every balance question to one version of the rules, and give a verdict on each.
+
+    `only` picks questions, and `threshold` moves verdicts' lines. `audience="children"` sets those
+    lines and the main bot for a young table. `games` is for each run; without it, play stops when
+    the answers are known. `bots` is one bot; without it, other kinds of player give second
+    opinions. The rest are the keywords of `simulate`.
+
+        result = vm_sim.audit(only="cards", threshold={"strong_card.watch": 3}, seed=1)
+        result.tables["verdicts"], result.tables["cards"], result.failed
+    """
+    own = {"only": only, "threshold": threshold, "audience": audience}
+    return run_experiment(AUDIT, shared, own)
+
+
+def _read_audience(given: object, _: Request) -> str:
+    name = normal_key(unquoted(given)) if isinstance(given, str) else ""
+    if name not in AUDIENCES:
+        raise InputError(f"--audience must be {' or '.join(AUDIENCES)}, not {shown(given)}.")
+    return name
+
+
+def _main_bot(options: AuditOptions) -> str:
+    return COMPETENT if options.audience == FAMILY else "child"
+
+
+def _read_only(given: object, _: Request) -> list[str]:
+    texts = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+    choose = f" Choose from {', '.join(QUESTIONS)}."
+    if not all(isinstance(text, str) for text in texts):
+        raise InputError(f"--only takes the names of questions.{choose}")
+    parts = (part for text in texts for part in unquoted(str(text)).split(","))
+    names = [normal_key(part) for part in parts if part.strip()]
+    if not names:
+        raise InputError(f"--only names no question.{choose}")
+    for name in names:
+        if name not in QUESTIONS:
+            fix = did_you_mean(name, QUESTIONS) + choose
+            raise InputError(f"--only: there is no question called {shown(name)}.{fix}")
+    return [name for name in QUESTIONS if name in names]
+
+
+def _plan(settings: AuditSettings) -> Plan:
+    if settings.fixed_seats:
+        raise InputError(
+            "audit moves each odd player round the seats, so that no seat's edge is taken for "
+            "a card's or a bot's. Leave out --fixed-seats."
+        )
+    asked, games = questions_named(settings.options.only), settings.games or DEFAULT_GAMES
+    quick = [name for name, question in asked.items() if not question.needs_expert]
+    runs = runs_for(quick, settings.rules, settings.bots[0])
+    slow = runs_for([name for name in asked if name not in quick], settings.rules, settings.bots[0])
+    sized = [run.sized(settings, games) for run in runs]
+    later = [
+        again
+        for bot in LEVELS
+        for run, each in zip(runs, sized, strict=True)
+        if bot in run.opinions
+        for again in second_opinions(settings, [each], [bot])
+    ]
+    later += [run.sized(settings, games) for run in slow]
+    first = partial(_play_first, settings, quick, sized)
+
+    def play(runner: "Runner") -> AuditRecord:
+        record = first(runner)
+        outcome = replace(record.outcome, questions=list(asked))
+        rest = played_in_step(runner, [] if outcome.given_up_after else later, record.arms)
+        return Record(settings, {**record.arms, **rest}, outcome)
+
+    has_wait = bool(quick and later)
+    most = sum(deals for _, deals in [*sized, *later])
+    return Plan(most, play, at_most=not settings.games, first=first if has_wait else None)
+
+
+def _play_first(
+    settings: AuditSettings, questions: list[str], sized: list[Sized], runner: "Runner"
+) -> AuditRecord:
+    given_up_after = None
+    played = played_in_full(runner, [(arm, min(deals, TRIAL_GAMES)) for arm, deals in sized])
+    if any(map(finished_games, played.values())):
+        played = _play_until_answered(settings, questions, sized, runner)
+    elif any(deals > TRIAL_GAMES for _, deals in sized):
+        given_up_after = TRIAL_GAMES
+    return Record(settings, played, AuditOutcome(questions, given_up_after))
+
+
+def _play_until_answered(
+    settings: AuditSettings, questions: list[str], sized: list[Sized], runner: "Runner"
+) -> dict[str, Played]:
+    if settings.games:
+        return played_in_full(runner, sized)
+    # Runs with a size of their own are small, and explain a verdict rather than give it.
+    runs = runs_for(questions, settings.rules, settings.bots[0])
+    small = {run.arm.name for run in runs if run.most}
+    played = played_in_full(runner, [each for each in sized if each[0].name in small])
+    thresholds = thresholds_with(settings.options.threshold, settings.options.audience)
+
+    def still_open(arms: Mapping[str, Played]) -> Iterator[list[str]]:
+        record = Record(settings, {**played, **arms}, AuditOutcome(questions))
+        # Each run's own figure is shown too, as in the grid of styles, and must be worth reading.
+        yield from ([name] for name, each in arms.items() if each.deals < FIRST_DEALS)
+        for name in questions:
+            for check in open_checks(QUESTIONS[name].answer(Evidence(record, thresholds))):
+                if names := [arm for arm in check.arms if arm in arms]:
+                    yield names
+
+    played |= play_until_settled(runner, [e for e in sized if e[0].name not in small], still_open)
+    return {arm.name: played[arm.name] for arm, _ in sized}
+
+
+_JUDGED_BY = dict.fromkeys(name for each in QUESTIONS.values() for name in each.thresholds)
+AUDIT = Experiment(
+    "audit",
+    _plan,
+    stops_early=True,
+    lineup=Lineup.ONE,
+    options={
+        "only": Option(_read_only, default=list(QUESTIONS)),
+        "threshold": threshold_option(_JUDGED_BY),
+        "audience": Option(_read_audience),
+    },
+    second_opinions=True,
+    main_bot=_main_bot,
+)

@@ -1,0 +1,267 @@
+"""A card's value, by experiment: the same deals, with one player's copies of it made blank."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+from math import inf, isnan, nan
+
+from reports.charts.chart import Chart
+from reports.measures.statistics import (
+    Estimate,
+    all_at_once,
+    loss_of_lone_bot,
+    spread,
+    wary_interval,
+)
+from reports.measures.tally_names import card_names
+from reports.measures.totals import Samples, Values, fair_share, lone_wins, ratio, total
+from reports.measures.units import NUMBER, PERCENT, TIMES, Unit
+from reports.wording.words import listed
+from simulator.records.tallies import Played
+from simulator.rules.edition import effects_of
+from vm_sim.commands.audit.checks import Check, judged, worst
+from vm_sim.commands.audit.options import BLANK_CARD
+from vm_sim.commands.audit.question import Answer, Evidence, Question
+from vm_sim.commands.audit.showing import AT_ONCE, NOT_MEASURED, dots, table
+
+VALUE = Unit("percentage points", 2, 100, signed=True)
+UNKNOWN = Estimate(nan)
+# A ratio has no honest interval until what it is divided by is known to within this share.
+MEAN_KNOWN_WITHIN = 0.5
+MOST_NAMED = 3  # of an edition's own cards, in the verdict's sentence
+NO_MEAN = "These games cannot tell the deck's mean value from nothing, so no card can be judged."
+ONE_CARD = "Only one kind of card was played, so there is no other to judge it against."
+TEXT = (
+    "The same games are played twice. The second time, one player's copies of a card go under the "
+    "deck as they are drawn, with no effect, and that player takes each seat in turn. The card's "
+    "value is the win rate that this player loses, in percentage points. Cards come in different "
+    "numbers, so each is judged by its value per copy drawn, against that of the average card. "
+    "A card is also too strong if a player cannot do without it, however many copies it has.",
+    "The naive figure is how often players win who drew the card. It misleads: players who explore "
+    "more and buy more both draw more cards and win more, so even a blank card would look good. "
+    "And where nearly everyone draws a card, its drawers win about a fair share, however strong "
+    "it is.",
+    "Only winning is measured, and only as these bots play. Bluff, deterrence and fun are not "
+    "measured, nor is a card that the bots never play. A card that hits all players alike is worth "
+    "nothing to the one who draws it, and may still change the game.",
+)
+
+
+@dataclass(frozen=True)
+class Judged:
+    strong: Check
+    weak: Check
+    vital: Check  # against an absolute line, as a card can be so strong that it lifts the mean
+
+    @property
+    def rating(self) -> str:
+        if self.strong.is_flagged or self.vital.is_flagged:
+            return "too strong"
+        if self.weak.is_flagged:
+            return "harmful" if self.weak.estimate.high < 0 else "nearly useless"
+        return worst([self.strong, self.weak, self.vital]).level
+
+
+def _drawn(control: Played, card: str) -> float:
+    """Copies that one player draws in a game."""
+    return total(control, f"cards.{card}.drawn") / control.games / control.arm.rules.players
+
+
+def _names(evidence: Evidence) -> dict[str, str]:
+    return {card.id: card.name for card in effects_of(evidence.rules).cards}
+
+
+def _labels(evidence: Evidence) -> dict[str, str]:
+    """For the rows of a chart, where two cards may not share a name."""
+    names = _names(evidence)
+    uses = Counter(names.values())
+    return {card: name if uses[name] == 1 else f"{name} ({card})" for card, name in names.items()}
+
+
+def _vital(evidence: Evidence, card: str, blank: Played, confidence: float) -> Check:
+    control = evidence.main_arm
+    found = spread(lambda free, bound: 1 - ratio(lone_wins(bound), lone_wins(free)), control, blank)
+    one_game = float(ratio(1, control.games * fair_share(control)))
+    lost = wary_interval(found, one_game, confidence).within(-inf, 1)
+    figure, line = f"Wins lost without {_names(evidence)[card]}", evidence.thresholds["vital_card"]
+    return judged(figure, lost, PERCENT, line, [control, blank]).named(f"wins_lost.{card}")
+
+
+def _judge(evidence: Evidence, blanks: Mapping[str, Played]) -> tuple[dict[str, Judged], Estimate]:
+    """Each card against the deck's mean value per copy drawn, and that mean."""
+    control, confidence = evidence.main_arm, all_at_once(len(blanks))
+    if not blanks:
+        return {}, UNKNOWN
+    arms, drawn = [control, *blanks.values()], [_drawn(control, card) for card in blanks]
+
+    def deck_mean(free: Samples, *bound: Samples) -> Values:
+        return ratio(sum(lone_wins(free) - lone_wins(each) for each in bound), sum(drawn))
+
+    def shares(free: Samples, *bound: Samples) -> Values:
+        losses = [lone_wins(free) - lone_wins(each) for each in bound]
+        return (ratio(losses, deck_mean(free, *bound)).T / drawn).astype(float)
+
+    mean = wary_interval(spread(deck_mean, *arms), 1 / control.games / sum(drawn))
+    is_known = mean.low > MEAN_KNOWN_WITHIN * mean.value > 0
+    found, cards = spread(shares, *arms), {}
+    for place, card in enumerate(blanks):
+        share = UNKNOWN
+        if is_known:
+            own = found.at(place)
+            share = wary_interval(own, 1 / control.games / drawn[place] / mean.value, confidence)
+        figure = f"{_names(evidence)[card]} per copy, against the deck's mean"
+        pair = [
+            judged(figure, share, TIMES, evidence.thresholds[name], arms).named(f"per_copy.{card}")
+            for name in ("strong_card", "weak_card")
+        ]
+        if mean.has_interval and not is_known:
+            pair = [check.withheld(check.why_not or NO_MEAN) for check in pair]
+        elif len(blanks) == 1:
+            pair = [check.withheld(check.why_not or ONE_CARD) for check in pair]
+        cards[card] = Judged(pair[0], pair[1], _vital(evidence, card, blanks[card], confidence))
+    return cards, mean
+
+
+def _verdict(evidence: Evidence, cards: Mapping[str, Judged]) -> tuple[Check, str]:
+    if not cards:
+        threshold = evidence.thresholds["strong_card"]
+        check = judged("Value of a card", UNKNOWN, TIMES, threshold, [])
+        why = "No card was played in these games, so none is measured."
+        return check.withheld(why), why
+    strongest_first = list(cards.values())
+    strong, weak = [c.strong for c in strongest_first], [c.weak for c in reversed(strongest_first)]
+    vital = sorted((c.vital for c in strongest_first), key=lambda check: -check.estimate.value)
+    check = worst([*(each for each in vital if each.is_flagged), *strong, *weak, *vital])
+    faults, called = [], _names(evidence)
+    for rating in ("too strong", "harmful", "nearly useless"):
+        if names := [called[card] for card, each in cards.items() if each.rating == rating]:
+            faults.append(f"{listed(names)} {'is' if len(names) == 1 else 'are'} {rating}")
+    fine = "No card that these bots play is far from the deck's mean value."
+    outright = "".join(
+        f" Without {called[card]}, a player loses {each.vital.value} of their wins."
+        for card, each in cards.items()
+        if each.vital.is_flagged
+    )
+    return check, check.says(fine, f"For the player who draws it, {'; '.join(faults)}.{outright}")
+
+
+def _about_own_cards(evidence: Evidence, cards: Mapping[str, Judged]) -> str:
+    """The designer asks about these first, even if a printed card is the worst."""
+    own = [card for card in effects_of(evidence.rules).cards if card.designed and card.id in cards]
+    return "".join(
+        f" {card.name} is worth {TIMES.with_interval(*cards[card.id].strong.estimate)} "
+        f"the average card: {cards[card.id].rating}."
+        for card in own
+        if len(own) <= MOST_NAMED and cards[card.id].strong.estimate.has_interval
+    )
+
+
+def _charts(
+    evidence: Evidence,
+    blanks: Mapping[str, Played],
+    values: Mapping[str, Estimate],
+    cards: Mapping[str, Judged],
+    title: str,
+) -> list[Chart]:
+    arms, called = [evidence.main_arm, *blanks.values()], _labels(evidence)
+    band = (evidence.thresholds["weak_card"].watch, evidence.thresholds["strong_card"].watch)
+    key = "Dashed: the average card. Shaded: fine. Bars: 95% intervals, all at once."
+    return [
+        dots(
+            "cards",
+            "What a player loses when one kind of card does nothing",
+            evidence.footer(*arms, key="Bars: 95% intervals."),
+            {called[card]: values[card] for card in cards},
+            VALUE,
+            "Win rate lost, points",
+            reference=0,
+        ),
+        dots(
+            "cards_per_copy",
+            title,
+            evidence.footer(*arms, key=key),
+            {called[card]: each.strong.estimate for card, each in cards.items()},
+            TIMES,
+            "Value per copy drawn, times the deck's mean",
+            reference=1,
+            band=band,
+        ),
+    ]
+
+
+def answer(evidence: Evidence) -> Answer:
+    control, in_deck = evidence.main_arm, evidence.arms(BLANK_CARD)
+    blanks = {card: arm for card, arm in in_deck.items() if total(control, f"cards.{card}.played")}
+    values = {card: loss_of_lone_bot(control, arm) for card, arm in blanks.items()}
+    per_copy = {card: value.value / _drawn(control, card) for card, value in values.items()}
+    order = sorted(blanks, key=lambda card: 0 if isnan(per_copy[card]) else -per_copy[card])
+    cards, mean = _judge(evidence, {card: blanks[card] for card in order})
+    check, finding = _verdict(evidence, cards)
+    sentence, called = finding + _about_own_cards(evidence, cards), _names(evidence)
+    if cards and (unplayed := [called[card] for card in in_deck if card not in blanks]):
+        sentence += f" Never played, so not measured: {listed(unplayed)}."
+        if check.level == "fine":
+            check = check.withheld(sentence)
+
+    rows, shares = [], []
+    for card in [*order, *(card for card in card_names(control) if card not in blanks)]:
+        wins, drawers = (total(control, f"cards.{card}.{n}") for n in ("drawer_wins", "drawers"))
+        rating = cards[card].rating if card in cards else NOT_MEASURED
+        rows.append(
+            {"card": card, **values.get(card, UNKNOWN)._asdict()}
+            | {"naive": float(ratio(wins, drawers)), "rating": rating, "name": called[card]}
+            | {"played": total(control, f"cards.{card}.played") / control.games}
+            | {"note": "never played" * (card in in_deck and card not in blanks)}
+        )
+        shares.append(
+            {"card": card, "drawn": _drawn(control, card), "per_copy": per_copy.get(card, nan)}
+            | (cards[card].strong.estimate if card in cards else UNKNOWN)._asdict()
+            | {
+                "verdict": worst([each.strong, each.weak]).level
+                if (each := cards.get(card))
+                else rating,
+                "name": called[card],
+                "wins_lost": each.vital.estimate.value if each else nan,
+            }
+        )
+    tables = [
+        table(
+            "cards",
+            "Each card's value",
+            rows,
+            units={"value": VALUE, "low": VALUE, "naive": PERCENT, "played": NUMBER},
+            headings={"value": "value, points", "naive": "naive: wins when drawn", "name": "card"},
+            caption=f"A fair share of wins is {PERCENT.show(fair_share(control))}. "
+            "Played: times in a game, all players together.",
+            hidden=("card",) if any(row["note"] for row in rows) else ("card", "note"),
+            first=("name", "played"),
+        ),
+        table(
+            "cards_per_copy",
+            "Value per copy drawn",
+            shares,
+            units={"drawn": NUMBER, "per_copy": VALUE, "value": TIMES, "low": TIMES}
+            | {"wins_lost": PERCENT},
+            headings={"per_copy": "points per copy", "value": "against the mean", "name": "card"}
+            | {"wins_lost": "wins lost without any"},
+            caption="Drawn: copies for one player in a game. The average copy is worth "
+            f"{VALUE.with_interval(*mean)} points.",
+            hidden=("card",),
+            first=("name",),
+            interval_heading=AT_ONCE,
+        ),
+    ]
+    title = check.title(finding, "Each card against the deck's mean")
+    charts = _charts(evidence, blanks, values, cards, title) if cards else []
+    figures = [check for each in cards.values() for check in (each.strong, each.weak)]
+    figures += [each.vital for each in cards.values()]
+    return Answer(check, sentence, evidence.in_every_seat, TEXT, charts, tables, figures)
+
+
+QUESTION = Question(
+    60,
+    "Cards",
+    "Is a card useless or too strong?",
+    ("strong_card", "weak_card", "vital_card"),
+    answer,
+)

@@ -1,0 +1,130 @@
+"""Whether a player who is behind can still win, beside what drawing lots would give."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from functools import partial
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from reports.charts.chart import Chart
+from reports.charts.plots import say_nothing_to_draw
+from reports.charts.style import BLUE, SKY, SOFT
+from reports.measures.metrics import FEWEST_DEALS, METRICS
+from reports.measures.statistics import (
+    Estimate,
+    jackknife_rate,
+    measure,
+    rate_in,
+    spread,
+    wary_interval,
+)
+from reports.measures.totals import Samples, Values, ratio, total
+from reports.measures.units import PER_GAME, PERCENT, TIMES
+from reports.wording.captions import LEAST_SHARE_PLAYING
+from simulator.records.tallies import KEPT_ROUNDS, Played
+from vm_sim.commands.audit.checks import judged
+from vm_sim.commands.audit.question import Answer, Evidence, Question
+from vm_sim.commands.audit.showing import table
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+
+def _by_luck(samples: Samples) -> Values:
+    """The comebacks that there would be if each game's winner were drawn by lot."""
+    return ratio(samples["behind_at_half"], samples.finished * samples.rules.players)
+
+
+def _odds(played: Played) -> Estimate:
+    found = spread(
+        lambda samples: ratio(METRICS["comeback"].formula(samples), _by_luck(samples)), played
+    )
+    one_game = float(ratio(played.arm.rules.players, total(played, "behind_at_half")))
+    return wary_interval(found, one_game).within(0, np.inf)
+
+
+def _leader_wins(played: Played) -> dict[int, Estimate]:
+    games, led, wins = (
+        played.tallies[f"rounds.{name}"][:KEPT_ROUNDS].tolist()
+        for name in ("games", "led", "leader_wins")
+    )
+    return {
+        done + 1: rate_in(played, wins[done], led[done])
+        for done in range(len(games))
+        if led[done] >= FEWEST_DEALS and games[done] >= LEAST_SHARE_PLAYING * games[0]
+    }
+
+
+def _draw(ax: Axes, rounds: Mapping[int, Estimate], players: int) -> None:
+    if not rounds:
+        say_nothing_to_draw(ax, "Too few finished games had a sole leader")
+        return
+    rates, lows, highs = 100 * np.array(list(rounds.values())).T
+    ax.fill_between(list(rounds), lows, highs, color=SKY, alpha=0.5, linewidth=0)
+    ax.plot(list(rounds), rates, color=BLUE, marker="o" if len(rounds) < 10 else "")
+    ax.axhline(100 / players, color=SOFT, linestyle="--", linewidth=1)
+    ax.set(xlabel="After round", ylabel="The sole leader wins, %")
+    ax.set(xlim=(0, max(rounds) + 1), ylim=(0, 100))
+    ax.locator_params(axis="x", integer=True)
+    ax.grid(axis="y")
+
+
+def answer(evidence: Evidence) -> Answer:
+    played = evidence.main_arm
+    comeback, luck = measure(METRICS["comeback"], played), jackknife_rate(_by_luck, played)
+    threshold = evidence.thresholds["comeback_odds"]
+    check = judged("Comebacks, against pure luck", _odds(played), TIMES, threshold, [played])
+    figures = (
+        f"{PERCENT.show(comeback.value)} of games are won from behind at half-time, "
+        f"where pure luck would give {PERCENT.show(luck.value)}."
+    )
+    no = "No, being behind even helps" if check.estimate.low > 1 else "No"
+    sentence = check.says(f"{no}: {figures}", f"Yes: only {figures}")
+
+    rounds = _leader_wins(played)
+    chart = Chart(
+        "leader",
+        check.title(figures, "How often the leader goes on to win"),
+        "A line of how often the sole leader after each round goes on to win.",
+        evidence.footer(
+            played,
+            key="Of finished games that went on after that round. Dashed: pure luck. "
+            "Shaded: 95% interval.",
+        ),
+        [partial(_draw, rounds=rounds, players=evidence.rules.players)],
+        [2.8],
+    )
+    race = {
+        "Won from behind at half-time (comeback)": comeback,
+        "The same, if the winner were drawn by lot": luck,
+        "Lead changes in a game": measure(METRICS["lead_changes"], played),
+    }
+    rows = [{"figure": figure, **estimate._asdict()} for figure, estimate in race.items()]
+    units = dict.fromkeys(("value", "low"), (PERCENT, PERCENT, PER_GAME))
+    tables = [table("race", "The race", rows, units=units)]
+    if rounds:
+        rows = [{"round": done, **rate._asdict()} for done, rate in rounds.items()]
+        rates = {"units": {"value": PERCENT, "low": PERCENT}, "headings": {"value": "leader wins"}}
+        tables.append(table("leader", "The leader after each round", rows, folded=True, **rates))
+    text = (
+        "The leader has the most progress: one for each crew token in hand, and two for each "
+        "aboard. A comeback is a win by a player who was strictly behind the leader at half that "
+        "game's turns. If a lead meant nothing, comebacks would be as common as pure luck makes "
+        "them, and if it decided everything there would be none. There can also be more than luck "
+        "gives, where the rules or the other players turn on the leader. The count is rough: it "
+        "often ties, and it leaves out Berrys, gear and cards. The question of tension goes by "
+        "each player's chance of winning instead."
+    )
+    named = [check.named("comeback_odds")]
+    return Answer(check, sentence, evidence.in_every_seat, [text], [chart], tables, named)
+
+
+QUESTION = Question(
+    50,
+    "Leader",
+    "Does the leader run away?",
+    ("comeback_odds",),
+    answer,
+)

@@ -1,0 +1,77 @@
+"""Too much money lies unspent; with too little, players cannot afford what they need next."""
+
+from collections.abc import Callable
+
+from reports.measures.flows import flows_of
+from reports.measures.metrics import METRICS
+from reports.measures.statistics import jackknife_rate, measure
+from reports.measures.totals import Samples, Values, ratio
+from reports.measures.units import NUMBER, PERCENT
+from simulator.rules.edition import effects_of
+from vm_sim.commands.audit.checks import Check, flagged_faults, judged, metric_check, worst
+from vm_sim.commands.audit.question import Answer, Evidence, Question
+from vm_sim.commands.audit.showing import checks_table
+
+
+def _short_of_berrys(samples: Samples) -> Values:
+    short = samples["events.turns_short_of_gear"]
+    if any(card.weight for card in effects_of(samples.rules).cards):  # Or else nobody needs a card.
+        short = short + samples["events.turns_short_of_a_card"]
+    return ratio(short, samples["events.turns"])
+
+
+def answer(evidence: Evidence) -> Answer:
+    from vm_sim.commands.run import charts, findings, tables
+    from vm_sim.commands.run.report import books
+
+    played, thresholds = evidence.main_arm, evidence.thresholds
+    sinks = [f.tally for f in flows_of(played) if f.resource == "berrys" and f.kind == "sink"]
+
+    def unspent_share(samples: Samples) -> Values:
+        left = samples["berrys_left"]
+        return ratio(left, left + sum(samples[sink] for sink in sinks))
+
+    def share(name: str, figure: str, formula: Callable[[Samples], Values]) -> Check:
+        found = jackknife_rate(formula, played)
+        return judged(figure, found, PERCENT, thresholds[name], [played]).named(name)
+
+    unspent = share("unspent", "Berrys never spent", unspent_share)
+    short = share("short_of_berrys", "Turns too poor for the next need", _short_of_berrys)
+    gear = metric_check("short_of_gear", played, thresholds, flag_stands=False)
+    checks = [unspent, gear, short]
+    check = worst(checks)
+    scarce = worst([gear, short])
+    lack = (
+        "a player with crew to launch cannot afford the launcher or the meat"
+        if scarce is gear
+        else "a player cannot afford the next need"
+    )
+    flagged = flagged_faults(
+        (unspent, f"Too much: {unspent.value} of all Berrys gained are never spent."),
+        (scarce, f"Too little: in {scarce.value} of turns, {lack}."),
+    )
+    fine = (
+        f"Neither: {unspent.value} of Berrys are never spent, and in {short.value} of turns "
+        "a player is saving up for the next need."
+    )
+
+    flows, left = tables.economy(played), measure(METRICS["berrys_left"], played)
+    chart = charts.economy(findings.economy(played, flows).headline, evidence.footer(played), flows)
+    text = (
+        "A player's next need is gear (the launcher, then meat) when there is crew to launch, and "
+        "otherwise a card. A player who spends at once is often short, which is no fault in "
+        f"itself. When the game stops, a player holds {NUMBER.with_interval(*left)} Berrys."
+    )
+    signs = checks_table("money", "Too much, or too little", checks)
+    sentence = check.says(fine, flagged)
+    shown = [signs, books(flows)]
+    return Answer(check, sentence, evidence.in_every_seat, [text], [chart], shown, checks)
+
+
+QUESTION = Question(
+    80,
+    "Money",
+    "Is there too much money, or too little?",
+    ("unspent", "short_of_gear", "short_of_berrys"),
+    answer,
+)

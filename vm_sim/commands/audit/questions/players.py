@@ -1,0 +1,160 @@
+"""The main figures at each player count."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import partial
+from math import nan
+from typing import TYPE_CHECKING
+
+from reports.charts.chart import Chart
+from reports.charts.plots import rows_height
+from reports.measures.metrics import METRICS
+from reports.measures.statistics import Estimate, all_at_once, measure
+from reports.wording.words import listed
+from simulator.basics.errors import InputError
+from simulator.rules.building import change_rules
+from simulator.rules.model import Rules
+from vm_sim.commands.audit.checks import Check, metric_check, worst
+from vm_sim.commands.audit.options import PLAYER_COUNTS, PLAYERS
+from vm_sim.commands.audit.question import Answer, Evidence, Question
+from vm_sim.commands.audit.showing import AT_ONCE, draw_dots, table
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+# The metrics that are judged, and how a sentence words each fault.
+FAULTS = {
+    "unfinished": "too many games never end",
+    "minutes": "games run long",
+    "minutes_p95": "the longer games drag",
+    "first_seat_edge": "the first seat's win rate is off a fair share",
+    "youngest_edge": "the youngest's win rate is off a fair share",
+    "seat_spread": "the seats are unequal",
+}
+SHOWN = (*FAULTS, "comeback")
+DRAWN = ("minutes", "first_seat_edge", "youngest_edge", "comeback")
+
+
+def _refusal(rules: Rules, players: int) -> str:
+    """Why these rules make no game for so many, if they do not."""
+    try:
+        change_rules(rules, {"players": players})
+    except InputError as error:
+        return str(error)
+    return ""
+
+
+def _counts(counts: list[int]) -> str:
+    return f"{listed(map(str, counts))} players"
+
+
+def _severity(check: Check) -> float:
+    size = abs(check.estimate.value)
+    return size / (check.threshold.watch or 1) if check.estimate.has_interval else 0
+
+
+def _draw(ax: Axes, name: str, figures: Mapping[int, Mapping[str, Estimate]]) -> None:
+    metric = METRICS[name]
+    rows = {f"{players} players": each[name] for players, each in figures.items()}
+    unit = "points" if metric.unit.signed else metric.unit.name
+    draw_dots(ax, rows, metric.unit, unit, reference=0 if metric.unit.signed else None)
+    ax.locator_params(axis="x", nbins=4)
+    ax.set_title(metric.label)
+    ax.tick_params(labelleft=DRAWN.index(name) % 2 == 0)
+    if not metric.unit.signed:
+        ax.set_xlim(0, 1.05 * ax.get_xlim()[1])
+
+
+def answer(evidence: Evidence) -> Answer:
+    played = [evidence.main_arm, *evidence.arms(PLAYERS).values()]
+    arms = dict(sorted((each.arm.rules.players, each) for each in played))
+    confidence = all_at_once(len(arms))
+    checks = {
+        (players, name): replace(
+            metric_check(name, arm, evidence.thresholds, confidence),
+            figure=f"{METRICS[name].label}, with {players} players",
+        )
+        for players, arm in arms.items()
+        for name in FAULTS
+    }
+    check = worst(sorted(checks.values(), key=_severity, reverse=True))
+    faults = []
+    for name, fault in FAULTS.items():
+        counts = [players for players in arms if checks[players, name].is_flagged]
+        is_implied = name == "minutes_p95" and all(checks[n, "minutes"].is_flagged for n in counts)
+        if counts and not is_implied:
+            where = (
+                "at every count" if len(counts) == len(PLAYER_COUNTS) else f"with {_counts(counts)}"
+            )
+            faults.append(f"{where}, {fault}")
+    fine = f"With {_counts(list(arms))}, neither length nor turn order is a worry."
+    sentence = check.says(fine, f"{'; '.join(faults).capitalize()}.")
+    title = check.title(sentence, "The main figures at each player count")
+    text = ["Only the number of players changes: the board, the deck and the prices stay."]
+    if refused := [players for players in PLAYER_COUNTS if players not in arms]:
+        sentence += f" These rules make no game for {_counts(refused)}."
+        text += [f"{n} players were not tried. {_refusal(evidence.rules, n)}" for n in refused]
+        if check.level == "fine":
+            check = check.withheld(sentence)
+
+    figures = {
+        players: {name: measure(METRICS[name], arm, confidence) for name in SHOWN}
+        for players, arm in arms.items()
+    }
+    chart = Chart(
+        "players",
+        title,
+        "Mean length, the first seat's and the youngest's edges, and comebacks, by player count.",
+        evidence.footer(*played, key="Bars: 95% intervals, for all player counts at once."),
+        [partial(_draw, name=name, figures=figures) for name in DRAWN],
+        [rows_height([f"{players} players" for players in arms], extra=1)] * 2,
+    )
+    verdicts = {n: worst(checks[n, name] for name in FAULTS).level for n in arms}
+    overview = [
+        {"players": n, "verdict": verdicts.get(n, "not playable")}
+        | {name: figures[n][name].value if n in arms else nan for name in SHOWN}
+        for n in PLAYER_COUNTS
+    ]
+    details = [
+        {"players": players, "metric": name, **estimate._asdict()}
+        | {"verdict": checks[players, name].level if name in FAULTS else "not judged"}
+        for players, each in figures.items()
+        for name, estimate in each.items()
+    ]
+    units = [METRICS[name].unit for _ in arms for name in SHOWN]
+    tables = [
+        table(
+            "players",
+            "At each player count",
+            overview,
+            units={name: replace(METRICS[name].unit, suffix="") for name in SHOWN},
+            caption="Edges and the spread are in percentage points; unfinished and comeback in %.",
+        ),
+        table(
+            "player_figures",
+            "Each figure, with its interval",
+            details,
+            units={"value": units, "low": units},
+            wordy=("metric",),
+            folded=True,
+            interval_heading=AT_ONCE,
+        ),
+    ]
+    elsewhere = [
+        each.named(f"{name}.{players}_players")
+        for (players, name), each in checks.items()
+        if players != evidence.rules.players
+    ]
+    bots, every = evidence.in_every_seat, list(checks.values())
+    return Answer(check, sentence, bots, text, [chart], tables, elsewhere, every)
+
+
+QUESTION = Question(
+    90,
+    "Player counts",
+    f"Does it work for {PLAYER_COUNTS[0]} to {PLAYER_COUNTS[-1]} players?",
+    ("unfinished", "minutes", "minutes_p95", "seat_edge", "age_edge", "seat_spread"),
+    answer,
+)

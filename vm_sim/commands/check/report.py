@@ -1,0 +1,105 @@
+"""Does a bot work, whatever the rules? A bot that faulted never gets this far."""
+
+import pandas as pd
+
+from reports.contents.report import Report, Section
+from reports.contents.table import Table
+from reports.measures.judging import UNFINISHED_LIMIT
+from reports.measures.statistics import bot_win_rate, edge_of_lone_bot
+from reports.measures.totals import fair_share, finished_games, total
+from reports.measures.units import PERCENT, POINTS, counted
+from reports.wording.captions import games_played
+from simulator.records.tallies import Played
+from vm_sim.commands.check.options import AGAIN, STRENGTH, CheckOutcome, CheckRecord
+
+UNREPEATABLE = (
+    "NOT repeatable: the same deals gave other games a second time, so no result with this bot "
+    "can be reproduced. Keep all memory in self, and do not depend on the clock or on the order "
+    "of a set of texts."
+)
+
+
+def build(record: CheckRecord) -> Report:
+    outcome, name = record.outcome, record.settings.bots[0].name
+    trials = _trials(record)
+    findings = [
+        f"Legal: no error and no illegal choice in {counted(games_played(record), 'game')}.",
+        _repeatable(outcome),
+        _speed(outcome),
+        _unfinished(trials),
+        _strength(record.arms[STRENGTH]),
+    ]
+    table = Table(
+        "trials",
+        "Alone against baseline, unless another opponent is named",
+        trials,
+        dict.fromkeys(("win_rate", "low", "fair_share", "unfinished"), PERCENT),
+        "Each trial changes one thing in your rules.",
+        {"fair_share": "fair"},
+        hidden=("games",),
+        headline=True,
+    )
+    skipped = f"Not tried, as they make no game with your rules: {', '.join(outcome.skipped)}."
+    return Report(
+        record,
+        f"Checking {name}",
+        findings,
+        [Section("Trials", tables=[table])],
+        warnings=[skipped] * bool(outcome.skipped),
+        failed=not outcome.repeatable,
+    )
+
+
+def _repeatable(outcome: CheckOutcome) -> str:
+    if not outcome.repeatable:
+        return UNREPEATABLE
+    caveat = "" if outcome.tried_elsewhere else " That was not tried in another process."
+    return f"Repeatable: the same deals gave the same results.{caveat}"
+
+
+def _trials(record: CheckRecord) -> pd.DataFrame:
+    rows = [
+        (
+            name,
+            played.games,
+            *bot_win_rate(played, 0),
+            fair_share(played),
+            total(played, "unfinished") / played.games,
+        )
+        for name, played in record.arms.items()
+        if name != AGAIN
+    ]
+    columns = ["trial", "games", "win_rate", "low", "high", "fair_share", "unfinished"]
+    return pd.DataFrame(rows, columns=columns)
+
+
+def _speed(outcome: CheckOutcome) -> str:
+    how = "Compiled" if outcome.compiled else "Not compiled, so it plays as plain Python"
+    if outcome.games_per_second is None:
+        return f"{how}. Its speed was not measured, as the games were already stored."
+    rough = float(f"{outcome.games_per_second:.2g}")
+    return f"{how}: about {rough:,.12g} games a second here, alone at a table of baseline."
+
+
+def _unfinished(trials: pd.DataFrame) -> str:
+    worst = trials.sort_values("unfinished", ascending=False, kind="stable").iloc[0]
+    if not worst["unfinished"]:
+        return "Every game finished."
+    share = PERCENT.show(worst["unfinished"], extra_digits=int(worst["unfinished"] < 0.001))
+    advice = " Either the bot stalls, or these rules do." * bool(
+        worst["unfinished"] > UNFINISHED_LIMIT
+    )
+    return f'Some games never finished: at worst {share}, in the trial "{worst["trial"]}".{advice}'
+
+
+def _strength(played: Played) -> str:
+    edge = edge_of_lone_bot(played)
+    if not finished_games(played):
+        return "Its strength was not measured, as no game under your rules finished."
+    verdict = "Not clearly stronger or weaker"
+    if edge.low > 0 or edge.high < 0:
+        verdict = "Stronger" if edge.low > 0 else "Weaker"
+    return (
+        f"{verdict} than baseline: under your rules, its win rate less a fair share is "
+        f"{POINTS.with_interval(*edge)}."
+    )

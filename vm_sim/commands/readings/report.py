@@ -1,0 +1,196 @@
+"""Which findings survive if our assumptions are wrong?"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from math import isfinite
+from typing import TYPE_CHECKING
+
+import pandas as pd
+
+from reports.charts.chart import Chart
+from reports.charts.plots import intervals, rows_height
+from reports.charts.style import BLUE, INK, SOFT, VERMILION
+from reports.contents.opinions import opinions_section
+from reports.contents.report import Report, Section
+from reports.contents.table import Table
+from reports.measures.judging import Answer
+from reports.measures.opinion_arms import first_opinion
+from reports.measures.opinions import Opinions
+from reports.measures.units import counted
+from reports.measures.variant_arms import IN_FORCE
+from reports.measures.variant_figures import metrics_of
+from reports.wording.captions import footer
+from reports.wording.opinions import DEPENDS, one_kind_of_player, range_over
+from reports.wording.rule_changes import terse, variant_warnings
+from reports.wording.words import MOST_NAMED, listed
+from simulator.rules.keys import keys_of, standing
+from simulator.rules.model import Rules
+from vm_sim.commands.readings.claims import Claim, claims, second_opinions
+from vm_sim.commands.readings.options import ReadingsRecord
+from vm_sim.commands.readings.questions import TOPICS, Question, questions
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+COLOURS: dict[Answer, str] = {"no": VERMILION, "undecided": SOFT, "yes": BLUE}
+MOST_ROWS = 12
+MOST_QUESTIONS = 5
+METHOD = (
+    "Each reading changes one assumption alone, and plays the same deals. A finding holds when the "
+    "whole interval stays on its side of the audit's thresholds, fails when none of it does, and "
+    "is undecided otherwise. The intervals are widened, so that those of a finding are 95% sure "
+    "to be right under all the readings at once.",
+    "The best style comes from a table that mixes the built-in styles. It was picked on other "
+    "games than it is judged on, and its figure is its lead over the best other style.",
+)
+ONE_AT_A_TIME = (
+    "Assumptions were changed one at a time, and only the main ones that have a key. Several "
+    "wrong at once, or an ending that we did not think of, could overturn more."
+)
+
+
+def build(record: ReadingsRecord) -> Report:
+    keys = {reading.arm: reading.key for reading in record.outcome.variants}
+    found = claims(record, list(keys))
+    asked = questions(found, keys)
+    charted = [claim for claim in found if claim.name != "unfinished" or claim.readings("no")]
+    charts = [_chart(claim, footer(first_opinion(record))) for claim in charted]
+    sections = [Section("What holds", METHOD, charts, [_summary(found), _table(found)])]
+    opinions = second_opinions(record, found)
+    every = [opinion for each in opinions.values() for opinion in each]
+    sections += opinions_section(every, "Each figure is a finding's, under one reading.")
+    findings = [_verdict(claim) + _second_opinion(opinions.get(claim.name)) for claim in found]
+    findings = findings if keys else ["No assumption is left to try."]
+    findings += _left_alone(record.settings.rules)
+    if asked:
+        order = "First by the findings that another answer would overturn, then by how far."
+        sections.append(Section("What to check in a real copy", [order], tables=[_asked(asked)]))
+        findings += [_to_check(n, each) for n, each in enumerate(asked[:MOST_QUESTIONS], 1)]
+    warnings = [*variant_warnings(record, metrics_of(record)), ONE_AT_A_TIME]
+    warnings += one_kind_of_player(record)
+    title = "Which findings survive if our assumptions are wrong"
+    return Report(record, title, findings, sections, warnings=warnings)
+
+
+def _left_alone(rules: Rules) -> Iterator[str]:
+    for mark in ("confirmed", "designed"):
+        keys = [name for name, key in keys_of(rules).items() if key.rule]
+        if marked := [key for key in keys if standing(rules, key) == mark]:
+            yield f"Left alone, as {mark}: {listed(marked, MOST_NAMED)}."
+
+
+def _standing(claim: Claim, which: str = "") -> str:
+    if not claim.is_made:
+        return "no finding, as these games do not settle it under the rules in force"
+    tried = counted(len(claim.holds) - 1, "reading")
+    if failed := claim.readings("no"):
+        return f"fails under {len(failed)} of {tried}{which}"
+    if undecided := claim.readings("undecided"):
+        rest = ", and holds under the rest" * bool(claim.readings("yes"))
+        return f"undecided under {len(undecided)} of {tried}{which}{rest}"
+    return f"holds under all {tried}" if len(claim.holds) > 1 else "no other reading to try"
+
+
+def _verdict(claim: Claim) -> str:
+    failed = [name + claim.asides.get(name, "") for name in claim.readings("no")]
+    named = failed or claim.readings("undecided")
+    which = f" ({listed(named, 2, '; ')})" if named and claim.is_made else ""
+    return f"{claim.words}: {_standing(claim, which)}."
+
+
+def _second_opinion(by_reading: Sequence[Opinions] | None) -> str:
+    if not by_reading:
+        return ""
+    in_force, *others = by_reading
+    if in_force.depends:
+        return f" Even under the rules in force, this {DEPENDS}: {range_over(in_force)}."
+    if names := [each.where["reading"] for each in others if each.depends]:
+        return f" It {DEPENDS} under {listed(names, 2, '; ')}."
+    return ""
+
+
+def _to_check(rank: int, question: Question) -> str:
+    topics = dict.fromkeys(TOPICS[name] for name in question.overturns)
+    at_stake = f"can overturn what we say of {listed(topics)}"
+    if not question.overturns:
+        at_stake = "was not shown to overturn a finding"
+    return f"Check {rank}: {question.words} ({question.key}) Another answer {at_stake}."
+
+
+def _summary(found: Sequence[Claim]) -> Table:
+    def counts(claim: Claim) -> list[int]:
+        return [len(claim.readings(answer)) for answer in reversed(COLOURS)]
+
+    frame = pd.DataFrame(
+        [(c.name, c.words, c.estimates[IN_FORCE].value, *counts(c)) for c in found],
+        columns=["finding", "claim", "in_force", "holds", "undecided", "fails"],
+    )
+    return Table(
+        "findings",
+        "Each finding, and the readings under which it holds",
+        frame,
+        {"in_force": [terse(claim.unit) for claim in found]},
+        "pt stands for percentage points.",
+        hidden=("claim",),
+        headline=True,
+    )
+
+
+def _table(found: Sequence[Claim]) -> Table:
+    rows = [(name, claim) for claim in found for name in claim.holds]
+    frame = pd.DataFrame(
+        [(name, claim.name, *claim.estimates[name], claim.holds[name]) for name, claim in rows],
+        columns=["reading", "finding", "value", "low", "high", "holds"],
+    )
+    units = [terse(claim.unit) for _, claim in rows]
+    return Table(
+        "readings",
+        "Every finding under every reading",
+        frame,
+        {"value": units, "low": units},
+        folded=True,
+        interval_heading="95% interval, for all readings",
+    )
+
+
+def _asked(asked: Sequence[Question]) -> Table:
+    frame = pd.DataFrame(
+        [
+            (n, q.words, q.key, ", ".join(q.overturns), ", ".join(q.unsettles), q.largest_shift)
+            for n, q in enumerate(asked, 1)
+        ],
+        columns=["rank", "question", "key", "overturns", "might_overturn", "largest_shift"],
+    )
+    caption = "Once you know an answer, put it in a rules file and list its key in confirmed."
+    hidden = ("might_overturn", "largest_shift")
+    return Table("questions", "Questions", frame, caption=caption, hidden=hidden)
+
+
+def _chart(claim: Claim, credit: str) -> Chart:
+    others = [name for answer in COLOURS for name in claim.readings(answer)]
+    shown = sorted(others[:MOST_ROWS], key=lambda name: -claim.shift(name))
+    labels = ["The rules in force", *(name.removeprefix("readings.") for name in shown)]
+
+    def draw(ax: Axes) -> None:
+        estimates = [claim.estimates[name] for name in (IN_FORCE, *shown)]
+        colours = [INK, *(COLOURS[claim.holds[name]] for name in shown)]
+        ends = [end for estimate in estimates for end in estimate]
+        ends = [end for end in (*ends, claim.least, claim.most) if isfinite(end)] or [0]
+        spare = max(0.06 * (max(ends) - min(ends)), claim.noticeable / 10)
+        left, right = min(ends) - spare, max(ends) + spare
+        band = (max(claim.least, left), min(claim.most, right)) if claim.is_made else None
+        intervals(ax, labels, estimates, claim.unit, claim.unit.name, band=band, colours=colours)
+        ax.set_xlim(left * claim.unit.scale, right * claim.unit.scale)
+
+    key = "Shaded: where it holds. Red: fails. Grey: undecided. Bars: 95% intervals, all at once."
+    if len(shown) < len(others):
+        key += f"\nThe {len(shown)} most telling of {len(others)} readings."
+    return Chart(
+        claim.name,
+        f"{claim.words}: {_standing(claim)}",
+        f"The figure under each reading, as a dot. {key}",
+        f"{key}\n{credit}",
+        [draw],
+        [rows_height(labels)],
+    )

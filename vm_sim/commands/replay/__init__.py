@@ -1,0 +1,1 @@
+"""`vm-sim replay`."""

@@ -1,0 +1,227 @@
+"""Which rules matter most?"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+from math import isfinite
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from reports.charts.chart import Chart
+from reports.charts.plots import label_rows, rows_height, say_nothing_to_draw
+from reports.charts.style import BLUE, FAINT, INK, ORANGE
+from reports.contents.opinions import opinions_section
+from reports.contents.report import Report, Section
+from reports.contents.table import Table
+from reports.measures.judging import Answer, lengths_mislead, matters
+from reports.measures.metrics import Metric
+from reports.measures.opinion_arms import first_opinion, opinions_in
+from reports.measures.opinions import Opinions, opinions_of_change
+from reports.measures.statistics import Estimate, difference, measure
+from reports.measures.units import counted
+from reports.measures.variant_arms import IN_FORCE, written
+from reports.measures.variant_figures import MAIN_METRICS, arm_for, metrics_of
+from reports.wording.captions import footer
+from reports.wording.opinions import DEPENDS, one_kind_of_player, range_over
+from reports.wording.rule_changes import terse, variant_warnings
+from reports.wording.words import MOST_NAMED, listed
+from vm_sim.commands.sensitivity.options import Move, SensitivityRecord
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+MOST_BARS = 15
+MOST_LEADERS = 3
+METHOD = (
+    "Each key moves alone, on the same deals. Its effect is the figure at its high less that at "
+    "its low, so it depends on how far the key moved. It matters when its whole interval is larger "
+    "than the least that players would notice. With so many keys, a few effects will pass their "
+    "interval by luck alone: trust the order only where it matters."
+)
+
+
+class Effect(NamedTuple):
+    key: str
+    ends: Sequence[float]  # the key's low and high
+    metric: Metric
+    effect: Estimate
+    figures: Sequence[float]  # the metric at each end
+    shifts: Sequence[Estimate]  # from the rules in force to each end
+    matters: Answer
+    flagged: bool  # whether unfinished games distort it
+
+    @property
+    def size(self) -> float:
+        return abs(self.effect.value) if isfinite(self.effect.value) else -1
+
+    @property
+    def move(self) -> str:
+        return " to ".join(written(end) for end in self.ends)
+
+
+def build(record: SensitivityRecord) -> Report:
+    metrics, skipped = metrics_of(record), record.outcome.skipped
+    ranked = {
+        metric.name: sorted(
+            (_effect(record, metric, move) for move in record.outcome.moves),
+            key=lambda effect: -effect.size,
+        )
+        for metric in metrics
+    }
+    asked = record.settings.options.metric
+    shown = [ranked[name] for name in asked or MAIN_METRICS if name in ranked]
+    own = first_opinion(record)
+    sizes = sorted({played.games for played in own.arms.values()})
+    fewest = f"{sizes[0]:,} to " * (len(sizes) > 1)
+    credit = f"{fewest}{counted(sizes[-1], 'game')} a bar · {footer(own)}"
+    tables = [_leaders(shown), _table([effect for each in ranked.values() for effect in each])]
+    sections = [Section("What moves what", [METHOD], [_chart(e, credit) for e in shown], tables)]
+    opinions = [_opinions(record, effects) for effects in shown]
+    findings = [_finding(e) + _second_opinion(e, o) for e, o in zip(shown, opinions, strict=True)]
+    every = [opinion for each in opinions for opinion in each]
+    sections += opinions_section(every, "Each figure is an effect: a key's high less its low.")
+    if skipped:
+        frame = pd.DataFrame(skipped.items(), columns=["key", "why"])
+        sections.append(Section("Keys left alone", tables=[Table("skipped", "Skipped", frame)]))
+        findings.append(_skipped(skipped))
+    warnings = [*variant_warnings(record, metrics), *one_kind_of_player(record)]
+    return Report(record, "Which rules matter most", findings, sections, warnings=warnings)
+
+
+def _effect(record: SensitivityRecord, metric: Metric, move: Move) -> Effect:
+    sides = low, high = [arm_for(metric, record.arms, name) for name in move.arms]
+    in_force, effect = arm_for(metric, record.arms, IN_FORCE), difference(metric, low, high)
+    return Effect(
+        move.key,
+        move.ends,
+        metric,
+        effect,
+        [measure(metric, side).value for side in sides],
+        [difference(metric, in_force, side) for side in sides],
+        matters(metric, effect, *sides),
+        metric.of_finished and any(map(lengths_mislead, sides)),
+    )
+
+
+def _opinions(record: SensitivityRecord, effects: Sequence[Effect]) -> list[Opinions]:
+    """In the order of the effects."""
+    by_bot, arms = opinions_in(record), {move.key: move.arms for move in record.outcome.moves}
+    return [
+        opinions_of_change(
+            effect.metric,
+            {bot: (own.arms[low], own.arms[high]) for bot, own in by_bot.items()},
+            where={"key": effect.key},
+        )
+        for effect in effects
+        if by_bot and not effect.metric.own_arm
+        for low, high in [arms[effect.key]]
+    ]
+
+
+def _second_opinion(effects: Sequence[Effect], opinions: Sequence[Opinions]) -> str:
+    by_key, said = {each.where["key"]: each for each in opinions}, ""
+    if (large := _large(effects)) and (figures := range_over(by_key.get(large[0].key))):
+        said += f" By who plays, {large[0].key} moves it by {figures}."
+    if keys := [key for key, each in by_key.items() if each.depends]:
+        said += f" For {listed(keys, MOST_NAMED)}, whether it matters {DEPENDS}."
+    return said
+
+
+def _large(effects: Sequence[Effect]) -> list[Effect]:
+    return [effect for effect in effects if effect.matters == "yes"]
+
+
+def _headline(effects: Sequence[Effect]) -> str:
+    name = f"{effects[0].metric.label}, from each key's low to its high"
+    if large := _large(effects):
+        verb = "moves" if len(large) == 1 else "move"
+        return f"{name}: {len(large)} of {counted(len(effects), 'key')} {verb} it enough to notice"
+    if all(effect.matters == "no" for effect in effects):
+        return f"{name}: no key moves it enough to notice"
+    return f"{name}: no key is shown to move it enough to notice"
+
+
+def _finding(effects: Sequence[Effect]) -> str:
+    sentence = _headline(effects)
+    if large := _large(effects):
+        most = "led by " * (len(large) > MOST_LEADERS)
+        sentence += f" ({most}{listed(effect.key for effect in large[:MOST_LEADERS])})"
+    if undecided := sum(effect.matters == "undecided" for effect in effects):
+        sentence += f". For {counted(undecided, 'key')}, these games cannot tell"
+    return f"{sentence}."
+
+
+def _skipped(skipped: Mapping[str, str]) -> str:
+    reasons = (
+        f"{listed((key for key in skipped if skipped[key] == why), 3)} ({why})"
+        for why in dict.fromkeys(skipped.values())
+    )
+    return f"Skipped: {'; '.join(reasons)}."
+
+
+def _leaders(shown: Sequence[Sequence[Effect]]) -> Table:
+    rows = max(12 // len(shown), MOST_LEADERS)
+    leaders = [effect for effects in shown for effect in _large(effects)[:rows]]
+    frame = pd.DataFrame(
+        [(each.metric.name, each.key, each.move, *each.effect) for each in leaders],
+        columns=["metric", "key", "moved", "effect", "low", "high"],
+    )
+    units = [terse(effect.metric.unit.change) for effect in leaders]
+    return Table(
+        "largest_effects",
+        "The largest effects that matter, high less low",
+        frame,
+        {"effect": units, "low": units},
+        "pt stands for percentage points.",
+        headline=bool(leaders),
+    )
+
+
+def _table(effects: Sequence[Effect]) -> Table:
+    frame = pd.DataFrame(
+        [(e.key, e.metric.name, *e.effect, e.matters, *e.ends, *e.figures) for e in effects],
+        columns=[
+            *("key", "metric", "effect", "low", "high", "matters"),
+            *("key_low", "key_high", "at_low", "at_high"),
+        ],
+    )
+    steps = [terse(effect.metric.unit.change) for effect in effects]
+    levels = [terse(effect.metric.unit) for effect in effects]
+    units = {"effect": steps, "low": steps, "at_low": levels, "at_high": levels}
+    return Table("sensitivity", "Every key's effect on every metric", frame, units, folded=True)
+
+
+def draw_tornado(ax: Axes, effects: Sequence[Effect], labels: Sequence[str]) -> None:
+    metric, rows = effects[0].metric, np.arange(len(effects))
+    reach = metric.matters * metric.unit.scale
+    ax.axvspan(-reach, reach, color=FAINT, linewidth=0)
+    for end, (words, colour) in enumerate((("At its low", ORANGE), ("At its high", BLUE))):
+        shifts = np.array([effect.shifts[end] for effect in effects], float) * metric.unit.scale
+        places = rows + (end - 0.5) * 0.4
+        ax.barh(places, shifts[:, 0], height=0.4, color=colour, label=words)
+        ax.hlines(places, shifts[:, 1], shifts[:, 2], color=INK, linewidth=1)
+    ax.axvline(0, color=INK, linewidth=1)
+    label_rows(ax, labels)
+    ax.use_sticky_edges = False
+    ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2, borderaxespad=0)
+    ax.set_xlabel(f"Change from the rules in force, {metric.unit.change.name}")
+    ax.locator_params(axis="x", nbins=6)
+    ax.spines["left"].set_visible(False)
+
+
+def _chart(effects: Sequence[Effect], credit: str) -> Chart:
+    name, title = effects[0].metric.name, _headline(effects)
+    shown = [effect for effect in effects[:MOST_BARS] if isfinite(effect.effect.value)]
+    if not shown:
+        nothing = partial(say_nothing_to_draw, why="Nothing was measured")
+        return Chart(name, title, "No effect could be measured.", credit, [nothing], [1.0])
+    labels = [f"{effect.key}, {effect.move}{' *' * effect.flagged}" for effect in shown]
+    key = f"The {len(shown)} largest effects. " * (len(shown) < len(effects))
+    key += "Shaded: too near the rules in force to notice. Lines: 95% intervals."
+    key += " *: over 1% of games are unfinished." * any(effect.flagged for effect in shown)
+    alt = f"A tornado chart: how far each key's low and high move the figure. {key}"
+    draw = partial(draw_tornado, effects=shown, labels=labels)
+    return Chart(name, title, alt, f"{key}\n{credit}", [draw], [rows_height(labels, 1.1)])

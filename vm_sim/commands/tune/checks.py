@@ -1,0 +1,243 @@
+"""A pick must leave the audit no new problem, and survive an expert that has learned it.
+
+The cheap checks come first, so that the expert learns only what has passed the others.
+"""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING, cast
+
+from reports.measures.fairness import is_clearly_less_fair
+from reports.measures.judging import UNFINISHED_LIMIT
+from reports.measures.metrics import METRICS
+from reports.measures.opinion_arms import LEVELS
+from reports.measures.statistics import measure
+from reports.measures.thresholds import WORST_FIRST, Level, threshold_of, thresholds_with
+from reports.measures.variant_arms import variant_arm
+from reports.wording.experts import shortcomings
+from reports.wording.rule_changes import label
+from simulator.records.arms import Entrant
+from simulator.records.record import Record
+from simulator.records.tallies import Played
+from simulator.rules.keys import Value
+from strategies.builtin import COMPETENT, EXPERT
+from strategies.loading.entrants import builtin
+from vm_sim.commands.audit.checks import Check
+from vm_sim.commands.audit.options import MAIN_ARM, AuditOptions, AuditOutcome, AuditSettings
+from vm_sim.commands.audit.question import Answer, Evidence, all_questions
+from vm_sim.commands.audit.runs import runs_for
+from vm_sim.commands.tune.goals import Goals
+from vm_sim.commands.tune.options import (
+    EDGES,
+    EXPLOITS,
+    FAIRNESS,
+    Dropped,
+    Pick,
+    TuneSettings,
+    Worsened,
+)
+from vm_sim.pipeline.opinions import EXPERT_DEALS, Sized, replayed_by
+from vm_sim.pipeline.variants import played_by_name, varied
+
+if TYPE_CHECKING:
+    from simulator.running.runner import Runner
+
+Changes = Mapping[str, Value]
+Answers = dict[str, Answer]
+
+STAGE = "checks"
+QUESTIONS = all_questions()
+# What one table of a bot can answer.
+OF_ONE_TABLE = ["turn_order", "length", "frustration", "leader", "money"]
+# Without --games, a question plays on to AUDIT_GAMES while it may be a problem, and to
+# UNDECIDED_SHARE of that while it may be worth watching.
+AUDIT_GAMES, UNDECIDED_SHARE = 80_000, 1 / 8
+TABLE_GAMES = 5_000  # of a bot at another level
+FIRST_EXPERT_DEALS = 400
+
+
+def audited_bot(settings: TuneSettings) -> Entrant:
+    """The audit needs a table of equals."""
+    is_mixed = len({bot.name for bot in settings.bots}) > 1
+    return builtin(COMPETENT) if is_mixed else settings.bots[0]
+
+
+def most_check_games(settings: TuneSettings) -> int:
+    """For one set of rules."""
+    games = settings.games or AUDIT_GAMES
+    runs = runs_for(QUESTIONS, settings.rules, audited_bot(settings))
+    tables = len(LEVELS) * min(games, TABLE_GAMES)
+    return tables + sum(run.sized(settings, games)[1] for run in runs)
+
+
+class Checks:
+    def __init__(self, goals: Goals, runner: "Runner") -> None:
+        settings = self._settings = goals.settings
+        self._goals, self._runner = goals, runner
+        self._bot = audited_bot(settings)
+        self._levels = [bot for bot in LEVELS if {bot} != {each.name for each in settings.bots}]
+        self._allowed = settings.options.allow or []
+        out_of_reach = {f"{threshold_of(edge)}.watch": 1.0 for edge in goals.waived}
+        self._thresholds = thresholds_with(out_of_reach)
+        self._answers: dict[tuple[str, bool], Answers] = {}
+        self.tables: dict[str, Played] = {}  # by the arm's name
+
+    def examine(self, changes: Changes, lever: str, lenient: bool) -> Pick | Dropped:
+        """If `lenient`, only unfairness and an expert's exploits can drop it."""
+        problems = []
+        for check, why in self._faults(changes):
+            if check not in self._allowed and not (lenient and check not in (FAIRNESS, EXPLOITS)):
+                return Dropped(label(changes), check, why)
+            problems.append(why)
+        if not changes:
+            return Pick(lever, {}, [], problems)
+        worsened = [
+            each
+            for slow in (False, True)
+            for each in _worsened(self._bot.name, self._audit({}, slow), self._audit(changes, slow))
+        ]
+        tables = {}
+        for bot in self._levels:
+            before, after = self._table({}, bot), self._table(changes, bot)
+            tables[bot] = before.arm.name, after.arm.name
+            was = self._answered({}, OF_ONE_TABLE, {MAIN_ARM: before})
+            worsened += _worsened(
+                bot, was, self._answered(changes, OF_ONE_TABLE, {MAIN_ARM: after})
+            )
+        return Pick(lever, tables, list(dict.fromkeys(worsened)), problems)
+
+    def _faults(self, changes: Changes) -> Iterator[tuple[str, str]]:
+        """Each check that fails, and why. A generator, so that a dropped pick plays no more."""
+        yield from self._new_problems(changes, slow=False)
+        yield from self._experts_faults(changes)
+        yield from self._new_problems(changes, slow=True)
+
+    def _new_problems(self, changes: Changes, slow: bool) -> Iterator[tuple[str, str]]:
+        for name, answer in self._audit(changes, slow).items() if changes else ():
+            if _is_problem(answer) and not _is_problem(self._audit({}, slow)[name]):
+                yield name, f"The audit finds a new problem. {answer.sentence}"
+
+    def _experts_faults(self, changes: Changes) -> Iterator[tuple[str, str]]:
+        experts, others = self._table(changes, EXPERT), self._table(changes, None)
+        net = experts.arm.entrants[0].net
+        stalled, usual = (measure(METRICS["unfinished"], each) for each in (experts, others))
+        if stalled.low > max(UNFINISHED_LIMIT, usual.high):
+            share = METRICS["unfinished"].unit.show(stalled.value)
+            yield EXPLOITS, f"Experts leave {share} of their games unfinished."
+        minutes = METRICS["minutes"]
+        theirs, usual = measure(minutes, experts), measure(minutes, others)
+        longest = max(
+            self._thresholds["stretch"].watch * usual.value, usual.value + minutes.matters
+        )
+        if theirs.low > longest:
+            lengths = f"{minutes.unit.number(usual.value)} to {minutes.unit.show(theirs.value)}"
+            yield EXPLOITS, f"Experts stretch the game from {lengths}."
+        for edge in (METRICS[name] for name in EDGES if name not in self._goals.waived):
+            after = measure(edge, experts)
+            if is_clearly_less_fair(edge, measure(edge, self._table({}, EXPERT)), after):
+                yield FAIRNESS, f"Among experts, {edge.name} is {edge.unit.with_interval(*after)}."
+        if net and net.exam and net.exam.is_weaker:
+            yield EXPLOITS, f"The expert could not learn it, to check it: {shortcomings(net.exam)}."
+
+    def _table(self, changes: Changes, bot: str | None) -> Played:
+        """The audit's main arm, with this built-in in every seat, or else with our own bot."""
+        ((arm, _),) = self._sized(changes, ["length"])
+        arm = replayed_by(bot, arm) if bot else arm
+        most = EXPERT_DEALS if bot == EXPERT else TABLE_GAMES
+        (played,) = self._runner.play([arm], min(self._settings.games or most, most), STAGE)
+        self.tables[arm.name] = played
+        return played
+
+    def _sized(self, changes: Changes, questions: Sequence[str]) -> list[Sized]:
+        runs = runs_for(questions, varied(self._settings.rules, changes), self._bot)
+        sized = (run.sized(self._settings, self._settings.games or AUDIT_GAMES) for run in runs)
+        return [(replace(arm, name=_prefix(changes) + arm.name), deals) for arm, deals in sized]
+
+    def _audit(self, changes: Changes, slow: bool) -> Answers:
+        """The questions that need an expert, or all the others."""
+        key = _prefix(changes), slow
+        if key not in self._answers:
+            asked = [name for name, each in QUESTIONS.items() if each.needs_expert == slow]
+            self._answers[key] = (self._ask_experts if slow else self._ask)(changes, asked)
+        return self._answers[key]
+
+    def _ask(self, changes: Changes, asked: list[str]) -> Answers:
+        from simulator.running.early_stopping import play_until_settled
+
+        sized = self._sized(changes, asked)
+        full = {arm.name: deals for arm, deals in sized}
+
+        def still_open(played: Mapping[str, Played]) -> Iterator[Collection[str]]:
+            for answer in self._answered(changes, asked, played).values():
+                yield from (check.arms for check in _near_problems(answer) if check.arms)
+                shares = [played[arm].deals / full[arm] for arm in answer.check.arms]
+                if answer.check.level == "undecided" and min(shares, default=1) < UNDECIDED_SHARE:
+                    yield answer.check.arms
+
+        looks = None if self._settings.games else still_open
+        return self._answered(changes, asked, play_until_settled(self._runner, sized, looks, STAGE))
+
+    def _ask_experts(self, changes: Changes, asked: list[str]) -> Answers:
+        """Their games are slow, and the lines far apart, so a few usually do."""
+        arms, full = zip(*self._sized(changes, asked), strict=True)
+        for deals in ([min(each, FIRST_EXPERT_DEALS) for each in full], full):
+            played = played_by_name(self._runner, arms, deals, STAGE)
+            answers = self._answered(changes, asked, played)
+            if not any(map(_near_problems, answers.values())):
+                break
+        return answers
+
+    def _answered(self, changes: Changes, asked: list[str], arms: Mapping[str, Played]) -> Answers:
+        rules = varied(self._settings.rules, changes)
+        settings = cast(AuditSettings, self._settings)
+        settings = replace(
+            settings, rules=rules, bots=(self._bot,), options=AuditOptions(asked, {})
+        )
+        arms = {name.removeprefix(_prefix(changes)): played for name, played in arms.items()}
+        evidence = Evidence(Record(settings, arms, AuditOutcome(asked)), self._thresholds)
+        return {name: QUESTIONS[name].answer(evidence) for name in asked}
+
+
+def _prefix(changes: Changes) -> str:
+    return f"{variant_arm(changes)}+audit-"
+
+
+def _at_face_value(check: Check) -> Level:
+    return check.threshold.judge(check.estimate.value, check.estimate.value)
+
+
+def _leans_to_problem(check: Check) -> bool:
+    return check.is_flagged and _at_face_value(check) == "problem"
+
+
+def _is_problem(answer: Answer) -> bool:
+    """A figure that lies past the line counts, as a longer audit would probably show it."""
+    behind = (*answer.figures, *answer.other_checks)
+    return answer.check.level == "problem" or any(map(_leans_to_problem, behind))
+
+
+def _near_problems(answer: Answer) -> list[Check]:
+    """The figures that look worth watching, and that more games could make a problem."""
+    return [
+        check
+        for check in (answer.check, *answer.figures, *answer.other_checks)
+        if answer.check.level != "problem"
+        and not check.why_not
+        and _at_face_value(check) != "fine"
+        and any(check.threshold.judge(end, end) == "problem" for end in check.estimate[1:])
+    ]
+
+
+def _likely_rank(answer: Answer) -> int:
+    """Its place in WORST_FIRST. A verdict that only lacked the games to show has not got worse."""
+    levels = [answer.check.level]
+    if answer.check.level == "undecided":
+        levels += map(_at_face_value, (answer.check, *answer.figures, *answer.other_checks))
+    return min(map(WORST_FIRST.index, levels))
+
+
+def _worsened(bot: str, before: Answers, after: Answers) -> Iterator[Worsened]:
+    for name, answer in after.items():
+        was, now = before[name].check.level, answer.check.level
+        if answer.check.is_flagged and WORST_FIRST.index(now) < _likely_rank(before[name]):
+            yield Worsened(name, bot, was, now, answer.sentence)

@@ -1,0 +1,111 @@
+"""`Game` as a PettingZoo environment: turn by turn, with action masks."""
+
+from typing import Any, ClassVar, SupportsIndex
+
+import numpy as np
+from gymnasium import spaces
+from numpy.typing import NDArray
+from pettingzoo import AECEnv
+
+from simulator.basics.errors import InputError
+from simulator.basics.values import shown
+from simulator.game.choices import CHOICE_LIMIT
+from simulator.narration.board_map import draw_map
+from simulator.narration.words import cell_name, holdings_of, seat_name
+from vm_sim.interactive.game import Game
+from vm_sim.interactive.observations import features
+from vm_sim.interactive.seating import STAND_IN, described_arm
+from vm_sim.pipeline.shared import Shared
+
+Observation = dict[str, NDArray[Any]]
+
+
+class Environment(AECEnv):  # type: ignore[misc]
+    """`game` is the `vm_sim.Game` in play. `feature_names` names each number observed."""
+
+    metadata: ClassVar[dict[str, Any]] = {
+        "name": "vm_sim_v0",
+        "render_modes": ["ansi", "human"],
+        "is_parallelizable": False,
+    }
+
+    def __init__(self, shared: Shared, render_mode: str | None) -> None:
+        super().__init__()
+        if render_mode not in (None, *self.metadata["render_modes"]):
+            raise InputError(f'render_mode is "ansi", "human" or None, not {shown(render_mode)}.')
+        arm, seed = described_arm(shared | {"bots": STAND_IN})
+        # Rules are read once, so that editing their file does not disturb a long training.
+        self._shared: Shared = {**shared, "rules": arm.rules, "set": None, "seed": seed}
+        self.render_mode = render_mode
+        self.possible_agents = [f"player_{seat}" for seat in range(arm.rules.players)]
+        self.reset(seed)
+        self._next_game = 0  # The user's own first reset deals game 0 too.
+        self.feature_names = [name for name, _ in features(self.game.view)]
+        self.action_spaces = {
+            agent: spaces.Discrete(CHOICE_LIMIT) for agent in self.possible_agents
+        }
+        self.observation_spaces = {agent: self._new_space() for agent in self.possible_agents}
+
+    def _new_space(self) -> spaces.Dict:
+        numbers = spaces.Box(-1, np.finfo(np.float32).max, (len(self.feature_names),), np.float32)
+        mask = spaces.Box(0, 1, (CHOICE_LIMIT,), np.int8)
+        return spaces.Dict({"observation": numbers, "action_mask": mask})
+
+    def observation_space(self, agent: str) -> spaces.Dict:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> "spaces.Discrete[np.int64]":
+        return self.action_spaces[agent]
+
+    def reset(self, seed: int | None = None, options: object = None) -> None:
+        """With a seed, the deal of game 0 of that seed's run. Without one, the next game's."""
+        shared = self._shared if seed is None else self._shared | {"seed": seed}
+        number = self._next_game if seed is None else 0
+        self.game = Game(game=number, **shared)
+        self._shared, self._next_game = shared, number + 1
+        self.agents = list(self.possible_agents)
+        self.rewards = dict.fromkeys(self.agents, 0.0)
+        self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
+        self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
+        self._follow_game()
+
+    def step(self, action: SupportsIndex | None) -> None:
+        if self.game.over:
+            self._was_dead_step(action)
+            return
+        self.game.play(action)  # type: ignore[arg-type]
+        self._follow_game()
+        if self.render_mode == "human":
+            self.render()
+
+    def _follow_game(self) -> None:
+        game = self.game
+        self.agent_selection = self.agents[game.seat or 0]
+        self.terminations = dict.fromkeys(self.agents, game.winner is not None)
+        self.truncations = dict.fromkeys(self.agents, game.over and game.winner is None)
+        if game.winner is not None:
+            self.rewards[self.agents[game.winner]] = 1.0
+            self._accumulate_rewards()
+
+    def observe(self, agent: str) -> Observation:
+        if agent not in self.possible_agents:
+            raise InputError(f"There is no agent {shown(agent)}. Take one from `possible_agents`.")
+        seat, mask = self.possible_agents.index(agent), np.zeros(CHOICE_LIMIT, np.int8)
+        if seat == self.game.seat:
+            mask[self.game.choices] = 1
+        numbers = [value for _, value in features(self.game.view_of(seat))]
+        return {"observation": np.array(numbers, np.float32), "action_mask": mask}
+
+    def render(self) -> str | None:
+        """The open table."""
+        view = self.game.view
+        lines = [f"Turn {view.turn}", *draw_map(view)]
+        for seat, player in enumerate(view.players):
+            holdings = "; ".join(holdings_of(player))
+            lines.append(f"  {seat_name(seat)}, at {cell_name(player.x, player.y)}: {holdings}")
+        if self.render_mode == "human":
+            print("\n".join(lines))
+        return "\n".join(lines) if self.render_mode == "ansi" else None
+
+    def close(self) -> None:
+        pass

@@ -1,0 +1,152 @@
+"""`vm_sim.Game`: one game that anybody can step, copy and inspect."""
+
+import operator
+from os import PathLike
+from typing import Self, SupportsIndex, Unpack
+
+import numpy as np
+
+from simulator.basics.errors import InputError
+from simulator.basics.values import as_int, shown
+from simulator.engine.one_game import OneGame
+from simulator.engine.watch import watching
+from simulator.game.choices import Decision
+from simulator.game.state import View
+from simulator.narration.choice_words import describe_choice
+from simulator.records.arms import Entrant
+from strategies.loading.binding import bind
+from vm_sim.interactive.seating import described_arm, game_number
+from vm_sim.pipeline.coaching import judge_of, ready_to_play, seated
+from vm_sim.pipeline.lineup import GivenBot, load_bot
+from vm_sim.pipeline.shared import Shared, read_decision_limit
+
+
+class Game:
+    """One game, waiting for its next decision. Seats count from 0.
+
+        game = vm_sim.Game(seed=1, game=0)  # the deal of that game of a run
+        while not game.over:
+            game.play(game.ask("baseline"))  # or any of game.choices
+        game.winner, game.turns
+
+    It takes rules, set, players and seed as `simulate` does. With bots (and fixed_seats) too,
+    they sit as in that game of the run, and `ask()` asks the one whose seat must decide.
+    """
+
+    def __init__(self, *, game: int = 0, **shared: Unpack[Shared]) -> None:
+        number = game_number(game)
+        self._limit = read_decision_limit(shared)
+        self._has_lineup = shared.get("bots") is not None
+        arm, seed = described_arm(shared if self._has_lineup else {**shared, "bots": "baseline"})
+        self._game = OneGame.of_run(ready_to_play(arm), seed, number, bind).start()
+        self._loaded: dict[object, Entrant] = {}
+
+    @property
+    def seed(self) -> int:
+        """The one given, or else the one drawn."""
+        return self._game.origin.seed
+
+    @property
+    def over(self) -> bool:
+        return self._game.over
+
+    @property
+    def winner(self) -> int | None:
+        """A seat; None until the game is over, and if it ends unfinished."""
+        return self._game.winner
+
+    @property
+    def turns(self) -> int:
+        """The turns begun so far."""
+        return self._game.state.table.turn
+
+    @property
+    def seat(self) -> int | None:
+        """Who must decide; None once the game is over."""
+        return None if self.over else self._game.state.table.seat
+
+    @property
+    def decision(self) -> str | None:
+        """The name of the `Bot` method that answers it, such as "sail"; None once it is over."""
+        return None if self.over else Decision(self._game.state.table.decision).key
+
+    @property
+    def choices(self) -> list[int]:
+        """The legal choices. There are at least two, as a forced choice makes itself."""
+        return self._game.choices
+
+    @property
+    def history(self) -> list[int]:
+        """The choices made so far."""
+        return list(self._game.history)
+
+    @property
+    def view(self) -> View:
+        """What a bot in the deciding seat would see. It is read-only, and stays as it is now."""
+        return self._game.view()
+
+    def view_of(self, seat: int) -> View:
+        """What any seat may know now. Its `choices` are empty unless that seat must decide."""
+        number, players = as_int(seat, "seat"), self._game.rules.players
+        if not 0 <= number < players:
+            raise InputError(f"seat counts from 0, and goes up to {players - 1}, not {number}.")
+        return self._game.view_of(number)
+
+    def describe(self, choice: SupportsIndex) -> str:
+        """A choice of the decision in hand, in the game's words."""
+        self._game.refuse_if_over()
+        return describe_choice(self._game.state.table, _whole(choice), self._game.rules)
+
+    def play(self, choice: SupportsIndex) -> None:
+        """Make one of `choices`, and run on to the next decision."""
+        self._game.play(_whole(choice))
+
+    def ask(self, bot: GivenBot | None = None) -> int:
+        """What a bot would choose now. It keeps its memory and its luck from ask to ask."""
+        if bot is None and not self._has_lineup:
+            raise InputError('Name the bot to ask, as in ask("baseline"), or give Game its bots=.')
+        entrant = None if bot is None else self._entrant(bot)
+        with watching(limit=self._limit):
+            return self._game.ask(entrant)
+
+    def win_chances(self) -> list[float]:
+        """Each seat's, as `expert` judges from the open table: it sees no hand, and no spin.
+
+        Under rules that it does not know, it first learns them. An unfinished game gives zeros.
+        """
+        if self.over:
+            return [float(seat == self.winner) for seat in range(self._game.rules.players)]
+        return judge_of(self._game.rules).win_chances(self._game.state.table)
+
+    def copy(self) -> Self:
+        """An independent game with the same past, and the same hidden cards and luck to come."""
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self), _game=self._game.copy(), _loaded=dict(self._loaded))
+        return twin
+
+    __copy__ = copy
+
+    def __deepcopy__(self, _: object) -> Self:
+        return self.copy()
+
+    def __repr__(self) -> str:
+        waiting = "over" if self.over else f"{self.decision} for seat={self.seat}"
+        number = self._game.origin.number
+        return f"<Game seed={self.seed} game={number}: turn {self.turns}, {waiting}>"
+
+    def _entrant(self, bot: GivenBot) -> Entrant:
+        """A file is read once, so that a bot stays the same all game."""
+        if not isinstance(bot, str | type | PathLike):
+            return seated(load_bot(bot), self._game.rules)
+        if bot not in self._loaded:
+            self._loaded[bot] = seated(load_bot(bot), self._game.rules)
+        return self._loaded[bot]
+
+
+def _whole(choice: SupportsIndex) -> int:
+    try:
+        return int(choice) if isinstance(choice, np.bool_) else int(operator.index(choice))
+    except TypeError:
+        raise InputError(
+            f"A choice is a whole number, not {shown(choice)}. Take one from `choices`."
+        ) from None

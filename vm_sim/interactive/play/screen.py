@@ -1,0 +1,145 @@
+"""What the player is shown, as lines of at most 80 columns. It reads only the player's view."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import zip_longest
+from textwrap import wrap
+from typing import Any
+
+import click
+
+from simulator.game.board import islands_in_reach
+from simulator.game.choices import Decision
+from simulator.game.prepare import spendable
+from simulator.game.state import View
+from simulator.narration.board_map import Cell, board_marks, draw_grid, place_of, scale_of
+from simulator.narration.choice_words import describe_card
+from simulator.narration.words import (
+    COLUMNS,
+    amount_of,
+    capitalised,
+    cell_name,
+    fitted,
+    goal_name,
+    holdings_of,
+    listed,
+    seat_name,
+)
+from simulator.native.bits import has, members
+from simulator.rules.edition import effects_of
+from simulator.rules.effects import Thing
+from simulator.rules.model import Ending, Rules
+from simulator.rules.pieces import NO_ISLAND
+from vm_sim.interactive.play.menu import SECRETS, Item
+
+GUTTER = 3
+NARROWEST_KEY = 20
+STYLES: dict[str, dict[str, Any]] = {
+    ".": {"dim": True},
+    "V": {"fg": "red", "bold": True},
+    "pawn": {"fg": "cyan", "bold": True},
+    "you": {"fg": "cyan", "bold": True, "reverse": True},
+    "in reach": {"fg": "green", "bold": True},
+}
+
+
+def aim_of_the_game(rules: Rules) -> str:
+    """For somebody who has not read the rulebook."""
+    find = f"Land on islands to win Berrys, cards and crew. Find {rules.crew.to_win} different crew"
+    if rules.ending == Ending.COLLECT:
+        return f"{find} to win."
+    how = "all at once" if rules.ending == Ending.LAUNCH_TOGETHER else "one at a time"
+    return (
+        f"{find}, and launch them onto the ship, {how}, to win. A launch needs a launcher, and "
+        f"uses up {rules.launch.meat} meat. It hits more often from near the ship."
+    )
+
+
+def board(view: View) -> list[str]:
+    """With its key beside it, where there is room."""
+    marks, pawns = board_marks(view), defaultdict[Cell, list[int]](list)
+    for seat, player in enumerate(view.players):
+        pawns[place_of(view, player.x, player.y)].append(seat)
+    for cell, seats in pawns.items():
+        marks[cell] = f"P{view.seat + 1 if view.seat in seats else seats[0] + 1}"
+    in_reach = islands_in_reach(view, view.me, view.spin) * (view.decision == Decision.SAIL)
+    kinds = {str(island + 1): "in reach" for island in members(in_reach, 0)}
+    kinds |= {f"P{seat + 1}": "pawn" for seat in range(len(view.players))}
+    kinds[f"P{view.seat + 1}"] = "you"
+
+    def styled(mark: str) -> str:
+        style = STYLES.get(kinds.get(mark, mark))
+        return click.style(mark, **style) if style else mark
+
+    grid = draw_grid(view, marks, styled)
+    width = max(len(click.unstyle(line)) for line in grid) + GUTTER
+    key = list(_key(view, marks, pawns))
+    if COLUMNS - width < NARROWEST_KEY:
+        return [*grid, *fitted("  " + "; ".join(filter(None, key)) + ".", 2)]
+    key = ["", *(part for line in key for part in _wrapped(line, COLUMNS - width))]
+    return [
+        (left + " " * (width - len(click.unstyle(left))) + right).rstrip()
+        for left, right in zip_longest(grid, key, fillvalue="")
+    ]
+
+
+def _wrapped(line: str, width: int) -> list[str]:
+    return wrap(line, width, subsequent_indent="  ") or [""]
+
+
+def _key(view: View, marks: dict[Cell, str], pawns: dict[Cell, list[int]]) -> Iterator[str]:
+    yield from (f"P{view.seat + 1} is you", "V is the ship", "S is the start")
+    if (scale := scale_of(view)) > 1:
+        yield f"a mark is {scale} cells wide"
+    for cell, seats in pawns.items():
+        if below := [f"P{seat + 1}" for seat in seats if f"P{seat + 1}" != marks[cell]]:
+            yield f"under {marks[cell]}: {' '.join(below)}"
+    shown = set(marks.values())
+    if hidden := [str(at + 1) for at in range(view.island_count) if str(at + 1) not in shown]:
+        yield f"covered: island {listed(hidden)}"
+    yield ""
+    for secret, name in SECRETS.items():
+        if islands := [str(at + 1) for at in range(view.island_count) if view.known[at] == secret]:
+            yield f"{name} under {listed(islands)}"
+
+
+def players(view: View, names: Sequence[str]) -> Iterator[str]:
+    for seat, player in enumerate(view.players):
+        goods, *rest = holdings_of(player)
+        place = cell_name(player.x, player.y)
+        place = f"at {place}" if player.island == NO_ISLAND else f"on {goal_name(player.island)}"
+        cards = f", {amount_of(player.hand_size, Thing.CARDS)}" * (player.hand_size > 0)
+        name = f"{capitalised(seat_name(seat))} ({names[seat]})"
+        yield from fitted(f"  {name} {place}: {'; '.join([goods + cards, *rest])}.", 6)
+
+
+def hand(view: View, rules: Rules) -> Iterator[str]:
+    """Each card with its text."""
+    for card, effect in enumerate(effects_of(rules).cards):
+        if copies := view.hand[card]:
+            name = effect.name + f" x{copies}" * (copies > 1)
+            yield from fitted(f"  You hold {name}: {describe_card(card, rules)}", 6)
+
+
+def purse(view: View) -> list[str]:
+    """A reminder between one action and the next."""
+    return fitted(f"You have {'; '.join(holdings_of(view.me))}.", 2)
+
+
+def choices(view: View, asked: str, items: Sequence[Item]) -> Iterator[str]:
+    if view.decision == Decision.PREPARE and spendable(view) < view.me.berrys:
+        yield f"Berrys from this turn wait until the next: you can spend {spendable(view)}."
+    yield from (click.style(line, bold=True) for line in fitted(asked))
+    for item in items:
+        if not item.folded:
+            yield from fitted(f"  {item.entry:>2}  {item.words}", 6)
+    far = sorted((view.me.distances[item.choice], item.choice) for item in items if item.folded)
+    if far:
+        # No line may break between an island and its distance.
+        islands = ", ".join(f"{island + 1}_({steps})" for steps, island in far)
+        lines = fitted(f"  Or head for an island out of reach (steps away): {islands}", 6)
+        yield from (line.replace("_", " ") for line in lines)
+    if view.decision == Decision.SAIL:
+        barred = [str(at + 1) for at in range(view.island_count) if not has(view.choices, at)]
+        if barred:
+            yield from fitted(f"  Occupied, or your last island: {listed(barred)}", 6)

@@ -1,0 +1,192 @@
+"""One person's game against bots: telling, asking, hints and undoing."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+from reports.wording.captions import rules_caveats
+from reports.wording.experts import doubts_about
+from simulator.basics.errors import InputError
+from simulator.basics.values import shown
+from simulator.engine.one_game import OneGame
+from simulator.game.choices import Decision
+from simulator.game.state import View
+from simulator.narration.choice_words import describe_card
+from simulator.narration.narrator import Narrator
+from simulator.narration.transcript import novelties, outcome, seating
+from simulator.narration.words import counted, fitted, seat_name
+from simulator.records.arms import Arm
+from simulator.rules.edition import effects_of
+from simulator.running.threads import interruptibly
+from strategies.loading.binding import bind
+from vm_sim.commands.replay.watch import check_page_path, save_page
+from vm_sim.interactive.play import screen
+from vm_sim.interactive.play.console import is_typing, read, show, tell
+from vm_sim.interactive.play.menu import Item, menu, question
+from vm_sim.interactive.seating import YOU
+from vm_sim.pipeline.coaching import judge_of, ready_to_play
+
+COMMANDS = {
+    "hint": "what expert would do, and your chance of winning after each choice",
+    "undo": "take back your last choice",
+    "map": "the board and the players",
+    "rules": "what each card does",
+    "quit": "leave the game",
+}
+REMINDER = "h hint, u undo, m map, r rules, q quit"
+HINTS_SHOWN = 3
+# A pipe that repeats one wrong entry would otherwise be asked for ever.
+MOST_WRONG_ENTRIES = 1_000
+
+
+class Sitting:
+    def __init__(self, arm: Arm, seed: int, number: int, you: int, takes_over: bool) -> None:
+        """`takes_over` says that the user named a bot for the seat `you`."""
+        self.game = OneGame.of_run(ready_to_play(arm), seed, number, bind)
+        self.rules, self.you = arm.rules, you
+        self.names = [bot.name for bot in self.game.origin.seated]
+        self._replaced = f", in place of {self.names[you]}" * takes_over
+        self.names[you] = YOU
+        self._narrator = Narrator(self.game.state, self.rules, you)
+        self._earlier: list[OneGame] = []  # the game before each of your choices
+        self._turn_told = self._turn_shown = 0
+
+    def play(self) -> None:
+        interruptibly(lambda: [bind(bot) for bot in self.game.origin.arm.entrants])
+        self._welcome()
+        self.game.start()
+        self._tell_story()
+        while not self.game.over:
+            if self.game.state.table.seat != self.you:
+                self._make(interruptibly(self.game.ask))
+            elif not self._let_you_decide():
+                tell("", f"You leave the game in turn {self.game.state.table.turn}.")
+                return
+        view = self.game.view()
+        show(["", *screen.players(view, self.names), ""])
+        won = f"You win, in {counted(view.turn, 'turn')}!"
+        tell(won if self.game.winner == self.you else outcome(self.game.state, self.names))
+
+    def offer_page(self, path: Path | None, expert: bool) -> None:
+        while path is None and self.game.over:
+            name = read("To save a replay page, type a name such as game.html (or just Enter): ")
+            if not name:
+                break
+            try:
+                path = check_page_path(name)
+            except InputError as error:
+                tell(str(error))
+                if not is_typing():
+                    break
+        if path:
+            save_page(self.game, path, self.names, expert)
+            tell(f"Replay page: {path}")
+
+    def _welcome(self) -> None:
+        origin = self.game.origin
+        deal = f"--seed {origin.seed}" + f" --game {origin.number}" * (origin.number > 0)
+        tell(f"You take {seat_name(self.you)}{self._replaced}. To get this deal again: {deal}")
+        lines = [*seating(self.game.state.table, self.names), *novelties(self.rules)]
+        tell(*(f"  {line}" for line in lines), indent=6)
+        tell(screen.aim_of_the_game(self.rules))
+        tell(*(f"! {caveat}" for caveat in rules_caveats(self.rules)), indent=2)
+
+    def _make(self, choice: int) -> None:
+        self._narrator.choice(choice)
+        self.game.play(choice)
+        self._tell_story()
+
+    def _tell_story(self) -> None:
+        for step in self._narrator.take_steps():
+            if step.turn != self._turn_told:
+                self._head_turn(step.turn, step.seat)
+            tell(*(f"  {sentence}" for sentence in step.sentences(self.you)), indent=4)
+
+    def _head_turn(self, turn: int, seat: int) -> None:
+        self._turn_told, rounds = turn, (turn - 1) // self.rules.players + 1
+        heading = f"Turn {turn} (round {rounds}): {seat_name(seat)} ({self.names[seat]})"
+        show(["", *(click.style(line, bold=seat == self.you) for line in fitted(heading))])
+
+    def _let_you_decide(self) -> bool:
+        """Play or undo a choice. False if the player leaves."""
+        view = self.game.view()
+        items = menu(view, self.rules)
+        self._set_scene(view)
+        asking = ["", *screen.choices(view, question(view, self.rules), items)]
+        show(asking)
+        choices, wrong = {item.entry: item.choice for item in items}, 0
+        while (entry := read(f"Your choice ({REMINDER}): ")) is not None:
+            command = next((name for name in COMMANDS if entry.lower() in (name, name[0])), None)
+            if entry in choices:
+                self._earlier.append(self.game.copy())
+                self._make(choices[entry])
+                return True
+            if command == "undo" and self._earlier:
+                self._undo()
+                return True
+            if command == "quit":
+                break
+            if command == "undo":
+                tell("You have made no choice yet, so there is nothing to undo.")
+            elif command == "hint":
+                self._hint(view, items)
+            elif command:
+                self._show_table(view, True) if command == "map" else self._show_rules()
+                show(asking)
+            else:
+                self._ask_again(entry, items, wrong := wrong + 1)
+        return False
+
+    def _set_scene(self, view: View) -> None:
+        """The table once a turn, and the board whenever it is time to sail."""
+        if view.decision == Decision.SAIL or (
+            view.decision == Decision.PREPARE and not self._earlier
+        ):
+            self._show_table(view, True)
+        elif view.decision == Decision.PREPARE and view.turn != self._turn_shown:
+            self._show_table(view, False)
+        elif view.decision == Decision.PREPARE:
+            show(["", *screen.purse(view), *screen.hand(view, self.rules)])
+
+    def _show_table(self, view: View, with_board: bool) -> None:
+        self._turn_shown = view.turn
+        show(["", *screen.board(view)] if with_board else [""])
+        show([*screen.players(view, self.names), *screen.hand(view, self.rules)])
+
+    def _show_rules(self) -> None:
+        cards = enumerate(effects_of(self.rules).cards)
+        lines = [
+            f"Card {effect.name}: {describe_card(card, self.rules)}"
+            for card, effect in cards
+            if effect.weight and not effect.designed
+        ]
+        tell("", screen.aim_of_the_game(self.rules))
+        tell(*(f"  {line}" for line in (*lines, *novelties(self.rules))), indent=6)
+        tell(*(f"! {caveat}" for caveat in rules_caveats(self.rules)), indent=2)
+
+    def _ask_again(self, entry: str, items: Sequence[Item], wrong: int) -> None:
+        if wrong == MOST_WRONG_ENTRIES and not is_typing():
+            raise InputError(f"{wrong:,} entries in a row were wrong. Check what is piped in.")
+        if entry.lower() in ("?", "help"):
+            tell(*(f"  {name[0]}  {name}: {meaning}" for name, meaning in COMMANDS.items()))
+            return
+        fault = f"{shown(entry)} is not on offer. " * bool(entry)
+        entries = ", ".join(sorted((item.entry for item in items), key=int))
+        tell(f"{fault}Type one of {entries}, or ? for help.")
+
+    def _undo(self) -> None:
+        self.game = self._earlier.pop()
+        table = self.game.state.table
+        self._narrator = Narrator(self.game.state, self.rules, self.you)
+        self._turn_told, self._turn_shown = table.turn, 0
+        tell("", f"Taken back. It is turn {table.turn} again.")
+
+    def _hint(self, view: View, items: Sequence[Item]) -> None:
+        judge = judge_of(self.rules)
+        chances = judge.values(view)
+        best, *others = sorted(items, key=lambda item: -chances[item.choice])[:HINTS_SHOWN]
+        tell(f"Hint: expert would choose {best.entry}. Your chance of winning, by its estimate:")
+        for item in (best, *others):
+            tell(f"  {item.entry:>2}  {chances[item.choice]:6.1%}  {item.words}", indent=14)
+        tell(*(f"! {doubt}" for doubt in doubts_about(judge.net)), indent=2)

@@ -1,1 +1,0 @@
-"""What the user typed, parsed once, into typed settings."""

@@ -1,0 +1,73 @@
+"""Plans second opinions: the main bot's games, played again by other kinds of player."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from reports.measures.opinion_arms import LEVELS, OTHER_HABITS, opinion_arm
+from simulator.records.arms import Arm, Entrant
+from simulator.records.record import Settings
+from simulator.records.tallies import Played
+from strategies.builtin import EXPERT
+from strategies.loading.entrants import builtin
+
+if TYPE_CHECKING:
+    from simulator.running.runner import Runner
+
+Sized = tuple[Arm, int]  # an arm, and its deals
+
+EXPERT_DEALS = 4_000  # It is over fifty times as slow as the others.
+# A bot with other habits only has to show a clear difference, so it plays a part of the deals.
+CHECK_DIVISOR, FEWEST_CHECKED = 4, 2_000
+
+
+def second_opinions(
+    settings: Settings, sized: Iterable[Sized], bots: Sequence[str] = LEVELS
+) -> list[Sized]:
+    """Those of these arms that only the main bot plays, again for each other one of `bots`.
+
+    There are none if the user chose the bots.
+    """
+    if not settings.second_opinions:
+        return []
+    main = settings.bots[0]
+    own = [(arm, deals) for arm, deals in sized if all(b.kind == main.kind for b in arm.entrants)]
+    return [
+        (replayed_by(bot, arm), _deals(bot, deals))
+        for bot in bots
+        if bot != main.kind
+        for arm, deals in own
+    ]
+
+
+def played_in_step(
+    runner: "Runner", later: Sequence[Sized], first: Mapping[str, Played]
+) -> dict[str, Played]:
+    """Plays `later`. A second opinion of an arm in `first` stops as early as that one did."""
+    counts, shares = [], []
+    for arm, deals in later:
+        name, _, bot = arm.name.rpartition("@")
+        follows = name in first and bot != EXPERT  # The expert stops before any first look.
+        counts.append(min(deals, _deals(bot, first[name].deals)) if follows else deals)
+        shares.append(first[name].error_share if follows else 1.0)
+    played = runner.play([arm for arm, _ in later], counts)
+    return {
+        each.arm.name: replace(each, error_share=share)
+        for each, share in zip(played, shares, strict=True)
+    }
+
+
+def replayed_by(bot: str, arm: Arm) -> Arm:
+    """The same deals, seats and handicaps, with this built-in in every seat."""
+    other = builtin(bot)
+
+    def seated(old: Entrant) -> Entrant:
+        return other.handicapped(bot + old.name.removeprefix(old.kind), old.handicap)
+
+    return replace(arm, name=opinion_arm(arm.name, bot), entrants=tuple(map(seated, arm.entrants)))
+
+
+def _deals(bot: str, deals: int) -> int:
+    if bot in OTHER_HABITS:
+        return min(deals, max(deals // CHECK_DIVISOR, FEWEST_CHECKED))
+    return min(deals, EXPERT_DEALS) if bot == EXPERT else deals
