@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from reports.measures.opinion_arms import opinions_in
 from reports.measures.opinions import Opinions
+from reports.measures.variants import opinions_in
 from reports.wording.captions import line_up
 from simulator.records.record import Record
 

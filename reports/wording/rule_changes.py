@@ -6,8 +6,7 @@ from dataclasses import replace
 from reports.measures.judging import lengths_mislead
 from reports.measures.metrics import Metric
 from reports.measures.units import Unit
-from reports.measures.variant_arms import AFTER, BEFORE, written
-from reports.measures.variant_figures import bots_keep_seats
+from reports.measures.variants import AFTER, BEFORE, bots_keep_seats, written
 from reports.wording.words import MOST_NAMED, listed
 from simulator.basics.values import printable
 from simulator.records.record import Record

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from reports.measures.opinion_arms import LEVELS, OTHER_HABITS, opinion_arm
+from reports.measures.variants import LEVELS, OTHER_HABITS, WEAKEST_FIRST, opinion_arm
 from simulator.records.arms import Arm, Entrant
 from simulator.records.record import Settings
 from simulator.records.tallies import Played
@@ -44,12 +44,18 @@ def played_in_step(
     runner: "Runner", later: Sequence[Sized], first: Mapping[str, Played]
 ) -> dict[str, Played]:
     """Plays `later`. A second opinion of an arm in `first` stops as early as that one did."""
+    # The expert stops before any first look.
+    bots = [bot for bot in WEAKEST_FIRST if bot != EXPERT]
+    limits = {
+        opinion_arm(name, bot): (_deals(bot, played.deals), played.error_share)
+        for name, played in first.items()
+        for bot in bots
+    }
     counts, shares = [], []
     for arm, deals in later:
-        name, _, bot = arm.name.rpartition("@")
-        follows = name in first and bot != EXPERT  # The expert stops before any first look.
-        counts.append(min(deals, _deals(bot, first[name].deals)) if follows else deals)
-        shares.append(first[name].error_share if follows else 1.0)
+        most, share = limits.get(arm.name, (deals, 1.0))
+        counts.append(min(deals, most))
+        shares.append(share)
     played = runner.play([arm for arm, _ in later], counts)
     return {
         each.arm.name: replace(each, error_share=share)

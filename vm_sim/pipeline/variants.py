@@ -8,8 +8,14 @@ from typing import TYPE_CHECKING
 from reports.measures.judging import FEWEST_TO_JUDGE
 from reports.measures.metrics import FEEL_METRICS, METRICS, Metric, metric_named, tallies_for
 from reports.measures.settling import NARROW, change_is_settled
-from reports.measures.variant_arms import VariantsOutcome, VariantsRecord, skill_arm
-from reports.measures.variant_figures import Arms, arm_for, bots_keep_seats
+from reports.measures.variants import (
+    Arms,
+    VariantsOutcome,
+    VariantsRecord,
+    arm_for,
+    bots_keep_seats,
+    skill_arm,
+)
 from reports.wording.rule_changes import label
 from simulator.basics.errors import InputError
 from simulator.basics.values import normal_key, shown

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from pydantic import TypeAdapter
 
-from reports.measures.variant_arms import VariantsOutcome
+from reports.measures.variants import VariantsOutcome
 from simulator.records.record import NoOptions
 from vm_sim.commands.audit.options import AuditOptions, AuditOutcome
 from vm_sim.commands.check.options import CheckOutcome

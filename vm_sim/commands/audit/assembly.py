@@ -6,10 +6,10 @@ from dataclasses import replace
 from reports.contents.opinions import opinions_section
 from reports.contents.report import Report, Section, Verdict
 from reports.contents.table import Table
-from reports.measures.opinion_arms import first_opinion, opinions_in
 from reports.measures.opinions import Opinions
 from reports.measures.thresholds import FAMILY, WORST_FIRST, thresholds_with
 from reports.measures.units import Unit
+from reports.measures.variants import first_opinion, opinions_in
 from reports.wording.opinions import (
     DEPENDS,
     NO_DISAGREEMENT,

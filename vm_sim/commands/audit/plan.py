@@ -5,9 +5,9 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Unpack
 
-from reports.measures.opinion_arms import LEVELS
 from reports.measures.thresholds import AUDIENCES, FAMILY, thresholds_with
 from reports.measures.totals import finished_games
+from reports.measures.variants import LEVELS
 from simulator.basics.errors import InputError, did_you_mean
 from simulator.basics.values import normal_key, shown, unquoted
 from simulator.records.record import Record

@@ -6,7 +6,7 @@ from itertools import permutations
 from typing import NamedTuple
 
 from reports.measures.metrics import FEEL_METRICS, METRICS, WINS_ONLY, tallies_for
-from reports.measures.opinion_arms import LEVELS
+from reports.measures.variants import LEVELS
 from simulator.basics.errors import InputError
 from simulator.records.arms import Arm, Entrant, Handicap, lineup_arm, one_against
 from simulator.records.record import Settings

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from reports.measures.variant_arms import VariantsOutcome
+from reports.measures.variants import VariantsOutcome
 from simulator.records.record import Record, Settings
 from simulator.rules.keys import Value
 

@@ -6,8 +6,7 @@ from functools import partial
 from typing import Unpack
 
 from reports.measures.metrics import METRICS
-from reports.measures.opinion_arms import LEVELS
-from reports.measures.variant_arms import AFTER, BEFORE, VariantsOutcome
+from reports.measures.variants import AFTER, BEFORE, LEVELS, VariantsOutcome
 from reports.wording.rule_changes import label
 from reports.wording.words import listed
 from simulator.basics.errors import InputError, VmSimWarning

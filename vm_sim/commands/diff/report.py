@@ -17,13 +17,19 @@ from reports.contents.report import Report, Section
 from reports.contents.table import Table
 from reports.measures.judging import Answer, fit_to_judge, matters
 from reports.measures.metrics import Metric
-from reports.measures.opinion_arms import first_opinion, opinions_in
 from reports.measures.opinions import Opinions, opinions_of_change
 from reports.measures.settling import is_narrow
 from reports.measures.statistics import Estimate, difference, measure
 from reports.measures.units import TENTHS
-from reports.measures.variant_arms import AFTER, BEFORE
-from reports.measures.variant_figures import arm_for, metrics_of, without_repeats
+from reports.measures.variants import (
+    AFTER,
+    BEFORE,
+    arm_for,
+    first_opinion,
+    metrics_of,
+    opinions_in,
+    without_repeats,
+)
 from reports.wording.captions import footer
 from reports.wording.opinions import DEPENDS, one_kind_of_player, range_over, standing, with_others
 from reports.wording.rule_changes import changes_told, in_brief, terse, variant_warnings

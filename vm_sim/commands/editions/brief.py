@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 from reports.contents.brief import Brief, Cell, Chapter, Grid, Shift
 from reports.measures.metrics import METRICS
-from reports.measures.opinion_arms import opinions_in
-from reports.measures.variant_figures import arm_for
+from reports.measures.variants import arm_for, opinions_in
 from simulator.rules.assumptions import unkeyed_assumptions
 from simulator.rules.model import Rules, TimeUp
 from simulator.rules.wording.catalogue import sentence

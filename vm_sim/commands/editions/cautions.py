@@ -3,9 +3,8 @@
 from collections.abc import Callable, Iterator
 
 from reports.measures.judging import failed_to_learn, lengths_mislead, too_few
-from reports.measures.opinion_arms import opinions_in
 from reports.measures.totals import total
-from reports.measures.variant_arms import skill_arm
+from reports.measures.variants import opinions_in, skill_arm
 from simulator.records.tallies import CUT_SHORT, Played
 from simulator.rules.keys import is_assumed
 from simulator.rules.wording.rulebook import rule_in_words

@@ -7,11 +7,9 @@ from typing import Literal, NamedTuple
 
 from reports.measures.judging import failed_to_learn, fit_to_judge, lengths_mislead, matters
 from reports.measures.metrics import EDGE, Metric
-from reports.measures.opinion_arms import opinions_in
 from reports.measures.settling import change_is_settled, is_beyond_judging, is_narrow
 from reports.measures.statistics import Estimate, difference, measure
-from reports.measures.variant_arms import skill_arm
-from reports.measures.variant_figures import arm_for, metrics_of
+from reports.measures.variants import arm_for, metrics_of, opinions_in, skill_arm
 from reports.wording.captions import line_up
 from simulator.records.tallies import Played
 from vm_sim.commands.editions.options import PRINTED, EditionsRecord

@@ -9,9 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
 from reports.measures.metrics import METRICS, Metric, tallies_for
-from reports.measures.opinion_arms import LEVELS, opinion_arm
-from reports.measures.variant_arms import VariantsOutcome, skill_arm
-from reports.measures.variant_figures import Arms, arm_for
+from reports.measures.variants import LEVELS, Arms, VariantsOutcome, arm_for, opinion_arm, skill_arm
 from reports.wording.words import MOST_NAMED, listed
 from simulator.basics.errors import InputError, VmSimWarning
 from simulator.basics.values import shown

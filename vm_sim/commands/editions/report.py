@@ -7,7 +7,7 @@ import pandas as pd
 from reports.contents.report import Report, Section
 from reports.contents.table import Table
 from reports.measures.metrics import METRICS
-from reports.measures.variant_figures import metrics_of
+from reports.measures.variants import metrics_of
 from reports.wording.opinions import one_kind_of_player
 from reports.wording.rule_changes import terse, variant_warnings
 from simulator.rules.wording import ENGLISH, LANGUAGES

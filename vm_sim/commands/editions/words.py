@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from math import isfinite
 
-from reports.measures.opinion_arms import LEVELS
 from reports.measures.units import MINUTES, PERCENT
+from reports.measures.variants import LEVELS
 from simulator.rules.keys import keys_of, standing
 from simulator.rules.model import Rules
 from simulator.rules.wording import Catalogue

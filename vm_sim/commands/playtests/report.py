@@ -8,8 +8,8 @@ import pandas as pd
 
 from reports.contents.report import Report, Section
 from reports.contents.table import Table
-from reports.measures.opinion_arms import opinions_in
 from reports.measures.units import MINUTES, TENTHS, Unit
+from reports.measures.variants import opinions_in
 from reports.wording.captions import footer, line_up, people
 from simulator.basics.errors import InputError
 from simulator.basics.values import escaped

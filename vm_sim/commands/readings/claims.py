@@ -8,7 +8,6 @@ import numpy as np
 
 from reports.measures.judging import Answer, fit_to_judge, inside, lengths_mislead, too_few
 from reports.measures.metrics import METRICS, Metric
-from reports.measures.opinion_arms import opinions_in
 from reports.measures.opinions import Opinions
 from reports.measures.statistics import (
     Estimate,
@@ -21,8 +20,7 @@ from reports.measures.statistics import (
 from reports.measures.thresholds import Level, Threshold, threshold_of, thresholds_with
 from reports.measures.totals import Samples, Values, bot_rates
 from reports.measures.units import PERCENT, POINTS, Unit
-from reports.measures.variant_arms import IN_FORCE
-from reports.measures.variant_figures import arm_for, metrics_of, most_wins
+from reports.measures.variants import IN_FORCE, arm_for, metrics_of, most_wins, opinions_in
 from simulator.records.tallies import Played
 from vm_sim.commands.readings.options import ReadingsRecord, styles_arm
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from reports.measures.variant_arms import VariantsOutcome, variant_arm
+from reports.measures.variants import VariantsOutcome, variant_arm
 from simulator.records.record import Record, Settings
 from simulator.rules.keys import Value
 

@@ -7,10 +7,8 @@ from typing import TYPE_CHECKING, Unpack
 
 from reports.measures.judging import lengths_mislead
 from reports.measures.metrics import WINS_ONLY, Metric
-from reports.measures.opinion_arms import OTHER_HABITS
 from reports.measures.settling import is_settled
-from reports.measures.variant_arms import IN_FORCE, skill_arm
-from reports.measures.variant_figures import Arms, most_wins
+from reports.measures.variants import IN_FORCE, OTHER_HABITS, Arms, most_wins, skill_arm
 from simulator.records.arms import Arm
 from simulator.records.record import Record
 from simulator.rules.building import change_rules

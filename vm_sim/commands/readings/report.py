@@ -15,11 +15,9 @@ from reports.contents.opinions import opinions_section
 from reports.contents.report import Report, Section
 from reports.contents.table import Table
 from reports.measures.judging import Answer
-from reports.measures.opinion_arms import first_opinion
 from reports.measures.opinions import Opinions
 from reports.measures.units import counted
-from reports.measures.variant_arms import IN_FORCE
-from reports.measures.variant_figures import metrics_of
+from reports.measures.variants import IN_FORCE, first_opinion, metrics_of
 from reports.wording.captions import footer
 from reports.wording.opinions import DEPENDS, one_kind_of_player, range_over
 from reports.wording.rule_changes import terse, variant_warnings

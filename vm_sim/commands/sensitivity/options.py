@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from reports.measures.variant_arms import VariantsOutcome
+from reports.measures.variants import VariantsOutcome
 from simulator.records.record import Record, Settings
 
 Number = int | float  # a whole number stays one, as keys are shown as they are written

@@ -5,9 +5,14 @@ from functools import partial
 from typing import Unpack
 
 from reports.measures.metrics import Metric
-from reports.measures.opinion_arms import OTHER_HABITS
-from reports.measures.variant_arms import IN_FORCE, skill_arm, variant_arm
-from reports.measures.variant_figures import MAIN_METRICS, Arms
+from reports.measures.variants import (
+    IN_FORCE,
+    MAIN_METRICS,
+    OTHER_HABITS,
+    Arms,
+    skill_arm,
+    variant_arm,
+)
 from simulator.basics.errors import InputError
 from simulator.rules.changes import find_key
 from simulator.rules.keys import Value, is_clock, key_named, keys_of, value_of

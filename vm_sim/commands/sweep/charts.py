@@ -13,7 +13,7 @@ from reports.charts.plots import heatmap, intervals, rows_height, say_nothing_to
 from reports.charts.style import BLUE, SOFT, VERMILION
 from reports.measures.metrics import Metric
 from reports.measures.statistics import Estimate
-from reports.measures.variant_arms import written
+from reports.measures.variants import written
 from simulator.rules.keys import Value, key_named, value_of
 from simulator.rules.model import Rules
 

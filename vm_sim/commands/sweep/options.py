@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from itertools import product
 
-from reports.measures.variant_arms import KeyValues, VariantsOutcome, variant_arm
+from reports.measures.variants import KeyValues, VariantsOutcome, variant_arm
 from simulator.records.record import Record, Settings
 from simulator.rules.keys import Value
 

@@ -6,10 +6,8 @@ from math import prod
 from typing import Unpack
 
 from reports.measures.metrics import Metric
-from reports.measures.opinion_arms import OTHER_HABITS
 from reports.measures.settling import curve_is_settled
-from reports.measures.variant_arms import VariantsOutcome
-from reports.measures.variant_figures import MAIN_METRICS, Arms, arm_for
+from reports.measures.variants import MAIN_METRICS, OTHER_HABITS, Arms, VariantsOutcome, arm_for
 from simulator.basics.errors import InputError
 from simulator.rules.keys import Value
 from vm_sim.commands.sweep.options import SweepSettings

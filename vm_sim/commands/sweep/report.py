@@ -12,12 +12,18 @@ from reports.contents.report import Report, Section
 from reports.contents.table import Table
 from reports.measures.judging import Answer, lengths_mislead, matters
 from reports.measures.metrics import Metric
-from reports.measures.opinion_arms import first_opinion, opinions_in
 from reports.measures.opinions import Opinions, opinions_of_change
 from reports.measures.statistics import Estimate, all_at_once, difference, measure
 from reports.measures.units import counted
-from reports.measures.variant_arms import written
-from reports.measures.variant_figures import MAIN_METRICS, arm_for, metrics_of, without_repeats
+from reports.measures.variants import (
+    MAIN_METRICS,
+    arm_for,
+    first_opinion,
+    metrics_of,
+    opinions_in,
+    without_repeats,
+    written,
+)
 from reports.wording.captions import footer
 from reports.wording.opinions import DEPENDS, one_kind_of_player, range_over, with_others
 from reports.wording.rule_changes import label, terse, variant_warnings

@@ -10,10 +10,9 @@ from typing import TYPE_CHECKING, cast
 from reports.measures.fairness import is_clearly_less_fair
 from reports.measures.judging import UNFINISHED_LIMIT
 from reports.measures.metrics import METRICS
-from reports.measures.opinion_arms import LEVELS
 from reports.measures.statistics import measure
 from reports.measures.thresholds import WORST_FIRST, Level, threshold_of, thresholds_with
-from reports.measures.variant_arms import variant_arm
+from reports.measures.variants import LEVELS, variant_arm
 from reports.wording.experts import shortcomings
 from reports.wording.rule_changes import label
 from simulator.records.arms import Entrant

@@ -7,8 +7,7 @@ from typing import NamedTuple
 from reports.measures.judging import Answer, inside, lengths_mislead, matters
 from reports.measures.metrics import METRICS, Metric
 from reports.measures.statistics import Estimate, difference, measure
-from reports.measures.variant_arms import BEFORE, skill_arm
-from reports.measures.variant_figures import arm_for, bots_keep_seats, metrics_of
+from reports.measures.variants import BEFORE, arm_for, bots_keep_seats, metrics_of, skill_arm
 from reports.wording.captions import line_up
 from simulator.records.tallies import Played
 from simulator.rules.keys import Value, differences

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from reports.measures.fairness import is_clearly_less_fair, is_fair
 from reports.measures.units import counted
-from reports.measures.variant_figures import SAME_AS_MINUTES
+from reports.measures.variants import SAME_AS_MINUTES
 from reports.wording.captions import line_up
 from reports.wording.rule_changes import label, terse
 from reports.wording.words import in_words, listed

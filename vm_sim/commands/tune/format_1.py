@@ -7,7 +7,7 @@ from math import ceil
 from typing import TYPE_CHECKING
 
 from reports.measures.metrics import METRICS
-from reports.measures.variant_arms import AFTER, BEFORE
+from reports.measures.variants import AFTER, BEFORE
 from simulator.records.arms import Arm
 from simulator.records.record import Record
 from simulator.rules.model import Rules

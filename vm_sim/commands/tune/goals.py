@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from reports.measures.metrics import METRICS, Metric
 from reports.measures.statistics import Estimate, measure
-from reports.measures.variant_figures import arm_for
+from reports.measures.variants import arm_for
 from simulator.records.arms import Arm
 from simulator.records.tallies import Played
 from simulator.rules.model import Rules

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from reports.measures.metrics import METRICS
 from reports.measures.settling import is_beyond_judging, is_settled
-from reports.measures.variant_arms import AFTER, BEFORE, skill_arm
+from reports.measures.variants import AFTER, BEFORE, skill_arm
 from simulator.records.tallies import Played
 from simulator.rules.model import Rules
 from vm_sim.commands.tune.goals import FEWEST_FINAL_GAMES, Goals, Target

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from reports.measures.variant_arms import AFTER, KeyValues, VariantsOutcome
+from reports.measures.variants import AFTER, KeyValues, VariantsOutcome
 from simulator.records.record import Record, Settings
 
 # Unless the user says otherwise, none of these may become noticeable.

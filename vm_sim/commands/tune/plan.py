@@ -6,7 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Unpack, cast
 
 from reports.measures.metrics import METRICS
-from reports.measures.variant_arms import AFTER, BEFORE
+from reports.measures.variants import AFTER, BEFORE
 from simulator.basics.errors import InputError, did_you_mean
 from simulator.basics.values import normal_key, shown, unquoted
 from simulator.records.record import Record

@@ -13,8 +13,7 @@ from reports.charts.plots import intervals, rows_height
 from reports.charts.style import BLUE, ORANGE
 from reports.contents.report import Report, Section
 from reports.measures.metrics import METRICS
-from reports.measures.variant_arms import AFTER, BEFORE
-from reports.measures.variant_figures import metrics_of
+from reports.measures.variants import AFTER, BEFORE, metrics_of
 from reports.wording.captions import footer
 from reports.wording.rule_changes import variant_warnings
 from simulator.rules.printing import WIDTH, rules_file

@@ -10,7 +10,7 @@ from reports.measures.judging import UNFINISHED_LIMIT, Answer, inside
 from reports.measures.metrics import METRICS
 from reports.measures.statistics import Estimate
 from reports.measures.totals import total
-from reports.measures.variant_arms import IN_FORCE, variant_arm
+from reports.measures.variants import IN_FORCE, variant_arm
 from simulator.basics.errors import InputError
 from simulator.records.tallies import Played
 from simulator.rules.building import change_rules
