@@ -5,15 +5,9 @@ from math import isnan
 
 from reports.measures.judging import lengths_mislead
 from reports.measures.metrics import Metric
-from reports.measures.statistics import CONFIDENCE, Estimate, all_at_once, difference, measure
+from reports.measures.statistics import CONFIDENCE, Estimate, bonferroni, difference, measure
+from reports.measures.thresholds import LEGIBLE, NARROW
 from simulator.records.tallies import Played
-
-# An interval that reaches no further than this share of the least noticeable difference, on each
-# side, is narrow enough. If it still lies across a line, the figure is as good as on that line.
-NARROW = 0.2
-# This share is enough to read a figure by. It is asked of each point of a curve. No more is asked
-# of `skill`, whose games are the slowest, and which is over ten times what players would notice.
-LEGIBLE = 0.5
 
 
 def is_narrow(estimate: Estimate, noticeable: float, share: float = NARROW) -> bool:
@@ -61,4 +55,4 @@ def curve_is_settled(metric: Metric, points: Sequence[Played]) -> bool:
     if not all(is_narrow(found, metric.matters, LEGIBLE) for found, _ in sound):
         return False
     pairs = len(sound) * (len(sound) - 1) // 2
-    return not pairs or change_is_settled(metric, sound[0][1], sound[-1][1], all_at_once(pairs))
+    return not pairs or change_is_settled(metric, sound[0][1], sound[-1][1], bonferroni(pairs))

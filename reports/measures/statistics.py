@@ -35,6 +35,11 @@ class Estimate(NamedTuple):
     def has_interval(self) -> bool:
         return isfinite(self.low) and isfinite(self.high)
 
+    @property
+    def size(self) -> "Estimate":
+        """Whatever its sign."""
+        return Estimate(abs(self.value), max(self.low, -self.high, 0), max(-self.low, self.high))
+
     def scaled(self, factor: float) -> "Estimate":
         low, high = sorted((self.low * factor, self.high * factor))
         return Estimate(self.value * factor, low, high)
@@ -48,8 +53,8 @@ class Estimate(NamedTuple):
         return Estimate(self.value, low, high)
 
 
-def all_at_once(figures: int) -> float:
-    """The confidence for each of several figures, so that all hold together (Bonferroni)."""
+def bonferroni(figures: int) -> float:
+    """The confidence for each of several figures, so that all hold together."""
     return 1 - (1 - CONFIDENCE) / max(figures, 1)
 
 

@@ -10,6 +10,34 @@ from reports.measures.units import GAP, MINUTES, PER_GAME, PER_PLAYER, PERCENT, 
 Level = Literal["problem", "watch", "undecided", "fine"]
 WORST_FIRST: tuple[Level, ...] = ("problem", "watch", "undecided", "fine")
 
+# An interval that reaches no further than this share of the least noticeable difference, on each
+# side, is narrow enough. If it still lies across a line, the figure is as good as on that line.
+NARROW = 0.2
+# This share is enough to read a figure by. It is asked of each point of a curve. No more is asked
+# of `skill`, whose games are the slowest, and which is over ten times what players would notice.
+LEGIBLE = 0.5
+
+
+@dataclass(frozen=True)
+class Range:
+    """A figure is fine inside it, and a problem outside. Each verdict needs the whole interval."""
+
+    least: float
+    most: float
+    precision: float = 0.0  # an interval that reaches no further to each side is narrow enough
+
+    @property
+    def lines(self) -> tuple[float, ...]:
+        return self.least, self.most
+
+    def judge(self, low: float, high: float) -> Level:
+        if self.least <= low and high <= self.most:
+            return "fine"
+        return "problem" if high < self.least or low > self.most else "undecided"
+
+    def is_clear(self, low: float, high: float) -> bool:
+        return all(line < low or high < line for line in self.lines)
+
 
 @dataclass(frozen=True)
 class Threshold:
@@ -45,6 +73,13 @@ class Threshold:
         """Where the verdict changes."""
         sides = (1, -1) if self.either_way else (1,)
         return tuple(side * line for side in sides for line in (self.watch, self.problem))
+
+    @property
+    def precision(self) -> float:
+        return LEGIBLE * abs(self.problem - self.watch)
+
+    def is_clear(self, low: float, high: float) -> bool:
+        return all(line < low or high < line for line in self.lines)
 
     def moved(self, watch: float | None, problem: float | None) -> "Threshold":
         """With one line moved, or both. A line that is passed gives way."""

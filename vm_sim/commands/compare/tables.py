@@ -8,7 +8,7 @@ import pandas as pd
 
 from reports.measures.judging import lengths_mislead
 from reports.measures.pairs import pairs_in
-from reports.measures.statistics import all_at_once, bot_win_rate, edge_of_lone_bot
+from reports.measures.statistics import bonferroni, bot_win_rate, edge_of_lone_bot
 from simulator.records.tallies import Played
 from vm_sim.commands.compare.options import CompareRecord, alone_arm
 
@@ -21,7 +21,7 @@ def best_first(played: Played) -> list[int]:
 
 def ranking(played: Played, looks: int) -> pd.DataFrame:
     seated, wins = (played.tallies[name].sum(axis=0).tolist() for name in ("bot_seats", "bot_wins"))
-    confidence = all_at_once(looks)
+    confidence = bonferroni(looks)
     rows = [
         (
             played.arm.entrants[bot].name,
@@ -49,7 +49,7 @@ def pairs(played: Played, looks: int) -> pd.DataFrame:
 
 def alone(record: CompareRecord, order: Sequence[int]) -> pd.DataFrame:
     """`beats` allows for the number of cells, so that chance alone seldom shows a cycle."""
-    confidence = all_at_once(len(order) * (len(order) - 1))
+    confidence = bonferroni(len(order) * (len(order) - 1))
     rows = []
     for lone, others in permutations(order, 2):
         played = record.arms[alone_arm(lone, others)]

@@ -11,7 +11,7 @@ from reports.measures.metrics import METRICS, Metric
 from reports.measures.opinions import Opinions
 from reports.measures.statistics import (
     Estimate,
-    all_at_once,
+    bonferroni,
     measure,
     spread,
     unseen_deal,
@@ -116,7 +116,7 @@ def second_opinions(record: ReadingsRecord, made: Sequence[Claim]) -> dict[str, 
 
 
 def _measured(record: ReadingsRecord, names: Sequence[str], metric: Metric) -> dict[str, Estimate]:
-    sure = all_at_once(len(names))
+    sure = bonferroni(len(names))
     return {name: measure(metric, arm_for(metric, record.arms, name), sure) for name in names}
 
 
@@ -188,7 +188,7 @@ def _length_shift(record: ReadingsRecord, names: Sequence[str]) -> Claim:
         return minutes.formula(new) / minutes.formula(old) - 1
 
     arms = {name: record.arms[name] for name in names}
-    sure, mean = all_at_once(len(names)), measure(minutes, in_force).value
+    sure, mean = bonferroni(len(names)), measure(minutes, in_force).value
     found = {
         name: wary_interval(
             spread(shift, in_force, arm), unseen_deal(minutes, in_force, arm) / (mean or 1), sure
@@ -216,7 +216,7 @@ def _best_style(record: ReadingsRecord, names: Sequence[str], margin: float) -> 
         "best_strategy", "", POINTS, "", METRICS["skill"].matters, ("bot_wins", "bot_seats"),
         rivals_ahead, (-inf, inf), of_finished=True,
     )  # fmt: skip
-    sure = all_at_once(len(names))
+    sure = bonferroni(len(names))
     found = {name: measure(behind, arm, sure).scaled(-1) for name, arm in arms.items()}
     holds = _judged(behind, arms, found, (-margin, inf))
     style = arms[IN_FORCE].arm.entrants[best].name

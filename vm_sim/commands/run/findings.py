@@ -7,7 +7,7 @@ import pandas as pd
 
 from reports.measures.judging import FEWEST_TO_JUDGE, lengths_mislead
 from reports.measures.metrics import FEWEST_DEALS, METRICS
-from reports.measures.statistics import Estimate, all_at_once, jackknife, measure, wilson
+from reports.measures.statistics import Estimate, bonferroni, jackknife, measure, wilson
 from reports.measures.thresholds import THRESHOLDS, Level
 from reports.measures.totals import Samples, Values, bot_rates, fair_share, finished_games, total
 from reports.measures.units import GAP, MINUTES, PERCENT, TURNS, counted
@@ -123,7 +123,7 @@ def _is_ahead(played: Played, best: int, other: int) -> bool:
         return rates[:, best] - rates[:, other]
 
     # Any bot might have come first by luck.
-    confidence = all_at_once(len(played.arm.entrants) - 1)
+    confidence = bonferroni(len(played.arm.entrants) - 1)
     return jackknife(lead, played, confidence=confidence).low > 0
 
 

@@ -13,7 +13,7 @@ from reports.contents.table import Table
 from reports.measures.judging import Answer, lengths_mislead, matters
 from reports.measures.metrics import Metric
 from reports.measures.opinions import Opinions, opinions_of_change
-from reports.measures.statistics import Estimate, all_at_once, difference, measure
+from reports.measures.statistics import Estimate, bonferroni, difference, measure
 from reports.measures.units import counted
 from reports.measures.variants import (
     MAIN_METRICS,
@@ -94,7 +94,7 @@ def _curve(record: SweepRecord, metric: Metric, points: dict[str, dict[str, Valu
     sound.sort(key=lambda place: estimates[place].value)
     least, most = sound[0], sound[-1]
     pairs = len(sound) * (len(sound) - 1) // 2
-    gap = difference(metric, arms[least], arms[most], all_at_once(pairs))
+    gap = difference(metric, arms[least], arms[most], bonferroni(pairs))
     answer = matters(metric, gap, arms[least], arms[most])
     if answer == "no" and any(flagged):
         answer = "undecided"  # The points that were left out are the likeliest to differ.
@@ -117,7 +117,7 @@ def _curve(record: SweepRecord, metric: Metric, points: dict[str, dict[str, Valu
 def _opinions(record: SweepRecord, curves: list[Curve]) -> list[Opinions]:
     """Each bot's gap between the main bot's extremes, or another's if only those matter."""
     by_bot, points, found = opinions_in(record), record.settings.options.points, []
-    confidence = all_at_once(len(points) * (len(points) - 1) // 2)
+    confidence = bonferroni(len(points) * (len(points) - 1) // 2)
     for curve in curves if by_bot else ():
         if curve.metric.own_arm or not curve.extremes:
             continue

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from reports.charts.chart import Chart
 from reports.charts.plots import heatmap
-from reports.measures.statistics import Estimate, all_at_once, rate_in, spread, wary_interval
+from reports.measures.statistics import Estimate, bonferroni, rate_in, spread, wary_interval
 from reports.measures.totals import Values, ratio, total
 from reports.measures.units import PER_GAME, Unit
 from reports.wording.words import in_words, listed
@@ -161,7 +161,7 @@ def _map(evidence: Evidence) -> Chart:
 def answer(evidence: Evidence) -> Answer:
     played, threshold = evidence.main_arm, evidence.thresholds["rare_rule"]
     rules = _rules(evidence.rules)
-    rates = {rule: _per_game(played, rule.tally, all_at_once(len(rules))) for rule in rules}
+    rates = {rule: _per_game(played, rule.tally, bonferroni(len(rules))) for rule in rules}
     checks: dict[Rule, Check] = {}
     verdicts: dict[Rule, str] = {}
     for rule in sorted(rules, key=lambda rule: rates[rule].value):

@@ -8,7 +8,7 @@ from math import inf, isnan, nan
 from reports.charts.chart import Chart
 from reports.measures.statistics import (
     Estimate,
-    all_at_once,
+    bonferroni,
     loss_of_lone_bot,
     spread,
     wary_interval,
@@ -89,7 +89,7 @@ def _vital(evidence: Evidence, card: str, blank: Played, confidence: float) -> C
 
 def _judge(evidence: Evidence, blanks: Mapping[str, Played]) -> tuple[dict[str, Judged], Estimate]:
     """Each card against the deck's mean value per copy drawn, and that mean."""
-    control, confidence = evidence.main_arm, all_at_once(len(blanks))
+    control, confidence = evidence.main_arm, bonferroni(len(blanks))
     if not blanks:
         return {}, UNKNOWN
     arms, drawn = [control, *blanks.values()], [_drawn(control, card) for card in blanks]

@@ -3,7 +3,7 @@
 from math import nan
 from typing import NamedTuple
 
-from reports.measures.statistics import Estimate, all_at_once, loss_of_lone_bot
+from reports.measures.statistics import Estimate, bonferroni, loss_of_lone_bot
 from reports.measures.totals import total
 from reports.measures.units import POINTS
 from reports.wording.words import capital, listed
@@ -46,7 +46,7 @@ def answer(evidence: Evidence) -> Answer:
         if total(control, f"events.{restriction.event}")
     }
     losses = {
-        words: loss_of_lone_bot(control, arm, all_at_once(len(arms))) for words, arm in arms.items()
+        words: loss_of_lone_bot(control, arm, bonferroni(len(arms))) for words, arm in arms.items()
     }
     checks = {
         words: judged(f"Cost of {words}", losses[words], POINTS, threshold, [control, arms[words]])

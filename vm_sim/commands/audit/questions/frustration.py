@@ -5,7 +5,7 @@ from typing import NamedTuple
 from reports.charts.chart import Chart
 from reports.measures.judging import lengths_mislead
 from reports.measures.metrics import FEEL_METRICS, METRICS
-from reports.measures.statistics import Estimate, all_at_once, difference, measure
+from reports.measures.statistics import Estimate, bonferroni, difference, measure
 from reports.wording.rule_changes import label, terse
 from vm_sim.commands.audit.checks import Check, flagged_faults, metric_check, worst
 from vm_sim.commands.audit.options import WITHOUT
@@ -46,7 +46,7 @@ def _causes(evidence: Evidence, name: str) -> list[Cause]:
     causes = []
     for id, played in arms.items():
         if id in known and not lengths_mislead(played):
-            change = difference(metric, evidence.main_arm, played, all_at_once(len(arms)))
+            change = difference(metric, evidence.main_arm, played, bonferroni(len(arms)))
             helps = change.high < -metric.matters
             causes.append(Cause(known[id], measure(metric, played).value, change, helps))
     return sorted(causes, key=lambda cause: cause.change.value)

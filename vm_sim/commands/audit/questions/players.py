@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from reports.charts.chart import Chart
 from reports.charts.plots import rows_height
 from reports.measures.metrics import METRICS
-from reports.measures.statistics import Estimate, all_at_once, measure
+from reports.measures.statistics import Estimate, bonferroni, measure
 from reports.wording.words import listed
 from simulator.basics.errors import InputError
 from simulator.rules.building import change_rules
@@ -70,7 +70,7 @@ def _draw(ax: Axes, name: str, figures: Mapping[int, Mapping[str, Estimate]]) ->
 def answer(evidence: Evidence) -> Answer:
     played = [evidence.main_arm, *evidence.arms(PLAYERS).values()]
     arms = dict(sorted((each.arm.rules.players, each) for each in played))
-    confidence = all_at_once(len(arms))
+    confidence = bonferroni(len(arms))
     checks = {
         (players, name): replace(
             metric_check(name, arm, evidence.thresholds, confidence),

@@ -8,7 +8,7 @@ import numpy as np
 
 from reports.charts.chart import Chart
 from reports.charts.plots import heatmap
-from reports.measures.statistics import Estimate, all_at_once, edge_of_lone_bot
+from reports.measures.statistics import Estimate, bonferroni, edge_of_lone_bot
 from reports.measures.units import GAP, POINTS
 from simulator.records.tallies import Played
 from vm_sim.commands.audit.checks import Check, judged, worst
@@ -22,9 +22,9 @@ BOTS = "each built-in play style, alone at a table of each other"
 def _least_edge(style: str, by_rival: Mapping[str, Played], evidence: Evidence) -> Check:
     """Luck lowers the least of several edges, so its upper end allows for any being the least."""
     styles = len(by_rival) + 1
-    edges = [edge_of_lone_bot(played, all_at_once(styles)) for played in by_rival.values()]
+    edges = [edge_of_lone_bot(played, bonferroni(styles)) for played in by_rival.values()]
     highs = [
-        edge_of_lone_bot(played, all_at_once(styles * len(by_rival))).high
+        edge_of_lone_bot(played, bonferroni(styles * len(by_rival))).high
         for played in by_rival.values()
     ]
     value, low, _ = np.min(edges, axis=0).tolist()
