@@ -7,9 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from reports.charts.fonts import fonts_in_use
-from reports.charts.style import SOFT, style
-from reports.charts.text import fitted
+from reports.charts.style import SOFT, fitted, fonts_in_use, style
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import ArrayLike
 
-from reports.charts.style import BLUE, FAINT, INK, SOFT, TEXT_SIZE
-from reports.charts.text import fitted
+from reports.charts.style import BLUE, FAINT, INK, SOFT, TEXT_SIZE, fitted
 from reports.measures.statistics import Estimate
 from reports.measures.units import Unit
 

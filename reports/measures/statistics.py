@@ -8,7 +8,6 @@ from typing import NamedTuple
 import numpy as np
 
 from reports.measures.metrics import EDGE, FEWEST_DEALS, RATE, Metric
-from reports.measures.same_games import must_be_the_same
 from reports.measures.totals import (
     Samples,
     Values,
@@ -18,10 +17,17 @@ from reports.measures.totals import (
     lone_wins,
     total,
 )
+from simulator.records.arms import Arm, Entrant
 from simulator.records.tallies import BATCHES, Played
-from simulator.rules.model import TimeUp
+from simulator.rules.keys import differences
+from simulator.rules.model import Ending, TimeUp
 
 CONFIDENCE = 0.95
+# These only name a game, or turn it into minutes.
+OUTSIDE_PLAY = ("seconds_per_turn", "clock.", "edition")
+ABOUT_LAUNCHING = (
+    "prices.launcher", "prices.meat", "launch.", "readings.miss", "readings.launcher",
+)  # fmt: skip
 
 
 class Estimate(NamedTuple):
@@ -296,3 +302,27 @@ def _gap_between_largest(gaps: Spread, confidence: float, one_deal: float = 0.0)
     low = (gaps.value - gaps.wary_reach(tail / rows, one_deal)).max(axis=0).min()
     high = (gaps.value + gaps.wary_reach(tail / columns, one_deal)).min(axis=1).max()
     return Estimate(float(gaps.value.min(axis=1).max()), float(low), float(high))
+
+
+def must_be_the_same(before: Played, after: Played) -> bool:
+    """On any seed. That no game of a sample differed proves nothing, so only these get a zero."""
+    old, new = before.arm, after.arm
+    if (before.seed, before.deals) != (after.seed, after.deals) or _table(old) != _table(new):
+        return False
+    idle = OUTSIDE_PLAY + (ABOUT_LAUNCHING if _ignores_gear(old) and _ignores_gear(new) else ())
+    return all(key.startswith(idle) for key in differences(old.rules, new.rules))
+
+
+def _table(arm: Arm) -> object:
+    return [bot.identity() for bot in arm.entrants], arm.seatings, arm.games_per_deal
+
+
+def _ignores_gear(arm: Arm) -> bool:
+    """Gear is still for sale where nobody launches, and bots price an edition's cards by it."""
+    is_printed_race = arm.rules.ending == Ending.COLLECT and not arm.rules.tables
+    return is_printed_race and all(map(_buys_only_what_it_needs, arm.entrants))
+
+
+def _buys_only_what_it_needs(bot: Entrant) -> bool:
+    slips = bot.parameters.get("slips") or bot.handicap.at_random
+    return bot.origin == "builtin" and bot.kind not in ("random", "expert") and not slips

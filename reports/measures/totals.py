@@ -94,3 +94,16 @@ def quantile(histograms: Values, share: float) -> Values:
     seen = np.flatnonzero(histograms[0])
     value = np.clip(cell + part - 0.5, seen[0], seen[-1])  # A bin reaches past its own value.
     return np.asarray(value + (reached[0] - reached) * slope)
+
+
+def _names(played: Played, group: str) -> list[str]:
+    """A stored run's, which need not be those of today's engine. Sorted, as tallies may not be."""
+    return sorted({name.split(".")[1] for name in played.tallies if name.startswith(f"{group}.")})
+
+
+def card_names(played: Played) -> list[str]:
+    return _names(played, "cards")
+
+
+def event_names(played: Played) -> list[str]:
+    return _names(played, "events")

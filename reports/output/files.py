@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from reports.contents.report import Report
+from reports.contents import Report
 from reports.output.page import PAGE_FILE, page
 
 WORKBOOK_FILE = "tables.xlsx"

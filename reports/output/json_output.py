@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from reports.contents.report import Report, Verdict
+from reports.contents import Report, Verdict
 from reports.wording.captions import assumed_keys, notable_games
 from simulator.rules.keys import differences
 from simulator.rules.model import Rules

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from reports.contents.report import Report
+from reports.contents import Report
 from reports.wording.captions import ending_mark, facts, line_up, replays
 from simulator.basics.version import VERSION
 from simulator.rules.assumptions import unkeyed_assumptions

@@ -5,8 +5,7 @@ from pathlib import Path
 
 from rich.cells import cell_len, chop_cells
 
-from reports.contents.report import Report
-from reports.contents.table import Column, Table
+from reports.contents import Column, Report, Table
 from reports.output.files import WORKBOOK_FILE
 from reports.output.page import PAGE_FILE
 from reports.wording.captions import facts, line_up, replays

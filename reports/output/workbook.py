@@ -11,8 +11,7 @@ import pandas as pd
 from rich.cells import cell_len
 from xlsxwriter import Workbook
 
-from reports.contents.report import Report
-from reports.contents.table import Table
+from reports.contents import Report, Table
 from reports.measures.units import Unit
 from reports.output.page import rules_in_force
 from reports.wording.captions import ending_mark, facts, line_up

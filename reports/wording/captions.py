@@ -9,7 +9,7 @@ from reports.measures.totals import total
 from reports.measures.units import counted
 from reports.wording.experts import expert_caveats
 from reports.wording.rule_changes import by_table, in_brief
-from reports.wording.shell import command_line
+from reports.wording.words import command_line
 from simulator.records.arms import Entrant
 from simulator.records.record import Record, Settings
 from simulator.records.tallies import CUT_SHORT, Played

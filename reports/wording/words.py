@@ -1,6 +1,10 @@
-"""How names and lists are written in a sentence. Light to import."""
+"""How names, lists and commands are written in a sentence. Light to import."""
 
+import os
+import shlex
+import subprocess
 from collections.abc import Iterable
+from pathlib import Path
 
 from reports.measures.units import GAP
 
@@ -30,3 +34,14 @@ def beside_a_fair_share(edge: float, over: str = "more than", under: str = "less
     if GAP.show(abs(edge)) == GAP.show(0):
         return "just about a fair share"
     return f"{GAP.show(abs(edge))} {over if edge > 0 else under} a fair share"
+
+
+def command_line(*words: str | Path) -> str:
+    """`vm-sim` with these arguments, quoted for the user's shell."""
+    join = subprocess.list2cmdline if os.name == "nt" else shlex.join
+    return join(["vm-sim", *map(_argument, words)])
+
+
+def _argument(word: str | Path) -> str:
+    looks_like_an_option = isinstance(word, Path) and str(word).startswith("-")
+    return f".{os.sep}{word}" if looks_like_an_option else str(word)

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from reports.wording.shell import command_line
+from reports.wording.words import command_line
 from simulator.engine.bot_interface import BotError
 from simulator.records.record import Settings
 from simulator.rules.keys import differences

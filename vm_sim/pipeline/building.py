@@ -3,7 +3,7 @@
 from importlib import import_module
 from pkgutil import iter_modules
 
-from reports.contents.report import Report
+from reports.contents import Report
 from simulator.basics.errors import InputError
 from simulator.records.record import Record
 from vm_sim import commands

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
     from pandas import DataFrame
 
-    from reports.contents.report import Report
+    from reports.contents import Report
 
 REPR_WIDTH = 100
 
@@ -125,7 +125,7 @@ def reported(
     cores: int = 1,
 ) -> Result:
     """Build the report, and write it in the folder. `began` is from `time.perf_counter`."""
-    from reports.charts.sharing import draw_ahead
+    from reports.charts.parallel import draw_ahead
     from reports.output.files import WORKBOOK_FILE, report_files
     from vm_sim.pipeline.building import build_report
 

@@ -13,7 +13,7 @@ LETTER = "\U00010000"  # of Linear B, which none of the preferred fonts has
 SCRIPT = f"""
 import warnings
 from reports.charts.chart import Chart
-from reports.charts.text import fitted
+from reports.charts.style import fitted
 
 def draw(axes):
     axes.set_yticks([0, 1], ["plain", fitted({LETTER!a}, 2)])

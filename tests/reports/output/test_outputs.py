@@ -15,8 +15,7 @@ import pandas as pd
 import pytest
 from rich.cells import cell_len
 
-from reports.contents.report import Report, Section, Verdict
-from reports.contents.table import Table
+from reports.contents import Report, Section, Table, Verdict
 from reports.measures.statistics import Estimate
 from reports.measures.units import MINUTES, POINTS
 from reports.output.files import report_files

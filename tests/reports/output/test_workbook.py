@@ -8,8 +8,7 @@ import pandas as pd
 import pytest
 from openpyxl import load_workbook
 
-from reports.contents.report import Section
-from reports.contents.table import Table
+from reports.contents import Section, Table
 from reports.measures.units import MINUTES, POINTS
 from reports.output.files import report_files
 from tests.reports.playing import AWKWARD_NAME, named, run_record

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import vm_sim
-from reports.output.replay.turning_points import turning_points
+from reports.output.replay import turning_points
 from simulator.game.choices import is_launch
 from vm_sim.cli import vm_sim as command_line
 
@@ -109,7 +109,7 @@ def test_a_bot_that_will_not_launch_is_told_to(tmp_path):
 
 
 def test_a_game_too_long_to_show_says_where_it_stops(tmp_path, monkeypatch):
-    monkeypatch.setattr("reports.output.replay.frames.MOST_FRAMES", 20)
+    monkeypatch.setattr("reports.output.replay.MOST_FRAMES", 20)
     vm_sim.replay(game=0, seed=1, players=2, html=tmp_path / "game.html", expert=False)
     frames = frames_in(tmp_path / "game.html")
     assert len(frames) == 20

@@ -3,13 +3,12 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from reports.contents.opinions import opinions_section
-from reports.contents.report import Report, Section, Verdict
-from reports.contents.table import Table
+from reports.contents import Report, Section, Table, Verdict
 from reports.measures.opinions import Opinions
 from reports.measures.thresholds import FAMILY, WORST_FIRST, thresholds_with
 from reports.measures.units import Unit
 from reports.measures.variants import first_opinion, opinions_in
+from reports.subjects.opinions import opinions_section
 from reports.wording.opinions import (
     DEPENDS,
     NO_DISAGREEMENT,

@@ -22,7 +22,7 @@ from vm_sim.commands.audit.checks import Check
 from vm_sim.commands.audit.options import MAIN_ARM, AuditRecord
 
 if TYPE_CHECKING:
-    from reports.contents.table import Table
+    from reports.contents import Table
 
 
 @dataclass(frozen=True)

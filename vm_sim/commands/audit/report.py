@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from vm_sim.commands.audit.options import AuditRecord
 
 if TYPE_CHECKING:
-    from reports.contents.report import Report
+    from reports.contents import Report
 
 
 def build(record: AuditRecord) -> Report:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from reports.contents.table import Table
+from reports.contents import Table
 from reports.measures.judging import failed_to_learn
 from reports.measures.metrics import METRICS
 from reports.measures.opinions import Opinions, bots_in

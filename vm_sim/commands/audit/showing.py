@@ -19,7 +19,7 @@ from vm_sim.commands.audit.checks import Check
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-    from reports.contents.table import Table
+    from reports.contents import Table
 
 NOT_MEASURED = "not measured"
 AT_ONCE = "95% interval, all at once"
@@ -34,7 +34,7 @@ def table(name: str, title: str, rows: Iterable[Mapping[str, object]], **layout:
     """`layout` holds the other fields of Table."""
     import pandas as pd
 
-    from reports.contents.table import Table
+    from reports.contents import Table
 
     return Table(name, title, pd.DataFrame(list(rows)), **layout)
 

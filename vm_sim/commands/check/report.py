@@ -2,8 +2,7 @@
 
 import pandas as pd
 
-from reports.contents.report import Report, Section
-from reports.contents.table import Table
+from reports.contents import Report, Section, Table
 from reports.measures.judging import UNFINISHED_LIMIT
 from reports.measures.statistics import bot_win_rate, edge_of_lone_bot
 from reports.measures.totals import fair_share, finished_games, total

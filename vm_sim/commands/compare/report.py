@@ -1,7 +1,6 @@
 """Which strategy is better, and how sure is that?"""
 
-from reports.contents.report import Report, Section
-from reports.contents.table import Table
+from reports.contents import Report, Section, Table
 from reports.measures.judging import lengths_mislead
 from reports.measures.totals import fair_share, finished_games
 from reports.measures.units import PERCENT, POINTS

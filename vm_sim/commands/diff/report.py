@@ -12,9 +12,7 @@ from reports.charts.chart import Chart
 from reports.charts.lengths import overlaid_lengths
 from reports.charts.plots import intervals, rows_height
 from reports.charts.style import BLUE, ORANGE, SOFT
-from reports.contents.opinions import opinions_section
-from reports.contents.report import Report, Section
-from reports.contents.table import Table
+from reports.contents import Report, Section, Table
 from reports.measures.judging import Answer, fit_to_judge, matters
 from reports.measures.metrics import Metric
 from reports.measures.opinions import Opinions, opinions_of_change
@@ -30,6 +28,7 @@ from reports.measures.variants import (
     opinions_in,
     without_repeats,
 )
+from reports.subjects.opinions import opinions_section
 from reports.wording.captions import footer
 from reports.wording.opinions import DEPENDS, one_kind_of_player, range_over, standing, with_others
 from reports.wording.rule_changes import changes_told, in_brief, terse, variant_warnings

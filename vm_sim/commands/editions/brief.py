@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from reports.contents.brief import Brief, Cell, Chapter, Grid, Shift
+from reports.contents import Brief, Cell, Chapter, Grid, Shift
 from reports.measures.metrics import METRICS
 from reports.measures.variants import arm_for, opinions_in
 from simulator.rules.assumptions import unkeyed_assumptions

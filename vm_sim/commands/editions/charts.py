@@ -9,9 +9,8 @@ from typing import TYPE_CHECKING
 
 from reports.charts.chart import WIDTH, Chart
 from reports.charts.plots import LINE_HEIGHT
-from reports.charts.style import BLUE, FAINT, INK, ORANGE, SKY, SOFT, TEXT_SIZE
-from reports.charts.text import fitted
-from reports.contents.brief import Topic
+from reports.charts.style import BLUE, FAINT, INK, ORANGE, SKY, SOFT, TEXT_SIZE, fitted
+from reports.contents import Topic
 from reports.measures.judging import inside
 from reports.measures.metrics import METRICS
 from vm_sim.commands.editions.options import PRINTED

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from reports.contents.report import Report, Section
-from reports.contents.table import Table
+from reports.contents import Report, Section, Table
 from reports.measures.metrics import METRICS
 from reports.measures.variants import metrics_of
 from reports.wording.opinions import one_kind_of_player

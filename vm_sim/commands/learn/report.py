@@ -4,11 +4,9 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from reports.contents.report import Report, Section
-from reports.contents.table import Table
+from reports.contents import Report, Section, Table
 from reports.measures.units import MINUTES, PER_PLAYER, PERCENT, counted
-from reports.wording.experts import rules_learned
-from reports.wording.habits import cards_played_differently, habits_of
+from reports.wording.experts import cards_played_differently, habits_of, rules_learned
 from simulator.records.nets import Net
 from simulator.records.tallies import Played
 from vm_sim.commands.learn import tables

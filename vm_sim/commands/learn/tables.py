@@ -9,8 +9,7 @@ import pandas as pd
 
 from reports.measures.metrics import METRICS
 from reports.measures.statistics import difference, jackknife, measure, wilson
-from reports.measures.tally_names import card_names
-from reports.measures.totals import Samples, Values, fair_share, ratio, total
+from reports.measures.totals import Samples, Values, card_names, fair_share, ratio, total
 from simulator.records.nets import Net
 from simulator.records.tallies import Played
 from vm_sim.commands.learn.options import EXPERTS, USUAL

@@ -6,8 +6,7 @@ from textwrap import wrap
 
 import pandas as pd
 
-from reports.contents.report import Report, Section
-from reports.contents.table import Table
+from reports.contents import Report, Section, Table
 from reports.measures.units import MINUTES, TENTHS, Unit
 from reports.measures.variants import opinions_in
 from reports.wording.captions import footer, line_up, people

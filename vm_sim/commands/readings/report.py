@@ -11,13 +11,12 @@ import pandas as pd
 from reports.charts.chart import Chart
 from reports.charts.plots import intervals, rows_height
 from reports.charts.style import BLUE, INK, SOFT, VERMILION
-from reports.contents.opinions import opinions_section
-from reports.contents.report import Report, Section
-from reports.contents.table import Table
+from reports.contents import Report, Section, Table
 from reports.measures.judging import Answer
 from reports.measures.opinions import Opinions
 from reports.measures.units import counted
 from reports.measures.variants import IN_FORCE, first_opinion, metrics_of
+from reports.subjects.opinions import opinions_section
 from reports.wording.captions import footer
 from reports.wording.opinions import DEPENDS, one_kind_of_player, range_over
 from reports.wording.rule_changes import terse, variant_warnings

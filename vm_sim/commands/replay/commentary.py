@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from reports.output.replay.watched import Advice, Moment
+from reports.output.replay import Advice, Moment
 from simulator.engine.one_game import OneGame
 from simulator.engine.telling import steps_of
 from simulator.game.choices import STOP, Decision

@@ -60,8 +60,7 @@ def _pages_of_run(record: Record, expert: bool) -> dict[str, bytes]:
 def page_of(
     game: "OneGame", names: Sequence[str] | None = None, expert: bool = True, title: str = ""
 ) -> str:
-    from reports.output.replay import replay_page
-    from reports.output.replay.watched import Moment, WatchedGame
+    from reports.output.replay import Moment, WatchedGame, replay_page
     from reports.wording.experts import doubts_about
     from simulator.engine.one_game import OneGame
     from simulator.engine.telling import steps_of

@@ -4,8 +4,7 @@ from dataclasses import replace
 
 import pandas as pd
 
-from reports.contents.report import Report, Section
-from reports.contents.table import Table
+from reports.contents import Report, Section, Table
 from reports.measures.judging import lengths_mislead
 from reports.measures.metrics import feel_metrics
 from reports.measures.thresholds import THRESHOLDS

@@ -10,8 +10,7 @@ from reports.measures.flows import PURCHASES, Flow, flows_of
 from reports.measures.lengths import in_minutes, mean_minutes, minutes_histogram, minutes_within
 from reports.measures.metrics import METRICS, feel_metrics
 from reports.measures.statistics import Estimate, bot_win_rate, measure, wilson
-from reports.measures.tally_names import card_names, event_names
-from reports.measures.totals import Samples, finished_games, ratio, total
+from reports.measures.totals import Samples, card_names, event_names, finished_games, ratio, total
 from reports.wording.words import in_words
 from simulator.game.counters import FLOW_WORDS, full_id, spins_of, uses_of
 from simulator.records.people import Person

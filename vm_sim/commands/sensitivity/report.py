@@ -13,9 +13,7 @@ import pandas as pd
 from reports.charts.chart import Chart
 from reports.charts.plots import label_rows, rows_height, say_nothing_to_draw
 from reports.charts.style import BLUE, FAINT, INK, ORANGE
-from reports.contents.opinions import opinions_section
-from reports.contents.report import Report, Section
-from reports.contents.table import Table
+from reports.contents import Report, Section, Table
 from reports.measures.judging import Answer, lengths_mislead, matters
 from reports.measures.metrics import Metric
 from reports.measures.opinions import Opinions, opinions_of_change
@@ -30,6 +28,7 @@ from reports.measures.variants import (
     opinions_in,
     written,
 )
+from reports.subjects.opinions import opinions_section
 from reports.wording.captions import footer
 from reports.wording.opinions import DEPENDS, one_kind_of_player, range_over
 from reports.wording.rule_changes import terse, variant_warnings

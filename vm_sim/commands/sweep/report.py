@@ -7,9 +7,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from reports.contents.opinions import opinions_section
-from reports.contents.report import Report, Section
-from reports.contents.table import Table
+from reports.contents import Report, Section, Table
 from reports.measures.judging import Answer, lengths_mislead, matters
 from reports.measures.metrics import Metric
 from reports.measures.opinions import Opinions, opinions_of_change
@@ -24,6 +22,7 @@ from reports.measures.variants import (
     without_repeats,
     written,
 )
+from reports.subjects.opinions import opinions_section
 from reports.wording.captions import footer
 from reports.wording.opinions import DEPENDS, one_kind_of_player, range_over, with_others
 from reports.wording.rule_changes import label, terse, variant_warnings

@@ -12,8 +12,7 @@ import pandas as pd
 
 from reports.charts.chart import Chart
 from reports.charts.style import BLUE, FAINT, INK, ORANGE, SOFT
-from reports.contents.report import Report, Section
-from reports.contents.table import Table
+from reports.contents import Report, Section, Table
 from reports.measures.judging import lengths_mislead
 from reports.measures.statistics import Estimate, edge_of_lone_bot, jackknife, wilson
 from reports.measures.thresholds import THRESHOLDS

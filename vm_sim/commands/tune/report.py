@@ -11,7 +11,7 @@ from reports.charts.chart import Chart
 from reports.charts.lengths import overlaid_lengths
 from reports.charts.plots import intervals, rows_height
 from reports.charts.style import BLUE, ORANGE
-from reports.contents.report import Report, Section
+from reports.contents import Report, Section
 from reports.measures.metrics import METRICS
 from reports.measures.variants import AFTER, BEFORE, metrics_of
 from reports.wording.captions import footer

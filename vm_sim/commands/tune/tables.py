@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from reports.contents.table import Table
+from reports.contents import Table
 from reports.measures.variants import written
 from reports.wording.rule_changes import terse
 from simulator.rules.keys import value_of

@@ -13,8 +13,7 @@ from reports.measures.statistics import (
     spread,
     wary_interval,
 )
-from reports.measures.tally_names import card_names
-from reports.measures.totals import Samples, Values, fair_share, lone_wins, ratio, total
+from reports.measures.totals import Samples, Values, card_names, fair_share, lone_wins, ratio, total
 from reports.measures.units import NUMBER, PERCENT, TIMES, Unit
 from reports.wording.words import listed
 from simulator.records.tallies import Played

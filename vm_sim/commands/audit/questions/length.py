@@ -12,7 +12,7 @@ from vm_sim.commands.audit.showing import checks_table
 
 
 def answer(evidence: Evidence) -> Answer:
-    from reports.contents.table import Table
+    from reports.contents import Table
     from vm_sim.commands.run import charts, findings, tables
 
     played, rules = evidence.main_arm, evidence.rules

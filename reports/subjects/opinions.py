@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from reports.contents.report import Section
-from reports.contents.table import Table
+from reports.contents import Section, Table
 from reports.measures.opinions import Opinions, bots_in
 from reports.wording.opinions import METHOD, WHO, standing
 from reports.wording.rule_changes import terse

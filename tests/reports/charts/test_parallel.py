@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from reports.charts.chart import Chart
-from reports.charts.sharing import draw_ahead
+from reports.charts.parallel import draw_ahead
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks")
 

@@ -1,0 +1,224 @@
+"""What every command's report is made of. The page, the terminal and JSON all read this."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from numbers import Integral, Real
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from reports.charts.chart import Chart
+from reports.measures.statistics import Estimate
+from reports.measures.thresholds import WORST_FIRST, Level
+from reports.measures.units import UNDEFINED, Unit
+from reports.wording.captions import caveats, games_played, games_unfinished
+from reports.wording.games_to_watch import GameToWatch, games_to_watch
+from reports.wording.opinions import DEPENDS
+from reports.wording.words import in_words
+from simulator.records.record import Record
+from simulator.rules.wording import Catalogue
+from simulator.rules.wording.rulebook import Changes
+
+
+class Column(NamedTuple):
+    heading: str
+    cells: list[str]
+    is_figure: bool  # set flush right, and never broken
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    name: str  # of its CSV file, and in `Report.tables`
+    title: str
+    frame: pd.DataFrame
+    # By column: one unit, or one for each row. That of `low` serves `high` too.
+    units: Mapping[str, Unit | Sequence[Unit]] = field(default_factory=dict)
+    caption: str = ""
+    headings: Mapping[str, str] = field(default_factory=dict)  # where the column's name won't do
+    hidden: tuple[str, ...] = ()  # columns that are only for files and scripts
+    folded: bool = False  # on the page, closed until it is clicked
+    headline: bool = False  # also printed in the terminal
+    wordy: tuple[str, ...] = ()  # columns of names that are shown in words: see `in_words`
+    interval_heading: str = "95% interval"
+    first: tuple[str, ...] = ()  # columns that are shown before the rest
+
+    def columns(self, most_rows: int) -> list[Column]:
+        """The first rows as text, with `low` and `high` as one column."""
+        frame = self.frame.head(most_rows)
+        joined = "low" in frame and "high" in frame
+        columns = []
+        for name in dict.fromkeys([*self.first, *frame.columns]):
+            if name in self.hidden or (joined and name == "high"):
+                continue
+            units = self.units_of(name)[:most_rows]
+            if joined and name == "low":
+                ends = zip(units, frame["low"], frame["high"], strict=True)
+                cells = [_interval(unit, low, high) for unit, low, high in ends]
+                columns.append(Column(self.interval_heading, cells, True))
+                continue
+            cells = [_cell(unit, value) for unit, value in zip(units, frame[name], strict=True)]
+            cells = [in_words(cell) for cell in cells] if name in self.wordy else cells
+            heading = self.headings.get(name, in_words(name))
+            columns.append(Column(heading, cells, frame[name].dtype.kind in "iuf"))
+        return columns
+
+    def units_of(self, column: str) -> Sequence[Unit | None]:
+        """One for each row."""
+        units = self.units.get("low" if column == "high" and "low" in self.units else column)
+        return units if isinstance(units, Sequence) else [units] * len(self.frame)
+
+
+def _interval(unit: Unit | None, low: Any, high: Any) -> str:
+    if pd.isna(low) or pd.isna(high):
+        return UNDEFINED
+    return unit.interval(low, high) if unit else f"{_cell(None, low)} to {_cell(None, high)}"
+
+
+def _cell(unit: Unit | None, value: Any) -> str:
+    if pd.api.types.is_scalar(value) and pd.isna(value):
+        return UNDEFINED
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if not isinstance(value, Real):
+        return str(value)
+    if unit:
+        return unit.show(float(value))
+    return f"{value:,}" if isinstance(value, Integral) else f"{value:,.6g}"
+
+
+class Cell(NamedTuple):
+    text: str
+    note: str = ""  # in smaller type
+    mark: str = ""  # "better" or "worse"
+
+
+class Grid(NamedTuple):
+    title: str
+    headings: Sequence[Cell]
+    rows: Sequence[tuple[str, Sequence[Cell]]]
+
+
+class Shift(NamedTuple):
+    """A figure in the printed game, and in an edition."""
+
+    what: str
+    was: str
+    now: str
+
+
+class Chapter(NamedTuple):
+    """All that is said of one edition."""
+
+    name: str
+    length: str
+    other_lengths: str  # at the other levels
+    verdict: str  # `better` and `worse` in one line
+    changes: Changes
+    notes: Sequence[str]  # on the words in those changes
+    better: Sequence[Shift]
+    worse: Sequence[Shift]
+    unsure: Sequence[Shift]  # what might be worse
+    unsettled: str  # what looks harmless, on too few games
+
+
+class Topic(NamedTuple):
+    title: str
+    text: str
+    chart: Chart
+
+
+@dataclass(frozen=True)
+class Brief:
+    """A page for somebody who has never heard of vm-sim. All its words are in one language."""
+
+    say: Catalogue
+    title: str
+    opening: str
+    glance: Grid
+    key: str  # to `glance`
+    cautions: Sequence[str]
+    start: Changes  # how the rules that the editions are set against depart from the printed game
+    chapters: Sequence[Chapter]
+    topics: Sequence[Topic]
+    assumed: Sequence[str]
+    method: Sequence[str]
+    figures: Sequence[Grid]
+
+
+@dataclass(frozen=True)
+class Verdict:
+    question: str
+    level: Level
+    figure: str  # what was measured, such as "First seat's edge"
+    estimate: Estimate
+    unit: Unit
+    threshold: str  # as `str(Threshold)` writes it
+    sentence: str
+    section: str = ""  # the title of the section that holds the evidence
+    opinion: str = ""  # whether other kinds of player agree: see `wording.opinions.standing`
+    others: str = ""  # what they show, in a sentence or two
+
+    @property
+    def depends(self) -> bool:
+        return self.opinion == DEPENDS
+
+    @property
+    def measured(self) -> str:
+        return f"{self.figure}: {self.unit.with_interval(*self.estimate)}"
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    text: Sequence[str] = ()  # paragraphs
+    charts: Sequence[Chart] = ()
+    tables: Sequence[Table] = ()
+    bots: str = ""  # whose games this rests on, such as "baseline in every seat"
+
+
+@dataclass(frozen=True, eq=False)
+class Report:
+    record: Record = field(repr=False)
+    title: str
+    findings: Sequence[str]
+    sections: Sequence[Section] = field(repr=False)
+    verdicts: Sequence[Verdict] = field(default=(), repr=False)
+    warnings: Sequence[str] = ()  # the command's own; see `caveats`
+    files: Mapping[str, str] = field(default_factory=dict, repr=False)  # more text files, by name
+    replay_pages: Mapping[str, bytes] = field(default_factory=dict, repr=False)  # by file name
+    failed: bool = False  # for `audit --strict`
+    brief: Brief | None = field(default=None, repr=False)  # takes the place of the usual page
+
+    @property
+    def layouts(self) -> list[Table]:
+        return [table for section in self.sections for table in section.tables]
+
+    @property
+    def tables(self) -> dict[str, pd.DataFrame]:
+        return {table.name: table.frame for table in self.layouts}
+
+    @property
+    def charts(self) -> dict[str, Chart]:
+        return {chart.name: chart for section in self.sections for chart in section.charts}
+
+    @property
+    def games(self) -> int:
+        return games_played(self.record)
+
+    @property
+    def unfinished(self) -> int:
+        return games_unfinished(self.record)
+
+    @property
+    def to_watch(self) -> list[GameToWatch]:
+        """The games that have a replay page."""
+        return [game for game in games_to_watch(self.record) if game.file in self.replay_pages]
+
+    @property
+    def worst_first(self) -> list[Verdict]:
+        return sorted(self.verdicts, key=lambda verdict: WORST_FIRST.index(verdict.level))
+
+    @property
+    def caveats(self) -> list[str]:
+        """What a reader must know before trusting the figures. Every output shows these."""
+        return [*self.warnings, *caveats(self.record)]

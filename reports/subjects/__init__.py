@@ -1,0 +1,1 @@
+"""Each subject's tables, charts and findings, as sections that a command can compose."""
