@@ -15,25 +15,6 @@ if TYPE_CHECKING:
     from simulator.basics.errors import VmSimError as VmSimError
     from simulator.basics.errors import VmSimWarning as VmSimWarning
     from vm_sim.bot_kit import *  # noqa: F403
-    from vm_sim.commands.audit.plan import audit as audit
-    from vm_sim.commands.bots import list_bots as list_bots
-    from vm_sim.commands.bots import new_bot as new_bot
-    from vm_sim.commands.check.plan import check_bot as check_bot
-    from vm_sim.commands.compare.plan import compare as compare
-    from vm_sim.commands.diff.plan import diff as diff
-    from vm_sim.commands.editions.plan import editions as editions
-    from vm_sim.commands.events.plan import events as events
-    from vm_sim.commands.learn.plan import learn_bot as learn_bot
-    from vm_sim.commands.playtests.plan import playtests as playtests
-    from vm_sim.commands.readings.plan import readings as readings
-    from vm_sim.commands.replay.plan import replay as replay
-    from vm_sim.commands.report import report as report
-    from vm_sim.commands.rules import rules as rules
-    from vm_sim.commands.run.plan import simulate as simulate
-    from vm_sim.commands.sensitivity.plan import sensitivity as sensitivity
-    from vm_sim.commands.sweep.plan import sweep as sweep
-    from vm_sim.commands.train.plan import train_bot as train_bot
-    from vm_sim.commands.tune.plan import tune as tune
     from vm_sim.interactive.env import env as env
     from vm_sim.interactive.game import Game as Game
     from vm_sim.interactive.play import play as play
@@ -79,6 +60,11 @@ def __getattr__(name: str) -> Any:
         return [*_HOMES, *import_module(_BOT_KIT).__all__]
     if name not in _HOMES and (name.startswith("_") or name not in __getattr__("__all__")):
         raise AttributeError(f"module 'vm_sim' has no attribute {name!r}")
+    if _HOMES.get(name, "").startswith("vm_sim.commands"):
+        for command in import_module("vm_sim.commands").each_command(first=name):
+            for function in command.functions:
+                if function.__name__ == name:
+                    return function
     return getattr(import_module(_HOMES.get(name, _BOT_KIT)), name)
 
 

@@ -1,7 +1,7 @@
 """What a command was asked, and what it played. Reports are built from this alone."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Generic, cast
 
 from typing_extensions import TypeVar
@@ -11,7 +11,8 @@ from simulator.records.arms import Entrant
 from simulator.records.tallies import Played
 from simulator.rules.model import Rules
 
-# Each command's own are in `commands`. A bare Settings or Record stands for any command's.
+# Each command has its own, which storage takes and gives as plain JSON. A bare
+# Settings or Record stands for any command's.
 OptionsT = TypeVar("OptionsT", covariant=True, default=object)
 OutcomeT = TypeVar("OutcomeT", covariant=True, default=object)
 
@@ -32,7 +33,7 @@ class Settings(Generic[OptionsT]):
     bots: tuple[Entrant, ...]  # as the user listed them, or the command's default
     fixed_seats: bool = False
     keep_games: bool = False
-    options: OptionsT = cast(OptionsT, NoOptions())  # noqa: RUF009 (it is frozen)
+    options: OptionsT = field(default_factory=lambda: cast(OptionsT, {}))
     # The run format that the run began in. A resumed run keeps it, to be planned as it was then.
     began_in_format: int = FORMAT
     # As the user listed them: one for each bot or seat, or none.

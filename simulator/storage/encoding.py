@@ -11,7 +11,6 @@ import numpy as np
 
 from simulator.records.additions import added_fields, read_added_fields
 from simulator.records.arms import Arm, Entrant, Handicap
-from simulator.records.commands import options_from_json, options_to_json
 from simulator.records.nets import net_from_text, net_to_text
 from simulator.records.record import Settings
 from simulator.records.tallies import Tallies
@@ -42,7 +41,7 @@ def settings_to_json(settings: Settings, sources: Sources) -> Json:
         "dexterity": settings.dexterity,
         "second_opinions": settings.second_opinions,
         "steered_by": settings.steered_by,
-        "options": options_to_json(settings.options),
+        "options": settings.options,
         "rules": rules_to_json(settings.rules),
         "bots": [_entrant_to_json(bot, sources) for bot in settings.bots],
     }
@@ -59,7 +58,7 @@ def settings_from_json(stored: Json, sources: Mapping[str, str]) -> Settings:
         keep_games=stored["keep_games"],
         second_opinions=stored.get("second_opinions", False),
         steered_by=stored.get("steered_by", ""),
-        options=options_from_json(stored["command"], stored["options"]),
+        options=stored["options"],
         began_in_format=stored.get("began_in_format", 1),
         ages=tuple(stored.get("ages", ())),
         dexterity=tuple(stored.get("dexterity", ())),

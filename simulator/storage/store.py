@@ -11,7 +11,6 @@ from simulator.basics.errors import RunError
 from simulator.basics.locks import has_locks
 from simulator.basics.user_files import shown_path
 from simulator.records.arms import Arm
-from simulator.records.commands import outcome_from_json, outcome_to_json
 from simulator.records.nets import Net
 from simulator.records.record import Record, Settings
 from simulator.records.tallies import Played, Tallies
@@ -127,7 +126,7 @@ class Store:
             for name, played in record.arms.items()
             for arm in [pack_arm(played.arm, self._sources)]
         )
-        finished = (record.settings.games, json.dumps(outcome_to_json(record.outcome)))
+        finished = (record.settings.games, json.dumps(record.outcome))
         self.commit()
         with self._explaining(), self._db:
             self._db.execute("DELETE FROM results")
@@ -154,7 +153,7 @@ class Store:
             if self._db.execute("SELECT 1 FROM sqlite_master WHERE name = 'looks'").fetchone():
                 for name, share in self._db.execute("SELECT * FROM looks"):
                     arms[name] = replace(arms[name], error_share=share)
-            outcome = outcome_from_json(settings.command, json.loads(finished[1]))
+            outcome = json.loads(finished[1])
             return Record(replace(settings, games=finished[0]), arms, outcome)
 
     def commit(self) -> None:

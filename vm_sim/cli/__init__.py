@@ -29,7 +29,7 @@ COMMANDS = {
     "report": "Rebuild the tables, charts and page of a stored run.",
 }
 # The words that resume a stored command, where they are not just its name.
-TYPED_AS = {"check": ["bots", "check"], "train": ["bots", "train"]}
+TYPED_AS = {"check": ["bots", "check"], "train": ["bots", "train"], "learn": ["bots", "learn"]}
 OWN_OPTIONS = ("--help", "-h", "--version")
 
 
@@ -40,6 +40,12 @@ class Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
         if cmd_name not in COMMANDS:
             ctx.fail(f"No such command {cmd_name!r}.{did_you_mean(cmd_name, COMMANDS)}")
+        from vm_sim.cli.building import click_command
+        from vm_sim.commands import MODULES, commands_in
+
+        for each in commands_in(cmd_name) if cmd_name in MODULES else ():
+            if each.name == cmd_name and each.help:
+                return click_command(each)
         is_here = cmd_name in ("rules", "play", "bots", "report")
         home = f"{__name__}.{cmd_name}" if is_here else f"vm_sim.commands.{cmd_name}.cli"
         command: click.Command = import_module(home).command

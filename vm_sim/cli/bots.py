@@ -21,6 +21,19 @@ class BotCommands(click.Group):
 
     command_class = Explaining
 
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        self.list_commands(ctx)
+        return super().parse_args(ctx, args)
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        from vm_sim.cli.building import click_command
+        from vm_sim.commands import all_commands
+
+        for name, each in all_commands().items():
+            if name.startswith("bots "):
+                self.add_command(click_command(each))
+        return super().list_commands(ctx)
+
     def resolve_command(
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
@@ -147,7 +160,7 @@ def train(bot: str | None, against: str | None, save: str | None, **options: Any
     """
     from vm_sim.commands.train import plan as training
 
-    own = {name: options.pop(name) for name in training.TRAIN.options}
+    own = {name: options.pop(name) for name in training.TRAIN.own}
     with output_reserved():
         result = training.train(bot, against, save, own, shared_in(options), always_store=True)
     show(result, bool(options["json"]))
@@ -177,7 +190,7 @@ def learn(save: str | None, **options: Any) -> None:
     """
     from vm_sim.commands.learn import plan as learning
 
-    own = {name: options.pop(name) for name in learning.LEARN.options}
+    own = {name: options.pop(name) for name in learning.LEARN.own}
     with output_reserved():
         result = learning.learn(save, own, shared_in(options), always_store=True)
     show(result, bool(options["json"]))

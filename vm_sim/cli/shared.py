@@ -10,7 +10,7 @@ from vm_sim.cli import COMMANDS
 from vm_sim.cli.process import emit, exit_quickly, output_reserved
 
 if TYPE_CHECKING:
-    from vm_sim.pipeline.experiment import Experiment
+    from vm_sim.pipeline.command import Experiment
     from vm_sim.pipeline.result import Result
     from vm_sim.pipeline.shared import Shared
 
@@ -121,7 +121,7 @@ def carry_out(experiment: "Experiment[Any]", options: dict[str, Any], **more: An
     from vm_sim.pipeline.result import record_of
     from vm_sim.pipeline.steps import run_experiment
 
-    own = {name: value for name, value in options.items() if name in experiment.options}
+    own = {name: value for name, value in options.items() if name in experiment.own}
     rest = {name: value for name, value in options.items() if name not in own}
     with output_reserved():
         result = run_experiment(experiment, shared_in(rest), own, always_store=True, **more)

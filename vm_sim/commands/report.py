@@ -5,12 +5,13 @@ import warnings
 from contextlib import closing
 from dataclasses import replace
 from os import PathLike
+from typing import Any
 
 from simulator.basics.errors import InputError, VmSimWarning
 from simulator.basics.values import as_bool
 from simulator.records.record import Record
 from simulator.storage.folder import Folder
-from vm_sim.commands.editions.options import EditionsOptions
+from vm_sim.commands import experiment_called
 from vm_sim.pipeline.advice import resume_command
 from vm_sim.pipeline.parsing import parse_language
 from vm_sim.pipeline.result import Result, reported
@@ -44,22 +45,30 @@ def report(
             f"To finish extending it: {resume}"
         )
         warnings.warn(message, VmSimWarning, stacklevel=2)
+    experiment = experiment_called(settings.command)
+    record = experiment.record_from(record)
     if lang is not None:
         record = _in_language(record, lang)
     if not write:
-        return reported(record, None, charts, began)
+        return reported(experiment.report(record), None, charts, began)
     with stored.locked():
         if stored.settings() != settings:
             raise InputError(f"Another vm-sim has just changed {stored.shown}. Try again.")
         pages = stored.replay_pages()  # To make them afresh would be to play.
         return reported(
-            record, stored, charts, began, drop_others=charts, xlsx=xlsx, replay_pages=pages
+            experiment.report(record),
+            stored,
+            charts,
+            began,
+            drop_others=charts,
+            xlsx=xlsx,
+            replay_pages=pages,
         )
 
 
-def _in_language(record: Record, lang: str) -> Record:
+def _in_language(record: Record[Any, Any], lang: str) -> Record:
     settings = record.settings
-    if not isinstance(settings.options, EditionsOptions):
+    if not hasattr(settings.options, "lang"):
         raise InputError(
             f"--lang is only for the brief of editions, and this is a run of {settings.command}. "
             "Leave it out."

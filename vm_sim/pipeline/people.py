@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from simulator.basics.errors import InputError
 from simulator.basics.values import as_float, refuse_split_numbers, shown, unquoted
-from simulator.records.arms import Arm, all_seatings
+from simulator.records.arms import Arm, all_seatings, lineup_arm
 from simulator.records.people import People, Person
 from simulator.records.record import Settings
+from simulator.rules.model import Rules
 
 
 class Trait(NamedTuple):
@@ -72,6 +73,17 @@ def _miscount(name: str, given: int, count: int, settings: Settings) -> str:
             f"add --set players={given}."
         )
     return f"{has}, but there are {count} players. Give one for each, or set --players."
+
+
+def users_lineup_arm(name: str, rules: Rules, settings: Settings) -> Arm:
+    """The user's line-up under these rules, which may have another player count than theirs."""
+    if len(settings.bots) not in (1, rules.players):
+        raise InputError(
+            f"--bots names a bot for each of {len(settings.bots)} seats, which cannot be "
+            f"combined with players={rules.players}. Name one bot, to fill every seat."
+        )
+    arm = lineup_arm(name, rules, settings.bots, settings.fixed_seats)
+    return with_lineups_people(arm, settings)
 
 
 def with_lineups_people(arm: Arm, settings: Settings) -> Arm:

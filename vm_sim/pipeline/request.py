@@ -3,29 +3,29 @@
 import json
 import secrets
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import asdict, fields, replace
 from typing import Any
 
 from simulator.basics.errors import InputError
 from simulator.records.arms import Entrant
-from simulator.records.commands import options_from_json
 from simulator.records.record import Settings
 from simulator.rules.building import change_rules
 from simulator.rules.changes import read_rule_changes
 from simulator.rules.files import RulesSource, explicit_keys, load_rules
 from simulator.rules.model import Rules
-from vm_sim.pipeline.experiment import Experiment, Lineup, OptionsT, Request
+from vm_sim.pipeline.command import Experiment, Given, Lineup, OptionsT, Request
 from vm_sim.pipeline.lineup import load_bots
+from vm_sim.pipeline.options import is_given
 from vm_sim.pipeline.parsing import parse_games, parse_seed
 from vm_sim.pipeline.people import TRAITS, persons_of, read_trait
-from vm_sim.pipeline.shared import Shared, changes_in, flag
+from vm_sim.pipeline.shared import changes_in, flag
 
 # A drawn seed is short enough to copy by eye, and survives JSON readers that use floats.
 DRAWN_SEEDS = 10**9
 
 
 def read_request(
-    experiment: Experiment[Any], shared: Shared, resumed: Settings | None = None
+    experiment: Experiment[Any], shared: Given, resumed: Settings | None = None
 ) -> Request:
     """Where no rules are given, changes apply to those of the run that is `resumed`."""
     games = None if shared.get("games") is None else parse_games(shared["games"])
@@ -45,11 +45,11 @@ def read_request(
     return Request(games, seed, bots, changes, rules, fixed_seats, keep_games, ages, dexterity)
 
 
-def _given_bots(experiment: Experiment[Any], shared: Shared) -> tuple[Entrant, ...]:
-    given = shared.get("bots")
+def _given_bots(experiment: Experiment[Any], shared: Given) -> tuple[Entrant, ...]:
+    given = experiment.named_bots(shared)
     bots = () if given is None else load_bots(given, experiment.lineup is Lineup.ANY)
     if experiment.lineup is Lineup.ONE and len(bots) > 1:
-        raise InputError(f"{experiment.command} takes one bot, not {len(bots)}. Name just one.")
+        raise InputError(f"{experiment.key} takes one bot, not {len(bots)}. Name just one.")
     return bots
 
 
@@ -76,15 +76,34 @@ def rules_for(
     return rules
 
 
-def given_options(
-    experiment: Experiment[Any], own: Mapping[str, object], request: Request
-) -> dict[str, Any]:
-    """The command's own options, if given, just as run.json holds them."""
+def read_own(experiment: Experiment[Any], given: Given, request: Request) -> dict[str, Any]:
+    """Those of the command's own options that were given. Stored ones are as run.json has them."""
     return {
-        name: as_stored(experiment.options[name].read(value, request))
-        for name, value in own.items()
-        if value is not None and not (isinstance(value, tuple) and not value)
+        name: as_stored(value) if option.stored else value
+        for name, option in experiment.own.items()
+        if is_given(given.get(name))
+        for value in [option.read(given[name], request)]
     }
+
+
+def with_own(experiment: Experiment[OptionsT], stored: Given, read: Given) -> OptionsT:
+    """The `stored` options, with those of `read` that are never stored."""
+    unstored = {name: value for name, value in read.items() if not experiment.own[name].stored}
+    options: Any = experiment.options_from({n: v for n, v in stored.items() if n not in unstored})
+    return replace(options, **unstored)  # type: ignore[no-any-return]
+
+
+def plain_settings(experiment: Experiment[Any], settings: Settings[Any]) -> Settings[Given]:
+    """For storage, which knows no command."""
+    stored = [name for name, option in experiment.own.items() if option.stored]
+    options = {name: as_stored(getattr(settings.options, name)) for name in stored}
+    return replace(settings, options=options)
+
+
+def plain_outcome(outcome: Any) -> Given:
+    """Without the fields that have their defaults."""
+    defaults = {field.name: field.default for field in fields(outcome)}
+    return {name: value for name, value in asdict(outcome).items() if value != defaults[name]}
 
 
 def steering_library(experiment: Experiment[Any]) -> str:
@@ -97,21 +116,21 @@ def steering_library(experiment: Experiment[Any]) -> str:
 
 
 def as_stored(value: object) -> Any:
-    return json.loads(json.dumps(value))
+    return json.loads(json.dumps(value, default=asdict))
 
 
 def new_settings(
-    experiment: Experiment[OptionsT], shared: Shared, own: Mapping[str, object]
+    experiment: Experiment[OptionsT], shared: Given, own: Given | None = None
 ) -> Settings[OptionsT]:
     request = read_request(experiment, shared)
-    options = given_options(experiment, own, request)
-    for name, option in experiment.options.items():
+    options = read_own(experiment, shared, request)
+    for name, option in experiment.own.items():
         if name not in options and option.required:
             raise InputError(option.required)
-        if option.default is not None:
+        if option.default is not None and option.stored:
             options.setdefault(name, option.default)
     apart = experiment.lineup is Lineup.ANY
-    typed = options_from_json(experiment.command, options)
+    typed = with_own(experiment, options, options)
     bots = request.bots or load_bots(
         experiment.main_bot(typed)
         if experiment.main_bot
@@ -119,7 +138,7 @@ def new_settings(
         apart,
     )
     settings: Settings[OptionsT] = Settings(
-        command=experiment.command,
+        command=experiment.key,
         rules=request.rules,
         seed=secrets.randbelow(DRAWN_SEEDS) if request.seed is None else request.seed,
         games=request.games,

@@ -105,16 +105,15 @@ def record_of(result: Result) -> Record[Any, Any]:
     return result._report.record
 
 
-def first_answer(record: Record) -> str:
+def first_answer(report: "Report") -> str:
     """What the games so far say, for somebody who is waiting for the rest."""
     from reports.output.terminal import so_far
-    from vm_sim.pipeline.building import build_report
 
-    return so_far(build_report(record), shutil.get_terminal_size().columns)
+    return so_far(report, shutil.get_terminal_size().columns)
 
 
 def reported(
-    record: Record,
+    report: "Report",
     folder: Folder | None,
     charts: bool,
     began: float,
@@ -124,12 +123,11 @@ def reported(
     replay_pages: Mapping[str, bytes] | None = None,
     cores: int = 1,
 ) -> Result:
-    """Build the report, and write it in the folder. `began` is from `time.perf_counter`."""
+    """Write the report in the folder. `began` is from `time.perf_counter`."""
     from reports.charts.parallel import draw_ahead
     from reports.output.files import WORKBOOK_FILE, report_files
-    from vm_sim.pipeline.building import build_report
 
-    report = replace(build_report(record), replay_pages=replay_pages or {})
+    report = replace(report, replay_pages=replay_pages or {})
     if folder:
         draw_ahead([*report.charts.values()] * charts, cores)
         xlsx = xlsx or folder.has_written(WORKBOOK_FILE)  # or it would go stale

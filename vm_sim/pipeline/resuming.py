@@ -13,30 +13,33 @@ from simulator.basics.errors import InputError, VmSimWarning
 from simulator.basics.user_files import expanded, read_text, shown_path
 from simulator.basics.values import printable
 from simulator.records.arms import Entrant
-from simulator.records.commands import options_to_json
 from simulator.records.record import Settings
 from simulator.rules.files import rules_to_json
 from simulator.storage.folder import RUN, Folder
 from strategies.loading.entrants import has_changed
 from strategies.loading.modules import changed_file
-from vm_sim.pipeline.experiment import Experiment, Request
+from vm_sim.pipeline.command import Experiment, Given, Request
 from vm_sim.pipeline.parsing import MAX_GAMES
-from vm_sim.pipeline.request import as_stored, given_options, read_request, steering_library
-from vm_sim.pipeline.shared import Shared, dashed
+from vm_sim.pipeline.request import (
+    plain_settings,
+    read_own,
+    read_request,
+    steering_library,
+    with_own,
+)
+from vm_sim.pipeline.shared import dashed
 
 log = logging.getLogger("vm_sim")
 
 FIX = "Leave the option out, or start a new run in another --out."
 
 
-def resumed_settings(
-    experiment: Experiment[Any], shared: Shared, own: Mapping[str, object], folder: Folder
-) -> Settings[Any]:
-    stored = folder.settings()
+def resumed_settings(experiment: Experiment[Any], given: Given, folder: Folder) -> Settings[Any]:
+    stored: Settings[Any] = folder.settings()
     try:
-        if stored.command != experiment.command:
+        if stored.command != experiment.key:
             raise InputError(
-                f"it holds a run of {stored.command}, not of {experiment.command}. "
+                f"it holds a run of {stored.command}, not of {experiment.key}. "
                 "Leave out the command's name, and give only --resume and --out."
             )
         if folder.has_other_engine:
@@ -44,7 +47,10 @@ def resumed_settings(
                 "this version of vm-sim plays other games from the same seed. "
                 "Use the version that began the run, or start a new one."
             )
-        request = read_request(experiment, shared, stored)
+        request = read_request(experiment, given, stored)
+        as_begun = replace(request, rules=stored.rules, began_in_format=stored.began_in_format)
+        own = read_own(experiment, given, as_begun)
+        stored = replace(stored, options=with_own(experiment, stored.options, own))
         bots = request.bots
         if differences := list(_differences(experiment, request, own, stored)):
             raise InputError(f"{'; '.join(differences)}. {FIX}")
@@ -107,10 +113,11 @@ def _differences(
         yield from _compared(key, before.get(key), now.get(key))
     if request.bots:
         yield from _bot_differences(stored.bots, request.bots)
-    options = as_stored(options_to_json(stored.options))
-    as_begun = replace(request, rules=stored.rules, began_in_format=stored.began_in_format)
-    for name, value in given_options(experiment, own, as_begun).items():
-        if value != options[name] and (message := experiment.options[name].changed):
+    options = plain_settings(experiment, stored).options
+    for name, value in own.items():
+        if name not in options:
+            continue
+        if value != options[name] and (message := experiment.own[name].changed):
             raise InputError(message)
         yield from _compared(dashed(name), options[name], value)
 

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Mapping
 from os import PathLike
-from typing import TypedDict
+from typing import Any, TypedDict
 
 from simulator.basics.errors import InputError, did_you_mean
 from simulator.basics.values import as_bool, as_float, as_int, shown
@@ -49,7 +49,7 @@ def refuse_unknown(given: Iterable[str], known: Iterable[str]) -> None:
             raise InputError(f"There is no option called {name}.{fix}")
 
 
-def refuse_options(shared: Shared, function: str, *names: str) -> None:
+def refuse_options(shared: Mapping[str, Any], function: str, *names: str) -> None:
     """For shared options that mean nothing to one command."""
     for name in names:
         if shared.get(name) is not None and shared.get(name) is not False:
@@ -60,12 +60,12 @@ def dashed(name: str) -> str:
     return f"--{name.replace('_', '-')}"
 
 
-def flag(shared: Shared, name: str, default: bool = False) -> bool:
+def flag(shared: Mapping[str, Any], name: str, default: bool = False) -> bool:
     value = shared.get(name)
     return default if value is None else as_bool(value, name)
 
 
-def read_workers(shared: Shared) -> int | None:
+def read_workers(shared: Mapping[str, Any]) -> int | None:
     if shared.get("workers") is None:
         return None
     workers = as_int(shared["workers"], "--workers", typed=True)
@@ -74,7 +74,7 @@ def read_workers(shared: Shared) -> int | None:
     return workers
 
 
-def read_decision_limit(shared: Shared) -> float:
+def read_decision_limit(shared: Mapping[str, Any]) -> float:
     """Seconds, which may be infinite."""
     if shared.get("decision_limit") is None:
         return DECISION_SECONDS
@@ -99,7 +99,7 @@ def read_changes(given: Changes | None, option: str = "--set") -> dict[str, obje
     return {**parse_settings([given] if isinstance(given, str) else given, option)}
 
 
-def changes_in(shared: Shared) -> dict[str, object]:
+def changes_in(shared: Mapping[str, Any]) -> dict[str, object]:
     """What --set and --players say."""
     changes = read_changes(shared.get("set"))
     if shared.get("players") is not None:

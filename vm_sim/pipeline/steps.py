@@ -4,6 +4,7 @@ import logging
 import time
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack, closing
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from reports.measures.units import counted
@@ -15,18 +16,16 @@ from simulator.storage.folder import Folder
 from simulator.storage.games import GameRows
 from simulator.storage.store import Store
 from vm_sim.pipeline.advice import replay_advice, resume_command
-from vm_sim.pipeline.experiment import Experiment, Plan
+from vm_sim.pipeline.command import Experiment, Given, Plan
 from vm_sim.pipeline.progress import is_watched, progress_bar
-from vm_sim.pipeline.request import new_settings
+from vm_sim.pipeline.request import new_settings, plain_outcome, plain_settings
 from vm_sim.pipeline.result import Result, first_answer, reported
 from vm_sim.pipeline.resuming import resumed_settings
 from vm_sim.pipeline.shared import (
     MAX_WORKERS,
-    Shared,
     flag,
     read_decision_limit,
     read_workers,
-    refuse_unknown,
 )
 
 if TYPE_CHECKING:
@@ -37,7 +36,7 @@ log = logging.getLogger("vm_sim")
 
 def run_experiment(
     experiment: Experiment[Any],
-    shared: Shared,
+    shared: Given,
     own: Mapping[str, object] | None = None,
     always_store: bool = False,
     replays: Callable[[Record], Mapping[str, bytes]] | None = None,
@@ -48,7 +47,12 @@ def run_experiment(
     been checked.
     """
     began = time.perf_counter()
-    refuse_unknown(shared, [*Shared.__annotations__, *experiment.options])
+    shared = {**shared, **(own or {})}
+    if not always_store:  # The command line has checked the names.
+        experiment.refuse_others(shared)
+    for name, why in experiment.refused.items():
+        if shared.get(name) is not None and shared[name] is not False:
+            raise InputError(why)
     resume, force, charts = (
         flag(shared, "resume"),
         flag(shared, "force"),
@@ -65,13 +69,15 @@ def run_experiment(
         if folder and resume:
             folder.settings()  # A mistyped name must not become a folder.
             stack.enter_context(folder.locked())
-            settings = resumed_settings(experiment, shared, own or {}, folder)
+            settings = resumed_settings(experiment, shared, folder)
         else:
-            settings = new_settings(experiment, shared, own or {})
+            settings = new_settings(experiment, shared)
         plan = experiment.plan(settings)
+        if experiment.replay_maker:
+            replays = experiment.replay_maker(settings.options)
         open_pool = _pool_opener(shared, settings)
         if folder is None and always_store:
-            folder = Folder.new(experiment.command)
+            folder = Folder.new(experiment.key)
         if folder is None and settings.keep_games:
             raise InputError("keep_games needs out=, to name a folder for the games.")
         if folder is None and xlsx:
@@ -84,15 +90,22 @@ def run_experiment(
         # A refused bot or a missing cluster must show before --force has replaced anything.
         pool = stack.enter_context(closing(open_pool()))
         if folder and resume:
-            folder.save(settings)
+            folder.save(plain_settings(experiment, settings))
         elif folder:
-            folder.begin(settings)
+            folder.begin(plain_settings(experiment, settings))
         try:
-            record, seconds = _play(settings, plan, pool, folder, read_workers(shared))
+            record, seconds = _play(experiment, settings, plan, pool, folder, read_workers(shared))
             pages = replays(record) if replays else None
             cores = _cores_for_charts(shared) if always_store else 1
-            return reported(
-                record, folder, charts, began, seconds, xlsx=xlsx, replay_pages=pages, cores=cores
+            result = reported(
+                experiment.report(record),
+                folder,
+                charts,
+                began,
+                seconds,
+                xlsx=xlsx,
+                replay_pages=pages,
+                cores=cores,
             )
         except BotError as error:
             advice = replay_advice(error, settings, folder)
@@ -101,9 +114,12 @@ def run_experiment(
             if folder:
                 error.add_note(_resume_advice(settings, folder, shared.get("cluster")))
             raise
+    if experiment.afterwards:
+        experiment.afterwards(record)
+    return result
 
 
-def _cores_for_charts(shared: Shared) -> int:
+def _cores_for_charts(shared: Given) -> int:
     """For the command line alone: a user's program, or a cluster's client, is not ours to fork."""
     from simulator.running.threads import usable_cores
 
@@ -118,7 +134,7 @@ def _claim(stack: ExitStack, folder: Folder, force: bool) -> None:
         folder.refuse_if_used()
 
 
-def _pool_opener(shared: Shared, settings: Settings) -> Callable[[], "Pool"]:
+def _pool_opener(shared: Given, settings: Settings) -> Callable[[], "Pool"]:
     """Checks the options now, and leaves the slow part for later."""
     workers, cluster = read_workers(shared), shared.get("cluster")
     if cluster is not None:
@@ -148,7 +164,12 @@ def _announce(plan: Plan, settings: Settings, resume: bool) -> None:
 
 
 def _play(
-    settings: Settings, plan: Plan, pool: "Pool", folder: Folder | None, workers: int | None
+    experiment: Experiment[Any],
+    settings: Settings,
+    plan: Plan,
+    pool: "Pool",
+    folder: Folder | None,
+    workers: int | None,
 ) -> tuple[Record, float]:
     from simulator.running.runner import Runner
     from strategies.learning.coach import Coach
@@ -165,14 +186,14 @@ def _play(
         runner.expect(plan.games)
         try:
             if plan.first and is_watched():
-                log.info(first_answer(plan.first(runner)))
+                log.info(first_answer(experiment.report(plan.first(runner))))
             record = plan.play(runner)
         except BaseException:
             runner.checkpoint_if_possible()
             raise
         runner.finish()
         if folder:
-            store.finish(record)
+            store.finish(replace(record, outcome=plain_outcome(record.outcome)))
     return record, runner.seconds
 
 

@@ -1,0 +1,185 @@
+"""What a command declares. `cli` makes its command line from that, and `steps` plays its games."""
+
+import inspect
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast
+
+from pydantic import TypeAdapter, ValidationError
+
+from simulator.basics.errors import InputError, did_you_mean
+from simulator.basics.version import FORMAT, VERSION
+from simulator.records.arms import Entrant
+from simulator.records.record import NoOptions, Record, Settings
+from simulator.rules.model import Rules
+from vm_sim.pipeline.options import SHARED, Option, declared_in
+
+if TYPE_CHECKING:
+    from reports.contents import Report
+    from simulator.running.runner import Runner
+    from vm_sim.pipeline.result import Result
+
+OptionsT = TypeVar("OptionsT")
+FunctionT = TypeVar("FunctionT", bound=Callable[..., Any])
+Given = Mapping[str, Any]  # options by name, as they were typed or passed
+PageMaker = Callable[[Record[Any, Any]], Mapping[str, bytes]]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Command:
+    name: str  # as it is typed: "sweep", or "bots check". Its last word names its folder.
+    # Its first paragraph stands for it in the list of commands. End with "Examples:" and some.
+    help: str
+    summary: str = ""  # in place of that paragraph
+    place: int = 100  # in that list
+    options: type = NoOptions  # a frozen dataclass, whose fields are made by `option`
+    shared: Collection[str] = ()  # the shared options that it takes
+    shared_help: Mapping[str, str] = field(default_factory=dict)  # where it has its own
+    hidden: Collection[str] = ()  # more shared options, which its help leaves out
+    refused: Mapping[str, str] = field(default_factory=dict)  # why it takes no such option
+    # What the command line calls. An Experiment needs none.
+    main: Callable[[Given], None] | None = None
+    functions: list[Callable[..., Any]] = field(default_factory=list)  # see `function`
+
+    @property
+    def key(self) -> str:
+        """What a stored run calls it."""
+        return self.name.split()[-1]
+
+    @property
+    def own(self) -> Mapping[str, Option]:
+        return declared_in(self.options)
+
+    @property
+    def all_options(self) -> dict[str, Option]:
+        taken = {*self.shared, *self.hidden, *self.refused}
+        shared = {
+            name: replace(option, help=self.shared_help.get(name, option.help))
+            for name, option in SHARED.items()
+            if name in taken
+        }
+        return {**self.own, **shared}
+
+    def function(self, function: FunctionT) -> FunctionT:
+        """Publishes a function as vm_sim.NAME. Its `**options` stands for the command's."""
+        self.functions.append(function)
+        signature = inspect.signature(function)
+        named = [each for each in signature.parameters.values() if each.kind != each.VAR_KEYWORD]
+        if len(named) < len(signature.parameters):
+            named += [
+                inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None)
+                for name, option in self.all_options.items()
+                if option.in_python and name not in {*signature.parameters, *self.refused}
+            ]
+        cast(Any, function).__signature__ = signature.replace(parameters=named)
+        return function
+
+    def refuse_others(self, given: Given) -> None:
+        known = [name for name, option in self.all_options.items() if option.in_python]
+        for name, value in given.items():
+            is_used = value is not None and value is not False
+            if name in self.refused and is_used:
+                raise InputError(self.refused[name])
+            if name in known:
+                continue
+            if name not in SHARED or not SHARED[name].in_python:
+                fix = did_you_mean(name, known) or f" The options are: {', '.join(known)}."
+                raise InputError(f"There is no option called {name}.{fix}")
+            if is_used:
+                called = self.functions[0].__name__ if self.functions else self.name
+                raise InputError(f"{called} takes no {name}=. Leave it out.")
+
+
+def shared_but(*names: str) -> list[str]:
+    return [name for name in SHARED if name not in names]
+
+
+class Lineup(Enum):
+    """What a command makes of several bots."""
+
+    SEATS = auto()  # one for each seat, which sets the player count
+    ONE = auto()  # it refuses them
+    ANY = auto()  # they are contenders: repeats stay apart, and the player count is left alone
+
+
+@dataclass(frozen=True)
+class Request:
+    """The shared options that bear on results, parsed. None, or nothing, stands for "not given"."""
+
+    games: int | None
+    seed: int | None
+    bots: tuple[Entrant, ...]
+    changes: Mapping[str, object]  # what --set and --players say
+    rules: Rules  # with those changes
+    fixed_seats: bool | None
+    keep_games: bool | None
+    ages: tuple[float, ...] | None = None
+    dexterity: tuple[float, ...] | None = None
+    began_in_format: int = FORMAT  # of the run that is resumed
+
+
+@dataclass(frozen=True)
+class Plan:
+    """A command's games, ready to be played."""
+
+    games: int  # in all
+    # Must ask the runner for the same games whenever the settings are the same.
+    play: Callable[["Runner"], Record]
+    at_most: bool = False  # whether the command may stop sooner
+    # Plays only what `play` begins with, for a terminal to show while slower games go on.
+    first: Callable[["Runner"], Record] | None = None
+
+
+def competent_bot(rules: Rules) -> Sequence[str]:
+    from strategies.builtin import COMPETENT
+
+    return [COMPETENT]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Experiment(Command, Generic[OptionsT]):
+    """A command that plays games and stores them. `build`, in its report.py, makes its report.
+
+    The names of its options, of its outcome's fields and of its arms are stored, and never change.
+    """
+
+    # Refuses bad settings with InputError. It imports no Numba, pandas or matplotlib.
+    plan: Callable[[Settings[OptionsT]], Plan]
+    outcome: type  # the dataclass of what its plan finds, beyond tallies
+    shared: Collection[str] = tuple(SHARED)
+    # A function is given the other settings.
+    default_games: int | Callable[[Settings[OptionsT]], int] | None = None
+    # Without --games, `Settings.games` then stays None, and the plan decides when to stop.
+    stops_early: bool = False
+    lineup: Lineup = Lineup.SEATS
+    named_bots: Callable[[Given], Any] = lambda given: given.get("bots")  # or its own arguments
+    default_bots: Callable[[Rules], Sequence[str]] = competent_bot
+    main_bot: Callable[[OptionsT], str] | None = None  # in place of `default_bots`
+    second_opinions: bool = False  # whether it gives them, where the user names no bots
+    steered_by: str = ""  # the library, if any, whose version decides what a search tries
+    replay_maker: Callable[[OptionsT], PageMaker | None] | None = None  # of pages for its folder
+    afterwards: Callable[[Record[OptionsT, Any]], None] | None = None  # once its report is written
+    fails: Callable[["Result", OptionsT], bool] | None = None  # whether the exit status is 1
+
+    def options_from(self, stored: object) -> OptionsT:
+        return cast(OptionsT, self._from_json(self.options, stored))
+
+    def record_from(self, stored: Record) -> Record[OptionsT, Any]:
+        """Storage keeps options and outcomes as plain JSON."""
+        settings: Any = replace(stored.settings, options=self.options_from(stored.settings.options))
+        return Record(settings, stored.arms, self._from_json(self.outcome, stored.outcome))
+
+    def report(self, record: Record) -> "Report":
+        return cast("Report", import_module(f"vm_sim.commands.{self.key}.report").build(record))
+
+    def _from_json(self, kind: type, stored: object) -> object:
+        try:
+            return TypeAdapter(kind).validate_python(stored)
+        except ValidationError as error:
+            where = ".".join(map(str, error.errors()[0]["loc"]))
+            raise InputError(
+                f"This run of {self.name} holds what vm-sim {VERSION} does not know ({where}). "
+                "Upgrade vm-sim."
+            ) from None
