@@ -1,15 +1,29 @@
 """Reads `--threshold`. `reports.measures.thresholds.thresholds_with` applies what it returns."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
 
 from reports.measures.thresholds import THRESHOLDS
 from simulator.basics.errors import InputError, did_you_mean
 from simulator.basics.values import as_float, normal_key, shown, unquoted
-from vm_sim.pipeline.experiment import Option, Request
+from vm_sim.pipeline.command import Request
+from vm_sim.pipeline.options import Option, option
 
 GivenThresholds = Mapping[str, object] | Iterable[str] | str
 LINES = ("watch", "problem")
 FORM = "NAME=VALUE, such as minutes=60 or seat_edge.watch=3%"
+
+
+def threshold_field(names: Iterable[str]) -> Any:
+    """For a command that judges by the thresholds of these names."""
+    return option(
+        "NAME=VALUE",
+        "Move a verdict's line, as in seat_edge.watch=3% or minutes.problem=60. "
+        "A bare NAME moves both. It can be repeated.",
+        read=threshold_option(names).read,
+        default={},
+        repeats=True,
+    )
 
 
 def threshold_option(names: Iterable[str]) -> Option:
