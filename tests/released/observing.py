@@ -14,7 +14,7 @@ import vm_sim
 from vm_sim.cli import vm_sim as command_line
 
 HERE = Path(__file__).parent
-FUNCTIONS = {"run": "simulate", "check": "check_bot", "train": "train_bot"}
+FUNCTIONS = {"run": "simulate", "check": "check_bot", "train": "train_bot", "learn": "learn_bot"}
 HOLDINGS = ("berrys", "meat", "cards", "crew_in_hand", "crew_aboard", "launcher")
 
 

@@ -1,9 +1,7 @@
 """Run folders that release 0.1.0 wrote open, report, replay and resume as they did then."""
 
-import csv
 import json
 import platform
-import re
 import shutil
 from contextlib import closing
 from importlib.metadata import version
@@ -14,10 +12,9 @@ import pytest
 
 import vm_sim
 from simulator.records import format_1
-from simulator.running.runner import Runner
 from simulator.storage.folder import Folder
-from tests.released import observing
-from tests.released.comparing import assert_same_figures
+from tests.released import comparing, observing
+from tests.released.comparing import game_in, headers
 from tests.released.observing import HERE, function_for, script_bots
 
 pytestmark = pytest.mark.filterwarnings("error::vm_sim.VmSimWarning")
@@ -28,25 +25,13 @@ FINISHED = [case for case in CASES if not case.endswith("cut-off")]
 SEARCHES = {"tune": "optuna", "train": "cmaes"}
 
 
-@pytest.fixture
-def games_played(monkeypatch):
-    counts, finish = [], Runner.finish
-    monkeypatch.setattr(
-        Runner, "finish", lambda self: (counts.append(self.games_played), finish(self))
-    )
-    return counts
+def assert_same_figures(found, released):
+    comparing.assert_same_figures(found, released, comparing.corrected)
 
 
 def skip_script_class_on_another_python(case, released):
     if script_bots(case) and list(platform.python_version_tuple()[:2]) != released["python"]:
         pytest.skip("a script's class is known by its bytecode, which each Python changes")
-
-
-def headers():
-    return {
-        path.name: next(csv.reader(path.read_text("utf-8-sig").splitlines()))
-        for path in Path("run/tables").glob("*.csv")
-    }
 
 
 @pytest.mark.parametrize("case", FINISHED)
@@ -68,10 +53,6 @@ def test_its_charts_and_page_are_drawn(case, unpack):
 
 @pytest.mark.parametrize("case", CASES)
 def test_it_replays_the_same_games(case, unpack):
-    def game_in(transcript):
-        """Its turns and its end. The heading may say more about the rules."""
-        return transcript[re.search(r"^Turn 1\b", transcript, re.MULTILINE).start() :]
-
     released = unpack(case)
     skip_script_class_on_another_python(case, released)
     for arm, transcript in released["replays"].items():

@@ -7,7 +7,7 @@ import pytest
 import vm_sim
 from strategies.builtin.versions import version_of
 from tests.released import observing, script
-from tests.released.comparing import assert_holds
+from tests.released.comparing import assert_holds, assert_same_arguments
 
 RELEASED = json.loads((observing.HERE / "surface.json").read_text())
 
@@ -28,11 +28,7 @@ def test_the_script_finds_the_same(tmp_path, monkeypatch):
 
 
 def test_functions_keep_their_arguments():
-    today = observing.arguments()
-    for name, then in RELEASED["arguments"].items():
-        now = today[name]
-        assert now["positional"][: len(then["positional"])] == then["positional"], name
-        assert set(then["named"]) <= {*now["named"], *now["positional"]}, name
+    assert_same_arguments(observing.arguments(), RELEASED["arguments"])
 
 
 def test_commands_keep_their_flags():
