@@ -25,10 +25,10 @@ from simulator.rules.files import load_rules
 from simulator.rules.model import Rules
 from simulator.running.threads import usable_cores
 from strategies.builtin import BUILTINS, EXPERT
-from strategies.learning.coach import Coach
-from strategies.learning.pupil import Pupil
+from strategies.builtin.expert.training import SelfPlayer
 from strategies.loading.binding import bind
 from strategies.loading.entrants import builtin, from_class
+from strategies.loading.trainer import Trainer
 from vm_sim import BUY_CARD, BUY_MEAT, STOP, Bot, View, baseline_action, can
 
 PROJECT = Path(__file__).parents[1]
@@ -69,7 +69,7 @@ def play(arm: Arm, games: int = GAMES, first: int = 0) -> Tallies:
 
 @cache
 def expert_for(rules: Rules) -> Entrant:
-    expert = Coach().seat(builtin(EXPERT), rules)
+    expert = Trainer().seat(builtin(EXPERT), rules)
     if failure := failure_of(expert.net):
         print(f"  {failure}")
     return expert
@@ -160,13 +160,13 @@ def yardstick_seconds() -> float:
 def speed() -> None:
     arm, rules = lineup_arm("own", Rules(), [expert_for(Rules())]), load_rules({"prices.card": 2})
     get_ready([arm, *(lineup_arm(name, rules, [builtin(name)]) for name in RIVALS)], bind)
-    Pupil(rules)
+    SelfPlayer(rules)
     unit, began = yardstick_seconds(), time.process_time()
     play_chunk(arm, SEED, range(4_000), bind)
     rate = 4_000 / (time.process_time() - began)
     print(f"  T is {unit:.2f} s. Four experts: {rate:,.0f} games/s, {rate * unit / 1e5:.3f}×")
     began, worked = time.perf_counter(), time.process_time()
-    Coach(2).net_for(rules)
+    Trainer(2).net_for(rules)
     took, worked = (time.perf_counter() - began) / unit, (time.process_time() - worked) / unit
     print(f"  Learning and exam, on two threads: {took:.0f} T, with {worked:.0f} T of work")
 
@@ -177,7 +177,7 @@ PARTS = {part.__name__: part for part in ALL}
 if __name__ == "__main__":
     with (
         tempfile.TemporaryDirectory() as nets,
-        patch("strategies.learning.cache.cache_root", lambda: Path(nets)),
+        patch("strategies.loading.trainer.cache_root", lambda: Path(nets)),
     ):
         for name in sys.argv[1:] or PARTS:
             print(name, flush=True)

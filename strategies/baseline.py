@@ -17,9 +17,8 @@ from simulator.game.conditions import obtained
 from simulator.game.launch import is_ready
 from simulator.game.legal import legal_aims
 from simulator.game.state import View
-from simulator.native import compiled, compiled_apart
+from simulator.native import compiled, compiled_apart, quick
 from simulator.native.bits import first, has, members
-from simulator.native.quick import quick
 from simulator.native.vectors import place_of_least
 from simulator.rules.pieces import Card
 

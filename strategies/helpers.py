@@ -17,10 +17,8 @@ from simulator.game.choices import (
     play_of,
 )
 from simulator.game.state import View
-from simulator.native import compiled
+from simulator.native import compiled, quick, remembered, text_key
 from simulator.native.bits import has, members
-from simulator.native.quick import quick, remembered
-from simulator.native.texts import text_key
 from simulator.rules import luck
 from simulator.rules.limits import MAX_CARD_KINDS, MAX_CREW, MAX_PLAYERS
 from simulator.rules.luck import Stream

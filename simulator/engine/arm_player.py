@@ -57,9 +57,9 @@ _thread = threading.local()
 
 @cache
 def compiled_driver(declaration: type) -> Any:
-    from simulator.native.compiler import compile_driver
+    from simulator.native.compiler import compile_function
 
-    return compile_driver(drive, fields_of(declaration))
+    return compile_function(drive, fields_of(declaration))
 
 
 def batches_of(deals: Records) -> Records:

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from simulator.engine.bot_interface import DECISION_SECONDS, BotError
-from simulator.native.halting import halt, release
+from simulator.native.calling import halt, release
 
 if TYPE_CHECKING:
     from simulator.engine.faults import Question

@@ -29,7 +29,7 @@ from simulator.game.choices import (
 )
 from simulator.game.conditions import compares
 from simulator.game.counters import counter_names, counter_of, spins_of, uses_of
-from simulator.native.texts import text_key
+from simulator.native import text_key
 from simulator.rules.edition import effects_of
 from simulator.rules.effects import (
     Comparison,

@@ -1,4 +1,4 @@
-"""Calls a compiled decision from plain Python, as `call_bot` does from compiled code."""
+"""Calls a compiled decision from plain Python, and halts a thread that is stuck in a bot."""
 
 import ctypes
 
@@ -15,3 +15,24 @@ def call_compiled(function: int, memory: object, view: object) -> int:
     choice, exception = ctypes.c_int64(), ctypes.c_void_p()
     status = _Decision(function)(*map(address_of, (choice, exception, memory, view)))
     return RAISED if status else choice.value
+
+
+# Each `while` loop of a compiled bot raises if it finds its own thread's number here.
+HALTED_THREAD = ctypes.c_ulong(0)
+
+
+class Halted(BaseException):
+    """Raised in the stuck thread. A bot's `except Exception` lets it through."""
+
+
+def halt(thread: int) -> None:
+    """One thread at a time. A thread inside a library hears it only on coming out."""
+    ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), ctypes.py_object(Halted))
+    HALTED_THREAD.value = thread
+
+
+def release(thread: int) -> None:
+    """Take back a halt, heard or not."""
+    if HALTED_THREAD.value == thread:
+        HALTED_THREAD.value = 0
+    ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), None)

@@ -1,89 +1,68 @@
-"""Compile flags and the cache of compiled code. No other module sets either."""
+"""Compiles our own functions. No other module sets Numba's flags for them."""
 
 import contextlib
 import gc
 import hashlib
 import inspect
 import logging
-import os
-import shutil
-import sys
-import tempfile
 import threading
-import time
 from collections.abc import Callable, Iterator
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 import numba
-from filelock import FileLock
 from numba.extending import overload
 
-from simulator import IMPORTED_AT
-from simulator.basics.cache_folder import cache_root
 from simulator.basics.errors import InputError
-from simulator.basics.locks import has_locks
 from simulator.basics.structs import Fields, fields_of
 from simulator.native import (
     IGNORED,
     MARKED,
     OPTIONAL,
-    float_vector_intrinsics,  # noqa: F401
+    QUICK,
+    code_cache,
     intrinsics,
+    vector_intrinsics,  # noqa: F401
 )
-from simulator.native.keeping import keep, kept, processor
+from simulator.native.code_cache import processor
 from simulator.native.linking import HelperCompiler, InlinedHelperCompiler
-from simulator.native.quick import QUICK
-from simulator.native.sources import sources_of
 from simulator.native.struct_types import Access, type_of
 
 log = logging.getLogger("vm_sim")
 
 # Our own compiled code allocates nothing and never divides by zero.
 FLAGS: dict[str, Any] = {"_nrt": False, "error_model": "numpy"}
-UNUSED_CACHE_DAYS = 30
 
 _registered: set[Callable[..., Any]] = set()
+# Compiled code is freed with its result, and the driver holds only addresses.
+_results: dict[object, Any] = {}
 _lock = threading.RLock()
 
 
-def compile_driver(function: Callable[..., int], workspace: Fields) -> Any:
-    """Compile a function of one struct. Call its `entry_point` with the struct's address."""
-    return compile_cached(function, numba.int64(type_of(workspace, Access.ENGINE)))
+def compile_function(function: Callable[..., int], *structs: Fields) -> Any:
+    """Compile one of our functions of structs, once. Its `entry_point` takes their addresses."""
+    key = function, structs
+    if key not in _results:
+        signature = numba.int64(*(type_of(struct, Access.ENGINE) for struct in structs))
+        _results.setdefault(key, compile_cached(function, signature))
+    return _results[key]
 
 
 def compile_cached(function: Callable[..., Any], signature: Any, nogil: bool = True) -> Any:
     """Compile one of our own functions, or load it from the cache. Gives Numba's result."""
     refuse_disabled_jit()
     with _lock:
-        folder = cache_folder(function.__module__)
+        folder = code_cache.cache_folder(function.__module__)
         if folder is None:
             return _compile(function, signature, nogil)
         name = f"{function.__module__} {function.__qualname__} {signature} {nogil} {processor()}"
         key = f"{function.__name__}-{hashlib.sha256(name.encode()).hexdigest()[:16]}"
-        with _alone_in(folder):
-            if found := kept(folder, key, is_users=False):
+        with code_cache.locked(folder):
+            if found := code_cache.load(folder, key, is_users=False):
                 return found[1][key]
             result = _compile(function, signature, nogil)
-            keep(folder, key, None, {key: result})
+            code_cache.save(folder, key, None, {key: result})
         return result
-
-
-def is_yet_to_keep(function: Callable[..., Any]) -> bool:
-    """Whether the cache lacks this function's code, and processes can take turns to add it."""
-    folder = cache_folder(function.__module__)
-    return bool(folder and has_locks(folder) and not any(folder.glob(f"{function.__name__}-*")))
-
-
-@contextlib.contextmanager
-def _alone_in(folder: Path) -> Iterator[None]:
-    """Processes that start together wait for one to compile. Without the lock each does so."""
-    with contextlib.ExitStack() as stack:
-        with contextlib.suppress(OSError):
-            if has_locks(folder):
-                stack.enter_context(FileLock(folder / "lock"))
-        yield
 
 
 def refuse_disabled_jit() -> None:
@@ -173,37 +152,3 @@ def _loops_left_alone() -> Iterator[None]:
         yield
     finally:
         numba.config.LOOP_VECTORIZE = before
-
-
-@cache
-def cache_folder(*modules: str) -> Path | None:
-    """A writable folder named after all that the modules' compiled code depends on."""
-    sources = sources_of(*modules, __name__)
-    # Code that was built for debugging is slow, and must not be served to a later run.
-    debugging = numba.config.OPT, numba.config.BOUNDSCHECK, numba.config.DEBUGINFO_DEFAULT
-    digest = hashlib.sha256(f"{sys.version} {numba.__version__} {debugging}".encode())
-    for source in sources:
-        digest.update(source.read_bytes())
-    if any(IMPORTED_AT < source.stat().st_mtime <= time.time() for source in sources):
-        return None  # This process may hold the old code, which must not be kept under a new name.
-    root = cache_root()
-    folder = root / f"compiled-{digest.hexdigest()[:16]}"
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
-        os.utime(folder)
-        for other in root.glob("compiled-" + "[0-9a-f]" * 16):
-            if time.time() - other.stat().st_mtime > UNUSED_CACHE_DAYS * 86_400:
-                shutil.rmtree(other, ignore_errors=True)
-    except OSError:
-        _say_uncached(root)
-        return None
-    return folder
-
-
-@cache
-def _say_uncached(root: Path) -> None:
-    log.warning(
-        f"Cannot write to {root}, so every run compiles afresh. "
-        "Set VM_SIM_CACHE to a folder that you can write to."
-    )

@@ -1,6 +1,6 @@
 """Arithmetic on WIDTH single-precision numbers at once, for the expert's net.
 
-Compiled, each function is a few vector instructions: see native/float_vector_intrinsics.py.
+Compiled, each function is a few vector instructions: see native/vector_intrinsics.py.
 Each step is rounded on its own and sums have a fixed order, so every processor gives the same bits.
 """
 

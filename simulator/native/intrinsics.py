@@ -12,7 +12,7 @@ from numba.extending import lower_builtin, models, register_model, typeof_impl
 
 from simulator.basics import structs
 from simulator.basics.enums import GameEnum, GameEnumType
-from simulator.native import bits, call_bot, texts
+from simulator.native import bits, call_bot, text_key
 from simulator.native.struct_types import INT64
 
 
@@ -205,7 +205,7 @@ def _next_long_member(context: Any, builder: Any, signature: Any, values: Any, r
     builder.store(builder.and_(left, builder.sub(left, INT64(1))), iterator.left)
 
 
-@infer_global(texts.text_key)
+@infer_global(text_key)
 class _TextKeyTyping(AbstractTemplate):
     """Only for text that is written in the code, whose key is then a constant."""
 
@@ -213,9 +213,9 @@ class _TextKeyTyping(AbstractTemplate):
         return types.int64(*arguments) if isinstance(arguments[0], types.StringLiteral) else None
 
 
-@lower_builtin(texts.text_key, types.StringLiteral)
+@lower_builtin(text_key, types.StringLiteral)
 def _text_key(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    return INT64(texts.text_key(signature.args[0].literal_value))
+    return INT64(text_key(signature.args[0].literal_value))
 
 
 def _size(pointer_type: Any) -> Any:

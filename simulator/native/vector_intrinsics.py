@@ -1,4 +1,4 @@
-"""The compiled twins of native/vectors.py, and the operators of every kind of vector."""
+"""The compiled twins of vectors.py and float_vectors.py, and the operators of vectors."""
 
 import operator
 from collections.abc import Callable
@@ -9,10 +9,10 @@ from numba.core import cgutils, types
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin, models, register_model
 
-from simulator.basics.structs import ctype_of
-from simulator.native import vectors
+from simulator.basics.structs import ctype_of, fields_of
+from simulator.native import float_vectors, vectors
 from simulator.native.intrinsics import twin
-from simulator.native.struct_types import INT64
+from simulator.native.struct_types import INT64, POINTER, Access, type_of
 
 BIT, INT16, INT32 = ir.IntType(1), ir.IntType(16), ir.IntType(32)
 
@@ -204,3 +204,42 @@ def _least_among(builder: Any, row: Any, places: Any) -> Any:
     keys = builder.add(builder.mul(row, row.type([width] * width)), row.type(list(range(width))))
     keys = builder.select(_truths(builder, places, width), keys, row.type([-1] * width))
     return builder.urem(builder.zext(_reduced(builder, keys, "umin"), INT64), INT64(width))
+
+
+SINGLES_IN_LLVM = ir.VectorType(ir.FloatType(), float_vectors.WIDTH)
+SINGLES = VectorType(types.float32, float_vectors.WIDTH)
+
+
+@twin(float_vectors.matrix_at, type_of(fields_of(float_vectors.Matrix), Access.ENGINE), types.int64)
+def _matrix_at(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    return builder.inttoptr(values[0], POINTER)
+
+
+@twin(float_vectors.load, SINGLES, None)
+def _load(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    return builder.load(builder.bitcast(values[0], SINGLES_IN_LLVM.as_pointer()), align=4)
+
+
+@twin(float_vectors.store, types.none, None, SINGLES)
+def _store(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    builder.store(values[1], builder.bitcast(values[0], SINGLES_IN_LLVM.as_pointer()), align=4)
+    return context.get_dummy_value()
+
+
+@twin(float_vectors.spread, SINGLES, types.float32)
+def _spread(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    return spread(builder, values[0], float_vectors.WIDTH)
+
+
+@twin(float_vectors.by_sign, SINGLES, SINGLES, SINGLES, SINGLES)
+def _by_sign(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    return builder.select(builder.fcmp_ordered(">", values[0], SINGLES_IN_LLVM(None)), *values[1:])
+
+
+@twin(float_vectors.total, types.float64, SINGLES)
+def _total(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    vector = values[0]
+    while (width := vector.type.count) > 1:
+        halves = range(width // 2), range(width // 2, width)
+        vector = builder.fadd(*(picked(builder, vector, half) for half in halves))
+    return builder.fpext(builder.extract_element(vector, INT32(0)), ir.DoubleType())

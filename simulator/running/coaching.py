@@ -11,5 +11,5 @@ class Coaching(Protocol):
     def ready(self, arm: Arm) -> Arm:
         """The arm, with each expert holding a net for its rules."""
 
-    def teach(self, rules: Rules, effort: float | None, from_nothing: bool) -> Net:
+    def train(self, rules: Rules, effort: float | None, from_nothing: bool) -> Net:
         """A net that is learned on demand."""

@@ -7,25 +7,26 @@ import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
-from types import SimpleNamespace
+from types import FunctionType, SimpleNamespace
 from typing import Any
 
 from simulator.basics.errors import VmSimWarning
-from simulator.basics.structs import Fields, Items, allocate, ctype_of, fill
+from simulator.basics.structs import Fields, Items, allocate, ctype_of, fields_of, fill
 from simulator.engine.bot_interface import DECISION_NAMES, Binding, Decider
+from simulator.game.state import View
+from simulator.native import QUICK
 from simulator.records.arms import Entrant
 from simulator.rules.luck import Stream
+from strategies.bot import Bot
 from strategies.loading.chance import is_stand_in, put_stand_ins_in, with_luck
 from strategies.loading.code_used import iterators_shared_by, slips_in
 from strategies.loading.entrants import class_of, is_expert, newly_loaded
-from strategies.loading.fields import has_own_init, layout_of
-from strategies.loading.making import Maker, attributes_of, memory_layout
-from strategies.loading.obstacles import Obstacle, Uncompilable, plain_python_warning
-from strategies.loading.reach import Reach
+from strategies.loading.fields import Maker, attributes_of, has_own_init, layout_of, memory_layout
+from strategies.loading.reach import OUR_PACKAGES, Reach, package_of
 
 LUCK_ALONE = memory_layout([], {}, {})
 # What all seats share is looked at again when this many bots have been made.
-SHARED_LOOKS = {2**power for power in range(3, 30)}
+SHARED_CHECKS = {2**power for power in range(3, 30)}
 SHARED = (
     "The bot {} changes {}, which all seats and games share. If that sways its choices, no result "
     "can be repeated or trusted. Keep memory in self, and make it in __init__."
@@ -41,9 +42,9 @@ class Shared:
     values: set[tuple[str, str]] | None
     bots_made: int = 0
 
-    def look(self) -> None:
+    def check(self) -> None:
         self.bots_made += 1
-        if self.values is not None and self.bots_made in SHARED_LOOKS:
+        if self.values is not None and self.bots_made in SHARED_CHECKS:
             for name, _ in [each for each in Reach(self.bot).values if each not in self.values][:1]:
                 self.values = None
                 _warn(SHARED.format(self.name, name))
@@ -99,7 +100,7 @@ class BoundBot:
     def deciders(self, memory: bytes) -> Sequence[Decider]:
         code = self.code
         if code.shared:
-            code.shared.look()
+            code.shared.check()
         struct = ctype_of(code.layout).from_buffer_copy(memory)
         bot = code.maker.make(self.entrant.parameters, struct.luck)
         for name, layout in code.layout.stored[1:]:
@@ -129,7 +130,7 @@ _lock = threading.RLock()
 
 def bind(entrant: Entrant) -> Binding:
     if is_expert(entrant):
-        from strategies.loading.expert_binding import bind_expert
+        from strategies.builtin.expert.binding import bind_expert
 
         return bind_expert(entrant)
     with _lock:
@@ -158,16 +159,15 @@ def _forget_starts(bot: type) -> None:
 
 
 def _builtin_code(entrant: Entrant) -> Code:
-    from strategies.loading.compiling import compile_builtin
-
     bot = class_of(entrant)
     maker = Maker(bot)
     start = {each.name: each.default for each in maker.fields}
-    return Code(maker, start, layout_of(bot), compile_builtin(bot))
+    layout = layout_of(bot)
+    return Code(maker, start, layout, [_our_decision(bot, name, layout) for name in DECISION_NAMES])
 
 
 def _users_code(entrant: Entrant) -> Code:
-    from strategies.loading.compiling import compile_users, ready_for_plain_python
+    from strategies.loading.compiler import Obstacle, Uncompilable, compile_decisions
 
     kind, _ = _key_of(entrant)
     bot = _classes[kind]
@@ -200,11 +200,40 @@ def _users_code(entrant: Entrant) -> Code:
             reason = "it does not start each game in the same way"
             raise Uncompilable([Obstacle(init.co_filename, init.co_firstlineno, reason)])
         layout = memory_layout(maker.fields, start, again)
-        functions, is_rewritten = compile_users(bot, layout, start)
+        ours = {n: _our_decision(bot, n, layout) for n in DECISION_NAMES if n not in start}
+        names = [name for name in DECISION_NAMES if not ours.get(name)]
+        theirs, is_rewritten = compile_decisions(bot, names, layout, start)
+        functions = [(ours | theirs)[name] for name in DECISION_NAMES]
         return replace(code, layout=layout, functions=functions, is_rewritten=is_rewritten)
     except Uncompilable as refusal:
-        _warn_once(kind, "plain", plain_python_warning(entrant.name, refusal.obstacles))
-        return replace(code, inherited=ready_for_plain_python(bot, start, reach))
+        _warn_once(kind, "plain", refusal.warning(entrant.name))
+        return replace(code, inherited=_ready_for_plain_python(bot, start, reach))
+
+
+def _our_decision(bot: type[Bot], name: str, layout: Fields) -> int:
+    """The address of its code, or 0 for a decision that must be compiled as the user's."""
+    from simulator.native.compiler import address_in, compile_function
+
+    owner = next(ancestor for ancestor in bot.__mro__ if name in vars(ancestor))
+    if package_of(owner) not in OUR_PACKAGES:
+        return 0
+    inherited = layout_of(owner)
+    if inherited.stored != layout.stored[: len(inherited.stored)]:
+        return 0
+    return address_in(compile_function(vars(owner)[name], inherited, fields_of(View)))
+
+
+def _ready_for_plain_python(bot: type[Bot], start: Mapping[str, Any], reach: Reach) -> list[int]:
+    """Compiles the helpers that it uses. Gives the address of each decision left to `Bot`, or 0."""
+    from simulator.native.compiler import quicken
+
+    used = [inspect.unwrap(each) for each in reach.callables if isinstance(each, FunctionType)]
+    used += [getattr(Bot, name) for name in reach.names.intersection(DECISION_NAMES)]
+    names = reach.names.union(*((each.__name__, *each.__code__.co_names) for each in used))
+    for helper in [helper for helper in QUICK if helper.__name__ in names]:
+        quicken(helper)
+    left = [n for n in DECISION_NAMES if n not in start and getattr(bot, n) is vars(Bot)[n]]
+    return [_our_decision(Bot, n, layout_of(Bot)) if n in left else 0 for n in DECISION_NAMES]
 
 
 def _warn_once(kind: object, topic: object, message: str) -> None:

@@ -1,7 +1,8 @@
-"""Bots without code: a TOML file of a name, a bot to start from, and its parameters."""
+"""Bots without code, which are TOML files, and the starters that `vm-sim bots new` writes."""
 
 import json
 import os
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,8 +12,10 @@ from simulator.basics.values import printable, shown
 from simulator.records.arms import Entrant
 from simulator.records.nets import Net, net_from_text, net_to_text
 from simulator.storage.encoding import DAMAGE
-from strategies.builtin.expert.weights import weights_of
+from strategies.builtin import COMPETENT
+from strategies.builtin.expert.network import weights_of
 from strategies.loading.entrants import (
+    LONGEST_NAME,
     builtin,
     checked_name,
     class_of,
@@ -23,6 +26,8 @@ from strategies.loading.entrants import (
 from strategies.loading.fields import parameters_of
 
 SECTION = "parameters"
+# Kept as text, since it imports `vm_sim`, which this package must not.
+STARTER = Path(__file__).with_name("starter.py.txt")
 
 
 def from_toml_file(path: Path) -> Entrant:
@@ -95,3 +100,24 @@ def toml_text(entrant: Entrant, folder: Path, heading: str) -> str:
 
 def _quoted(text: str) -> str:
     return json.dumps(text, ensure_ascii=False)
+
+
+TOML_HEADING = """A bot for vm-sim: a name, a built-in to start from, and its parameters.
+A parameter that you leave out keeps the built-in's value. To start from another
+built-in, `vm-sim bots` lists them, and `vm-sim bots NAME` their parameters.
+
+    vm-sim compare THIS_FILE baseline
+"""
+
+
+def starter_text(path: Path) -> str:
+    """A working bot of the kind that the path's suffix says, named after the file."""
+    name = "".join(filter(str.isprintable, path.stem))[:LONGEST_NAME].strip() or "starter"
+    if path.suffix.lower() == ".toml":
+        text = toml_text(replace(builtin(COMPETENT), name=name), path.parent, TOML_HEADING)
+    else:
+        text = STARTER.read_text("utf-8")
+    # Any other name would need quoting, in the file and in the shell.
+    is_plain = re.fullmatch(r"\w[\w.-]*", path.name)
+    text = text.replace("THIS_FILE", path.name if is_plain else f"FILE{path.suffix}")
+    return text.replace('name = "THIS_NAME"', f"name = {json.dumps(name, ensure_ascii=False)}")

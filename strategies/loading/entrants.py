@@ -27,13 +27,14 @@ from strategies.loading.code_used import (
     refuse_outside_chance,
 )
 from strategies.loading.fields import (
+    Maker,
+    attributes_of,
     default_parameters,
     has_own_init,
     init_arguments,
     layout_of,
     read_parameters,
 )
-from strategies.loading.making import Maker, attributes_of
 from strategies.loading.modules import helpers_of, run_as_before, run_as_it_stands
 from strategies.loading.reach import Reach
 

@@ -24,14 +24,14 @@ from simulator.basics.errors import InputError
 from simulator.basics.user_files import read_text, shown_path
 from simulator.basics.values import printable
 from simulator.engine.watch import told_if_slow
-from simulator.native.sources import ROOT
 from strategies.loading.chance import RANDOM, same_luck_every_time
 from strategies.loading.reach import BOT_MODULE, LIBRARY_FOLDERS, OUR_PACKAGES
 
+ROOT = Path(__file__).parents[2]
 # These are never looked for in a bot's folder.
 NOT_HELPERS = {*sys.stdlib_module_names, *OUR_PACKAGES, "reports", "numpy", "numba"}
 # What is read in these places is no part of a bot.
-ELSEWHERE = (
+SYSTEM_FOLDERS = (
     *LIBRARY_FOLDERS,
     *(f"{ROOT / package}{os.sep}" for package in (*OUR_PACKAGES, "reports")),
     *("/proc/", "/sys/", "/dev/", "/etc/", "/usr/share/", "/usr/lib/"),
@@ -192,10 +192,10 @@ class _Helpers(importlib.abc.MetaPathFinder, importlib.abc.Loader):
 @cache
 def _hook_in() -> None:
     sys.meta_path.insert(0, _Helpers())
-    sys.addaudithook(_hear)
+    sys.addaudithook(_on_audit_event)
 
 
-def _hear(event: str, details: tuple[Any, ...]) -> None:
+def _on_audit_event(event: str, details: tuple[Any, ...]) -> None:
     if event == "open" and getattr(_reading, "files", None) is not None:
         is_writing = details[2] & (os.O_WRONLY | os.O_TRUNC | os.O_APPEND)
         if not is_writing and not _is_importing_a_library(sys._getframe(1)):
@@ -206,7 +206,7 @@ def _is_importing_a_library(frame: Any) -> bool:
     """What a library reads for itself, such as its settings, is no part of the bot."""
     while frame and frame.f_code.co_name != "<module>":
         frame = frame.f_back
-    return bool(frame and frame.f_code.co_filename.startswith(ELSEWHERE))
+    return bool(frame and frame.f_code.co_filename.startswith(SYSTEM_FOLDERS))
 
 
 def _note(file: object) -> None:
@@ -215,7 +215,7 @@ def _note(file: object) -> None:
     name = os.fsdecode(file)
     with suppress(ValueError):
         name = importlib.util.source_from_cache(name)
-    if not name.startswith(ELSEWHERE):
+    if not name.startswith(SYSTEM_FOLDERS):
         _reading.files.add(name)
 
 

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from simulator.records.arms import Entrant, Parameter
 from strategies.builtin import BUILTINS
+from strategies.loading.bot_files import starter_text
 from strategies.loading.entrants import builtin, class_of
 from strategies.loading.fields import parameters_of
 from strategies.loading.search_space import usual_range
-from strategies.loading.starters import starter_text
 from vm_sim.pipeline.lineup import GivenBot, load_bot
 from vm_sim.pipeline.new_files import free_path, write_new
 

@@ -14,7 +14,7 @@ from strategies.loading.entrants import is_expert
 from vm_sim.pipeline.progress import progress_bar
 
 if TYPE_CHECKING:
-    from strategies.learning.judge import Judge
+    from strategies.builtin.expert.binding import Evaluator
 
 
 def ready_to_play(arm: Arm) -> Arm:
@@ -26,21 +26,22 @@ def seated(bot: Entrant, rules: Rules) -> Entrant:
     """It warns if an expert has failed to learn these rules."""
     if not is_expert(bot):
         return bot
-    from strategies.learning.coach import Coach
+    from strategies.loading.trainer import Trainer
 
     with progress_bar() as bar:
-        bot = Coach(progress=bar.show_share if bar else None).seat(bot, rules)
+        bot = Trainer(progress=bar.show_share if bar else None).seat(bot, rules)
     _warn_of_failure(bot.net)
     return bot
 
 
 @lru_cache(maxsize=8)
-def judge_of(rules: Rules) -> "Judge":
+def judge_of(rules: Rules) -> "Evaluator":
     """It warns if the expert has failed to learn these rules."""
-    from strategies.learning.coach import judge_for
+    from strategies.builtin.expert.binding import Evaluator
+    from strategies.loading.trainer import Trainer
 
     with progress_bar() as bar:
-        judge = judge_for(rules, bar.show_share if bar else None)
+        judge = Evaluator(Trainer(progress=bar.show_share if bar else None).net_for(rules))
     _warn_of_failure(judge.net)
     return judge
 

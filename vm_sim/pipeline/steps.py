@@ -172,15 +172,15 @@ def _play(
     workers: int | None,
 ) -> tuple[Record, float]:
     from simulator.running.runner import Runner
-    from strategies.learning.coach import Coach
     from strategies.loading.binding import bind
+    from strategies.loading.trainer import Trainer
 
     rows = None
     if folder and settings.keep_games:
         traits = ["age"] * bool(settings.ages) + ["dexterity"] * bool(settings.dexterity)
         rows = GameRows(folder.path, settings.command != "run", traits)
     with closing(folder.store() if folder else Store()) as store, progress_bar() as bar:
-        coach = Coach(workers, bar.show_share if bar else None, store.nets)
+        coach = Trainer(workers, bar.show_share if bar else None, store.nets)
         progress, began_in = bar.show_games if bar else None, settings.began_in_format
         runner = Runner(settings.seed, bind, pool, store, rows, progress, began_in, coach)
         runner.expect(plan.games)

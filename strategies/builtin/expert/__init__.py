@@ -6,5 +6,5 @@ from strategies.bot import Bot
 class Expert(Bot):
     """Teaches itself any rules, and plays for the best chance of winning.
 
-    Its decisions need a net as well as a view, so they are all made by `choosing.choose`.
+    Its decisions need a net as well as a view, so they are all made by `search.choose`.
     """

@@ -8,14 +8,14 @@ from simulator.game import setup
 from simulator.records.arms import lineup_arm
 from simulator.rules.files import load_rules
 from strategies.builtin import BUILTINS
-from strategies.learning.coach import Coach
 from strategies.loading.entrants import builtin
+from strategies.loading.trainer import Trainer
 from tests.leaks import assert_nothing_leaks
 from tests.random_rules import legal_rules
 
 
 def table_of(name, rules=None):
-    return Coach().ready(lineup_arm("test", rules or load_rules(None), [builtin(name)]))
+    return Trainer().ready(lineup_arm("test", rules or load_rules(None), [builtin(name)]))
 
 
 @pytest.mark.parametrize("name", BUILTINS)

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 import vm_sim
-from simulator.native import keeping
-from strategies.loading import binding, compiling
+from simulator.native import code_cache
+from strategies.loading import binding, compiler
 from vm_sim import Bot, InputError
 from vm_sim.pipeline.lineup import load_bot
 
@@ -88,11 +88,11 @@ def test_a_fault_in_a_helper_has_the_helper_s_line(bots):
 @pytest.fixture
 def new_process(monkeypatch):
     """Forgets all but what is on the disk. Gives the list of the bots that were compiled."""
-    compiled, run_job = [], compiling._Job.run
-    monkeypatch.setattr(compiling._Job, "run", lambda job: compiled.append(job) or run_job(job))
+    compiled, run_job = [], compiler._Job.run
+    monkeypatch.setattr(compiler._Job, "run", lambda job: compiled.append(job) or run_job(job))
 
     def forget():
-        for memory in (binding._codes, binding._classes, compiling._made, compiled):
+        for memory in (binding._codes, binding._classes, compiler._made, compiled):
             memory.clear()
         return compiled
 
@@ -111,7 +111,7 @@ def new_process(monkeypatch):
     ],
 )
 @pytest.mark.filterwarnings("error::vm_sim.VmSimWarning")
-def test_kept_code_is_used_again_but_never_after_an_edit(bots, new_process, head, value):
+def test_cached_code_is_used_again_but_never_after_an_edit(bots, new_process, head, value):
     Path("mine.py").write_text(GUESSER.format(head, value))
     for token, name, is_new in ((1, "Usopp", True), (2, "Nami", True), (1, "Usopp", False)):
         Path("token.json").write_text(str(token))
@@ -123,11 +123,11 @@ def test_kept_code_is_used_again_but_never_after_an_edit(bots, new_process, head
         assert len(compiled) == is_new
 
 
-def test_damaged_kept_code_is_not_used(tmp_path):
-    keeping.keep(tmp_path, "key", "notes", {})
-    assert keeping.kept(tmp_path, "key") == ("notes", {})
+def test_damaged_cached_code_is_not_used(tmp_path):
+    code_cache.save(tmp_path, "key", "notes", {})
+    assert code_cache.load(tmp_path, "key") == ("notes", {})
     (file := tmp_path / "key.code").write_bytes(file.read_bytes().replace(b"notes", b"nates"))
-    assert keeping.kept(tmp_path, "key") is None
+    assert code_cache.load(tmp_path, "key") is None
 
 
 @pytest.mark.versions

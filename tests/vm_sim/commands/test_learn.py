@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 import vm_sim
-from strategies.learning import cache, schooling
+from strategies.loading import trainer
 
 SMALL = {"seed": 1, "charts": False, "workers": 1}
 DEAR = {"prices.launcher": 12}
@@ -11,7 +11,7 @@ DEAR = {"prices.launcher": 12}
 
 @pytest.fixture(autouse=True)
 def nets(tmp_path, monkeypatch):
-    monkeypatch.setattr(cache, "cache_root", lambda: tmp_path / "cache")
+    monkeypatch.setattr(trainer, "cache_root", lambda: tmp_path / "cache")
     return tmp_path / "cache"
 
 
@@ -44,7 +44,7 @@ def test_a_run_needs_no_cache_to_replay_report_or_resume(tmp_path, nets, monkeyp
     story = vm_sim.replay(game=3, seed=1, set=DEAR, bots=options["bots"])
     first = vm_sim.simulate(games=24, out=out, **options)
     shutil.rmtree(nets)
-    monkeypatch.setattr(schooling, "follow", lambda *_: pytest.fail("it learned again"))
+    monkeypatch.setattr(trainer, "train_batches", lambda *_: pytest.fail("it learned again"))
     assert vm_sim.replay(out, game=3) == story
     assert vm_sim.report(out, charts=False).findings == first.findings
     resumed = vm_sim.simulate(games=48, out=out, resume=True, charts=False)

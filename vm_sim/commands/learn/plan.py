@@ -13,7 +13,7 @@ from simulator.records.arms import Arm, lineup_arm, one_against
 from simulator.records.record import Record
 from simulator.rules.keys import spelt
 from strategies.builtin import COMPETENT, EXPERT
-from strategies.learning.lessons import read_effort
+from strategies.builtin.expert.training import read_effort
 from strategies.loading.bot_files import toml_text
 from strategies.loading.entrants import builtin
 from vm_sim.commands.learn.options import (
@@ -92,7 +92,7 @@ def _plan(settings: LearnSettings) -> Plan:
 def _play(settings: LearnSettings, runner: "Runner") -> LearnRecord:
     rules, options, games = settings.rules, settings.options, settings.games or DEFAULT_GAMES
     assert runner.coach is not None
-    net = runner.coach.teach(rules, options.effort, options.from_nothing)
+    net = runner.coach.train(rules, options.effort, options.from_nothing)
     expert = replace(builtin(EXPERT), net=net)
     opponents = dict.fromkeys([*OPPONENTS, *([net.exam.rival] if net.exam else [])])
     against = [one_against(f"against {name}", rules, expert, builtin(name)) for name in opponents]

@@ -8,12 +8,12 @@ from simulator.engine.telling import steps_of
 from simulator.game.choices import STOP, Decision
 from simulator.game.state import Game, Phase
 from simulator.narration.choice_words import describe_choice
-from strategies.learning.judge import Judge
+from strategies.builtin.expert.binding import Evaluator
 
 CLEARLY_BETTER = 0.03  # in the chooser's chance of winning
 
 
-def with_commentary(game: OneGame, choices: Sequence[int], judge: Judge) -> Iterator[Moment]:
+def with_commentary(game: OneGame, choices: Sequence[int], judge: Evaluator) -> Iterator[Moment]:
     """Play a game that is set up, with these choices."""
     advice: dict[int | None, Advice | None] = {}
 
@@ -26,13 +26,13 @@ def with_commentary(game: OneGame, choices: Sequence[int], judge: Judge) -> Iter
         yield Moment(step, _chances(step.state, judge), advice.pop(step.choice_index, None))
 
 
-def _chances(state: Game, judge: Judge) -> list[float]:
+def _chances(state: Game, judge: Evaluator) -> list[float]:
     if state.table.phase == Phase.OVER:
         return [float(seat == state.winner) for seat in range(len(state.table.players))]
     return judge.win_chances(state.table)
 
 
-def _advice(game: OneGame, choices: Sequence[int], judge: Judge) -> Advice | None:
+def _advice(game: OneGame, choices: Sequence[int], judge: Evaluator) -> Advice | None:
     """On the next of all the game's choices."""
     view, choice = game.view(), choices[len(game.history)]
     values = judge.values(view)

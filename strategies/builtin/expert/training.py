@@ -1,0 +1,234 @@
+"""Learning by self-play, in fixed batches, so that any number of threads gives the same net."""
+
+import hashlib
+import io
+import json
+import math
+import os
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from simulator.basics.errors import InputError
+from simulator.basics.structs import address_of, allocate, fields_of
+from simulator.basics.values import as_float
+from simulator.basics.version import ENGINE_VERSION
+from simulator.game.setup import open_box
+from simulator.records.nets import Net
+from simulator.rules.effect_tables import GROUPS
+from simulator.rules.keys import EDITION, Value, differences
+from simulator.rules.luck import derive
+from simulator.rules.model import Rules
+from strategies.builtin import BUILTINS
+from strategies.builtin.expert.features import LAYOUT
+from strategies.builtin.expert.network import Weights, aligned, initial_weights, weights_of
+from strategies.builtin.expert.td_lambda import Episode, play_episode
+from strategies.builtin.versions import hash_of_builtin
+
+# The budget counts tables evaluated, and not games, so that long games take no longer to learn.
+USUAL_WORK = 100_000_000
+LEAST_WORK = 500  # Even a game that is over at once takes time.
+LEAST_EFFORT, MOST_EFFORT = 0.001, 1_000
+EFFORT_VARIABLE = "VM_SIM_EXPERT_EFFORT"
+
+BATCH_GAMES = 8
+# The net is copied after these shares of the work, for the learning curve.
+STAGES = (0.0, 0.1, 0.25, 0.5, 0.75)
+
+# Adam (Kingma and Ba, 2015). Its step rises over the first batches, then falls evenly to nothing.
+STEP = 0.007
+WARM_UP_BATCHES = 20
+BETA_1, BETA_2 = 0.8, 0.99
+DAMPING = 0.6  # keeps an input that is seldom seen from taking whole steps
+# The net that plays is a running mean over this share of the batches so far. The noise of a few
+# games can make the latest weights prefer the open sea, and then a whole table stalls.
+SMOOTHING = 0.1
+
+# The first games are `baseline`'s: a net that has not learned the rules may never finish one.
+IMITATED_GAMES = 500
+EPSILON = 0.02  # the share of choices that are made by lot
+# λ of TD(λ), for each of a turn's four or so positions. At 0.8 it ends 4 points weaker.
+FIRST_LAMBDA, LAST_LAMBDA = 0.98, 0.95
+LONG_GAME = 2.0  # times the mean
+
+
+@dataclass(frozen=True)
+class TrainingJob:
+    """What is to be learned. Its seed follows from the rules alone."""
+
+    rules: Rules
+    start: Net | None = field(repr=False)  # None to start from nothing
+    effort: float  # the budget, as a multiple of the usual one
+
+    @cached_property
+    def changes(self) -> dict[str, Value]:
+        return rules_in_play(self.rules)
+
+    @cached_property
+    def seed(self) -> int:
+        return int.from_bytes(_digest(self.changes)[:8])
+
+    @property
+    def work(self) -> int:
+        return round(USUAL_WORK * self.effort)
+
+    @property
+    def start_digest(self) -> str:
+        return self.start.digest if self.start else ""
+
+    @cached_property
+    def key(self) -> str:
+        """Names all that the net and its test games depend on."""
+        code = [ENGINE_VERSION, *map(hash_of_builtin, BUILTINS)]
+        return _digest(self.changes, self.start_digest, float(self.effort), code).hex()[:20]
+
+    def net_of(self, games: int, weights: Weights) -> Net:
+        data = weights.astype("<f4").tobytes()
+        return Net(data, LAYOUT, self.changes, self.effort, games, self.start_digest)
+
+    def gave(self, net: Net) -> bool:
+        mine = self.changes, self.start_digest, self.effort
+        return net.exam is not None and (net.rules, net.start, net.effort) == mine
+
+
+def rules_in_play(rules: Rules) -> dict[str, Value]:
+    """How these rules differ from the defaults, leaving out names and the clock."""
+    return {key: value for key, value in differences(Rules(), rules).items() if _bears_on_play(key)}
+
+
+def _bears_on_play(key: str) -> bool:
+    section, *rest = key.split(".")
+    is_name = section in GROUPS and rest[-1] == "name"
+    return not is_name and section not in (EDITION, "clock", "seconds_per_turn")
+
+
+def _digest(*parts: object) -> bytes:
+    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).digest()
+
+
+def read_effort(given: object, what: str) -> float:
+    effort = as_float(given, what, typed=True)
+    if not LEAST_EFFORT <= effort <= MOST_EFFORT:
+        raise InputError(
+            f"{what} is a multiple of the usual learning, from {LEAST_EFFORT} to "
+            f"{MOST_EFFORT:,}, not {effort:g}."
+        )
+    return effort
+
+
+def default_effort() -> float:
+    """1, unless a test of the product has turned it down."""
+    return read_effort(os.environ.get(EFFORT_VARIABLE) or 1, EFFORT_VARIABLE)
+
+
+@dataclass
+class Checkpoint:
+    """How far learning has come. It can be stored after any batch, and go on from there."""
+
+    weights: Weights  # those that play
+    latest: Weights  # those that learn
+    mean: Weights  # the running mean of the gradient
+    mean_square: Weights  # and of its square
+    batches: int = 0
+    work: int = 0
+    positions: int = 0
+    stages: list[tuple[int, Weights]] = field(default_factory=list)  # the games then, and the net
+
+    @classmethod
+    def first(cls, job: TrainingJob) -> Self:
+        weights = weights_of(job.start) if job.start else initial_weights(job.seed)
+        return cls(weights.copy(), weights.copy(), np.zeros_like(weights), np.zeros_like(weights))
+
+    @classmethod
+    def from_bytes(cls, content: bytes) -> Self:
+        with np.load(io.BytesIO(content)) as stored:
+            weights, latest, mean, mean_square, *nets = stored["arrays"]
+            batches, work, positions, *games = stored["counts"].tolist()
+        stages = list(zip(games, nets, strict=True))
+        return cls(weights, latest, mean, mean_square, batches, work, positions, stages)
+
+    def to_bytes(self) -> bytes:
+        games, nets = zip(*self.stages, strict=True)
+        arrays = np.array([self.weights, self.latest, self.mean, self.mean_square, *nets])
+        counts = np.array([self.batches, self.work, self.positions, *games])
+        np.savez(packed := io.BytesIO(), arrays=arrays, counts=counts)
+        return packed.getvalue()
+
+    @property
+    def games(self) -> int:
+        return self.batches * BATCH_GAMES
+
+
+def train_batches(job: TrainingJob, state: Checkpoint, workers: int) -> Iterator[None]:
+    """Go on until the job's work is done, pausing after each batch."""
+    from simulator.running.threads import interruptibly
+
+    count = min(workers, BATCH_GAMES)
+    players = interruptibly(lambda: [SelfPlayer(job.rules) for _ in range(count)])
+    gradients = aligned(np.zeros((BATCH_GAMES, *state.weights.shape), np.float32))
+    # Longer learning has more steps in which to get there, so it takes steadier ones.
+    step = STEP / math.sqrt(math.sqrt(max(job.effort, 1)))
+    with ThreadPoolExecutor(count, "vm-sim") as threads:
+        while state.work < job.work:
+            done = state.work / job.work
+            while len(state.stages) < len(STAGES) and done >= STAGES[len(state.stages)]:
+                state.stages.append((state.games, state.weights.copy()))
+            games = iter(range(BATCH_GAMES))  # Each thread takes the next game that is left.
+            batch = job, state, aligned(np.stack([state.weights, state.latest])), games, gradients
+            others = [threads.submit(player.play, *batch) for player in players[1:]]
+            played = players[0].play(*batch) + [game for each in others for game in each.result()]
+            state.batches += 1
+            state.work += sum(max(work, LEAST_WORK) for work, _ in played)
+            state.positions += sum(positions for _, positions in played)
+            for gradient in gradients[1:]:  # in order, which shows in the last bits of a sum
+                gradients[0] += gradient
+            _adam_step(state, gradients[0], step * (1 - done))
+            yield
+
+
+class SelfPlayer:
+    """One thread's memory for self-play."""
+
+    def __init__(self, rules: Rules) -> None:
+        from simulator.native.compiler import compile_function
+        from strategies.builtin.expert.binding import choose_address
+
+        self._episode = episode = allocate(Episode)
+        open_box(episode.game, rules)
+        episode.choose, episode.epsilon = choose_address(), EPSILON
+        self._play_episode = compile_function(play_episode, fields_of(Episode)).entry_point
+
+    def play(
+        self,
+        job: TrainingJob,
+        state: Checkpoint,
+        nets: Weights,
+        games: Iterator[int],
+        gradients: Weights,
+    ) -> list[tuple[int, int]]:
+        """Fill in the gradient of each game that it takes. Gives each one's work and positions."""
+        episode, played = self._episode, []
+        episode.search.net, episode.net = (weights.ctypes.data for weights in nets)
+        episode.imitating = state.games < IMITATED_GAMES * min(job.effort, 1)
+        episode.trace_decay = FIRST_LAMBDA + (LAST_LAMBDA - FIRST_LAMBDA) * state.work / job.work
+        episode.longest = LONG_GAME * state.positions / state.games if state.games else math.inf
+        for game in games:
+            gradients[game].fill(0)
+            episode.key, episode.game.effort = derive(job.seed, state.games + game), 0
+            episode.gradient = gradients[game].ctypes.data
+            played.append((self._play_episode(address_of(episode)), episode.length))
+        return played
+
+
+def _adam_step(state: Checkpoint, gradient: Weights, step: float) -> None:
+    """Only +, ×, / and square roots, which every processor rounds alike."""
+    seen = state.batches
+    state.mean += max(1 - BETA_1, 1 / seen) * (gradient - state.mean)
+    state.mean_square += max(1 - BETA_2, 1 / seen) * (gradient * gradient - state.mean_square)
+    step *= min(seen / WARM_UP_BATCHES, 1)
+    state.latest += step * state.mean / (np.sqrt(state.mean_square) + DAMPING)
+    state.weights += min(1 / (SMOOTHING * seen), 1) * (state.latest - state.weights)

@@ -1,1 +1,0 @@
-"""Teaches the expert a set of rules, examines it, and keeps what it has learned."""

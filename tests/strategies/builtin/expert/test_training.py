@@ -1,0 +1,108 @@
+"""One set of rules gives one net. The budgets here are tiny: strength is for benchmarks/."""
+
+from dataclasses import replace
+
+import pytest
+
+from simulator.basics.errors import InputError
+from simulator.records.nets import Exam, Score, net_from_text, net_to_text
+from simulator.rules.files import load_rules
+from strategies.loading import trainer
+from strategies.loading.trainer import Trainer, shipped_net
+
+RULES = load_rules(
+    {
+        "spinner.faces": [2, 3, 5],
+        "readings.earthquake": "places",
+        "cards.swap.target": "chosen",
+        "cards.swap.do": ["you steal 1 card", "you gain 2 cards"],
+    }
+)
+
+
+@pytest.fixture(autouse=True)
+def nets(tmp_path, monkeypatch):
+    """A cache of its own for nets, while compiled code stays where it is."""
+    monkeypatch.setattr(trainer, "cache_root", lambda: tmp_path)
+    return tmp_path / "nets"
+
+
+def forget(nets):
+    for file in nets.iterdir():
+        file.unlink()
+
+
+def forbid_learning(monkeypatch):
+    monkeypatch.setattr(trainer, "train_batches", lambda *_: pytest.fail("it learned again"))
+
+
+def test_the_net_is_the_same_on_any_threads_and_from_the_cache(nets, monkeypatch):
+    alone = Trainer(1).net_for(RULES)
+    assert alone.weights != shipped_net().weights and alone.games > 0
+    forget(nets)
+    assert Trainer(3).net_for(RULES) == alone == net_from_text(net_to_text(alone))
+    forbid_learning(monkeypatch)
+    assert Trainer(2).net_for(RULES) == alone
+
+
+def test_learning_that_is_cut_off_goes_on_to_the_same_net(nets, monkeypatch):
+    whole, shares = Trainer(1).net_for(RULES), []
+    forget(nets)
+    monkeypatch.setattr(trainer, "CHECKPOINT_SECONDS", -1)
+
+    def stop_half_way(_, done):
+        if done > 0.5:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        Trainer(1, stop_half_way).net_for(RULES)
+    assert Trainer(2, lambda _, done: shares.append(done)).net_for(RULES) == whole
+    assert shares[0] > 0.5
+
+
+def test_a_damaged_cache_costs_only_time(nets):
+    net = Trainer(1).net_for(RULES)
+    (file,) = nets.iterdir()
+    file.write_text(file.read_text().replace('"weights": "', '"weights": "AAAA'))
+    file.with_suffix(".npz").write_bytes(b"PK\x03\x04 half a file")
+    assert Trainer(1).net_for(RULES) == net
+
+
+def test_names_and_the_clock_need_no_learning(monkeypatch):
+    forbid_learning(monkeypatch)
+    renamed = {"edition": "Mine", "cards.storm.name": "Tempête", "clock.turn": 3}
+    assert Trainer().net_for(load_rules(renamed | {"seconds_per_turn": 9})) == shipped_net()
+
+
+def test_longer_learning_never_stands_in_for_the_usual():
+    usual, longer = Trainer(1).net_for(RULES), Trainer(1).train(RULES, 0.02, False)
+    assert longer.games > usual.games
+    assert Trainer(1, stored=lambda: [longer]).net_for(RULES) == usual
+    assert Trainer(1).net_for(RULES, longer) == longer
+
+
+def test_a_bad_effort_is_refused(monkeypatch):
+    monkeypatch.setenv("VM_SIM_EXPERT_EFFORT", "0")
+    with pytest.raises(InputError, match="VM_SIM_EXPERT_EFFORT is a multiple"):
+        Trainer().net_for(RULES)
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"wheel.flag": 0, "deck.recruit": 0},  # Nobody can win.
+        {"limits.rounds": 1, "time_up": "leader"},
+        {"ending": "collect", "house.all.when": "game start", "house.all.do": ["you gain 12 crew"]},
+    ],
+)
+def test_it_gets_through_games_that_teach_nothing(changes):
+    assert Trainer(1).net_for(load_rules(changes)).exam.games > 0
+
+
+def test_an_exam_is_failed_only_by_a_clear_shortfall():
+    """A fair share of 3,000 games is 750, with a standard error of 23.7."""
+    exam = Exam(4, "champion", Score(704, 3_000, 3_000), "baseline", 400, 0, 0)
+    assert not exam.failed and not replace(exam, unfinished=3).failed
+    assert replace(exam, score=Score(703, 3_000, 3_000)).is_weaker
+    assert replace(exam, unfinished=20).stalls
+    assert not replace(exam, unfinished=400, finisher_unfinished=400).failed
