@@ -12,8 +12,8 @@ from reports.measures.statistics import Estimate
 from reports.measures.thresholds import WORST_FIRST, Level
 from reports.measures.units import UNDEFINED, Unit
 from reports.wording.captions import caveats, games_played, games_unfinished
-from reports.wording.games_to_watch import GameToWatch, games_to_watch
 from reports.wording.opinions import DEPENDS
+from reports.wording.replays import GameToWatch, NotableGame
 from reports.wording.words import in_words
 from simulator.records.record import Record
 from simulator.rules.wording import Catalogue
@@ -174,6 +174,7 @@ class Section:
     charts: Sequence[Chart] = ()
     tables: Sequence[Table] = ()
     bots: str = ""  # whose games this rests on, such as "baseline in every seat"
+    findings: Sequence[str] = ()  # for the command to put among its own
 
 
 @dataclass(frozen=True, eq=False)
@@ -186,6 +187,8 @@ class Report:
     warnings: Sequence[str] = ()  # the command's own; see `caveats`
     files: Mapping[str, str] = field(default_factory=dict, repr=False)  # more text files, by name
     replay_pages: Mapping[str, bytes] = field(default_factory=dict, repr=False)  # by file name
+    worth_watching: Sequence[GameToWatch] = field(default=(), repr=False)
+    notable_games: Sequence[NotableGame] = field(default=(), repr=False)
     failed: bool = False  # for `audit --strict`
     brief: Brief | None = field(default=None, repr=False)  # takes the place of the usual page
 
@@ -212,7 +215,7 @@ class Report:
     @property
     def to_watch(self) -> list[GameToWatch]:
         """The games that have a replay page."""
-        return [game for game in games_to_watch(self.record) if game.file in self.replay_pages]
+        return [game for game in self.worth_watching if game.file in self.replay_pages]
 
     @property
     def worst_first(self) -> list[Verdict]:

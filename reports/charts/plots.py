@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from math import inf, isfinite
 from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from reports.charts.chart import Chart
 from reports.charts.style import BLUE, FAINT, INK, SOFT, TEXT_SIZE, fitted
 from reports.measures.statistics import Estimate
 from reports.measures.units import Unit
@@ -48,6 +50,10 @@ def _write_beside(ax: Axes, figures: Sequence[str]) -> None:
 def say_nothing_to_draw(ax: Axes, why: str) -> None:
     ax.set_axis_off()
     ax.text(0.5, 0.5, why, ha="center", va="center", color=SOFT, transform=ax.transAxes)
+
+
+def empty_chart(name: str, title: str, alt: str, footer: str, why: str) -> Chart:
+    return Chart(name, title, alt, footer, [partial(say_nothing_to_draw, why=why)], [1.0])
 
 
 def intervals(

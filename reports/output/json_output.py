@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from reports.contents import Report, Verdict
-from reports.wording.captions import assumed_keys, notable_games
+from reports.wording.captions import assumed_keys
 from simulator.rules.keys import differences
 from simulator.rules.model import Rules
 
@@ -30,7 +30,7 @@ def as_json(report: Report, out: Path | None, seconds: Mapping[str, float]) -> s
         "caveats": report.caveats,
         "assumed": assumed_keys(settings.rules),
         "changed": differences(Rules(), settings.rules),
-        "replays": [asdict(game) for game in notable_games(report.record)],
+        "replays": [asdict(game) for game in report.notable_games],
         "tables": {name: frame.to_dict("records") for name, frame in report.tables.items()},
     }
     return json.dumps(_plain(content), allow_nan=False)

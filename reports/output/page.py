@@ -6,7 +6,7 @@ from typing import NamedTuple
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from reports.contents import Report
-from reports.wording.captions import ending_mark, facts, line_up, replays
+from reports.wording.captions import ending_mark, facts, line_up
 from simulator.basics.version import VERSION
 from simulator.rules.assumptions import unkeyed_assumptions
 from simulator.rules.keys import keys_of, spelt, standing, value_of
@@ -36,7 +36,7 @@ def page(report: Report) -> str:
         facts=[*facts(report.record), ending_mark(settings.rules)],
         bots=line_up(settings.bots),
         anchors={section.title: f"section-{n}" for n, section in enumerate(report.sections, 1)},
-        replays=replays(report.record, None),
+        replays=[(game.title, game.command()) for game in report.notable_games],
         most_rows=MOST_ROWS,
     )
 

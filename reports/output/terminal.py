@@ -8,7 +8,7 @@ from rich.cells import cell_len, chop_cells
 from reports.contents import Column, Report, Table
 from reports.output.files import WORKBOOK_FILE
 from reports.output.page import PAGE_FILE
-from reports.wording.captions import facts, line_up, replays
+from reports.wording.captions import facts, line_up
 from simulator.basics.values import escaped
 
 MOST_ROWS = 20
@@ -68,7 +68,7 @@ def _pointers(report: Report, out: Path | None, page: bool, workbook: bool) -> l
     """Never wrapped, so that they can be copied."""
     if out is None:
         return []
-    lines = [f"{what}: {command}" for what, command in replays(report.record, out)]
+    lines = [f"{game.title}: {game.command(out)}" for game in report.notable_games]
     lines += [f"{game.title}: {out / game.file}" for game in report.to_watch]
     lines += [f"File: {out / name}" for name in report.files]
     lines += [f"Workbook: {out / WORKBOOK_FILE}"] * workbook

@@ -2,21 +2,19 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from pathlib import Path
 
 from reports.measures.judging import UNFINISHED_LIMIT, lengths_mislead, unfinished_games
-from reports.measures.totals import total
+from reports.measures.metrics import FEWEST_DEALS
+from reports.measures.totals import finished_games, total
 from reports.measures.units import counted
 from reports.wording.experts import expert_caveats
 from reports.wording.rule_changes import by_table, in_brief
-from reports.wording.words import command_line
 from simulator.records.arms import Entrant
 from simulator.records.record import Record, Settings
 from simulator.records.tallies import CUT_SHORT, Played
 from simulator.rules.keys import KEYS, differences, is_assumed, spelt, standing, value_of
 from simulator.rules.limits import MAX_NESTING, MAX_STEPS_IN_A_TURN
 from simulator.rules.model import Rules, TimeUp
-from vm_sim.commands.run.options import NotableGame, RunOutcome
 
 ENDINGS = {
     "launch": "the first to launch {} crew onto the ship wins",
@@ -24,11 +22,6 @@ ENDINGS = {
     "collect": "the first to hold {} crew wins",
 }
 CREWS = ("one", "two", "three", "four", "five", "six")
-REPLAYS = {
-    "longest": "The longest game",
-    "shortest": "The shortest game",
-    "unfinished": "An unfinished game",
-}
 # A chart by round ends once fewer of the games go on, as later rounds rest on a few odd ones.
 LEAST_SHARE_PLAYING = 0.05
 
@@ -114,6 +107,16 @@ def timing(rules: Rules) -> str:
     return f"by {'an assumed' if assumed else 'a'} clock{pace}"
 
 
+def too_few_to(played: Played, to_do: str) -> str:
+    """Empty if enough games finished."""
+    finished = finished_games(played)
+    if finished >= FEWEST_DEALS:
+        return ""
+    if not finished:
+        return f"No game finished, so there is no way to {to_do}"
+    return f"{counted(finished, 'finished game')}: too few to {to_do}"
+
+
 def assumed_keys(rules: Rules) -> list[str]:
     return [key for key in KEYS if is_assumed(rules, key)]
 
@@ -166,18 +169,3 @@ def rules_caveats(rules: Rules) -> list[str]:
         )
         said.append(f"{lead}: {', '.join(changes)}.")
     return said
-
-
-def notable_games(record: Record) -> Sequence[NotableGame]:
-    return record.outcome.replays if isinstance(record.outcome, RunOutcome) else ()
-
-
-def replays(record: Record, out: Path | None) -> list[tuple[str, str]]:
-    """Games worth replaying: what each is, and the command that shows it."""
-    return [
-        (
-            f"{REPLAYS[each.what]} ({counted(each.turns, 'turn')})",
-            command_line("replay", out or "DIR", "--game", str(each.game)),
-        )
-        for each in notable_games(record)
-    ]

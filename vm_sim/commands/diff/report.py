@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, NamedTuple
 import pandas as pd
 
 from reports.charts.chart import Chart
-from reports.charts.lengths import overlaid_lengths
 from reports.charts.plots import intervals, rows_height
 from reports.charts.style import BLUE, ORANGE, SOFT
 from reports.contents import Report, Section, Table
@@ -28,6 +27,7 @@ from reports.measures.variants import (
     opinions_in,
     without_repeats,
 )
+from reports.subjects.length import overlaid_lengths
 from reports.subjects.opinions import opinions_section
 from reports.wording.captions import footer
 from reports.wording.opinions import DEPENDS, one_kind_of_player, range_over, standing, with_others

@@ -41,12 +41,12 @@ def replay_maker(replays: object, expert: object) -> Callable[[Record], dict[str
 
 
 def _pages_of_run(record: Record, expert: bool) -> dict[str, bytes]:
-    from reports.wording.games_to_watch import games_to_watch
+    from reports.wording.replays import games_to_watch
     from simulator.engine.one_game import OneGame
     from strategies.loading.binding import bind
 
     played, pages = record.arms[ARM], {}
-    for each in games_to_watch(record):
+    for each in games_to_watch(played):
         game = OneGame.of_run(played.arm, played.seed, each.number, bind).start()
         deque(game.play_out(), 0)
         pages[each.file] = page_of(game, expert=expert, title=each.title).encode()

@@ -2,16 +2,10 @@
 
 from dataclasses import dataclass
 
+from reports.wording.replays import NotableGame
 from simulator.records.record import NoOptions, Record, Settings
 
 ARM = "run"
-
-
-@dataclass(frozen=True)
-class NotableGame:
-    what: str  # such as "longest"
-    game: int
-    turns: int
 
 
 @dataclass(frozen=True)

@@ -8,12 +8,12 @@ from textwrap import wrap
 from typing import TYPE_CHECKING
 
 from reports.charts.chart import Chart
-from reports.charts.lengths import overlaid_lengths
 from reports.charts.plots import intervals, rows_height
 from reports.charts.style import BLUE, ORANGE
 from reports.contents import Report, Section
 from reports.measures.metrics import METRICS
 from reports.measures.variants import AFTER, BEFORE, metrics_of
+from reports.subjects.length import overlaid_lengths
 from reports.wording.captions import footer
 from reports.wording.rule_changes import variant_warnings
 from simulator.rules.printing import WIDTH, rules_file

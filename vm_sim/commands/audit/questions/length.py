@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from reports.measures.judging import lengths_mislead
 from reports.measures.totals import finished_games
-from reports.measures.units import TENTHS, counted
+from reports.measures.units import counted
 from reports.wording.captions import timing
 from vm_sim.commands.audit.checks import flagged_faults, metric_check, worst
 from vm_sim.commands.audit.question import Answer, Evidence, Question
@@ -12,8 +12,7 @@ from vm_sim.commands.audit.showing import checks_table
 
 
 def answer(evidence: Evidence) -> Answer:
-    from reports.contents import Table
-    from vm_sim.commands.run import charts, findings, tables
+    from reports.subjects import length
 
     played, rules = evidence.main_arm, evidence.rules
     unfinished, mean, long = (
@@ -28,10 +27,10 @@ def answer(evidence: Evidence) -> Answer:
     check = worst([unfinished, *checks] if unfinished.is_flagged else checks)
     game = "a game that finishes" if lengths_mislead(played) else "a game"
     usual = f"{game} averages {mean.value}, {timing(rules)}"
-    lengths, left_out = tables.length(played), played.games - finished_games(played)
+    percentiles, left_out = length.summary(played), played.games - finished_games(played)
     if long.estimate.has_interval:
-        longest = lengths.set_index("unit")["max"]["minutes"]
-        usual += f", and {findings.long_games(long.estimate.value, longest)}"
+        longest = percentiles.frame.set_index("unit")["max"]["minutes"]
+        usual += f", and {length.long_games(long.estimate.value, longest)}"
     limit = counted(rules.limits.rounds, "round")
     flagged = flagged_faults(
         (unfinished, f"{unfinished.value} of games have no winner after {limit}."),
@@ -39,19 +38,8 @@ def answer(evidence: Evidence) -> Answer:
         (idle, f"In {idle.value} of turns, a player can do nothing."),
     )
 
-    chart = charts.length(
-        findings.length(played, lengths).headline,
-        evidence.footer(played, key=f"Leaves out {left_out:,} unfinished." * (left_out > 0)),
-        played,
-        lengths,
-    )
-    percentiles = Table(
-        "length",
-        "Length of finished games",
-        lengths,
-        dict.fromkeys(lengths.columns, TENTHS),
-        "The interval is for the mean. p95 is the length by which 95% of finished games are over.",
-    )
+    key = f"Leaves out {left_out:,} unfinished." if left_out else ""
+    chart = length.chart(played, percentiles.frame, evidence.footer(played, key=key))
     text = (
         f"Minutes are counted {timing(rules)}: time a real game, and set seconds_per_turn. "
         "A turn is idle when the player has no action on offer and no island in reach."

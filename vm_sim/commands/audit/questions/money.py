@@ -21,8 +21,7 @@ def _short_of_berrys(samples: Samples) -> Values:
 
 
 def answer(evidence: Evidence) -> Answer:
-    from vm_sim.commands.run import charts, findings, tables
-    from vm_sim.commands.run.report import books
+    from reports.subjects import economy
 
     played, thresholds = evidence.main_arm, evidence.thresholds
     sinks = [f.tally for f in flows_of(played) if f.resource == "berrys" and f.kind == "sink"]
@@ -55,8 +54,8 @@ def answer(evidence: Evidence) -> Answer:
         "a player is saving up for the next need."
     )
 
-    flows, left = tables.economy(played), measure(METRICS["berrys_left"], played)
-    chart = charts.economy(findings.economy(played, flows).headline, evidence.footer(played), flows)
+    flows, left = economy.sources_and_sinks(played), measure(METRICS["berrys_left"], played)
+    chart = economy.chart(played, flows.frame, evidence.footer(played))
     text = (
         "A player's next need is gear (the launcher, then meat) when there is crew to launch, and "
         "otherwise a card. A player who spends at once is often short, which is no fault in "
@@ -64,7 +63,7 @@ def answer(evidence: Evidence) -> Answer:
     )
     signs = checks_table("money", "Too much, or too little", checks)
     sentence = check.says(fine, flagged)
-    shown = [signs, books(flows)]
+    shown = [signs, flows]
     return Answer(check, sentence, evidence.in_every_seat, [text], [chart], shown, checks)
 
 

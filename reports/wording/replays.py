@@ -1,25 +1,48 @@
-"""The games of a run that `--replays` makes a page for."""
+"""The games that are worth seeing again. Light to import."""
 
+from dataclasses import dataclass
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from reports.measures.units import counted
-from simulator.records.record import Record
-from simulator.records.tallies import BY_DEFICIT, BY_TURNS, first_game
-from vm_sim.commands.run.options import ARM
+from reports.wording.words import command_line
+from simulator.records.tallies import BY_DEFICIT, BY_TURNS, Played, first_game
+
+TITLES = {
+    "longest": "The longest game",
+    "shortest": "The shortest game",
+    "unfinished": "An unfinished game",
+}
+
+
+@dataclass(frozen=True)
+class NotableGame:
+    what: str  # such as "longest"
+    game: int
+    turns: int
+
+    @property
+    def title(self) -> str:
+        return f"{TITLES[self.what]} ({counted(self.turns, 'turn')})"
+
+    def command(self, out: Path | None = None) -> str:
+        return command_line("replay", out or "DIR", "--game", str(self.game))
 
 
 class GameToWatch(NamedTuple):
+    """One that can have a replay page."""
+
     file: str  # within the run's folder
     title: str
     why: str
     number: int
 
 
-def games_to_watch(record: Record) -> list[GameToWatch]:
+def games_to_watch(played: Played) -> list[GameToWatch]:
     """Among the finished games, and the first of any that tie."""
-    tallies = record.arms[ARM].tallies if record.settings.command == "run" else {}
+    tallies = played.tallies
     if BY_TURNS not in tallies or not tallies[BY_TURNS].any():
         return []
     over_by = tallies["lengths"].sum(axis=0).cumsum()
@@ -31,8 +54,10 @@ def games_to_watch(record: Record) -> list[GameToWatch]:
 
     turns = f"{counted(median, 'turn')}, the median"
     behind = f"won from {counted(deficit, 'point')} of progress behind"
-    return [
+    games = [
         game("typical", "A typical game", turns, BY_TURNS, median),
         game("longest", "The longest game", counted(longest, "turn"), BY_TURNS, longest),
-        *[game("comeback", "The greatest comeback", behind, BY_DEFICIT, deficit)] * (deficit > 0),
     ]
+    if deficit:
+        games.append(game("comeback", "The greatest comeback", behind, BY_DEFICIT, deficit))
+    return games
