@@ -21,7 +21,7 @@ from reports.wording.experts import failure_of
 from simulator.engine.chunks import get_ready, play_chunk
 from simulator.records.arms import Arm, Entrant, lineup_arm, one_against
 from simulator.records.tallies import Tallies, merge
-from simulator.rules.files import load_rules
+from simulator.rules.building import load_rules
 from simulator.rules.model import Rules
 from simulator.running.threads import usable_cores
 from strategies.builtin import BUILTINS, EXPERT

@@ -15,7 +15,7 @@ from pathlib import Path
 
 from simulator.engine.chunks import get_ready, play_chunk
 from simulator.records.arms import Arm, lineup_arm
-from simulator.rules.files import load_rules
+from simulator.rules.building import load_rules
 from strategies.loading.binding import bind
 from vm_sim.pipeline.lineup import load_bot
 

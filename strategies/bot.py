@@ -1,12 +1,97 @@
-"""The class that every bot extends."""
+"""The class that every bot extends, and the decisions of `baseline`, which never change."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
+from simulator.game.board import islands_open_to
+from simulator.game.choices import (
+    BUY_CARD,
+    BUY_LAUNCHER,
+    BUY_MEAT,
+    FIRST_PLAY_OF,
+    PLAYS_OF,
+    STOP,
+    launch_of,
+    play_of,
+)
+from simulator.game.conditions import obtained
+from simulator.game.launch import is_ready
+from simulator.game.legal import legal_aims
 from simulator.game.state import View
-from simulator.native.bits import first
+from simulator.native import compiled, compiled_apart, quick
+from simulator.native.bits import first, has, members
+from simulator.native.vectors import place_of_least
 from simulator.rules.luck import Stream
-from strategies.baseline import baseline_action, most_plentiful, nearest_island, worth_taking
+from simulator.rules.pieces import Card
+
+OWN_CARDS = (Card.VOUCHER, Card.RECRUIT, Card.MIRROR)
+NUISANCES = (Card.STEAL_MEAT, Card.STEAL_BERRYS, Card.STORM, Card.CURRENT)
+
+
+@quick
+def baseline_action(view: View) -> int:
+    """What `baseline` would do next while preparing."""
+    choices, me = view.choices, view.me
+    printed = choices & view.packed.printed_plays
+    if printed:
+        for card in OWN_CARDS:
+            if printed & PLAYS_OF[card]:
+                return FIRST_PLAY_OF[card]
+        for seat in _targets(view, printed, Card.STEAL_CREW):
+            if view.players[seat].in_hand & ~obtained(me):
+                return FIRST_PLAY_OF[Card.STEAL_CREW] + seat
+        for card in NUISANCES:
+            for seat in _targets(view, printed, card):
+                return FIRST_PLAY_OF[card] + seat
+    if len(view.packed.designed_cards):
+        play = _first_designed_play(view)
+        if play != STOP:
+            return play
+    if not is_ready(view, me):
+        wish = BUY_CARD
+    elif not me.launcher:
+        wish = BUY_LAUNCHER
+    elif me.meat < view.rules.launch.meat:
+        wish = BUY_MEAT
+    else:
+        wish = launch_of(first(me.in_hand))
+    return wish if has(choices, wish) else STOP
+
+
+@compiled_apart
+def _first_designed_play(view: View) -> int:
+    for card in view.packed.designed_cards:
+        for seat in members(legal_aims(view, card), view.seat):
+            return play_of(card, seat)
+    return STOP
+
+
+@compiled
+def _targets(view: View, plays: int, card: int) -> Iterable[int]:
+    """The seats on which a printed attack can be played now, clockwise."""
+    return members((plays & PLAYS_OF[card]) >> FIRST_PLAY_OF[card], view.seat)
+
+
+@quick
+def nearest_island(view: View) -> int:
+    """The nearest open island; the lowest number on a tie."""
+    return place_of_least(view.me.distances, islands_open_to(view, view.me))
+
+
+@compiled
+def most_plentiful(view: View, tokens: int) -> int:
+    """Of a set of tokens, the one of which the bag holds most; the first on a tie."""
+    best = first(tokens)
+    for token in range(1, len(view.bag)):
+        best = token if has(tokens, token) & (view.bag[token] > view.bag[best]) else best
+    return best
+
+
+@compiled
+def worth_taking(view: View) -> int:
+    """The set of tokens on offer that you have not obtained; if there is none, all on offer."""
+    return view.choices & ~obtained(view.me) or view.choices
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,6 @@ Seats and islands count from 0 here. A helper raises when given one that does no
 from collections.abc import Iterable
 
 from simulator.game import board, conditions, launch, legal, prepare
-from simulator.game.box import BoxedStep
 from simulator.game.choices import (
     SHIP,
     UNAIMED,
@@ -16,13 +15,13 @@ from simulator.game.choices import (
     launch_of,
     play_of,
 )
+from simulator.game.packed import PackedStep
 from simulator.game.state import View
 from simulator.native import compiled, quick, remembered, text_key
 from simulator.native.bits import has, members
 from simulator.rules import luck
-from simulator.rules.limits import MAX_CARD_KINDS, MAX_CREW, MAX_PLAYERS
 from simulator.rules.luck import Stream
-from simulator.rules.pieces import CARD_KINDS
+from simulator.rules.pieces import CARD_KINDS, MAX_CARD_KINDS, MAX_CREW, MAX_PLAYERS
 
 LARGEST_BOUND = 1 << 31
 NO_CARD = -1
@@ -97,17 +96,17 @@ def find_card(view: View, card_id: str) -> int:
     """The card with this ID, such as "tribute", or NO_CARD if these rules have none."""
     key = text_key(card_id)
     for card in all_cards(view):
-        if view.box.effects[card].id_key == key:
+        if view.packed.effects[card].id_key == key:
             return card
     return NO_CARD
 
 
 @compiled
-def card_steps(view: View, card: int) -> Iterable[BoxedStep]:
+def card_steps(view: View, card: int) -> Iterable[PackedStep]:
     """What a card does, in order. A step has `who`, `verb`, `thing` and `amount`."""
     if not 0 <= card < len(view.hand):
         raise IndexError("there is no such card")
-    return view.box.effects[card].steps
+    return view.packed.effects[card].steps
 
 
 @quick

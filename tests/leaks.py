@@ -33,11 +33,11 @@ def deal_mixed(game, row, length, dice):
 
 def other_secrets(game, dice):
     table = game.state.table
-    deal_mixed(game, table.box.secrets, table.island_count, dice)
+    deal_mixed(game, table.packed.secrets, table.island_count, dice)
 
 
 def other_deck(game, dice):
-    box = game.state.table.box
+    box = game.state.table.packed
     deal_mixed(game, box.deck, box.deck_size, dice)
 
 

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from simulator.basics.errors import InputError
 from simulator.rules.building import change_rules
 from simulator.rules.keys import KEYS, LATER_KEYS, Key
-from simulator.rules.limits import MAX_BOARD_SIZE
 from simulator.rules.model import Rules
+from simulator.rules.pieces import MAX_BOARD_SIZE
 
 USUAL_HIGH = 6
 HIGHS = {

@@ -13,8 +13,7 @@ from simulator.rules.model import (
     StormReading,
 )
 from simulator.rules.pieces import Card, Crew, Secret
-from strategies.baseline import baseline_action, nearest_island
-from strategies.bot import Between, Bot
+from strategies.bot import Between, Bot, baseline_action, nearest_island
 from strategies.helpers import (
     NO_CARD,
     all_cards,

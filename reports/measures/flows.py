@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from simulator.game.counters import designed_flows
+from simulator.game.events import designed_flows
 from simulator.records.tallies import Played
 from simulator.rules.effects import Effect
 

@@ -10,9 +10,9 @@ from simulator.basics.values import escaped
 from simulator.game.conditions import progress
 from simulator.game.events import Event
 from simulator.game.state import Game, Phase
-from simulator.narration.choice_words import describe_card
-from simulator.narration.steps import Step
+from simulator.narration.story import Step
 from simulator.narration.transcript import novelties, outcome
+from simulator.narration.words import describe_card
 from simulator.records.people import Person
 from simulator.rules.edition import effects_of
 from simulator.rules.model import Ending, Rules

@@ -16,7 +16,7 @@ from reports.measures.totals import (
     total,
 )
 from reports.measures.units import NUMBER
-from simulator.game.counters import spins_of, uses_of
+from simulator.game.events import spins_of, uses_of
 from simulator.records.tallies import Played
 from simulator.rules.edition import effects_of
 from simulator.rules.effects import Effect

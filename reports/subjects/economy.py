@@ -17,7 +17,7 @@ from reports.measures.judging import FEWEST_TO_JUDGE
 from reports.measures.units import TENTHS, counted
 from reports.subjects.counts import per_game, per_game_table
 from reports.wording.words import capital, in_words
-from simulator.game.counters import FLOW_WORDS, full_id
+from simulator.game.events import FLOW_WORDS, full_id
 from simulator.records.tallies import Played
 
 if TYPE_CHECKING:

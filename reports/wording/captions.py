@@ -13,8 +13,8 @@ from simulator.records.arms import Entrant
 from simulator.records.record import Record, Settings
 from simulator.records.tallies import CUT_SHORT, Played
 from simulator.rules.keys import KEYS, differences, is_assumed, spelt, standing, value_of
-from simulator.rules.limits import MAX_NESTING, MAX_STEPS_IN_A_TURN
 from simulator.rules.model import Rules, TimeUp
+from simulator.rules.pieces import MAX_NESTING, MAX_STEPS_IN_A_TURN
 
 ENDINGS = {
     "launch": "the first to launch {} crew onto the ship wins",

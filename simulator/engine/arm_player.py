@@ -20,24 +20,31 @@ from simulator.basics.structs import (
     ctype_of,
     fields_of,
 )
-from simulator.engine.bot_interface import Binder, Binding, Decider, LooksOn, Onlooker
+from simulator.engine.bot_interface import (
+    IN_PLAY,
+    Binder,
+    Binding,
+    Decider,
+    Observer,
+    Observes,
+    view_for_one_seat,
+)
 from simulator.engine.driver import drive
-from simulator.engine.faults import Question
-from simulator.engine.plain_views import IN_PLAY, view_for_one_seat
-from simulator.engine.sitters import describe_person, describe_sitter
+from simulator.engine.faults import Question, Watched
 from simulator.engine.tallying import Records, needs_history
-from simulator.engine.watch import Watched
 from simulator.engine.workspace import (
-    BY_LOT,
+    AT_RANDOM,
     IN_PYTHON,
-    Contender,
+    BotTemplate,
     Outcome,
     PassSums,
     Status,
     Workspace,
+    set_handicap,
+    set_person,
 )
 from simulator.game.choices import CHOICE_LIMIT, Decision
-from simulator.game.setup import open_box
+from simulator.game.setup import install_rules
 from simulator.game.state import Phase, View
 from simulator.records.arms import Arm, Handicap
 from simulator.records.people import People, Person
@@ -77,13 +84,13 @@ def _dtype_of(declaration: type) -> np.dtype[Any]:
     return cast(np.dtype[Any], np.dtype(ctype_of(fields_of(declaration))))
 
 
-def onlooker_of(arm: Arm, bind: Binder) -> Onlooker | None:
+def observer_of(arm: Arm, bind: Binder) -> Observer | None:
     if not arm.followed:
         return None
     binding = bind(arm.entrants[0])
-    if not isinstance(binding, LooksOn):
+    if not isinstance(binding, Observes):
         raise ValueError(f"{arm.name} cannot be followed, as its first entrant is no expert")
-    return binding.onlooker()
+    return binding.observer()
 
 
 class ArmPlayer:
@@ -110,18 +117,18 @@ class ArmPlayer:
         self._seats: dict[int, Seated] = {}  # of the uncompiled bots in one game
         self._seats_game = -1
         clear(self.workspace.game)
-        open_box(self.workspace.game, arm.rules)
+        install_rules(self.workspace.game, arm.rules)
         self.workspace.seed, self.workspace.keeps_history = seed, needs_history(arm)
         for index, entrant in enumerate(arm.entrants):
-            _enter(self.workspace.contenders[index], self.bindings[index], entrant.handicap)
-            describe_sitter(self.workspace.contenders[index].sitter, entrant, arm.rules)
+            _enter(self.workspace.templates[index], self.bindings[index], entrant.handicap)
+            set_handicap(self.workspace.templates[index].profile, entrant, arm.rules)
         self._people = arm.people or People((Person(),), ((0,) * arm.rules.players,))
         self._orders = np.array(self._people.seatings, np.int16)
         for index, person in enumerate(self._people.persons):
-            describe_person(self.workspace.persons[index], person)
-        self.onlooker = onlooker = onlooker_of(arm, bind)
-        self.workspace.onlooker = onlooker.function if onlooker else 0
-        self.workspace.notes = onlooker.notes if onlooker else 0
+            set_person(self.workspace.persons[index], person)
+        self.observer = observer = observer_of(arm, bind)
+        self.workspace.observer = observer.function if observer else 0
+        self.workspace.notes = observer.notes if observer else 0
 
     def start_pass(self, first_game: int, games: int) -> None:
         workspace, numbers = self.workspace, first_game + np.arange(games)
@@ -196,7 +203,7 @@ class ArmPlayer:
     def _sit_down(self, seat: int) -> Seated:
         """An uncompiled bot gets a copy of the table, its own, lest it see another's hand."""
         if seat not in self._views:
-            table, memory = self.workspace.game.table, self.workspace.chairs[seat].memory
+            table, memory = self.workspace.game.table, self.workspace.instances[seat].memory
             self._views[seat] = *view_for_one_seat(table), bytes_of(memory)
         (view, copy, words), binding = self._views[seat], self.bindings[self._entrant_in(seat)]
         self._seats[seat] = view, copy, binding.deciders(bytes(words[: len(binding.memory)]))
@@ -220,24 +227,26 @@ class ArmPlayer:
         again = ArmPlayer(self.arm, workspace.seed, self._bind, allocate(Workspace))
         again.start_pass(self._first_game + workspace.played, 1)
         again._advance(workspace.game.effort)
-        copy_into(workspace.chairs[table.seat].memory, again.workspace.chairs[table.seat].memory)
+        copy_into(
+            workspace.instances[table.seat].memory, again.workspace.instances[table.seat].memory
+        )
         view, copy, deciders = self._sit_down(table.seat)
         copy[:] = bytes_of(table)[IN_PLAY:]
         question = self._question(view)
         question.put_to(lambda: deciders)
         del self._seats[table.seat]  # It has changed its memory, and will be asked again.
         self.bindings[place] = question.plain_binding(workspace.choice)
-        contender = workspace.contenders[place]
-        _enter(contender, self.bindings[place], self.arm.entrants[place].handicap)
+        template = workspace.templates[place]
+        _enter(template, self.bindings[place], self.arm.entrants[place].handicap)
         for seat in range(len(table.players)):
             if self._entrant_in(seat) == place:
-                copy_into(workspace.chairs[seat].functions, contender.functions)
+                copy_into(workspace.instances[seat].functions, template.functions)
 
 
-def _enter(contender: Contender, binding: Binding, handicap: Handicap) -> None:
+def _enter(template: BotTemplate, binding: Binding, handicap: Handicap) -> None:
     functions = binding.functions or [each or IN_PYTHON for each in binding.inherited]
     for decision in Decision:
-        by_lot = decision.key in handicap.at_random
-        contender.functions[decision] = BY_LOT if by_lot else functions[decision]
-    ctypes.memmove(address_of(contender.memory), binding.memory, len(binding.memory))
-    contender.memory_words = -(-len(binding.memory) // WORD_BYTES) - 1
+        at_random = decision.key in handicap.at_random
+        template.functions[decision] = AT_RANDOM if at_random else functions[decision]
+    ctypes.memmove(address_of(template.memory), binding.memory, len(binding.memory))
+    template.memory_words = -(-len(binding.memory) // WORD_BYTES) - 1

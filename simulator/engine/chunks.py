@@ -1,16 +1,21 @@
-"""Plays a range of deals. The result depends on nothing but the arm, the seed and the range."""
+"""Plays a range of deals, for tallies or an event log. Only arm, seed and range decide it."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from simulator.engine.arm_player import ArmPlayer, compiled_driver, onlooker_of
+from simulator.basics.errors import RunError
+from simulator.basics.structs import allocate
+from simulator.engine.arm_player import ArmPlayer, compiled_driver, observer_of, records_in
 from simulator.engine.bot_interface import Binder
-from simulator.engine.one_game import OneGame
+from simulator.engine.one_game import OneGame, transcript_of
 from simulator.engine.tallying import Records, game_rows, tally_pass
-from simulator.engine.telling import transcript_of
 from simulator.engine.workspace import PASS_GAMES, Workspace
+from simulator.game.announcing import LOG_ENTRIES, Entry, LoggedGame
+from simulator.game.events import Event
+from simulator.game.launch import cells_from_ship
 from simulator.records.arms import Arm
 from simulator.records.tallies import Tallies, merge
 
@@ -30,7 +35,7 @@ def get_ready(arms: Sequence[Arm], bind: Binder, declaration: type = Workspace) 
     bindings = [bind(entrant) for arm in arms for entrant in arm.entrants]
     compiled_driver(declaration)
     for arm in arms:
-        onlooker_of(arm, bind)
+        observer_of(arm, bind)
     return all(binding.functions for binding in bindings)
 
 
@@ -56,8 +61,8 @@ def play_chunk(
             done = arm_player.play_a_while()
         counted = tally_pass(arm, first_game, arm_player.outcomes, arm_player.totals)
         tallies = merge(tallies, counted)
-        if arm_player.onlooker:
-            tallies = merge(tallies, arm_player.onlooker.take_tallies())
+        if arm_player.observer:
+            tallies = merge(tallies, arm_player.observer.take_tallies())
         if keep_games:
             rows.append(game_rows(arm, first_game, arm_player.outcomes))
     columns = rows[0] if rows else ()
@@ -66,3 +71,56 @@ def play_chunk(
 
 def replay_game(arm: Arm, seed: int, number: int, bind: Binder) -> Iterator[str]:
     return transcript_of(OneGame.of_run(arm, seed, number, bind))
+
+
+STRETCH = 1 << 17  # entries; few enough to stay in the processor's cache
+# A unit of effort makes a few entries at most, so the log has room to spare.
+MOST_ALLOWANCE = STRETCH // 8
+
+
+class LoggedWorkspace(Workspace):
+    game: LoggedGame
+
+
+def logged_games(arm: Arm, seed: int, games: int, bind: Binder) -> Iterator[tuple[int, Records]]:
+    """Arrays of `Entry`, each with the number of the game that its `game` counts from.
+
+    An array holds only until the next is asked for.
+    """
+    arm = replace(arm, followed=False)  # An observer knows only the usual layout.
+    workspace = allocate(LoggedWorkspace)
+    player, log = ArmPlayer(arm, seed, bind, workspace, LoggedWorkspace), workspace.game.log
+    entries = records_in(log.entries, Entry)
+    for first_game in range(0, games, PASS_GAMES):
+        player.start_pass(first_game, min(PASS_GAMES, games - first_game))
+        log.game, done = -1, False
+        while not done:
+            done = player.play_a_while(MOST_ALLOWANCE)
+            if log.length > LOG_ENTRIES:
+                raise RunError(
+                    f"In game {first_game + log.game}, over a million things happen with hardly a "
+                    "choice between them, which is too many to list. Set a lower limits.rounds."
+                )
+            if done or log.length >= STRETCH:
+                yield first_game, entries[: log.length]
+                log.length = 0
+
+
+def launches_by_distance(
+    arm: Arm, seed: int, games: int, most_decisions: int, bind: Binder
+) -> list[int]:
+    """The launches from 0, 1, 2... cells, in the first games."""
+    player, launches = ArmPlayer(arm, seed, bind, allocate(Workspace)), Counter[int]()
+    game, table, decisions = player.workspace.game, player.workspace.game.table, 0
+    for number in range(games):
+        made = cells = 0  # A launch that is a game's first decision is counted at 0.
+        for _ in player.choices(number):
+            launches[cells] += game.counts[Event.LAUNCHES] - made
+            made = game.counts[Event.LAUNCHES]
+            cells = cells_from_ship(table, table.mover.x, table.mover.y)
+            decisions += 1
+            if decisions == most_decisions:
+                break
+        if decisions == most_decisions:
+            break
+    return [launches[cells] for cells in range(max(+launches, default=0) + 1)]

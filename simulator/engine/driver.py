@@ -2,7 +2,7 @@
 
 from simulator.basics.structs import copy_into
 from simulator.engine.recording import record_between_turns, record_game, start_history
-from simulator.engine.workspace import BY_LOT, Status, Workspace
+from simulator.engine.workspace import AT_RANDOM, Status, Workspace
 from simulator.game.choices import Decision
 from simulator.game.effects import run_effects
 from simulator.game.legal import any_choice, is_legal
@@ -17,8 +17,8 @@ from simulator.game.turn import (
     wind_up,
 )
 from simulator.native import call_bot, compiled, compiled_apart
-from simulator.rules.limits import MAX_PLAYERS
 from simulator.rules.luck import Purpose, derive, start_stream
+from simulator.rules.pieces import MAX_PLAYERS
 
 
 def drive(workspace: Workspace) -> int:
@@ -35,11 +35,11 @@ def drive(workspace: Workspace) -> int:
             if workspace.played and game.effort >= workspace.allowance:
                 return Status.PAUSED
             start_game(workspace)
-            show_onlooker(workspace)
+            show_observer(workspace)
         elif table.phase == Phase.BETWEEN_TURNS:
             if workspace.keeps_history:
                 record_between_turns(workspace)
-            show_onlooker(workspace)
+            show_observer(workspace)
             begin_turn(game)
         while True:
             decision = prepare_or_sail(game)
@@ -64,7 +64,7 @@ def drive(workspace: Workspace) -> int:
         wind_up(game)
         if table.phase == Phase.OVER:
             record_game(workspace)
-            show_onlooker(workspace)
+            show_observer(workspace)
             workspace.played += 1
 
 
@@ -74,12 +74,12 @@ def consult(workspace: Workspace, decision: int) -> int:
     game, table = workspace.game, workspace.game.table
     if game.effort >= workspace.allowance:
         return -Status.PAUSED
-    chair = workspace.chairs[table.seat]
-    function = chair.functions[decision]
-    if function > BY_LOT:
-        choice = call_bot(function, chair.memory, table)
-    elif function == BY_LOT:
-        choice = any_choice(game.seats[table.seat].whim, table)
+    instance = workspace.instances[table.seat]
+    function = instance.functions[decision]
+    if function > AT_RANDOM:
+        choice = call_bot(function, instance.memory, table)
+    elif function == AT_RANDOM:
+        choice = any_choice(game.seats[table.seat].picks, table)
     elif workspace.answered:
         choice, workspace.answered = workspace.choice, False
     else:
@@ -88,14 +88,14 @@ def consult(workspace: Workspace, decision: int) -> int:
     if not is_legal(table, choice):
         return -Status.FAULT
     game.effort += 1
-    show_onlooker(workspace)
+    show_observer(workspace)
     return choice
 
 
 @compiled
-def show_onlooker(workspace: Workspace) -> None:
-    if workspace.onlooker:
-        call_bot(workspace.onlooker, workspace.notes, workspace)
+def show_observer(workspace: Workspace) -> None:
+    if workspace.observer:
+        call_bot(workspace.observer, workspace.notes, workspace)
 
 
 @compiled_apart
@@ -104,14 +104,14 @@ def start_game(workspace: Workspace) -> None:
     deal_key = derive(workspace.seed, outcome.deal)
     for seat in range(len(game.table.players)):
         entrant = outcome.entrants[seat]
-        contender, chair = workspace.contenders[entrant], workspace.chairs[seat]
-        copy_into(chair.functions, contender.functions)
-        for word in range(contender.memory_words):
-            chair.memory.words[word] = contender.memory.words[word]
-        start_stream(chair.memory.luck, deal_key, Purpose.BOT, entrant * MAX_PLAYERS + seat)
-        sitter, person = game.sitters[seat], workspace.persons[outcome.persons[seat]]
-        copy_into(sitter, contender.sitter)
-        sitter.age, sitter.dexterity = person.age, person.dexterity
+        template, instance = workspace.templates[entrant], workspace.instances[seat]
+        copy_into(instance.functions, template.functions)
+        for word in range(template.memory_words):
+            instance.memory.words[word] = template.memory.words[word]
+        start_stream(instance.memory.luck, deal_key, Purpose.BOT, entrant * MAX_PLAYERS + seat)
+        profile, person = game.profiles[seat], workspace.persons[outcome.persons[seat]]
+        copy_into(profile, template.profile)
+        profile.age, profile.dexterity = person.age, person.dexterity
     workspace.allowance -= game.effort
     game.effort = 0
     set_up(game, deal_key)

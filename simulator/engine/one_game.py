@@ -2,7 +2,7 @@
 
 import copy
 import ctypes
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import Self
@@ -11,21 +11,22 @@ from simulator.basics.errors import InputError
 from simulator.basics.structs import allocate, clear, copy_into
 from simulator.basics.values import escaped
 from simulator.engine.bot_interface import Binder, Binding, Decider
-from simulator.engine.faults import Question
-from simulator.engine.sitters import describe_person, describe_sitter
-from simulator.engine.watch import Watched
+from simulator.engine.faults import Question, Watched
+from simulator.engine.workspace import set_handicap, set_person
 from simulator.game.choices import Decision
 from simulator.game.legal import any_choice, each_choice, is_legal
-from simulator.game.setup import open_box, set_up
+from simulator.game.setup import install_rules, set_up
 from simulator.game.state import Game, Phase, View
 from simulator.game.turn import NO_CHOICE, apply
-from simulator.narration.choice_words import describe_choice, describe_choices
+from simulator.narration.narrator import Narrator
+from simulator.narration.story import Step
+from simulator.narration.transcript import transcribe
+from simulator.narration.words import describe_choice, describe_choices
 from simulator.native.calling import call_compiled
 from simulator.records.arms import Arm, Entrant
-from simulator.rules.limits import MAX_PLAYERS
 from simulator.rules.luck import Purpose, Stream, derive, start_stream
 from simulator.rules.model import Rules
-from simulator.rules.pieces import NOBODY
+from simulator.rules.pieces import MAX_PLAYERS, NOBODY
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,7 @@ class OneGame:
     def __init__(self, rules: Rules, deal_key: int = 0) -> None:
         self.rules = rules
         self.state = allocate(Game)
-        open_box(self.state, rules)
+        install_rules(self.state, rules)
         self.deal(deal_key)
 
     @classmethod
@@ -58,18 +59,18 @@ class OneGame:
         """Game `number` of a run, with its players seated as `driver.start_game` seats them."""
         game = cls(arm.rules)
         game.origin = Origin(arm, seed, number, bind)
-        for sitter, entrant in zip(game.state.sitters, game.origin.seated, strict=False):
-            describe_sitter(sitter, entrant, arm.rules)
+        for profile, entrant in zip(game.state.profiles, game.origin.seated, strict=False):
+            set_handicap(profile, entrant, arm.rules)
         persons = arm.people.seated(number) if arm.people else ()
-        for sitter, person in zip(game.state.sitters, persons, strict=False):
-            describe_person(sitter, person)
+        for profile, person in zip(game.state.profiles, persons, strict=False):
+            set_person(profile, person)
         return game.deal(derive(seed, number // arm.games_per_deal))
 
     def deal(self, deal_key: int) -> Self:
         """Set up afresh."""
         self.deal_key = deal_key
         self.history: list[int] = []  # the choices made
-        self._minds: dict[tuple[int, str], _Mind] = {}
+        self._bots: dict[tuple[int, str], _SeatedBot] = {}
         set_up(self.state, deal_key)
         return self
 
@@ -134,9 +135,9 @@ class OneGame:
         seat = self.state.table.seat
         entrant = entrant or self.origin.seated[seat]
         key = seat, repr([entrant.name, entrant.identity()])
-        if key not in self._minds:
-            self._minds[key] = self._new_mind(entrant, seat)
-        mind = self._minds[key]
+        if key not in self._bots:
+            self._bots[key] = self._new_bot(entrant, seat)
+        mind = self._bots[key]
         if mind.asked_at != len(self.history):
             mind.answer, mind.asked_at = self._think(entrant, mind), len(self.history)
         return mind.answer
@@ -152,22 +153,22 @@ class OneGame:
         twin = copy.copy(self)
         twin.state, twin.history = allocate(Game), list(self.history)
         copy_into(twin.state, self.state)
-        twin._minds = {key: mind.copy() for key, mind in self._minds.items()}
+        twin._bots = {key: mind.copy() for key, mind in self._bots.items()}
         return twin
 
-    def _new_mind(self, entrant: Entrant, seat: int) -> "_Mind":
+    def _new_bot(self, entrant: Entrant, seat: int) -> "_SeatedBot":
         """A bot from outside the run's line-up gets the luck of one that fills the table."""
         entrants, binding = self.origin.arm.entrants, self.origin.bind(entrant)
         place = entrants.index(entrant) if entrant in entrants else 0
         luck = allocate(Stream)
         start_stream(luck, self.deal_key, Purpose.BOT, place * MAX_PLAYERS + seat)
         stream = bytes(luck)  # type: ignore[call-overload]
-        return _Mind(binding, stream + binding.memory[len(stream) :])
+        return _SeatedBot(binding, stream + binding.memory[len(stream) :])
 
-    def _think(self, entrant: Entrant, mind: "_Mind") -> int:
+    def _think(self, entrant: Entrant, mind: "_SeatedBot") -> int:
         table = self.state.table
         if Decision(table.decision).key in entrant.handicap.at_random:
-            return any_choice(self.state.seats[table.seat].whim, table)
+            return any_choice(self.state.seats[table.seat].picks, table)
         origin = self.origin
         question = Question(self.view(), entrant.name, mind.binding, origin.arm, origin.number)
         with nullcontext() if entrant.origin == "builtin" else Watched(int, lambda: question):
@@ -175,7 +176,7 @@ class OneGame:
 
 
 @dataclass
-class _Mind:
+class _SeatedBot:
     """One bot in one seat. A compiled bot lives in `memory`, and any other in `deciders`."""
 
     binding: Binding
@@ -205,3 +206,27 @@ class _Mind:
         twin = copy.copy(self)
         twin.deciders = copy.deepcopy(self.deciders)
         return twin
+
+
+def steps_of(
+    game: OneGame, choices: Iterable[int] | None = None, you: int | None = None
+) -> Iterator[Step]:
+    """Start a game that is set up, and play it with these choices, or else with its run's bots.
+
+    Each step is given before the next choice is asked for. If the choices run out, so do the steps.
+    The sentences call the seat `you` "you".
+    """
+    narrator = Narrator(game.state, game.rules, you)
+    game.start()
+    yield from narrator.take_steps()
+    remaining = iter(game.ask, None) if choices is None else iter(choices)
+    while not game.over and (choice := next(remaining, None)) is not None:
+        narrator.choice(choice)
+        game.play(choice)
+        yield from narrator.take_steps()
+
+
+def transcript_of(game: OneGame) -> Iterator[str]:
+    """Play a run's game that is set up. Its rules run uncompiled, so that runs pay nothing."""
+    names = [entrant.name for entrant in game.origin.seated]
+    return transcribe(game.state, game.rules, names, steps_of(game))

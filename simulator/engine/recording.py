@@ -1,16 +1,15 @@
 """Records a game as it goes, and adds it to the totals when it is over. Compiled."""
 
 from simulator.basics.structs import add_into, clear, copy_into
-from simulator.engine.feel import after_turn, before_turn, record_feel
-from simulator.engine.workspace import BatchSums, History, Outcome, Workspace
-from simulator.game.clock import clock_seconds
+from simulator.engine.workspace import BatchSums, Feel, History, Outcome, Workspace
 from simulator.game.conditions import obtained, progress
-from simulator.game.events import Fate
-from simulator.game.state import View
-from simulator.game.turn import next_seat
+from simulator.game.events import Event, Fate
+from simulator.game.state import Game, Player, View
+from simulator.game.turn import clock_seconds, next_seat
 from simulator.native import compiled, compiled_apart
 from simulator.native.bits import count, first, has, only, only_if
 from simulator.records.tallies import KEPT_ROUNDS
+from simulator.rules.model import Ending
 from simulator.rules.pieces import NOBODY
 
 
@@ -95,7 +94,7 @@ def record_game(workspace: Workspace) -> None:
     outcome.winner, outcome.turns, outcome.seconds = game.winner, table.turn, clock_seconds(game)
     sums.games += 1
     record_feel(game, workspace.history.feel, sums)
-    for counter in range(table.box.counters):
+    for counter in range(table.packed.counters):
         workspace.totals.events[outcome.batch][counter] += game.counts[counter]
     for seat in range(len(table.players)):
         player, held = table.players[seat], outcome.holdings[seat]
@@ -165,3 +164,42 @@ def record_rounds(workspace: Workspace) -> None:
         add_into(totals.winners[row], history.holdings[row][winner])
         for seat in range(players):
             add_into(totals.everyone[row], history.holdings[row][seat])
+
+
+DROUGHT = 5  # dry turns of one player in a row
+SETBACKS = (
+    Event.TOKENS_FORFEITED,
+    Event.TOKENS_STOLEN,
+    Event.TOKENS_SUNK,
+    Event.TOKENS_GIVEN,
+    Event.TOKENS_DISCARDED,
+)
+
+
+@compiled
+def before_turn(feel: Feel, mover: Player) -> None:
+    feel.berrys, feel.meat, feel.cards = mover.berrys, mover.meat, mover.hand_size
+    feel.launcher, feel.progress = mover.launcher, progress(mover)
+    feel.hobbled += mover.storm | mover.current
+
+
+@compiled
+def after_turn(feel: Feel, mover: Player, seat: int) -> None:
+    dry = (mover.berrys <= feel.berrys) & (mover.meat <= feel.meat)
+    dry &= (mover.hand_size <= feel.cards) & (progress(mover) <= feel.progress)
+    dry &= feel.launcher | (not mover.launcher)
+    in_a_row = feel.dry_in_a_row[seat] = (feel.dry_in_a_row[seat] + 1) * dry
+    feel.dry_turns += dry
+    feel.in_drought |= only_if(seat, in_a_row >= DROUGHT)
+
+
+@compiled
+def record_feel(game: Game, feel: Feel, sums: BatchSums) -> None:
+    sums.dry_turns += feel.dry_turns
+    sums.hobbled += feel.hobbled
+    sums.droughts += count(feel.in_drought)
+    for event in SETBACKS:
+        sums.setbacks += game.counts[event]
+    collecting = game.table.rules.ending == Ending.COLLECT
+    for player in game.table.players:
+        sums.shut_out += (player.in_hand if collecting else player.aboard) == 0

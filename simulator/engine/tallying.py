@@ -5,8 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from simulator.game.counters import counter_names, counters_in_use, designed_effects
-from simulator.game.events import Fate
+from simulator.game.events import Fate, designed_effects, event_keys, events_in_use
 from simulator.records.arms import Arm
 from simulator.records.tallies import (
     BATCHES,
@@ -89,8 +88,8 @@ def _examples(first_game: int, outcomes: Records) -> Tallies:
 
 
 def _name_totals(arm: Arm, totals: Records) -> Tallies:
-    events, names = totals["events"], counter_names(arm.rules)
-    names = counters_in_use(arm.rules) if arm.keep is None else names
+    events, names = totals["events"], event_keys(arm.rules)
+    names = events_in_use(arm.rules) if arm.keep is None else names
     tallies = {f"events.{name}": events[:, counter] for counter, name in enumerate(names)}
     batches, entrants = totals["batches"], totals["entrants"][: len(arm.entrants)]
     tallies |= {name: batches[name] for name in batches.dtype.names or ()}

@@ -5,14 +5,17 @@ from typing import Annotated
 from simulator.basics.enums import GameEnum
 from simulator.basics.structs import Row, Size, Small, Word
 from simulator.engine.bot_interface import MEMORY_WORDS
-from simulator.game.choices import DECISIONS
-from simulator.game.counters import MAX_COUNTERS
-from simulator.game.events import FATES
-from simulator.game.state import Game, Sitter
-from simulator.records.arms import MAX_ENTRANTS
+from simulator.game.choices import BUY_CARD, DECISIONS, PLAYS_OF
+from simulator.game.events import FATES, MAX_EVENTS
+from simulator.game.state import Game, Profile
+from simulator.records.arms import MAX_ENTRANTS, Entrant
+from simulator.records.people import Person
 from simulator.records.tallies import BATCHES, KEPT_ROUNDS
-from simulator.rules.limits import MAX_BOARD_SIZE, MAX_CARD_KINDS, MAX_PLAYERS, MAX_ROUNDS
+from simulator.rules.edition import effects_of
+from simulator.rules.effects import Target
 from simulator.rules.luck import Stream
+from simulator.rules.model import Rules
+from simulator.rules.pieces import MAX_BOARD_SIZE, MAX_CARD_KINDS, MAX_PLAYERS, MAX_ROUNDS
 
 # Few enough that no total of one pass overflows, even at the rules' limits.
 PASS_GAMES = 16_384
@@ -20,7 +23,7 @@ ROUND_ROWS = KEPT_ROUNDS + 1
 
 # These stand in for the address of a compiled decision.
 IN_PYTHON = 0
-BY_LOT = 1
+AT_RANDOM = 1
 
 Functions = Annotated[Row[int], Size(DECISIONS)]
 ByRound = Annotated[Row[int], Size(ROUND_ROWS)]
@@ -40,16 +43,16 @@ class Memory:
     words: Annotated[Row[Word], Size(MEMORY_WORDS)]
 
 
-class Contender:
+class BotTemplate:
     """An entrant, as it sits down to each game."""
 
     functions: Functions
-    sitter: Sitter
+    profile: Profile
     memory_words: int
     memory: Memory
 
 
-class Chair:
+class BotInstance:
     functions: Functions
     memory: Memory
 
@@ -149,7 +152,7 @@ class EntrantSums:
 class PassSums:
     batches: Annotated[Row[BatchSums], Size(BATCHES)]
     entrants: Annotated[Row[Row[EntrantSums]], Size(MAX_ENTRANTS, BATCHES)]
-    events: Annotated[Row[Row[int]], Size(BATCHES, MAX_COUNTERS)]
+    events: Annotated[Row[Row[int]], Size(BATCHES, MAX_EVENTS)]
     cards: Annotated[Row[Row[CardSums]], Size(MAX_ENTRANTS, MAX_CARD_KINDS)]
     games: ByRound
     led: ByRound
@@ -167,12 +170,27 @@ class Workspace:
     allowance: int  # the driver pauses when the game's effort reaches it
     choice: int  # the latest
     answered: bool  # whether `choice` is a plain-Python bot's answer, still to be played
-    onlooker: int  # the address of a function that follows the games, or 0
+    observer: int  # the address of a function that follows the games, or 0
     notes: int  # and that of its memory
     keeps_history: bool  # if not, the tallies that rest on it mean nothing
     history: History
     totals: PassSums
     outcomes: Annotated[Row[Outcome], Size(PASS_GAMES)]
-    chairs: Annotated[Row[Chair], Size(MAX_PLAYERS)]
-    contenders: Annotated[Row[Contender], Size(MAX_ENTRANTS)]
-    persons: Annotated[Row[Sitter], Size(MAX_ENTRANTS)]  # only their age and dexterity
+    instances: Annotated[Row[BotInstance], Size(MAX_PLAYERS)]
+    templates: Annotated[Row[BotTemplate], Size(MAX_ENTRANTS)]
+    persons: Annotated[Row[Profile], Size(MAX_ENTRANTS)]  # only their age and dexterity
+
+
+def set_handicap(profile: Profile, entrant: Entrant, rules: Rules) -> None:
+    handicap, cards = entrant.handicap, list(enumerate(effects_of(rules).cards))
+    attacks = [card for card, effect in cards if effect.target != Target.NOBODY]
+    unplayable = attacks if "attack" in handicap.forbidden else []
+    profile.unplayable_cards = sum(1 << card for card in unplayable)
+    profile.forbidden = sum(PLAYS_OF[card] for card in unplayable if card < len(PLAYS_OF))
+    profile.forbidden |= ("buy_card" in handicap.forbidden) << BUY_CARD
+    profile.blank_cards = sum(1 << card for card, each in cards if each.id in handicap.blank_cards)
+    set_person(profile, Person())
+
+
+def set_person(profile: Profile, person: Person) -> None:
+    profile.age, profile.dexterity = person.age, person.dexterity

@@ -1,12 +1,60 @@
-"""How the rules report what happens, and ask for decisions."""
+"""How the rules report what happens, to a listener or a log, and ask for decisions."""
 
-from typing import Any, Protocol, cast
+from typing import Annotated, Any, Protocol, cast
 
-from simulator.basics.structs import copy_into
-from simulator.game.event_log import FIRST_FATE, WINS, log_event
-from simulator.game.events import Event, Fate
+from simulator.basics.structs import Row, Size, Small, copy_into
+from simulator.game.events import FATES, MAX_EVENTS, Event, Fate
 from simulator.game.state import Game, Phase
-from simulator.native import compiled, ignored_when_compiled
+from simulator.native import compiled, compiled_only_with, ignored_when_compiled
+
+LOG_ENTRIES = 1 << 21
+
+# After the counters come the things that happen, but that no counter counts.
+FIRST_FATE = MAX_EVENTS
+WINS = FIRST_FATE + FATES
+
+
+class Entry:
+    game: Small  # its place in the pass
+    kind: Small
+    seat: Small
+    rival: Small  # the other party to the latest attack, fight or picking of a token
+    card: Small  # the one last played or drawn
+    amount: Small
+    turn: int
+    detail: int
+
+
+class EventLog:
+    game: int
+    turn: int
+    card: int
+    length: int  # of the entries; if it is more than their room, some were lost
+    entries: Annotated[Row[Entry], Size(LOG_ENTRIES)]
+
+
+class LoggedGame(Game):
+    log: EventLog
+
+
+@compiled_only_with("log")
+def log_new_game(game: LoggedGame) -> None:
+    game.log.game += 1
+    game.log.turn = 0
+
+
+@compiled_only_with("log")
+def log_event(game: LoggedGame, kind: int, seat: int, amount: int, detail: int) -> None:
+    log, table = game.log, game.table
+    log.turn += kind == Event.TURNS
+    if FIRST_FATE <= kind < WINS:
+        log.card = detail
+    if amount != 0 and log.length < LOG_ENTRIES:
+        entry = log.entries[log.length]
+        entry.game, entry.turn, entry.card = log.game, log.turn, log.card
+        entry.kind, entry.seat, entry.amount, entry.detail = kind, seat, amount, detail
+        entry.rival = table.seat if table.rival == seat else table.rival
+    log.length += amount != 0
 
 
 class Listener(Protocol):

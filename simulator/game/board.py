@@ -13,9 +13,8 @@ from simulator.native.vectors import (
     places_at_most,
     set_part,
 )
-from simulator.rules.limits import MAX_BOARD_SIZE
 from simulator.rules.model import PathReading
-from simulator.rules.pieces import BERTHS
+from simulator.rules.pieces import BERTHS, MAX_BOARD_SIZE
 
 # Clockwise from up.
 HEADINGS = ((0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1))
@@ -29,7 +28,7 @@ def clamp(value: int, low: int, high: int) -> int:
 
 @compiled
 def berth_cell(table: View, berth: int) -> tuple[int, int]:
-    return table.box.berth_x[berth], table.box.berth_y[berth]
+    return table.packed.berth_x[berth], table.packed.berth_y[berth]
 
 
 @compiled

@@ -8,8 +8,16 @@ from itertools import accumulate
 
 from simulator.basics.enums import GameEnum
 from simulator.native import compiled
-from simulator.rules.limits import MAX_CARD_KINDS, MAX_CREW, MAX_ISLANDS, MAX_PLAYERS
-from simulator.rules.pieces import ATTACKS, CARD_KINDS, CREW_SIZE, Card
+from simulator.rules.pieces import (
+    ATTACKS,
+    CARD_KINDS,
+    CREW_SIZE,
+    MAX_CARD_KINDS,
+    MAX_CREW,
+    MAX_ISLANDS,
+    MAX_PLAYERS,
+    Card,
+)
 
 
 class Decision(GameEnum):

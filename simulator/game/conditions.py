@@ -1,6 +1,6 @@
 """An effect's conditions, and whom it targets. These read only what lies open."""
 
-from simulator.game.box import BoxedEffect, Condition
+from simulator.game.packed import Condition, PackedEffect
 from simulator.game.state import Player, View
 from simulator.native import compiled, compiled_apart
 from simulator.native.bits import count, first_from, has, members, only, only_if
@@ -80,7 +80,7 @@ def meets(table: View, seat: int, condition: Condition) -> bool:
 
 
 @compiled_apart
-def targets_of(table: View, effect: BoxedEffect, you: int) -> int:
+def targets_of(table: View, effect: PackedEffect, you: int) -> int:
     """The set of an effect's targets. For `chosen`, of those that can be chosen."""
     passing = 0
     for seat in range(len(table.players)):

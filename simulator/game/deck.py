@@ -1,11 +1,10 @@
 """Rules 6 and 14: drawing cards, and how they leave a hand."""
 
 from simulator.game.announcing import note, note_card, tell_passed_card
-from simulator.game.box import DECK_RING
 from simulator.game.events import Event, Fate
 from simulator.game.frames import set_off
-from simulator.game.holdings import add_card, remove_card
-from simulator.game.islands import earthquake
+from simulator.game.holdings import add_card, earthquake, remove_card
+from simulator.game.packed import DECK_RING
 from simulator.game.state import Game, View
 from simulator.native import compiled, compiled_apart
 from simulator.native.bits import has
@@ -36,12 +35,12 @@ def _draw_card(game: Game, seat: int) -> bool:
         return False
     card = take_from_top(game)
     note_card(game, Fate.DRAWN, seat, card)
-    if has(game.sitters[seat].blank_cards, card):
+    if has(game.profiles[seat].blank_cards, card):
         put_under(game, card)
-    elif has(table.box.drawn_cards, card):
+    elif has(table.packed.drawn_cards, card):
         put_under(game, card)
         note_card(game, Fate.PLAYED, seat, card)
-        if not table.box.effects[card].is_one_deed:
+        if not table.packed.effects[card].is_immediate:
             return set_off(game, card, seat)
         earthquake(game, seat)  # the only printed card of this kind
     else:
@@ -85,7 +84,7 @@ def pass_card(game: Game, giver: int, receiver: int) -> bool:
 @compiled
 def _pull_from_hand(game: Game, seat: int) -> int:
     private = game.seats[seat]
-    place, card = below(private.whim, game.table.players[seat].hand_size), 0
+    place, card = below(private.picks, game.table.players[seat].hand_size), 0
     while place >= private.hand[card]:
         place -= private.hand[card]
         card += 1

@@ -1,21 +1,21 @@
 """Setting effects off. Each waits on a stack, so that a step can stop for a decision."""
 
 from simulator.game.announcing import note, tell_effect
-from simulator.game.box import NO_EFFECT, BoxedEffect
 from simulator.game.conditions import meets, targets_of
 from simulator.game.events import Event
+from simulator.game.packed import NO_EFFECT, PackedEffect
 from simulator.game.state import Frame, Game, View
 from simulator.native import compiled, compiled_apart
 from simulator.native.bits import only
 from simulator.rules.effects import Target
-from simulator.rules.limits import MAX_NESTING, MAX_STEPS_IN_A_TURN
+from simulator.rules.pieces import MAX_NESTING, MAX_STEPS_IN_A_TURN
 
 QUEUED = -1
 
 
 @compiled
 def set_off_house_rules(game: Game, when: int, seat: int) -> None:
-    rule = game.table.box.first_rule[when]
+    rule = game.table.packed.first_rule[when]
     if rule != NO_EFFECT:
         queue_rule(game.table, rule, seat)
 
@@ -29,7 +29,7 @@ def queue_rule(table: View, rule: int, seat: int) -> None:
 def set_off(game: Game, number: int, you: int) -> bool:
     """Begin an effect if its `if` holds and it finds a target. False if a limit cut it short."""
     table = game.table
-    effect = table.box.effects[number]
+    effect = table.packed.effects[number]
     if len(effect.condition) and not meets(table, you, effect.condition):
         return True
     if effect.target == Target.NOBODY:
@@ -42,7 +42,7 @@ def set_off(game: Game, number: int, you: int) -> bool:
 def begin(game: Game, number: int, you: int, targets: int) -> bool:
     """As `set_off`, for an effect that has passed those tests."""
     table = game.table
-    effect = table.box.effects[number]
+    effect = table.packed.effects[number]
     if effect.designed:
         if _nesting(table) == MAX_NESTING or table.steps_taken == MAX_STEPS_IN_A_TURN:
             note(game, Event.EFFECTS_CUT_SHORT, you, 1, number)
@@ -57,7 +57,7 @@ def begin(game: Game, number: int, you: int, targets: int) -> bool:
 
 
 @compiled
-def move_to_step(frame: Frame, effect: BoxedEffect, step: int) -> None:
+def move_to_step(frame: Frame, effect: PackedEffect, step: int) -> None:
     frame.step, frame.done = step, 0
     if step < len(effect.steps):
         frame.pending = frame.targets if effect.steps[step].involves_target else only(frame.you)

@@ -1,13 +1,18 @@
-"""The verbs that change a player. Each also renews what the engine remembers about that player."""
+"""The verbs that change a player or the islands. Each also renews what follows from the change."""
 
+from simulator.game.announcing import note
 from simulator.game.board import measure, only_island
-from simulator.game.box import Trait
 from simulator.game.choices import FIRST_PLAY_OF, launches_of
 from simulator.game.conditions import obtained
+from simulator.game.events import Event
+from simulator.game.packed import Trait
 from simulator.game.state import Game, Player, View
-from simulator.native import compiled
+from simulator.native import compiled, compiled_apart
 from simulator.native.bits import count, only, only_if
-from simulator.rules.pieces import ATTACKS, NO_ISLAND, Card
+from simulator.rules.island_layout import try_layout
+from simulator.rules.luck import shuffle
+from simulator.rules.model import EarthquakeReading
+from simulator.rules.pieces import ATTACKS, MAX_ISLANDS, NO_ISLAND, Card, Secret
 
 ATTACKS_ON_FIRST_SEAT = sum(1 << FIRST_PLAY_OF[card] for card in ATTACKS)
 PLAY_MIRROR = FIRST_PLAY_OF[Card.MIRROR]
@@ -57,7 +62,7 @@ def add_card(game: Game, seat: int, card: int) -> None:
     private = game.seats[seat]
     private.hand[card] += 1
     private.held |= only(card)
-    private.plays |= game.table.box.looked_up_plays[card]
+    private.plays |= game.table.packed.looked_up_plays[card]
     game.table.players[seat].hand_size += 1
 
 
@@ -67,7 +72,7 @@ def remove_card(game: Game, seat: int, card: int) -> None:
     private.hand[card] -= 1
     was_last = private.hand[card] == 0
     private.held ^= only_if(card, was_last)
-    private.plays ^= game.table.box.looked_up_plays[card] * was_last
+    private.plays ^= game.table.packed.looked_up_plays[card] * was_last
     game.table.players[seat].hand_size -= 1
 
 
@@ -107,7 +112,7 @@ def forget_islands(table: View) -> None:
 
 
 @compiled
-def survey(game: Game, seat: int) -> None:
+def refresh_seat(game: Game, seat: int) -> None:
     """Renew what a seat could do, and which attacks fit it. Only for a state built afresh."""
     player = game.table.players[seat]
     traits = only_if(Trait.BERRYS, player.berrys != 0) | only_if(Trait.MEAT, player.meat != 0)
@@ -125,18 +130,18 @@ def _set_trait(game: Game, seat: int, trait: int, has_it: bool) -> None:
 @compiled
 def _set_traits(game: Game, seat: int, traits: int) -> None:
     game.seats[seat].traits = traits
-    attacks = game.table.box.attacks_on[traits] << seat
+    attacks = game.table.packed.attacks_on[traits] << seat
     game.attackable = game.attackable & ~attacks_on_seat(seat) | attacks
 
 
 @compiled
 def _renew_own_actions(game: Game, seat: int) -> None:
-    table, box = game.table, game.table.box
+    table, packed = game.table, game.table.packed
     player, private = table.players[seat], game.seats[seat]
     lifts_current = table.rules.readings.mirror_lifts_current & player.current
-    recruits = box.recruiting_plays * (obtained(player) != box.whole_crew)
-    private.unaimed_plays = box.free_plays | only_if(PLAY_MIRROR, lifts_current) | recruits
-    is_ready = count(player.in_hand) >= box.tokens_to_launch
+    recruits = packed.recruiting_plays * (obtained(player) != packed.whole_crew)
+    private.unaimed_plays = packed.free_plays | only_if(PLAY_MIRROR, lifts_current) | recruits
+    is_ready = count(player.in_hand) >= packed.tokens_to_launch
     private.launches = launches_of(player.in_hand * is_ready)
 
 
@@ -144,3 +149,36 @@ def _renew_own_actions(game: Game, seat: int) -> None:
 def attacks_on_seat(seat: int) -> int:
     """The set of the printed actions that are played on a seat."""
     return ATTACKS_ON_FIRST_SEAT << seat
+
+
+@compiled_apart
+def lay_islands(game: Game) -> None:
+    """Lay the islands afresh, leaving none occupied or barred."""
+    table = game.table
+    board, luck, free = table.rules.board, game.places_luck, game.free_places
+    laid = table.packed.has_fixed_places
+    while not laid:
+        laid = try_layout(board, table.island_count, luck, free, table.island_x, table.island_y)
+        game.effort += table.island_count
+    forget_islands(table)
+
+
+@compiled
+def shuffle_secrets(game: Game) -> None:
+    shuffle(game.secrets_luck, game.secrets, game.table.island_count)
+    for island in range(MAX_ISLANDS):
+        game.table.known[island] = Secret.UNKNOWN
+
+
+@compiled
+def earthquake_moves_islands(table: View) -> bool:
+    moves = table.rules.readings.earthquake == EarthquakeReading.PLACES
+    return moves and not table.packed.has_fixed_places
+
+
+@compiled_apart
+def earthquake(game: Game, seat: int) -> None:
+    shuffle_secrets(game)
+    if earthquake_moves_islands(game.table):
+        lay_islands(game)
+    note(game, Event.EARTHQUAKES, seat, 1, 0)

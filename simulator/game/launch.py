@@ -16,7 +16,7 @@ from simulator.rules.model import Ending, LauncherReading, MissReading
 @compiled
 def is_ready(table: View, player: Player) -> bool:
     """Whether a player holds what the ending launches."""
-    return count(player.in_hand) >= table.box.tokens_to_launch
+    return count(player.in_hand) >= table.packed.tokens_to_launch
 
 
 @compiled

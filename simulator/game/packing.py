@@ -1,23 +1,10 @@
-"""Fills the box from the rules. This is plain Python, and runs once for many games."""
+"""Fills the packed from the rules. This is plain Python, and runs once for many games."""
 
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from itertools import accumulate
 
 from simulator.basics.structs import Row, resize
-from simulator.game.box import (
-    FIRST_FACE,
-    FIRST_HOUSE_RULE,
-    ISLAND_CARDS,
-    NO_EFFECT,
-    SECTORS,
-    TRAIT_SETS,
-    Box,
-    BoxedEffect,
-    Condition,
-    Deed,
-    Trait,
-)
 from simulator.game.choices import (
     BUY_CARD,
     BUY_LAUNCHER,
@@ -28,7 +15,20 @@ from simulator.game.choices import (
     is_printed_attack,
 )
 from simulator.game.conditions import compares
-from simulator.game.counters import counter_names, counter_of, spins_of, uses_of
+from simulator.game.events import event_keys, event_of, spins_of, uses_of
+from simulator.game.packed import (
+    FIRST_FACE,
+    FIRST_HOUSE_RULE,
+    ISLAND_CARDS,
+    NO_EFFECT,
+    SECTORS,
+    TRAIT_SETS,
+    Condition,
+    Deed,
+    PackedEffect,
+    PackedRules,
+    Trait,
+)
 from simulator.native import text_key
 from simulator.rules.edition import effects_of
 from simulator.rules.effects import (
@@ -43,32 +43,31 @@ from simulator.rules.effects import (
     When,
     Who,
 )
-from simulator.rules.limits import MAX_CREW
 from simulator.rules.luck import FRACTIONS
 from simulator.rules.model import Ending, Rules
-from simulator.rules.pieces import CARD_KINDS, Card, Secret
+from simulator.rules.pieces import CARD_KINDS, MAX_CREW, Card, Secret
 
 ONE_AT_A_TIME = (Thing.CARDS, Thing.CREW)
 # Clockwise from the top-left corner: 0 is before the board, 1 its middle, 2 beyond it.
 BERTH_PLACES = ((0, 0), (1, 0), (2, 0), (2, 1), (2, 2), (1, 2), (0, 2), (0, 1))
 
 
-def pack(box: Box, rules: Rules) -> None:
-    """The box must be empty."""
-    box.whole_crew = (1 << rules.crew.kinds) - 1
-    box.tokens_to_launch = {
+def pack(packed: PackedRules, rules: Rules) -> None:
+    """The packed must be empty."""
+    packed.whole_crew = (1 << rules.crew.kinds) - 1
+    packed.tokens_to_launch = {
         Ending.LAUNCH: 1,
         Ending.LAUNCH_TOGETHER: rules.crew.to_win,
         Ending.COLLECT: MAX_CREW + 1,
     }[rules.ending]
-    box.last_turn = rules.limits.rounds * rules.players
-    box.has_fixed_places = bool(rules.board.places)
+    packed.last_turn = rules.limits.rounds * rules.players
+    packed.has_fixed_places = bool(rules.board.places)
     secrets = [Secret[name.upper()] for name, copies in rules.islands for _ in range(copies)]
     for island, secret in enumerate(secrets):
-        box.secrets[island] = secret
+        packed.secrets[island] = secret
 
-    effects, counters = effects_of(rules), counter_names(rules)
-    box.counters = len(counters)
+    effects, counters = effects_of(rules), event_keys(rules)
+    packed.counters = len(counters)
     draws = Step(Who.YOU, Verb.GAIN, Thing.CARDS, rules.rewards.cards)
     places = {
         0: effects.cards,
@@ -79,18 +78,18 @@ def pack(box: Box, rules: Rules) -> None:
     draws_can_wait = any(card.designed and card.when == When.DRAWN for card in effects.cards)
     for first, group in places.items():
         for place, effect in enumerate(group, first):
-            _pack_effect(box.effects[place], effect, counters, draws_can_wait)
-    _pack_cards(box, effects.cards, rules.crew.kinds)
-    _pack_wheel(box, effects.faces)
-    _pack_shop(box, rules)
+            _pack_effect(packed.effects[place], effect, counters, draws_can_wait)
+    _pack_cards(packed, effects.cards, rules.crew.kinds)
+    _pack_wheel(packed, effects.faces)
+    _pack_shop(packed, rules)
     lines = (-1, rules.board.size // 2, rules.board.size)
     for berth, (column, row) in enumerate(BERTH_PLACES):
-        box.berth_x[berth], box.berth_y[berth] = lines[column], lines[row]
+        packed.berth_x[berth], packed.berth_y[berth] = lines[column], lines[row]
     for when in When:
-        box.first_rule[when] = NO_EFFECT
+        packed.first_rule[when] = NO_EFFECT
     for place, rule in reversed(list(enumerate(effects.house, FIRST_HOUSE_RULE))):
-        box.effects[place].next_rule = box.first_rule[rule.when]
-        box.first_rule[rule.when] = place
+        packed.effects[place].next_rule = packed.first_rule[rule.when]
+        packed.first_rule[rule.when] = place
 
 
 def _fill(row: Row[int], numbers: Sequence[int]) -> None:
@@ -100,83 +99,85 @@ def _fill(row: Row[int], numbers: Sequence[int]) -> None:
 
 
 def _pack_effect(
-    boxed: BoxedEffect, effect: Effect, counters: Sequence[str], draws_can_wait: bool
+    slot: PackedEffect, effect: Effect, counters: Sequence[str], draws_can_wait: bool
 ) -> None:
-    boxed.id_key = text_key(effect.id)
-    boxed.when, boxed.target = effect.when, effect.target
-    boxed.mirror, boxed.designed = effect.mirror, effect.designed
+    slot.id_key = text_key(effect.id)
+    slot.when, slot.target = effect.when, effect.target
+    slot.mirror, slot.designed = effect.mirror, effect.designed
     if effect.when == When.SPUN:
-        boxed.spins = counters.index(spins_of(effect))
+        slot.spins = counters.index(spins_of(effect))
     if effect.designed:
-        boxed.uses = counters.index(uses_of(effect))
-    _pack_condition(boxed.condition, effect.condition)
-    _pack_condition(boxed.target_condition, effect.target_condition)
-    resize(boxed.steps, len(effect.steps))
-    for step, packed in zip(effect.steps, boxed.steps, strict=True):
-        packed.who, packed.verb, packed.thing = step.who, step.verb, step.thing
-        packed.amount, packed.involves_target = step.amount, step.involves_target
-        packed.deed = Deed[step.verb.name + (f"_{step.thing.name}" if step.thing else "")]
-        packed.times, packed.at_once = step.amount if step.thing in ONE_AT_A_TIME else 1, 1
-        if packed.deed == Deed.GAIN_CARDS and not draws_can_wait:
-            packed.times, packed.at_once = 1, step.amount
-        if counter := counter_of(effect, step):
-            packed.counter = counters.index(counter)
+        slot.uses = counters.index(uses_of(effect))
+    _pack_condition(slot.condition, effect.condition)
+    _pack_condition(slot.target_condition, effect.target_condition)
+    resize(slot.steps, len(effect.steps))
+    for step, into in zip(effect.steps, slot.steps, strict=True):
+        into.who, into.verb, into.thing = step.who, step.verb, step.thing
+        into.amount, into.involves_target = step.amount, step.involves_target
+        into.deed = Deed[step.verb.name + (f"_{step.thing.name}" if step.thing else "")]
+        into.times, into.at_once = step.amount if step.thing in ONE_AT_A_TIME else 1, 1
+        if into.deed == Deed.GAIN_CARDS and not draws_can_wait:
+            into.times, into.at_once = 1, step.amount
+        if counter := event_of(effect, step):
+            into.counter = counters.index(counter)
     if len(effect.steps) <= 1 and not effect.designed:
-        boxed.is_one_deed = all(step.times == 1 for step in boxed.steps)
-        if boxed.is_one_deed and effect.steps:
-            boxed.first_step = boxed.steps[0]
+        slot.is_immediate = all(step.times == 1 for step in slot.steps)
+        if slot.is_immediate and effect.steps:
+            slot.first_step = slot.steps[0]
 
 
-def _pack_condition(boxed: Condition, condition: Sequence[Comparison]) -> None:
-    resize(boxed, len(condition))
-    for comparison, packed in zip(condition, boxed, strict=True):
-        packed.quantity, packed.relation = comparison.quantity, comparison.relation
-        packed.number = comparison.number
+def _pack_condition(slot: Condition, condition: Sequence[Comparison]) -> None:
+    resize(slot, len(condition))
+    for comparison, into in zip(condition, slot, strict=True):
+        into.quantity, into.relation = comparison.quantity, comparison.relation
+        into.number = comparison.number
 
 
-def _pack_shop(box: Box, rules: Rules) -> None:
+def _pack_shop(packed: PackedRules, rules: Rules) -> None:
     prices = rules.prices
     shop = {BUY_CARD: prices.card, BUY_MEAT: prices.meat, BUY_LAUNCHER: prices.launcher}
-    for berrys in range(len(box.affordable)):
-        box.affordable[berrys] = sum(1 << each for each, price in shop.items() if price <= berrys)
-    box.useful_actions = ~(GEAR_PURCHASES if rules.ending == Ending.COLLECT else 0)
+    for berrys in range(len(packed.affordable)):
+        packed.affordable[berrys] = sum(
+            1 << each for each, price in shop.items() if price <= berrys
+        )
+    packed.useful_actions = ~(GEAR_PURCHASES if rules.ending == Ending.COLLECT else 0)
 
 
-def _pack_wheel(box: Box, faces: Sequence[Effect]) -> None:
+def _pack_wheel(packed: PackedRules, faces: Sequence[Effect]) -> None:
     sums = list(accumulate(face.weight for face in faces))
     edges = [round(weight / sums[-1] * FRACTIONS) for weight in sums]
     for face, edge in enumerate(edges):
-        box.wheel_edges[face] = edge
+        packed.wheel_edges[face] = edge
     for sector in range(SECTORS):
-        box.sector_faces[sector] = bisect_right(edges, sector * (FRACTIONS // SECTORS))
+        packed.sector_faces[sector] = bisect_right(edges, sector * (FRACTIONS // SECTORS))
 
 
-def _pack_cards(box: Box, cards: Sequence[Effect], crew_kinds: int) -> None:
+def _pack_cards(packed: PackedRules, cards: Sequence[Effect], crew_kinds: int) -> None:
     lacks_a_token = (Comparison(Quantity.OBTAINED, Relation.LESS, crew_kinds),)
     deck = [card for card, effect in enumerate(cards) for _ in range(int(effect.weight))]
     for place, card in enumerate(deck):
-        box.deck[place] = card
-    box.deck_size = len(deck)
+        packed.deck[place] = card
+    packed.deck_size = len(deck)
     designed = [card for card, effect in enumerate(cards) if effect.designed]
-    _fill(box.designed_cards, sorted(designed, key=lambda card: cards[card].id))
-    box.printed_plays = sum(PLAYS_OF[card] for card in Card if card not in designed)
+    _fill(packed.designed_cards, sorted(designed, key=lambda card: cards[card].id))
+    packed.printed_plays = sum(PLAYS_OF[card] for card in Card if card not in designed)
     for card, effect in enumerate(cards):
         if effect.when == When.DRAWN:
-            box.drawn_cards |= 1 << card
+            packed.drawn_cards |= 1 << card
         elif card == Card.RECRUIT and (effect.condition, effect.target) == (
             lacks_a_token,
             Target.NOBODY,
         ):
-            box.looked_up_plays[card] = box.recruiting_plays = PLAYS_OF[card]
+            packed.looked_up_plays[card] = packed.recruiting_plays = PLAYS_OF[card]
         elif not _can_be_looked_up(card, effect):
-            box.fussy_cards |= 1 << card
+            packed.conditional_cards |= 1 << card
         else:
-            box.looked_up_plays[card] = PLAYS_OF[card]
+            packed.looked_up_plays[card] = PLAYS_OF[card]
             if effect.target == Target.CHOSEN:
                 for traits in _trait_sets_that_pass(effect.target_condition):
-                    box.attacks_on[traits] |= 1 << FIRST_PLAY_OF[card]
+                    packed.attacks_on[traits] |= 1 << FIRST_PLAY_OF[card]
             elif card != Card.MIRROR:
-                box.free_plays |= PLAYS_OF[card]
+                packed.free_plays |= PLAYS_OF[card]
 
 
 def _can_be_looked_up(card: int, effect: Effect) -> bool:

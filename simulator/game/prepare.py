@@ -2,28 +2,66 @@
 
 from simulator.basics.structs import clear
 from simulator.game.announcing import ask, note
-from simulator.game.cards import play_card
 from simulator.game.choices import (
     BUY_CARD,
     BUY_LAUNCHER,
     BUY_MEAT,
     STOP,
+    UNAIMED,
     Decision,
     card_and_seat,
     is_play,
     token_launched_by,
 )
+from simulator.game.conditions import meets, targets_of
 from simulator.game.deck import draw_cards, has_room
+from simulator.game.effects import play_card
 from simulator.game.events import Event
-from simulator.game.holdings import add_berrys, add_meat
+from simulator.game.holdings import add_berrys, add_meat, attacks_on_seat
 from simulator.game.launch import is_equipped, launch_token
-from simulator.game.legal import has_new_plays
-from simulator.game.playable import allow_fussy_plays, fussy_cards_held, looked_up_plays
+from simulator.game.legal import allow_plays, has_new_plays
 from simulator.game.state import Game, View
-from simulator.native import compiled
-from simulator.native.bits import either, only, only_if
-from simulator.rules.limits import MAX_AMOUNT
+from simulator.native import compiled, compiled_apart
+from simulator.native.bits import either, members, only, only_if
+from simulator.rules.effects import Target
 from simulator.rules.model import StormReading
+from simulator.rules.pieces import MAX_AMOUNT
+
+
+@compiled
+def aims_of(table: View, card: int, seat: int) -> int:
+    """The set of seats on which a seat could play a card, or of UNAIMED alone. Not for Mirror."""
+    effect = table.packed.effects[card]
+    if not meets(table, seat, effect.condition):
+        return 0
+    if effect.target == Target.NOBODY:
+        return only(UNAIMED)
+    targets = targets_of(table, effect, seat)
+    return targets if effect.target == Target.CHOSEN else only_if(UNAIMED, targets != 0)
+
+
+@compiled
+def looked_up_plays(game: Game) -> int:
+    """The set of the mover's plays that need no condition worked out."""
+    seat = game.table.active
+    private = game.seats[seat]
+    return private.plays & (private.unaimed_plays | game.attackable & ~attacks_on_seat(seat))
+
+
+@compiled
+def conditional_cards_held(game: Game) -> int:
+    seat = game.table.active
+    held = game.seats[seat].held & game.table.packed.conditional_cards
+    return held & ~game.profiles[seat].unplayable_cards
+
+
+@compiled_apart
+def allow_conditional_plays(game: Game) -> int:
+    """Puts the mover's new plays on the table, and gives the set of those with printed numbers."""
+    table, plays = game.table, 0
+    for card in members(conditional_cards_held(game), 0):
+        plays |= allow_plays(table, card, aims_of(table, card, table.active))
+    return plays
 
 
 @compiled
@@ -37,7 +75,7 @@ def purchases(table: View) -> int:
     """The set of those open to the mover."""
     no_draw = (table.deck_size == 0) | (not has_room(table, table.active))
     barred = only_if(BUY_CARD, no_draw) | only_if(BUY_LAUNCHER, table.mover.launcher)
-    return table.box.affordable[min(spendable(table), MAX_AMOUNT)] & ~barred
+    return table.packed.affordable[min(spendable(table), MAX_AMOUNT)] & ~barred
 
 
 @compiled
@@ -50,16 +88,16 @@ def offer_actions(game: Game) -> bool:
     actions = purchases(table) | looked_up_plays(game)
     actions |= either(is_equipped(table), game.seats[table.active].launches, 0)
     any_new_play = False
-    if fussy_cards_held(game):
-        actions |= allow_fussy_plays(game)
+    if conditional_cards_held(game):
+        actions |= allow_conditional_plays(game)
         any_new_play = has_new_plays(table)
-    actions &= ~game.sitters[table.active].forbidden
+    actions &= ~game.profiles[table.active].forbidden
     any_action = (actions != 0) | any_new_play
     if table.actions_taken == rules.limits.actions:
         note(game, Event.ACTION_LIMITS_REACHED, table.active, int(any_action), 0)
         clear(table.new_plays)
     elif any_action:
-        game.had_action |= (actions & table.box.useful_actions != 0) | any_new_play
+        game.had_action |= (actions & table.packed.useful_actions != 0) | any_new_play
         ask(game, table.active, Decision.PREPARE, actions | only(STOP))
         return True
     return False

@@ -1,17 +1,15 @@
-"""Rules 1 to 7: opening the box, and setting up a game."""
+"""Rules 1 to 7: opening the packed, and setting up a game."""
 
 from functools import lru_cache
 
 from simulator.basics.structs import allocate, clear, copy_into, fields_of, fill, resize
-from simulator.game.announcing import note
+from simulator.game.announcing import log_new_game, note
 from simulator.game.board import moor
-from simulator.game.event_log import log_new_game
 from simulator.game.events import Event
+from simulator.game.explore import draw_next_face, draw_next_spin
 from simulator.game.frames import set_off_house_rules
-from simulator.game.holdings import empty_hand, survey
-from simulator.game.islands import lay_islands, shuffle_secrets
+from simulator.game.holdings import empty_hand, lay_islands, refresh_seat, shuffle_secrets
 from simulator.game.packing import pack
-from simulator.game.spins import draw_next_face, draw_next_spin
 from simulator.game.state import Game, Phase, View
 from simulator.native import compiled, compiled_apart
 from simulator.native.bits import count, only
@@ -26,11 +24,11 @@ from simulator.rules.pieces import BERTHS, NOBODY
 def _packed(rules: Rules) -> View:
     table = allocate(View)
     fill(table.rules, rules, fields_of(Rules))
-    pack(table.box, rules)
+    pack(table.packed, rules)
     return table
 
 
-def open_box(game: Game, rules: Rules) -> None:
+def install_rules(game: Game, rules: Rules) -> None:
     """Give an empty state its rules and components. It can then be set up again and again."""
     table, card_kinds = game.table, len(effects_of(rules).cards)
     copy_into(table, _packed(rules))
@@ -39,7 +37,7 @@ def open_box(game: Game, rules: Rules) -> None:
     resize(table.hand, card_kinds)
     for seat in range(rules.players):
         resize(game.seats[seat].hand, card_kinds)
-        game.sitters[seat].dexterity = 1.0
+        game.profiles[seat].dexterity = 1.0
     table.island_count = sum(copies for _, copies in rules.islands)
     for island, (x, y) in enumerate(rules.board.places):
         table.island_x[island], table.island_y[island] = x, y
@@ -51,7 +49,7 @@ def set_up(game: Game, deal_key: int) -> None:
     table = game.table
     players = len(table.players)
     log_new_game(game)
-    for counter in range(table.box.counters):
+    for counter in range(table.packed.counters):
         game.counts[counter] = 0
     game.cards_played = 0
     for card in range(len(table.hand)):
@@ -66,14 +64,14 @@ def set_up(game: Game, deal_key: int) -> None:
     moor(table, below(luck, BERTHS))
     rank_by_age(game, luck)
     start_stream(luck, deal_key, Purpose.DECK, 0)
-    copy_into(game.deck, table.box.deck)
-    game.deck_top, table.deck_size = 0, table.box.deck_size
+    copy_into(game.deck, table.packed.deck)
+    game.deck_top, table.deck_size = 0, table.packed.deck_size
     shuffle(luck, game.deck, table.deck_size)
 
     start_stream(game.places_luck, deal_key, Purpose.PLACES, 0)
     lay_islands(game)
     start_stream(game.secrets_luck, deal_key, Purpose.SECRETS, 0)
-    copy_into(game.secrets, table.box.secrets)
+    copy_into(game.secrets, table.packed.secrets)
     shuffle_secrets(game)
 
     table.turn, table.active, table.phase = 0, players - 1, Phase.ENDING
@@ -88,17 +86,17 @@ def set_up(game: Game, deal_key: int) -> None:
 @compiled
 def rank_by_age(game: Game, luck: Stream) -> None:
     """Lots are drawn, and decide between equal ages."""
-    players, sitters = game.table.players, game.sitters
+    players, profiles = game.table.players, game.profiles
     ages_differ = False
     for seat in range(1, len(players)):
         player, other = players[seat], players[below(luck, seat + 1)]
         player.age_rank, other.age_rank = other.age_rank, player.age_rank
-        ages_differ |= sitters[seat].age != sitters[0].age
+        ages_differ |= profiles[seat].age != profiles[0].age
     if ages_differ:
         for seat in range(len(players)):
             for other_seat in range(len(players)):
                 players[seat].age_rank += len(players) * (
-                    sitters[other_seat].age < sitters[seat].age
+                    profiles[other_seat].age < profiles[seat].age
                 )
         _close_ranks(game)
 
@@ -118,10 +116,10 @@ def seat_player(game: Game, seat: int, deal_key: int) -> None:
     rules, player = game.table.rules, game.table.players[seat]
     clear(player)
     player.x = player.y = rules.board.size // 2
-    player.launcher, player.dexterity = rules.start_launcher, game.sitters[seat].dexterity
+    player.launcher, player.dexterity = rules.start_launcher, game.profiles[seat].dexterity
     player.age_rank = seat + 1
     player.berrys, player.meat = rules.start_berrys, rules.start_meat
-    survey(game, seat)
+    refresh_seat(game, seat)
     note(game, Event.BERRYS_AT_START, seat, player.berrys, 0)
     note(game, Event.MEAT_AT_START, seat, player.meat, 0)
     empty_hand(game, seat)
@@ -135,6 +133,6 @@ def start_luck(game: Game, seat: int, key: int) -> None:
     start_stream(private.wheel, key, Purpose.WHEEL, seat)
     start_stream(private.bag, key, Purpose.BAG, seat)
     start_stream(private.launch, key, Purpose.LAUNCH, seat)
-    start_stream(private.whim, key, Purpose.WHIM, seat)
+    start_stream(private.picks, key, Purpose.PICKS, seat)
     draw_next_spin(game.table, private)
     draw_next_face(game.table, private)

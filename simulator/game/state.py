@@ -7,19 +7,18 @@ from typing import Annotated
 
 from simulator.basics.enums import GameEnum
 from simulator.basics.structs import Pick, Room, Row, Size, Small, Word
-from simulator.game.box import Box, Deck, PerIsland
 from simulator.game.choices import NEW_PLAY_WORDS
-from simulator.game.counters import MAX_COUNTERS
-from simulator.game.events import FATES
-from simulator.rules.limits import (
+from simulator.game.events import FATES, MAX_EVENTS
+from simulator.game.packed import Deck, PackedRules, PerIsland
+from simulator.rules.luck import Stream
+from simulator.rules.model import Rules
+from simulator.rules.pieces import (
     MAX_BOARD_SIZE,
     MAX_CARD_KINDS,
     MAX_CREW,
     MAX_NESTING,
     MAX_PLAYERS,
 )
-from simulator.rules.luck import Stream
-from simulator.rules.model import Rules
 
 # Between two designed effects lie at most a face, an island's cards and the house rules that wait.
 # At the game's start, each seat's house rules wait too.
@@ -80,7 +79,7 @@ class View:
     """The open table, the decision in hand, and the cards of the player who must make it."""
 
     rules: Rules
-    box: Box
+    packed: PackedRules
 
     # From here on lies all that changes in play: see `imagining.PLAY_BEGINS`.
     players: Annotated[Row[Player], Room(MAX_PLAYERS)]
@@ -126,7 +125,7 @@ class Seat:
     hand: Hand
     held: int  # the set of cards in this hand
     plays: int  # the set of their `looked_up_plays`
-    # These follow from what lies open: see holdings.survey.
+    # These follow from what lies open: see holdings.refresh_seat.
     traits: int  # a set of Trait
     unaimed_plays: int  # the set of looked-up plays with no target that would be legal
     launches: int  # the set of those that would be legal with the gear for them
@@ -136,10 +135,10 @@ class Seat:
     wheel: Stream
     bag: Stream
     launch: Stream
-    whim: Stream
+    picks: Stream
 
 
-class Sitter:
+class Profile:
     """Who sits in a seat, and under what handicap. Set it before `set_up`."""
 
     age: float  # equal ages are put in a random order
@@ -164,8 +163,8 @@ class Game:
     secrets_luck: Stream
     effort: int  # roughly, the work done, so that the driver can pause in time
 
-    sitters: Annotated[Row[Sitter], Size(MAX_PLAYERS)]
-    counts: Annotated[Row[int], Size(MAX_COUNTERS)]
+    profiles: Annotated[Row[Profile], Size(MAX_PLAYERS)]
+    counts: Annotated[Row[int], Size(MAX_EVENTS)]
     cards_played: int
     card_counts: Annotated[Row[Row[Row[int]]], Size(MAX_CARD_KINDS, MAX_PLAYERS, FATES)]
     free_places: Annotated[Row[Word], Size(MAX_BOARD_SIZE)]  # scratch, for laying islands

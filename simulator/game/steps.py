@@ -2,20 +2,18 @@
 
 from simulator.game.announcing import note
 from simulator.game.board import move_ship
-from simulator.game.box import BoxedStep, Deed
-from simulator.game.crew import pick_token, recruit
+from simulator.game.crew import pick_token, recruit, start_fight
 from simulator.game.deck import discard, draw_cards, pass_card
 from simulator.game.events import Event
 from simulator.game.explore import spin_again, turn_island
-from simulator.game.fights import start_fight
-from simulator.game.holdings import add_berrys, add_meat, set_current, set_storm
-from simulator.game.islands import earthquake
+from simulator.game.holdings import add_berrys, add_meat, earthquake, set_current, set_storm
+from simulator.game.packed import Deed, PackedStep
 from simulator.game.state import Game
 from simulator.native import compiled, compiled_apart
 
 
 @compiled
-def do_step(game: Game, step: BoxedStep, who: int, target: int) -> bool:
+def do_step(game: Game, step: PackedStep, who: int, target: int) -> bool:
     """Do it once. False if doing it again would be in vain."""
     deed = step.deed
     if deed == Deed.GAIN_BERRYS:
@@ -37,7 +35,7 @@ def do_step(game: Game, step: BoxedStep, who: int, target: int) -> bool:
 
 
 @compiled_apart
-def _do_rarer_step(game: Game, step: BoxedStep, who: int, target: int) -> bool:
+def _do_rarer_step(game: Game, step: PackedStep, who: int, target: int) -> bool:
     deed, player = step.deed, game.table.players[who]
     if deed == Deed.EARTHQUAKE:
         earthquake(game, who)
@@ -112,14 +110,14 @@ def _take_meat(game: Game, seat: int, most: int) -> int:
 
 
 @compiled
-def _pass_berrys(game: Game, step: BoxedStep, giver: int, receiver: int) -> None:
+def _pass_berrys(game: Game, step: PackedStep, giver: int, receiver: int) -> None:
     berrys = _take_berrys(game, giver, step.amount)
     add_berrys(game, receiver, berrys)
     note(game, step.counter, receiver, berrys, giver)
 
 
 @compiled
-def _pass_meat(game: Game, step: BoxedStep, giver: int, receiver: int) -> None:
+def _pass_meat(game: Game, step: PackedStep, giver: int, receiver: int) -> None:
     meat = _take_meat(game, giver, step.amount)
     add_meat(game, receiver, meat)
     note(game, step.counter, receiver, meat, giver)

@@ -1,20 +1,23 @@
 """The state machine: `apply` plays one choice, and runs on to the next real decision."""
 
 from simulator.basics.structs import clear
-from simulator.game.announcing import note, win
-from simulator.game.cards import answer_attack
-from simulator.game.choices import STOP, Decision
+from simulator.game.announcing import ask, note, win
+from simulator.game.board import islands_in_reach, islands_open_to, move_towards
+from simulator.game.choices import SHIP, STOP, Decision
 from simulator.game.conditions import progress
-from simulator.game.crew import hand_over
-from simulator.game.effects import run_effects
+from simulator.game.crew import hand_over, settle_fight
+from simulator.game.effects import answer_attack, run_effects
 from simulator.game.events import Event
-from simulator.game.fights import settle_fight
-from simulator.game.frames import set_off_house_rules
+from simulator.game.explore import spin_spinner, spin_wheel
+from simulator.game.frames import set_off, set_off_house_rules
+from simulator.game.holdings import leave_island, move_pawn, occupy, set_storm
 from simulator.game.launch import is_ready
+from simulator.game.packed import FIRST_FACE
 from simulator.game.prepare import offer_actions, take_action
-from simulator.game.sail import sail_to, set_sail
 from simulator.game.state import Game, Phase, Player, View
+from simulator.game.steps import do_step
 from simulator.native import compiled, compiled_apart
+from simulator.native.bits import only
 from simulator.rules.effects import When
 from simulator.rules.model import TimeUp
 
@@ -150,7 +153,7 @@ def begin_preparing(game: Game) -> None:
 def end_turn(game: Game) -> None:
     table = game.table
     table.phase = Phase.BETWEEN_TURNS
-    if table.turn == table.box.last_turn:
+    if table.turn == table.packed.last_turn:
         call_time(game)
 
 
@@ -184,3 +187,74 @@ def note_shortage(game: Game) -> None:
     note(game, Event.TURNS_SHORT_OF_GEAR, table.active, int(ready & (no_launcher | no_meat)), 0)
     no_card = (not ready) & (me.berrys < prices.card)
     note(game, Event.TURNS_SHORT_OF_A_CARD, table.active, int(no_card), 0)
+
+
+@compiled
+def set_sail(game: Game) -> bool:
+    """Leave the island, then spin and ask for a goal. False if a Storm stops the spin."""
+    table = game.table
+    seat, me = table.active, table.mover
+    table.phase = Phase.SAILING
+    leave_island(table, me)
+    if me.storm:
+        set_storm(game, seat, False)
+        note(game, Event.STORMED_TURNS, seat, 1, 0)
+        note(game, Event.IDLE_TURNS, seat, int(not game.had_action), 0)
+        return False
+    table.spin = spin_spinner(game) + me.wind
+    note(game, Event.SPINS, seat, 1, table.spin)
+    me.wind = 0
+    ask(game, seat, Decision.SAIL, islands_open_to(table, me) | only(SHIP))
+    return True
+
+
+@compiled
+def sail_to(game: Game, goal: int) -> None:
+    if move_to(game, goal):
+        land_on_face(game, spin_wheel(game))
+
+
+@compiled
+def move_to(game: Game, goal: int) -> bool:
+    """Says whether the pawn has landed, so that the wheel is to be spun."""
+    table = game.table
+    seat, me = table.active, table.mover
+    x, y, arrived = move_towards(table, me, goal, table.spin)
+    landed = arrived and goal != SHIP
+    if not landed:
+        idle = (not game.had_action) & (islands_in_reach(table, me, table.spin) == 0)
+        note(game, Event.IDLE_TURNS, seat, int(idle), 0)
+    move_pawn(table, me, x, y)
+    if landed:
+        occupy(table, me, goal)
+        table.explored = goal
+        note(game, Event.EXPLORATIONS, seat, 1, goal)
+    else:
+        note(game, Event.TURNS_AT_SEA, seat, 1, goal)
+        set_off_house_rules(game, When.AT_SEA, seat)
+    return landed
+
+
+@compiled
+def land_on_face(game: Game, face: int) -> None:
+    seat, effect = game.table.active, game.table.packed.effects[FIRST_FACE + face]
+    note(game, effect.spins, seat, 1, 0)
+    if effect.is_immediate:
+        do_step(game, effect.first_step, seat, seat)
+    else:
+        set_off(game, FIRST_FACE + face, seat)
+
+
+@compiled
+def clock_seconds(game: Game) -> float:
+    """At the printed pace: `seconds_per_turn` is not allowed for."""
+    clock, counts = game.table.rules.clock, game.counts
+    bought = counts[Event.CARDS_BOUGHT] + counts[Event.MEAT_BOUGHT] + counts[Event.LAUNCHERS_BOUGHT]
+    return (
+        clock.turn * counts[Event.TURNS]
+        + clock.explore * (counts[Event.EXPLORATIONS] + counts[Event.FURTHER_SPINS])
+        + clock.purchase * bought
+        + clock.card * game.cards_played
+        + clock.launch * counts[Event.LAUNCHES]
+        + clock.fight * counts[Event.FIGHTS]
+    )

@@ -1,10 +1,9 @@
 """The sentences for cards, faces of the wheel and house rules, in their designer's names."""
 
-from simulator.game.box import FIRST_FACE, FIRST_HOUSE_RULE
 from simulator.game.conditions import meets, quantity_of, targets_of
 from simulator.game.events import EVENTS, Event, Fate
-from simulator.narration.steps import Sentence
-from simulator.narration.story import Story
+from simulator.game.packed import FIRST_FACE, FIRST_HOUSE_RULE
+from simulator.narration.story import Sentence, Story
 from simulator.narration.words import NOUNS, amount_of, counted, listed
 from simulator.native.bits import has, members
 from simulator.rules.effect_tables import FACES
@@ -40,8 +39,8 @@ class EffectSentences:
         self.story, self.table, effects = story, story.table, story.effects
         self._numbered = numbered_effects(effects)
         faces = range(FIRST_FACE, FIRST_FACE + len(effects.faces))
-        self._spun = {self.table.box.effects[face].spins: face for face in faces}
-        self._uses = {self.table.box.effects[number].uses for number in self._numbered}
+        self._spun = {self.table.packed.effects[face].spins: face for face in faces}
+        self._uses = {self.table.packed.effects[number].uses for number in self._numbered}
         self._step = Step(Who.YOU, Verb.GAIN)  # the latest of a designed effect
 
     def tells(self, counter: int) -> bool:
@@ -73,7 +72,7 @@ class EffectSentences:
                 self._say_if_idle(card, seat)
         else:
             draws = story.does(seat, "draw")
-            if has(story.game.sitters[seat].blank_cards, card):
+            if has(story.game.profiles[seat].blank_cards, card):
                 blank = "which is blank for this seat and goes under the deck"
                 story.say(f"{draws} {effect.name}, {blank}.")
             else:
@@ -137,7 +136,7 @@ class EffectSentences:
         return f"{story.does(seat, VERBS[verb].word)} {what}{source}."
 
     def _say_if_idle(self, number: int, you: int) -> None:
-        effect, boxed = self._numbered[number], self.table.box.effects[number]
+        effect, boxed = self._numbered[number], self.table.packed.effects[number]
         if not meets(self.table, you, boxed.condition):
             self.story.say("Nothing happens, as its condition is not met.")
         elif effect.target != Target.NOBODY and not targets_of(self.table, boxed, you):

@@ -6,23 +6,23 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from simulator.game.box import EFFECTS
+from simulator.game.announcing import FIRST_FATE, WINS
 from simulator.game.choices import SHIP
-from simulator.game.counters import (
-    counter_names,
+from simulator.game.events import (
+    Event,
+    Fate,
     designed_effects,
     designed_flows,
+    event_keys,
     spins_of,
     uses_of,
 )
-from simulator.game.event_log import FIRST_FATE, WINS
-from simulator.game.events import Event, Fate
+from simulator.game.packed import EFFECTS
 from simulator.narration.effect_sentences import numbered_effects
 from simulator.narration.words import crew_names, goal_name
 from simulator.rules.edition import effects_of
-from simulator.rules.limits import MAX_CREW
 from simulator.rules.model import Rules
-from simulator.rules.pieces import CREW_NAMES
+from simulator.rules.pieces import CREW_NAMES, MAX_CREW
 
 Array = NDArray[Any]
 
@@ -46,7 +46,7 @@ class Words(NamedTuple):
 
 class EventNames:
     def __init__(self, rules: Rules) -> None:
-        effects, counters = effects_of(rules), counter_names(rules)
+        effects, counters = effects_of(rules), event_keys(rules)
         fates = {FIRST_FATE + fate: f"cards_{fate.key}" for fate in Fate}
         kinds = dict(enumerate(counters)) | fates | {WINS: "wins"}
         self.events = list(kinds.values())

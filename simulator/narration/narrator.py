@@ -1,15 +1,29 @@
-"""Listens to a game as it is played, and cuts its story into steps."""
+"""Listens to a game as it is played, and tells each event that a player would see happen."""
 
 import zlib
 
 from simulator.game.announcing import listen
+from simulator.game.choices import Decision
+from simulator.game.conditions import progress, round_number
 from simulator.game.events import Event
+from simulator.game.holdings import earthquake_moves_islands
+from simulator.game.launch import cells_from_ship, hit_chance_of
 from simulator.game.state import Game
+from simulator.narration.board_map import draw_map
 from simulator.narration.effect_sentences import EffectSentences
-from simulator.narration.event_sentences import EventSentences
-from simulator.narration.steps import Step
-from simulator.narration.story import Story
+from simulator.narration.story import Sentence, Step, Story
+from simulator.narration.words import (
+    amount_of,
+    cell_name,
+    counted,
+    crew_names,
+    goal_name,
+    percent,
+    token_name,
+)
+from simulator.rules.effects import Thing
 from simulator.rules.model import Rules
+from simulator.rules.pieces import Card
 
 
 class Narrator:
@@ -51,3 +65,150 @@ class Narrator:
         snapshot = zlib.compress(bytes(self._story.game), 1)  # type: ignore[call-overload]
         self._steps.append(Step(self._turn, self._seat, self._story.take(), snapshot, *self._began))
         self._began = None, None
+
+
+# Counted for the reports, but not seen to happen, or else told in another sentence.
+UNTOLD = {
+    Event.DECISIONS,
+    Event.IDLE_TURNS,
+    Event.TURNS_SHORT_OF_GEAR,
+    Event.TURNS_SHORT_OF_A_CARD,
+    Event.KURO_CHOSEN_BY_AGE,
+    Event.CARDS_BOUGHT,
+    Event.MEAT_BOUGHT,
+    Event.LAUNCHERS_BOUGHT,
+    Event.MEAT_ON_LAUNCHES,
+    Event.ATTACKS,
+    Event.CARDS_PASSED,
+    Event.FURTHER_SPINS,
+}
+
+# A name in braces that `_Fields` does not give is a verb, and agrees with the seat.
+SENTENCES = {
+    Event.STORMED_TURNS: "The Storm keeps {who} from sailing.",
+    Event.ACTION_LIMITS_REACHED: "{Who} {have} reached the limit of actions in a turn.",
+    Event.EXPLORATIONS: "{Who} {land} on {goal}, at {here}.",
+    Event.TURNS_AT_SEA: "{Who} {head} for {goal}, and {wait} at sea at {here}.",
+    Event.ISLAND_BERRYS: "The island is turned over: Berrys.",
+    Event.ISLAND_CARDS: "The island is turned over: cards.",
+    Event.ISLAND_KURO: "The island is turned over: Kuro.",
+    Event.ISLAND_MEAT: "The island is turned over: meat.",
+    Event.FIGHTS: "{Who} {fight} Kuro, played by {other}.",
+    Event.FIGHTS_WON: "Kuro holds {token}: the fight is won.",
+    Event.TOKENS_DRAWN: "{Who} {draw} {token} from the bag.",
+    Event.TOKENS_FORFEITED: "{Who} {lose} {token} to {taker}.",
+    Event.TOKENS_STOLEN: "{Who} {lose} {token} to {taker}.",
+    Event.TOKENS_GIVEN: "{Who} {give} {token} to {taker}.",
+    Event.TOKENS_DISCARDED: "{Who} {lose} {token} to the bag.",
+    Event.TOKENS_RETURNED: "{Who} already {have} {token}, so this one goes to the bag.",
+    Event.TOKENS_SUNK: "The miss sends {crew} to the bag.",
+    Event.EMPTY_BAG: "The bag is empty, so nothing happens.",
+    Event.EMPTY_DECK: "The deck is empty.",
+    Event.FULL_HANDS: "{Who} {have} a full hand of {cards}, and {get} no more.",
+    Event.STORMS_RAISED: "A Storm now waits for {who}.",
+    Event.STORMS_LIFTED: "The Storm no longer waits for {who}.",
+    Event.CURRENTS_RAISED: "{Who} can no longer move diagonally.",
+    Event.CURRENTS_LIFTED: "{Who} can move diagonally again.",
+    Event.LAUNCHERS_GAINED: "{Who} {gain} a launcher.",
+    Event.LAUNCHERS_LOST: "{Who} {lose} the launcher.",
+    Event.AIM_GAINED: "{Who} {gain} {amount} aim, for the next launch.",
+    Event.WIND_GAINED: "{Who} {gain} {amount} wind, for the next spin.",
+    Event.BERRYS_FROM_WHEEL: "{Who} {gain} {berrys}.",
+    Event.BERRYS_FROM_ISLANDS: "{Who} {gain} {berrys}.",
+    Event.BERRYS_FROM_FIGHTS: "{Who} {win} {berrys}.",
+    Event.BERRYS_FROM_VOUCHERS: "{Who} {take} {berrys} from the bank.",
+    Event.BERRYS_ON_CARDS: "{Who} {buy} a card for {berrys}.",
+    Event.BERRYS_ON_MEAT: "{Who} {buy} meat for {berrys}.",
+    Event.BERRYS_ON_LAUNCHERS: "{Who} {buy} a launcher for {berrys}.",
+    Event.BERRYS_STOLEN: "{Who} {take} {berrys} from {other}.",
+    Event.MEAT_FROM_ISLANDS: "{Who} {gain} {amount} meat.",
+    Event.MEAT_STOLEN: "{Who} {take} {amount} meat from {other}.",
+}
+OTHER_EVENT = "{Who}: {event} ({amount})."
+
+
+class EventSentences:
+    def __init__(self, story: Story) -> None:
+        self.story, self.table = story, story.table
+
+    def choice(self, choice: int) -> None:
+        """Tell the choices that leave no event behind."""
+        story, seat = self.story, self.table.seat
+        if self.table.decision == Decision.GUESS:
+            story.say(f"{story.does(seat, 'guess')} {token_name(choice)}.")
+        elif self.table.decision == Decision.MIRROR and not choice:
+            mirror, keeps = story.effects.cards[Card.MIRROR].name, story.verb(seat, "keep")
+            story.say(Sentence(f"{story.does(seat, 'hold')} a {mirror}, but {keeps} it.", (seat,)))
+
+    def event(self, event: Event, seat: int, amount: int, detail: int) -> None:
+        story, player = self.story, self.table.players[seat]
+        match event:
+            case Event.SPINS:
+                wind = f", and {player.wind} wind makes it {detail}" * (player.wind > 0)
+                story.say(f"{story.does(seat, 'spin')} {detail - player.wind}{wind}.")
+            case Event.FIGHTS_LOST:
+                spared = "" if player.in_hand else ", with no token to give"
+                story.say(f"Kuro holds {token_name(detail)}: the fight is lost{spared}.")
+            case Event.EARTHQUAKES:
+                story.say("What the islands hide is shuffled and forgotten.")
+                if earthquake_moves_islands(self.table):
+                    new_map = tuple(draw_map(self.table))
+                    story.say(Sentence("The islands are laid afresh.", new_map=new_map))
+            case Event.LAUNCHES:
+                self._launch(seat, detail)
+            case Event.HITS:
+                story.correct(f"A hit! Aboard now: {crew_names(player.aboard)}.")
+            case Event.WINS_ON_TIME:
+                self._time_up(seat)
+            case _ if event not in UNTOLD:
+                fields = _Fields(story, event, seat, amount, detail)
+                story.say(SENTENCES.get(event, OTHER_EVENT).format_map(fields))
+
+    def _launch(self, seat: int, tokens: int) -> None:
+        story, player = self.story, self.table.players[seat]
+        cells = cells_from_ship(self.table, player.x, player.y)
+        aim = f", with {amount_of(player.aim, Thing.AIM)}" * (player.aim > 0)
+        story.say(
+            f"{story.does(seat, 'launch')} {crew_names(tokens)} from {counted(cells, 'cell')}"
+            f"{aim}: {percent(hit_chance_of(self.table, player, cells))} chance."
+        )
+        story.say("A miss.")  # which has no event, so it stands until a hit replaces it
+
+    def _time_up(self, seat: int) -> None:
+        story, winner = self.story, self.table.players[seat]
+        level = [each for each in self.table.players if progress(each) == progress(winner)]
+        reason = f"{story.does(seat, 'have')} the most progress."
+        if len(level) > 1:
+            by_age = sum(each.berrys == winner.berrys for each in level) > 1
+            reason = (
+                f"Of those with the most progress{' and then Berrys' * by_age}, {story.name(seat)} "
+                f"{'are' if seat == story.you else 'is'} the {'youngest' if by_age else 'richest'}."
+            )
+        story.say(f"Time is up, after {counted(round_number(self.table), 'round')}. {reason}")
+
+
+class _Fields:
+    """What stands for each name in braces."""
+
+    def __init__(self, story: Story, event: Event, seat: int, amount: int, detail: int) -> None:
+        self.story, self.event = story, event
+        self.seat, self.amount, self.detail = seat, amount, detail
+
+    def __getitem__(self, field: str) -> str:
+        story, table, seat = self.story, self.story.table, self.seat
+        player = table.players[seat]
+        words = {
+            "Who": lambda: story.subject(seat),
+            "who": lambda: story.name(seat),
+            "other": lambda: story.name(self.detail),
+            "taker": lambda: story.name(table.seat if table.rival == seat else table.rival),
+            "amount": lambda: str(self.amount),
+            "berrys": lambda: amount_of(self.amount, Thing.BERRYS),
+            "cards": lambda: amount_of(player.hand_size, Thing.CARDS),
+            "token": lambda: token_name(self.detail),
+            "crew": lambda: crew_names(self.detail),
+            "goal": lambda: goal_name(self.detail),
+            "here": lambda: cell_name(player.x, player.y),
+            "event": lambda: self.event.key.replace("_", " "),
+        }
+        return words[field]() if field in words else story.verb(seat, field)

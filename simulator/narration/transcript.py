@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from simulator.game.state import Game, Phase, View
 from simulator.narration.board_map import draw_map
-from simulator.narration.steps import Step
+from simulator.narration.story import Step
 from simulator.narration.words import (
     capitalised,
     cell_name,
@@ -15,10 +15,9 @@ from simulator.narration.words import (
     seat_name,
 )
 from simulator.rules.edition import effects_of
-from simulator.rules.limits import MAX_CARDS
 from simulator.rules.model import Rules, TimeUp
-from simulator.rules.pieces import NOBODY
-from simulator.rules.wording import effect_text
+from simulator.rules.pieces import MAX_CARDS, NOBODY
+from simulator.rules.wording.effect_texts import effect_text
 
 ROUNDS_BETWEEN_HOLDINGS = 5
 

@@ -1,6 +1,7 @@
 """Checks one key and one value at a time, against the key's declaration."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -18,23 +19,28 @@ from simulator.basics.values import (
     shown,
     unquoted,
 )
-from simulator.rules.effect_tables import GROUPS, Steps
-from simulator.rules.effect_values import read_steps, read_text, refuse_unknown_field
+from simulator.rules.effect_tables import FIELDS, GROUPS, Steps
+from simulator.rules.island_layout import read_places
 from simulator.rules.keys import (
+    ABOVE_HEADINGS,
     CONFIRMED,
+    EDITION,
     KEYS,
     SECTIONS,
     TO_WIN,
+    UNDOTTED,
     Key,
     Places,
     Value,
+    below_heading,
+    check_ids,
     key_named,
     keys_of,
+    no_such_key,
 )
-from simulator.rules.limits import MAX_AMOUNT, MAX_SPINNER_FACES
-from simulator.rules.mistakes import below_heading, check_ids, no_such_key
+from simulator.rules.language import nearest, with_example
 from simulator.rules.model import Rules
-from simulator.rules.places import read_places
+from simulator.rules.pieces import LONGEST_TEXT, MAX_AMOUNT, MAX_SPINNER_FACES
 
 DEEPEST_KEY = 3  # as in cards.tribute.amount
 
@@ -176,3 +182,42 @@ def _items(value: object) -> Iterator[object]:
     """The items of a list. Anything else is a list of one."""
     is_single = isinstance(value, str | bytes | Mapping) or getattr(value, "ndim", 1) == 0
     return iter(value if isinstance(value, Iterable) and not is_single else [value])
+
+
+def read_text(key: Key, value: object, typed: bool) -> str | None:
+    field = key.name.rpartition(".")[2]
+    example = FIELDS[field].example if field in FIELDS else 'edition = "Second edition"'
+    if not isinstance(value, str):
+        raise with_example(f"{key.name} must be {key.allowed}, not {shown(value)}.", example)
+    text = unicodedata.normalize("NFC", unquoted(value) if typed else value).strip()
+    if key.name == EDITION and not text:
+        return None
+    if not 1 <= len(text) <= LONGEST_TEXT or re.search("[\ud800-\udfff]", text):
+        raise InputError(
+            f"{key.name} must be text of 1 to {LONGEST_TEXT} letters, not {shown(text)}. "
+            f"For example: {example}"
+        )
+    return normal_key(text).replace("_", " ") if field in ("when", "target") else text
+
+
+def read_steps(key: Key, value: object, typed: bool) -> list[str | None]:
+    if typed and isinstance(value, str):
+        text = unquoted(value).removeprefix("[").removesuffix("]")
+        value = [step for step in re.split("[,;]", text) if step.strip()]
+    steps = value if isinstance(value, list | tuple) else [value]
+    if not all(isinstance(step, str) for step in steps):
+        raise InputError(f"{key.name} must be {key.allowed}. For example: {FIELDS['do'].example}")
+    return [read_text(key, step, typed) for step in steps]
+
+
+def refuse_unknown_field(key: Key, value: object) -> None:
+    """Any unknown field is a number, so a word in one shows that its name is misspelt."""
+    is_word = isinstance(value, str) and re.search(r"[^\W\d_eE]", value)
+    if is_word or isinstance(value, bool | list | tuple):
+        field = key.name.rpartition(".")[2]
+        if field in UNDOTTED:
+            raise InputError(f"{key.name} is no field. Did you mean {field}? {ABOVE_HEADINGS}")
+        raise InputError(
+            f"{key.name} holds {shown(value)}, but {field} is no field of an effect."
+            f"{nearest(field, FIELDS)} Any other name takes a whole number. For example: amount = 3"
+        )

@@ -9,11 +9,10 @@ from simulator.basics.errors import InputError, did_you_mean
 from simulator.basics.values import shown
 from simulator.rules.effect_tables import CARDS, FACES, FIELDS, GROUPS, Group, Table, tables_in
 from simulator.rules.effects import Comparison, Effect, Effects, Step, Target, When
-from simulator.rules.keys import KEYS, keys_of, spelt, value_of
+from simulator.rules.keys import ABOVE_HEADINGS, KEYS, UNDOTTED, RuleError, keys_of, spelt, value_of
 from simulator.rules.language import VERBS, nearest, read_condition, read_step, with_example
-from simulator.rules.limits import MAX_STEPS
-from simulator.rules.mistakes import ABOVE_HEADINGS, UNDOTTED, RuleError
 from simulator.rules.model import Rules
+from simulator.rules.pieces import MAX_STEPS
 
 T = TypeVar("T")
 TARGETS = {target.key: target for target in Target if target != Target.NOBODY}

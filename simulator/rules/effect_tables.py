@@ -4,8 +4,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from simulator.rules.effects import When
-from simulator.rules.limits import MAX_CARD_KINDS, MAX_FACES, MAX_HOUSE_RULES
-from simulator.rules.pieces import Card
+from simulator.rules.pieces import MAX_CARD_KINDS, MAX_FACES, MAX_HOUSE_RULES, Card
 
 # One effect as it is written: its fields and its own numbers.
 Table = Mapping[str, Any]

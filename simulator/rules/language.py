@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeVar
 from simulator.basics.errors import InputError, did_you_mean
 from simulator.basics.values import normal_key, printable, shown
 from simulator.rules.effects import Comparison, Quantity, Relation, Step, Thing, Verb, Who
-from simulator.rules.limits import MAX_AMOUNT, MAX_COMPARISONS
+from simulator.rules.pieces import MAX_AMOUNT, MAX_COMPARISONS
 
 T = TypeVar("T")
 # Gives the number that a {name} stands for.

@@ -26,7 +26,7 @@ class Purpose(GameEnum):
     WHEEL = 5
     BAG = 6
     LAUNCH = 7
-    WHIM = 8
+    PICKS = 8
     BOT = 9
 
 
@@ -82,3 +82,25 @@ def shuffle(stream: Stream, row: Row[Small], length: int) -> None:
     for last in range(length - 1, 0, -1):
         other = below(stream, last + 1)
         row[last], row[other] = row[other], row[last]
+
+
+LAST_PLACE = (1 << 53) - 1
+# These undo the multiplications of `luck.scramble`.
+UNDO_FIRST = pow(0xBF58_476D_1CE4_E5B9, -1, 1 << 64)
+UNDO_SECOND = pow(0x94D0_49BB_1331_11EB, -1, 1 << 64)
+
+
+@compiled
+def rigged(place: float) -> int:
+    """The state of a stream whose next draw falls at this place in its range, from 0 to 1."""
+    word = unsigned(int(place * LAST_PLACE) << 11)
+    word = (word ^ word >> 31 ^ word >> 62) * unsigned(UNDO_SECOND) & WORD_MASK
+    word = (word ^ word >> 27 ^ word >> 54) * unsigned(UNDO_FIRST) & WORD_MASK
+    return (word ^ word >> 30 ^ word >> 60) - GOLDEN_GAMMA & WORD_MASK
+
+
+@compiled
+def draws_since(earlier: int, state: int) -> int:
+    """0, 1, or 2 for any more."""
+    gap = state - earlier & WORD_MASK
+    return 0 if gap == unsigned(0) else 1 if gap == GOLDEN_GAMMA else 2

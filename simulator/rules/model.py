@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from simulator.basics.enums import GameEnum
 from simulator.basics.structs import PYTHON_ONLY, Room
-from simulator.rules.limits import (
+from simulator.rules.pieces import (
     MAX_ACTIONS,
     MAX_AMOUNT,
     MAX_BOARD_SIZE,

@@ -1,6 +1,26 @@
-"""The names of the game's pieces. Cards, faces and secrets are spelt as their rule keys."""
+"""The game's pieces, spelt as their rule keys, and the most that the engine has room for."""
 
 from simulator.basics.enums import GameEnum
+
+MAX_PLAYERS = 6
+MAX_BOARD_SIZE = 64
+MAX_ISLANDS = 32
+MAX_CARDS = 250
+MAX_SPINNER_FACES = 64
+MAX_ROUNDS = 10_000
+MAX_ACTIONS = 1_000
+MAX_AMOUNT = 1_000
+MAX_CREW = 6
+MAX_CARD_KINDS = 32
+MAX_FACES = 16
+MAX_HOUSE_RULES = 16
+MAX_STEPS = 8
+MAX_COMPARISONS = 4
+MAX_NESTING = 8
+MAX_STEPS_IN_A_TURN = 1_000
+LONGEST_ID = 40
+LONGEST_TEXT = 200
+
 
 NOBODY = -1
 NO_ISLAND = -1

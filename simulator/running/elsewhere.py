@@ -8,7 +8,7 @@ from pathlib import Path
 
 from simulator.engine.bot_interface import Binder
 from simulator.engine.chunks import play_chunk
-from simulator.engine.watch import WATCH, watching
+from simulator.engine.faults import WATCH, watching
 from simulator.records.tallies import Played, Tallies
 from simulator.running.processes import python_process
 

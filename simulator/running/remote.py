@@ -13,7 +13,7 @@ from simulator.basics.errors import VmSimWarning
 from simulator.basics.version import VERSION
 from simulator.engine.bot_interface import Binder, BotError
 from simulator.engine.chunks import get_ready
-from simulator.engine.watch import WATCH, watching
+from simulator.engine.faults import WATCH, watching
 from simulator.running.addresses import refuse_live
 from simulator.running.pool import Reply, Task, carry_out
 

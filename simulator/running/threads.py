@@ -12,7 +12,7 @@ from queue import Empty, SimpleQueue
 from typing import TypeVar
 
 from simulator.engine.bot_interface import Binder
-from simulator.engine.watch import WATCH, watching
+from simulator.engine.faults import WATCH, watching
 from simulator.running.pool import Reply, Task, carry_out
 
 log = logging.getLogger("vm_sim")

@@ -14,7 +14,7 @@ from simulator.records.arms import Arm, Entrant, Handicap
 from simulator.records.nets import net_from_text, net_to_text
 from simulator.records.record import Settings
 from simulator.records.tallies import Tallies
-from simulator.rules.files import rules_from_json, rules_to_json
+from simulator.rules.building import rules_from_json, rules_to_json
 
 Json = dict[str, Any]
 # Bots' Python files and experts' nets, as text, by its SHA-256, so that each is stored once.

@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from simulator.basics.errors import InputError
 from simulator.basics.user_files import shown_path
 from simulator.records.arms import Arm
-from simulator.rules.limits import MAX_PLAYERS
+from simulator.rules.pieces import MAX_PLAYERS
 from simulator.storage.disk import write_whole, writing_in
 
 GAMES = "games"

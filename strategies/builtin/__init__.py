@@ -1,7 +1,9 @@
 """The registry of built-in bots. A class's docstring is its description in `vm-sim bots`."""
 
+import hashlib
+
 from strategies.bot import Bot
-from strategies.builtin import champion, expert, simple, styles
+from strategies.builtin import champion, expert, styles
 
 STYLES: tuple[type[Bot], ...] = (
     styles.Gunner,
@@ -14,8 +16,8 @@ STYLES: tuple[type[Bot], ...] = (
     styles.Allrounder,
 )
 _ALL: tuple[type[Bot], ...] = (
-    simple.Baseline,
-    simple.Random,
+    styles.Baseline,
+    styles.Random,
     styles.Child,
     *STYLES,
     champion.Champion,
@@ -27,3 +29,29 @@ DEFAULT_LINEUP = STYLE_NAMES[:6]
 # The bot that sits in every seat for questions about the rules.
 COMPETENT = "allrounder"
 EXPERT = "expert"
+
+
+# A bot that is not listed is at version 1.
+VERSIONS: dict[str, int] = {"expert": 2}
+
+# Runs in format 1 know these bots by a hash of their source, which now stands for version 1.
+_STYLES = "child gunner homebody sniper raider gambler pauper navigator allrounder"
+_FIRST_HASHES = {
+    "baseline": "1eff108e090be5c6ccf162114006a8169bf03af6350bd7bf4f1c8c5dab44b480",
+    "random": "e7c6f58df955dab45701b968b1972751746589ef5d363ff48b7892525efbcd81",
+    "champion": "e6d23566f0a2903094f87cc68453d5f2e95786999dbdd47c47135bcf305a55c9",
+} | dict.fromkeys(
+    _STYLES.split(), "9cafb314135d436187b881612061cca49e3d3f36d63ce7a42a46d8efdfd9c187"
+)
+
+
+def version_of(name: str) -> int:
+    return VERSIONS.get(name, 1)
+
+
+def hash_of_builtin(name: str) -> str:
+    """What a run stores as the bot's `source_hash`."""
+    version = version_of(name)
+    if version == 1 and name in _FIRST_HASHES:
+        return _FIRST_HASHES[name]
+    return hashlib.sha256(f"{name}, version {version}".encode()).hexdigest()

@@ -4,12 +4,12 @@ What an opponent gains counts as a loss, and the more so the further on that opp
 """
 
 from simulator.game.board import berth_cell, islands_open_to, steps_between
-from simulator.game.box import BoxedEffect, BoxedStep
 from simulator.game.choices import UNAIMED, play_of
 from simulator.game.conditions import obtained, progress, targets_of
 from simulator.game.deck import has_room
 from simulator.game.launch import cells_from_ship, hit_chance_at
 from simulator.game.legal import legal_aims
+from simulator.game.packed import PackedEffect, PackedStep
 from simulator.game.state import Player, View
 from simulator.native import compiled, compiled_apart
 from simulator.native.bits import count, members, only
@@ -31,8 +31,8 @@ def best_designed_play(view: View) -> int:
     """The action worth most among those of the edition's own cards, or NOTHING if none gains."""
     # A full hand draws nothing, so a card that does no harm makes room.
     best, most = NOTHING, 0.0 if has_room(view, view.seat) else -1e-9
-    for card in view.box.designed_cards:
-        effect = view.box.effects[card]
+    for card in view.packed.designed_cards:
+        effect = view.packed.effects[card]
         for aim in members(legal_aims(view, card), view.seat):
             targets = only(aim)
             if aim == UNAIMED:
@@ -46,14 +46,14 @@ def best_designed_play(view: View) -> int:
 
 @compiled
 def is_designed(view: View, card: int) -> bool:
-    return view.box.effects[card].designed
+    return view.packed.effects[card].designed
 
 
 @compiled_apart
 def worth_of_mirroring(view: View) -> float:
     """What is gained by changing places with the attacker. A gift gives less than nothing."""
     worth = 0.0
-    for step in view.box.effects[view.card].steps:
+    for step in view.packed.effects[view.card].steps:
         if step.involves_target:
             worth += _worth_of_step(view, step, view.seat, view.rival)
             worth -= _worth_of_step(view, step, view.rival, view.seat)
@@ -61,7 +61,7 @@ def worth_of_mirroring(view: View) -> float:
 
 
 @compiled
-def _worth_of_playing(view: View, effect: BoxedEffect, targets: int) -> float:
+def _worth_of_playing(view: View, effect: PackedEffect, targets: int) -> float:
     worth = 0.0
     for step in effect.steps:
         for target in members(targets if step.involves_target else only(view.seat), 0):
@@ -70,7 +70,7 @@ def _worth_of_playing(view: View, effect: BoxedEffect, targets: int) -> float:
 
 
 @compiled_apart
-def _worth_of_step(view: View, step: BoxedStep, you: int, target: int) -> float:
+def _worth_of_step(view: View, step: PackedStep, you: int, target: int) -> float:
     """To the seat that is deciding."""
     verb, who = step.verb, target if step.who == Who.TARGET else you
     if verb == Verb.MOVE_SHIP:
@@ -84,7 +84,7 @@ def _worth_of_step(view: View, step: BoxedStep, you: int, target: int) -> float:
         return won * view.rules.rewards.fight - (1 - won) * forfeit
     price = _price(view, step.thing)
     if verb == Verb.GAIN:
-        gained = _usable(view, view.players[who], step, step.amount, view.box.whole_crew)
+        gained = _usable(view, view.players[who], step, step.amount, view.packed.whole_crew)
         return price * gained * _stake_in(view, who)
     giver, receiver = (target, you) if verb == Verb.STEAL else (who, target)
     moved = min(step.amount, _held(view.players[giver], step.thing))
@@ -139,7 +139,7 @@ def _held(player: Player, thing: int) -> int:
 
 
 @compiled
-def _usable(view: View, player: Player, step: BoxedStep, amount: int, tokens: int) -> int:
+def _usable(view: View, player: Player, step: PackedStep, amount: int, tokens: int) -> int:
     """How much of an amount makes a difference to a player. Crew would be among `tokens`."""
     thing = step.thing
     if thing == Thing.CREW:

@@ -1,4 +1,4 @@
-"""Play styles that a player would recognise. Each is the all-rounder with other habits."""
+"""Play styles that a player would recognise. Most are the all-rounder with other habits."""
 
 from math import inf
 from typing import Annotated
@@ -21,8 +21,7 @@ from simulator.native import compiled
 from simulator.native.bits import count, has, members
 from simulator.native.vectors import WIDTH, Vector, among, cheapest, part_of, where
 from simulator.rules.pieces import Card
-from strategies.baseline import most_plentiful, worth_taking
-from strategies.bot import Between, Bot
+from strategies.bot import Between, Bot, most_plentiful, worth_taking
 from strategies.builtin.appraisal import best_designed_play, is_designed, worth_of_mirroring
 from strategies.builtin.tactics import (
     NOTHING,
@@ -36,6 +35,23 @@ from strategies.builtin.tactics import (
     secrets_worth,
 )
 from strategies.helpers import hit_chance, random_choice, random_fraction, spendable
+
+
+class Baseline(Bot):
+    """The fixed yardstick: every card at once, and the nearest island."""
+
+
+class Random(Bot):
+    """Makes any legal choice, all equally likely."""
+
+    def prepare(self, view: View) -> int:
+        return random_choice(self.luck, view)
+
+    sail = guess = give_up = take = prepare
+
+    def mirror(self, view: View) -> bool:
+        return random_choice(self.luck, view) == 1
+
 
 # An island in reach is worth this many cells of sailing more than one that is not.
 LANDING = 8.0
@@ -135,7 +151,7 @@ def unless_it_slips(bot: Allrounder, view: View, choice: int) -> int:
 def card_to_play(bot: Allrounder, view: View) -> int:
     """A printed card with no target first, then the best attack, then an edition's card."""
     best, most = NOTHING, -inf
-    for action in members(view.choices & view.box.printed_plays, 0):
+    for action in members(view.choices & view.packed.printed_plays, 0):
         card = CARD_PLAYED_BY[action]
         if not is_printed_attack(card):
             return action
@@ -146,7 +162,7 @@ def card_to_play(bot: Allrounder, view: View) -> int:
         clockwise = seats_clockwise(view, seat)
         worth = bot.envy * progress(target) - bot.caution * target.hand_size - clockwise / 1000
         best, most = (action, worth) if worth > most else (best, most)
-    return best_designed_play(view) if best == NOTHING and len(view.box.designed_cards) else best
+    return best_designed_play(view) if best == NOTHING and len(view.packed.designed_cards) else best
 
 
 @compiled

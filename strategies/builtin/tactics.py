@@ -12,7 +12,7 @@ from simulator.native.bits import first, members
 from simulator.native.vectors import Vector, where
 from simulator.rules.model import Ending
 from simulator.rules.pieces import Secret
-from strategies.baseline import most_plentiful
+from strategies.bot import most_plentiful
 
 NOTHING = -1
 

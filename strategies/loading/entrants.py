@@ -17,8 +17,7 @@ from simulator.game.choices import Decision
 from simulator.records.arms import Entrant
 from simulator.rules.luck import Stream
 from strategies.bot import Bot
-from strategies.builtin import BUILTINS, EXPERT
-from strategies.builtin.versions import hash_of_builtin
+from strategies.builtin import BUILTINS, EXPERT, hash_of_builtin
 from strategies.loading.chance import put_stand_ins_in
 from strategies.loading.code_used import (
     hash_of_class,

@@ -15,7 +15,7 @@ from simulator.basics.errors import InputError, did_you_mean
 from simulator.basics.structs import Fields, Items, Layout, allocate, fields_of
 from simulator.basics.values import as_bool, as_float, as_int, normal_key, printable
 from simulator.engine.bot_interface import MEMORY_WORDS
-from simulator.engine.watch import told_if_slow
+from simulator.engine.faults import told_if_slow
 from simulator.records.arms import Parameter
 from simulator.rules.luck import Stream
 from strategies.bot import Between, Bot

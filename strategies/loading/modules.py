@@ -23,7 +23,7 @@ from typing import Any
 from simulator.basics.errors import InputError
 from simulator.basics.user_files import read_text, shown_path
 from simulator.basics.values import printable
-from simulator.engine.watch import told_if_slow
+from simulator.engine.faults import told_if_slow
 from strategies.loading.chance import RANDOM, same_luck_every_time
 from strategies.loading.reach import BOT_MODULE, LIBRARY_FOLDERS, OUR_PACKAGES
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import vm_sim
-from simulator.engine.telling import steps_of
+from simulator.engine.one_game import steps_of
 from simulator.rules.edition import effects_of
 from tests.reports.browsing import WIDTHS, opened
 from vm_sim.commands.replay.plan import find_game

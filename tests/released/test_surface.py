@@ -5,7 +5,7 @@ import json
 import pytest
 
 import vm_sim
-from strategies.builtin.versions import version_of
+from strategies.builtin import version_of
 from tests.released import observing, script
 from tests.released.comparing import assert_holds, assert_same_arguments
 
@@ -42,5 +42,5 @@ def test_a_built_in_plays_as_its_version_did(bot, tmp_path):
     recorded = RELEASED["play"][bot].get(str(version_of(bot)))
     assert observing.digest_of_play(bot, tmp_path) == recorded, (
         f"{bot} plays other games. If that is meant, raise its version in "
-        "strategies/builtin/versions.py, and add the new digest to surface.json."
+        "strategies/builtin/__init__.py, and add the new digest to surface.json."
     )

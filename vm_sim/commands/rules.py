@@ -1,6 +1,6 @@
 """`rules`: what rules are in force, and which are assumed?"""
 
-from simulator.rules.files import RulesSource, load_rules
+from simulator.rules.building import RulesSource, load_rules
 from simulator.rules.printing import rules_file
 from vm_sim.pipeline.result import Text
 from vm_sim.pipeline.shared import Changes, changes_in

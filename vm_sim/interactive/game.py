@@ -8,11 +8,11 @@ import numpy as np
 
 from simulator.basics.errors import InputError
 from simulator.basics.values import as_int, shown
+from simulator.engine.faults import watching
 from simulator.engine.one_game import OneGame
-from simulator.engine.watch import watching
 from simulator.game.choices import Decision
 from simulator.game.state import View
-from simulator.narration.choice_words import describe_choice
+from simulator.narration.words import describe_choice
 from simulator.records.arms import Entrant
 from strategies.loading.binding import bind
 from vm_sim.interactive.seating import described_arm, game_number

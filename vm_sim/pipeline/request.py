@@ -9,9 +9,8 @@ from typing import Any
 from simulator.basics.errors import InputError
 from simulator.records.arms import Entrant
 from simulator.records.record import Settings
-from simulator.rules.building import change_rules
+from simulator.rules.building import RulesSource, change_rules, explicit_keys, load_rules
 from simulator.rules.changes import read_rule_changes
-from simulator.rules.files import RulesSource, explicit_keys, load_rules
 from simulator.rules.model import Rules
 from vm_sim.pipeline.command import Experiment, Given, Lineup, OptionsT, Request
 from vm_sim.pipeline.lineup import load_bots

@@ -14,7 +14,7 @@ from simulator.basics.user_files import expanded, read_text, shown_path
 from simulator.basics.values import printable
 from simulator.records.arms import Entrant
 from simulator.records.record import Settings
-from simulator.rules.files import rules_to_json
+from simulator.rules.building import rules_to_json
 from simulator.storage.folder import RUN, Folder
 from strategies.loading.entrants import has_changed
 from strategies.loading.modules import changed_file

@@ -8,8 +8,8 @@ from typing import Any, TypedDict
 from simulator.basics.errors import InputError, did_you_mean
 from simulator.basics.values import as_bool, as_float, as_int, shown
 from simulator.engine.bot_interface import DECISION_SECONDS
+from simulator.rules.building import RulesSource
 from simulator.rules.changes import RuleChanges, read_rule_changes
-from simulator.rules.files import RulesSource
 from vm_sim.pipeline.lineup import GivenBot
 from vm_sim.pipeline.parsing import parse_settings
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from reports.measures.units import counted
 from simulator.basics.errors import InputError, RunError
 from simulator.engine.bot_interface import BotError
-from simulator.engine.watch import watching
+from simulator.engine.faults import watching
 from simulator.records.record import Record, Settings
 from simulator.storage.folder import Folder
 from simulator.storage.games import GameRows

@@ -14,7 +14,7 @@ from simulator.rules.effects import (
     Thing,
     When,
 )
-from simulator.rules.wording.catalogue import ENGLISH, Catalogue, sentence
+from simulator.rules.wording import ENGLISH, Catalogue, sentence
 
 SWITCHES = (Quantity.LAUNCHER, Quantity.STORM, Quantity.CURRENT)
 SAME_FOR_ALL = (Quantity.ROUND, Quantity.PLAYERS)

@@ -9,7 +9,7 @@ from simulator.rules.effect_tables import CARDS, FACES, GROUPS, WEIGHED, Group
 from simulator.rules.effects import Effect, Quantity, Target
 from simulator.rules.keys import KEYS, TO_WIN, is_assumed, keys_of, value_of
 from simulator.rules.model import Rules, TimeUp
-from simulator.rules.wording.catalogue import ENGLISH, Catalogue, sentence
+from simulator.rules.wording import ENGLISH, Catalogue, sentence
 from simulator.rules.wording.effect_texts import effect_name, effect_text
 
 # While these keep their defaults they are no rule that a player would be told.

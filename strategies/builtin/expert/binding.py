@@ -52,7 +52,7 @@ class BoundExpert:
     def deciders(self, memory: bytes) -> Sequence[Decider]:
         return [partial(choose, ctype_of(fields_of(Search)).from_buffer_copy(memory))] * DECISIONS
 
-    def onlooker(self) -> "ChanceObserver":
+    def observer(self) -> "ChanceObserver":
         return ChanceObserver(self)
 
     def locate(self, decision: int, error: BaseException | None) -> str:

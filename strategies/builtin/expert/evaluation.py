@@ -8,9 +8,8 @@ from simulator.game.events import Event
 from simulator.game.state import Game, Player, View
 from simulator.native import compiled, compiled_apart
 from simulator.native.float_vectors import Matrix, StoredVector, Vector, load, matrix_at, store
-from simulator.rules.limits import MAX_CARD_KINDS, MAX_PLAYERS
 from simulator.rules.luck import Stream
-from simulator.rules.pieces import NOBODY
+from simulator.rules.pieces import MAX_CARD_KINDS, MAX_PLAYERS, NOBODY
 from strategies.builtin.expert.features import (
     GOODS,
     PLACE,

@@ -29,9 +29,8 @@ from simulator.game.state import Phase, Player, View
 from simulator.native import compiled, compiled_apart
 from simulator.native.bits import all_below, count, has, members, only
 from simulator.native.vectors import place_of_least, places_at_most
-from simulator.rules.limits import MAX_CARD_KINDS, MAX_CREW, MAX_PLAYERS
 from simulator.rules.model import TimeUp
-from simulator.rules.pieces import BERTHS, Secret
+from simulator.rules.pieces import BERTHS, MAX_CARD_KINDS, MAX_CREW, MAX_PLAYERS, Secret
 
 # Raise this when a row changes its meaning, so that no stored net plays with the wrong ones.
 LAYOUT = 1
@@ -220,7 +219,7 @@ def describe_race(inputs: Inputs, scales: Scales, table: View, seat: int) -> Non
     pick(inputs, Pick.AGE, player.age_rank - 1)
     time, late_lead = 0, 0.0
     if table.rules.time_up == TimeUp.LEADER:
-        rounds_left = (table.box.last_turn - table.turn) // len(table.players)
+        rounds_left = (table.packed.last_turn - table.turn) // len(table.players)
         time = 1 + 3 * min(rounds_left, SOME - 1) + clamp(lead + 1, 0, 2)
         late_lead = 2 * lead / (2 + rounds_left)
     pick(inputs, Pick.TIME, time)

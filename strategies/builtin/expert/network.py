@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from simulator.basics.errors import InputError
 from simulator.basics.structs import allocate
-from simulator.game.imagining import kinds_in
+from simulator.game.determinize import kinds_in
 from simulator.game.state import Hand
 from simulator.native import compiled
 from simulator.native.bits import members

@@ -11,8 +11,7 @@ from simulator.native import call_bot, compiled, compiled_apart
 from simulator.native.bits import count, has
 from simulator.native.float_vectors import matrix_at
 from simulator.records.tallies import BATCHES, MILLIONTHS, SIXTIETHS, TENTHS, TWENTIETHS
-from simulator.rules.limits import MAX_PLAYERS, MAX_ROUNDS
-from simulator.rules.pieces import NOBODY
+from simulator.rules.pieces import MAX_PLAYERS, MAX_ROUNDS, NOBODY
 from strategies.builtin.expert.evaluation import Search, open_odds, weigh_all
 from strategies.builtin.expert.features import Stage, work_out_scales
 from strategies.builtin.expert.network import odds_of, strength, weigh_shown_hand

@@ -21,10 +21,10 @@ from simulator.game.choices import (
 )
 from simulator.game.crew import tokens_in_bag
 from simulator.game.deck import has_room
+from simulator.game.determinize import copy_rules, determinize, determinize_roughly, force_card
 from simulator.game.effects import run_effects
 from simulator.game.events import Event
 from simulator.game.holdings import move_pawn, remove_card
-from simulator.game.imagining import borrow_box, imagine, sketch, slip_in
 from simulator.game.launch import cells_from_ship, hit_chance_of
 from simulator.game.legal import each_choice
 from simulator.game.state import Game, Phase, View
@@ -32,10 +32,9 @@ from simulator.game.turn import resolve
 from simulator.native import compiled, compiled_apart
 from simulator.native.bits import first, has, members, only, unsigned
 from simulator.native.float_vectors import load, matrix_at, spread
-from simulator.rules.luck import derive
+from simulator.rules.luck import derive, draws_since, rigged
 from simulator.rules.pieces import NOBODY, Card, Secret
-from simulator.rules.rigged_luck import draws_since, rigged
-from strategies.baseline import most_plentiful, worth_taking
+from strategies.bot import most_plentiful, worth_taking
 from strategies.builtin.expert.evaluation import (
     Search,
     chance_after_trial,
@@ -94,11 +93,11 @@ def _is_futile(search: Search, view: View, action: int) -> bool:
 
 @compiled_apart
 def _read_rules(search: Search, view: View) -> None:
-    borrow_box(search.game, view)
+    copy_rules(search.game, view)
     work_out_scales(search.scales, view)
     clear(search.copies)
-    for place in range(view.box.deck_size):
-        search.copies[view.box.deck[place]] += 1
+    for place in range(view.packed.deck_size):
+        search.copies[view.packed.deck[place]] += 1
     search.knows_rules = True
 
 
@@ -149,7 +148,7 @@ def worth_of(search: Search, view: View, choice: int, to_beat: float) -> float:
     worth = _over_mirrors(search, view, choice, to_beat)
     if worth > to_beat and view.decision == Decision.PREPARE and is_play(choice):
         card = card_and_seat(choice)[0]
-        if view.box.effects[card].designed and has_room(view, view.seat):
+        if view.packed.effects[card].designed and has_room(view, view.seat):
             harm = _worth_without(search, view, card) - worth
             return worth if harm < 0 else min(worth, search.standing - harm)
     return worth
@@ -162,7 +161,7 @@ def _worth_without(search: Search, view: View, card: int) -> float:
     A net that has played a harmful card learns that it is bad to hold, and would go on playing it
     just to be rid of it.
     """
-    sketch(search.game, view)
+    determinize_roughly(search.game, view)
     remove_card(search.game, view.seat, card)
     search.game.counts[Event.EARTHQUAKES] = 0
     return chance_after_trial(search, view, search.game)
@@ -172,14 +171,16 @@ def _worth_without(search: Search, view: View, card: int) -> float:
 def _worth_of_a_card(search: Search, view: View) -> float:
     """Cards that go to the hand differ only in the hand, so one trial serves for them all."""
     at_once, others = 0.0, view.deck_size
-    for card in members(view.box.drawn_cards, 0):  # No hand holds these, so the deck has them all.
+    for card in members(
+        view.packed.drawn_cards, 0
+    ):  # No hand holds these, so the deck has them all.
         if search.copies[card]:
             at_once += search.copies[card] * _over_luck(search, view, BUY_CARD, card, NOBODY)
             others -= search.copies[card]
     net, sums, cards, without = matrix_at(search.net), 0.0, 0, spread(0.0)
     for card in range(len(view.hand)):
         unseen = search.copies[card] - view.hand[card]
-        if unseen > 0 and not has(view.box.drawn_cards, card):
+        if unseen > 0 and not has(view.packed.drawn_cards, card):
             gain = worth_of_copies(view.hand[card] + 1) - worth_of_copies(view.hand[card])
             row = load(net.rows[CARD + card])
             if cards == 0:
@@ -208,8 +209,8 @@ def _over_mirrors(search: Search, view: View, choice: int, to_beat: float) -> fl
 @compiled
 def _odds_of_a_mirror(search: Search, view: View, seat: int) -> float:
     mirrors = search.copies[Card.MIRROR] - view.hand[Card.MIRROR]
-    unseen = view.box.deck_size - view.me.hand_size
-    for card in members(view.box.drawn_cards, 0):
+    unseen = view.packed.deck_size - view.me.hand_size
+    for card in members(view.packed.drawn_cards, 0):
         unseen -= search.copies[card]
     without = among = 1.0
     for drawn in range(min(view.players[seat].hand_size, 30)):
@@ -246,7 +247,7 @@ def _trial(
     """Play the choice once. `in_bag` says where the first token drawn lies, from 0 to 1."""
     game, preparing = search.game, view.decision == Decision.PREPARE
     if sample == SKETCHED:
-        sketch(game, view)
+        determinize_roughly(game, view)
     else:
         _deal_sample(search, view, sample, mirrorer)
     buying = preparing & (choice == BUY_CARD)
@@ -268,21 +269,21 @@ def _deal_sample(search: Search, view: View, sample: int, mirrorer: int) -> None
     me, game = view.me, search.game
     moment = (((view.turn * 64 + me.x) * 64 + me.y) * 8 + view.berth) * SAMPLES
     search.luck.state = derive(unsigned(0), moment + sample)
-    imagine(game, view, search.luck)
+    determinize(game, view, search.luck)
     if mirrorer != NOBODY:
-        slip_in(game, mirrorer, Card.MIRROR)
+        force_card(game, mirrorer, Card.MIRROR)
     search.work += 4 * len(view.players)
 
 
 @compiled
 def _luck_met(game: Game, view: View, bag_luck: int) -> int:
-    """In a sketch, apart from the deck's."""
+    """In a determinize_roughly, apart from the deck's."""
     secret = game.table.known[view.explored]
     tokens, other = 0, (secret != Secret.UNKNOWN) & (secret != view.known[view.explored])
     for seat in each_seat(view):
         private = game.seats[seat]
         tokens += draws_since(bag_luck, private.bag.state)
-        other |= (private.whim.state | private.wheel.state) != unsigned(0)
+        other |= (private.picks.state | private.wheel.state) != unsigned(0)
     return OTHER_LUCK if other else min(tokens, OTHER_LUCK)
 
 

@@ -4,20 +4,18 @@ from typing import Annotated
 
 from simulator.basics.structs import Row, Size, Word, copy_into
 from simulator.game.choices import STOP, Decision
+from simulator.game.explore import spin_wheel
 from simulator.game.legal import any_choice, choice_count
 from simulator.game.prepare import offer_actions
-from simulator.game.sail import land_on_face, move_to
 from simulator.game.setup import set_up
-from simulator.game.spins import spin_wheel
 from simulator.game.state import Game, Hand, Phase, View
-from simulator.game.turn import carry_on
+from simulator.game.turn import carry_on, land_on_face, move_to
 from simulator.native import call_bot, compiled, compiled_apart
 from simulator.native.bits import first
 from simulator.native.float_vectors import StoredVector, load, matrix_at, store
-from simulator.rules.limits import MAX_PLAYERS
 from simulator.rules.luck import Purpose, Stream, fraction, start_stream
-from simulator.rules.pieces import NOBODY
-from strategies.baseline import baseline_action, nearest_island
+from simulator.rules.pieces import MAX_PLAYERS, NOBODY
+from strategies.bot import baseline_action, nearest_island
 from strategies.builtin.expert.evaluation import Search, weigh_all
 from strategies.builtin.expert.features import Inputs, Scales, Stage, describe, work_out_scales
 from strategies.builtin.expert.network import (

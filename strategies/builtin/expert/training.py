@@ -17,17 +17,16 @@ from simulator.basics.errors import InputError
 from simulator.basics.structs import address_of, allocate, fields_of
 from simulator.basics.values import as_float
 from simulator.basics.version import ENGINE_VERSION
-from simulator.game.setup import open_box
+from simulator.game.setup import install_rules
 from simulator.records.nets import Net
 from simulator.rules.effect_tables import GROUPS
 from simulator.rules.keys import EDITION, Value, differences
 from simulator.rules.luck import derive
 from simulator.rules.model import Rules
-from strategies.builtin import BUILTINS
+from strategies.builtin import BUILTINS, hash_of_builtin
 from strategies.builtin.expert.features import LAYOUT
 from strategies.builtin.expert.network import Weights, aligned, initial_weights, weights_of
 from strategies.builtin.expert.td_lambda import Episode, play_episode
-from strategies.builtin.versions import hash_of_builtin
 
 # The budget counts tables evaluated, and not games, so that long games take no longer to learn.
 USUAL_WORK = 100_000_000
@@ -198,7 +197,7 @@ class SelfPlayer:
         from strategies.builtin.expert.binding import choose_address
 
         self._episode = episode = allocate(Episode)
-        open_box(episode.game, rules)
+        install_rules(episode.game, rules)
         episode.choose, episode.epsilon = choose_address(), EPSILON
         self._play_episode = compile_function(play_episode, fields_of(Episode)).entry_point
 

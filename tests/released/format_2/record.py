@@ -14,7 +14,7 @@ from pathlib import Path
 import vm_sim
 from simulator.running.jobs import Job
 from simulator.running.runner import Runner
-from strategies.builtin.versions import version_of
+from strategies.builtin import version_of
 from tests.released import observing
 from tests.released.format_2 import script
 from tests.released.format_2.observing import EDITIONS, FILES, HERE, digest_of_play, members

@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 import vm_sim
-from strategies.builtin.versions import version_of
+from strategies.builtin import version_of
 from tests.released import observing
 from tests.released.comparing import assert_holds, assert_same_arguments
 from tests.released.format_2 import script
@@ -54,7 +54,7 @@ def test_a_bot_plays_the_printed_game_as_its_version_did(bot, among_the_files):
     version = version_of("expert" if bot == "master.toml" else bot)
     assert digest_of_play(bot, "run") == digests.get(str(version)), (
         f"{bot} plays other games. If that is meant, raise its version in "
-        "strategies/builtin/versions.py, and add the new digest to NEWER_PLAY."
+        "strategies/builtin/__init__.py, and add the new digest to NEWER_PLAY."
     )
 
 

@@ -11,7 +11,7 @@ from simulator.engine.workspace import PASS_GAMES
 from simulator.game.events import FIRST_EDITION_EVENT, Event
 from simulator.records.arms import Handicap, lineup_arm, one_against
 from simulator.records.tallies import BATCHES, KEPT_ROUNDS, merge
-from simulator.rules.files import load_rules
+from simulator.rules.building import load_rules
 from simulator.rules.pieces import Card
 from strategies.loading.binding import bind
 from strategies.loading.entrants import builtin

@@ -7,10 +7,9 @@ from hypothesis import given, settings
 
 from simulator.engine.arm_player import ArmPlayer
 from simulator.engine.chunks import play_chunk
-from simulator.game.counters import designed_flows
-from simulator.game.events import Event
+from simulator.game.events import Event, designed_flows
 from simulator.records.arms import lineup_arm
-from simulator.rules.files import load_rules
+from simulator.rules.building import load_rules
 from simulator.rules.pieces import Card, Face
 from strategies.loading.binding import bind
 from strategies.loading.entrants import builtin

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import vm_sim
-from simulator.engine import watch
+from simulator.engine import faults
 from vm_sim import Bot, InputError, RunError
 
 ENDLESS = Path(__file__).parents[2] / "bots" / "endless.py"
@@ -25,8 +25,8 @@ class Stubborn(Bot):
 
 @pytest.fixture(autouse=True)
 def impatient(monkeypatch):
-    monkeypatch.setattr(watch, "SLOW_SECONDS", 0.5)
-    monkeypatch.setattr(watch, "DEAF_SECONDS", 1.0)
+    monkeypatch.setattr(faults, "SLOW_SECONDS", 0.5)
+    monkeypatch.setattr(faults, "DEAF_SECONDS", 1.0)
 
 
 @pytest.mark.parametrize("bot", [ENDLESS, Stubborn])
@@ -35,9 +35,9 @@ def test_it_is_told_of_and_stopped_and_leaves_no_thread_spinning(bot, call, capl
     with pytest.raises(RunError, match=f"was stuck in one decision for 1 seconds.{WHERE}"):
         call(bots=[bot], seed=1, workers=1, decision_limit=1)
     assert caplog.text.count("has been in one decision for 0.5 seconds") == 1
-    if watcher := watch._watcher:  # A task that had just begun is halted a moment later.
+    if watcher := faults._watcher:  # A task that had just begun is halted a moment later.
         watcher.join(30)
-    assert not watch._watched
+    assert not faults._watched
 
 
 @pytest.mark.parametrize(

@@ -17,8 +17,8 @@ from simulator.game.choices import (
     launch_of,
     play_of,
 )
-from simulator.game.counters import counter_names
-from simulator.game.spins import draw_next_face, draw_next_spin
+from simulator.game.events import event_keys
+from simulator.game.explore import draw_next_face, draw_next_spin
 from simulator.native.bits import members
 from simulator.rules.building import change_rules
 from simulator.rules.edition import effects_of
@@ -117,7 +117,7 @@ class Scene:
             self.view.bag[token] -= 1
         tokens = player.in_hand | as_bits(in_hand), player.aboard | as_bits(aboard)
         holdings.set_crew(self.game, seat, *tokens)
-        holdings.survey(self.game, seat)
+        holdings.refresh_seat(self.game, seat)
         holdings.move_pawn(self.view, player, *(at or self.cell(seat)))
         return self
 
@@ -142,7 +142,7 @@ class Scene:
         return self
 
     def handicap(self, seat, *, forbidden=(), blank_cards=()):
-        private = self.game.sitters[seat]
+        private = self.game.profiles[seat]
         private.forbidden, private.blank_cards = as_bits(forbidden), as_bits(blank_cards)
         return self
 
@@ -260,7 +260,7 @@ class Scene:
 
     def counted(self, event):
         """An Event, or any counter by its name."""
-        return self.game.counts[counter_names(self.rules).index(getattr(event, "key", event))]
+        return self.game.counts[event_keys(self.rules).index(getattr(event, "key", event))]
 
     def counted_cards(self, seat, fate):
         return Counter({card: self.game.card_counts[card][seat][fate] for card in self.cards})

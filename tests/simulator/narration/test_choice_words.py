@@ -1,7 +1,7 @@
 import pytest
 
 from simulator.game.choices import SHIP, STOP
-from simulator.narration.choice_words import NO_SUCH_CHOICE, describe_choice, describe_choices
+from simulator.narration.words import NO_SUCH_CHOICE, describe_choice, describe_choices
 from simulator.rules.pieces import Card, Crew, Face
 from tests.simulator.game.scene import arranged, launch, play
 

@@ -7,11 +7,11 @@ from random import Random
 import pytest
 from hypothesis import given, settings
 
-from simulator.engine.telling import steps_of
+from simulator.engine.one_game import steps_of
 from simulator.game.choices import SHIP, STOP
-from simulator.narration.choice_words import describe_choice
 from simulator.narration.transcript import transcribe
-from simulator.rules.files import load_rules
+from simulator.narration.words import describe_choice
+from simulator.rules.building import load_rules
 from simulator.rules.pieces import Card, Crew, Face
 from tests.random_editions import legal_editions
 from tests.simulator.game.scene import Scene, launch, play

@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 from rich.cells import cell_len
 
 from simulator.basics.errors import InputError
-from simulator.engine.telling import steps_of
+from simulator.engine.one_game import steps_of
 from simulator.game.choices import SHIP
 from simulator.game.events import Event
-from simulator.narration import event_sentences
+from simulator.narration import narrator
 from simulator.narration.transcript import transcribe
 from simulator.rules.pieces import Card, Crew, Face
 from tests.random_rules import legal_rules
@@ -116,7 +116,7 @@ def test_the_ship_s_move_is_told_in_the_turn_that_moved_it():
 
 
 def test_an_event_without_a_sentence_is_told_by_its_name(monkeypatch):
-    monkeypatch.delitem(event_sentences.SENTENCES, Event.BERRYS_FROM_VOUCHERS)
+    monkeypatch.delitem(narrator.SENTENCES, Event.BERRYS_FROM_VOUCHERS)
     lines = second_turn({}, lambda scene: scene.give(1, cards=[Card.VOUCHER]), [play(Card.VOUCHER)])
     assert lines[:2] == ["Seat 2 plays Voucher.", "Seat 2: berrys from vouchers (4)."]
 

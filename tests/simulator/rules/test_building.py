@@ -110,7 +110,7 @@ def test_a_key_stays_confirmed_only_while_its_value_stays():
 
 def test_checking_rules_imports_no_heavy_library():
     script = (
-        "import sys, vm_sim.pipeline.parsing, simulator.rules.files as f\n"
+        "import sys, vm_sim.pipeline.parsing, simulator.rules.building as f\n"
         "import simulator.rules.printing as p\n"
         "p.rules_file(f.load_rules(None))\n"
         "print(sorted({'numba', 'numpy', 'pandas', 'matplotlib'} & set(sys.modules)))"

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from simulator.basics.errors import InputError, VmSimWarning
-from simulator.rules.files import explicit_keys, load_rules, rules_from_json, rules_to_json
+from simulator.rules.building import explicit_keys, load_rules, rules_from_json, rules_to_json
 from simulator.rules.keys import KEYS, differences
 from simulator.rules.model import Rules
 from simulator.rules.printing import rules_file, rules_table_markdown

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 from simulator.basics.errors import InputError, VmSimWarning
 from simulator.rules.assumptions import unkeyed_assumptions
+from simulator.rules.building import load_rules, rules_from_json, rules_to_json
 from simulator.rules.edition import effects_of
 from simulator.rules.effects import (
     Comparison,
@@ -23,7 +24,6 @@ from simulator.rules.effects import (
     When,
     Who,
 )
-from simulator.rules.files import load_rules, rules_from_json, rules_to_json
 from simulator.rules.keys import differences, standing
 from simulator.rules.model import Rules
 from simulator.rules.printing import rules_file, steps_table_markdown

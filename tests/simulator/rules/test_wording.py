@@ -5,13 +5,14 @@ from itertools import product
 
 import pytest
 
+from simulator.rules.building import load_rules
 from simulator.rules.edition import effects_of
 from simulator.rules.effects import Comparison, Effect, Quantity, Relation, Step, Target, When, Who
-from simulator.rules.files import load_rules
 from simulator.rules.keys import KEYS
 from simulator.rules.language import VERBS
 from simulator.rules.model import Rules
-from simulator.rules.wording import ENGLISH, LANGUAGES, effect_text
+from simulator.rules.wording import ENGLISH, LANGUAGES
+from simulator.rules.wording.effect_texts import effect_text
 from simulator.rules.wording.rulebook import assumed_in_words, changes_in_words, notes_on
 
 FRENCH = LANGUAGES["fr"]

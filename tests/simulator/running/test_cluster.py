@@ -89,7 +89,7 @@ def test_a_worker_gets_a_bot_s_helper_and_tells_of_its_endless_loop(dask, tmp_pa
     (tmp_path / "meek.py").write_text(
         "from spin import spin\n" + BOT_FILE.replace("False", "spin(view.turn) or False")
     )
-    sooner = "import simulator.engine.watch as watch; watch.SLOW_SECONDS = 0.5\n"
+    sooner = "import simulator.engine.faults as watch; watch.SLOW_SECONDS = 0.5\n"
     dask.workers(1, env=os.environ | {"DASK_DISTRIBUTED__WORKER__PRELOAD": repr([sooner])})
     with pytest.raises(vm_sim.RunError, match="Meek was stuck in one decision for 2 seconds"):
         vm_sim.simulate(

@@ -9,7 +9,7 @@ import pytest
 
 from simulator.engine.chunks import play_chunk
 from simulator.records.arms import lineup_arm, one_against
-from simulator.rules.files import load_rules
+from simulator.rules.building import load_rules
 from simulator.running import jobs
 from simulator.running.pool import Reply, carry_out
 from simulator.running.runner import Runner

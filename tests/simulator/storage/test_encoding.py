@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from simulator.records.arms import Arm, Entrant, Handicap
-from simulator.rules.files import load_rules
+from simulator.rules.building import load_rules
 from simulator.storage.encoding import pack_arm, pack_tallies, unpack_arm, unpack_tallies
 
 

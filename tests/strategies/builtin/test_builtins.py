@@ -8,7 +8,7 @@ from simulator.engine.arm_player import ArmPlayer
 from simulator.engine.chunks import play_chunk
 from simulator.game.choices import SHIP, Decision
 from simulator.records.arms import lineup_arm, one_against
-from simulator.rules.files import load_rules
+from simulator.rules.building import load_rules
 from strategies.builtin import BUILTINS, STYLE_NAMES
 from strategies.loading.binding import bind
 from strategies.loading.entrants import builtin

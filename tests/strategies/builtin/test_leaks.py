@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from simulator.engine.one_game import OneGame
 from simulator.game import setup
 from simulator.records.arms import lineup_arm
-from simulator.rules.files import load_rules
+from simulator.rules.building import load_rules
 from strategies.builtin import BUILTINS
 from strategies.loading.entrants import builtin
 from strategies.loading.trainer import Trainer

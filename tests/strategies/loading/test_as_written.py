@@ -9,7 +9,7 @@ import pytest
 from simulator.basics.errors import InputError, VmSimWarning
 from simulator.engine.chunks import play_chunk, replay_game
 from simulator.records.arms import lineup_arm
-from simulator.rules.files import load_rules
+from simulator.rules.building import load_rules
 from strategies.loading.binding import bind
 from tests.plain_games import uncompiled
 from vm_sim import Bot, Crew

@@ -14,7 +14,7 @@ import pytest
 import vm_sim
 from simulator.engine.arm_player import ArmPlayer
 from simulator.records.arms import lineup_arm
-from simulator.rules.files import load_rules
+from simulator.rules.building import load_rules
 from strategies.loading.binding import bind
 from tests.plain_games import uncompiled
 from vm_sim import SHIP, Bot, Card, Crew, InputError, RunError, Secret, VmSimWarning, nearest_island

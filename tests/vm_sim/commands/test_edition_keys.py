@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import vm_sim
-from simulator.rules.files import load_rules
+from simulator.rules.building import load_rules
 from simulator.rules.keys import KEYS
 
 TRIBUTE = Path(__file__).parents[3] / "seeds" / "editions" / "tribute.toml"

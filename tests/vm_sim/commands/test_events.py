@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 import vm_sim
-from simulator.engine import logged_games
+from simulator.engine import chunks
 from vm_sim.cli import vm_sim as command_line
 
 EDITIONS = sorted((Path(__file__).parents[2] / "editions").glob("*.toml"))
@@ -84,13 +84,13 @@ def test_how_the_games_are_cut_up_changes_no_row(monkeypatch):
     run = RUN | {"games": 40, "bots": "child,baseline,random", "set": {"start_berrys": 2}}
     whole = vm_sim.events(**run)
     for name, value in {"PASS_GAMES": 7, "STRETCH": 500, "MOST_ALLOWANCE": 50}.items():
-        monkeypatch.setattr(logged_games, name, value)
+        monkeypatch.setattr(chunks, name, value)
     pd.testing.assert_frame_equal(in_words(vm_sim.events(**run)), in_words(whole))
     assert whole[whole.event == "berrys_at_start"].turn.tolist() == [0] * 3 * 40
 
 
 def test_a_stretch_too_long_for_the_log_is_an_error_and_not_a_gap(monkeypatch):
-    monkeypatch.setattr(logged_games, "LOG_ENTRIES", 100)
+    monkeypatch.setattr(chunks, "LOG_ENTRIES", 100)
     with pytest.raises(vm_sim.RunError, match="too many to list"):
         vm_sim.events(**RUN)
 

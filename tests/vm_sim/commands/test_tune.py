@@ -6,7 +6,7 @@ import optuna
 import pytest
 
 import vm_sim
-from simulator.rules.files import load_rules
+from simulator.rules.building import load_rules
 from tests.vm_sim.changed_rules import BASELINE, NOBODY_WINS, rows, said
 from vm_sim.commands.tune.knobs import box_range, default_keys, read_knobs
 from vm_sim.pipeline.parsing import parse_settings

@@ -8,7 +8,7 @@ import vm_sim
 from simulator.engine.arm_player import ArmPlayer
 from simulator.engine.one_game import OneGame
 from simulator.records.arms import Handicap, one_against
-from simulator.rules.files import load_rules
+from simulator.rules.building import load_rules
 from strategies.loading.binding import bind
 from strategies.loading.entrants import builtin
 from vm_sim.interactive.seating import described_arm

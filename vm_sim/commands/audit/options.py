@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from simulator.records.record import Record, Settings
-from simulator.rules.limits import MAX_PLAYERS
+from simulator.rules.pieces import MAX_PLAYERS
 
 # The bot in every seat. Entrant 0 moves round the seats, as the control of each handicap.
 MAIN_ARM = "table"

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from simulator.rules.edition import effects_of
 from simulator.rules.effects import Effect, Step, Thing, Verb
 from simulator.rules.keys import Value, keys_of
-from simulator.rules.limits import MAX_AMOUNT
 from simulator.rules.model import Ending, Rules
+from simulator.rules.pieces import MAX_AMOUNT
 from vm_sim.commands.audit.showing import face_in_words
 
 

@@ -11,8 +11,8 @@ from simulator.records.record import Record
 from simulator.records.tallies import Played, Tallies
 from simulator.rules.building import change_rules
 from simulator.rules.keys import KEYS, Value, value_of
-from simulator.rules.limits import MAX_PLAYERS
 from simulator.rules.model import Rules
+from simulator.rules.pieces import MAX_PLAYERS
 from strategies.loading.code_used import may_follow_hashes
 from strategies.loading.entrants import builtin, class_of, is_expert
 from vm_sim.commands.check.options import (

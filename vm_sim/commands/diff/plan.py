@@ -10,7 +10,7 @@ from reports.measures.variants import AFTER, BEFORE, LEVELS, VariantsOutcome
 from reports.wording.rule_changes import label
 from reports.wording.words import listed
 from simulator.basics.errors import InputError, VmSimWarning
-from simulator.rules.files import RulesSource, explicit_keys, load_rules
+from simulator.rules.building import RulesSource, explicit_keys, load_rules
 from simulator.rules.keys import CONFIRMED, EDITION, KEYS, Value, differences
 from simulator.rules.model import Rules
 from vm_sim.commands.diff.options import DiffSettings

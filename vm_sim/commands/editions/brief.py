@@ -8,7 +8,7 @@ from reports.measures.metrics import METRICS
 from reports.measures.variants import arm_for, opinions_in
 from simulator.rules.assumptions import unkeyed_assumptions
 from simulator.rules.model import Rules, TimeUp
-from simulator.rules.wording.catalogue import sentence
+from simulator.rules.wording import sentence
 from simulator.rules.wording.rulebook import Changes, assumed_in_words, changes_in_words, notes_on
 from vm_sim.commands.editions.cautions import cautions
 from vm_sim.commands.editions.charts import topics

@@ -15,7 +15,7 @@ from simulator.basics.errors import InputError, VmSimWarning
 from simulator.basics.values import shown
 from simulator.records.arms import one_against
 from simulator.records.record import Record
-from simulator.rules.files import RulesSource
+from simulator.rules.building import RulesSource
 from simulator.rules.keys import EDITION
 from simulator.rules.model import Rules
 from strategies.builtin import EXPERT

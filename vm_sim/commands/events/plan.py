@@ -15,7 +15,7 @@ from reports.measures.units import counted
 from reports.wording.captions import assumed_keys
 from simulator.basics.errors import InputError, VmSimWarning
 from simulator.basics.user_files import expanded
-from simulator.engine.watch import watching
+from simulator.engine.faults import watching
 from simulator.records.arms import Arm
 from simulator.records.record import Settings
 from simulator.rules.keys import differences

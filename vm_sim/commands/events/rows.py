@@ -14,8 +14,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from simulator.engine.chunks import get_ready
-from simulator.engine.logged_games import LoggedWorkspace, logged_games
+from simulator.engine.chunks import LoggedWorkspace, get_ready, logged_games
 from simulator.engine.tallying import Records
 from simulator.narration.event_names import NONE, EventNames, Words
 from simulator.records.arms import Arm

@@ -104,7 +104,7 @@ def _play(settings: LearnSettings, runner: "Runner") -> LearnRecord:
 
 
 def _launches(arm: Arm, seed: int, games: int) -> list[int]:
-    from simulator.engine.launch_watching import launches_by_distance
+    from simulator.engine.chunks import launches_by_distance
     from strategies.loading.binding import bind
 
     watched = min(games, MOST_WATCHED_GAMES)

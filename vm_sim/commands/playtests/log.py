@@ -10,7 +10,7 @@ from simulator.basics.errors import InputError
 from simulator.basics.user_files import read_text, shown_path
 from simulator.basics.values import escaped, shown
 from simulator.records.playtests import Playtests, RealGame
-from simulator.rules.limits import MAX_PLAYERS
+from simulator.rules.pieces import MAX_PLAYERS
 from vm_sim.commands.playtests.cells import chosen_reading, is_blank, minutes_in, whole_number_in
 from vm_sim.commands.playtests.sheet import NEEDED, Row, Sheet, plain, read_sheet
 

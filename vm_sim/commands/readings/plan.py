@@ -13,8 +13,8 @@ from simulator.records.arms import Arm
 from simulator.records.record import Record
 from simulator.rules.building import change_rules
 from simulator.rules.keys import KEYS, Value, is_assumed, keys_of, value_of
-from simulator.rules.limits import MAX_AMOUNT
 from simulator.rules.model import Rules
+from simulator.rules.pieces import MAX_AMOUNT
 from simulator.running.early_stopping import play_until_settled
 from simulator.running.schedules import balanced_table
 from strategies.builtin import STYLE_NAMES

@@ -3,11 +3,10 @@
 from collections.abc import Iterator, Sequence
 
 from reports.output.replay import Advice, Moment
-from simulator.engine.one_game import OneGame
-from simulator.engine.telling import steps_of
+from simulator.engine.one_game import OneGame, steps_of
 from simulator.game.choices import STOP, Decision
 from simulator.game.state import Game, Phase
-from simulator.narration.choice_words import describe_choice
+from simulator.narration.words import describe_choice
 from strategies.builtin.expert.binding import Evaluator
 
 CLEARLY_BETTER = 0.03  # in the chooser's chance of winning

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Unpack
 from simulator.basics.errors import InputError, VmSimWarning, did_you_mean
 from simulator.basics.values import as_bool, as_int, printable, ungrouped
 from simulator.engine.bot_interface import BotError
-from simulator.engine.watch import watching
+from simulator.engine.faults import watching
 from simulator.records.arms import Arm
 from simulator.storage.folder import Folder
 from strategies.loading.entrants import has_changed
@@ -70,7 +70,7 @@ def replay(
 
 def transcript(game: "OneGame", shared: Shared) -> Iterator[str]:
     """Plays a game that is set up, and tells it."""
-    from simulator.engine.telling import transcript_of
+    from simulator.engine.one_game import transcript_of
     from simulator.running.threads import interruptibly
 
     lines, limit = transcript_of(game), read_decision_limit(shared)

@@ -62,8 +62,7 @@ def page_of(
 ) -> str:
     from reports.output.replay import Moment, WatchedGame, replay_page
     from reports.wording.experts import doubts_about
-    from simulator.engine.one_game import OneGame
-    from simulator.engine.telling import steps_of
+    from simulator.engine.one_game import OneGame, steps_of
     from vm_sim.commands.replay.commentary import with_commentary
 
     origin, judge = game.origin, judge_of(game.rules) if expert else None

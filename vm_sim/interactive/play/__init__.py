@@ -5,7 +5,7 @@ from typing import Unpack
 
 from simulator.basics.errors import InputError
 from simulator.basics.values import as_bool, as_int
-from simulator.engine.watch import watching
+from simulator.engine.faults import watching
 from vm_sim.commands.replay.watch import check_page_path
 from vm_sim.interactive.seating import YOU, described_arm, game_number, seated_with_you
 from vm_sim.pipeline.shared import Shared, read_decision_limit

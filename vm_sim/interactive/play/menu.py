@@ -19,8 +19,15 @@ from simulator.game.conditions import targets_of
 from simulator.game.launch import cells_from_ship, hit_chance_of
 from simulator.game.legal import each_choice
 from simulator.game.state import View
-from simulator.narration.choice_words import describe_choice
-from simulator.narration.words import amount_of, counted, goal_name, listed, percent, seat_name
+from simulator.narration.words import (
+    amount_of,
+    counted,
+    describe_choice,
+    goal_name,
+    listed,
+    percent,
+    seat_name,
+)
 from simulator.native.bits import has, members
 from simulator.rules.edition import effects_of
 from simulator.rules.effects import Target, Thing
@@ -83,7 +90,7 @@ def _words(view: View, choice: int, rules: Rules) -> str:
     if is_launch(choice):
         return f"{words}: {_hit_chance(view, me.x, me.y)} chance"
     card, aim = card_and_seat(choice)
-    if aim == UNAIMED and (effect := view.box.effects[card]).target != Target.NOBODY:
+    if aim == UNAIMED and (effect := view.packed.effects[card]).target != Target.NOBODY:
         targets = members(targets_of(view, effect, view.seat), view.seat)
         return f"{words} on {listed(map(seat_name, targets))}"
     return words
@@ -96,7 +103,7 @@ def _goal(view: View, goal: int) -> Item:
         notes.append(f"hides {SECRETS[Secret(view.known[goal])]}")
     if goal != SHIP and not has(islands_in_reach(view, view.me, view.spin), goal):
         return Item(str(goal + 1), goal, f"head for {goal_name(goal)}", folded=True)
-    if view.me.in_hand and view.box.tokens_to_launch <= len(view.bag):
+    if view.me.in_hand and view.packed.tokens_to_launch <= len(view.bag):
         notes.append(f"a launch from there has {_hit_chance(view, x, y)}")
     words = "head for the ship, and wait at sea" if goal == SHIP else f"land on {goal_name(goal)}"
     words += f" ({'; '.join(notes)})" * bool(notes)

@@ -13,12 +13,12 @@ from simulator.game.choices import Decision
 from simulator.game.prepare import spendable
 from simulator.game.state import View
 from simulator.narration.board_map import Cell, board_marks, draw_grid, place_of, scale_of
-from simulator.narration.choice_words import describe_card
 from simulator.narration.words import (
     COLUMNS,
     amount_of,
     capitalised,
     cell_name,
+    describe_card,
     fitted,
     goal_name,
     holdings_of,

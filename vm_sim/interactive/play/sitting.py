@@ -12,10 +12,9 @@ from simulator.basics.values import shown
 from simulator.engine.one_game import OneGame
 from simulator.game.choices import Decision
 from simulator.game.state import View
-from simulator.narration.choice_words import describe_card
 from simulator.narration.narrator import Narrator
 from simulator.narration.transcript import novelties, outcome, seating
-from simulator.narration.words import counted, fitted, seat_name
+from simulator.narration.words import counted, describe_card, fitted, seat_name
 from simulator.records.arms import Arm
 from simulator.rules.edition import effects_of
 from simulator.running.threads import interruptibly

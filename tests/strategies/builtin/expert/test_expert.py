@@ -15,12 +15,12 @@ from simulator.engine.chunks import play_chunk
 from simulator.game.choices import BUY_CARD, STOP, Decision
 from simulator.records.arms import lineup_arm, one_against
 from simulator.records.tallies import merge
-from simulator.rules.files import load_rules
+from simulator.rules.building import load_rules
 from simulator.rules.pieces import Card, Crew
+from strategies.builtin import version_of
 from strategies.builtin.expert.binding import Evaluator
 from strategies.builtin.expert.features import CARD, OUTPUT
 from strategies.builtin.expert.network import weights_of
-from strategies.builtin.versions import version_of
 from strategies.loading.binding import bind
 from strategies.loading.entrants import builtin
 from strategies.loading.trainer import shipped_net

@@ -6,7 +6,7 @@ import pytest
 
 from simulator.basics.errors import InputError
 from simulator.records.nets import Exam, Score, net_from_text, net_to_text
-from simulator.rules.files import load_rules
+from simulator.rules.building import load_rules
 from strategies.loading import trainer
 from strategies.loading.trainer import Trainer, shipped_net
 

@@ -13,7 +13,7 @@ from reports.measures.statistics import Estimate, bonferroni, rate_in, spread, w
 from reports.measures.totals import Values, ratio, total
 from reports.measures.units import PER_GAME, Unit
 from reports.wording.words import in_words, listed
-from simulator.game.counters import spins_of, uses_of
+from simulator.game.events import spins_of, uses_of
 from simulator.records.tallies import Played
 from simulator.rules.edition import effects_of
 from simulator.rules.effects import Effect, Verb

@@ -1,4 +1,4 @@
-"""The box: the components and effects of one set of rules, as the engine reads them.
+"""The packed: the components and effects of one set of rules, as the engine reads them.
 
 `packing.py` fills it. Nothing in it changes in play, and nothing in it is secret.
 """
@@ -8,7 +8,8 @@ from typing import Annotated
 from simulator.basics.enums import GameEnum
 from simulator.basics.structs import Room, Row, Size, Small
 from simulator.rules.effects import When
-from simulator.rules.limits import (
+from simulator.rules.pieces import (
+    BERTHS,
     MAX_AMOUNT,
     MAX_CARD_KINDS,
     MAX_COMPARISONS,
@@ -17,12 +18,11 @@ from simulator.rules.limits import (
     MAX_ISLANDS,
     MAX_STEPS,
 )
-from simulator.rules.pieces import BERTHS
 
 DECK_RING = 256  # a power of two with room for every card
 SECTORS = 256  # equal parts of the wheel, so that a spin seldom has to look for its face
 
-# Where each kind of effect stands in `Box.effects`. A card's place is its own number.
+# Where each kind of effect stands in `PackedRules.effects`. A card's place is its own number.
 FIRST_FACE = MAX_CARD_KINDS
 FIRST_HOUSE_RULE = FIRST_FACE + MAX_FACES
 ISLAND_CARDS = FIRST_HOUSE_RULE + MAX_HOUSE_RULES  # the draws of rule 16
@@ -81,16 +81,16 @@ class Trait(GameEnum):
 TRAIT_SETS = 1 << len(Trait)
 
 
-class BoxedComparison:
+class PackedComparison:
     quantity: Small
     relation: Small
     number: int
 
 
-Condition = Annotated[Row[BoxedComparison], Room(MAX_COMPARISONS)]
+Condition = Annotated[Row[PackedComparison], Room(MAX_COMPARISONS)]
 
 
-class BoxedStep:
+class PackedStep:
     who: Small
     verb: Small
     thing: Small
@@ -102,23 +102,23 @@ class BoxedStep:
     counter: Small  # for the Berrys or meat that it moves
 
 
-class BoxedEffect:
+class PackedEffect:
     id_key: int  # the `text_key` of its ID
     when: Small
     target: Small
     mirror: bool
     designed: bool
-    is_one_deed: bool  # printed, and done once: it needs a frame only to wait for a Mirror
+    is_immediate: bool  # printed, and done once: it needs a frame only to wait for a Mirror
     spins: Small  # a face's counter
     uses: Small  # a designed effect's counter
     next_rule: Small  # the next house rule with the same `when`, or NO_EFFECT
-    first_step: BoxedStep  # of such an effect; Deed.NOTHING if it has no step
-    steps: Annotated[Row[BoxedStep], Room(MAX_STEPS)]
+    first_step: PackedStep  # of such an effect; Deed.NOTHING if it has no step
+    steps: Annotated[Row[PackedStep], Room(MAX_STEPS)]
     condition: Condition
     target_condition: Condition
 
 
-class Box:
+class PackedRules:
     whole_crew: int  # the set of all kinds of token
     tokens_to_launch: int  # the fewest in hand that the ending launches
     last_turn: int
@@ -132,12 +132,12 @@ class Box:
     sector_faces: Annotated[Row[Small], Size(SECTORS)]  # the face on which each sector begins
     first_rule: Annotated[Row[Small], Size(len(When))]  # or NO_EFFECT
 
-    # `playable.py` looks most plays up, and works out only those of `fussy_cards`.
+    # `playable.py` looks most plays up, and works out only those of `conditional_cards`.
     looked_up_plays: Annotated[Row[int], Size(MAX_CARD_KINDS)]  # by card, a set of actions
     free_plays: int  # the set of plays that ask for nothing
     recruiting_plays: int  # the set of those that ask only that a token be lacking
     attacks_on: Annotated[Row[int], Size(TRAIT_SETS)]  # by a target's traits, as if in seat 0
-    fussy_cards: int
+    conditional_cards: int
 
     drawn_cards: int  # the set of those that happen at once
     printed_plays: int  # the set of actions of the cards that are as printed
@@ -145,4 +145,4 @@ class Box:
     deck_size: int
     deck: Deck
     secrets: PerIsland
-    effects: Annotated[Row[BoxedEffect], Size(EFFECTS)]
+    effects: Annotated[Row[PackedEffect], Size(EFFECTS)]

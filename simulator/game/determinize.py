@@ -2,7 +2,7 @@
 
 from simulator.basics.structs import clear, copy_bytes, copy_into, offset_of
 from simulator.game.deck import put_under
-from simulator.game.holdings import add_card, empty_hand, remove_card, survey
+from simulator.game.holdings import add_card, empty_hand, refresh_seat, remove_card
 from simulator.game.setup import start_luck
 from simulator.game.state import Game, Hand, View
 from simulator.native import compiled, compiled_apart
@@ -21,8 +21,8 @@ def kinds_in(hand: Hand) -> int:
 
 
 @compiled
-def borrow_box(game: Game, view: View) -> None:
-    """Give a game the rules of a view, once, before it is used for `imagine` or `sketch`."""
+def copy_rules(game: Game, view: View) -> None:
+    """Give a game the rules of a view, once, before it is determinized."""
     clear(game)
     copy_into(game.table, view)
     for seat in range(len(view.players)):
@@ -30,32 +30,32 @@ def borrow_box(game: Game, view: View) -> None:
 
 
 @compiled_apart
-def imagine(game: Game, view: View, luck: Stream) -> None:
+def determinize(game: Game, view: View, luck: Stream) -> None:
     """Make `game` one that this view could be of, with all that is hidden dealt afresh.
 
-    It waits for the same decision. Its sitters stay as they were, and its counts mean nothing.
+    It waits for the same decision. Its profiles stay as they were, and its counts mean nothing.
     """
     _lay_table(game, view)
     for seat in range(len(view.players)):
-        survey(game, seat)
+        refresh_seat(game, seat)
     _deal_cards(game, view, luck)
     _hide_secrets(game, luck)
     reseed(game, next_word(luck))
 
 
 @compiled
-def sketch(game: Game, view: View) -> None:
-    """Far quicker than `imagine`, and good only for running one choice and what it sets off.
+def determinize_roughly(game: Game, view: View) -> None:
+    """Far quicker than `determinize`, and good only for running one choice and what it sets off.
 
     The other hands hold nothing but Mirrors, so that the engine asks whoever could answer an
     attack. What the deck, the islands and luck give means nothing: the top of the deck and each
-    `whim` and `wheel` start at 0, so that the caller can tell whether they were drawn on.
+    `picks` and `wheel` start at 0, so that the caller can tell whether they were drawn on.
     """
     _lay_table(game, view)
     game.deck_top, game.places_luck.state = 0, unsigned(view.turn)
     for seat in range(len(view.players)):
         private = game.seats[seat]
-        private.whim.state = private.wheel.state = unsigned(0)
+        private.picks.state = private.wheel.state = unsigned(0)
         private.next_face = 0
         for card in range(len(view.hand)):
             private.hand[card] = 0
@@ -64,7 +64,7 @@ def sketch(game: Game, view: View) -> None:
 
 
 @compiled
-def slip_in(game: Game, seat: int, card: int) -> None:
+def force_card(game: Game, seat: int, card: int) -> None:
     """Make sure that a hand which is not empty holds a card, in place of another."""
     hand = game.seats[seat].hand
     if hand[card] == 0:
@@ -91,25 +91,25 @@ def reseed(game: Game, key: int) -> None:
 
 @compiled
 def _deal_cards(game: Game, view: View, luck: Stream) -> None:
-    table, box = game.table, view.box
+    table, packed = game.table, view.packed
     for seat in range(len(view.players)):
         empty_hand(game, seat)
     # First the cards that a hand could hold but this one does not, and then the others.
     game.deck_top = table.deck_size = 0
-    for place in range(box.deck_size):
-        card = box.deck[place]
+    for place in range(packed.deck_size):
+        card = packed.deck[place]
         if game.seats[view.seat].hand[card] < view.hand[card]:
             add_card(game, view.seat, card)
-        elif not has(box.drawn_cards, card):
+        elif not has(packed.drawn_cards, card):
             put_under(game, card)
     shuffle(luck, game.deck, table.deck_size)
     for seat in range(len(view.players)):
         while table.players[seat].hand_size < view.players[seat].hand_size:
             table.deck_size -= 1
             add_card(game, seat, game.deck[table.deck_size])
-    for place in range(box.deck_size):
-        if has(box.drawn_cards, box.deck[place]):
-            put_under(game, box.deck[place])
+    for place in range(packed.deck_size):
+        if has(packed.drawn_cards, packed.deck[place]):
+            put_under(game, packed.deck[place])
     shuffle(luck, game.deck, table.deck_size)
 
 
@@ -117,7 +117,7 @@ def _deal_cards(game: Game, view: View, luck: Stream) -> None:
 def _hide_secrets(game: Game, luck: Stream) -> None:
     """Set the known ones aside, and shuffle the rest among the other islands."""
     table, secrets = game.table, game.secrets
-    copy_into(secrets, table.box.secrets)
+    copy_into(secrets, table.packed.secrets)
     unplaced = table.island_count
     for island in range(table.island_count):
         if table.known[island] != Secret.UNKNOWN:
