@@ -1,5 +1,9 @@
 """A file of playtests, as people keep it."""
 
+import re
+import shlex
+from pathlib import Path
+
 import pytest
 
 from vm_sim import InputError
@@ -20,9 +24,9 @@ Moyenne;49;3;;;
 
 @pytest.fixture
 def read(tmp_path):
-    def read(text, encoding="utf-8"):
+    def read(text, encoding="utf-8", **options):
         (tmp_path / "notes.csv").write_bytes(text.encode(encoding))
-        return read_playtests(tmp_path / "notes.csv")
+        return read_playtests(tmp_path / "notes.csv", **options)
 
     return read
 
@@ -147,3 +151,92 @@ def test_all_bad_rows_are_told_at_once(read):
 def test_a_file_with_no_clear_table_is_refused(read, text, words):
     with pytest.raises(InputError, match=words):
         read(text)
+
+
+def log(name):
+    return (Path(__file__).parent / "logs" / f"{name}.csv").read_text("utf-8")
+
+
+def lengths_and_players(playtests):
+    return [(game.minutes, game.players) for game in playtests.games]
+
+
+@pytest.mark.parametrize(
+    ("text", "games"),
+    [
+        (log("time-of-day"), [(65, 4), (48, 3), (30, 2), (72, 4), (51, 3)]),
+        (log("hours-minutes"), [(65, 4), (48, 4), (80, 4), (52, 3), (70, 3), (31, 2)]),
+        (log("summary-rows"), [(45, 4), (55, 4), (62, 4), (38, 4)]),
+        (log("players-by-name"), [(45, 3), (30, 2), (52, 3)]),
+        ("h,min,players\n1,,2\n,40,3\n1,0,4", [(60, 2), (40, 3), (60, 4)]),
+        ("hours,minutes,players\n0.75,45,2\n1.5,90,3", [(45, 2), (90, 3)]),
+        ("Heure;Durée;Joueurs\n19h30;45;2", [(45, 2)]),
+        ("Time,Players\n1:05,2\n0:40,3", [(65, 2), (40, 3)]),
+        ("host,minutes,players\nAnn,40,2\nBob,50,3\nMax,45,4", [(40, 2), (50, 3), (45, 4)]),
+        ("minutes,players,notes\n40,2,\n50,4,\n45,3,overall average", [(40, 2), (50, 4)]),
+        ("minutes,players,fun\n40,2,\n45,3,average\n50,4,", [(40, 2), (45, 3), (50, 4)]),
+        ('minutes,players\n40,"Ann, Bob and Cy"\n50,"Léa\nTom"', [(40, 3), (50, 2)]),
+        ('minutes,players\n40,"Roy, Ann (red; won); Roy, Bob"', [(40, 2)]),
+        ("length,players,incomplete\n40,2,0\n9,3,1\n0,3,0\n50,4,", [(40, 2), (50, 4)]),
+        ("durée;joueurs;Terminée ?\n40;2;oui\n;3;non", [(40, 2)]),
+        ("minutes,players,status\n40,2,done\n12,3,Abandoned", [(40, 2)]),
+        ("minutes,players,finished\n40,2,20:35", [(40, 2)]),
+        ("game,minutes,players\nTest 1,40,2\nTest 2,50,3", [(40, 2), (50, 3)]),
+        ('minutes,players,notes\n38,4,"Zoe" won\n41,3,a 5" ship', [(38, 4), (41, 3)]),
+    ],
+)
+def test_what_is_unmistakable_is_read(read, text, games):
+    assert lengths_and_players(read(text)) == games
+
+
+@pytest.mark.parametrize(
+    ("text", "settled_by", "games"),
+    [
+        (log("not-our-games"), '--where "game name=Grand Line"', [(45, 3), (55, 4), (30, 2)]),
+        ("what,minutes,players\nUno,9,2\nOne Piece,40,3", '--where "what=One Piece"', [(40, 3)]),
+        ("game,minutes,players\nfirst,30,2\nlast,40,3", "--column game=", [(30, 2), (40, 3)]),
+        ("Time,Players\n19:30,4\n45:00,3", "--column minutes=Time", [(19.5, 4), (45, 3)]),
+        ("Time,Players\n2:30,4\n1:15,3", "--column minutes=Time", [(150, 4), (75, 3)]),
+        ("Length,Duration,Players\n40,50,2", "--column minutes=Length", [(40, 2)]),
+        ("Durée (h);joueurs\n1,30;4", '--column "hours=Durée (h)"', [(78, 4)]),
+        ("Hours,Mins,Players\n19,30,4", "--column minutes=Mins", [(30, 4)]),
+        ("Hours,Mins,Players\n1,65,4", "--column hours=Hours --column minutes=Mins", [(125, 4)]),
+        ("length,players,quantity\n90,2,2\n40,3,1", "--where quantity=1", [(40, 3)]),
+    ],
+)
+def test_what_could_mean_two_things_is_settled_by_the_option_shown(read, text, settled_by, games):
+    with pytest.raises(InputError, match=re.escape(settled_by)):
+        read(text)
+    words, options = shlex.split(settled_by), {}
+    for flag, value in zip(words[::2], words[1::2], strict=True):
+        options.setdefault(flag.removeprefix("--"), []).append(value)
+    assert lengths_and_players(read(text, **options)) == games
+
+
+def test_rows_are_picked_by_any_value_of_a_column_and_by_all_columns(read):
+    text = "box,club,took,heads\nv1,A,30,2\nv2,A,40,3\nv3,A,50,4\nv2,B,60,4"
+    where, column = ["box=v1", "BOX=V2", "club=a"], ["minutes=Took", "players=heads"]
+    playtests = read(text, where=where, column=column)
+    assert lengths_and_players(playtests) == [(30, 2), (40, 3)]
+    assert playtests.notices == ("Left out, by --where: lines 4, 5.",)
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "words"),
+    [
+        (log("stray-quote"), {}, "line 2: a quote is never closed"),
+        ('notes,minutes,players\n"fun,30,4\n5",45,3', {}, "line 2: a quote is never closed"),
+        ("minutes,players\n40,Tom and the kids", {}, "whole number from 2 to 6"),
+        ("minutes,players\n40,2 adults + 2 girls", {}, "whole number from 2 to 6"),
+        ("minutes,p1,p2\n40,Tom,", {}, "it names 1"),
+        ("minutes,players,incomplete\n40,2,partly", {}, "must be yes or no"),
+        ("minutes,players\n40,2", {"column": ["minutes=Took"]}, 'no heading "Took", only "min'),
+        ("minutes,players\n40,2", {"column": ["Took=minutes"]}, "must be one of minutes"),
+        ("minutes,players\n40,2", {"column": ["minutes"]}, "takes OURS=THEIRS"),
+        ("minutes,players\n40,2", {"where": ["box=1"]}, 'no heading "box"'),
+        ("minutes,players\n40,2", {"where": ["players=3"]}, 'no row has "3" in "players"'),
+    ],
+)
+def test_what_cannot_be_read_is_refused(read, text, options, words):
+    with pytest.raises(InputError, match=words):
+        read(text, **options)

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 
 from simulator.basics.errors import InputError
 
@@ -31,18 +32,60 @@ CLOCK = re.compile(r"(\d{1,3}):([0-5]\d)")
 HUNDREDTHS = re.compile(rf"\d\.(?!00)[0-5]\d ?(?P<hours>{HOURS})?")
 COUNTS = {
     "players": re.compile(rf"({NUMBER})(?: ?(?:p|j|players?|joueurs?|joueuses?))?"),
+    "hours": re.compile(rf"({NUMBER})(?: ?{HOURS})?"),
     "turns": re.compile(rf"({NUMBER})(?: ?(?:turns?|tours?))?"),
     "winner_seat": re.compile(rf"(?:(?:seat|player|siège|place|joueur|p|j|#) ?)?({NUMBER})"),
 }
+TIME_OF_DAY = re.compile(r"([01]?\d|2[0-3])(?: ?[:h.] ?[0-5]\d(?::[0-5]\d)?| ?h)")
+YES = re.compile(r"1|y|yes|o|oui|true|vrai|x|✓|✔")
+NO = re.compile(r"0|n|no|non|false|faux")
+# A name starts with a letter, and is no word for several people.
+NAME = re.compile(r"(?!.*\b(kids|children|enfants|parents|friends|amis|family|famille)\b)[^\W\d].*")
 
 
 def is_blank(cell: str) -> bool:
     return bool(BLANK.fullmatch(cell))
 
 
-def minutes_in(cell: str, minutes_per_unit: float) -> float:
-    """`minutes_per_unit` is what a bare number stands for."""
-    minutes = _length(_tidy(cell), minutes_per_unit)
+def is_yes(cell: str) -> bool:
+    if not (YES.fullmatch(text := _tidy(cell)) or NO.fullmatch(text)):
+        raise InputError("but must be yes or no.")
+    return bool(YES.fullmatch(text))
+
+
+def number_in(cell: str) -> float | None:
+    """0 for a blank."""
+    return float(text) if re.fullmatch(NUMBER, text := _tidy(cell) or "0") else None
+
+
+def time_of_day(column: Sequence[str]) -> str | None:
+    """One that looks like it. Among other lengths, 1:05 and 2h do not."""
+    found = {cell: TIME_OF_DAY.fullmatch(_tidy(cell)) for cell in column if not is_blank(cell)}
+    hours = {cell: int(match[1]) for cell, match in found.items() if match}
+    least = 0 if len(hours) == len(found) and all(hours.values()) else MOST_CLOCK_HOURS
+    return next((cell for cell in hours if hours[cell] > least), None)
+
+
+def doubtful_hours(column: Sequence[str]) -> str | None:
+    """One such as 1.30, unless another such as 0.75 shows that they are decimals."""
+    if any(re.match(r"\d\.[6-9]", _tidy(cell)) for cell in column):
+        return None
+    return next((cell for cell in column if HUNDREDTHS.fullmatch(_tidy(cell))), None)
+
+
+def players_in(cell: str, most: int) -> int:
+    """A count, or a list of names."""
+    text = re.sub(r"\([^()]*\)", "", cell)
+    between = r"[;|]" if re.search(r"[;|]", text) else r"[,/+&]| and | et | - "
+    names = [name.strip() for name in re.split(between, text) if name.strip()]
+    if 2 <= len(names) <= most and all(NAME.fullmatch(name.casefold()) for name in names):
+        return len(names)
+    return whole_number_in(cell, "players", 2, most)
+
+
+def minutes_in(cell: str, minutes_per_unit: float, more: float = 0) -> float:
+    """`minutes_per_unit` is what a bare number stands for. `more` comes from another cell."""
+    minutes = more + _length(_tidy(cell), minutes_per_unit)
     if not FEWEST_MINUTES <= minutes <= MOST_MINUTES:
         raise InputError(
             f"or {minutes:,.4g} minutes, but a game must take {FEWEST_MINUTES} to {MOST_MINUTES}. "
@@ -51,14 +94,14 @@ def minutes_in(cell: str, minutes_per_unit: float) -> float:
     return round(minutes, 3)
 
 
-def chosen_reading(cell: str, minutes_per_unit: float) -> str | None:
-    """How a length that its writer may have meant otherwise is read. None for any other."""
+def chosen_reading(cell: str, minutes_per_unit: float) -> str:
+    """How a length that its writer may have meant otherwise is read."""
     if reading := _clock_reading(cell):
         return f"A length with a colon is read as {reading}"
     match = HUNDREDTHS.fullmatch(_tidy(cell))
     if match and (match["hours"] or minutes_per_unit == 60):
         return "Hours such as 1.30 are read as a decimal (78 minutes), and not as 1h30"
-    return None
+    return ""
 
 
 def _clock_reading(cell: str) -> str | None:

@@ -1,119 +1,313 @@
-"""Reads a designer's notes of real games, as people keep them. Nothing is guessed in silence."""
+"""Reads a designer's notes of real games. Where they could mean two things, the user says which."""
 
 import os
 import re
-from collections.abc import Callable, Iterable
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
+from statistics import mean, median
 from typing import TypeVar
 
+from reports.wording.words import listed
 from simulator.basics.errors import InputError
 from simulator.basics.user_files import read_text, shown_path
-from simulator.basics.values import escaped, shown
+from simulator.basics.values import escaped, normal_key, shown
 from simulator.records.playtests import Playtests, RealGame
 from simulator.rules.pieces import MAX_PLAYERS
-from vm_sim.commands.playtests.cells import chosen_reading, is_blank, minutes_in, whole_number_in
-from vm_sim.commands.playtests.sheet import NEEDED, Row, Sheet, plain, read_sheet
-
-MOST_GAMES = 1_000
-MOST_TURNS = 60_000
-MOST_LISTED = 10
-SPREADSHEETS = (".xlsx", ".xlsm", ".xls", ".ods", ".numbers")
-SUMMARY = re.compile(
-    r"((grand|sub|sous) ?)?(totals?|totaux|sum|somme|average|avg|mean|moyennes?|mediane?)"
-    r"( general| generale)?"
+from vm_sim.commands.playtests import cells
+from vm_sim.commands.playtests.sheet import (
+    ANY_TIME,
+    HEADINGS,
+    HOURS,
+    SECONDS,
+    Row,
+    Sheet,
+    is_headed,
+    is_same,
+    no_such_heading,
+    option,
+    plain,
+    read_sheet,
 )
+
+MOST_GAMES, MOST_TURNS, MOST_LISTED = 1_000, 60_000, 10
+SPREADSHEETS = (".xlsx", ".xlsm", ".xls", ".ods", ".numbers")
+OUR_TITLE = re.compile(r"(one piece|en route pour|grand ?line)\b")
+ABANDONED = rf"{HEADINGS['incomplete'][0]}|not finished|(non|pas) (terminee?|finie?)"
+STATISTICS: dict[str, Callable[[list[float]], float]] = {
+    r"(grand |sub ?|sous ?)?(totals?|totaux|sums?|somme)": sum,
+    r"averages?|avg|means?|moy|moyennes?": mean,
+    r"medians?|medianes?": median,
+    r"min|mini|minimum|shortest": min,
+    r"max|maxi|maximum|longest": max,
+}
+# As a row's first cell, these need no arithmetic to bear them out. Max may be somebody's name.
+SUMMARY = rf"(?!maxi?$)({'|'.join(STATISTICS)}|std? ?dev|ecart type)( generale?| length| time)?"
+NO_GAME = "as a note or a total and no game"
 
 Value = TypeVar("Value")
 
 
-def read_playtests(given: object) -> Playtests:
+def read_playtests(
+    given: object, column: Iterable[str] = (), where: Iterable[str] = ()
+) -> Playtests:
+    """`column` holds texts such as "minutes=Playtime", and `where` such as "game=Grand Line"."""
     if not isinstance(given, str | os.PathLike):
         raise InputError(f"Name a CSV file of playtests, not {shown(given)}.")
-    path = Path(given)
+    path, chosen = Path(given), dict[str, str]()
+    for ours, theirs in _pairs(column, "--column", "OURS=THEIRS, such as minutes=Playtime"):
+        if normal_key(ours) not in HEADINGS:
+            raise InputError(f"--column: {shown(ours)} must be one of {', '.join(HEADINGS)}.")
+        if chosen.setdefault(normal_key(ours), theirs) != theirs:
+            raise InputError(f"--column: {shown(ours)} is given twice. Keep only one.")
+    wanted = _pairs(where, "--where", 'COLUMN=VALUE, such as "game name=Grand Line"')
     if path.suffix.lower() in SPREADSHEETS:
         raise InputError(f"{shown_path(path)} is a workbook. Save its sheet as CSV, and name that.")
     text = read_text(path, "playtests file")
     try:
-        games, notices = _games_in(read_sheet(text))
+        games, notices = _games_in(read_sheet(text, chosen), chosen, wanted)
     except InputError as error:
         raise InputError(f"{shown_path(path)}: {error}") from None
     return Playtests(escaped(path.name), tuple(games), tuple(notices))
 
 
-def _games_in(sheet: Sheet) -> tuple[list[RealGame], list[str]]:
-    games, faults, passed_over = [], [], []
+def _pairs(texts: Iterable[str], flag: str, form: str) -> list[tuple[str, str]]:
+    parts = [text.partition("=") for text in texts]
+    if not all(name.strip() and equals for name, equals, _ in parts):
+        raise InputError(f"{flag} takes {form}.")
+    return [(name.strip(), value.strip()) for name, _, value in parts]
+
+
+def _games_in(
+    sheet: Sheet, chosen: Mapping[str, str], where: Sequence[tuple[str, str]]
+) -> tuple[list[RealGame], list[str]]:
+    wanted = _wanted(sheet, where)
+    reasons = {row.line: _why_left_out(sheet, row, wanted) for row in sheet.rows}
+    sheet = replace(sheet, rows=[row for row in sheet.rows if not reasons[row.line]])
+    # What the user has picked rows by raises no more doubts.
+    settled = [column for column in ("game", "finished") if sheet.columns.get(column) in wanted]
+    if "game" not in settled:
+        _refuse_other_titles(sheet, chosen, wanted)
+    unread = {*settled, *_unread_lengths(sheet, chosen)}
+    if any(":" in cell for cell in sheet.cells("finished")):  # It is the time at which it ended.
+        unread.add("finished")
+    sheet = replace(sheet, columns={c: at for c, at in sheet.columns.items() if c not in unread})
+    games, faults = {}, []
     for row in sheet.rows:
-        if _is_no_game(sheet, row):
-            passed_over.append(row.line)
-            continue
         try:
-            games.append(_game_in(sheet, row))
+            if _is_finished(sheet, row):
+                games[row.line] = _game_in(sheet, row)
+            else:
+                reasons[row.line] = "as incomplete"
         except InputError as error:
             faults.append(f"line {row.line}: {error}")
+    if len(faults) > 1:
+        more = [f"and {len(faults) - MOST_LISTED:,} more"] if len(faults) > MOST_LISTED else []
+        faults = [f"{len(faults):,} rows cannot be read.", *faults[:MOST_LISTED], *more]
     if faults:
-        raise InputError(_all_faults(faults))
-    if not games:
-        raise InputError("there is no game under the headings. Add a row for each real game.")
+        raise InputError("\n  ".join(faults))
     if len(games) > MOST_GAMES:
         raise InputError(f"it has {len(games):,} games. Keep at most {MOST_GAMES:,}.")
-    notices = [*sheet.notices, *_reading_notices(sheet, {game.line for game in games})]
-    if passed_over:
-        notices.append(f"Left out, as a note or a total and no game: {_lines(passed_over)}.")
-    if above := [row.line for row in sheet.above if _may_be_a_game(row)]:
-        notices.append(f"Left out, as above the headings: {_lines(above)}.")
-    return games, notices
+    reasons |= dict.fromkeys(_summaries(sheet, games), NO_GAME)
+    for row in sheet.above:
+        if sum(any(map(str.isdigit, cell)) for cell in row.cells) > 1:
+            reasons[row.line] = "as above the headings"
+    left_out = _by_line({line: f"Left out, {why}" for line, why in reasons.items() if why})
+    kept = [row for row in sheet.rows if not reasons[row.line]]
+    if not kept:
+        fix = "there is no game under the headings. Add a row for each real game."
+        raise InputError(" ".join([fix, *left_out]))
+    notices = _how_it_was_read(replace(sheet, rows=kept), wanted)
+    return [games[row.line] for row in kept], [*notices, *left_out]
 
 
-def _may_be_a_game(row: Row) -> bool:
-    return sum(any(map(str.isdigit, cell)) for cell in row.cells) >= len(NEEDED)
+def _wanted(sheet: Sheet, where: Sequence[tuple[str, str]]) -> dict[int, list[str]]:
+    """By a column's place, the values of which a row must have one."""
+    wanted: dict[int, list[str]] = {}
+    for name, value in where:
+        places = [at for at, heading in enumerate(sheet.headings.cells) if is_same(heading, name)]
+        place = places[0] if places else sheet.columns.get(normal_key(name))
+        if place is None:
+            raise no_such_heading("--where", name, sheet.headings)
+        found = dict.fromkeys(row.at(place) for row in sheet.rows)
+        if not any(is_same(cell, value) for cell in found):
+            only = listed(map(shown, found), MOST_LISTED) or "nothing"
+            raise InputError(f"--where: no row has {shown(value)} in {shown(name)}, only {only}.")
+        wanted.setdefault(place, []).append(value)
+    return wanted
 
 
-def _is_no_game(sheet: Sheet, row: Row) -> bool:
+def _why_left_out(sheet: Sheet, row: Row, wanted: Mapping[int, list[str]]) -> str:
     first = next(cell for cell in row.cells if cell)
     is_remark = re.match(r"#(?! ?\d|[A-Z/]{3})", first)  # but not "#3", nor Excel's "#REF!"
-    is_empty = not any(sheet.cell(row, column) for column in sheet.columns)
-    return bool(is_remark or is_empty or SUMMARY.fullmatch(plain(first)))
+    figures = ("minutes", "hours", "players", "turns", "winner_seat")
+    places = [*map(sheet.columns.get, figures), *sheet.named_players]
+    if is_remark or not any(map(row.at, places)) or re.fullmatch(SUMMARY, plain(first)):
+        return NO_GAME
+    if not all(any(is_same(row.at(at), value) for value in wanted[at]) for at in wanted):
+        return "by --where"
+    if any(re.fullmatch(ABANDONED, plain(cell)) for cell in row.cells):
+        return "as incomplete"
+    is_untimed = sheet.cell(row, "minutes") == "0" and not sheet.cell(row, "hours").strip("0")
+    return "as not timed" if is_untimed else ""
+
+
+def _statistics_named(row: Row) -> list[Callable[[list[float]], float]]:
+    labels = [plain(cell) for cell in row.cells]
+    return [
+        statistic
+        for words, statistic in STATISTICS.items()
+        if any(re.search(rf"^\D*\b({words})\b", label) for label in labels)
+    ]
+
+
+def _summaries(sheet: Sheet, games: Mapping[int, RealGame]) -> list[int]:
+    """The lines that name a statistic, and whose length is that statistic of the other games."""
+    named = {row.line: _statistics_named(row) for row in sheet.rows if row.line in games}
+    others = [games[line].minutes for line in named if not named[line]]
+    # The word in a remark on one of the games, such as "average fun", makes no summary.
+    among = [line for line in named if not named[line]]
+    return [
+        line
+        for line in named
+        if len(others) > 1
+        and not among[0] < line < among[-1]
+        and any(abs(statistic(others) - games[line].minutes) <= 0.5 for statistic in named[line])
+    ]
+
+
+def _refuse_other_titles(
+    sheet: Sheet, chosen: Mapping[str, str], wanted: Mapping[int, list[str]]
+) -> None:
+    """A column of titles is known by its heading, or by ours in it."""
+    for place, heading in enumerate(sheet.headings.cells):
+        written = [row.at(place) for row in sheet.rows if not _statistics_named(row)]
+        titles = {plain(cell): cell for cell in written if re.search(r"[^\W\d_]", cell)}
+        ours = [titles[title] for title in titles if OUR_TITLE.match(title)]
+        has_titles = place == sheet.columns.get("game") or (ours and "game" not in chosen)
+        stems = {re.sub(r"[\d ]", "", title) for title in titles}
+        is_numbering = len(stems) == 1 and len(titles) == len(written)  # Test 1, Test 2...
+        if has_titles and len(titles) > 1 and not is_numbering and place not in wanted:
+            likely = ours[0] if ours else Counter(filter(None, written)).most_common(1)[0][0]
+            raise InputError(
+                f"{shown(heading)} names several games: "
+                f"{listed(map(shown, titles.values()), MOST_LISTED)}. Say which is this one, as "
+                f"in {option('--where', heading, likely)}. If they all are, add --column game=."
+            )
+
+
+def _unread_lengths(sheet: Sheet, chosen: Mapping[str, str]) -> list[str]:
+    """["hours"], unless that column is a part of the length. A doubtful length is refused."""
+    if chosen.get("hours"):
+        return []
+    heading, lengths = sheet.heading("minutes"), sheet.cells("minutes")
+    is_vague = not chosen.get("minutes") and is_headed(heading, ANY_TIME)
+    if is_vague and (time := cells.time_of_day(lengths)):
+        raise InputError(
+            f"{shown(heading)} holds {shown(time)}, which may be a time of day. Name the column "
+            f"of lengths with --column minutes=HEADING. If it is this one, add "
+            f"{option('--column', 'minutes', heading)}."
+        )
+    if _minutes_per_unit(sheet) == 60 and (hours := cells.doubtful_hours(lengths)):
+        raise InputError(
+            f"{shown(heading)} holds {shown(hours)}, which may be hours and minutes. If so, write "
+            f"them as 1h30. If they are decimals, add {option('--column', 'hours', heading)}."
+        )
+    if sheet.columns.get("hours") in (None, sheet.columns["minutes"]):
+        return ["hours"]
+    pairs = [
+        [cells.number_in(sheet.cell(row, column)) for column in ("hours", "minutes")]
+        for row in sheet.rows
+    ]
+    numbers = [(h, m) for h, m in pairs if h is not None and m is not None]
+    if all(h.is_integer() and h <= cells.MOST_CLOCK_HOURS and m < 60 for h, m in numbers):
+        return [] if any(h for h, _ in numbers) else ["hours"]
+    if all(not h or abs(60 * h - m) <= 3 for h, m in numbers):  # One length, in both units.
+        return ["hours"]
+    minutes, both = (option("--column", c, sheet.heading(c)) for c in ("minutes", "hours"))
+    raise InputError(
+        f"{shown(sheet.heading('hours'))} may be a part of each length. If it is, add {both} "
+        f"{minutes}. If not, add only {minutes}."
+    )
+
+
+def _minutes_per_unit(sheet: Sheet) -> float:
+    """What a bare number stands for, under a heading such as "Length (hours)"."""
+    heading = plain(sheet.heading("minutes"))
+    if "minutes" not in sheet.columns or re.search(rf"\b{HOURS}$", heading):
+        return 60
+    return 1 / 60 if re.search(rf"\b{SECONDS}$", heading) else 1
+
+
+def _read(sheet: Sheet, row: Row, column: str, reader: Callable[[str], Value]) -> Value:
+    cell, heading = sheet.cell(row, column), shown(sheet.heading(column))
+    if cells.is_blank(cell):
+        raise InputError(f"{heading} is missing. Fill it in, or delete the row.")
+    try:
+        return reader(cell)
+    except InputError as error:
+        raise InputError(f"{heading} is {shown(cell)}, {error}") from None
+
+
+def _is_finished(sheet: Sheet, row: Row) -> bool:
+    is_marked = not cells.is_blank(sheet.cell(row, "incomplete"))
+    if is_marked and _read(sheet, row, "incomplete", cells.is_yes):
+        return False
+    return not sheet.cells("finished") or _read(sheet, row, "finished", cells.is_yes)
 
 
 def _game_in(sheet: Sheet, row: Row) -> RealGame:
-    def read(column: str, reader: Callable[[str], Value]) -> Value:
-        cell = sheet.cell(row, column)
-        if is_blank(cell):
-            raise InputError(f"{sheet.heading(column)} is missing. Fill it in, or delete the row.")
-        try:
-            return reader(cell)
-        except InputError as error:
-            raise InputError(f"{sheet.heading(column)} is {shown(cell)}, {error}") from None
-
     def optional(column: str, most: int) -> int | None:
-        if is_blank(sheet.cell(row, column)):
+        if cells.is_blank(sheet.cell(row, column)):
             return None
-        return read(column, lambda cell: whole_number_in(cell, column, 1, most))
+        return _read(sheet, row, column, lambda cell: cells.whole_number_in(cell, column, 1, most))
 
     sheet.refuse_stray_cells(row)
-    minutes = read("minutes", lambda cell: minutes_in(cell, sheet.minutes_per_unit))
-    players = read("players", lambda cell: whole_number_in(cell, "players", 2, MAX_PLAYERS))
+    if sheet.cell(row, "quantity") not in ("", "1"):
+        fix = option("--where", sheet.heading("quantity"), "1")
+        raise InputError(f"it is not one play. Give each its own row, or leave it out with {fix}.")
+    minutes = _length_in(sheet, row)
+    if named := sheet.named_players:
+        players = len({named[place] for place in named if not cells.is_blank(row.at(place))})
+        if not 2 <= players <= MAX_PLAYERS:
+            raise InputError(f"a game has 2 to {MAX_PLAYERS} players, and it names {players}.")
+    else:
+        players = _read(sheet, row, "players", lambda cell: cells.players_in(cell, MAX_PLAYERS))
     turns, winner = optional("turns", MOST_TURNS), optional("winner_seat", players)
     return RealGame(row.line, minutes, players, turns, winner)
 
 
-def _reading_notices(sheet: Sheet, lines_of_games: set[int]) -> list[str]:
-    read_as: dict[str, list[int]] = {}
-    for row in sheet.rows:
-        reading = chosen_reading(sheet.cell(row, "minutes"), sheet.minutes_per_unit)
-        if reading and row.line in lines_of_games:
-            read_as.setdefault(reading, []).append(row.line)
-    return [f"{reading}: {_lines(lines)}." for reading, lines in read_as.items()]
+def _length_in(sheet: Sheet, row: Row) -> float:
+    parts = [c for c in ("hours", "minutes") if not cells.is_blank(sheet.cell(row, c))]
+    if len(parts) == 2:
+        hours = _read(sheet, row, "hours", lambda c: cells.whole_number_in(c, "hours", 0, 9))
+        return _read(sheet, row, "minutes", lambda cell: cells.minutes_in(cell, 1, 60 * hours))
+    if parts == ["hours"] or "minutes" not in sheet.columns:
+        return _read(sheet, row, "hours", lambda cell: cells.minutes_in(cell, 60))
+    return _read(sheet, row, "minutes", lambda c: cells.minutes_in(c, _minutes_per_unit(sheet)))
 
 
-def _lines(numbers: Iterable[int]) -> str:
-    words = [str(number) for number in numbers]
-    more = f" and {len(words) - MOST_LISTED:,} more" * (len(words) > MOST_LISTED)
-    return f"line{'s' * (len(words) > 1)} {', '.join(words[:MOST_LISTED])}{more}"
+def _how_it_was_read(sheet: Sheet, wanted: Iterable[int]) -> list[str]:
+    used = {at for column, at in sheet.columns.items() if column != "game"}
+    used |= {*sheet.named_players, *wanted}
+    unused = [
+        shown(name) for at, name in enumerate(sheet.headings.cells) if name and at not in used
+    ]
+    said = [f"Columns left out: {', '.join(unused)}."] if unused else []
+    if "hours" in sheet.columns and "minutes" in sheet.columns:
+        said.append(f"A length is {shown(sheet.heading('hours'))} plus the minutes.")
+    unit = _minutes_per_unit(sheet)
+    readings = {r.line: cells.chosen_reading(sheet.cell(r, "minutes"), unit) for r in sheet.rows}
+    return [*said, *_by_line(readings)]
 
 
-def _all_faults(faults: list[str]) -> str:
-    if len(faults) == 1:
-        return faults[0]
-    more = [f"and {len(faults) - MOST_LISTED:,} more"] * (len(faults) > MOST_LISTED)
-    return "\n  ".join([f"{len(faults):,} rows cannot be read.", *faults[:MOST_LISTED], *more])
+def _by_line(remarks: Mapping[int, str]) -> list[str]:
+    """Each remark once, with the lines that it is about."""
+    said = []
+    for remark in dict.fromkeys(filter(None, remarks.values())):
+        lines = [str(line) for line in sorted(remarks) if remarks[line] == remark]
+        more = f" and {len(lines) - MOST_LISTED:,} more" if len(lines) > MOST_LISTED else ""
+        word = "lines" if len(lines) > 1 else "line"
+        said.append(f"{remark}: {word} {', '.join(lines[:MOST_LISTED])}{more}.")
+    return said

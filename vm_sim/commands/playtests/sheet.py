@@ -3,75 +3,82 @@
 import csv
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from io import StringIO
 from typing import NamedTuple
 
 from simulator.basics.errors import InputError
-from simulator.basics.values import shown
+from simulator.basics.values import escaped, shown
 
 SEPARATORS = ";\t,|"
-NEEDED = ("minutes", "players")
 # Words that a heading can do without, as in "Nombre de joueurs" or "Length of the game".
 FILLER = re.compile(
     r"\b(of|the|in|no|nr|num|number|count|total|game|play|playing|played"
     r"|de|du|des|d|la|en|n|nb|nbr|nbre|nombre|numero|totale|partie|jeu|joues)\b"
 )
-UNIT = r"( (min|mins|mn|minutes?|h|hrs?|hours?|heures?|s|secs?|seconds|secondes|hh? mm( ss)?))?"
+HOURS, SECONDS = r"(h|hrs?|hours?|heures?)", r"(s|secs?|seconds|secondes)"
+UNIT = rf"( (min|mins|mn|minutes?|{HOURS}|{SECONDS}|hh? mm( ss)?))"
 WINNER = r"(winners?( s)?|winning|gagnante?|vainqueur)"
 SEAT = r"(seat|position|place|si.?ge|rang)"
-# For each column: its sure headings, then those that count only if no sure one is there.
+ANY_TIME = r"time|temps|hours|heures"  # a length, or else a time of day
+# For each of our columns, its headings, the surest first.
 # A dot stands for an accented letter, which a rare encoding may have garbled.
 HEADINGS = {
     "minutes": (
-        rf"minutes?|mins?|mn|(duration|length|dur.{{0,2}}e){UNIT}",
-        rf"(time|temps){UNIT}|hours|heures",
+        rf"minutes?|mins?|mn|(duration|length|dur.{{0,2}}e){UNIT}?",
+        rf"(play(ing)? ?time|time (played|taken)|temps de jeu){UNIT}?|(time|temps){UNIT}",
+        ANY_TIME,
     ),
-    "players": (r"players?( s)?|joueurs?( s| ses| euses)?|joueuses", r"participants|personnes"),
+    "hours": (r"h|hrs?|hours?|heures?",),
+    "players": (
+        r"players?( s)?|joueurs?( s| ses| euses)?|joueuses",
+        r"participants|personnes|players? names|noms? joueurs",
+    ),
     "turns": (r"turns|tours", r"turn|tour"),
     "winner_seat": (rf"{WINNER} ?{SEAT}|{SEAT} {WINNER}", WINNER),
+    "game": (r"(board ?)?game( name| title)?|title|(object|item) ?name|jeux?|nom du jeu|titre",),
+    "incomplete": (r"incomplete?|unfinished|abandon(ed|nee?)?|inachevee?|dnf",),
+    "finished": (r"finished|completed?|terminee?|finie?",),
+    "quantity": (r"quantity|qty",),
 }
-MINUTES_PER_UNIT = {r"\b(h|hrs?|hours?|heures?)$": 60, r"\b(s|secs?|seconds|secondes)$": 1 / 60}
+ONE_PLAYER = re.compile(r"(?:(?:name|nom) )?(?:player|joueur|p|j) ?(\d\d?)(?: (?:user)?name| nom)?")
 
 
 class Row(NamedTuple):
     line: int
     cells: list[str]
+    later_lines: list[str]  # as they are in the file, where a quoted cell runs over several
+
+    def at(self, place: int | None) -> str:
+        return "" if place is None or place >= len(self.cells) else self.cells[place]
 
 
 @dataclass(frozen=True)
 class Sheet:
     separator: str
-    headings: list[str]
+    headings: Row
     columns: dict[str, int]  # the place of each of our columns that the file has
     rows: list[Row]  # those under the headings that are not blank
     above: list[Row]  # a title, or perhaps games under headings that we do not know
 
     def cell(self, row: Row, column: str) -> str:
-        place = self.columns.get(column, len(row.cells))
-        return row.cells[place] if place < len(row.cells) else ""
+        return row.at(self.columns.get(column))
+
+    def cells(self, column: str) -> list[str]:
+        return [cell for row in self.rows if (cell := self.cell(row, column))]
 
     def heading(self, column: str) -> str:
-        return shown(self.headings[self.columns[column]])
+        return self.cell(self.headings, column)
 
     @property
-    def minutes_per_unit(self) -> float:
-        """What a bare number stands for, under a heading such as "Length (hours)"."""
-        heading = plain(self.headings[self.columns["minutes"]])
-        return next(
-            (size for unit, size in MINUTES_PER_UNIT.items() if re.search(unit, heading)), 1
-        )
-
-    @property
-    def notices(self) -> list[str]:
-        used = self.columns.values()
-        unused = [shown(name) for at, name in enumerate(self.headings) if name and at not in used]
-        return [f"Columns left out: {', '.join(unused)}."] if unused else []
+    def named_players(self) -> dict[int, str]:
+        """Where no column counts them: the player's number, by the place of each name."""
+        return {} if "players" in self.columns else _named_players(self.headings)
 
     def refuse_stray_cells(self, row: Row) -> None:
         """A decimal comma between commas shifts each later cell into the wrong column."""
-        width = len(self.headings)
+        width = len(self.headings.cells)
         if len(row.cells) <= width:
             return
         is_longer = len(row.cells) > min(len(other.cells) for other in self.rows)
@@ -90,69 +97,117 @@ def plain(text: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", bare))
 
 
-def read_sheet(text: str) -> Sheet:
-    """The headings are the first row that names both of the needed columns."""
-    nearest: tuple[Row, list[str]] | None = None
+def is_same(one: str, other: str) -> bool:
+    return plain(one).replace(" ", "") == plain(other).replace(" ", "")
+
+
+def is_headed(heading: str, pattern: str) -> bool:
+    name = plain(heading)
+    return any(re.fullmatch(pattern, each) for each in (name, plain(FILLER.sub("", name))))
+
+
+def option(flag: str, name: str, value: str) -> str:
+    """As it can be typed in any shell. The punctuation that is dropped counts for nothing."""
+    both = "=".join(re.sub(r'["$`\\!%=]', " ", escaped(each)).strip() for each in (name, value))
+    return f"{flag} {both}" if re.fullmatch(r"[\w=]+", both) else f'{flag} "{both}"'
+
+
+def read_sheet(text: str, chosen: Mapping[str, str]) -> Sheet:
+    """The headings are the first row that names the length, the players and all of `chosen`."""
+    nearest: tuple[Row, str] | None = None
+    needed = dict.fromkeys(["hours" if chosen.get("hours") else "minutes", "players"])
+    needed |= dict.fromkeys(column for column in chosen if chosen[column])
     for separator in SEPARATORS:
-        rows = _rows(text, separator, strict=False)
-        for row in rows:
-            missing = [column for column in NEEDED if not _places(row.cells, column)]
+        for row in _rows(text, separator, strict=False):
+            missing = [column for column in needed if not _places(row, column, chosen)]
+            if "players" in missing and not chosen.get("players") and _named_players(row):
+                missing.remove("players")
             if not missing:
-                return _sheet_under(row, text, separator)
-            if len(missing) == 1 and (nearest is None or len(row.cells) > len(nearest[0].cells)):
-                nearest = row, missing
-    fix = "Head one column minutes (or durée), and another players (or joueurs)."
+                return _sheet_under(row, text, separator, chosen)
+            is_near = len(missing) < len(needed)
+            if is_near and (nearest is None or len(row.cells) > len(nearest[0].cells)):
+                nearest = row, missing[0]
+    fix = "Head one column minutes (or durée), and another players (or joueurs), or name yours"
     if nearest is None:
-        raise InputError(f"no row has the headings that are needed. {fix}")
-    raise InputError(f"line {nearest[0].line} has no heading for the {nearest[1][0]}. {fix}")
+        both = "--column minutes=HEADING --column players=HEADING"
+        raise InputError(f"no row has the headings that are needed. {fix}: {both}.")
+    row, column = nearest
+    if chosen.get(column):
+        raise no_such_heading("--column", chosen[column], row)
+    raise InputError(
+        f"line {row.line} has no heading for the {column}. {fix}: --column {column}=HEADING."
+    )
 
 
-def _sheet_under(headings: Row, text: str, separator: str) -> Sheet:
+def no_such_heading(flag: str, name: str, headings: Row) -> InputError:
+    known = ", ".join(shown(cell) for cell in headings.cells if cell)
+    return InputError(f"{flag}: line {headings.line} has no heading {shown(name)}, only {known}.")
+
+
+def _sheet_under(headings: Row, text: str, separator: str, chosen: Mapping[str, str]) -> Sheet:
     others = [row for row in _rows(text, separator, strict=True) if row.cells != headings.cells]
     rows = [row for row in others if row.line > headings.line]
-    above = [row for row in others if row.line < headings.line]
     columns = {}
     for column in HEADINGS:
-        places = _places(headings.cells, column)
-        if len(places) > 1 or column == "winner_seat":  # These may hold people's names.
-            places = [place for place in places if _has_digits(rows, place)] or (
-                places if column in NEEDED else []
-            )
+        places = _places(headings, column, chosen)
+        if column not in chosen and (len(places) > 1 or column == "winner_seat"):
+            # Of two, one may hold people's names, or only number the games.
+            sign = r"^\D" if column == "game" else r"\d"
+            likely = [at for at in places if any(re.search(sign, row.at(at)) for row in rows)]
+            places = likely or (places if column in ("minutes", "players") else [])
         if len(places) > 1:
-            first, second = (shown(headings.cells[place]) for place in places[:2])
+            first, second = (headings.cells[place] for place in places[:2])
+            fix = f"Say which, as in {option('--column', column, first)}."
             raise InputError(
-                f"line {headings.line}: both {first} and {second} could be the {column}. "
-                "Rename one of them."
+                f"line {headings.line}: both {shown(first)} and {shown(second)} could be the "
+                f"{column}. {'Rename one of them.' if is_same(first, second) else fix}"
             )
         if places:
             columns[column] = places[0]
-    return Sheet(separator, headings.cells, columns, rows, above)
+    length = columns.get("minutes", columns.get("hours", 0))
+    for row in [headings, *rows]:
+        for line in row.later_lines:  # A later quote may close a stray one, with games in between.
+            cells = line.split(separator)
+            if len(cells) > max(length, 1) and re.match(r'[\s"]*\d', cells[length]):
+                raise _open_quote(row.line)
+    return Sheet(separator, headings, columns, rows, [r for r in others if r.line < headings.line])
 
 
-def _places(headings: list[str], column: str) -> list[int]:
-    names = [" ".join(FILLER.sub("", plain(heading)).split()) for heading in headings]
+def _places(headings: Row, column: str, chosen: Mapping[str, str]) -> list[int]:
+    named = [(place, heading) for place, heading in enumerate(headings.cells) if heading]
+    if column in chosen:
+        return [at for at, heading in named if chosen[column] and is_same(heading, chosen[column])]
+    if column in ("hours", "minutes") and (chosen.get("hours") or chosen.get("minutes")):
+        return []  # The user has said where the length is.
     for pattern in HEADINGS[column]:
-        if places := [place for place, name in enumerate(names) if re.fullmatch(pattern, name)]:
+        if places := [place for place, heading in named if is_headed(heading, pattern)]:
             return places
     return []
 
 
-def _has_digits(rows: list[Row], place: int) -> bool:
-    return any(re.search(r"\d", "".join(row.cells[place : place + 1])) for row in rows)
+def _named_players(headings: Row) -> dict[int, str]:
+    found = enumerate(ONE_PLAYER.fullmatch(plain(heading)) for heading in headings.cells)
+    numbers = {place: match[1] for place, match in found if match}
+    return numbers if len(set(numbers.values())) > 1 else {}
 
 
 def _rows(text: str, separator: str, strict: bool) -> Iterator[Row]:
     """With `strict`, a quote that is never closed is refused: it would swallow the later games."""
-    reader = csv.reader(StringIO(text + "\n\n"), delimiter=separator, skipinitialspace=True)
-    line, last_line = 1, text.count("\n") + 2
+    lines, line = StringIO(text + "\n\n").readlines(), 1
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     try:
         for cells in reader:
-            if strict and cells and reader.line_num >= last_line:
+            if strict and cells and reader.line_num >= len(lines):
                 raise csv.Error
-            tidy = [re.sub(r"[\s\u200b\ufeff]+", " ", cell).strip() for cell in cells]
+            joined = (cell.strip().replace("\n", ", ") for cell in cells)
+            tidy = [re.sub(r"[\s\u200b\ufeff]+", " ", cell).strip() for cell in joined]
             if any(tidy):
-                yield Row(line, tidy)
+                yield Row(line, tidy, lines[line : reader.line_num])
             line = reader.line_num + 1
     except csv.Error:
         if strict:
-            raise InputError(f"line {line}: a quote is never closed. Close it.") from None
+            raise _open_quote(line) from None
+
+
+def _open_quote(line: int) -> InputError:
+    return InputError(f"line {line}: a quote is never closed. Close it, or delete it.")
