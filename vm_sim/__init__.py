@@ -22,12 +22,12 @@ if TYPE_CHECKING:
 
 # No module of this package may share a name with these: importing it would hide the function.
 _HOMES = {
-    "simulate": "vm_sim.commands.run.plan",
+    "simulate": "vm_sim.commands.run",
     "rules": "vm_sim.commands.rules",
     "replay": "vm_sim.commands.replay.plan",
     "events": "vm_sim.commands.events.plan",
     "report": "vm_sim.commands.report",
-    "compare": "vm_sim.commands.compare.plan",
+    "compare": "vm_sim.commands.compare",
     "audit": "vm_sim.commands.audit.plan",
     "diff": "vm_sim.commands.diff.plan",
     "sweep": "vm_sim.commands.sweep.plan",

@@ -11,7 +11,7 @@ from simulator.rules.building import change_rules
 from simulator.rules.model import Rules
 from strategies.loading.binding import bind
 from strategies.loading.entrants import builtin
-from vm_sim.commands.run.options import RunOutcome
+from vm_sim.commands.run import RunOutcome
 
 AWKWARD_NAME = "<b>=1+1 $x$ [red]"
 NOBODY_WINS = {"launch.per_turn": 0, "limits.rounds": 20}

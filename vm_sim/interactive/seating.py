@@ -5,8 +5,7 @@ from collections.abc import Iterable
 from simulator.basics.errors import InputError
 from simulator.basics.values import as_int, ungrouped
 from simulator.records.arms import Arm
-from vm_sim.commands.run.options import ARM
-from vm_sim.commands.run.plan import RUN
+from vm_sim.commands.run import ARM, RUN
 from vm_sim.pipeline.experiment import users_lineup_arm
 from vm_sim.pipeline.lineup import GivenBot, listed_bots
 from vm_sim.pipeline.parsing import MAX_GAMES

@@ -5,9 +5,12 @@ import numpy as np
 import pytest
 
 import vm_sim
-from reports.measures.pairs import Pairs
+from reports.measures.findings import Finding
+from reports.measures.statistics import Estimate
 from tests.reports.looking import flaws, written
 from tests.vm_sim.contenders import QUICK, Clumsy
+from vm_sim.commands.compare import EQUAL
+from vm_sim.commands.compare.report import verdict_on
 from vm_sim.pipeline.building import build_report
 from vm_sim.pipeline.result import record_of
 
@@ -22,7 +25,7 @@ def compare(*bots, **options):
 
 def first_pairs(bots, seeds, monkeypatch):
     """The first bot's row of `pairs`, for each seed. The heatmap is cut short, for speed."""
-    monkeypatch.setattr("vm_sim.commands.compare.plan.CELL_GAMES", 4)
+    monkeypatch.setattr("vm_sim.commands.compare.CELL_GAMES", 4)
     for seed in range(seeds):
         result = compare(*bots, seed=seed, workers=1)
         pairs = result.tables["pairs"].set_index("bot")
@@ -57,8 +60,9 @@ def test_a_gap_of_two_points_is_found_and_its_interval_holds(monkeypatch):
     ],
 )
 def test_equal_takes_precedence(low, high, verdict):
-    pairs = Pairs(*(np.full((2, 2), value) for value in ((low + high) / 2, low, high)))
-    assert pairs.verdict(0, 1) == verdict
+    pair = Finding.of(Estimate(0.0, low, high), EQUAL)
+    assert verdict_on(pair) == verdict
+    assert pair.is_settled == (verdict != "undecided")
 
 
 @pytest.mark.parametrize(("bots", "players"), [(2, 4), (3, 4), (4, 4), (5, 2), (8, 4), (3, 5)])
@@ -92,7 +96,7 @@ def test_a_bot_equals_its_twin_but_few_games_do_not_prove_it():
 
 
 def test_a_spent_budget_is_owned_up_to(monkeypatch):
-    monkeypatch.setattr("vm_sim.commands.compare.plan.FIRST_APPEARANCES", 8)
+    monkeypatch.setattr("vm_sim.commands.compare.FIRST_APPEARANCES", 8)
     result = compare("random", "random")
     assert "512 games, which is the whole budget. Still undecided: 1 pair" in result.findings[-1]
 

@@ -22,8 +22,7 @@ from simulator.rules.keys import differences
 from simulator.rules.model import Rules
 from simulator.storage.folder import Folder
 from vm_sim.commands.replay.plan import stored_arm
-from vm_sim.commands.run.options import ARM
-from vm_sim.commands.run.plan import RUN
+from vm_sim.commands.run import ARM, RUN
 from vm_sim.pipeline.experiment import users_lineup_arm
 from vm_sim.pipeline.new_files import free_path
 from vm_sim.pipeline.parsing import parse_games

@@ -16,8 +16,7 @@ from simulator.records.arms import Arm
 from simulator.storage.folder import Folder
 from strategies.loading.entrants import has_changed
 from vm_sim.commands.replay.watch import check_page_path, save_page
-from vm_sim.commands.run.options import ARM
-from vm_sim.commands.run.plan import RUN
+from vm_sim.commands.run import ARM, RUN
 from vm_sim.pipeline.coaching import ready_to_play
 from vm_sim.pipeline.experiment import users_lineup_arm
 from vm_sim.pipeline.lineup import load_bots

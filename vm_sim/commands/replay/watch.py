@@ -11,7 +11,7 @@ from simulator.basics.errors import InputError, VmSimWarning
 from simulator.basics.values import as_bool
 from simulator.records.record import Record
 from simulator.records.tallies import BY_TURNS
-from vm_sim.commands.run.options import ARM
+from vm_sim.commands.run import ARM
 from vm_sim.pipeline.coaching import judge_of
 from vm_sim.pipeline.new_files import free_path, write_new
 

@@ -1,1 +1,92 @@
-"""`vm-sim run`."""
+"""`run`: who wins, how long does it take, and where does the money go?"""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from reports.wording.replays import NotableGame
+from simulator.records.record import Record, Settings
+from strategies.builtin import DEFAULT_LINEUP
+from vm_sim.pipeline.command import Experiment, PageMaker, Plan
+from vm_sim.pipeline.options import BOTS_HELP, EXPERT_HELP, option
+from vm_sim.pipeline.people import users_lineup_arm
+from vm_sim.pipeline.result import Result
+from vm_sim.pipeline.steps import run_experiment
+
+if TYPE_CHECKING:
+    from simulator.running.runner import Runner
+
+ARM = "run"
+DEFAULT_GAMES = 100_000
+
+
+@dataclass(frozen=True)
+class RunOptions:
+    replays: bool = option(
+        help="Also write pages that play a typical game, the longest and the greatest comeback.",
+        default=False,
+        stored=False,
+    )
+    expert: bool = option(help=EXPERT_HELP, default=True, stored=False)
+
+
+@dataclass(frozen=True)
+class RunOutcome:
+    replays: tuple[NotableGame, ...] = ()  # known only if the games were kept
+
+
+RunRecord = Record[RunOptions, RunOutcome]
+
+
+def _plan(settings: Settings[RunOptions]) -> Plan:
+    arm, games = users_lineup_arm(ARM, settings.rules, settings), settings.games or DEFAULT_GAMES
+
+    def play(runner: "Runner") -> RunRecord:
+        (played,) = runner.play([arm], games)
+        replays = tuple(NotableGame(**game) for game in runner.worth_replaying(arm))
+        return Record(settings, {ARM: played}, RunOutcome(replays))
+
+    return Plan(games, play)
+
+
+def _replay_maker(options: RunOptions) -> PageMaker | None:
+    from vm_sim.commands.replay.watch import replay_maker  # `replay` imports this module.
+
+    return replay_maker(options.replays, options.expert)
+
+
+RUN = Experiment(
+    name="run",
+    place=10,
+    help="""Who wins, how long does it take, and where does the money go?
+
+    Examples:
+      vm-sim --games 100000
+      vm-sim run --bots baseline --players 3 --set prices.card=2 --seed 1
+    """,
+    summary="Who wins, how long does it take, where does the money go?",
+    shared_help={
+        "games": "Games to play, such as 250000, 100k or 1e6. Default: 100k.",
+        "bots": f"{BOTS_HELP} Default: a different one in each seat.",
+    },
+    options=RunOptions,
+    outcome=RunOutcome,
+    plan=_plan,
+    default_games=DEFAULT_GAMES,
+    default_bots=lambda rules: DEFAULT_LINEUP[: rules.players],
+    replay_maker=_replay_maker,
+)
+
+
+@RUN.function
+def simulate(**options: Any) -> Result:
+    """Play many games, and report who wins, how long it takes and where the money goes.
+
+    Each option of `vm-sim run` is a keyword: games (100,000), players, bots, fixed_seats, ages,
+    dexterity, rules (a file or a dict), set (a dict of keys), seed, workers, cluster, out, resume,
+    force, keep_games, charts and xlsx. Without `out`, nothing is written.
+    `replays=True` also writes pages of three games worth watching; `expert` is as in `replay`.
+
+        result = vm_sim.simulate(games=100_000, bots="baseline", seed=1)
+        result.tables["seats"]
+    """
+    return run_experiment(RUN, options)

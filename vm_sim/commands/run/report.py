@@ -5,7 +5,7 @@ from reports.measures.metrics import feel_metrics
 from reports.subjects import counts, economy, feel, length, race, wins
 from reports.wording.captions import footer
 from reports.wording.replays import games_to_watch
-from vm_sim.commands.run.options import ARM, RunRecord
+from vm_sim.commands.run import ARM, RunRecord
 
 FIXED_SEATS = (
     "Different players kept their seats, so each one's win rate includes its seat's edge. "
