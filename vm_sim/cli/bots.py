@@ -3,14 +3,13 @@
 import shutil
 import textwrap
 from collections.abc import Sequence
-from typing import Any
 
 import click
 
 from simulator.basics.errors import did_you_mean
 from simulator.basics.values import printable
-from vm_sim.cli.process import FAILED, emit, output_reserved
-from vm_sim.cli.shared import Explaining, carry_out, shared_in, shared_options, show, single
+from vm_sim.cli.process import emit, output_reserved
+from vm_sim.cli.shared import Explaining
 
 LONGEST_LINE = 300
 NARROWEST_TEXT = 20
@@ -107,93 +106,6 @@ def new(file: str) -> None:
     path = new_bot(file)
     emit(f"Wrote {shown_path(path)}. Edit it, then try it:")
     emit(printable(check_command(path), LONGEST_LINE))
-
-
-@command.command(short_help="Play a bot under varied rules, and report.")
-@click.argument("bot", required=False)
-@shared_options(
-    games="Games for each trial. Default: 2000, or 120 for a bot that cannot be compiled.",
-    bots=None,
-    without=("fixed_seats", "ages", "dexterity"),
-)
-@click.pass_context
-def check(ctx: click.Context, /, bot: str | None, **options: Any) -> None:
-    """Play BOT under each ending, reading and player count, and report how it does.
-
-    The exit status is 1 if it raises, chooses illegally or is not repeatable.
-
-    \b
-    Example:
-      vm-sim bots check mine.py
-    """
-    from vm_sim.commands.check.plan import CHECK, with_bot
-
-    if carry_out(CHECK, {**options, **with_bot(bot, {})}).failed:
-        ctx.exit(FAILED)
-
-
-@command.command(short_help="Search for a bot's best parameters.")
-@click.argument("bot", required=False)
-@single("--against", "A,B,...", "It plays alone at a table of each of these. Default: baseline.")
-@click.option(
-    "--vary",
-    metavar="NAME[=LOW..HIGH]",
-    multiple=True,
-    help="Move only this parameter, within this range. It can be repeated. Default: all.",
-)
-@single("--generations", "N", "Rounds of the search. Default: 40.")
-@single("--candidates", "N", "Bots tried in each generation. Default: 16.")
-@single("--step", "SHARE", "The first step, as a share of each range. Default: 0.15.")
-@single("--save", "FILE", "Also write the trained bot as this new TOML file.")
-@shared_options(
-    games="Games for each candidate, shared among the opponents. Default: 16k.",
-    bots=None,
-    without=("fixed_seats", "ages", "dexterity"),
-)
-def train(bot: str | None, against: str | None, save: str | None, **options: Any) -> None:
-    """Search for BOT's best parameters, to learn whether the rules can be exploited.
-
-    \b
-    Examples:
-      vm-sim bots train allrounder --against baseline,raider --rules my-box.toml
-      vm-sim bots train mine.py --vary pull=0..2 --save better.toml
-    """
-    from vm_sim.commands.train import plan as training
-
-    own = {name: options.pop(name) for name in training.TRAIN.own}
-    with output_reserved():
-        result = training.train(bot, against, save, own, shared_in(options), always_store=True)
-    show(result, bool(options["json"]))
-
-
-@command.command(short_help="Let the expert learn the rules, and report.")
-@single("--effort", "TIMES", "Learn for so many times as long as `--bots expert` does.")
-@click.option(
-    "--from-nothing",
-    is_flag=True,
-    default=None,
-    help="Do not start from what it knows of the printed game.",
-)
-@single("--save", "FILE", "Also write what it learned as this new TOML bot.")
-@shared_options(
-    games="Games at each table at which it is measured afterwards. Default: 10k.",
-    bots=None,
-    without=("fixed_seats",),
-)
-def learn(save: str | None, **options: Any) -> None:
-    """Let the expert learn the rules, and report how strong it is and how it plays.
-
-    \b
-    Examples:
-      vm-sim bots learn --set prices.launcher=12
-      vm-sim bots learn --rules my-box.toml --effort 10 --save master.toml
-    """
-    from vm_sim.commands.learn import plan as learning
-
-    own = {name: options.pop(name) for name in learning.LEARN.own}
-    with output_reserved():
-        result = learning.learn(save, own, shared_in(options), always_store=True)
-    show(result, bool(options["json"]))
 
 
 def _columns(rows: Sequence[Sequence[str]]) -> str:

@@ -8,7 +8,7 @@ import pytest
 import vm_sim
 from simulator.rules.building import load_rules
 from tests.vm_sim.changed_rules import BASELINE, NOBODY_WINS, rows, said
-from vm_sim.commands.tune.knobs import box_range, default_keys, read_knobs
+from vm_sim.commands.tune.search_space import search_space
 from vm_sim.pipeline.parsing import parse_settings
 
 LEVELS = ["child", "allrounder", "expert"]
@@ -97,7 +97,7 @@ def test_an_impossible_target_shows_the_nearest_rules(tmp_path):
 def test_by_default_it_moves_goods_and_an_editions_numbers_as_far_as_a_box_could_hold():
     cards = {"loot": {"do": "you gain {many} cards", "many": 3}}
     rules = load_rules(head_start("seat") | {"cards": cards})
-    ranges = dict(read_knobs(default_keys(rules), rules, box_range))
+    ranges = {each.key: each.values for each in search_space(None, rules)}
     assert {key.partition(".")[0] for key in ranges if not key.startswith("start_")} == {
         *("prices", "rewards", "house", "cards")
     }

@@ -1,1 +1,180 @@
-"""`vm-sim check`."""
+"""`bots check`: does this bot work, whatever the rules?"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from simulator.basics.errors import InputError
+from simulator.records.arms import Arm, lineup_arm, one_against
+from simulator.records.record import Record, Settings
+from simulator.records.tallies import Played, Tallies
+from simulator.rules.building import change_rules
+from simulator.rules.keys import KEYS, Value, value_of
+from simulator.rules.model import Rules
+from simulator.rules.pieces import MAX_PLAYERS
+from strategies.loading.code_used import may_follow_hashes
+from strategies.loading.entrants import builtin, class_of, is_expert
+from vm_sim.pipeline.command import Experiment, Lineup, Plan, shared_but
+from vm_sim.pipeline.lineup import GivenBot, named_apart
+from vm_sim.pipeline.options import option
+from vm_sim.pipeline.result import Result
+from vm_sim.pipeline.steps import run_experiment
+
+if TYPE_CHECKING:
+    from simulator.running.runner import Runner
+
+# For each trial, by whether the bot compiles.
+DEFAULT_GAMES = {True: 2_000, False: 120}
+# Strength is measured on this many times as many.
+STRENGTH_TIMES = 20
+# For a bot with sets. Two texts come in the same order in all of them one time in 64.
+PROCESSES = 6
+KEPT = frozenset({"games", "unfinished", "turns", "bot_wins", "bot_seats", "bot_games"})
+OPPONENTS = ("baseline", "random")
+STRENGTH = "your rules"
+AGAIN = "again"  # the first deals of STRENGTH, played a second time
+
+
+@dataclass(frozen=True)
+class CheckOptions:
+    bot: object = option("[BOT]", argument=True, stored=False)
+
+
+@dataclass(frozen=True)
+class CheckOutcome:
+    compiled: bool
+    repeatable: bool
+    games_per_second: float | None  # None if every game was found stored
+    skipped: list[str]  # the trials that make no game with these rules
+    tried_elsewhere: bool = False  # whether `repeatable` covers other processes
+
+
+CheckSettings = Settings[CheckOptions]
+CheckRecord = Record[CheckOptions, CheckOutcome]
+
+
+def _ask_for_a_bot(_: Rules) -> list[str]:
+    raise InputError("Name the bot to check, as in `vm-sim bots check mine.py`.")
+
+
+def _changes(rules: Rules) -> Iterator[tuple[str, Value]]:
+    """Each other ending, reading and player count."""
+    values: dict[str, list[Value]] = {
+        name: [*key.words] or [False, True]
+        for name, key in KEYS.items()
+        if name == "ending" or name.startswith("readings.")
+    }
+    values["players"] = [*range(2, MAX_PLAYERS + 1)]
+    for name, options in values.items():
+        yield from ((name, value) for value in options if value != value_of(rules, name))
+
+
+def _trials(settings: CheckSettings) -> tuple[list[Arm], list[str]]:
+    """The arms, with the one for strength first, and the changes that make no game."""
+    rules = settings.rules
+    bot, baseline, random = named_apart([*settings.bots, *map(builtin, OPPONENTS)], True)
+    arms = [
+        one_against(STRENGTH, rules, bot, baseline),
+        one_against("against random", rules, bot, random),
+        lineup_arm("against itself", rules, [bot]),
+    ]
+    skipped = []
+    for key, value in _changes(rules):
+        name = f"{key}={str(value).lower()}"
+        try:
+            arms.append(one_against(name, change_rules(rules, {key: value}), bot, baseline))
+        except InputError:
+            skipped.append(name)
+    return [replace(arm, keep=KEPT) for arm in arms], skipped
+
+
+def _deals(arm: Arm, games: int) -> int:
+    return -(-games // len(arm.seatings)) * len(arm.seatings)
+
+
+def _plan(settings: CheckSettings) -> Plan:
+    arms, skipped = _trials(settings)
+    games = settings.games or DEFAULT_GAMES[True]
+    in_all = sum(_deals(arm, games) for arm in arms) + _deals(arms[0], games * STRENGTH_TIMES)
+    return Plan(in_all, partial(_play, settings, arms, skipped), at_most=settings.games is None)
+
+
+def _play(
+    settings: CheckSettings, arms: list[Arm], skipped: list[str], runner: "Runner"
+) -> CheckRecord:
+    from strategies.loading.binding import bind
+
+    compiled = is_expert(settings.bots[0]) or bool(bind(settings.bots[0]).functions)
+    games = settings.games or DEFAULT_GAMES[compiled]
+    first, *others = runner.play(arms, [_deals(arm, games) for arm in arms])
+    # With one more tally it is a new request, which the runner plays rather than looks up.
+    (again,) = runner.play([replace(first.arm, name=AGAIN, keep=KEPT | {"seat_wins"})], first.deals)
+    repeatable = _same(first, again.tallies)
+    in_others = _same_in_new_processes(first) if repeatable else []
+    seconds, played = runner.seconds, runner.games_played
+    (strength,) = runner.play([first.arm], _deals(first.arm, games * STRENGTH_TIMES))
+    seconds, played = runner.seconds - seconds, runner.games_played - played
+    outcome = CheckOutcome(
+        compiled=compiled,
+        repeatable=repeatable and False not in in_others,
+        tried_elsewhere=None not in in_others,
+        games_per_second=played / seconds if played else None,
+        skipped=skipped,
+    )
+    return Record(settings, {each.arm.name: each for each in (strength, *others, again)}, outcome)
+
+
+def _same(played: Played, tallies: Tallies) -> bool:
+    return all((played.tallies[name] == tallies[name]).all() for name in KEPT)
+
+
+def _same_in_new_processes(played: Played) -> list[bool | None]:
+    """Whether new processes give these tallies too. None if the bot cannot be taken to one."""
+    from simulator.running.elsewhere import played_elsewhere
+    from strategies.loading.binding import bind
+
+    bot = played.arm.entrants[0]
+    if bot.origin == "builtin":
+        return []
+    answers: list[bool | None] = []
+    for hash_seed in range(1, 1 + (PROCESSES if may_follow_hashes(class_of(bot)) else 1)):
+        tallies = played_elsewhere(played, bind, hash_seed)
+        answers.append(None if tallies is None else _same(played, tallies))
+        if not answers[-1]:
+            break
+    return answers
+
+
+CHECK = Experiment(
+    name="bots check",
+    summary="Play a bot under varied rules, and report.",
+    help="""Play BOT under each ending, reading and player count, and report how it does.
+
+    The exit status is 1 if it raises, chooses illegally or is not repeatable.
+
+    Example:
+      vm-sim bots check mine.py
+    """,
+    options=CheckOptions,
+    outcome=CheckOutcome,
+    plan=_plan,
+    shared=shared_but("bots", "fixed_seats", "ages", "dexterity"),
+    shared_help={
+        "games": "Games for each trial. Default: 2000, or 120 for a bot that cannot be compiled."
+    },
+    lineup=Lineup.ONE,
+    named_bots=lambda given: None if given.get("bot") is None else [given["bot"]],
+    default_bots=_ask_for_a_bot,
+    fails=lambda result, _: result.failed,
+)
+
+
+@CHECK.function
+def check_bot(bot: GivenBot | None = None, **options: Any) -> Result:
+    """Play a bot under each ending, reading and player count, and report how it does.
+
+    A bot that raises, or chooses illegally, raises `RunError`. `failed` is true if it plays the
+    same deals differently a second time, here or in a new process. `games` is for each trial.
+    """
+    return run_experiment(CHECK, {"bot": bot, **options})

@@ -9,7 +9,7 @@ from reports.measures.totals import fair_share, finished_games, total
 from reports.measures.units import PERCENT, POINTS, counted
 from reports.wording.captions import games_played
 from simulator.records.tallies import Played
-from vm_sim.commands.check.options import AGAIN, STRENGTH, CheckOutcome, CheckRecord
+from vm_sim.commands.check import AGAIN, STRENGTH, CheckOutcome, CheckRecord
 
 UNREPEATABLE = (
     "NOT repeatable: the same deals gave other games a second time, so no result with this bot "
@@ -44,7 +44,7 @@ def build(record: CheckRecord) -> Report:
         f"Checking {name}",
         findings,
         [Section("Trials", tables=[table])],
-        warnings=[skipped] * bool(outcome.skipped),
+        warnings=[skipped] if outcome.skipped else [],
         failed=not outcome.repeatable,
     )
 
@@ -85,9 +85,8 @@ def _unfinished(trials: pd.DataFrame) -> str:
     if not worst["unfinished"]:
         return "Every game finished."
     share = PERCENT.show(worst["unfinished"], extra_digits=int(worst["unfinished"] < 0.001))
-    advice = " Either the bot stalls, or these rules do." * bool(
-        worst["unfinished"] > UNFINISHED_LIMIT
-    )
+    is_grave = worst["unfinished"] > UNFINISHED_LIMIT
+    advice = " Either the bot stalls, or these rules do." if is_grave else ""
     return f'Some games never finished: at worst {share}, in the trial "{worst["trial"]}".{advice}'
 
 

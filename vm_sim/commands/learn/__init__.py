@@ -1,1 +1,139 @@
-"""`vm-sim learn`."""
+"""`bots learn`: how does a strong player play these rules?"""
+
+import logging
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from simulator.basics.user_files import shown_path
+from simulator.basics.values import as_bool
+from simulator.records.arms import Arm, lineup_arm, one_against
+from simulator.records.record import Record, Settings
+from simulator.rules.keys import spelt
+from strategies.builtin import COMPETENT, EXPERT
+from strategies.builtin.expert.training import read_effort
+from strategies.loading.bot_files import toml_text
+from strategies.loading.entrants import builtin
+from vm_sim.pipeline.command import Experiment, Lineup, Plan, shared_but
+from vm_sim.pipeline.new_files import free_path, write_new
+from vm_sim.pipeline.options import option
+from vm_sim.pipeline.result import Result
+from vm_sim.pipeline.steps import run_experiment
+
+if TYPE_CHECKING:
+    from simulator.running.runner import Runner
+
+log = logging.getLogger("vm_sim")
+
+DEFAULT_GAMES = 10_000
+OPPONENTS = ("baseline", COMPETENT, "champion")
+# Launches are watched a decision at a time, which is slow, so only in the first games.
+MOST_WATCHED_GAMES, MOST_WATCHED_DECISIONS = 500, 200_000
+EXPERTS, USUAL = "experts", "allrounders"  # the arms in which one bot fills the table
+
+
+@dataclass(frozen=True)
+class LearnOptions:
+    effort: float | None = option(
+        "TIMES",
+        "Learn for so many times as long as `--bots expert` does.",
+        read=lambda given, _: read_effort(given, "--effort"),
+    )
+    from_nothing: bool = option(
+        help="Do not start from what it knows of the printed game.",
+        read=lambda given, _: as_bool(given, "--from-nothing", False),
+        default=False,
+    )
+    save: Path | None = option(
+        "FILE",
+        "Also write what it learned as this new TOML bot.",
+        read=lambda given, _: free_path(given, [".toml"]),
+        stored=False,
+    )
+
+
+@dataclass(frozen=True)
+class LearnOutcome:
+    against: list[str]  # the arms of a lone expert
+    # For EXPERTS and USUAL, the launches made from 0, 1, 2... cells from the ship, in some games.
+    launches: dict[str, list[int]]
+
+
+LearnSettings = Settings[LearnOptions]
+LearnRecord = Record[LearnOptions, LearnOutcome]
+
+
+def _plan(settings: LearnSettings) -> Plan:
+    # One more opponent sits down if the exam found a harder table than these.
+    games = (len(OPPONENTS) + 3) * (settings.games or DEFAULT_GAMES)
+    return Plan(games, partial(_play, settings), at_most=True)
+
+
+def _play(settings: LearnSettings, runner: "Runner") -> LearnRecord:
+    rules, options, games = settings.rules, settings.options, settings.games or DEFAULT_GAMES
+    assert runner.coach is not None
+    net = runner.coach.train(rules, options.effort, options.from_nothing)
+    expert = replace(builtin(EXPERT), net=net)
+    opponents = dict.fromkeys([*OPPONENTS, *([net.exam.rival] if net.exam else [])])
+    against = [one_against(f"against {name}", rules, expert, builtin(name)) for name in opponents]
+    tables = [lineup_arm(EXPERTS, rules, [expert]), lineup_arm(USUAL, rules, [builtin(COMPETENT)])]
+    played = runner.play([*against, *tables], games)
+    launches = {arm.name: _launches(arm, settings.seed, games) for arm in tables}
+    outcome = LearnOutcome([arm.name for arm in against], launches)
+    return Record(settings, {each.arm.name: each for each in played}, outcome)
+
+
+def _launches(arm: Arm, seed: int, games: int) -> list[int]:
+    from simulator.engine.chunks import launches_by_distance
+    from strategies.loading.binding import bind
+
+    watched = min(games, MOST_WATCHED_GAMES)
+    return launches_by_distance(arm, seed, watched, MOST_WATCHED_DECISIONS, bind)
+
+
+def _save(record: LearnRecord) -> None:
+    options, expert = record.settings.options, record.arms[EXPERTS].arm.entrants[0]
+    if not (options.save and expert.net):
+        return
+    command = "vm-sim bots learn --from-nothing" if options.from_nothing else "vm-sim bots learn"
+    command += f" --effort {options.effort:g}" if options.effort else ""
+    changes = "".join(f"\n  {key} = {spelt(value)}" for key, value in expert.net.rules.items())
+    heading = f"Learned by `{command}`, under the printed rules{', with:' if changes else '.'}"
+    saved = replace(expert, name="saved expert")
+    write_new(options.save, toml_text(saved, options.save.parent, heading + changes))
+    log.info(f"Saved the bot as {shown_path(options.save)}.")
+
+
+LEARN = Experiment(
+    name="bots learn",
+    summary="Let the expert learn the rules, and report.",
+    help="""Let the expert learn the rules, and report how strong it is and how it plays.
+
+    Examples:
+      vm-sim bots learn --set prices.launcher=12
+      vm-sim bots learn --rules my-box.toml --effort 10 --save master.toml
+    """,
+    options=LearnOptions,
+    outcome=LearnOutcome,
+    plan=_plan,
+    shared=shared_but("bots", "fixed_seats"),
+    shared_help={"games": "Games at each table at which it is measured afterwards. Default: 10k."},
+    default_games=DEFAULT_GAMES,
+    lineup=Lineup.ONE,
+    default_bots=lambda _: [EXPERT],
+    afterwards=_save,
+)
+
+
+@LEARN.function
+def learn_bot(**options: Any) -> Result:
+    """Let `expert` learn the rules, and report how strong it is and how it plays.
+
+    The keywords are the options of `vm-sim bots learn`; `games` is for each table at which it is
+    measured afterwards. `save` writes the net as a TOML bot.
+
+        result = vm_sim.learn_bot(set={"prices.launcher": 12}, seed=1)
+        result.tables["strength"]
+    """
+    return run_experiment(LEARN, options)

@@ -1,90 +1,68 @@
 """How strong the expert became, and how its play differs from allrounder's."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import zip_longest
+from typing import TYPE_CHECKING
 
+import numpy as np
 import pandas as pd
 
+from reports.charts.chart import Chart
+from reports.charts.style import BLUE, FAINT, INK, ORANGE
 from reports.contents import Report, Section, Table
+from reports.measures.metrics import METRICS
+from reports.measures.statistics import difference, jackknife, measure, wilson
+from reports.measures.totals import Samples, Values, card_names, fair_share, ratio, total
 from reports.measures.units import MINUTES, PER_PLAYER, PERCENT, counted
+from reports.wording.captions import footer
 from reports.wording.experts import cards_played_differently, habits_of, rules_learned
-from simulator.records.nets import Net
 from simulator.records.tallies import Played
-from vm_sim.commands.learn import tables
-from vm_sim.commands.learn.charts import curve_chart, distance_chart
-from vm_sim.commands.learn.options import EXPERTS, USUAL, LearnRecord
+from vm_sim.commands.learn import EXPERTS, USUAL, LearnRecord
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+BOTS = ["expert", "allrounder"]
+# Events that are counted for each player and game.
+COUNTED = ("cards_bought", "meat_bought", "launchers_bought", "launches", "attacks", "turns_at_sea")
+BAR_WIDTH = 0.4
 
 
 def build(record: LearnRecord) -> Report:
-    experts, usual = record.arms[EXPERTS], record.arms[USUAL]
-    net = experts.arm.entrants[0].net
+    (of_strength, strength), (of_play, play) = _strength(record), _play(record)
+    return Report(record, "What the expert learned", of_strength + of_play, [strength, play])
+
+
+def _strength(record: LearnRecord) -> tuple[list[str], Section]:
+    net, rate = record.arms[EXPERTS].arm.entrants[0].net, ["win_rate", "low", "high"]
     assert net is not None
-    strength = tables.strength([record.arms[name] for name in record.outcome.against])
-    habits, cards = tables.habits(experts, usual), tables.card_habits(experts, usual)
-    distances = tables.launch_distances(record.outcome.launches)
-    launching = list(_launch_sentence(distances))
-    findings = [
-        _strength_sentence(strength),
-        _learning_sentence(net),
-        f"In a game an expert {habits_of(experts)}. Allrounder {habits_of(usual)}.",
-        *_length_sentence(habits.set_index("habit")),
-        *launching,
-        *_card_sentence(experts, usual),
-    ]
-    launches = sum(map(sum, record.outcome.launches.values()))
-    play = Section(
-        "How it plays",
-        ["A table of experts, beside a table of allrounder on the same deals."],
-        [distance_chart(record, title, distances, launches) for title in launching],
-        _habit_tables(habits, distances, cards),
+    rows = []
+    for played in (record.arms[name] for name in record.outcome.against):
+        won = wilson(int(played.tallies["bot_wins"][:, 0].sum()), played.games)
+        rows.append((played.arm.entrants[1].name, played.games, fair_share(played), *won))
+    strength = pd.DataFrame(rows, columns=["table_of", "games", "fair_share", *rate])
+    stages = [(games, score.games, *wilson(score.wins, score.games)) for games, score in net.curve]
+    curve = pd.DataFrame(stages, columns=["games_learned", "games", *rate])
+    games, start = counted(net.games, "game"), "the printed game's net" if net.start else "nothing"
+    learned = f"It learned {rules_learned(net)} from {games}, starting from {start}"
+    chart = Chart(
+        "curve",
+        learned,
+        "The expert's win rate against champions, by the games that it had learned from.",
+        "Alone at a table of champion, on the same deals at each stage.\n"
+        + footer(record, int(curve["games"].sum())),
+        [partial(_draw_curve, curve=curve, fair=1 / record.settings.rules.players)],
+        [3.6],
     )
-    sections = [_strength_section(record, net, strength), play]
-    return Report(record, "What the expert learned", findings, sections)
-
-
-def _strength_section(record: LearnRecord, net: Net, strength: pd.DataFrame) -> Section:
-    curve, rates = tables.curve(net), dict.fromkeys(("fair_share", "win_rate", "low"), PERCENT)
-    return Section(
-        "How strong it is",
-        ["The expert sat alone at a table of each bot, on deals that it had not learned from."],
-        [curve_chart(record, _learning_sentence(net), curve)],
-        [
-            Table("strength", "Win rates on fresh deals", strength, rates, headline=True),
-            Table("curve", "Win rates against champion while learning", curve, rates, folded=True),
-        ],
-    )
-
-
-def _habit_tables(
-    habits: pd.DataFrame, distances: pd.DataFrame, cards: pd.DataFrame
-) -> list[Table]:
-    units = [*[PER_PLAYER] * len(tables.COUNTED), PERCENT, MINUTES]
-    changes = [unit.change for unit in units]
-    return [
-        Table(
-            "habits",
-            "Habits",
-            habits,
-            {"expert": units, "allrounder": units, "difference": changes, "low": changes},
-            "Counts are for each player and game. The interval is for the difference.",
-            headline=True,
-            wordy=("habit",),
-        ),
-        Table(
-            "card_habits",
-            "Cards played and held",
-            cards,
-            dict.fromkeys(cards.columns[1:], PERCENT),
-            "Shares of the copies drawn. Held means still in a hand when the game ends.",
-            wordy=("card",),
-        ),
-        Table(
-            "launch_distances",
-            "Launches by distance",
-            distances,
-            {"expert": PERCENT, "allrounder": PERCENT},
-            folded=True,
-        ),
+    units = dict.fromkeys(("fair_share", "win_rate", "low"), PERCENT)
+    tables = [
+        Table("strength", "Win rates on fresh deals", strength, units, headline=True),
+        Table("curve", "Win rates against champion while learning", curve, units, folded=True),
     ]
+    how = "The expert sat alone at a table of each bot, on deals that it had not learned from."
+    section = Section("How strong it is", [how], [chart], tables)
+    return [_strength_sentence(strength), f"{learned}."], section
 
 
 def _strength_sentence(strength: pd.DataFrame) -> str:
@@ -99,25 +77,103 @@ def _strength_sentence(strength: pd.DataFrame) -> str:
     )
 
 
-def _learning_sentence(net: Net) -> str:
-    start = "the printed game's net" if net.start else "nothing"
-    return (
-        f"It learned {rules_learned(net)} from {counted(net.games, 'game')}, starting from {start}."
-    )
+def _draw_curve(ax: "Axes", curve: pd.DataFrame, fair: float) -> None:
+    games = curve["games_learned"]
+    rate, low, high = (100 * curve[name] for name in ("win_rate", "low", "high"))
+    ax.fill_between(games, low, high, color=BLUE, alpha=0.15, linewidth=0, label="95% interval")
+    ax.plot(games, rate, color=BLUE, marker="o", label="Expert")
+    ax.axhline(100 * fair, color=INK, linestyle="--", label="A fair share")
+    ax.set(xlabel="Games learned from", ylabel="Win rate, %", ylim=(0, None))
+    ax.xaxis.set_major_formatter("{x:,.0f}")
+    ax.locator_params(axis="x", nbins=6, integer=True)
+    ax.grid(axis="y", color=FAINT)
+    ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=3)
 
 
-def _length_sentence(habits: pd.DataFrame) -> Iterator[str]:
-    expert, usual = (habits[bot]["minutes"] for bot in ("expert", "allrounder"))
-    if not (pd.isna(expert) or pd.isna(usual)):
-        yield f"Experts' games last {MINUTES.show(expert)}, and allrounders' {MINUTES.show(usual)}."
-
-
-def _launch_sentence(distances: pd.DataFrame) -> Iterator[str]:
-    expert, usual = ((distances["cells"] * distances[bot]).sum() for bot in distances.columns[1:])
-    if expert and usual:
-        yield f"It launches {expert:.1f} cells from the ship on average, allrounder {usual:.1f}."
-
-
-def _card_sentence(experts: Played, usual: Played) -> Iterator[str]:
+def _play(record: LearnRecord) -> tuple[list[str], Section]:
+    experts, usual = record.arms[EXPERTS], record.arms[USUAL]
+    habits, distances = _habits(experts, usual), _launch_distances(record)
+    charts = list(_distance_chart(record, distances.frame))
+    said = [f"In a game an expert {habits_of(experts)}. Allrounder {habits_of(usual)}."]
+    minutes = [measure(METRICS["minutes"], played).value for played in (experts, usual)]
+    if not np.isnan(minutes).any():
+        theirs, ours = map(MINUTES.show, minutes)
+        said.append(f"Experts' games last {theirs}, and allrounders' {ours}.")
+    said += [f"{chart.title}." for chart in charts]
     if cards := cards_played_differently(experts, usual):
-        yield f"Of the cards that it draws, it plays {cards}."
+        said.append(f"Of the cards that it draws, it plays {cards}.")
+    how = "A table of experts, beside a table of allrounder on the same deals."
+    tables = [habits, _card_habits(experts, usual), distances]
+    return said, Section("How it plays", [how], charts, tables)
+
+
+def _habits(experts: Played, usual: Played) -> Table:
+    """The difference is the expert's figure less allrounder's, paired by deal."""
+
+    def row(name: str, formula: Callable[[Samples], Values]) -> tuple[object, ...]:
+        gap = jackknife(lambda one, other: formula(one) - formula(other), experts, usual)
+        return name, *(float(formula(Samples(played))[0]) for played in (experts, usual)), *gap
+
+    def per_player(event: str, samples: Samples) -> Values:
+        return samples[f"events.{event}"] / samples["games"] / samples.rules.players
+
+    lengths = (measure(METRICS["minutes"], played).value for played in (experts, usual))
+    rows = [
+        *(row(event, partial(per_player, event)) for event in COUNTED),
+        row("hit_rate", lambda samples: ratio(samples["events.hits"], samples["events.launches"])),
+        ("minutes", *lengths, *difference(METRICS["minutes"], usual, experts)),
+    ]
+    frame = pd.DataFrame(rows, columns=["habit", *BOTS, "difference", "low", "high"])
+    plain = [*[PER_PLAYER] * len(COUNTED), PERCENT, MINUTES]
+    signed = [unit.change for unit in plain]
+    units = {"expert": plain, "allrounder": plain, "difference": signed, "low": signed}
+    caption = "Counts are for each player and game. The interval is for the difference."
+    return Table("habits", "Habits", frame, units, caption, headline=True, wordy=("habit",))
+
+
+def _card_habits(experts: Played, usual: Played) -> Table:
+    cards = [card for card in card_names(experts) if total(experts, f"cards.{card}.drawn")]
+    shares = {
+        f"{bot}_{fate}": [
+            float(ratio(*(total(played, f"cards.{card}.{name}") for name in (fate, "drawn"))))
+            for card in cards
+        ]
+        for fate in ("played", "held")
+        for bot, played in zip(BOTS, (experts, usual), strict=True)
+    }
+    frame, units = pd.DataFrame({"card": cards} | shares), dict.fromkeys(shares, PERCENT)
+    caption = "Shares of the copies drawn. Held means still in a hand when the game ends."
+    return Table("card_habits", "Cards played and held", frame, units, caption, wordy=("card",))
+
+
+def _launch_distances(record: LearnRecord) -> Table:
+    """Each bot's share of launches from each distance."""
+    pairs = zip_longest(*(record.outcome.launches[arm] for arm in (EXPERTS, USUAL)), fillvalue=0)
+    counts = np.array([*pairs], np.int64).reshape(-1, 2)
+    frame = pd.DataFrame(ratio(counts, counts.sum(axis=0)), columns=BOTS)
+    frame, units = frame[1:].reset_index(names="cells"), dict.fromkeys(BOTS, PERCENT)
+    return Table("launch_distances", "Launches by distance", frame, units, folded=True)
+
+
+def _distance_chart(record: LearnRecord, distances: pd.DataFrame) -> Iterator[Chart]:
+    expert, usual = ((distances["cells"] * distances[bot]).sum() for bot in BOTS)
+    launches = sum(map(sum, record.outcome.launches.values()))
+    _, about_run = footer(record).split(" · ", 1)  # Its count of games is not this chart's.
+    if expert and usual:
+        yield Chart(
+            "launch_distances",
+            f"It launches {expert:.1f} cells from the ship on average, allrounder {usual:.1f}",
+            "The share of each bot's launches that were made from each distance.",
+            f"From the {launches:,} launches of the first games at each table.\n{about_run}",
+            [partial(_draw_distances, distances=distances)],
+        )
+
+
+def _draw_distances(ax: "Axes", distances: pd.DataFrame) -> None:
+    for bot, colour, side in zip(BOTS, (BLUE, ORANGE), (-0.5, 0.5), strict=True):
+        places = distances["cells"] + side * BAR_WIDTH
+        ax.bar(places, 100 * distances[bot], BAR_WIDTH, color=colour, label=bot)
+    ax.set(xlabel="Cells from the ship", ylabel="Share of launches, %")
+    ax.locator_params(axis="x", integer=True)
+    ax.grid(axis="y", color=FAINT)
+    ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2)

@@ -1,7 +1,5 @@
 """What training gained, and whether the rules can be exploited."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -13,6 +11,7 @@ import pandas as pd
 from reports.charts.chart import Chart
 from reports.charts.style import BLUE, FAINT, INK, ORANGE, SOFT
 from reports.contents import Report, Section, Table
+from reports.measures.findings import Finding
 from reports.measures.judging import lengths_mislead
 from reports.measures.statistics import Estimate, edge_of_lone_bot, jackknife, wilson
 from reports.measures.thresholds import THRESHOLDS
@@ -20,7 +19,7 @@ from reports.measures.totals import Samples, Values
 from reports.measures.units import GAP, PERCENT, POINTS, counted
 from reports.wording.captions import footer
 from simulator.records.tallies import Played
-from vm_sim.commands.train.options import TrainRecord
+from vm_sim.commands.train import TrainRecord
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -38,57 +37,32 @@ MOST_MOVES_TOLD = 3
 
 def build(record: TrainRecord) -> Report:
     outcome = record.outcome
-    before, after = (
-        [record.arms[name] for name in names] for names in (outcome.start, outcome.trained)
-    )
-    rates, parameters = _training(before, after), _parameters(record, after[0])
-    progress = _progress(outcome.scores)
-    gain = _gain_sentence(before, after)
-    moves = [_moves_sentence(parameters)] if _gain(before, after).low > 0 else []
+    before = [record.arms[name] for name in outcome.start]
+    after = [record.arms[name] for name in outcome.trained]
+    parameters, progress = _parameters(record, after[0]), _progress(outcome.scores)
+    findings = [_gain_sentence(before, after), _exploit_sentence(after)]
+    if _gain(before, after).low > 0:
+        findings.append(_moves_sentence(parameters.frame))
     fresh = counted(sum(each.games for each in after), "fresh game")
-    result = Section(
-        "The trained bot",
-        [
-            "The search's best bots and the starting bot met in a play-off. Its winner and the "
-            f"starting bot then each played the same {fresh}, alone at a table of each opponent, "
-            "and every figure here comes from those games."
-        ],
-        tables=[
-            Table(
-                "training",
-                "Win rates on fresh games",
-                rates,
-                {"before": PERCENT, "after": PERCENT, "gain": POINTS, "low": POINTS},
-                "The interval is for the gain.",
-                {"opponent": "against"},
-                hidden=("games", "after_low", "after_high"),
-                headline=True,
-            ),
-            Table(
-                "parameters",
-                "Parameters that were varied",
-                parameters,
-                headings={"least": "searched from", "most": "to"},
-                caption="A value can drift without making any difference. 0 is false, 1 is true.",
-            ),
-        ],
+    method = (
+        "The search's best bots and the starting bot met in a play-off. Its winner and the "
+        f"starting bot then each played the same {fresh}, alone at a table of each opponent, "
+        "and every figure here comes from those games."
     )
-    units = dict.fromkeys(("mean", "worst", "best"), PERCENT)
-    caption = "The best of a generation is partly luck, so it overstates that bot's strength."
-    search = Section(
-        "The search",
-        charts=[_chart(record, gain, progress, before, after)],
-        tables=[
-            Table("progress", "Win rates by generation", progress, units, caption, folded=True)
-        ],
+    chart = Chart(
+        "progress",
+        findings[0],
+        "The candidates' win rates in each generation, with the starting and the trained bot's.",
+        f"The start and the trained bot were measured on fresh games.\n{footer(record)}",
+        [partial(_draw_progress, progress.frame, _mean_rate(before), _mean_rate(after))],
+        [3.8],
     )
-    return Report(
-        record,
-        f"Training {record.settings.bots[0].name}",
-        [gain, _exploit_sentence(after), *moves],
-        [result, search],
-        files=outcome.files,
-    )
+    sections = [
+        Section("The trained bot", [method], tables=[_training(before, after), parameters]),
+        Section("The search", charts=[chart], tables=[progress]),
+    ]
+    title = f"Training {record.settings.bots[0].name}"
+    return Report(record, title, findings, sections, files=outcome.files)
 
 
 def _rate(*arms: Samples) -> Values:
@@ -107,35 +81,41 @@ def _gain(before: Sequence[Played], after: Sequence[Played]) -> Estimate:
     return gain.within(-1, 1)
 
 
-def _training(before: Sequence[Played], after: Sequence[Played]) -> pd.DataFrame:
+def _training(before: Sequence[Played], after: Sequence[Played]) -> Table:
     rows = []
     for old, new in zip(before, after, strict=True):
         rate = wilson(int(new.tallies["bot_wins"][:, 0].sum()), new.games)
         opponent = new.arm.entrants[1].name
         rows.append((opponent, new.games, _mean_rate([old]), *rate, *_gain([old], [new])))
     columns = ["opponent", "games", "before", "after", "after_low", "after_high"]
-    return pd.DataFrame(rows, columns=[*columns, "gain", "low", "high"])
-
-
-def _parameters(record: TrainRecord, trained: Played) -> pd.DataFrame:
-    start, winner = record.settings.bots[0].parameters, trained.arm.entrants[0].parameters
-    rows = [
-        (name, *map(float, (start[name], winner[name], *ends)))
-        for name, ends in record.outcome.ranges.items()
-    ]
-    return pd.DataFrame(rows, columns=["parameter", "before", "after", "least", "most"])
-
-
-def _progress(scores: Sequence[Sequence[float]]) -> pd.DataFrame:
-    rates = np.array(scores)
-    return pd.DataFrame(
-        {
-            "generation": np.arange(1, len(rates) + 1),
-            "mean": rates.mean(axis=1),
-            "worst": rates.min(axis=1),
-            "best": rates.max(axis=1),
-        }
+    return Table(
+        "training",
+        "Win rates on fresh games",
+        pd.DataFrame(rows, columns=[*columns, "gain", "low", "high"]),
+        {"before": PERCENT, "after": PERCENT, "gain": POINTS, "low": POINTS},
+        "The interval is for the gain.",
+        {"opponent": "against"},
+        hidden=("games", "after_low", "after_high"),
+        headline=True,
     )
+
+
+def _parameters(record: TrainRecord, trained: Played) -> Table:
+    start, winner = record.settings.bots[0].parameters, trained.arm.entrants[0].parameters
+    ranges = record.outcome.ranges
+    rows = [(name, *map(float, (start[name], winner[name], *ranges[name]))) for name in ranges]
+    frame = pd.DataFrame(rows, columns=["parameter", "before", "after", "least", "most"])
+    caption = "A value can drift without making any difference. 0 is false, 1 is true."
+    headings = {"least": "searched from", "most": "to"}
+    return Table("parameters", "Parameters that were varied", frame, {}, caption, headings)
+
+
+def _progress(scores: Sequence[Sequence[float]]) -> Table:
+    rows = [(n, np.mean(rates), min(rates), max(rates)) for n, rates in enumerate(scores, 1)]
+    frame = pd.DataFrame(rows, columns=["generation", "mean", "worst", "best"])
+    units = dict.fromkeys(frame.columns[1:], PERCENT)
+    caption = "The best of a generation is partly luck, so it overstates that bot's strength."
+    return Table("progress", "Win rates by generation", frame, units, caption, folded=True)
 
 
 def _gain_sentence(before: Sequence[Played], after: Sequence[Played]) -> str:
@@ -156,7 +136,7 @@ def _exploit_sentence(after: Sequence[Played]) -> str:
     hardest = min(after, key=lambda played: np.nan_to_num(edge_of_lone_bot(played).value))
     question, opponent = "Can the rules be exploited?", hardest.arm.entrants[1].name
     found = edge_of_lone_bot(hardest)
-    level = EDGE.judge(found.low, found.high)
+    level = Finding.of(found, EDGE).verdict
     # Unfinished games shrink an edge, so they can hide an exploit but not invent one.
     if lengths_mislead(hardest) and level != "problem":
         return f"{question} These games cannot say, as too many against {opponent} never finished."
@@ -178,7 +158,7 @@ def _moves_sentence(parameters: pd.DataFrame) -> str:
     return f"What moved furthest, which need not be what helped: {', '.join(told)}."
 
 
-def _draw_progress(ax: Axes, progress: pd.DataFrame, was: float, now: float) -> None:
+def _draw_progress(progress: pd.DataFrame, was: float, now: float, ax: "Axes") -> None:
     generations = progress["generation"]
     worst, mean, best = (100 * progress[name] for name in ("worst", "mean", "best"))
     ax.vlines(generations, worst, best, colors=SOFT, alpha=0.35, label="Worst to best candidate")
@@ -189,21 +169,3 @@ def _draw_progress(ax: Axes, progress: pd.DataFrame, was: float, now: float) -> 
     ax.locator_params(axis="x", integer=True)
     ax.grid(axis="y", color=FAINT)
     ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2)
-
-
-def _chart(
-    record: TrainRecord,
-    title: str,
-    progress: pd.DataFrame,
-    before: Sequence[Played],
-    after: Sequence[Played],
-) -> Chart:
-    was, now = _mean_rate(before), _mean_rate(after)
-    return Chart(
-        "progress",
-        title,
-        "The candidates' win rates in each generation, with the starting and the trained bot's.",
-        f"The start and the trained bot were measured on fresh games.\n{footer(record)}",
-        [partial(_draw_progress, progress=progress, was=was, now=now)],
-        [3.8],
-    )

@@ -4,8 +4,8 @@ The cheap checks come first, so that the expert learns only what has passed the 
 """
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import replace
-from typing import TYPE_CHECKING, cast
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, NamedTuple, cast
 
 from reports.measures.fairness import is_clearly_less_fair
 from reports.measures.judging import UNFINISHED_LIMIT
@@ -25,21 +25,13 @@ from vm_sim.commands.audit.checks import Check
 from vm_sim.commands.audit.options import MAIN_ARM, AuditOptions, AuditOutcome, AuditSettings
 from vm_sim.commands.audit.question import Answer, Evidence, all_questions
 from vm_sim.commands.audit.runs import runs_for
-from vm_sim.commands.tune.goals import Goals
-from vm_sim.commands.tune.options import (
-    EDGES,
-    EXPLOITS,
-    FAIRNESS,
-    Dropped,
-    Pick,
-    TuneSettings,
-    Worsened,
-)
+from vm_sim.commands.tune.goals import EDGES, EXPLOITS, FAIRNESS, Goals
 from vm_sim.pipeline.opinions import EXPERT_DEALS, Sized, replayed_by
 from vm_sim.pipeline.variants import played_by_name, varied
 
 if TYPE_CHECKING:
     from simulator.running.runner import Runner
+    from vm_sim.commands.tune import TuneSettings
 
 Changes = Mapping[str, Value]
 Answers = dict[str, Answer]
@@ -55,13 +47,37 @@ TABLE_GAMES = 5_000  # of a bot at another level
 FIRST_EXPERT_DEALS = 400
 
 
-def audited_bot(settings: TuneSettings) -> Entrant:
+class Worsened(NamedTuple):
+    """A verdict of the audit, under the rules in force and under a pick."""
+
+    question: str
+    bot: str
+    before: str
+    after: str
+    sentence: str
+
+
+@dataclass(frozen=True)
+class Pick:
+    # By bot, the arms of its own table: under the rules in force, and under the pick.
+    tables: dict[str, tuple[str, str]]
+    worsened: list[Worsened]
+    faults: list[str]  # of the checks that it failed and was kept all the same, in sentences
+
+
+class Dropped(NamedTuple):
+    changes: str  # as KEY=VALUE, KEY=VALUE
+    check: str  # what --allow calls it
+    why: str
+
+
+def audited_bot(settings: "TuneSettings") -> Entrant:
     """The audit needs a table of equals."""
     is_mixed = len({bot.name for bot in settings.bots}) > 1
     return builtin(COMPETENT) if is_mixed else settings.bots[0]
 
 
-def most_check_games(settings: TuneSettings) -> int:
+def most_check_games(settings: "TuneSettings") -> int:
     """For one set of rules."""
     games = settings.games or AUDIT_GAMES
     runs = runs_for(QUESTIONS, settings.rules, audited_bot(settings))
@@ -81,7 +97,7 @@ class Checks:
         self._answers: dict[tuple[str, bool], Answers] = {}
         self.tables: dict[str, Played] = {}  # by the arm's name
 
-    def examine(self, changes: Changes, lever: str, lenient: bool) -> Pick | Dropped:
+    def examine(self, changes: Changes, lenient: bool) -> Pick | Dropped:
         """If `lenient`, only unfairness and an expert's exploits can drop it."""
         problems = []
         for check, why in self._faults(changes):
@@ -89,7 +105,7 @@ class Checks:
                 return Dropped(label(changes), check, why)
             problems.append(why)
         if not changes:
-            return Pick(lever, {}, [], problems)
+            return Pick({}, [], problems)
         worsened = [
             each
             for slow in (False, True)
@@ -103,7 +119,7 @@ class Checks:
             worsened += _worsened(
                 bot, was, self._answered(changes, OF_ONE_TABLE, {MAIN_ARM: after})
             )
-        return Pick(lever, tables, list(dict.fromkeys(worsened)), problems)
+        return Pick(tables, list(dict.fromkeys(worsened)), problems)
 
     def _faults(self, changes: Changes) -> Iterator[tuple[str, str]]:
         """Each check that fails, and why. A generator, so that a dropped pick plays no more."""

@@ -1,117 +1,156 @@
-"""The shortlist in sentences."""
+"""What each pick does, to the targets and to everything else: in figures, and in sentences."""
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from reports.measures.fairness import is_clearly_less_fair, is_fair
+from reports.measures.findings import UNFINISHED, Answer, Finding, change_finding
+from reports.measures.metrics import METRICS, Metric
+from reports.measures.statistics import Estimate, measure
 from reports.measures.units import counted
-from reports.measures.variants import SAME_AS_MINUTES
+from reports.measures.variants import BEFORE, SAME_AS_MINUTES, bots_keep_seats, skill_arm
 from reports.wording.captions import line_up
 from reports.wording.rule_changes import label, terse
 from reports.wording.words import in_words, listed
-from vm_sim.commands.tune.figures import Attempt, Effect, Measured
-from vm_sim.commands.tune.options import FAIRNESS, TuneRecord
+from simulator.rules.keys import differences
+from vm_sim.commands.tune import TuneRecord
+from vm_sim.commands.tune.checks import Pick
+from vm_sim.commands.tune.goals import FAIRNESS, Target, guards_for, pick_arm, targets_for
 
 MOST_EFFECTS_TOLD = 4
 FEWEST_FOR_CHECKS = 4_000
 
 
-def headline(record: TuneRecord, picks: Sequence[Measured]) -> str:
-    first, answers = picks[0], {attempt.met for attempt in picks[0].attempts}
-    if not record.outcome.picks and record.outcome.dropped:
-        return "No rules were found that pass the checks: nothing is changed"
-    if first.is_met:
-        but = ", but fails a check" * bool(first.pick.faults)
-        if not first.changes:
-            return f"The rules in force already meet every target{but.replace('fails', 'fail')}"
-        if but:
-            return f"Changing {counted(len(first.changes), 'rule')} meets every target{but}"
-        if (ways := sum(pick.is_met and not pick.pick.faults for pick in picks)) > 1:
-            return f"{ways} different changes each meet every target"
-        return f"Changing {counted(len(first.changes), 'rule')} meets every target"
-    nearest = "the rules in force are the nearest"
-    nearest = "these are the nearest found" if first.changes else nearest
-    if "no" in answers:
-        checked = " and pass the checks" * bool(record.outcome.dropped or record.outcome.unfair)
-        return f"No rules were found that meet the targets{checked}: {nearest}"
-    return f"The targets are not shown to be met: {nearest}"
+class Attempt(NamedTuple):
+    """How near a pick comes to one target."""
+
+    target: Target
+    players: int
+    before: Estimate
+    after: Finding
+
+    @property
+    def met(self) -> Answer:
+        """A length is easily met by not counting the long games."""
+        return "no" if self.after.why_not == UNFINISHED else self.after.holds
 
 
-def about(record: TuneRecord, pick: Measured) -> str:
-    """All that a designer should know of one pick."""
-    said = [f"Pick {pick.number}: {label(pick.changes)}."] if pick.changes else []
-    said += _on_target(record, pick) if pick.changes else []
-    said += [_shortfall(record, attempt) for attempt in pick.attempts if attempt.met != "yes"]
-    said += pick.pick.faults
-    said += _edges(record, pick) if pick.changes else []
-    said += _side_effects(record, pick)
-    return " ".join([*said, *_worse_verdicts(pick)])
+class Effect(NamedTuple):
+    bot: str
+    metric: Metric
+    before: float
+    after: float
+    change: Finding
 
 
-def _named(record: TuneRecord, attempt: Attempt) -> str:
-    count = f" with {attempt.players} players" * bool(record.settings.options.for_players)
-    return attempt.metric.name + count
+class MeasuredPick:
+    def __init__(self, record: TuneRecord, number: int, pick: Pick) -> None:
+        settings, outcome = record.settings, record.outcome
+        self._record, self._arm, self.number, self.pick = record, pick_arm(number), number, pick
+        self._by_count = bool(settings.options.for_players)
+        self.rules = record.arms[self._arm].arm.rules
+        self.changes = differences(settings.rules, self.rules)
+        targets = targets_for(settings, dict(zip(outcome.metrics, outcome.targets, strict=True)))
+        self.attempts = [self._attempt(target) for target in targets]
+        self.is_met = all(attempt.met == "yes" for attempt in self.attempts)
+        self.effects = list(self._effects()) if self.changes else []
 
+    def _attempt(self, target: Target) -> Attempt:
+        arms, players = self._record.arms, target.players or self.rules.players
+        before, after = target.measured(arms, BEFORE), target.finding(arms, self._arm)
+        return Attempt(target, players, before, after)
 
-def _on_target(record: TuneRecord, pick: Measured) -> Iterator[str]:
-    for name in (target.metric for target in record.settings.options.target):
-        own = [each for each in pick.attempts if each.metric.name == name]
-        show, players = terse(own[0].metric.unit).show, record.settings.rules.players
-        figures = listed(show(each.after.value) for each in own)
-        by_count = bool(record.settings.options.for_players)
-        figures += f" with {listed(str(each.players) for each in own)} players" * by_count
-        others = [
-            f"{each.bot} {show(each.after)}"
-            for each in pick.effects
-            if each.metric.name == name and each.bot in pick.pick.tables
-        ]
-        tables = f" (tables of{f' {players}:' * by_count} {', '.join(others)})" * bool(others)
-        yield f"It takes {name} to {figures}{tables}."
+    def _effects(self) -> Iterator[Effect]:
+        settings, arms = self._record.settings, self._record.arms
+        own, of_a_table = line_up(settings.bots), [m for m in METRICS.values() if not m.own_arm]
+        keeps_seats = bots_keep_seats(settings)
+        of_own = [m for m in of_a_table if not (keeps_seats and "seat_wins" in m.needs)]
+        for bot, metrics, names in [
+            (own, of_own, (BEFORE, self._arm)),
+            (own, [METRICS["skill"]], (skill_arm(BEFORE), skill_arm(self._arm))),
+            *((bot, of_a_table, names) for bot, names in self.pick.tables.items()),
+        ]:
+            for metric in metrics if set(names) <= arms.keys() else ():
+                before, after = (arms[name] for name in names)
+                if metric.is_tallied_in(before):
+                    was, now = measure(metric, before).value, measure(metric, after).value
+                    yield Effect(bot, metric, was, now, change_finding(metric, before, after))
 
+    def described(self) -> str:
+        """All that a designer should know of it."""
+        doubts = [*self._shortfalls(), *self.pick.faults]
+        if not self.changes:
+            return " ".join(doubts)
+        said = [f"Pick {self.number}: {label(self.changes)}.", *self._figures(), *doubts]
+        return " ".join([*said, *self._unfairness(), *self._side_effects(), *self._worsened()])
 
-def _shortfall(record: TuneRecord, attempt: Attempt) -> str:
-    name, unit = _named(record, attempt), attempt.metric.unit
-    figure = f"{name} is {unit.with_interval(*attempt.after)}"
-    target = unit.interval(attempt.low, attempt.high)
-    if not attempt.is_measurable:
-        return f"Not met: {name}, as too many games are unfinished to measure it."
-    if attempt.met == "no":
-        return f"Not met: {figure}, outside {target}."
-    return f"Not met: {figure}, which may be outside {target}. More --games may settle it."
+    def _named(self, attempt: Attempt) -> str:
+        name = attempt.target.metric.name
+        return f"{name} with {attempt.players} players" if self._by_count else name
 
+    def _stated(self, attempt: Attempt) -> str:
+        after = attempt.after
+        return f"{self._named(attempt)} is {after.unit.with_interval(*after.estimate)}"
 
-def _edges(record: TuneRecord, pick: Measured) -> Iterator[str]:
-    """The search saw to these on its own games. Fresh ones can still show it wrong."""
-    doubts: dict[str, list[str]] = {"is": [], "may be": []}
-    for edge in pick.edges:
-        figure = f"{_named(record, edge)} is {edge.metric.unit.with_interval(*edge.after)}"
-        if is_clearly_less_fair(edge.metric, edge.before, edge.after):
-            doubts["is"].append(figure)
-        elif is_fair(edge.metric, edge.before) and not is_fair(edge.metric, edge.after):
-            doubts["may be"].append(figure)
-    yield from (f"It {verb} less fair: {listed(each)}." for verb, each in doubts.items() if each)
+    def _figures(self) -> Iterator[str]:
+        for metric in (METRICS[each.metric] for each in self._record.settings.options.target):
+            own = [each for each in self.attempts if each.target.metric is metric]
+            show, tables = terse(metric.unit).show, "tables of"
+            figures = listed(show(each.after.estimate.value) for each in own)
+            if self._by_count:
+                figures += f" with {listed(str(each.players) for each in own)} players"
+                tables += f" {self._record.settings.rules.players}:"
+            others = [e for e in self.effects if e.metric is metric and e.bot in self.pick.tables]
+            if others:
+                figures += f" ({tables} {', '.join(f'{e.bot} {show(e.after)}' for e in others)})"
+            yield f"It takes {metric.name} to {figures}."
 
+    def _shortfalls(self) -> Iterator[str]:
+        for attempt in self.attempts:
+            name, figure = self._named(attempt), self._stated(attempt)
+            ends = attempt.after.unit.interval(attempt.target.low, attempt.target.high)
+            if attempt.after.why_not == UNFINISHED:
+                yield f"Not met: {name}, as too many games are unfinished to measure it."
+            elif attempt.met == "no":
+                yield f"Not met: {figure}, outside {ends}."
+            elif attempt.met == "undecided":
+                yield f"Not met: {figure}, which may be outside {ends}. More --games may settle it."
 
-def _side_effects(record: TuneRecord, pick: Measured) -> Iterator[str]:
-    """Our own bots' largest, and then what only another level of play notices."""
-    if not pick.pick.tables:
-        return
-    told = set(record.outcome.metrics)
-    if told & {"minutes", *SAME_AS_MINUTES}:
-        told |= {"minutes", "minutes_p95"}
-    told |= {*SAME_AS_MINUTES}
-    own = line_up(record.settings.bots)
-    for bot in (own, *pick.pick.tables):
-        noticed = [
-            each
-            for each in pick.effects
-            if each.bot == bot and each.matters == "yes" and each.metric.name not in told
-        ]
-        noticed.sort(key=lambda each: -abs(each.change.value) / each.metric.matters)
-        if noticed:
-            moves = listed(map(_moved, noticed), MOST_EFFECTS_TOLD)
-            yield f"It also changes {moves}." if bot == own else f"With {bot}, also {moves}."
-        if bot == own:
-            told |= {each.metric.name for each in noticed}
+    def _unfairness(self) -> Iterator[str]:
+        """The search saw to the edges on its own games. Fresh ones can still show it wrong."""
+        doubts: dict[str, list[str]] = {"is": [], "may be": []}
+        for guard in guards_for(self._record.settings, self._record.outcome.guarded):
+            edge = self._attempt(guard)
+            metric, before, after = guard.metric, edge.before, edge.after.estimate
+            if is_clearly_less_fair(metric, before, after):
+                doubts["is"].append(self._stated(edge))
+            elif is_fair(metric, before) and not is_fair(metric, after):
+                doubts["may be"].append(self._stated(edge))
+        yield from (f"It {verb} less fair: {listed(how)}." for verb, how in doubts.items() if how)
+
+    def _side_effects(self) -> Iterator[str]:
+        """Our own bots' largest, and then what only another level of play notices."""
+        told, own = set(self._record.outcome.metrics), line_up(self._record.settings.bots)
+        if told & {"minutes", *SAME_AS_MINUTES}:
+            told |= {"minutes", "minutes_p95"}
+        told.update(SAME_AS_MINUTES)
+        for bot in (own, *self.pick.tables) if self.pick.tables else ():
+            noticed = [e for e in self.effects if e.bot == bot and e.change.is_flagged]
+            noticed = [each for each in noticed if each.metric.name not in told]
+            noticed.sort(key=lambda each: -abs(each.change.estimate.value) / each.metric.matters)
+            if noticed:
+                moves = listed(map(_moved, noticed), MOST_EFFECTS_TOLD)
+                yield f"It also changes {moves}." if bot == own else f"With {bot}, also {moves}."
+            if bot == own:
+                told |= {each.metric.name for each in noticed}
+
+    def _worsened(self) -> Iterator[str]:
+        bots: dict[str, list[str]] = {}
+        for each in self.pick.worsened:
+            bots.setdefault(f"{in_words(each.question)} is now {each.after}", []).append(each.bot)
+        if bots:
+            worse = (f"{what} (with {listed(dict.fromkeys(who))})" for what, who in bots.items())
+            yield f"In the audit, {listed(worse)}."
 
 
 def _moved(effect: Effect) -> str:
@@ -119,19 +158,27 @@ def _moved(effect: Effect) -> str:
     return f"{effect.metric.name} from {unit.number(effect.before)} to {unit.show(effect.after)}"
 
 
-def _worse_verdicts(pick: Measured) -> Iterator[str]:
-    bots: dict[tuple[str, str], list[str]] = {}
-    for each in pick.pick.worsened:
-        bots.setdefault((each.question, each.after), []).append(each.bot)
-    if bots:
-        worse = (
-            f"{in_words(question)} is now {level} (with {listed(dict.fromkeys(names))})"
-            for (question, level), names in bots.items()
-        )
-        yield f"In the audit, {listed(worse)}."
+def headline(record: TuneRecord, picks: Sequence[MeasuredPick]) -> str:
+    outcome, first = record.outcome, picks[0]
+    if outcome.dropped and not outcome.picks:
+        return "No rules were found that pass the checks: nothing is changed"
+    if first.is_met and not first.changes:
+        met = "The rules in force already meet every target"
+        return f"{met}, but fail a check" if first.pick.faults else met
+    if first.is_met:
+        met = f"Changing {counted(len(first.changes), 'rule')} meets every target"
+        if first.pick.faults:
+            return f"{met}, but fails a check"
+        ways = sum(each.is_met and not each.pick.faults for each in picks)
+        return f"{ways} different changes each meet every target" if ways > 1 else met
+    near = "these are the nearest found" if first.changes else "the rules in force are the nearest"
+    if all(attempt.met != "no" for attempt in first.attempts):
+        return f"The targets are not shown to be met: {near}"
+    checked = " and pass the checks" if outcome.dropped or outcome.unfair else ""
+    return f"No rules were found that meet the targets{checked}: {near}"
 
 
-def what_was_dropped(record: TuneRecord, first: Measured) -> Iterator[str]:
+def what_was_dropped(record: TuneRecord, first: MeasuredPick) -> Iterator[str]:
     """In full only where it stands between the user and the targets."""
     dropped, unfair = record.outcome.dropped, record.outcome.unfair
     is_solved = first.is_met and bool(record.outcome.picks)
@@ -163,7 +210,7 @@ def method(record: TuneRecord) -> str:
 
 def limits_of_checks(record: TuneRecord) -> Iterator[str]:
     settings = record.settings
-    if settings.began_in_format == 1:
+    if not record.outcome.checked:
         yield "This run is from before tune checked its picks. Run audit on best.toml."
     elif record.outcome.picks:
         if settings.games and settings.games < FEWEST_FOR_CHECKS:

@@ -1,138 +1,177 @@
 """The search: Optuna explores, small steps improve the leader, and longer play confirms it.
 
-A budget is the most that `trials.spent` may come to.
+The best is then checked, and the search goes on: for another, or for one of another kind.
 """
 
+import logging
 import warnings
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from itertools import permutations
-from math import ceil
+from collections.abc import Iterator
+from contextlib import ExitStack
+from math import ceil, inf
 from typing import TYPE_CHECKING
 
-from vm_sim.commands.tune.knobs import Candidate, Knob, home_of, moved
-from vm_sim.commands.tune.trials import FIRST_LOOK, UNFINISHED, Trials
+from reports.wording.rule_changes import label
+from vm_sim.commands.tune.checks import Checks, Dropped, Pick
+from vm_sim.commands.tune.goals import EXPLOITS, FAIRNESS, Goals
+from vm_sim.commands.tune.search_space import Candidate, Dimension, moved
+from vm_sim.commands.tune.trials import MOST_GAMES, SCREENING_GAMES, Trials
 
 if TYPE_CHECKING:
-    from optuna import Trial
+    import optuna
 
+log = logging.getLogger("vm_sim")
+
+MOST_PICKS, MOST_DROPPED = 3, 6
+MOST_CHECKED = MOST_PICKS + MOST_DROPPED - 1
+FEW_MOVES = 3
+# What a move costs more, for each dropped pick that it was a part of.
+COST_OF_DOUBT = 1
+# Budgets, in candidates' worth of games: for each way of exploring, and for each candidate checked.
+EXPLORING, CLIMBING, CONFIRMING = 120, 120, 200
+LEAST_BUDGETED = 4_000  # Without --games, a budget counts a candidate as at least so many.
 # Batches have a fixed size, so that the search does not depend on the number of workers.
 BATCH = 8
 BATCHES_FOR_A_KEY, MOST_BATCHES = 4, 20
-MOST_POLISHES = 12
-MOST_NEIGHBOURS = 150
+MOST_CLIMBS, MOST_NEIGHBOURS = 12, 150
 MOST_TRIED_ALONE = 50  # of one key's values
 
 
-def try_each_alone(trials: Trials, budget: float) -> None:
+def most_search_games(goals: Goals) -> int:
+    candidates = 2 * EXPLORING + (MOST_CHECKED + 1) * CONFIRMING
+    return candidates * (goals.settings.games or MOST_GAMES) * len(goals.counts)
+
+
+class Shortlist:
+    def __init__(self, trials: Trials, checks: Checks) -> None:
+        self.picks: dict[Candidate, Pick] = {}
+        self.dropped: dict[Candidate, Dropped] = {}
+        self._trials, self._space, self._checks = trials, trials.space, checks
+
+    def fill(self) -> None:
+        for best in self._leaders():
+            is_on_target = self._trials[best].is_on_target
+            if not is_on_target and (self.picks or self._fall_back()):
+                return
+            # Another way is not worth offering if it changes many more rules than the first pick.
+            moves = [len(self._space.changes(each)) for each in (*self.picks, best)]
+            if moves[-1] > max(moves[0] + 1, FEW_MOVES):
+                return
+            main_move = self._check(best)
+            if best not in self.picks:
+                self._avoid(best, main_move)
+            elif main_move is None or not is_on_target:
+                return
+            else:  # The next pick must work by another key.
+                used = self._space[main_move]
+                self._trials.penalize(main_move, set(range(len(used.values))) - {used.start}, inf)
+        if not self.picks:
+            self._fall_back()
+
+    def _leaders(self) -> Iterator[Candidate]:
+        """The best of those that are not excluded, each time that it is asked."""
+        trials, start, counts = self._trials, self._space.start, len(self._trials.goals.counts)
+        trials.calibrate()
+        if trials[start].is_met and not trials[start].is_unfair:
+            yield start
+        unit = counts * max(trials.games, LEAST_BUDGETED if trials.stops_early else 0)
+        _try_each_alone(trials, trials.spent + EXPLORING * unit)
+        _explore(trials, trials.spent + EXPLORING * unit)
+        while len(self.picks) < MOST_PICKS and len(self.dropped) < MOST_DROPPED and trials.ranked():
+            if self.picks and trials.stops_early:  # Often there is no other way to find.
+                unit = counts * LEAST_BUDGETED
+            _hill_climb(trials, trials.spent + CLIMBING * unit, trials.spent + CONFIRMING * unit)
+            best = trials.best()
+            if trials[best].is_unfair or trials[best].stalls:
+                return
+            yield best
+
+    def _check(self, candidate: Candidate, lenient: bool = False) -> int | None:
+        """Adds it to the picks, or to those dropped. Gives the move that does most for it."""
+        trials, space = self._trials, self._space
+        undone = {n: moved(candidate, n, space[n].start) for n in space.moves(candidate)}
+        trials.race(undone.values(), inf)
+        log.info(f"Checking {label(space.changes(candidate)) or 'the rules in force'}.")
+        result = self._checks.examine(space.changes(candidate), lenient)
+        if isinstance(result, Dropped):
+            self.dropped[candidate] = result
+        else:
+            self.picks[candidate] = result
+            self.dropped.pop(candidate, None)
+        return max(undone, key=lambda number: trials[undone[number]].miss(), default=None)
+
+    def _fall_back(self) -> bool:
+        """With nothing better, one that only the audit faults is shown, with its problem."""
+        for candidate, dropped in list(self.dropped.items()):
+            if dropped.check not in (FAIRNESS, EXPLOITS) and self._trials[candidate].is_on_target:
+                self._check(candidate, lenient=True)
+                if self.picks:
+                    return True
+        return False
+
+    def _avoid(self, dropped: Candidate, main_move: int | None) -> None:
+        """Its main move is the likeliest cause, but any of them may be to blame."""
+        self._trials.exclude(dropped)
+        for number in self._space.moves(dropped):
+            as_far = self._space[number].as_far_as(dropped[number])
+            self._trials.penalize(number, as_far, inf if number == main_move else COST_OF_DOUBT)
+
+
+def _try_each_alone(trials: Trials, budget: float) -> None:
     """A change of one key is the best kind, and the other steps can miss one that is large."""
-    home = home_of(trials.knobs)
     alone = (
-        moved(home, number, place)
-        for number, knob in enumerate(trials.knobs)
-        for place in range(0, len(knob.values), ceil(len(knob.values) / MOST_TRIED_ALONE))
+        moved(trials.space.start, number, index)
+        for number, each in enumerate(trials.space)
+        for index in range(0, len(each.values), ceil(len(each.values) / MOST_TRIED_ALONE))
     )
-    new = [each for each in dict.fromkeys(alone) if each not in trials.tried]
-    tried = trials.play(new, min(FIRST_LOOK, trials.games), budget)
-    tried.sort(key=lambda each: trials.tried[each].loss())
+    new = [each for each in dict.fromkeys(alone) if each not in trials]
+    tried = trials.play(new, min(SCREENING_GAMES, trials.games), budget)
+    tried.sort(key=lambda each: trials[each].loss())
     for start in range(0, len(tried), BATCH):  # The best go first, and set the rest a high bar.
         trials.race(tried[start : start + BATCH], budget)
 
 
-def explore(trials: Trials, seed: int, budget: float) -> None:
-    with _quiet_optuna():
-        _explore(trials, seed, budget)
-
-
-@contextmanager
-def _quiet_optuna() -> Iterator[None]:
+def _explore(trials: Trials, budget: float) -> None:
     import optuna
 
-    verbosity = optuna.logging.get_verbosity()
-    optuna.logging.set_verbosity(optuna.logging.ERROR)
-    try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore", optuna.exceptions.ExperimentalWarning)
-            yield
-    finally:
-        optuna.logging.set_verbosity(verbosity)
+    with warnings.catch_warnings(), ExitStack() as afterwards:
+        warnings.simplefilter("ignore", optuna.exceptions.ExperimentalWarning)
+        afterwards.callback(optuna.logging.set_verbosity, optuna.logging.get_verbosity())
+        optuna.logging.set_verbosity(optuna.logging.ERROR)
+        seed = trials.goals.settings.seed % 2**32
+        sampler = optuna.samplers.TPESampler(
+            seed=seed, n_startup_trials=2 * BATCH, multivariate=False, constant_liar=True
+        )
+        study = optuna.create_study(sampler=sampler)
+        for _ in range(min(BATCHES_FOR_A_KEY * len(trials.space), MOST_BATCHES)):
+            asked = [study.ask() for _ in range(BATCH)]
+            batch = [tuple(_suggested(trial, each) for each in trials.space) for trial in asked]
+            trials.race(batch, budget)
+            if any(candidate not in trials for candidate in batch):
+                return
+            for trial, candidate in zip(asked, batch, strict=True):
+                study.tell(trial, trials[candidate].loss(optimism=0.5))
 
 
-def _explore(trials: Trials, seed: int, budget: float) -> None:
-    import optuna
-
-    sampler = optuna.samplers.TPESampler(
-        seed=seed % 2**32, n_startup_trials=2 * BATCH, multivariate=False, constant_liar=True
-    )
-    study = optuna.create_study(sampler=sampler)
-    for _ in range(min(BATCHES_FOR_A_KEY * len(trials.knobs), MOST_BATCHES)):
-        asked = [study.ask() for _ in range(BATCH)]
-        batch = [tuple(_suggested(trial, knob) for knob in trials.knobs) for trial in asked]
-        trials.race(batch, budget)
-        if any(candidate not in trials.tried for candidate in batch):
-            return
-        for trial, candidate in zip(asked, batch, strict=True):
-            study.tell(trial, trials.tried[candidate].loss(benefit=0.5))
-
-
-def _suggested(trial: "Trial", knob: Knob) -> int:
+def _suggested(trial: "optuna.Trial", dimension: Dimension) -> int:
     """Whether a key moves is a choice of its own, or hardly any key would ever stay."""
-    if not trial.suggest_categorical(f"{knob.key} moves", [False, True]):
-        return knob.home
-    if knob.is_ordered:
-        return trial.suggest_int(knob.key, 0, len(knob.values) - 1)
-    return int(trial.suggest_categorical(knob.key, range(len(knob.values))))
+    if not trial.suggest_categorical(f"{dimension.key} moves", [False, True]):
+        return dimension.start
+    if dimension.is_ordered:
+        return trial.suggest_int(dimension.key, 0, len(dimension.values) - 1)
+    return int(trial.suggest_categorical(dimension.key, range(len(dimension.values))))
 
 
-def polish(trials: Trials, budget: float, confirming_budget: float) -> None:
+def _hill_climb(trials: Trials, budget: float, confirming_budget: float) -> None:
     """Try the leader's neighbours, until a leader is left that none of them beats."""
-    polished: list[Candidate] = []
-    confirm(trials, confirming_budget)
-    while (best := trials.ranked()[0]) not in polished and len(polished) < MOST_POLISHES:
-        polished.append(best)
-        # A change that alone costs more than the leader's whole score cannot beat it.
-        to_beat = trials.tried[best].loss()
-        new = [
-            each
-            for each in dict.fromkeys(_neighbours(trials.knobs, best))
-            if each not in trials.tried and trials.cost(each) < to_beat
-        ][:MOST_NEIGHBOURS]
+    visited: list[Candidate] = []
+    while True:
+        trials.race(trials.ranked(), budget)  # Some were left for a leader that has fallen back.
+        trials.confirm(confirming_budget)
+        if (best := trials.ranked()[0]) in visited or len(visited) == MOST_CLIMBS:
+            return
+        visited.append(best)
+        # A change that alone costs more than the leader's whole loss cannot beat it.
+        near, to_beat = dict.fromkeys(trials.space.neighbours(best)), trials[best].loss()
+        new = [c for c in near if c not in trials and trials.cost(c) < to_beat][:MOST_NEIGHBOURS]
         for start in range(0, len(new), 2 * BATCH):
             trials.race(new[start : start + 2 * BATCH], budget)
-        # Some were dropped for a leader that has since fallen back.
-        trials.race(trials.ranked(), budget)
-        confirm(trials, confirming_budget)
-
-
-def _neighbours(knobs: Sequence[Knob], best: Candidate) -> Iterator[Candidate]:
-    """A move undone; a key stepped; then a move undone or eased, with a step to make up for it."""
-
-    away = [n for n, knob in enumerate(knobs) if best[n] != knob.home]
-    yield from (moved(best, n, knobs[n].home) for n in away)
-    for n, knob in enumerate(knobs):
-        yield from (moved(best, n, place) for place in knob.near(best[n]))
-    pairs = [pair for pair in permutations(range(len(knobs)), 2) if pair[0] in away]
-    for undone, other in sorted(pairs, key=lambda pair: pair[1] not in away):
-        home = knobs[undone].home
-        eased = best[undone] + (1 if home > best[undone] else -1)
-        for place in knobs[other].near(best[other]):
-            for back in (home, eased) if other in away else (home,):
-                yield moved(moved(best, undone, back), other, place)
-
-
-def confirm(trials: Trials, budget: float) -> None:
-    """Whichever leads plays on, until one is confirmed. Often a lead was only luck."""
-    while True:
-        leader = trials.ranked()[0]
-        trial = trials.tried[leader]
-        if trials.is_confirmed(leader) or trial.loss(benefit=1) >= UNFINISHED:
-            return
-        longer = next(games for games in trials.sizes.confirming if games > trial.games)
-        if not trials.play([leader], longer, budget):
-            return
-
-
-def winner(trials: Trials) -> Candidate:
-    tried, ranked = trials.tried, trials.ranked()
-    confirmed = [each for each in ranked if trials.is_confirmed(each) and not tried[each].unfair]
-    return min(confirmed or ranked[:1], key=lambda c: (not tried[c].is_met, tried[c].loss()))

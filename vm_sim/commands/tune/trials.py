@@ -1,42 +1,37 @@
-"""Plays candidate rules, and scores them: lower is better."""
+"""Plays candidate rules, and scores them: a lower loss is better."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from math import inf
-from typing import TYPE_CHECKING, NamedTuple
+from math import inf, isfinite
+from typing import TYPE_CHECKING
 
 from reports.measures.fairness import is_clearly_less_fair, is_fair, is_too_near_unfair
-from reports.measures.judging import UNFINISHED_LIMIT, Answer, inside
+from reports.measures.judging import UNFINISHED_LIMIT
 from reports.measures.metrics import METRICS
 from reports.measures.statistics import Estimate
+from reports.measures.thresholds import Level
 from reports.measures.totals import total
-from reports.measures.variants import IN_FORCE, variant_arm
+from reports.measures.variants import IN_FORCE, Arms, variant_arm
 from simulator.basics.errors import InputError
-from simulator.records.tallies import Played
 from simulator.rules.building import change_rules
-from vm_sim.commands.tune.goals import Figure, Goals, Target
-from vm_sim.commands.tune.knobs import Candidate, Knob, changes_in
-from vm_sim.commands.tune.options import at_count
+from vm_sim.commands.tune.goals import Goals, Target, at_count
+from vm_sim.commands.tune.search_space import Candidate, SearchSpace
 from vm_sim.pipeline.variants import played_by_name
 
 if TYPE_CHECKING:
     from simulator.running.runner import Runner
 
-# What a figure at its target's very edge costs. Moving a key by half its value costs 1.
-COST_AT_EDGE = 5
+# What a figure at its target's very end costs. Moving a key by half its value costs 1.
+COST_AT_END = 5
 # Unfair rules are worse than any fair ones. Then come those that do not finish, and illegal ones.
 UNFAIR, UNFINISHED, ILLEGAL = 1e8, 1e9, 1e10
-FIRST_LOOK = 200  # games
+SCREENING_GAMES = 200
+# Without --games: the games that show how noisy the targets are, and the most for a candidate.
+FEWEST_GAMES, MOST_GAMES = 1_000, 16_000
+EDGE_GAMES = 40_000  # They tell an edge to half a point.
 # A game counts against the budget at least once, and once for each this many turns.
 TURNS_IN_A_GAME = 150
-# It reads the turns of all games, finished or not.
-WORK = METRICS["idle_turns"]
-
-
-class Sizes(NamedTuple):
-    games: int  # of a candidate that might be the best
-    confirming: Sequence[int]  # the counts that a leader plays on to
-    stops_early: bool = False  # whether a leader may stop once all is shown to hold
+WITH_ALL_TURNS = [METRICS["idle_turns"]]  # It tallies the turns of unfinished games too.
 
 
 @dataclass(frozen=True)
@@ -44,177 +39,200 @@ class Trial:
     cost: float  # of the change itself
     games: int
     figures: Sequence[tuple[Target, Estimate]]  # none if the rules are illegal
-    unfair: Sequence[Figure] = ()  # the guarded edges that have become noticeable
-    is_fair: bool = True  # whether all the guarded edges are shown to be too small to notice
+    is_unfair: bool = False  # whether a guarded edge has become noticeable
+    is_shown_fair: bool = True  # whether all of them are shown to be too small to notice
+    work: float = 1  # what each of its games counts against the budget
 
     def miss(self) -> float:
         """The loss that the targets alone give."""
-        return replace(self, cost=0, unfair=()).loss()
+        return replace(self, cost=0, is_unfair=False).loss()
 
-    def loss(self, benefit: float = 0) -> float:
-        """`benefit` of the doubt moves each figure that share of the way through its interval."""
+    def loss(self, optimism: float = 0) -> float:
+        """`optimism` moves each figure that share of the way through its interval."""
         if not self.figures:
             return ILLEGAL
-        loss = self.cost + UNFAIR * bool(self.unfair)
+        loss = self.cost + (UNFAIR if self.is_unfair else 0)
         for target, found in self.figures:
             value = found.value
             if found.has_interval:
                 hoped = min(max((target.low + target.high) / 2, found.low), found.high)
-                value += benefit * (hoped - value)
-            loss += COST_AT_EDGE * target.miss(value)
+                value += optimism * (hoped - value)
+            loss += COST_AT_END * target.miss(value)
             if target.metric.name == "unfinished" and value > target.high:
                 loss += UNFINISHED * (1 + value)
         return loss
 
     @property
+    def verdicts(self) -> set[Level]:
+        return {target.lines.judge(found.low, found.high) for target, found in self.figures}
+
+    @property
     def is_met(self) -> bool:
-        return self._answers() == {"yes"}
+        return self.verdicts == {"fine"}
 
     @property
     def is_on_target(self) -> bool:
         """As `is_met`, but without the thousands of games that show `unfinished` to be."""
-        inner = (
+        return bool(self.figures) and all(
             found.value <= target.high
             if target.metric.name == "unfinished"
-            else inside(found, target.low, target.high) == "yes"
+            else target.lines.judge(found.low, found.high) == "fine"
             for target, found in self.figures
         )
-        return bool(self.figures) and all(inner)
 
     @property
-    def may_be_met(self) -> bool:
-        return "no" not in self._answers()
-
-    @property
-    def drags(self) -> bool:
+    def stalls(self) -> bool:
         """Whether so many games are surely unfinished that lengths mislead."""
         shares = (found for target, found in self.figures if target.metric.name == "unfinished")
         return any(share.low > UNFINISHED_LIMIT for share in shares)
 
-    def _answers(self) -> set[Answer]:
-        return {inside(found, target.low, target.high) for target, found in self.figures}
+
+UNPLAYED = Trial(0, 0, ())
 
 
-class Trials:
-    """Every candidate so far. Each earns more games only while it might be the best."""
+class Trials(dict[Candidate, Trial]):
+    """Every candidate so far. Each earns more games only while it might be the best.
 
-    def __init__(self, runner: "Runner", goals: Goals, knobs: Sequence[Knob], sizes: Sizes) -> None:
-        self.knobs, self.sizes = knobs, sizes
-        self.tried: dict[Candidate, Trial] = {}
+    A budget is the most that `spent` may come to.
+    """
+
+    def __init__(self, runner: "Runner", goals: Goals, space: SearchSpace) -> None:
+        self.goals, self.space, self._runner = goals, space, runner
+        self.stops_early = not goals.settings.games
+        self.games = goals.settings.games or FEWEST_GAMES  # of a candidate that might be the best
         self.games_played = 0
         self.spent = 0.0  # games, with long ones counted as several
-        self._runner, self._goals = runner, goals
-        self._work: dict[Candidate, float] = {}
-        self._edges_before: dict[Figure, Estimate] = {}
-        self._barred: set[Candidate] = set()
-        self._surcharges: dict[tuple[int, int], float] = {}  # by knob and place
+        self._edges_in_force: list[tuple[Target, Estimate]] = []
+        self._excluded: set[Candidate] = set()
+        self._penalties: dict[tuple[int, int], float] = {}  # by dimension and index
 
     @property
-    def games(self) -> int:
-        return self.sizes.games
+    def confirming(self) -> list[int]:
+        """The counts of games that a leader plays on to."""
+        if not self.stops_early:
+            return [self.games, 3 * self.games, 10 * self.games]
+        last = max(4 * self.games, EDGE_GAMES)
+        return [*(n * self.games for n in (1, 4, 16) if n * self.games < last), last]
 
-    def measure_edges_in_force(self, games: int) -> None:
-        """Until this is called, no candidate counts as unfair."""
-        arms = self._goals.arms(IN_FORCE, self._goals.settings.rules, [WORK])
-        played = played_by_name(self._runner, arms, games)
-        self._edges_before = {edge: edge.measured(played, IN_FORCE) for edge in self._goals.guards}
+    def calibrate(self) -> None:
+        """Play the rules in force: how noisy are the targets, how fair is it, and will it do?"""
+        start, goals = self.space.start, self.goals
+        self.play([start], min(SCREENING_GAMES, self.games))
+        if self[start].stalls:  # Such games are slow, and their edges mean nothing.
+            return
+        self.play([start], self.games)
+        if self.stops_early:
+            self.games = _games_needed(self[start])
+            self.play([start], self.games)
+        if goals.guards:
+            arms = goals.arms(IN_FORCE, goals.settings.rules, WITH_ALL_TURNS)
+            played = played_by_name(self._runner, arms, self.confirming[-1])
+            self._edges_in_force = [(e, e.measured(played, IN_FORCE)) for e in goals.guards]
+            self.play([start], self.games)
+        if "problem" not in self[start].verdicts:
+            self.confirm(inf)
 
     def ranked(self) -> list[Candidate]:
         """Those that played in full first, as a short trial may just have been lucky."""
+        allowed = (each for each in self if self.cost(each) < inf)
+        return sorted(allowed, key=lambda c: (self[c].games < self.games, self[c].loss(0.5)))
 
-        def rank(candidate: Candidate) -> tuple[bool, float]:
-            trial = self.tried[candidate]
-            return trial.games < self.games, trial.loss(benefit=0.5)
+    def best(self) -> Candidate:
+        ranked = self.ranked()
+        confirmed = [c for c in ranked if self._is_confirmed(self[c]) and not self[c].is_unfair]
+        return min(confirmed or ranked[:1], key=lambda c: (not self[c].is_met, self[c].loss()))
 
-        return sorted((each for each in self.tried if self.cost(each) < inf), key=rank)
+    def confirm(self, budget: float) -> None:
+        """Whichever leads plays on, until one is confirmed. Often a lead was only luck."""
+        while True:
+            leader = self.ranked()[0]
+            if self._is_confirmed(self[leader]) or self[leader].loss(optimism=1) >= UNFINISHED:
+                return
+            longer = next(games for games in self.confirming if games > self[leader].games)
+            if not self.play([leader], longer, budget):
+                return
 
-    def is_confirmed(self, candidate: Candidate) -> bool:
-        trial = self.tried[candidate]
-        if self.sizes.stops_early and trial.is_met and trial.is_fair:
-            return True
-        return trial.games >= self.sizes.confirming[-1]
+    def _is_confirmed(self, trial: Trial) -> bool:
+        is_shown = self.stops_early and trial.is_met and trial.is_shown_fair
+        return is_shown or trial.games >= self.confirming[-1]
 
-    def bar(self, candidate: Candidate) -> None:
-        self._barred.add(candidate)
-        self._reprice()
+    def cost(self, candidate: Candidate) -> float:
+        if candidate in self._excluded:
+            return inf
+        return sum(
+            self.space[number].cost(index) + self._penalties.get((number, index), 0)
+            for number, index in enumerate(candidate)
+        )
 
-    def surcharge(self, knob: int, places: Iterable[int], cost: float) -> None:
-        """An infinite cost bars these values."""
-        for place in places:
-            self._surcharges[knob, place] = self._surcharges.get((knob, place), 0) + cost
-        self._reprice()
+    def exclude(self, candidate: Candidate) -> None:
+        self._excluded.add(candidate)
+        self[candidate] = replace(self[candidate], cost=inf)
 
-    def _reprice(self) -> None:
-        self.tried = {each: replace(old, cost=self.cost(each)) for each, old in self.tried.items()}
+    def penalize(self, dimension: int, indices: Iterable[int], cost: float) -> None:
+        """An infinite cost excludes these values."""
+        for index in indices:
+            self._penalties[dimension, index] = self._penalties.get((dimension, index), 0) + cost
+        self.update({each: replace(old, cost=self.cost(each)) for each, old in self.items()})
 
     def race(self, candidates: Iterable[Candidate], budget: float) -> None:
-        """Play each up to `games` while it might be the best, and `spent` is within the budget."""
+        """Play each up to `games`, for as long as it might be the best."""
         candidates = list(dict.fromkeys(candidates))
-        first, *later = (min(max(self.games // n, FIRST_LOOK), self.games) for n in (100, 10, 1))
-        self.play([each for each in candidates if each not in self.tried], first, budget)
-        for games in later:
-            full = [trial for trial in self.tried.values() if trial.games >= self.games]
-            # The lowest of many scores is partly luck, so it is taken with some doubt.
-            to_beat = min([UNFINISHED, *(trial.loss(benefit=-0.5) for trial in full)])
-            running = [
-                each
-                for each in candidates
-                if 0 < self._games_of(each) < games and self.tried[each].loss(benefit=1) < to_beat
-            ]
-            self.play(sorted(running, key=lambda each: self.tried[each].loss()), games, budget)
+        rounds = [min(max(self.games // n, SCREENING_GAMES), self.games) for n in (100, 10, 1)]
+        self.play([each for each in candidates if each not in self], rounds[0], budget)
+        for games in rounds[1:]:
+            # The lowest of many losses is partly luck, so it is taken with some doubt.
+            full = [each.loss(optimism=-0.5) for each in self.values() if each.games >= self.games]
+            to_beat = min([UNFINISHED, *full])
+            behind = (each for each in candidates if 0 < self.get(each, UNPLAYED).games < games)
+            running = [each for each in behind if self[each].loss(optimism=1) < to_beat]
+            self.play(sorted(running, key=lambda each: self[each].loss()), games, budget)
 
     def play(
         self, candidates: Iterable[Candidate], games: int, budget: float = inf
     ) -> list[Candidate]:
         """Bring candidates up to so many games. Gives those that were legal and affordable."""
-        names, arms, spent = {}, [], self.spent
+        arms, new_games, spent = [], {}, self.spent
         for candidate in candidates:
-            changes = changes_in(self.knobs, candidate)
-            name = variant_arm(changes)
+            changes, so_far = self.space.changes(candidate), self.get(candidate, UNPLAYED)
             try:
-                rules = change_rules(self._goals.settings.rules, changes)
-                own = self._goals.arms(name, rules, [WORK])
+                rules = change_rules(self.goals.settings.rules, changes)
+                own = self.goals.arms(variant_arm(changes), rules, WITH_ALL_TURNS)
             except InputError:
-                self.tried[candidate] = Trial(0, 0, ())
+                self[candidate] = UNPLAYED
                 continue
-            more = games - self._games_of(candidate)
-            spent += len(own) * more * self._work.get(candidate, 1)
-            if spent > budget:
+            more = len(own) * (games - so_far.games)
+            if (spent := spent + more * so_far.work) > budget:
                 break
-            names[candidate] = name
+            new_games[candidate] = more
             arms += own
         played = played_by_name(self._runner, arms, games) if arms else {}
-        for candidate, name in names.items():
-            more = (games - self._games_of(candidate)) * len(arms) // len(names)
-            fullest = played[at_count(name, self._goals.counts[-1])]
-            self._work[candidate] = max(total(fullest, "events.turns") / games / TURNS_IN_A_GAME, 1)
+        for candidate, more in new_games.items():
+            self[candidate] = self._scored(candidate, games, played)
             self.games_played += more
-            self.spent += more * self._work[candidate]
-            self.tried[candidate] = self._judged(self.cost(candidate), games, played, name)
-        return list(names)
+            self.spent += more * self[candidate].work
+        return list(new_games)
 
-    def cost(self, candidate: Candidate) -> float:
-        if candidate in self._barred:
-            return inf
-        return sum(
-            knob.cost(place) + self._surcharges.get((number, place), 0)
-            for number, (knob, place) in enumerate(zip(self.knobs, candidate, strict=True))
+    def _scored(self, candidate: Candidate, games: int, played: Arms) -> Trial:
+        name = variant_arm(self.space.changes(candidate))
+        figures = [(target, target.measured(played, name)) for target in self.goals.targets]
+        edges = [(e.metric, was, e.measured(played, name)) for e, was in self._edges_in_force]
+        is_unfair = name != IN_FORCE and any(
+            is_clearly_less_fair(*edge) or is_too_near_unfair(*edge) for edge in edges
         )
+        is_shown_fair = all(is_fair(metric, now) for metric, _, now in edges)
+        turns = total(played[at_count(name, self.goals.counts[-1])], "events.turns")
+        work = max(turns / games / TURNS_IN_A_GAME, 1)
+        return Trial(self.cost(candidate), games, figures, is_unfair, is_shown_fair, work)
 
-    def _judged(self, cost: float, games: int, played: Mapping[str, Played], name: str) -> Trial:
-        figures = [(each, each.figure.measured(played, name)) for each in self._goals.targets]
-        now = {edge: edge.measured(played, name) for edge in self._edges_before}
-        unfair = [
-            edge
-            for edge, before in self._edges_before.items()
-            if name != IN_FORCE
-            and (
-                is_clearly_less_fair(edge.metric, before, now[edge])
-                or is_too_near_unfair(edge.metric, before, now[edge])
-            )
-        ]
-        fair = all(is_fair(edge.metric, found) for edge, found in now.items())
-        return Trial(cost, games, figures, unfair, fair)
 
-    def _games_of(self, candidate: Candidate) -> int:
-        return self.tried[candidate].games if candidate in self.tried else 0
+def _games_needed(trial: Trial) -> int:
+    """Enough for each interval to be no wider than the way from a target's end to well inside."""
+    widths = [
+        (found.high - found.low) / target.margin
+        for target, found in trial.figures
+        if target.metric.name != "unfinished"
+    ]
+    games, wanted = FEWEST_GAMES, trial.games * max(filter(isfinite, widths), default=0) ** 2
+    while games < min(wanted, MOST_GAMES):
+        games *= 2
+    return games

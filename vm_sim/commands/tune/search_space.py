@@ -1,8 +1,9 @@
 """The keys that the tuner may move, and the values that each may take."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import permutations
 from math import ceil, floor, log10
 from typing import cast
 
@@ -27,14 +28,12 @@ ZERO_COUNTS_AS = 5  # in the cost of a move
 # What moving a key at all costs, beside the share of its value by which it moves.
 COST_OF_A_MOVE = 0.5
 
-# For each knob, the place of its value.
+# For each dimension, the index of its value.
 Candidate = tuple[int, ...]
-# Gives the least and the most of a whole number that has no range, from its value in force.
-UsualRange = Callable[[str, int, Rules], tuple[int, int]]
 
 
 @dataclass(frozen=True)
-class Knob:
+class Dimension:
     key: str
     values: Sequence[Value]  # numbers are in order
     now: Value
@@ -44,12 +43,12 @@ class Knob:
         return is_number(key_named(self.key))
 
     @property
-    def home(self) -> int:
-        """The place of the value nearest the one in force."""
+    def start(self) -> int:
+        """The index of the value nearest the one in force."""
         return min(range(len(self.values)), key=self.cost)
 
-    def cost(self, place: int) -> float:
-        value = self.values[place]
+    def cost(self, index: int) -> float:
+        value = self.values[index]
         if value == self.now:
             return 0
         if not self.is_ordered:
@@ -60,32 +59,71 @@ class Knob:
             size = max(size, cast(float, self.values[-1]) / 2)
         return COST_OF_A_MOVE + abs(cast(float, value) - now) / size
 
-    def as_far_as(self, place: int) -> range:
-        """This place, and any that lie further from home on the same side."""
+    def as_far_as(self, index: int) -> range:
+        """This index, and any that lie further from the start on the same side."""
         if not self.is_ordered:
-            return range(place, place + 1)
-        return range(place, len(self.values)) if place > self.home else range(place + 1)
+            return range(index, index + 1)
+        return range(index, len(self.values)) if index > self.start else range(index + 1)
 
-    def near(self, place: int) -> Iterator[int]:
-        """Other places: short steps first, then longer ones."""
+    def near(self, index: int) -> Iterator[int]:
+        """Other indices: short steps first, then longer ones."""
         if not self.is_ordered:
-            yield from (other for other in range(len(self.values)) if other != place)
+            yield from (other for other in range(len(self.values)) if other != index)
             return
         strides = dict.fromkeys([1, 2, ceil(len(self.values) / 16), ceil(len(self.values) / 6)])
-        others = (place + sign * stride for stride in strides for sign in (-1, 1))
+        others = (index + sign * stride for stride in strides for sign in (-1, 1))
         yield from (other for other in others if 0 <= other < len(self.values))
 
 
-def default_keys(rules: Rules) -> list[str]:
-    """Prices, rewards, starting goods, and an edition's own numbers."""
-    return [*USUAL_KEYS, *filter(_is_editions_number, keys_of(rules))]
+class SearchSpace(tuple[Dimension, ...]):
+    @property
+    def start(self) -> Candidate:
+        return tuple(each.start for each in self)
+
+    def moves(self, candidate: Candidate) -> list[int]:
+        """The dimensions in which it is not at the start."""
+        return [number for number, each in enumerate(self) if candidate[number] != each.start]
+
+    def changes(self, candidate: Candidate) -> dict[str, Value]:
+        values = ((each, each.values[index]) for each, index in zip(self, candidate, strict=True))
+        return {each.key: value for each, value in values if value != each.now}
+
+    def at_limit(self, candidate: Candidate) -> list[str]:
+        """The keys that have moved to an end of their range."""
+        moves = ((self[number], candidate[number]) for number in self.moves(candidate))
+        return [d.key for d, index in moves if d.is_ordered and index in (0, len(d.values) - 1)]
+
+    def neighbours(self, best: Candidate) -> Iterator[Candidate]:
+        """A move undone; a key stepped; then a move undone or eased, and a step to make up."""
+        moves = self.moves(best)
+        yield from (moved(best, number, self[number].start) for number in moves)
+        for number, each in enumerate(self):
+            yield from (moved(best, number, index) for index in each.near(best[number]))
+        pairs = [pair for pair in permutations(range(len(self)), 2) if pair[0] in moves]
+        for undone, other in sorted(pairs, key=lambda pair: pair[1] not in moves):
+            start = self[undone].start
+            eased = best[undone] + (1 if start > best[undone] else -1)
+            for index in self[other].near(best[other]):
+                for back in (start, eased) if other in moves else (start,):
+                    yield moved(moved(best, undone, back), other, index)
+
+
+def moved(candidate: Candidate, dimension: int, index: int) -> Candidate:
+    return (*candidate[:dimension], index, *candidate[dimension + 1 :])
+
+
+def search_space(given: Sequence[tuple[str, list[Value]]] | None, rules: Rules) -> SearchSpace:
+    """By default prices, rewards, starting goods, and an edition's own numbers may move."""
+    usual = [*USUAL_KEYS, *filter(_is_editions_number, keys_of(rules))]
+    ranges = given or read_ranges(usual, rules)
+    return SearchSpace(Dimension(key, values, value_of(rules, key)) for key, values in ranges)
 
 
 def _is_editions_number(key: str) -> bool:
     return key.partition(".")[0] in GROUPS and key.rpartition(".")[2] not in FIELDS
 
 
-def box_range(key: str, now: int, rules: Rules) -> tuple[int, int]:
+def _usual_range(key: str, now: int, rules: Rules) -> tuple[int, int]:
     """From a quarter of the value, up to what a box could hold."""
     thing, times = key.rpartition(".")[2].removeprefix("start_"), 1
     if _is_editions_number(key):
@@ -105,14 +143,14 @@ def box_range(key: str, now: int, rules: Rules) -> tuple[int, int]:
     return low, high
 
 
-def read_knobs(given: object, rules: Rules, usual: UsualRange) -> list[tuple[str, list[Value]]]:
+def read_ranges(given: object, rules: Rules) -> list[tuple[str, list[Value]]]:
     """Each key with its values. A range of decimals is cut into round steps."""
-    knobs = [_read_knob(text, rules, usual) for text in spans_in(given, rules)]
-    refuse_repeats(key for key, _ in knobs)
-    return knobs
+    ranges = [_read_range(text, rules) for text in spans_in(given, rules)]
+    refuse_repeats(key for key, _ in ranges)
+    return ranges
 
 
-def _read_knob(text: str, rules: Rules, usual: UsualRange) -> tuple[str, list[Value]]:
+def _read_range(text: str, rules: Rules) -> tuple[str, list[Value]]:
     name, equals, written = unquoted(text).partition("=")
     key = find_key(parse_span(name)[0], rules)
     if key.name.startswith("limits.") or is_clock(key.name):
@@ -121,7 +159,7 @@ def _read_knob(text: str, rules: Rules, usual: UsualRange) -> tuple[str, list[Va
             "Take it out of --vary; --set can fix its value."
         )
     if not equals:
-        return key.name, _values_around(key, rules, usual)
+        return key.name, _values_around(key, rules)
     if ".." in written and ":" not in written:
         _, low, high = parse_span(text)
         return key.name, _steps(key, cast(float, low), cast(float, high), value_of(rules, key.name))
@@ -129,7 +167,7 @@ def _read_knob(text: str, rules: Rules, usual: UsualRange) -> tuple[str, list[Va
     return key.name, sorted(values, key=lambda v: cast(float, v)) if is_number(key) else values
 
 
-def _values_around(key: Key, rules: Rules, usual: UsualRange) -> list[Value]:
+def _values_around(key: Key, rules: Rules) -> list[Value]:
     """A decimal goes from a quarter of its value to twice it."""
     now = value_of(rules, key.name)
     if key.words:
@@ -142,7 +180,7 @@ def _values_around(key: Key, rules: Rules, usual: UsualRange) -> list[Value]:
     assert key.low is not None and key.high is not None
     low, high = now / 4, 2 * (now or cast(float, key.default) or 1)
     if key.kind is int:
-        low, high = usual(key.name, int(now), rules)
+        low, high = _usual_range(key.name, int(now), rules)
     return _steps(key, max(low, key.low), min(high, key.high), now)
 
 
@@ -153,29 +191,3 @@ def _steps(key: Key, low: float, high: float, now: Value) -> list[Value]:
     round_values = (tidy(n * step) for n in range(floor(low / step), ceil(high / step) + 1))
     values = {low, high, *round_values, cast(float, now)}
     return [*sorted(float(value) for value in values if low <= value <= high)]
-
-
-def knobs_of(given: Sequence[tuple[str, list[Value]]], rules: Rules) -> list[Knob]:
-    return [Knob(key, values, value_of(rules, key)) for key, values in given]
-
-
-def home_of(knobs: Sequence[Knob]) -> Candidate:
-    return tuple(knob.home for knob in knobs)
-
-
-def moved(candidate: Candidate, knob: int, place: int) -> Candidate:
-    return (*candidate[:knob], place, *candidate[knob + 1 :])
-
-
-def at_limit(knobs: Sequence[Knob], candidate: Candidate) -> list[str]:
-    """The keys that have moved to an end of their range."""
-    return [
-        knob.key
-        for knob, place in zip(knobs, candidate, strict=True)
-        if knob.is_ordered and place != knob.home and place in (0, len(knob.values) - 1)
-    ]
-
-
-def changes_in(knobs: Sequence[Knob], candidate: Candidate) -> dict[str, Value]:
-    values = ((knob, knob.values[place]) for knob, place in zip(knobs, candidate, strict=True))
-    return {knob.key: value for knob, value in values if value != knob.now}
