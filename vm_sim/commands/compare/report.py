@@ -230,7 +230,7 @@ def _heatmap(footer: str, table: pd.DataFrame, names: Sequence[str], players: in
     key += f", good to ±{100 * noise:.1f} points." if pd.notna(noise) else ": too few to trust."
     return Chart(
         "heatmap",
-        "How each bot does _heatmap, at a table of each other bot",
+        "How each bot does alone, at a table of each other bot",
         f"A grid of win rates, with a row for the lone bot and a column for its opponents. {key}",
         f"{key}\n{footer}",
         [draw],
