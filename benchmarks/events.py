@@ -15,7 +15,7 @@ from pathlib import Path
 from measuring import measure
 
 import vm_sim
-from vm_sim.commands.events.plan import write_events
+from vm_sim.commands.events import EVENTS, write_events
 
 GAMES, YARDSTICK_GAMES = 10_000, 100_000
 COMMON = {"games": GAMES, "bots": "baseline", "seed": 1}
@@ -38,7 +38,7 @@ def main(rounds: int) -> None:
     with tempfile.TemporaryDirectory() as folder:
         yardstick, source = Path(folder) / "yardstick", Path(__file__).with_name("yardstick.c")
         subprocess.run(["cc", "-O3", "-march=native", source, "-lm", "-o", yardstick], check=True)
-        out = COMMON | {"out": f"{folder}/events.parquet", "force": True}
+        out = EVENTS.parse_shared(COMMON | {"out": f"{folder}/events.parquet", "force": True})
         write_events(None, None, out)
         contenders = {
             "yardstick.c": (

@@ -15,9 +15,8 @@ if TYPE_CHECKING:
     from simulator.basics.errors import VmSimError as VmSimError
     from simulator.basics.errors import VmSimWarning as VmSimWarning
     from vm_sim.bot_kit import *  # noqa: F403
-    from vm_sim.interactive.env import env as env
     from vm_sim.interactive.game import Game as Game
-    from vm_sim.interactive.play import play as play
+    from vm_sim.interactive.game import env as env
     from vm_sim.pipeline.result import Result as Result
 
 # No module of this package may share a name with these: importing it would hide the function.
@@ -41,8 +40,8 @@ _HOMES = {
     "check_bot": "vm_sim.commands.check.plan",
     "train_bot": "vm_sim.commands.train.plan",
     "learn_bot": "vm_sim.commands.learn.plan",
-    "play": "vm_sim.interactive.play",
-    "env": "vm_sim.interactive.env",
+    "play": "vm_sim.commands.play",
+    "env": "vm_sim.interactive.game",
     "Game": "vm_sim.interactive.game",
     "Result": "vm_sim.pipeline.result",
     "VmSimError": "simulator.basics.errors",

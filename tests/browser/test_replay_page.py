@@ -10,7 +10,7 @@ import vm_sim
 from simulator.engine.one_game import steps_of
 from simulator.rules.edition import effects_of
 from tests.reports.browsing import WIDTHS, opened
-from vm_sim.commands.replay.plan import find_game
+from vm_sim.commands.replay import REPLAY, ReplayOptions, find_game
 
 CREW = ["Zoro", "Usopp", "Nami", "Sanji", "Chopper", "Robin"]
 SECRETS = ["berrys", "cards", "kuro", "meat", "unknown"]
@@ -108,7 +108,7 @@ def game(request, tmp_path_factory):
     options = {"seed": 3, "bots": "baseline"} | request.param
     path = tmp_path_factory.mktemp("replay") / "game.html"
     transcript = vm_sim.replay(game=1, html=path, expert=False, **options)
-    played = find_game(None, 1, None, options)
+    played = find_game(ReplayOptions(game=1), REPLAY.parse_shared(options))
     steps = [step for step in steps_of(played) if step.told or step.turn == 0 or played.over]
     return path, transcript, [table_in(step.state, played.rules) for step in steps]
 

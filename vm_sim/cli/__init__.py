@@ -1,8 +1,9 @@
-"""The command line. Each command is `command` in a module of its name, imported on demand."""
+"""The command line. It imports little until it is ready for Ctrl-C, and then only one command."""
 
 from collections.abc import Sequence
 from importlib import import_module
-from typing import NoReturn
+from importlib.util import find_spec
+from typing import TYPE_CHECKING, Any, NoReturn
 
 import click
 
@@ -10,53 +11,59 @@ from simulator.basics.errors import did_you_mean
 from simulator.basics.version import VERSION
 from vm_sim.cli.process import run_as_process
 
-COMMANDS = {
-    "run": "Who wins, how long does it take, where does the money go?",
-    "rules": "What rules are in force, and which are assumed?",
-    "replay": "What happened in that game?",
-    "play": "Let me play these rules against the bots.",
-    "events": "Give me everything that happened, for a question of my own.",
-    "bots": "Which bots exist? Start, check or train your own.",
-    "compare": "Which strategy is better, and how sure is that?",
-    "audit": "Is the game balanced? Every check in one report.",
-    "diff": "What does this rule change do?",
-    "sweep": "How does the game move along one or two rules?",
-    "sensitivity": "Which rules matter most?",
-    "readings": "Which findings survive if our assumptions are wrong?",
-    "tune": "Which rules give the game that I want?",
-    "editions": "Which edition is best, and what do I send the publisher?",
-    "playtests": "Do the simulated games resemble the ones that I have played?",
-    "report": "Rebuild the tables, charts and page of a stored run.",
-}
-# The words that resume a stored command, where they are not just its name.
-TYPED_AS = {"check": ["bots", "check"], "train": ["bots", "train"], "learn": ["bots", "learn"]}
+if TYPE_CHECKING:
+    from vm_sim.pipeline.command import Command
+
 OWN_OPTIONS = ("--help", "-h", "--version")
 
 
 class Commands(click.Group):
+    """The commands of vm-sim itself, or the subcommands of `parent`."""
+
+    def __init__(self, *args: Any, parent: "Command | None" = None, **details: Any) -> None:
+        super().__init__(*args, **details)
+        self._prefix = f"{parent.name} " if parent else ""
+        self._subcommand = parent.subcommand if parent else ""
+
+    def _declared(self) -> dict[str, "Command"]:
+        from vm_sim.commands import all_commands
+
+        return {each.key: each for each in all_commands() if each.name == self._prefix + each.key}
+
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(COMMANDS)
+        return list(self._declared())
 
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
-        if cmd_name not in COMMANDS:
-            ctx.fail(f"No such command {cmd_name!r}.{did_you_mean(cmd_name, COMMANDS)}")
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         from vm_sim.cli.building import click_command
-        from vm_sim.commands import MODULES, commands_in
+        from vm_sim.commands import MODULES, each_command
 
-        for each in commands_in(cmd_name) if cmd_name in MODULES else ():
-            if each.name == cmd_name and each.help:
-                return click_command(each)
-        is_here = cmd_name in ("rules", "play", "bots", "report")
-        home = f"{__name__}.{cmd_name}" if is_here else f"vm_sim.commands.{cmd_name}.cli"
-        command: click.Command = import_module(home).command
-        return command
+        for command in each_command(first=cmd_name):
+            if command.name == self._prefix + cmd_name and command.help:
+                return click_command(command)
+        if cmd_name in MODULES and find_spec(f"vm_sim.commands.{cmd_name}.cli"):  # not yet ported
+            return import_module(f"vm_sim.commands.{cmd_name}.cli").command
+        return None
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if command := self.get_command(ctx, args[0]):
+            return args[0], command, args[1:]
+        suggestion = did_you_mean(args[0], self.list_commands(ctx))
+        if not self._subcommand or (suggestion and len(args) > 1):
+            ctx.fail(f"No such command {args[0]!r}.{suggestion}")
+        return self._subcommand, self.get_command(ctx, self._subcommand), args
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        rows = [
+            (name, each.summary or " ".join(each.help.partition("\n\n")[0].split()))
+            for name, each in self._declared().items()
+        ]
         with formatter.section("Commands"):
-            formatter.write_dl(list(COMMANDS.items()))
+            formatter.write_dl(rows)
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        if args and args[0].startswith("-") and args[0] not in OWN_OPTIONS:
+        if not self._prefix and args and args[0].startswith("-") and args[0] not in OWN_OPTIONS:
             args = [*_implied_command(args), *args]
         return super().parse_args(ctx, args)
 
@@ -67,9 +74,10 @@ def _implied_command(args: Sequence[str]) -> list[str]:
     if "--resume" not in words or "--out" not in words[:-1]:
         return ["run"]
     from simulator.storage.folder import Folder
+    from vm_sim.commands import experiment_called
 
     stored = Folder(words[words.index("--out") + 1]).settings().command
-    return TYPED_AS.get(stored, [stored])
+    return experiment_called(stored).name.split()
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})

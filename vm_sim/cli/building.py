@@ -6,12 +6,39 @@ from typing import Any
 
 import click
 
-from vm_sim.cli.process import DONE, FAILED, exit_quickly, output_reserved
-from vm_sim.cli.shared import Explaining, _once, show
+from vm_sim.cli import Commands
+from vm_sim.cli.process import DONE, FAILED, exit_quickly
+from vm_sim.commands import MODULES
 from vm_sim.pipeline.command import Command, Experiment, Given
 from vm_sim.pipeline.options import Option
-from vm_sim.pipeline.result import record_of
+from vm_sim.pipeline.result import record_of, show
 from vm_sim.pipeline.steps import run_experiment
+from vm_sim.pipeline.terminal import output_reserved
+
+
+class Explaining(click.Command):
+    """Says what to do about a stray word, where click only lists it."""
+
+    allow_extra_args = True
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        strays = super().parse_args(ctx, args)
+        if strays and strays[0] in MODULES:
+            ctx.fail(f"A command comes before its options. Start with: vm-sim {strays[0]}")
+        if strays:
+            ctx.fail(
+                f"{strays[0]!r} belongs to no option. Put each value after its option, as in "
+                "--rules FILE or --out DIR, and in quotes if it has spaces."
+            )
+        return strays
+
+
+def _once(ctx: click.Context, option: click.Parameter, values: tuple[str, ...]) -> str | None:
+    if values and values[0].startswith("--"):  # Or `--out --force` would name a folder.
+        raise click.UsageError(f"{option.opts[0]} needs a value, before {values[0]!r}.", ctx)
+    if len(set(values)) > 1:
+        raise click.UsageError(f"{option.opts[0]} is given more than once. Keep only one.", ctx)
+    return values[0] if values else None
 
 
 def click_command(command: Command) -> click.Command:
@@ -21,19 +48,24 @@ def click_command(command: Command) -> click.Command:
         given = {name: typed[name] for name in options}
         if isinstance(command, Experiment):
             return _run(command, given)
-        assert command.main
-        command.main(given)
+        if command.main and click.get_current_context().invoked_subcommand is None:
+            command.main(given)
         return DONE
 
+    # The mark keeps click from wrapping the examples into a paragraph.
+    help = re.sub(r"(?m)^(?=Examples?:)", "\b\n", inspect.cleandoc(command.help))
+    if command.subcommand:
+        return Commands(
+            command.key,
+            callback=callback,
+            help=help,
+            invoke_without_command=True,
+            subcommand_metavar="[BOT | COMMAND]",
+            parent=command,
+        )
     hidden = {*command.hidden, *command.refused}
-    return Explaining(
-        command.key,
-        callback=callback,
-        params=[_parameter(name, option, name in hidden) for name, option in options.items()],
-        # The mark keeps click from wrapping the examples into a paragraph.
-        help=re.sub(r"(?m)^(?=Examples?:)", "\b\n", inspect.cleandoc(command.help)),
-        short_help=command.summary or None,
-    )
+    parameters = [_parameter(name, option, name in hidden) for name, option in options.items()]
+    return Explaining(command.key, callback=callback, params=parameters, help=help)
 
 
 def _parameter(name: str, option: Option, hidden: bool) -> click.Parameter:

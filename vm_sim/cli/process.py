@@ -1,7 +1,6 @@
 """The command line as a process: its streams, its signals and its exit status."""
 
 import atexit
-import errno
 import gc
 import io
 import logging
@@ -10,13 +9,14 @@ import signal
 import sys
 import time
 import warnings
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, redirect_stdout, suppress
-from typing import NoReturn, TextIO
+from collections.abc import Callable
+from contextlib import suppress
+from typing import NoReturn
 
 import click
 
 from simulator.basics.errors import InputError, VmSimError, VmSimWarning
+from vm_sim.pipeline.terminal import say
 
 DONE, FAILED, BAD_INPUT, INTERRUPTED = 0, 1, 2, 130
 # A second Ctrl-C so soon would only cut short the saving of what was played.
@@ -24,7 +24,6 @@ SAVING_SECONDS = 2.0
 # Importing libraries makes half a million objects and no garbage. Left to itself, Python would
 # spend a third of a second looking for some.
 SELDOM_COLLECTING = (50_000, 20, 20)
-READER_LEFT = (errno.EPIPE, errno.EINVAL) if sys.platform == "win32" else (errno.EPIPE,)
 
 
 def run_as_process(command: Callable[[], object]) -> NoReturn:
@@ -63,58 +62,12 @@ def exit_quickly() -> None:
     atexit.register(gc.freeze)
 
 
-def say(message: str) -> None:
-    """Write a line to standard error."""
-    if sys.stderr is not None:
-        try:
-            print(message, file=sys.stderr, flush=True)
-        except OSError:
-            _discard(sys.stderr)
-
-
-def emit(text: str) -> None:
-    """Write to standard output. A reader that has left, as `head` does, changes no exit status."""
-    try:
-        print(text, end="" if text.endswith("\n") else "\n", flush=True)
-    except OSError as error:
-        give_up_on_output(error)
-
-
-def give_up_on_output(error: OSError) -> None:
-    _discard(sys.stdout)
-    if error.errno not in READER_LEFT:
-        raise VmSimError(f"Cannot write to standard output: {error.strerror}.") from None
-
-
-def _discard(stream: TextIO) -> None:
-    """What is left in a broken stream would fail again at exit, and change the status."""
-    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
-
-
 def _divert_output() -> None:
     """The answer is complete. What bots and their libraries print at exit is no part of it."""
     if sys.stdout is not None and sys.stderr is not None:
         with suppress(OSError, ValueError):
             sys.stdout.flush()
             os.dup2(2, 1)
-
-
-@contextmanager
-def output_reserved() -> Iterator[None]:
-    """Whatever bots and their libraries print meanwhile goes to standard error."""
-    if sys.stdout is None or sys.stderr is None:
-        yield
-        return
-    output = os.dup(1)
-    os.dup2(2, 1)
-    try:
-        with redirect_stdout(sys.stderr):
-            yield
-    finally:
-        with suppress(OSError):
-            sys.stdout.flush()
-        os.dup2(output, 1)
-        os.close(output)
 
 
 def _status_of(command: Callable[[], object]) -> int:
@@ -141,7 +94,8 @@ def _show_warning(message: Warning | str, *_: object, **__: object) -> None:
 
 class _Notes(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        say(f"{'Warning: ' * (record.levelno >= logging.WARNING)}{record.getMessage()}")
+        message = record.getMessage()
+        say(f"Warning: {message}" if record.levelno >= logging.WARNING else message)
 
 
 class _Interrupts:

@@ -1,13 +1,15 @@
 """The options that commands share, and how a command that plays games is carried out."""
 
-import shutil
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 import click
 
-from vm_sim.cli import COMMANDS
-from vm_sim.cli.process import emit, exit_quickly, output_reserved
+from vm_sim.cli.building import Explaining as Explaining
+from vm_sim.cli.building import _once
+from vm_sim.cli.process import exit_quickly
+from vm_sim.pipeline.result import show
+from vm_sim.pipeline.terminal import output_reserved
 
 if TYPE_CHECKING:
     from vm_sim.pipeline.command import Experiment
@@ -15,31 +17,6 @@ if TYPE_CHECKING:
     from vm_sim.pipeline.shared import Shared
 
 Command = TypeVar("Command", bound=Callable[..., Any])
-
-
-class Explaining(click.Command):
-    """Says what to do about a stray word, where click only lists it."""
-
-    allow_extra_args = True
-
-    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        strays = super().parse_args(ctx, args)
-        if strays and strays[0] in COMMANDS:
-            ctx.fail(f"A command comes before its options. Start with: vm-sim {strays[0]}")
-        if strays:
-            ctx.fail(
-                f"{strays[0]!r} belongs to no option. Put each value after its option, as in "
-                "--rules FILE or --out DIR, and in quotes if it has spaces."
-            )
-        return strays
-
-
-def _once(ctx: click.Context, option: click.Parameter, values: tuple[str, ...]) -> str | None:
-    if values and values[0].startswith("--"):  # Or `--out --force` would name a folder.
-        raise click.UsageError(f"{option.opts[0]} needs a value, before {values[0]!r}.", ctx)
-    if len(set(values)) > 1:
-        raise click.UsageError(f"{option.opts[0]} is given more than once. Keep only one.", ctx)
-    return values[0] if values else None
 
 
 def single(name: str, metavar: str, help: str) -> Callable[[Command], Command]:
@@ -129,7 +106,3 @@ def carry_out(experiment: "Experiment[Any]", options: dict[str, Any], **more: An
     if all(bot.origin == "builtin" for bot in record_of(result).settings.bots):
         exit_quickly()
     return result
-
-
-def show(result: "Result", as_json: bool) -> None:
-    emit(result.to_json() if as_json else result.summary(shutil.get_terminal_size().columns))

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from importlib import import_module
 from importlib.util import find_spec
+from operator import attrgetter
 from pkgutil import iter_modules
 from typing import Any
 
@@ -24,9 +25,9 @@ def each_command(first: str = "") -> Iterator[Command]:
         yield from commands_in(module)
 
 
-def all_commands() -> dict[str, Command]:
-    """By name, in the order of the help."""
-    return {each.name: each for each in sorted(each_command(), key=lambda each: each.place)}
+def all_commands() -> list[Command]:
+    """In the order of the help."""
+    return sorted({each.name: each for each in each_command()}.values(), key=attrgetter("place"))
 
 
 def experiment_called(key: str) -> Experiment[Any]:
@@ -40,7 +41,7 @@ def experiment_called(key: str) -> Experiment[Any]:
             for each in commands_in(f"{key}.plan")
             if isinstance(each, Experiment) and each.key == key
         )
-    known = [each.key for each in all_commands().values() if isinstance(each, Experiment)]
+    known = [each.key for each in all_commands() if isinstance(each, Experiment)]
     raise InputError(
         f"This version of vm-sim has no report for the command {key[:100]!r}, only for "
         f"{', '.join(known)}. If a newer version stored this run, upgrade vm-sim."

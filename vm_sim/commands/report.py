@@ -3,7 +3,7 @@
 import time
 import warnings
 from contextlib import closing
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from os import PathLike
 from typing import Any
 
@@ -12,26 +12,59 @@ from simulator.basics.values import as_bool
 from simulator.records.record import Record
 from simulator.storage.folder import Folder
 from vm_sim.commands import experiment_called
-from vm_sim.pipeline.advice import resume_command
+from vm_sim.pipeline.command import Command
+from vm_sim.pipeline.options import Given, option, parse_options
 from vm_sim.pipeline.parsing import parse_language
-from vm_sim.pipeline.result import Result, reported
+from vm_sim.pipeline.result import Result, show, written
+from vm_sim.pipeline.steps import resume_command
 
 
-def report(
-    folder: str | PathLike[str],
-    *,
-    charts: bool = True,
-    write: bool = True,
-    xlsx: bool = False,
-    lang: str | None = None,
-) -> Result:
+@dataclass(frozen=True)
+class ReportOptions:
+    folder: str | PathLike[str] = option(
+        "DIR",
+        argument=True,
+        in_python=False,
+        required="Name the folder of a stored run, as in `vm-sim report DIR`.",
+    )
+    lang: str | None = option(
+        "en|fr", "The language of the brief, for a run of editions.", parse=parse_language
+    )
+
+
+def _main(given: Given) -> None:
+    show(_rebuilt(given, write=True), bool(given["json"]))
+
+
+REPORT = Command(
+    name="report",
+    place=200,
+    summary="Rebuild the tables, charts and page of a stored run.",
+    help="""Rebuild the tables, charts and page of a stored run. Nothing is played.
+
+    Example:
+      vm-sim report vm-sim-out/run-20260101-120000
+    """,
+    options=ReportOptions,
+    shared=["charts", "xlsx", "json"],
+    main=_main,
+)
+
+
+@REPORT.function
+def report(folder: str | PathLike[str], *, write: bool = True, **options: Any) -> Result:
     """Rebuild the results of a stored run. With `write=False`, the folder is only read.
 
     `lang` gives the brief of `editions` in another language.
     """
-    began, stored = time.perf_counter(), Folder(folder)
-    charts, write = as_bool(charts, "charts"), as_bool(write, "write")
-    if (xlsx := as_bool(xlsx, "xlsx")) and not write:
+    REPORT.check_keywords(options)
+    return _rebuilt({"folder": folder, **options}, as_bool(write, "write"))
+
+
+def _rebuilt(given: Given, write: bool) -> Result:
+    options, shared = parse_options(ReportOptions, given), REPORT.parse_shared(given)
+    began, stored = time.perf_counter(), Folder(options.folder)
+    if shared.xlsx and not write:
         raise InputError("xlsx=True writes a workbook, and write=False forbids it. Choose one.")
     settings = stored.settings()
     with closing(stored.store()) as store:
@@ -44,26 +77,19 @@ def report(
             f"This reports the run as it was with --games {record.settings.games}. "
             f"To finish extending it: {resume}"
         )
-        warnings.warn(message, VmSimWarning, stacklevel=2)
+        warnings.warn(message, VmSimWarning, stacklevel=3)
     experiment = experiment_called(settings.command)
     record = experiment.record_from(record)
-    if lang is not None:
-        record = _in_language(record, lang)
+    if options.lang is not None:
+        record = _in_language(record, options.lang)
     if not write:
-        return reported(experiment.report(record), None, charts, began)
+        return written(experiment.report(record), None, shared, began)
     with stored.locked():
         if stored.settings() != settings:
             raise InputError(f"Another vm-sim has just changed {stored.shown}. Try again.")
         pages = stored.replay_pages()  # To make them afresh would be to play.
-        return reported(
-            experiment.report(record),
-            stored,
-            charts,
-            began,
-            drop_others=charts,
-            xlsx=xlsx,
-            replay_pages=pages,
-        )
+        rebuilt = replace(experiment.report(record), replay_pages=pages)
+        return written(rebuilt, stored, shared, began, drop_others=shared.charts)
 
 
 def _in_language(record: Record[Any, Any], lang: str) -> Record:
@@ -73,5 +99,5 @@ def _in_language(record: Record[Any, Any], lang: str) -> Record:
             f"--lang is only for the brief of editions, and this is a run of {settings.command}. "
             "Leave it out."
         )
-    options = replace(settings.options, lang=parse_language(lang))
+    options = replace(settings.options, lang=lang)
     return replace(record, settings=replace(settings, options=options))

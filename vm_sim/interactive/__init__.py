@@ -1,1 +1,1 @@
-"""One game at a time: stepped from Python, played in the terminal, or played by an agent."""
+"""One game at a time: stepped from Python, or played by an agent."""

@@ -1,8 +1,10 @@
-"""`vm_sim.Game`: one game that anybody can step, copy and inspect."""
+"""`vm_sim.Game`, one game that anybody can step, copy and inspect; and `vm_sim.env`."""
 
 import operator
+from dataclasses import replace
+from importlib.util import find_spec
 from os import PathLike
-from typing import Self, SupportsIndex, Unpack
+from typing import TYPE_CHECKING, Any, Self, SupportsIndex
 
 import numpy as np
 
@@ -15,10 +17,21 @@ from simulator.game.state import View
 from simulator.narration.words import describe_choice
 from simulator.records.arms import Entrant
 from strategies.loading.binding import bind
-from vm_sim.interactive.seating import described_arm, game_number
-from vm_sim.pipeline.coaching import judge_of, ready_to_play, seated
+from vm_sim.pipeline.experts import judge_of, ready_to_play, seated
 from vm_sim.pipeline.lineup import GivenBot, load_bot
-from vm_sim.pipeline.shared import Shared, read_decision_limit
+from vm_sim.pipeline.options import (
+    OF_ONE_GAME,
+    SHARED,
+    Given,
+    Shared,
+    parse_options,
+    refuse_unknown,
+)
+from vm_sim.pipeline.parsing import parse_game_number
+from vm_sim.pipeline.request import described_arm
+
+if TYPE_CHECKING:
+    from vm_sim.interactive.environment import Environment
 
 
 class Game:
@@ -33,11 +46,10 @@ class Game:
     they sit as in that game of the run, and `ask()` asks the one whose seat must decide.
     """
 
-    def __init__(self, *, game: int = 0, **shared: Unpack[Shared]) -> None:
-        number = game_number(game)
-        self._limit = read_decision_limit(shared)
-        self._has_lineup = shared.get("bots") is not None
-        arm, seed = described_arm(shared if self._has_lineup else {**shared, "bots": "baseline"})
+    def __init__(self, *, game: int = 0, **options: Any) -> None:
+        number, shared = parse_game_number(game), parse_one_game(options)
+        self._limit, self._has_lineup = shared.decision_limit, shared.bots is not None
+        arm, seed = described_arm(shared if self._has_lineup else replace(shared, bots="baseline"))
         self._game = OneGame.of_run(ready_to_play(arm), seed, number, bind).start()
         self._loaded: dict[object, Entrant] = {}
 
@@ -141,6 +153,30 @@ class Game:
         if bot not in self._loaded:
             self._loaded[bot] = seated(load_bot(bot), self._game.rules)
         return self._loaded[bot]
+
+
+def env(*, render_mode: str | None = None, **options: Any) -> "Environment":
+    """A PettingZoo environment with action masks, for training agents of your own.
+
+    It takes rules, set, players, seed, ages and dexterity as `simulate` does. The agents are
+    player_0, player_1 and so on, by seat. The winner's reward is 1, and every other reward is 0.
+    """
+    if find_spec("pettingzoo") is None:
+        raise InputError("vm_sim.env needs PettingZoo. Install it: pip install pettingzoo")
+    if options.get("bots") is not None:
+        raise InputError("env takes no bots=. Leave it out.")
+    # PettingZoo is an extra, so it is imported only now.
+    from vm_sim.interactive.environment import Environment
+
+    return Environment({"fixed_seats": True, **options}, render_mode)
+
+
+def parse_one_game(options: Given) -> Shared:
+    for name in options:
+        if name in SHARED and name not in OF_ONE_GAME:
+            raise InputError(f"{name}= is for a run of many games, and this is one. Leave it out.")
+    refuse_unknown(options, OF_ONE_GAME)
+    return parse_options(Shared, options)
 
 
 def _whole(choice: SupportsIndex) -> int:

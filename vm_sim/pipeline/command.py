@@ -9,21 +9,28 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast
 
 from pydantic import TypeAdapter, ValidationError
 
-from simulator.basics.errors import InputError, did_you_mean
+from simulator.basics.errors import InputError
 from simulator.basics.version import FORMAT, VERSION
 from simulator.records.arms import Entrant
 from simulator.records.record import NoOptions, Record, Settings
 from simulator.rules.model import Rules
-from vm_sim.pipeline.options import SHARED, Option, declared_in
+from vm_sim.pipeline.options import (
+    SHARED,
+    Option,
+    OptionsT,
+    Shared,
+    declared_in,
+    parse_options,
+    refuse_unknown,
+)
+from vm_sim.pipeline.options import Given as Given
 
 if TYPE_CHECKING:
     from reports.contents import Report
     from simulator.running.runner import Runner
     from vm_sim.pipeline.result import Result
 
-OptionsT = TypeVar("OptionsT")
 FunctionT = TypeVar("FunctionT", bound=Callable[..., Any])
-Given = Mapping[str, Any]  # options by name, as they were typed or passed
 PageMaker = Callable[[Record[Any, Any]], Mapping[str, bytes]]
 
 
@@ -37,8 +44,9 @@ class Command:
     options: type = NoOptions  # a frozen dataclass, whose fields are made by `option`
     shared: Collection[str] = ()  # the shared options that it takes
     shared_help: Mapping[str, str] = field(default_factory=dict)  # where it has its own
-    hidden: Collection[str] = ()  # more shared options, which its help leaves out
+    hidden: Collection[str] = ()  # options that it takes too, but leaves out of its help
     refused: Mapping[str, str] = field(default_factory=dict)  # why it takes no such option
+    subcommand: str = ""  # if it has subcommands, the one that takes a word which names none
     # What the command line calls. An Experiment needs none.
     main: Callable[[Given], None] | None = None
     functions: list[Callable[..., Any]] = field(default_factory=list)  # see `function`
@@ -69,27 +77,33 @@ class Command:
         named = [each for each in signature.parameters.values() if each.kind != each.VAR_KEYWORD]
         if len(named) < len(signature.parameters):
             named += [
-                inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None)
+                inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default)
                 for name, option in self.all_options.items()
                 if option.in_python and name not in {*signature.parameters, *self.refused}
+                for default in [True if option.default is True else None]
             ]
         cast(Any, function).__signature__ = signature.replace(parameters=named)
         return function
 
-    def refuse_others(self, given: Given) -> None:
+    def check_keywords(self, given: Given) -> None:
+        """For a call from Python. Click checks the names that are typed."""
         known = [name for name, option in self.all_options.items() if option.in_python]
-        for name, value in given.items():
-            is_used = value is not None and value is not False
-            if name in self.refused and is_used:
-                raise InputError(self.refused[name])
-            if name in known:
-                continue
-            if name not in SHARED or not SHARED[name].in_python:
-                fix = did_you_mean(name, known) or f" The options are: {', '.join(known)}."
-                raise InputError(f"There is no option called {name}.{fix}")
-            if is_used:
+        others = [
+            name
+            for name in given
+            if name in SHARED and SHARED[name].in_python and name not in known
+        ]
+        for name in others:
+            if given[name] is not None and given[name] is not False:
                 called = self.functions[0].__name__ if self.functions else self.name
                 raise InputError(f"{called} takes no {name}=. Leave it out.")
+        refuse_unknown([name for name in given if name not in others], known)
+
+    def parse_shared(self, given: Given) -> Shared:
+        for name, why in self.refused.items():
+            if given.get(name) is not None and given[name] is not False:
+                raise InputError(why)
+        return parse_options(Shared, given)
 
 
 def shared_but(*names: str) -> list[str]:
@@ -106,17 +120,12 @@ class Lineup(Enum):
 
 @dataclass(frozen=True)
 class Request:
-    """The shared options that bear on results, parsed. None, or nothing, stands for "not given"."""
+    """What the reader of an option may need to know."""
 
-    games: int | None
-    seed: int | None
-    bots: tuple[Entrant, ...]
+    bots: tuple[Entrant, ...]  # none, if the user named none
     changes: Mapping[str, object]  # what --set and --players say
     rules: Rules  # with those changes
-    fixed_seats: bool | None
-    keep_games: bool | None
-    ages: tuple[float, ...] | None = None
-    dexterity: tuple[float, ...] | None = None
+    given: Given  # every option, unread
     began_in_format: int = FORMAT  # of the run that is resumed
 
 

@@ -1,24 +1,41 @@
-"""How an option is declared: once, for the command line, Python and the stored settings."""
+"""How an option is declared, once for the command line, Python and the stored settings; and the
+options that commands share.
+"""
 
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Iterable, Mapping, Set
 from copy import copy
 from dataclasses import dataclass, field, fields
-from typing import TYPE_CHECKING, Any
+from functools import partial
+from os import PathLike
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from simulator.basics.errors import InputError, did_you_mean
+from simulator.basics.values import as_bool, as_float, as_int, refuse_split_numbers, shown, unquoted
+from simulator.engine.bot_interface import DECISION_SECONDS
+from simulator.rules.building import RulesSource
+from simulator.rules.changes import RuleChanges, read_rule_changes
+from vm_sim.pipeline.parsing import parse_games, parse_seed, parse_settings
 
 if TYPE_CHECKING:
     from vm_sim.pipeline.command import Request
 
+OptionsT = TypeVar("OptionsT")
+Given = Mapping[str, Any]  # options by name, as they were typed or passed
+Changes = Mapping[str, object] | Iterable[str] | str
 
-def _as_given(given: object, _: "Request") -> object:
-    return given
+MAX_WORKERS = 1_024
+BOTS_HELP = (
+    "One bot for every seat, or one for each seat: NAME, NAME:PARAMETER=VALUE, FILE.py or "
+    "FILE.toml. `vm-sim bots` lists the names."
+)
+EXPERT_HELP = "Leave the chances and advice out of a replay page: they need expert to learn."
 
 
 @dataclass(frozen=True)
 class Option:
-    """None, or an empty tuple, is "not given", and is never read."""
-
-    # Checks what was typed or passed, and returns it spelt in one way only.
-    read: Callable[[Any, "Request"], Any] = _as_given
+    # As `parse`, for an option of an Experiment that depends on the rules or the bots.
+    read: Callable[[Any, "Request"], Any] | None = None
     # Also stands for the option in a stored run that lacks it, so it must say what that run did.
     default: Any = None
     # If the option must be given, the message for when it is not. Resuming never needs it.
@@ -32,6 +49,13 @@ class Option:
     argument: bool = False  # whether it is typed by position, with no --name
     stored: bool = True  # False if it decides no result, or if the bots that it names are stored
     in_python: bool = True  # whether it is a keyword too
+    # Checks what was typed or passed, and returns it spelt in one way only.
+    parse: Callable[[Any], Any] | None = None
+
+    def parsed(self, name: str, given: object) -> Any:
+        if self.parse:
+            return self.parse(given)
+        return given if self.metavar else as_bool(given, name)
 
 
 def option(metavar: str = "", help: str = "", **details: Any) -> Any:
@@ -47,39 +71,163 @@ def declared_in(options: type) -> dict[str, Option]:
 
 
 def is_given(value: object) -> bool:
+    """What is not given is never read. The command line gives an empty tuple for no repeats."""
     return value is not None and not (isinstance(value, tuple) and not value)
 
 
-BOTS_HELP = (
-    "One bot for every seat, or one for each seat: NAME, NAME:PARAMETER=VALUE, FILE.py or "
-    "FILE.toml. `vm-sim bots` lists the names."
-)
-EXPERT_HELP = "Leave the chances and advice out of a replay page: they need expert to learn."
+def parse_options(options: type[OptionsT], given: Given) -> OptionsT:
+    """Those of `given` that are fields of `options`. The others are left alone."""
+    parsed = {}
+    for name, each in declared_in(options).items():
+        if is_given(given.get(name)):
+            parsed[name] = each.parsed(name, given[name])
+        elif each.required:
+            raise InputError(each.required)
+    return options(**parsed)
+
+
+def refuse_unknown(given: Iterable[str], known: Iterable[str]) -> None:
+    known = list(known)
+    for name in given:
+        if name not in known:
+            fix = did_you_mean(name, known) or f" The options are: {', '.join(known)}."
+            raise InputError(f"There is no option called {name}.{fix}")
+
+
+def dashed(name: str) -> str:
+    return f"--{name.replace('_', '-')}"
+
+
+def read_changes(given: Changes | None, option: str = "--set") -> dict[str, object]:
+    """Keys and values from a dict, or from texts such as "prices.card=2"."""
+    if given is None:
+        return {}
+    if isinstance(given, Mapping):
+        read = read_rule_changes(given)
+        confirmed = {} if read.confirmed is None else {"confirmed": read.confirmed}
+        return {**read.values, **confirmed}
+    if not isinstance(given, Iterable):
+        raise InputError(f'{option} takes a dict, such as {{"players": 3}}, not {shown(given)}.')
+    return {**parse_settings([given] if isinstance(given, str) else given, option)}
+
+
+def _parse_players(given: object) -> object:
+    changes = RuleChanges()
+    changes.add("players", given, typed=True)
+    return changes.values["players"]
+
+
+def _parse_workers(given: object) -> int:
+    workers = as_int(given, "--workers", typed=True)
+    if not 1 <= workers <= MAX_WORKERS:
+        raise InputError(f"--workers must be from 1 to {MAX_WORKERS:,}, not {workers}.")
+    return workers
+
+
+def _parse_decision_limit(given: object) -> float:
+    """Seconds, which may be infinite."""
+    seconds = as_float(given, "--decision-limit", typed=True)
+    if seconds and seconds < 1:
+        raise InputError(
+            f"--decision-limit must be 1 second or more, or 0 for none, not {seconds:g}."
+        )
+    return seconds or math.inf
+
+
+def _parse_each_player(
+    name: str, least: float, most: float, example: str, given: object
+) -> tuple[float, ...]:
+    """From text with commas, a list or a single number."""
+    if isinstance(given, str):
+        given = unquoted(given).strip().removeprefix("[").removesuffix("]").split(",")
+        refuse_split_numbers(given)
+    values = [*given] if isinstance(given, Iterable) else [given]
+    fix = f"Give a number from {least:g} to {most:g} for each player, as in --{name} {example}."
+    if not values or isinstance(given, Set | Mapping | bytes):
+        raise InputError(f"--{name} cannot be {shown(given)}. {fix}")
+    numbers = []
+    for value in values:
+        try:
+            number = as_float(value, name, typed=True)
+        except InputError:
+            number = None
+        if number is None or not least <= number <= most:
+            raise InputError(f"--{name} cannot hold {shown(value)}. {fix}")
+        numbers.append(number)
+    return tuple(numbers)
 
 
 @dataclass(frozen=True)
-class SharedOptions:
-    games: Any = option("N", "Games to play, such as 250000, 100k or 1e6.")
-    bots: Any = option("A,B,...", f"{BOTS_HELP} Default: one competent bot in every seat.")
-    players: Any = option("N", "Short for --set players=N.")
-    fixed_seats: Any = option(help="Keep each bot in its seat, in the order given.")
-    ages: Any = option("A,B,...", "Each player's age. Default: the order is drawn by lot.")
-    dexterity: Any = option("A,B,...", "What each player's hit chance is multiplied by.")
-    rules: Any = option("FILE", "A TOML file of rules; `vm-sim rules` prints one.")
-    set: Any = option("KEY=VALUE", "Change a rule. It can be repeated.", repeats=True)
-    seed: Any = option("N", "The same seed gives the same games. Default: drawn by lot.")
-    workers: Any = option("N", "Threads to play on. Default: all usable cores.")
-    cluster: Any = option("ADDRESS", "Play on a Dask scheduler, or on `local` processes.")
-    decision_limit: Any = option(
-        "SECONDS", "Stop a bot stuck for so long. Default: 60; 0 is never."
+class Shared:
+    """Where a default is None, a run that is resumed keeps what it had."""
+
+    games: int | None = option(
+        "N", "Games to play, such as 250000, 100k or 1e6.", parse=parse_games
     )
-    out: Any = option("DIR", "Where results go. Default: a new folder in vm-sim-out/.")
-    resume: Any = option(help="Finish the run in --out, or extend it to more --games.")
-    force: Any = option(help="Replace vm-sim's own files in --out.")
-    keep_games: Any = option(help="Also store a row for each game, as Parquet.")
-    charts: Any = option(help="Write tables only: no charts, and no page.", default=True)
-    xlsx: Any = option(help="Also write tables.xlsx, with a sheet for each table.")
-    json: Any = option(help="Print one JSON object, and nothing else.", in_python=False)
+    bots: Any = option("A,B,...", f"{BOTS_HELP} Default: one competent bot in every seat.")
+    players: int | None = option("N", "Short for --set players=N.", parse=_parse_players)
+    fixed_seats: bool | None = option(help="Keep each bot in its seat, in the order given.")
+    ages: tuple[float, ...] | None = option(
+        "A,B,...",
+        "Each player's age. Default: the order is drawn by lot.",
+        parse=partial(_parse_each_player, "ages", 1, 120, "6,9,35,38"),
+    )
+    dexterity: tuple[float, ...] | None = option(
+        "A,B,...",
+        "What each player's hit chance is multiplied by.",
+        parse=partial(_parse_each_player, "dexterity", 0, 10, "0.6,0.8,1,1"),
+    )
+    rules: RulesSource = option("FILE", "A TOML file of rules; `vm-sim rules` prints one.")
+    set: dict[str, object] = option(
+        "KEY=VALUE",
+        "Change a rule. It can be repeated.",
+        parse=read_changes,
+        default={},
+        repeats=True,
+    )
+    seed: int | None = option(
+        "N", "The same seed gives the same games. Default: drawn by lot.", parse=parse_seed
+    )
+    workers: int | None = option(
+        "N", "Threads to play on. Default: all usable cores.", parse=_parse_workers
+    )
+    cluster: str | None = option("ADDRESS", "Play on a Dask scheduler, or on `local` processes.")
+    decision_limit: float = option(
+        "SECONDS",
+        "Stop a bot stuck for so long. Default: 60; 0 is never.",
+        parse=_parse_decision_limit,
+        default=DECISION_SECONDS,
+    )
+    out: str | PathLike[str] | None = option(
+        "DIR", "Where results go. Default: a new folder in vm-sim-out/."
+    )
+    resume: bool = option(
+        help="Finish the run in --out, or extend it to more --games.", default=False
+    )
+    force: bool = option(help="Replace vm-sim's own files in --out.", default=False)
+    keep_games: bool | None = option(help="Also store a row for each game, as Parquet.")
+    charts: bool = option(help="Write tables only: no charts, and no page.", default=True)
+    xlsx: bool = option(help="Also write tables.xlsx, with a sheet for each table.", default=False)
+    json: bool = option(
+        help="Print one JSON object, and nothing else.", default=False, in_python=False
+    )
+
+    @property
+    def changes(self) -> dict[str, object]:
+        """What --set and --players say."""
+        if self.players is None:
+            return self.set
+        if self.set.get("players", self.players) != self.players:
+            raise InputError(
+                f"--players {self.players} contradicts --set players={self.set['players']}. "
+                "Keep one."
+            )
+        return self.set | {"players": self.players}
 
 
-SHARED = declared_in(SharedOptions)
+SHARED = declared_in(Shared)
+# Those that bear on one game, as against a run of many.
+OF_ONE_GAME = (
+    *("rules", "set", "players", "seed", "bots", "fixed_seats"),
+    *("ages", "dexterity", "decision_limit"),
+)

@@ -60,6 +60,13 @@ def parse_games(value: object) -> int:
     return int(games)
 
 
+def parse_game_number(game: object) -> int:
+    number = as_int(ungrouped(game), "game", typed=True)
+    if not 0 <= number < MAX_GAMES:
+        raise InputError(f"game counts from 0, and goes up to {MAX_GAMES - 1:,}, not {number:,}.")
+    return number
+
+
 def parse_seed(value: object) -> int:
     seed = as_int(ungrouped(value), "--seed", typed=True)
     if not 0 <= seed <= MAX_SEED:

@@ -1,48 +1,12 @@
 """--ages and --dexterity: reads them, and seats those people in an arm."""
 
-from collections.abc import Iterable, Mapping, Set
 from dataclasses import replace
-from typing import NamedTuple
 
 from simulator.basics.errors import InputError
-from simulator.basics.values import as_float, refuse_split_numbers, shown, unquoted
 from simulator.records.arms import Arm, all_seatings, lineup_arm
 from simulator.records.people import People, Person
 from simulator.records.record import Settings
 from simulator.rules.model import Rules
-
-
-class Trait(NamedTuple):
-    least: float
-    most: float
-    example: str
-
-
-TRAITS = {"ages": Trait(1, 120, "6,9,35,38"), "dexterity": Trait(0, 10, "0.6,0.8,1,1")}
-
-
-def read_trait(name: str, given: object) -> tuple[float, ...] | None:
-    """One of TRAITS, from text with commas, a list or a single number."""
-    if given is None:
-        return None
-    least, most, example = TRAITS[name]
-    if isinstance(given, str):
-        given = unquoted(given).strip().removeprefix("[").removesuffix("]").split(",")
-        refuse_split_numbers(given)
-    values = [*given] if isinstance(given, Iterable) else [given]
-    fix = f"Give a number from {least:g} to {most:g} for each player, as in --{name} {example}."
-    if not values or isinstance(given, Set | Mapping | bytes):
-        raise InputError(f"--{name} cannot be {shown(given)}. {fix}")
-    numbers = []
-    for value in values:
-        try:
-            number = as_float(value, name, typed=True)
-        except InputError:
-            number = None
-        if number is None or not least <= number <= most:
-            raise InputError(f"--{name} cannot hold {shown(value)}. {fix}")
-        numbers.append(number)
-    return tuple(numbers)
 
 
 def persons_of(settings: Settings, count: int) -> tuple[Person, ...]:

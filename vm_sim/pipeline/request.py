@@ -1,4 +1,4 @@
-"""The door: what the user gave is parsed here, once, and becomes a new run's settings."""
+"""What the user gave becomes a new run's settings; and settings become plain JSON."""
 
 import json
 import secrets
@@ -7,49 +7,37 @@ from dataclasses import asdict, fields, replace
 from typing import Any
 
 from simulator.basics.errors import InputError
-from simulator.records.arms import Entrant
+from simulator.records.arms import Arm, Entrant
 from simulator.records.record import Settings
 from simulator.rules.building import RulesSource, change_rules, explicit_keys, load_rules
 from simulator.rules.changes import read_rule_changes
 from simulator.rules.model import Rules
-from vm_sim.pipeline.command import Experiment, Given, Lineup, OptionsT, Request
+from strategies.builtin import DEFAULT_LINEUP
+from vm_sim.pipeline.command import Experiment, Given, Lineup, Request
 from vm_sim.pipeline.lineup import load_bots
-from vm_sim.pipeline.options import is_given
-from vm_sim.pipeline.parsing import parse_games, parse_seed
-from vm_sim.pipeline.people import TRAITS, persons_of, read_trait
-from vm_sim.pipeline.shared import changes_in, flag
+from vm_sim.pipeline.options import OptionsT, Shared, is_given
+from vm_sim.pipeline.people import persons_of, users_lineup_arm
 
 # A drawn seed is short enough to copy by eye, and survives JSON readers that use floats.
 DRAWN_SEEDS = 10**9
+RUN = "run"  # the command that plays one line-up, and its only arm
 
 
 def read_request(
-    experiment: Experiment[Any], shared: Given, resumed: Settings | None = None
+    experiment: Experiment[Any], given: Given, shared: Shared, resumed: Settings | None = None
 ) -> Request:
     """Where no rules are given, changes apply to those of the run that is `resumed`."""
-    games = None if shared.get("games") is None else parse_games(shared["games"])
-    seed = None if shared.get("seed") is None else parse_seed(shared["seed"])
-    bots = _given_bots(experiment, shared)
-    source, changes = shared.get("rules"), changes_in(shared)
-    if resumed and source is None:
-        rules = change_rules(resumed.rules, changes)
-    else:
-        seated = bots or (resumed.bots if resumed else ())
-        rules = rules_for(source, changes, seated if experiment.lineup is Lineup.SEATS else ())
-    fixed_seats, keep_games = (
-        None if shared.get(name) is None else flag(shared, name)
-        for name in ("fixed_seats", "keep_games")
-    )
-    ages, dexterity = (read_trait(name, shared.get(name)) for name in TRAITS)
-    return Request(games, seed, bots, changes, rules, fixed_seats, keep_games, ages, dexterity)
-
-
-def _given_bots(experiment: Experiment[Any], shared: Given) -> tuple[Entrant, ...]:
-    given = experiment.named_bots(shared)
-    bots = () if given is None else load_bots(given, experiment.lineup is Lineup.ANY)
+    named = experiment.named_bots(given)
+    bots = () if named is None else load_bots(named, experiment.lineup is Lineup.ANY)
     if experiment.lineup is Lineup.ONE and len(bots) > 1:
         raise InputError(f"{experiment.key} takes one bot, not {len(bots)}. Name just one.")
-    return bots
+    if resumed and shared.rules is None:
+        return Request(bots, shared.changes, change_rules(resumed.rules, shared.changes), given)
+    seated = bots or (resumed.bots if resumed else ())
+    rules = rules_for(
+        shared.rules, shared.changes, seated if experiment.lineup is Lineup.SEATS else ()
+    )
+    return Request(bots, shared.changes, rules, given)
 
 
 def rules_for(
@@ -77,12 +65,12 @@ def rules_for(
 
 def read_own(experiment: Experiment[Any], given: Given, request: Request) -> dict[str, Any]:
     """Those of the command's own options that were given. Stored ones are as run.json has them."""
-    return {
-        name: as_stored(value) if option.stored else value
-        for name, option in experiment.own.items()
-        if is_given(given.get(name))
-        for value in [option.read(given[name], request)]
-    }
+    read = {}
+    for name, option in experiment.own.items():
+        if is_given(value := given.get(name)):
+            value = option.read(value, request) if option.read else option.parsed(name, value)
+            read[name] = as_stored(value) if option.stored else value
+    return read
 
 
 def with_own(experiment: Experiment[OptionsT], stored: Given, read: Given) -> OptionsT:
@@ -119,40 +107,51 @@ def as_stored(value: object) -> Any:
 
 
 def new_settings(
-    experiment: Experiment[OptionsT], shared: Given, own: Given | None = None
+    experiment: Experiment[OptionsT], given: Given, shared: Shared
 ) -> Settings[OptionsT]:
-    request = read_request(experiment, shared)
-    options = read_own(experiment, shared, request)
+    request = read_request(experiment, given, shared)
+    read = read_own(experiment, given, request)
     for name, option in experiment.own.items():
-        if name not in options and option.required:
+        if name not in read and option.required:
             raise InputError(option.required)
         if option.default is not None and option.stored:
-            options.setdefault(name, option.default)
-    apart = experiment.lineup is Lineup.ANY
-    typed = with_own(experiment, options, options)
+            read.setdefault(name, option.default)
+    options, apart = with_own(experiment, read, read), experiment.lineup is Lineup.ANY
+    main_bot, default_bots = experiment.main_bot, experiment.default_bots
     bots = request.bots or load_bots(
-        experiment.main_bot(typed)
-        if experiment.main_bot
-        else experiment.default_bots(request.rules),
-        apart,
+        main_bot(options) if main_bot else default_bots(request.rules), apart
     )
-    settings: Settings[OptionsT] = Settings(
-        command=experiment.key,
-        rules=request.rules,
-        seed=secrets.randbelow(DRAWN_SEEDS) if request.seed is None else request.seed,
-        games=request.games,
-        bots=bots,
-        fixed_seats=bool(request.fixed_seats),
-        keep_games=bool(request.keep_games),
+    settings: Settings[Any] = replace(
+        _settings(experiment.key, shared, request.rules, bots),
+        options=options,
         second_opinions=experiment.second_opinions and not request.bots,
-        options=typed,
         steered_by=steering_library(experiment),
-        ages=request.ages or (),
-        dexterity=request.dexterity or (),
     )
-    if not apart and len(settings.bots) == 1:
+    if not apart and len(bots) == 1:
         persons_of(settings, settings.rules.players)  # refuses a wrong count
-    if request.games is not None or experiment.stops_early:
+    if shared.games is not None or experiment.stops_early:
         return settings
     default = experiment.default_games
     return replace(settings, games=default(settings) if callable(default) else default)
+
+
+def _settings(command: str, shared: Shared, rules: Rules, bots: tuple[Entrant, ...]) -> Settings:
+    return Settings(
+        command=command,
+        rules=rules,
+        seed=secrets.randbelow(DRAWN_SEEDS) if shared.seed is None else shared.seed,
+        games=shared.games,
+        bots=bots,
+        fixed_seats=bool(shared.fixed_seats),
+        keep_games=bool(shared.keep_games),
+        ages=shared.ages or (),
+        dexterity=shared.dexterity or (),
+    )
+
+
+def described_arm(shared: Shared) -> tuple[Arm, int]:
+    """The arm and the seed that `run` would play with these options."""
+    bots = () if shared.bots is None else load_bots(shared.bots)
+    rules = rules_for(shared.rules, shared.changes, bots)
+    settings = _settings(RUN, shared, rules, bots or load_bots(DEFAULT_LINEUP[: rules.players]))
+    return users_lineup_arm(RUN, rules, settings), settings.seed

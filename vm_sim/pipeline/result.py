@@ -4,12 +4,13 @@ import html
 import shutil
 import time
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from simulator.records.record import Record
 from simulator.storage.folder import Folder
+from vm_sim.pipeline.options import Shared
+from vm_sim.pipeline.terminal import emit
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -112,27 +113,29 @@ def first_answer(report: "Report") -> str:
     return so_far(report, shutil.get_terminal_size().columns)
 
 
-def reported(
+def written(
     report: "Report",
     folder: Folder | None,
-    charts: bool,
+    shared: Shared,
     began: float,
     playing_seconds: float = 0.0,
-    drop_others: bool = True,
-    xlsx: bool = False,
-    replay_pages: Mapping[str, bytes] | None = None,
     cores: int = 1,
+    drop_others: bool = True,
 ) -> Result:
-    """Write the report in the folder. `began` is from `time.perf_counter`."""
+    """Write the report in the folder, if there is one. `began` is from `time.perf_counter`."""
     from reports.charts.parallel import draw_ahead
     from reports.output.files import WORKBOOK_FILE, report_files
 
-    report = replace(report, replay_pages=replay_pages or {})
+    charts, xlsx = shared.charts, shared.xlsx
     if folder:
-        draw_ahead([*report.charts.values()] * charts, cores)
+        draw_ahead([*report.charts.values()] if charts else [], cores)
         xlsx = xlsx or folder.has_written(WORKBOOK_FILE)  # or it would go stale
         folder.write_report(report_files(report, charts, xlsx), drop_others)
     seconds = {"simulate": playing_seconds, "total": time.perf_counter() - began}
     result = Result(report, folder.path if folder else None, charts, seconds)
     result._has_workbook = xlsx
     return result
+
+
+def show(result: Result, as_json: bool) -> None:
+    emit(result.to_json() if as_json else result.summary(shutil.get_terminal_size().columns))

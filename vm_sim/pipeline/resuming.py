@@ -19,6 +19,7 @@ from simulator.storage.folder import RUN, Folder
 from strategies.loading.entrants import has_changed
 from strategies.loading.modules import changed_file
 from vm_sim.pipeline.command import Experiment, Given, Request
+from vm_sim.pipeline.options import Shared, dashed
 from vm_sim.pipeline.parsing import MAX_GAMES
 from vm_sim.pipeline.request import (
     plain_settings,
@@ -27,14 +28,15 @@ from vm_sim.pipeline.request import (
     steering_library,
     with_own,
 )
-from vm_sim.pipeline.shared import dashed
 
 log = logging.getLogger("vm_sim")
 
 FIX = "Leave the option out, or start a new run in another --out."
 
 
-def resumed_settings(experiment: Experiment[Any], given: Given, folder: Folder) -> Settings[Any]:
+def resumed_settings(
+    experiment: Experiment[Any], given: Given, shared: Shared, folder: Folder
+) -> Settings[Any]:
     stored: Settings[Any] = folder.settings()
     try:
         if stored.command != experiment.key:
@@ -47,12 +49,12 @@ def resumed_settings(experiment: Experiment[Any], given: Given, folder: Folder) 
                 "this version of vm-sim plays other games from the same seed. "
                 "Use the version that began the run, or start a new one."
             )
-        request = read_request(experiment, given, stored)
+        request = read_request(experiment, given, shared, stored)
         as_begun = replace(request, rules=stored.rules, began_in_format=stored.began_in_format)
         own = read_own(experiment, given, as_begun)
         stored = replace(stored, options=with_own(experiment, stored.options, own))
         bots = request.bots
-        if differences := list(_differences(experiment, request, own, stored)):
+        if differences := list(_differences(experiment, shared, request, own, stored)):
             raise InputError(f"{'; '.join(differences)}. {FIX}")
         if not bots:
             _refuse_edited_files(stored.bots)
@@ -69,7 +71,7 @@ def resumed_settings(experiment: Experiment[Any], given: Given, folder: Folder) 
             )
         bots = with_live_code(stored.bots, bots)
         _tell_of_other_search(stored, steering_library(experiment))
-        return replace(stored, games=_games(experiment, request.games, stored, folder), bots=bots)
+        return replace(stored, games=_games(experiment, shared.games, stored, folder), bots=bots)
     except InputError as error:
         raise InputError(f"Cannot resume {folder.shown}: {error}") from None
 
@@ -101,10 +103,14 @@ def with_live_code(stored: Iterable[Entrant], given: Iterable[Entrant]) -> tuple
 
 
 def _differences(
-    experiment: Experiment[Any], request: Request, own: Mapping[str, object], stored: Settings
+    experiment: Experiment[Any],
+    shared: Shared,
+    request: Request,
+    own: Mapping[str, object],
+    stored: Settings,
 ) -> Iterator[str]:
     for name in ("seed", "fixed_seats", "keep_games", "ages", "dexterity"):
-        if (given := getattr(request, name)) is not None:
+        if (given := getattr(shared, name)) is not None:
             yield from _compared(dashed(name), getattr(stored, name), given)
     # No rules file can ask for the flat clock of format 1, so lacking it is no difference.
     rules = request.rules.model_copy(update={"flat_clock": stored.rules.flat_clock})

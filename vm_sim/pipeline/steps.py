@@ -1,4 +1,4 @@
-"""Conducts any experiment: options, settings, plan, folder, runner, report, files, result."""
+"""Runs any experiment: options, settings, plan, folder, runner, report, files, result."""
 
 import logging
 import time
@@ -8,25 +8,22 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from reports.measures.units import counted
+from reports.wording.words import command_line
 from simulator.basics.errors import InputError, RunError
 from simulator.engine.bot_interface import BotError
 from simulator.engine.faults import watching
 from simulator.records.record import Record, Settings
+from simulator.rules.keys import differences
+from simulator.rules.model import Rules
 from simulator.storage.folder import Folder
 from simulator.storage.games import GameRows
 from simulator.storage.store import Store
-from vm_sim.pipeline.advice import replay_advice, resume_command
 from vm_sim.pipeline.command import Experiment, Given, Plan
-from vm_sim.pipeline.progress import is_watched, progress_bar
-from vm_sim.pipeline.request import new_settings, plain_outcome, plain_settings
-from vm_sim.pipeline.result import Result, first_answer, reported
+from vm_sim.pipeline.options import MAX_WORKERS, Shared
+from vm_sim.pipeline.request import RUN, new_settings, plain_outcome, plain_settings
+from vm_sim.pipeline.result import Result, first_answer, written
 from vm_sim.pipeline.resuming import resumed_settings
-from vm_sim.pipeline.shared import (
-    MAX_WORKERS,
-    flag,
-    read_decision_limit,
-    read_workers,
-)
+from vm_sim.pipeline.terminal import is_watched, progress_bar
 
 if TYPE_CHECKING:
     from simulator.running.pool import Pool
@@ -36,7 +33,7 @@ log = logging.getLogger("vm_sim")
 
 def run_experiment(
     experiment: Experiment[Any],
-    shared: Given,
+    given: Given,
     own: Mapping[str, object] | None = None,
     always_store: bool = False,
     replays: Callable[[Record], Mapping[str, bytes]] | None = None,
@@ -47,31 +44,23 @@ def run_experiment(
     been checked.
     """
     began = time.perf_counter()
-    shared = {**shared, **(own or {})}
-    if not always_store:  # The command line has checked the names.
-        experiment.refuse_others(shared)
-    for name, why in experiment.refused.items():
-        if shared.get(name) is not None and shared[name] is not False:
-            raise InputError(why)
-    resume, force, charts = (
-        flag(shared, "resume"),
-        flag(shared, "force"),
-        flag(shared, "charts", True),
-    )
-    out, xlsx = shared.get("out"), flag(shared, "xlsx")
-    folder = None if out is None else Folder(out)
-    if resume and force:
+    given = {**given, **(own or {})}
+    if not always_store:
+        experiment.check_keywords(given)
+    shared = experiment.parse_shared(given)
+    resume, folder = shared.resume, None if shared.out is None else Folder(shared.out)
+    if resume and shared.force:
         raise InputError("--resume goes on with a run, and --force replaces it. Choose one.")
     if resume and folder is None:
         raise InputError("--resume needs --out, to name the folder of the run.")
     with ExitStack() as stack:
-        stack.enter_context(watching(limit=read_decision_limit(shared)))
+        stack.enter_context(watching(limit=shared.decision_limit))
         if folder and resume:
             folder.settings()  # A mistyped name must not become a folder.
             stack.enter_context(folder.locked())
-            settings = resumed_settings(experiment, shared, folder)
+            settings = resumed_settings(experiment, given, shared, folder)
         else:
-            settings = new_settings(experiment, shared)
+            settings = new_settings(experiment, given, shared)
         plan = experiment.plan(settings)
         if experiment.replay_maker:
             replays = experiment.replay_maker(settings.options)
@@ -80,12 +69,12 @@ def run_experiment(
             folder = Folder.new(experiment.key)
         if folder is None and settings.keep_games:
             raise InputError("keep_games needs out=, to name a folder for the games.")
-        if folder is None and xlsx:
+        if folder is None and shared.xlsx:
             raise InputError("xlsx needs out=, to name a folder for the workbook.")
         if folder is None and replays:
             raise InputError("replays needs out=, to name a folder for the pages.")
         if folder and not resume:
-            _claim(stack, folder, force)
+            _claim(stack, folder, shared.force)
         _announce(plan, settings, resume)
         # A refused bot or a missing cluster must show before --force has replaced anything.
         pool = stack.enter_context(closing(open_pool()))
@@ -94,36 +83,28 @@ def run_experiment(
         elif folder:
             folder.begin(plain_settings(experiment, settings))
         try:
-            record, seconds = _play(experiment, settings, plan, pool, folder, read_workers(shared))
-            pages = replays(record) if replays else None
+            record, seconds = _play(experiment, settings, plan, pool, folder, shared.workers)
+            pages = replays(record) if replays else {}
             cores = _cores_for_charts(shared) if always_store else 1
-            result = reported(
-                experiment.report(record),
-                folder,
-                charts,
-                began,
-                seconds,
-                xlsx=xlsx,
-                replay_pages=pages,
-                cores=cores,
-            )
+            report = replace(experiment.report(record), replay_pages=pages)
+            result = written(report, folder, shared, began, seconds, cores)
         except BotError as error:
-            advice = replay_advice(error, settings, folder)
+            advice = _replay_advice(error, settings, folder)
             raise BotError(f"{error}\n{advice}", error.arm, error.game) from error.__cause__
         except (KeyboardInterrupt, RunError) as error:
             if folder:
-                error.add_note(_resume_advice(settings, folder, shared.get("cluster")))
+                error.add_note(_resume_advice(settings, folder, shared.cluster))
             raise
     if experiment.afterwards:
         experiment.afterwards(record)
     return result
 
 
-def _cores_for_charts(shared: Given) -> int:
+def _cores_for_charts(shared: Shared) -> int:
     """For the command line alone: a user's program, or a cluster's client, is not ours to fork."""
     from simulator.running.threads import usable_cores
 
-    return 1 if shared.get("cluster") else min(read_workers(shared) or MAX_WORKERS, usable_cores())
+    return 1 if shared.cluster else min(shared.workers or MAX_WORKERS, usable_cores())
 
 
 def _claim(stack: ExitStack, folder: Folder, force: bool) -> None:
@@ -134,9 +115,9 @@ def _claim(stack: ExitStack, folder: Folder, force: bool) -> None:
         folder.refuse_if_used()
 
 
-def _pool_opener(shared: Given, settings: Settings) -> Callable[[], "Pool"]:
+def _pool_opener(shared: Shared, settings: Settings) -> Callable[[], "Pool"]:
     """Checks the options now, and leaves the slow part for later."""
-    workers, cluster = read_workers(shared), shared.get("cluster")
+    workers, cluster = shared.workers, shared.cluster
     if cluster is not None:
         from simulator.running.addresses import check_cluster
 
@@ -159,7 +140,7 @@ def _pool_opener(shared: Given, settings: Settings) -> Callable[[], "Pool"]:
 
 
 def _announce(plan: Plan, settings: Settings, resume: bool) -> None:
-    games = "up to " * plan.at_most + counted(plan.games, "game")
+    games = ("up to " if plan.at_most else "") + counted(plan.games, "game")
     log.info(f"{'Resuming a run of' if resume else 'Playing'} {games}, on seed {settings.seed}.")
 
 
@@ -177,8 +158,12 @@ def _play(
 
     rows = None
     if folder and settings.keep_games:
-        traits = ["age"] * bool(settings.ages) + ["dexterity"] * bool(settings.dexterity)
-        rows = GameRows(folder.path, settings.command != "run", traits)
+        traits = [
+            name
+            for name, values in (("age", settings.ages), ("dexterity", settings.dexterity))
+            if values
+        ]
+        rows = GameRows(folder.path, settings.command != RUN, traits)
     with closing(folder.store() if folder else Store()) as store, progress_bar() as bar:
         coach = Trainer(workers, bar.show_share if bar else None, store.nets)
         progress, began_in = bar.show_games if bar else None, settings.began_in_format
@@ -203,3 +188,32 @@ def _resume_advice(settings: Settings, folder: Folder, cluster: str | None) -> s
     else:
         how = resume_command(folder, cluster)
     return f"What was saved is kept. To go on: {how}"
+
+
+def resume_command(folder: Folder, cluster: str | None = None) -> str:
+    return command_line(
+        "--resume", "--out", folder.path, *(["--cluster", cluster] if cluster else [])
+    )
+
+
+def _replay_advice(error: BotError, settings: Settings, folder: Folder | None) -> str:
+    """How to watch the game in which a bot failed."""
+    is_run = settings.command == RUN
+    if folder is None and not is_run:
+        return "To watch that game, run this again with out=, and it will say how."
+    if folder is None:
+        call = f"game={error.game}, seed={settings.seed}, bots=..."
+        if changes := differences(Rules(), settings.rules):
+            call += f", rules={changes}"
+        if settings.fixed_seats:
+            call += ", fixed_seats=True"
+        for name, values in (("ages", settings.ages), ("dexterity", settings.dexterity)):
+            if values:
+                call += f", {name}={[*values]}"
+    elif any(bot.origin == "live" for bot in settings.bots):
+        call = f"{str(folder.path)!r}, game={error.game}, arm={error.arm!r}, bots=..."
+    else:
+        arm = [] if is_run else ["--arm", error.arm]
+        command = command_line("replay", folder.path, "--game", str(error.game), *arm)
+        return f"To watch that game: {command}"
+    return f"To watch that game, with the same bots: vm_sim.replay({call})"

@@ -11,7 +11,8 @@ from simulator.records.arms import Handicap, one_against
 from simulator.rules.building import load_rules
 from strategies.loading.binding import bind
 from strategies.loading.entrants import builtin
-from vm_sim.interactive.seating import described_arm
+from vm_sim.interactive.game import parse_one_game
+from vm_sim.pipeline.request import described_arm
 
 pytestmark = pytest.mark.filterwarnings("ignore:The bot .* cannot be compiled")
 
@@ -47,7 +48,7 @@ def finish(game, bot=None):
 
 
 def choices_in_a_run(number, **shared):
-    return list(ArmPlayer(*described_arm(shared), bind).choices(number))
+    return list(ArmPlayer(*described_arm(parse_one_game(shared)), bind).choices(number))
 
 
 @pytest.mark.parametrize("bot", ["baseline", "child", "champion", Moody, PlainMoody])

@@ -5,10 +5,11 @@ from typing import Any
 
 import click
 
-from vm_sim.cli.process import DONE, FAILED, say
+from vm_sim.cli.process import DONE, FAILED
 from vm_sim.cli.shared import Explaining, carry_out, shared_options, single
 from vm_sim.cli.threshold import threshold
 from vm_sim.commands.audit import questions
+from vm_sim.pipeline.terminal import say
 
 NAMES = ", ".join(module.name for module in iter_modules(questions.__path__))
 

@@ -5,6 +5,7 @@ import os
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from dataclasses import astuple, replace
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -14,15 +15,19 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from reports.contents import Report, Section, Table
+from reports.measures.units import counted
 from simulator.engine.chunks import LoggedWorkspace, get_ready, logged_games
 from simulator.engine.tallying import Records
 from simulator.narration.event_names import NONE, EventNames, Words
 from simulator.records.arms import Arm
+from simulator.records.record import Record, Settings
+from simulator.records.tallies import Played
 from simulator.running.threads import interruptibly
 from simulator.storage.disk import writing_in
 from strategies.loading.binding import bind
-from vm_sim.pipeline.coaching import ready_to_play
-from vm_sim.pipeline.progress import progress_bar
+from vm_sim.pipeline.experts import ready_to_play
+from vm_sim.pipeline.terminal import progress_bar
 
 Batch = dict[str, Records | Words]  # by column
 
@@ -62,6 +67,29 @@ class EventRows:
                     yield self._batch(*log)
                 if bar:
                     bar.show_games(self.done, 0, self.games)
+
+    def report(self) -> Report:
+        """What the command says, once every row has been given."""
+        arm, games, totals = self.arm, self.games, self.totals
+        seated = tuple(arm.entrants[entrant] for entrant in arm.seatings[0])
+        settings: Settings = Settings("events", arm.rules, self.seed, games, seated)
+        if arm.people:
+            ages, dexterity = zip(*map(astuple, arm.people.seated(0)), strict=True)
+            settings = replace(
+                settings,
+                ages=ages if any(ages) else (),
+                dexterity=() if set(dexterity) == {1} else dexterity,
+            )
+        tallies = {f"events.{event}": np.array([total]) for event, total in totals.items()}
+        tallies["unfinished"] = np.array([games - totals.get("wins", 0)])
+        played = Played(replace(arm, games_per_deal=1), self.seed, games, tallies)
+        frame = pd.DataFrame(
+            [(event, total / games, total) for event, total in sorted(totals.items())],
+            columns=["event", "per_game", "total"],
+        )
+        finding = f"{counted(self.rows, 'row')}, one for each thing that happened."
+        section = Section("Events", tables=[Table("events", "What happened", frame)])
+        return Report(Record(settings, {arm.name: played}, None), "Events", [finding], [section])
 
     def _batch(self, first_game: int, entries: Records) -> Batch:
         events, details, others = self._names.columns(entries)

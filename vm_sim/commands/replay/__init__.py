@@ -1,1 +1,237 @@
-"""`vm-sim replay`."""
+"""`replay`: what happened in that game?"""
+
+import warnings
+from collections import deque
+from collections.abc import Iterator
+from contextlib import closing, suppress
+from dataclasses import dataclass, replace
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from simulator.basics.errors import InputError, VmSimWarning, did_you_mean
+from simulator.basics.values import as_int, escaped, printable, ungrouped
+from simulator.engine.bot_interface import BotError
+from simulator.engine.faults import watching
+from simulator.records.arms import Arm
+from simulator.storage.folder import Folder
+from strategies.loading.entrants import has_changed
+from vm_sim.commands.replay.watch import check_page_path, save_page
+from vm_sim.pipeline.command import Command
+from vm_sim.pipeline.experts import ready_to_play
+from vm_sim.pipeline.lineup import load_bots
+from vm_sim.pipeline.options import (
+    EXPERT_HELP,
+    OF_ONE_GAME,
+    Given,
+    Shared,
+    dashed,
+    option,
+    parse_options,
+)
+from vm_sim.pipeline.parsing import MAX_GAMES
+from vm_sim.pipeline.request import described_arm
+from vm_sim.pipeline.result import Text
+from vm_sim.pipeline.resuming import with_live_code
+from vm_sim.pipeline.terminal import emit
+
+if TYPE_CHECKING:
+    from simulator.engine.one_game import OneGame
+
+ARMS_LISTED = 12
+LINES_BEFORE_FAULT = 30
+
+Stored = str | PathLike[str] | None
+
+
+@dataclass(frozen=True)
+class ReplayOptions:
+    folder: Stored = option("[DIR]", argument=True)
+    game: int = option(
+        "K",
+        "The game's number, counted from 0.",
+        parse=lambda given: as_int(ungrouped(given), "--game", typed=True),
+        required="Say which game to tell, as in --game 0.",
+    )
+    arm: str | None = option("NAME", "Which of a stored command's runs the game is from.")
+    html: Path | None = option(
+        "FILE",
+        "Write a page that plays the game on its board, and print no story.",
+        parse=check_page_path,
+    )
+    expert: bool = option(help=EXPERT_HELP, default=True)
+    replays: bool | None = option(in_python=False)
+
+
+def _main(given: Given) -> None:
+    options, shared = parse_options(ReplayOptions, given), REPLAY.parse_shared(given)
+    played = find_game(options, shared)
+    for line in _transcript(played, shared):
+        if options.html is None:
+            emit(line)
+    if options.html:
+        save_page(played, options.html, expert=options.expert)
+        emit(f"Replay: {escaped(str(options.html))}")
+
+
+REPLAY = Command(
+    name="replay",
+    place=20,
+    summary="What happened in that game?",
+    help="""Tell one game, turn by turn: from the run stored in DIR, or from a run's options.
+
+    A stored run's own Python bots are run, so replay only folders that you trust.
+
+    Examples:
+      vm-sim replay --seed 1 --game 17 --bots baseline
+      vm-sim replay vm-sim-out/run-20260101-120000 --game 17
+      vm-sim replay --seed 1 --game 17 --html game.html
+    """,
+    options=ReplayOptions,
+    shared=[*OF_ONE_GAME, "games"],
+    shared_help={
+        "seed": "The run's seed.",
+        "bots": "The run's bots.",
+        "games": "The run's size. It changes no game.",
+    },
+    # So that a run's options can be pasted.
+    hidden=["workers", "cluster", "out", "force", "keep_games", "charts", "xlsx", "replays"],
+    main=_main,
+)
+
+
+@REPLAY.function
+def replay(folder: Stored = None, **options: Any) -> str:
+    """The transcript of one game, counted from 0.
+
+    Give a stored run's folder, or else the seed, bots and rules that `simulate` was given.
+    `html` names a new file, for a page that plays the game on its board; with `expert=False`, that
+    page leaves out the chances of winning and the advice, for which `expert` must learn the rules.
+    A stored run's own Python bots are run, so replay only folders that you trust.
+    """
+    REPLAY.check_keywords(options)
+    own, shared = (
+        parse_options(ReplayOptions, {"folder": folder, **options}),
+        REPLAY.parse_shared(options),
+    )
+    played, lines = find_game(own, shared), list[str]()
+    try:
+        lines.extend(_transcript(played, shared))
+    except BotError as error:
+        error.add_note("\n".join(["The game until then:", *deque(lines, LINES_BEFORE_FAULT)]))
+        raise
+    if own.html:
+        save_page(played, own.html, expert=own.expert)
+    return Text("\n".join(lines) + "\n")
+
+
+def _transcript(game: "OneGame", shared: Shared) -> Iterator[str]:
+    """Plays a game that is set up, and tells it."""
+    from simulator.engine.one_game import transcript_of
+    from simulator.running.threads import interruptibly
+
+    lines, limit = transcript_of(game), shared.decision_limit
+
+    def next_line() -> str | None:
+        with watching(limit=limit):  # A stuck compiled bot would leave this thread deaf to Ctrl-C.
+            return interruptibly(lambda: next(lines, None))
+
+    return iter(next_line, None)
+
+
+def find_game(options: ReplayOptions, shared: Shared) -> "OneGame":
+    """Set up, and not yet started."""
+    stored = stored_arm(options.folder, options.arm, shared)
+    if stored is None and shared.seed is None:
+        raise InputError(
+            "Say which run the game is from: give its folder, as in `vm-sim replay DIR --game 0`, "
+            "or its --seed."
+        )
+    played, seed, games = stored or (*described_arm(shared), shared.games or MAX_GAMES)
+    number = options.game
+    if not 0 <= number < games:
+        raise InputError(f"--game counts from 0, and goes up to {games - 1:,}, not {number:,}.")
+    if shared.out is not None:
+        message = "replay leaves --out alone: it neither reads nor writes that folder."
+        warnings.warn(message, VmSimWarning, stacklevel=3)
+    from simulator.engine.chunks import get_ready
+    from simulator.engine.one_game import OneGame
+    from simulator.running.threads import interruptibly
+    from strategies.loading.binding import bind
+
+    played = ready_to_play(played)
+    interruptibly(lambda: get_ready([played], bind))
+    return OneGame.of_run(played, seed, number, bind)
+
+
+def stored_arm(folder: Stored, name: str | None, shared: Shared) -> tuple[Arm, int, int] | None:
+    """The arm, its seed and its count of games. None if no folder is named."""
+    if folder is None:
+        if name is not None:
+            raise InputError("--arm picks among the arms of a stored run. Name its folder too.")
+        return None
+    for each in ("seed", "rules", "set", "players", "fixed_seats", "ages", "dexterity"):
+        if (value := getattr(shared, each)) is not None and value is not False and value != {}:
+            raise InputError(f"A stored run is replayed as it was. Leave out {dashed(each)}.")
+    return _read_arm(Folder(folder), name, shared.bots)
+
+
+def _read_arm(folder: Folder, name: str | None, given: Any) -> tuple[Arm, int, int]:
+    folder.settings()
+    with closing(folder.store()) as store:
+        picked = _pick(None if name is None else str(name), store.arm_names(), folder)
+        arm, seed, games = store.arm(picked)
+    if given is not None and all(bot.origin != "live" for bot in arm.entrants):
+        raise InputError("A stored run is replayed with its own bots. Leave out --bots.")
+    try:
+        entrants = with_live_code(arm.entrants, () if given is None else load_bots(given))
+    except InputError as error:
+        raise InputError(f"Cannot replay {folder.shown}: {error}") from None
+    changed = ["the engine"] if folder.has_other_engine else []
+    changed += sorted({f"the bot {bot.kind}" for bot in entrants if has_changed(bot)})
+    if changed:
+        message = (
+            f"Since this run was played, vm-sim has changed {' and '.join(changed)}. "
+            "This may not be the game that was played then."
+        )
+        warnings.warn(message, VmSimWarning, stacklevel=5)
+    arm = replace(arm, entrants=entrants)
+    if not changed and any(bot.origin != "builtin" for bot in entrants):
+        _refuse_changed_bots(folder, arm)
+    return arm, seed, games
+
+
+def _refuse_changed_bots(folder: Folder, wanted: Arm) -> None:
+    """A run notes the first deals of the first arm that seats each of the user's bots."""
+    from simulator.running.first_deals import complaint, users_bots
+    from strategies.loading.binding import bind
+
+    unseen = set(users_bots(wanted))
+    with closing(folder.store()) as store:
+        for name in store.arm_names():
+            arm, seed, _ = store.arm(name)
+            if seated := unseen & users_bots(arm).keys():
+                with suppress(InputError):  # Another bot of that arm may not be at hand.
+                    arm = replace(arm, entrants=with_live_code(arm.entrants, wanted.entrants))
+                is_at_hand = all(bot.origin != "live" or bot.live_class for bot in arm.entrants)
+                if is_at_hand and (why := complaint(store, arm, seed, bind)):
+                    raise InputError(f"Cannot replay {folder.shown}. {why}")
+                if not (unseen := unseen - seated):
+                    break
+
+
+def _pick(name: str | None, names: list[str], folder: Folder) -> str:
+    if name in names:
+        return name
+    if name is None and len(names) == 1:
+        return names[0]
+    if not names:
+        raise InputError(f"The run in {folder.shown} was stopped before its first game.")
+    listed = "".join(f"\n  {printable(known, 200)}" for known in names[:ARMS_LISTED])
+    if len(names) > ARMS_LISTED:
+        listed += f"\n  and {len(names) - ARMS_LISTED:,} more"
+    fault = "has several arms." if name is None else f"has no arm {printable(name)}."
+    raise InputError(
+        f"The run in {folder.shown} {fault}{did_you_mean(name or '', names)} "
+        f"Give --arm one of:{listed}"
+    )

@@ -11,9 +11,9 @@ from simulator.basics.errors import InputError, VmSimWarning
 from simulator.basics.values import as_bool
 from simulator.records.record import Record
 from simulator.records.tallies import BY_TURNS
-from vm_sim.commands.run import ARM
-from vm_sim.pipeline.coaching import judge_of
+from vm_sim.pipeline.experts import judge_of
 from vm_sim.pipeline.new_files import free_path, write_new
+from vm_sim.pipeline.request import RUN
 
 if TYPE_CHECKING:
     from simulator.engine.one_game import OneGame
@@ -45,7 +45,7 @@ def _pages_of_run(record: Record, expert: bool) -> dict[str, bytes]:
     from simulator.engine.one_game import OneGame
     from strategies.loading.binding import bind
 
-    played, pages = record.arms[ARM], {}
+    played, pages = record.arms[RUN], {}
     for each in games_to_watch(played):
         game = OneGame.of_run(played.arm, played.seed, each.number, bind).start()
         deque(game.play_out(), 0)

@@ -106,7 +106,8 @@ def _goal(view: View, goal: int) -> Item:
     if view.me.in_hand and view.packed.tokens_to_launch <= len(view.bag):
         notes.append(f"a launch from there has {_hit_chance(view, x, y)}")
     words = "head for the ship, and wait at sea" if goal == SHIP else f"land on {goal_name(goal)}"
-    words += f" ({'; '.join(notes)})" * bool(notes)
+    if notes:
+        words += f" ({'; '.join(notes)})"
     return Item("0" if goal == SHIP else str(goal + 1), goal, words)
 
 

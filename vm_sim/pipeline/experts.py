@@ -11,7 +11,7 @@ from simulator.records.arms import Arm, Entrant
 from simulator.records.nets import Net
 from simulator.rules.model import Rules
 from strategies.loading.entrants import is_expert
-from vm_sim.pipeline.progress import progress_bar
+from vm_sim.pipeline.terminal import progress_bar
 
 if TYPE_CHECKING:
     from strategies.builtin.expert.binding import Evaluator

@@ -1,14 +1,66 @@
-"""The progress bar. It goes to standard error, and only to a terminal."""
+"""Standard output, standard error, and the progress bar."""
 
+import errno
+import os
 import sys
 import time
 from collections import deque
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, redirect_stdout, suppress
 from datetime import timedelta
+from typing import TextIO
+
+from simulator.basics.errors import VmSimError
 
 RATE_SECONDS = 20  # the rate is measured over this long
 REDRAW_SECONDS = 0.2
+READER_LEFT = (errno.EPIPE, errno.EINVAL) if sys.platform == "win32" else (errno.EPIPE,)
+
+
+def say(message: str) -> None:
+    """Write a line to standard error."""
+    if sys.stderr is not None:
+        try:
+            print(message, file=sys.stderr, flush=True)
+        except OSError:
+            _discard(sys.stderr)
+
+
+def emit(text: str) -> None:
+    """Write to standard output. A reader that has left, as `head` does, changes no exit status."""
+    try:
+        print(text, end="" if text.endswith("\n") else "\n", flush=True)
+    except OSError as error:
+        give_up_on_output(error)
+
+
+def give_up_on_output(error: OSError) -> None:
+    _discard(sys.stdout)
+    if error.errno not in READER_LEFT:
+        raise VmSimError(f"Cannot write to standard output: {error.strerror}.") from None
+
+
+def _discard(stream: TextIO) -> None:
+    """What is left in a broken stream would fail again at exit, and change the status."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
+@contextmanager
+def output_reserved() -> Iterator[None]:
+    """Whatever bots and their libraries print meanwhile goes to standard error."""
+    if sys.stdout is None or sys.stderr is None:
+        yield
+        return
+    output = os.dup(1)
+    os.dup2(2, 1)
+    try:
+        with redirect_stdout(sys.stderr):
+            yield
+    finally:
+        with suppress(OSError):
+            sys.stdout.flush()
+        os.dup2(output, 1)
+        os.close(output)
 
 
 def is_watched() -> bool:
@@ -16,6 +68,8 @@ def is_watched() -> bool:
 
 
 class Bar:
+    """It goes to standard error, and only to a terminal."""
+
     def __init__(self) -> None:
         from rich.console import Console
         from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn

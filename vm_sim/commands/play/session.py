@@ -1,6 +1,8 @@
 """One person's game against bots: telling, asking, hints and undoing."""
 
-from collections.abc import Sequence
+import os
+import sys
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import click
@@ -8,7 +10,7 @@ import click
 from reports.wording.captions import rules_caveats
 from reports.wording.experts import doubts_about
 from simulator.basics.errors import InputError
-from simulator.basics.values import shown
+from simulator.basics.values import escaped, shown
 from simulator.engine.one_game import OneGame
 from simulator.game.choices import Decision
 from simulator.game.state import View
@@ -19,12 +21,10 @@ from simulator.records.arms import Arm
 from simulator.rules.edition import effects_of
 from simulator.running.threads import interruptibly
 from strategies.loading.binding import bind
+from vm_sim.commands.play import YOU, NoScreen, screen
+from vm_sim.commands.play.menu import Item, menu, question
 from vm_sim.commands.replay.watch import check_page_path, save_page
-from vm_sim.interactive.play import screen
-from vm_sim.interactive.play.console import is_typing, read, show, tell
-from vm_sim.interactive.play.menu import Item, menu, question
-from vm_sim.interactive.seating import YOU
-from vm_sim.pipeline.coaching import judge_of, ready_to_play
+from vm_sim.pipeline.experts import judge_of, ready_to_play
 
 COMMANDS = {
     "hint": "what expert would do, and your chance of winning after each choice",
@@ -39,13 +39,13 @@ HINTS_SHOWN = 3
 MOST_WRONG_ENTRIES = 1_000
 
 
-class Sitting:
+class Session:
     def __init__(self, arm: Arm, seed: int, number: int, you: int, takes_over: bool) -> None:
         """`takes_over` says that the user named a bot for the seat `you`."""
         self.game = OneGame.of_run(ready_to_play(arm), seed, number, bind)
         self.rules, self.you = arm.rules, you
         self.names = [bot.name for bot in self.game.origin.seated]
-        self._replaced = f", in place of {self.names[you]}" * takes_over
+        self._replaced = f", in place of {self.names[you]}" if takes_over else ""
         self.names[you] = YOU
         self._narrator = Narrator(self.game.state, self.rules, you)
         self._earlier: list[OneGame] = []  # the game before each of your choices
@@ -84,7 +84,7 @@ class Sitting:
 
     def _welcome(self) -> None:
         origin = self.game.origin
-        deal = f"--seed {origin.seed}" + f" --game {origin.number}" * (origin.number > 0)
+        deal = f"--seed {origin.seed}" + (f" --game {origin.number}" if origin.number else "")
         tell(f"You take {seat_name(self.you)}{self._replaced}. To get this deal again: {deal}")
         lines = [*seating(self.game.state.table, self.names), *novelties(self.rules)]
         tell(*(f"  {line}" for line in lines), indent=6)
@@ -170,7 +170,7 @@ class Sitting:
         if entry.lower() in ("?", "help"):
             tell(*(f"  {name[0]}  {name}: {meaning}" for name, meaning in COMMANDS.items()))
             return
-        fault = f"{shown(entry)} is not on offer. " * bool(entry)
+        fault = f"{shown(entry)} is not on offer. " if entry else ""
         entries = ", ".join(sorted((item.entry for item in items), key=int))
         tell(f"{fault}Type one of {entries}, or ? for help.")
 
@@ -189,3 +189,36 @@ class Sitting:
         for item in (best, *others):
             tell(f"  {item.entry:>2}  {chances[item.choice]:6.1%}  {item.words}", indent=14)
         tell(*(f"! {doubt}" for doubt in doubts_about(judge.net)), indent=2)
+
+
+def is_typing() -> bool:
+    """Whether entries come from somebody who sees each prompt before answering it."""
+    return sys.stdin is not None and sys.stdin.isatty()
+
+
+def show(lines: Iterable[str]) -> None:
+    """Lines that are already safe, and fit. Their colours are only for a terminal."""
+    plain = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
+    try:
+        for line in lines:
+            click.echo(line, color=False if plain else None)
+    except OSError as error:
+        raise NoScreen(error.errno, error.strerror) from None
+
+
+def tell(*lines: str, indent: int = 0) -> None:
+    show(part for line in lines for part in fitted(line, indent))
+
+
+def read(prompt: str) -> str | None:
+    """None once there is no more to read."""
+    try:
+        entry = input(prompt)
+    except UnicodeDecodeError:
+        return "�"
+    except (EOFError, OSError, RuntimeError):  # The last is for a closed standard input.
+        show([""])
+        return None
+    if not is_typing():
+        show([escaped(entry.strip()[:20])])
+    return entry.strip().removeprefix("\ufeff")

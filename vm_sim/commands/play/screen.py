@@ -30,7 +30,7 @@ from simulator.rules.edition import effects_of
 from simulator.rules.effects import Thing
 from simulator.rules.model import Ending, Rules
 from simulator.rules.pieces import NO_ISLAND
-from vm_sim.interactive.play.menu import SECRETS, Item
+from vm_sim.commands.play.menu import SECRETS, Item
 
 GUTTER = 3
 NARROWEST_KEY = 20
@@ -62,7 +62,7 @@ def board(view: View) -> list[str]:
         pawns[place_of(view, player.x, player.y)].append(seat)
     for cell, seats in pawns.items():
         marks[cell] = f"P{view.seat + 1 if view.seat in seats else seats[0] + 1}"
-    in_reach = islands_in_reach(view, view.me, view.spin) * (view.decision == Decision.SAIL)
+    in_reach = islands_in_reach(view, view.me, view.spin) if view.decision == Decision.SAIL else 0
     kinds = {str(island + 1): "in reach" for island in members(in_reach, 0)}
     kinds |= {f"P{seat + 1}": "pawn" for seat in range(len(view.players))}
     kinds[f"P{view.seat + 1}"] = "you"
@@ -108,7 +108,7 @@ def players(view: View, names: Sequence[str]) -> Iterator[str]:
         goods, *rest = holdings_of(player)
         place = cell_name(player.x, player.y)
         place = f"at {place}" if player.island == NO_ISLAND else f"on {goal_name(player.island)}"
-        cards = f", {amount_of(player.hand_size, Thing.CARDS)}" * (player.hand_size > 0)
+        cards = f", {amount_of(player.hand_size, Thing.CARDS)}" if player.hand_size else ""
         name = f"{capitalised(seat_name(seat))} ({names[seat]})"
         yield from fitted(f"  {name} {place}: {'; '.join([goods + cards, *rest])}.", 6)
 
@@ -117,7 +117,7 @@ def hand(view: View, rules: Rules) -> Iterator[str]:
     """Each card with its text."""
     for card, effect in enumerate(effects_of(rules).cards):
         if copies := view.hand[card]:
-            name = effect.name + f" x{copies}" * (copies > 1)
+            name = f"{effect.name} x{copies}" if copies > 1 else effect.name
             yield from fitted(f"  You hold {name}: {describe_card(card, rules)}", 6)
 
 
