@@ -6,9 +6,8 @@ from math import inf
 
 import numpy as np
 
-from reports.measures.lengths import mean_minutes, minutes_within
 from reports.measures.thresholds import THRESHOLDS
-from reports.measures.totals import Samples, Values, lone_edge, ratio
+from reports.measures.totals import Samples, Values, lone_edge, mean_minutes, minutes_within, ratio
 from reports.measures.units import (
     GAP,
     MINUTES,
@@ -31,7 +30,7 @@ CLOCK_TALLIES = frozenset({"milliseconds", "durations", LONGEST})
 FEWEST_DEALS = 20
 RATE = (0.0, 1.0)
 EDGE = (-1.0, 1.0)
-# How a game feels. Runs of format 1 did not tally these.
+# How a game feels.
 FEEL_METRICS = ("dry_turns", "droughts", "setbacks", "hobbled", "shut_out")
 
 
@@ -220,7 +219,7 @@ def metric_named(name: str) -> Metric:
 
 
 def feel_metrics(played: Played) -> list[Metric]:
-    """Those that the arm tallied: none, in a run of format 1."""
+    """Those that the arm tallied. An old run may have none."""
     return [METRICS[name] for name in FEEL_METRICS if METRICS[name].is_tallied_in(played)]
 
 

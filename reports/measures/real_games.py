@@ -9,9 +9,8 @@ from math import exp, nan, sqrt
 
 import numpy as np
 
-from reports.measures.lengths import minutes_histogram
 from reports.measures.statistics import CONFIDENCE, Estimate, student_t
-from reports.measures.totals import Values, finished_games, total
+from reports.measures.totals import Values, finished_games, minutes_histogram, total
 from simulator.records.playtests import RealGame
 from simulator.records.tallies import Played
 

@@ -22,7 +22,7 @@ class Unit:
         return f"{value * self.scale + 0.0:{sign},.{self.digits + extra_digits}f}"
 
     def show(self, value: float, extra_digits: int = 0) -> str:
-        return self.number(value, extra_digits) + self.suffix * isfinite(value)
+        return self.number(value, extra_digits) + (self.suffix if isfinite(value) else "")
 
     def digits_to_part(self, low: float, high: float) -> int:
         """The extra digits at which the ends of an interval read differently."""
@@ -42,7 +42,8 @@ class Unit:
         """For a sentence, as in "26.0% (25.7 to 26.3%)" or "45.5 minutes (45.4 to 45.6)"."""
         if not (isfinite(low) and isfinite(high)):
             return self.show(value)
-        ends = self.interval(low, high).removesuffix(self.suffix * self.suffix.startswith(" "))
+        word = self.suffix if self.suffix.startswith(" ") else ""
+        ends = self.interval(low, high).removesuffix(word)
         return f"{self.show(value, self.digits_to_part(low, high))} ({ends})"
 
     @property
@@ -67,4 +68,4 @@ NUMBER = Unit("", 2)
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

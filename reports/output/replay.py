@@ -74,17 +74,13 @@ def replay_page(game: WatchedGame) -> str:
         "frames": frames,
         "turningPoints": [point._asdict() for point in turning_points(frames, rules.players)],
     }
+    number = f"game {game.number}" if game.title else ""
+    facts = [escaped(rules.edition), f"{rules.players} players", f"seed {game.seed}", number]
     return rendered(
         "replay/page.html",
         rules,
         title=game.title or f"Game {game.number}",
-        facts=[
-            *[escaped(rules.edition)] * bool(rules.edition),
-            f"{rules.players} players",
-            f"seed {game.seed}",
-            *[f"game {game.number}"] * bool(game.title),
-            ending_mark(rules),
-        ],
+        facts=[*filter(None, facts), ending_mark(rules)],
         has_chances="chances" in frames[0],
         has_launches=rules.ending != Ending.COLLECT,
         caveats=[escaped(each) for each in (*rules_caveats(rules), *_about_people(game.people))],

@@ -45,21 +45,19 @@ def so_far(report: Report, width: int) -> str:
     width = min(max(width, NARROWEST), WIDEST)
     bots = line_up(report.record.settings.bots)
     lines = _wrap(f"First answer, from {bots} alone. More players are still to be heard.", width)
-    for verdict in report.worst_first:
-        level = verdict.level.upper().ljust(VERDICT_INDENT)
-        lines += _wrap(f"{verdict.question} {verdict.sentence}", width, level)
+    lines += _verdicts(report, width, with_figures=False)
     for finding in () if report.verdicts else report.findings:
         lines += _wrap(finding, width, "- ")
     return "\n".join(["", *lines, ""])
 
 
-def _verdicts(report: Report, width: int) -> list[str]:
+def _verdicts(report: Report, width: int, with_figures: bool = True) -> list[str]:
     lines = []
     for verdict in report.worst_first:
         level = verdict.level.upper().ljust(VERDICT_INDENT)
         lines += _wrap(f"{verdict.question} {verdict.sentence}", width, level)
         measured = "; ".join(filter(None, [verdict.measured, verdict.threshold]))
-        for text in filter(None, [measured, verdict.others]):
+        for text in filter(None, [measured, verdict.others]) if with_figures else ():
             lines += _wrap(text, width, " " * VERDICT_INDENT)
     return lines
 
@@ -71,7 +69,8 @@ def _pointers(report: Report, out: Path | None, page: bool, workbook: bool) -> l
     lines = [f"{game.title}: {game.command(out)}" for game in report.notable_games]
     lines += [f"{game.title}: {out / game.file}" for game in report.to_watch]
     lines += [f"File: {out / name}" for name in report.files]
-    lines += [f"Workbook: {out / WORKBOOK_FILE}"] * workbook
+    if workbook:
+        lines.append(f"Workbook: {out / WORKBOOK_FILE}")
     lines.append(f"Report: {out / PAGE_FILE}" if page else f"Tables: {out / 'tables'}")
     return [escaped(line) for line in lines]
 

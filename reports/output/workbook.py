@@ -79,7 +79,7 @@ def _number_format(unit: Unit | None, value: Real, extra_digits: int) -> str:
     if unit is None or (isinstance(value, Integral) and unit.scale == 1):
         return "#,##0" if isinstance(value, Integral) else "General"
     digits = unit.digits + extra_digits
-    plain = "#,##0" + ("." + "0" * digits) * bool(digits) + "%" * (unit.scale == 100)
+    plain = f"#,##{0:.{digits}f}{'%' if unit.scale == 100 else ''}"
     return f"+{plain};-{plain};{plain}" if unit.signed else plain
 
 

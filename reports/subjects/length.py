@@ -17,13 +17,6 @@ from reports.charts.plots import empty_chart
 from reports.charts.style import BLUE, INK, ORANGE, SKY
 from reports.contents import Section, Table
 from reports.measures.judging import lengths_mislead
-from reports.measures.lengths import (
-    even_bars,
-    in_minutes,
-    mean_minutes,
-    minutes_histogram,
-    minutes_within,
-)
 from reports.measures.metrics import METRICS
 from reports.measures.statistics import (
     measure,
@@ -31,7 +24,12 @@ from reports.measures.statistics import (
 )
 from reports.measures.totals import (
     Samples,
+    even_bars,
     finished_games,
+    in_minutes,
+    mean_minutes,
+    minutes_histogram,
+    minutes_within,
     ratio,
     total,
 )

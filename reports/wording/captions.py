@@ -101,9 +101,9 @@ def timing(rules: Rules) -> str:
     """Where minutes come from, as in "by an assumed clock"."""
     assumed, seconds = is_assumed(rules, "seconds_per_turn"), f"{rules.seconds_per_turn:g} seconds"
     if rules.flat_clock:
-        return f"at {'an assumed ' * assumed}{seconds} a turn"
+        return f"at {'an assumed ' if assumed else ''}{seconds} a turn"
     assumed |= any(is_assumed(rules, key) for key in KEYS if key.startswith("clock."))
-    pace = f" set to {seconds} a usual turn" * (rules.pace != 1)
+    pace = f" set to {seconds} a usual turn" if rules.pace != 1 else ""
     return f"by {'an assumed' if assumed else 'a'} clock{pace}"
 
 
@@ -128,7 +128,7 @@ def _effects_cut_short(played: Played) -> int:
 def caveats(record: Record) -> list[str]:
     said = list(expert_caveats(record))
     if flagged := sum(lengths_mislead(played) for played in record.arms.values()):
-        where = f" in {flagged:,} of {len(record.arms):,} runs" * (len(record.arms) > 1)
+        where = f" in {flagged:,} of {len(record.arms):,} runs" if len(record.arms) > 1 else ""
         said.append(
             f"Over {UNFINISHED_LIMIT:.0%} of games are unfinished{where}. Lengths cover only "
             "finished games, so real games would run longer."
@@ -153,10 +153,10 @@ def rules_caveats(rules: Rules) -> list[str]:
     said = []
     if is_assumed(rules, "ending"):
         race = ENDINGS[str(value_of(rules, "ending"))].format(CREWS[rules.crew.to_win - 1])
-        on_time = f", or else the leader after {counted(rules.limits.rounds, 'round')}"
+        if rules.time_up == TimeUp.LEADER:
+            race += f", or else the leader after {counted(rules.limits.rounds, 'round')}"
         said.append(
-            "The ending is assumed, as the rulebook breaks off before it says how to win: "
-            f"{race}{on_time * (rules.time_up == TimeUp.LEADER)}."
+            f"The ending is assumed, as the rulebook breaks off before it says how to win: {race}."
         )
     elif assumed := assumed_keys(rules):
         said.append(

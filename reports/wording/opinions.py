@@ -42,7 +42,7 @@ def each_bot(opinions: Opinions) -> str:
     said = []
     for bot, (value, low, high) in sound.items():
         reach = max(value - low, high - value)
-        luck = f" ±{replace(unit, signed=False).number(reach)}" * (reach >= telling)
+        luck = f" ±{replace(unit, signed=False).number(reach)}" if reach >= telling else ""
         said.append(f"{bot} {unit.number(value)}{luck}")
     return ", ".join(said)
 

@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 import vm_sim
-from reports.measures.lengths import even_bars
 from reports.measures.metrics import FEEL_METRICS, METRICS
 from reports.measures.statistics import spread
+from reports.measures.totals import even_bars
 from simulator.rules.model import Rules
 from tests.reports.playing import baselines, play
 
