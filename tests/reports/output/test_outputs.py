@@ -78,20 +78,28 @@ def test_a_run_writes_tables_charts_and_a_page_that_holds_them(awkward):
 
 def test_tables_alone_load_no_matplotlib_and_no_engine(tmp_path):
     stored = tmp_path / "record"
-    stored.write_bytes(pickle.dumps(run_record(30)))
+    stored.write_bytes(pickle.dumps(replace(run_record(30), outcome=None)))
     script = f"""
-import pickle, sys
-import reports.measures.metrics, reports.measures.thresholds
+import dataclasses, pickle, sys
+import reports.measures.findings
 assert "pandas" not in sys.modules
+from reports.contents import Report
 from reports.output import files, json_output, terminal
-from vm_sim.pipeline import building
-report = building.build_report(pickle.load(open({str(stored)!r}, "rb")))
-assert all(name.endswith(".csv") for name, _ in files.report_files(report, charts=False))
-terminal.summary(report, None, False, 80), json_output.as_json(report, None, {{}})
-print(sorted({{"matplotlib", "numba", "strategies", "vm_sim"}} & set(sys.modules)))
+from reports.subjects import economy, length, race, wins
+
+def write(report, unwanted):
+    assert all(name.endswith(".csv") for name, _ in files.report_files(report, charts=False))
+    terminal.summary(report, None, False, 80), json_output.as_json(report, None, {{}})
+    print(sorted({{"matplotlib", "numba", *unwanted}} & set(sys.modules)))
+
+record = pickle.load(open({str(stored)!r}, "rb"))
+sections = [each.section(record.arms["run"], "") for each in (wins, length, economy, race)]
+write(Report(record, "", [], sections), ["strategies", "vm_sim"])
+from vm_sim.commands.run import RUN, RunOutcome
+write(RUN.report(dataclasses.replace(record, outcome=RunOutcome())), [])
 """
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
-    assert (done.stderr, done.stdout) == ("", "[]\n")
+    assert (done.stderr, done.stdout) == ("", "[]\n[]\n")
 
 
 def test_a_name_is_no_formula_in_a_csv(awkward):
