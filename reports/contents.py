@@ -189,6 +189,7 @@ class Report:
     replay_pages: Mapping[str, bytes] = field(default_factory=dict, repr=False)  # by file name
     worth_watching: Sequence[GameToWatch] = field(default=(), repr=False)
     notable_games: Sequence[NotableGame] = field(default=(), repr=False)
+    takes_ages: bool = True  # whether a caveat may advise --ages
     failed: bool = False  # for `audit --strict`
     brief: Brief | None = field(default=None, repr=False)  # takes the place of the usual page
 
@@ -224,4 +225,4 @@ class Report:
     @property
     def caveats(self) -> list[str]:
         """What a reader must know before trusting the figures. Every output shows these."""
-        return [*self.warnings, *caveats(self.record)]
+        return [*self.warnings, *caveats(self.record, self.takes_ages)]

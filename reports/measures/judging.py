@@ -1,4 +1,4 @@
-"""When games are fit to judge by, and whether a figure or a change passes. Light to import."""
+"""When games are fit to judge by, and whether an edge has become unfair. Light to import."""
 
 from typing import Literal
 
@@ -13,6 +13,8 @@ Answer = Literal["yes", "undecided", "no"]
 UNFINISHED_LIMIT = THRESHOLDS["unfinished"].problem
 # In a smaller run, the one interval in twenty that misses would read as a huge effect.
 FEWEST_TO_JUDGE = 200
+# An interval this narrow, as a share of the noticeable edge, gets no benefit of the doubt.
+SHARP = 0.5
 
 
 def unfinished_games(played: Played) -> int:
@@ -51,3 +53,20 @@ def matters(metric: Metric, change: Estimate, *arms: Played) -> Answer:
         return "undecided"
     answers: dict[Answer, Answer] = {"yes": "no", "no": "yes", "undecided": "undecided"}
     return answers[inside(change, -metric.matters, metric.matters)]
+
+
+def is_fair(metric: Metric, edge: Estimate) -> bool:
+    return edge.has_interval and edge.size.high <= metric.matters
+
+
+def is_clearly_less_fair(metric: Metric, before: Estimate, after: Estimate) -> bool:
+    """An edge that was noticeable already must have grown."""
+    if not (before.has_interval and after.has_interval):
+        return False
+    return after.size.low > max(metric.matters, before.size.high)
+
+
+def is_too_near_unfair(metric: Metric, before: Estimate, after: Estimate) -> bool:
+    """The rules were shown to be fair, and as many games cannot show it any more."""
+    is_sharp = after.high - after.low <= SHARP * metric.matters
+    return is_fair(metric, before) and is_sharp and not is_fair(metric, after)

@@ -63,10 +63,10 @@ def people(settings: Settings) -> list[str]:
     ]
 
 
-def _about_people(record: Record) -> list[str]:
+def _about_people(record: Record, takes_ages: bool) -> list[str]:
     settings, said = record.settings, []
     is_child = {(bot.origin, bot.kind) == ("builtin", "child") for bot in settings.bots}
-    if len(is_child) > 1 and not settings.ages and settings.command != "train":
+    if len(is_child) > 1 and not settings.ages and takes_ages:
         said.append(
             "The youngest is drawn at random in each game, so it need not be the child. "
             "Give --ages to fix who is youngest."
@@ -125,7 +125,7 @@ def _effects_cut_short(played: Played) -> int:
     return total(played, CUT_SHORT) if CUT_SHORT in played.tallies else 0
 
 
-def caveats(record: Record) -> list[str]:
+def caveats(record: Record, takes_ages: bool = True) -> list[str]:
     said = list(expert_caveats(record))
     if flagged := sum(lengths_mislead(played) for played in record.arms.values()):
         where = f" in {flagged:,} of {len(record.arms):,} runs" if len(record.arms) > 1 else ""
@@ -139,7 +139,7 @@ def caveats(record: Record) -> list[str]:
             "full size. The intervals allow for that. For narrower ones, add --resume and a "
             "number of --games."
         )
-    said += _about_people(record)
+    said += _about_people(record, takes_ages)
     if cut := sum(_effects_cut_short(played) for played in record.arms.values()):
         said.append(
             f"Effects were cut short {counted(cut, 'time')}, as they nested over {MAX_NESTING} "

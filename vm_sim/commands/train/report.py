@@ -62,7 +62,7 @@ def build(record: TrainRecord) -> Report:
         Section("The search", charts=[chart], tables=[progress]),
     ]
     title = f"Training {record.settings.bots[0].name}"
-    return Report(record, title, findings, sections, files=outcome.files)
+    return Report(record, title, findings, sections, files=outcome.files, takes_ages=False)
 
 
 def _rate(*arms: Samples) -> Values:

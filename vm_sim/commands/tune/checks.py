@@ -7,8 +7,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, NamedTuple, cast
 
-from reports.measures.fairness import is_clearly_less_fair
-from reports.measures.judging import UNFINISHED_LIMIT
+from reports.measures.judging import UNFINISHED_LIMIT, is_clearly_less_fair
 from reports.measures.metrics import METRICS
 from reports.measures.statistics import measure
 from reports.measures.thresholds import WORST_FIRST, Level, threshold_of, thresholds_with

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from reports.measures.fairness import is_clearly_less_fair, is_fair
 from reports.measures.findings import UNFINISHED, Answer, Finding, change_finding
+from reports.measures.judging import is_clearly_less_fair, is_fair
 from reports.measures.metrics import METRICS, Metric
 from reports.measures.statistics import Estimate, measure
 from reports.measures.units import counted

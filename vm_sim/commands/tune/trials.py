@@ -5,8 +5,12 @@ from dataclasses import dataclass, replace
 from math import inf, isfinite
 from typing import TYPE_CHECKING
 
-from reports.measures.fairness import is_clearly_less_fair, is_fair, is_too_near_unfair
-from reports.measures.judging import UNFINISHED_LIMIT
+from reports.measures.judging import (
+    UNFINISHED_LIMIT,
+    is_clearly_less_fair,
+    is_fair,
+    is_too_near_unfair,
+)
 from reports.measures.metrics import METRICS
 from reports.measures.statistics import Estimate
 from reports.measures.thresholds import Level
