@@ -4,6 +4,9 @@ import vm_sim
 from simulator.rules.keys import KEYS
 from tests.vm_sim.changed_rules import BASELINE, NOBODY_WINS, REFERENCE, rows, said
 
+# A clock that counts turns alone, so that lengths can be set against the reference's.
+BY_TURNS = {"turn": 20, **dict.fromkeys(["explore", "purchase", "card", "launch", "fight"], 0)}
+
 
 def doubting(*keys, **values):
     """Rules with everything else confirmed."""
@@ -13,7 +16,7 @@ def doubting(*keys, **values):
 @pytest.fixture(scope="module")
 def endings():
     """The youngest's edge is 1.2 points, and 3.3 under collect: the line lies between them."""
-    rules = doubting("ending", "readings.mirror_chain")
+    rules = doubting("ending", "readings.mirror_chain", clock=BY_TURNS)
     return vm_sim.readings(rules=rules, threshold="age_edge.watch=2.3%", games=40_000, **BASELINE)
 
 
@@ -24,8 +27,8 @@ def test_a_planted_reversal_is_reported(endings):
     assert reversed_.holds == "no"
     assert table.holds["youngest_edge", "readings.mirror_chain=true"] == "yes"
     assert table.holds["length_shift", "ending=collect"] == "no"
-    # The reference turns. With no launches to make, each is a little shorter by the clock too.
-    assert 0.9 < (1 + table.value["length_shift", "ending=collect"]) / (42.95 / 133.83) < 1
+    shift = REFERENCE["ending=collect"][0] / REFERENCE["defaults"][0] - 1
+    assert table.value["length_shift", "ending=collect"] == pytest.approx(shift, 0.01)
     (finding,) = (each for each in endings.findings if each.startswith("The youngest"))
     assert "within ±2.3 points, which is fine: fails under" in finding
     assert "ending=collect" in finding
@@ -54,7 +57,7 @@ def test_holds_follows_from_the_printed_interval(endings):
 
 
 def test_intervals_allow_for_the_number_of_readings(endings):
-    alone = vm_sim.readings(rules=doubting(), games=40_000, **BASELINE)
+    alone = vm_sim.readings(rules=doubting(clock=BY_TURNS), games=40_000, **BASELINE)
     many, one = (
         rows(each, "readings", "finding", "reading").loc["minutes", "in-force"]
         for each in (endings, alone)
