@@ -4,14 +4,14 @@ Every command judges by a `Finding`. The words that it publishes are labels for 
 Light to import.
 """
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from math import isnan, nan
 from typing import Literal, Self
 
 from reports.measures.judging import FEWEST_TO_JUDGE, lengths_mislead, too_few
 from reports.measures.metrics import METRICS, Metric
-from reports.measures.statistics import CONFIDENCE, Estimate, bonferroni, difference, measure
+from reports.measures.statistics import CONFIDENCE, Estimate, difference, measure
 from reports.measures.thresholds import (
     LEGIBLE,
     NARROW,
@@ -213,19 +213,3 @@ def unjudged(metric: Metric, played: Played, share: float = LEGIBLE) -> Finding:
     """A figure that is only shown. It has no lines, so it is settled once it is narrow."""
     no_lines = Range(nan, nan, share * metric.matters)
     return range_finding(metric, measure(metric, played), no_lines, played)
-
-
-def curve_findings(metric: Metric, points: Sequence[Played]) -> list[Finding]:
-    """Each point, and the gap between the lowest and the highest.
-
-    All rest on every point: a curve whose points had different deals would show their luck.
-    """
-    found = [unjudged(metric, played) for played in points]
-    sound = sorted(
-        (n for n, each in enumerate(found) if not (each.why_not or isnan(each.estimate.value))),
-        key=lambda n: found[n].estimate.value,
-    )
-    if pairs := len(sound) * (len(sound) - 1) // 2:
-        lowest, highest = points[sound[0]], points[sound[-1]]
-        found.append(change_finding(metric, lowest, highest, bonferroni(pairs)))
-    return [replace(each, arms=_names(points)) for each in found]

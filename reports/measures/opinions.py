@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from reports.measures.judging import failed_to_learn, fit_to_judge
 from reports.measures.metrics import Metric
-from reports.measures.statistics import CONFIDENCE, Estimate, difference
+from reports.measures.statistics import Estimate
 from reports.measures.units import Unit
 from simulator.records.tallies import Played
 
@@ -52,21 +52,3 @@ def bots_in(figures: Iterable[Opinions]) -> list[str]:
 def is_unfit(metric: Metric, *arms: Played) -> bool:
     """Too few games, too many unfinished, or an expert whose failure would pass for an opinion."""
     return not fit_to_judge(metric, *arms) or any(map(failed_to_learn, arms))
-
-
-def opinions_of_change(
-    metric: Metric,
-    sides: Mapping[str, tuple[Played, Played]],
-    confidence: float = CONFIDENCE,
-    where: Mapping[str, str] | None = None,
-) -> Opinions:
-    """`sides` has each bot's games before and after."""
-    return Opinions(
-        metric.name,
-        metric.label,
-        metric.unit.change,
-        {bot: difference(metric, *arms, confidence) for bot, arms in sides.items()},
-        (-metric.matters, metric.matters),
-        [bot for bot, arms in sides.items() if is_unfit(metric, *arms)],
-        where or {},
-    )

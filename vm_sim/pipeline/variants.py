@@ -1,36 +1,36 @@
 """What the commands that try other rules share: their metrics, their arms and their size."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+import warnings
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
+from simulator.rules.files import RulesSource, explicit_keys, load_rules
+
+from reports.measures.findings import Finding, open_arms
 from reports.measures.judging import FEWEST_TO_JUDGE
 from reports.measures.metrics import FEEL_METRICS, METRICS, Metric, metric_named, tallies_for
-from reports.measures.settling import NARROW, change_is_settled
-from reports.measures.variants import (
-    Arms,
-    VariantsOutcome,
-    VariantsRecord,
-    arm_for,
-    bots_keep_seats,
-    skill_arm,
-)
+from reports.measures.variants import Arms, VariantsOutcome, bots_keep_seats, skill_arm
 from reports.wording.rule_changes import label
-from simulator.basics.errors import InputError
+from reports.wording.words import listed
+from simulator.basics.errors import InputError, VmSimWarning
 from simulator.basics.values import normal_key, shown
 from simulator.records.arms import Arm, Entrant, one_against
 from simulator.records.record import Record, Settings
 from simulator.records.tallies import Played
 from simulator.rules.building import change_rules
-from simulator.rules.keys import Value
+from simulator.rules.keys import Value, differences
 from simulator.rules.model import Rules, TimeUp
-from simulator.running.early_stopping import OpenQuestions, play_until_settled
+from simulator.running.early_stopping import Sized, play_until_settled
 from strategies.builtin import EXPERT
 from strategies.loading.entrants import builtin
-from vm_sim.pipeline.experiment import Option, Plan, Request, users_lineup_arm
-from vm_sim.pipeline.opinions import Sized, played_in_step, second_opinions
-from vm_sim.pipeline.people import with_people
+from vm_sim.pipeline.command import Plan, Request
+from vm_sim.pipeline.opinions import played_in_step, second_opinions
+from vm_sim.pipeline.options import option
+from vm_sim.pipeline.people import users_lineup_arm, with_people
+from vm_sim.pipeline.request import rules_for
 
 if TYPE_CHECKING:
     from simulator.running.runner import Runner
@@ -38,6 +38,7 @@ if TYPE_CHECKING:
 Texts = str | Iterable[str]
 
 SEAT_METRICS = ("first_seat_edge", "seat_spread")
+WITHOUT_SKILL = tuple(name for name, metric in METRICS.items() if not metric.own_arm)
 # By default a command plays at most this many games of heuristics: under two minutes on two cores.
 GAMES_IN_ALL = 6_000_000
 MOST_GAMES_EACH = 100_000
@@ -61,8 +62,26 @@ def _read_metrics(given: object, _: Request) -> list[str]:
     return list(dict.fromkeys(metric_named(normal_key(name)).name for name in names))
 
 
-METRIC_OPTION = Option(_read_metrics)
-WITHOUT_SKILL = tuple(name for name, metric in METRICS.items() if not metric.own_arm)
+def metric_option() -> Any:
+    about = "What to measure, such as minutes or skill. Default: all but skill, which is slow."
+    return option("A,B,...", about, read=_read_metrics, repeats=True)
+
+
+def changes_in_file(
+    source: RulesSource, request: Request, what: str = "--against"
+) -> dict[str, Value]:
+    """Where rules that take the place of --rules depart from those in force."""
+    after = rules_for(source, request.changes, request.bots)
+    in_both = request.changes.keys() & explicit_keys(source)
+    with suppress(InputError):  # The file may need --set, to make a game at all.
+        if in_both:
+            in_both &= differences(load_rules(source), after).keys()
+    if overridden := sorted(in_both):
+        message = (
+            f"--set applies to both sides, so it overrides {listed(overridden)} in {what} too."
+        )
+        warnings.warn(message, VmSimWarning, stacklevel=2)
+    return differences(request.rules, after)
 
 
 def chosen_metrics(
@@ -108,7 +127,7 @@ def arms_for(name: str, rules: Rules, settings: Settings, metrics: Sequence[Metr
 
 def games_each(variants: int, metrics: Sequence[Metric]) -> int:
     """The default games for each arm: fewer as the variants grow, and a round number."""
-    cost = variants * (1 + CHAMPION_COST * any(metric.own_arm for metric in metrics))
+    cost = variants * (1 + CHAMPION_COST if any(metric.own_arm for metric in metrics) else 1)
     games = max(GAMES_IN_ALL / cost - ARM_COST, FEWEST_TO_JUDGE)
     return min(int(float(f"{games:.2g}")), MOST_GAMES_EACH)
 
@@ -127,48 +146,53 @@ def plan_of_variants(
     settings: Settings,
     variants: Mapping[str, Rules],
     metrics: Sequence[Metric],
-    games: int,
-    outcome: VariantsOutcome,
-    opinions: Sequence[str] = (),
-    still_open: OpenQuestions | None = None,
+    awaited: Callable[[Arms], Iterable[Finding]],
+    opinions: Sequence[str],
+    most_games: int | None = None,
+    outcome: VariantsOutcome | None = None,
 ) -> Plan:
     """Every variant, given by the name of its arm, plays the same deals.
 
-    `opinions` are the bots that give second opinions, if the settings ask for those. Without
-    --games, play stops short of `games` once `still_open` has no question left.
+    Without --games, play stops short of `most_games` once the `awaited` findings are settled.
+    `opinions` are the bots that give second opinions, if the settings ask for those.
     """
+    games = settings.games or most_games or games_each(len(variants), metrics)
     sized = [
         (arm, games)
         for name, rules in variants.items()
         for arm in arms_for(name, rules, settings, metrics)
     ]
 
-    def first(runner: "Runner") -> VariantsRecord:
-        arms = play_until_settled(runner, sized, None if settings.games else still_open)
-        return Record(settings, arms, outcome)
+    def first(runner: "Runner") -> Record:
+        arms = played_until_settled(runner, settings, sized, awaited)
+        return Record(settings, arms, outcome or VariantsOutcome(names_of(metrics)))
 
-    plan = with_later_games(first, sized, second_opinions(settings, sized, opinions))
-    return replace(plan, at_most=bool(still_open and not settings.games))
+    return with_opinions(settings, first, sized, opinions)
 
 
-def open_changes(
-    arms: Arms, metrics: Sequence[Metric], before: str, after: str, share: float = NARROW
-) -> Iterator[list[str]]:
-    """The arms of each metric for which it is not yet known whether the change matters."""
-    for metric in metrics:
-        sides = old, new = [arm_for(metric, arms, side) for side in (before, after)]
-        if not change_is_settled(metric, old, new, share=share):
-            yield [side.arm.name for side in sides]
+def played_until_settled(
+    runner: "Runner",
+    settings: Settings,
+    sized: Sequence[Sized],
+    awaited: Callable[[Arms], Iterable[Finding]],
+) -> dict[str, Played]:
+    """With --games, every arm is played in full."""
+    still_open = None if settings.games else lambda arms: open_arms(awaited(arms))
+    return play_until_settled(runner, sized, still_open)
 
 
 def played_in_full(runner: "Runner", sized: Sequence[Sized]) -> dict[str, Played]:
     return played_by_name(runner, [arm for arm, _ in sized], [deals for _, deals in sized])
 
 
-def with_later_games(
-    first: Callable[["Runner"], Record], sized: Sequence[Sized], later: Sequence[Sized]
+def with_opinions(
+    settings: Settings,
+    first: Callable[["Runner"], Record],
+    sized: Sequence[Sized],
+    bots: Sequence[str],
 ) -> Plan:
-    """`first` plays `sized`. Its answer need not wait for `later`, where an expert may learn."""
+    """`first` plays `sized`. Its answer need not wait for other `bots`, as an expert must learn."""
+    later = second_opinions(settings, sized, bots)
 
     def play(runner: "Runner") -> Record:
         record = first(runner)
@@ -176,4 +200,4 @@ def with_later_games(
 
     games = sum(deals * arm.games_per_deal for arm, deals in [*sized, *later])
     is_slow = any(arm.entrants[0].kind == EXPERT for arm, _ in later)
-    return Plan(games, play, first=first if is_slow else None)
+    return Plan(games, play, at_most=not settings.games, first=first if is_slow else None)

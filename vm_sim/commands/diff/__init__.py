@@ -1,1 +1,97 @@
-"""`vm-sim diff`."""
+"""`diff`: what does this rule change do?"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from reports.measures.changes import Change
+from reports.measures.findings import Finding
+from reports.measures.metrics import METRICS
+from reports.measures.variants import AFTER, BEFORE, LEVELS, Arms, VariantsOutcome
+from reports.wording.rule_changes import label
+from simulator.basics.errors import InputError
+from simulator.records.record import Settings
+from simulator.rules.keys import CONFIRMED, EDITION, KEYS, Value, differences
+from simulator.rules.model import Rules
+from vm_sim.pipeline.command import Experiment, Plan, Request
+from vm_sim.pipeline.options import option
+from vm_sim.pipeline.result import Result
+from vm_sim.pipeline.shared import Changes, read_changes
+from vm_sim.pipeline.steps import run_experiment
+from vm_sim.pipeline.variants import changes_in_file, chosen_metrics, plan_of_variants, varied
+
+DEFAULT_GAMES = 400_000
+
+
+def _read_change(given: Changes, _: Request) -> dict[str, object]:
+    changes = read_changes(given, "--change")
+    in_order = [*(key for key in KEYS if key in changes), *sorted(changes.keys() - KEYS.keys())]
+    return {key: changes[key] for key in in_order if key != CONFIRMED}
+
+
+@dataclass(frozen=True)
+class DiffOptions:
+    change: dict[str, Value] | None = option(
+        "KEY=VALUE", "A change. It can be repeated.", read=_read_change, repeats=True
+    )
+    against: dict[str, Value] | None = option(
+        "FILE", "Rules that take the place of --rules, on the after side.", read=changes_in_file
+    )
+
+
+def _after(settings: Settings[DiffOptions]) -> Rules:
+    change, against = settings.options.change, settings.options.against
+    if not change and against is None:
+        raise InputError("diff needs --change KEY=VALUE, such as prices.card=2, or --against FILE.")
+    after = varied(settings.rules, (against or {}) | (change or {}))
+    if not differences(settings.rules, after).keys() - {EDITION}:
+        cause = f"they already have {label(change)}" if change else "--against gives the same rules"
+        raise InputError(
+            f"This changes nothing in the rules in force: {cause}. "
+            "Note that --set applies to both sides, and `vm-sim rules` shows each value."
+        )
+    return after
+
+
+def _plan(settings: Settings[DiffOptions]) -> Plan:
+    sides = {BEFORE: settings.rules, AFTER: _after(settings)}
+    metrics = chosen_metrics(settings, None, METRICS)
+
+    def awaited(arms: Arms) -> Iterator[Finding]:
+        return (Change(metric, arms).finding for metric in metrics)
+
+    return plan_of_variants(settings, sides, metrics, awaited, LEVELS, DEFAULT_GAMES)
+
+
+DIFF = Experiment(
+    name="diff",
+    place=80,
+    help="""What does this rule change do?
+
+    "Before" is --rules with --set. "After" is the same with --against in place of --rules, if it
+    is given, and then each --change. Both sides play the same deals.
+
+    Examples:
+      vm-sim diff --change prices.card=2 --change start_berrys=3
+      vm-sim diff --rules my-box.toml --against best.toml
+    """,
+    shared_help={"games": "Games for each side. Default: until the answers are known, up to 400k."},
+    options=DiffOptions,
+    outcome=VariantsOutcome,
+    plan=_plan,
+    stops_early=True,
+    second_opinions=True,
+)
+
+
+@DIFF.function
+def diff(change: Changes | None = None, **options: Any) -> Result:
+    """Play the same deals before and after a change of rules, and compare every metric.
+
+    "Before" is `rules` with `set`. "After" is the same with `against` in place of `rules`, if it
+    is given, and then `change`. The other keywords are those of `simulate`. Without `bots`, tables
+    of `child` and of `expert` give second opinions.
+
+        vm_sim.diff({"prices.card": 2}, seed=1).tables["changes"]
+    """
+    return run_experiment(DIFF, {"change": change, **options})

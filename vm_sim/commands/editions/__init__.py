@@ -1,1 +1,199 @@
-"""`vm-sim editions`."""
+"""`editions`: which of my editions is best, and what do I send the publisher?"""
+
+import warnings
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from os import PathLike, fsdecode
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from simulator.rules.files import RulesSource
+
+from reports.measures.changes import Change, in_step
+from reports.measures.findings import Finding
+from reports.measures.metrics import METRICS, tallies_for
+from reports.measures.variants import LEVELS, Arms, VariantsOutcome, opinion_arm, skill_arm
+from reports.wording.words import MOST_NAMED, listed
+from simulator.basics.errors import InputError, VmSimWarning
+from simulator.basics.values import shown
+from simulator.records.arms import Arm, one_against
+from simulator.records.record import Record, Settings
+from simulator.rules.keys import EDITION, Value
+from simulator.rules.model import Rules
+from strategies.builtin import EXPERT
+from strategies.loading.entrants import builtin
+from vm_sim.pipeline.command import Experiment, Plan, Request
+from vm_sim.pipeline.opinions import EXPERT_DEALS
+from vm_sim.pipeline.options import option
+from vm_sim.pipeline.parsing import parse_language
+from vm_sim.pipeline.people import with_people
+from vm_sim.pipeline.result import Result
+from vm_sim.pipeline.steps import run_experiment
+from vm_sim.pipeline.variants import (
+    changes_in_file,
+    chosen_metrics,
+    games_each,
+    plan_of_variants,
+    played_by_name,
+    varied,
+)
+
+if TYPE_CHECKING:
+    from simulator.running.runner import Runner
+
+MOST_EDITIONS = 8
+LONE_EXPERT_DEALS = 4 * EXPERT_DEALS  # They take as long as a table of four takes over its own.
+NO_FILE = "editions needs at least one rules file, as in: vm-sim editions short.toml gentle.toml"
+PRINTED = "printed"  # the arm of the rules in force, which every edition is set against
+
+
+class Edition(NamedTuple):
+    name: str
+    changes: dict[str, Value]  # where it departs from the rules in force
+
+
+def _read_files(given: Iterable[RulesSource], request: Request) -> list[Edition]:
+    sources = list(given)
+    if not sources:
+        raise InputError(NO_FILE)
+    if len(sources) > MOST_EDITIONS:
+        raise InputError(
+            f"A brief holds at most {MOST_EDITIONS} editions, not {len(sources)}. Leave some out."
+        )
+    read: list[Edition] = []
+    for number, source in enumerate(sources, 1):
+        is_file = isinstance(source, str | PathLike)
+        stem = Path(fsdecode(source)).stem if is_file else f"#{number}"  # type: ignore[arg-type]
+        changes = changes_in_file(source, request, shown(stem))
+        if not changes.keys() - {EDITION}:
+            raise InputError(
+                f"The edition {shown(stem)} changes nothing in the rules in force, which are "
+                "always compared. Leave it out."
+            )
+        if undone := sorted(changes.keys() & request.rules.confirmed):
+            message = (
+                f"The edition {shown(stem)} departs from what --rules confirms: "
+                f"{listed(undone, MOST_NAMED)}. It takes the place of that file, so copy into "
+                "it whatever should stay."
+            )
+            warnings.warn(message, VmSimWarning, stacklevel=2)
+        read.append(Edition(str(changes.get(EDITION) or stem), changes))
+    return _named_apart(read, taken=request.rules.edition)
+
+
+def _named_apart(read: list[Edition], taken: str) -> list[Edition]:
+    """Drafts often keep one name, so repeats are numbered."""
+    names = [PRINTED, taken]
+    for number, each in enumerate(read, 1):
+        name = each.name
+        while name in names or [other.name for other in read].count(name) > 1:
+            name += f" ({number})"
+        names.append(name)
+    return [each._replace(name=name) for each, name in zip(read, names[2:], strict=True)]
+
+
+@dataclass(frozen=True)
+class EditionsOptions:
+    files: list[Edition] = option(
+        "FILE...",
+        read=_read_files,
+        argument=True,
+        repeats=True,
+        required=NO_FILE,
+        changed="those editions are not the ones that the run began with, or one has been "
+        "edited. To use them, leave out --resume, and choose another --out.",
+    )
+    lang: str = option(
+        "en|fr",
+        "The language of the brief. Default: en.",
+        read=lambda given, _: parse_language(given),
+        default="en",
+    )
+
+    @property
+    def by_arm(self) -> dict[str, Edition]:
+        return {f"edition-{number}": each for number, each in enumerate(self.files, 1)}
+
+
+EditionsRecord = Record[EditionsOptions, VariantsOutcome]
+
+
+def _lone_expert(name: str, rules: Rules, settings: Settings) -> Arm:
+    """The champion knows only the printed game, so its edge may understate an edition's skill."""
+    arm = one_against(opinion_arm(skill_arm(name), EXPERT), rules, builtin(EXPERT), *settings.bots)
+    keep = tallies_for([METRICS["turns"], METRICS["skill"]])
+    return replace(with_people(arm, settings), keep=keep)
+
+
+def _deciding(change: Change) -> list[Finding]:
+    """What must be settled before more games are unlikely to change what the brief says."""
+    if change.is_of_an_edge and change.harm.verdict == "undecided" and not change.harm.why_not:
+        return [change.before, change.after]
+    return [change.finding]
+
+
+def _plan(settings: Settings[EditionsOptions]) -> Plan:
+    by_arm, metrics = settings.options.by_arm, chosen_metrics(settings, None, METRICS)
+    variants = {PRINTED: settings.rules}
+    variants |= {arm: varied(settings.rules, each.changes) for arm, each in by_arm.items()}
+
+    def awaited(arms: Arms) -> Iterator[Finding]:
+        """All variants stay on the same deals, as the brief sets them side by side."""
+        for metric in metrics:
+            for arm in by_arm:
+                findings = _deciding(Change(metric, arms, PRINTED, arm))
+                yield from in_step(findings, metric, arms, variants)
+
+    plan = plan_of_variants(settings, variants, metrics, awaited, LEVELS)
+    if not settings.second_opinions:
+        return plan
+    lone = [_lone_expert(name, rules, settings) for name, rules in variants.items()]
+    deals = min(settings.games or games_each(len(variants), metrics), LONE_EXPERT_DEALS)
+
+    def play(runner: "Runner") -> Record:
+        record = plan.play(runner)
+        return replace(record, arms={**record.arms, **played_by_name(runner, lone, deals)})
+
+    return replace(plan, games=plan.games + deals * len(lone), play=play)
+
+
+EDITIONS = Experiment(
+    name="editions",
+    place=130,
+    help="""Which of my editions is best, and what do I send the publisher?
+
+    Plays the printed game and up to eight editions on the same deals, with children, regular
+    players and experts. Its page is a brief for a reader who has never heard of vm-sim, and prints
+    on A4. Each file takes the place of --rules, and --set applies to all.
+
+    Examples:
+      vm-sim editions seeds/editions/short-voyage.toml seeds/editions/tribute.toml
+      vm-sim editions my-edition.toml --lang fr --out brief
+    """,
+    shared_help={
+        "games": "Games for each edition. Default: until the answers are known, up to 100k."
+    },
+    options=EditionsOptions,
+    outcome=VariantsOutcome,
+    plan=_plan,
+    stops_early=True,
+    second_opinions=True,
+)
+
+
+@EDITIONS.function
+def editions(
+    files: RulesSource | Iterable[RulesSource] = None, *more: RulesSource, **options: Any
+) -> Result:
+    """Play the printed game and up to eight editions on the same deals, and write a brief.
+
+    Each edition is a file or a dict that takes the place of `rules`, as `diff`'s `against` does.
+    `lang` is the brief's language, "en" or "fr". The other keywords are those of `simulate`, and
+    `games` is for each edition.
+
+        vm_sim.editions(["short.toml", "gentle.toml"], lang="fr", out="brief").tables["editions"]
+    """
+    is_one = isinstance(files, str | Mapping | Rules) or not isinstance(files, Iterable)
+    first: Any = [files] if is_one else files
+    given = [*first, *more] if files is not None else more or None
+    return run_experiment(EDITIONS, {"files": given, **options})

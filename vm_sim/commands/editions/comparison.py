@@ -1,62 +1,58 @@
-"""Each edition's figures beside the printed game's, for each kind of player."""
+"""Each edition's figures beside the printed game's, and how a brief names and writes them."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from math import isfinite
-from typing import Literal, NamedTuple
 
-from reports.measures.judging import failed_to_learn, fit_to_judge, lengths_mislead, matters
-from reports.measures.metrics import EDGE, Metric
-from reports.measures.settling import change_is_settled, is_beyond_judging, is_narrow
-from reports.measures.statistics import Estimate, difference, measure
-from reports.measures.variants import arm_for, metrics_of, opinions_in, skill_arm
+from reports.measures.changes import Change
+from reports.measures.units import MINUTES, PERCENT
+from reports.measures.variants import LEVELS, metrics_of, opinions_in, skill_arm
 from reports.wording.captions import line_up
-from simulator.records.tallies import Played
-from vm_sim.commands.editions.options import PRINTED, EditionsRecord
-
-# "open" looks harmless, but too few games were played to rule harm out.
-Verdict = Literal["better", "worse", "perhaps worse", "open", ""]
-
-EXPERT = "expert"
-# The figures of a brief, each with the sign of a change for the worse.
-WORSE = {
-    "minutes": 1,
-    "minutes_p95": 1,
-    "unfinished": 1,
-    "first_seat_edge": 1,
-    "youngest_edge": 1,
-    "seat_spread": 1,
-    "comeback": -1,
-    "dry_turns": 1,
-    "droughts": 1,
-    "hobbled": 1,
-    "setbacks": 1,
-    "shut_out": 1,
-    "skill": -1,
-}
-# The champion knows only the printed game, so a change in its edge may be its own.
-BY_CHAMPION: dict[Verdict, Verdict] = {"worse": "perhaps worse", "better": ""}
+from simulator.rules.keys import keys_of, standing
+from simulator.rules.model import Rules
+from simulator.rules.wording import Catalogue
+from strategies.builtin import EXPERT
+from vm_sim.commands.editions import PRINTED, EditionsRecord
 
 
-class Figure(NamedTuple):
-    metric: Metric
-    estimate: Estimate
-    change: Estimate  # from the printed game
-    matters: str
-    verdict: Verdict
-    misleads: bool  # it rests on finished games, and too many were not
+def is_printed_game(rules: Rules) -> bool:
+    """Another player count, or the facts of a real copy, make no other game."""
+    return all(standing(rules, key) not in ("changed", "designed") for key in keys_of(rules))
 
 
 @dataclass(frozen=True)
 class Comparison:
     record: EditionsRecord
-    main: str  # the bots whose figures are quoted
-    # By bots, then by arm, then by metric.
-    figures: Mapping[str, Mapping[str, Mapping[str, Figure]]]
+    say: Catalogue  # the language
 
-    @property
+    @cached_property
+    def main(self) -> str:
+        """The bots whose figures are quoted."""
+        return line_up(self.record.settings.bots)
+
+    @cached_property
+    def by_bots(self) -> Mapping[str, EditionsRecord]:
+        return opinions_in(self.record) or {self.main: self.record}
+
+    @cached_property
     def arms(self) -> list[str]:
-        return list(self.figures[self.main])
+        return [PRINTED, *self.record.settings.options.by_arm]
+
+    @cached_property
+    def figures(self) -> Mapping[str, Mapping[str, Mapping[str, Change]]]:
+        """By bots, then by arm, then by metric."""
+        return {
+            bots: {
+                arm: {
+                    metric.name: Change(metric, own.arms, PRINTED, arm)
+                    for metric in metrics_of(own)
+                    if not metric.own_arm or skill_arm(arm) in own.arms
+                }
+                for arm in self.arms
+            }
+            for bots, own in self.by_bots.items()
+        }
 
     def bots_for(self, metric: str) -> list[str]:
         """Those that a brief goes by, the quoted ones first. Only an expert knows every edition."""
@@ -64,74 +60,54 @@ class Comparison:
             return [EXPERT if EXPERT in self.figures else self.main]
         return sorted(self.figures, key=lambda bots: bots != self.main)
 
-    def quoted(self, arm: str, metric: str) -> Figure | None:
+    def quoted(self, arm: str, metric: str) -> Change | None:
         return self.figures[self.bots_for(metric)[0]][arm].get(metric)
 
+    @property
+    def base(self) -> str:
+        """What the editions are set against, as a sentence names it."""
+        rules = self.record.settings.rules
+        if rules.edition:
+            return self.say.quoted(rules.edition)
+        return self.say("brief.printed" if is_printed_game(rules) else "brief.in_force")
 
-def compared(record: EditionsRecord) -> Comparison:
-    main = line_up(record.settings.bots)
-    arms = [PRINTED, *record.settings.options.by_arm]
-    figures = {
-        bots: {
-            arm: {
-                metric.name: _figure(metric, played.arms, arm)
-                for metric in metrics_of(record)
-                if not metric.own_arm or skill_arm(arm) in played.arms
-            }
-            for arm in arms
-        }
-        for bots, played in (opinions_in(record) or {main: record}).items()
-    }
-    return Comparison(record, main, figures)
+    def name(self, arm: str) -> str:
+        settings = self.record.settings
+        if arm != PRINTED:
+            return settings.options.by_arm[arm].name
+        label = "printed_label" if is_printed_game(settings.rules) else "in_force_label"
+        return settings.rules.edition or self.say(f"brief.{label}")
 
+    def named(self, arms: list[str]) -> str:
+        return self.say.listed(
+            self.base if arm == PRINTED else self.say.quoted(self.name(arm)) for arm in arms
+        )
 
-def _figure(metric: Metric, arms: Mapping[str, Played], arm: str) -> Figure:
-    sides = before, after = arm_for(metric, arms, PRINTED), arm_for(metric, arms, arm)
-    estimate, misleads = measure(metric, after), metric.of_finished and lengths_mislead(after)
-    if arm == PRINTED:
-        return Figure(metric, estimate, Estimate(0, 0, 0), "no", "", misleads)
-    change = difference(metric, before, after)
-    verdict: Verdict = ""
-    if metric.name in WORSE and isfinite(change.value) and not any(map(failed_to_learn, sides)):
-        if metric.bounds == EDGE and not metric.own_arm:
-            verdict = _verdict_on_edge(metric, measure(metric, before), estimate, *sides)
+    def players(self, bots: str) -> str:
+        return self.say(f"players.{bots if bots in LEVELS else 'other'}", bots=bots)
+
+    def label(self, metric: str) -> str:
+        return self.say(f"figures.{metric}")
+
+    def figure(self, figure: Change | None, fine: bool = False) -> str:
+        """Rounded as a reader would quote it, unless it is to be `fine`."""
+        if figure is None or not isfinite(value := figure.after.estimate.value):
+            return self.say("grammar.undefined")
+        metric, unit = figure.metric, figure.metric.unit
+        is_rough = (unit in (MINUTES, PERCENT) or metric.own_arm) and metric.name != "unfinished"
+        digits = unit.digits if fine else 0 if is_rough else 1
+        if unit is PERCENT:
+            written = self.say.percent(value, digits)
         else:
-            verdict = _verdict(metric, change.scaled(WORSE[metric.name]), *sides)
-        if metric.own_arm and after.arm.entrants[0].kind != EXPERT:
-            verdict = BY_CHAMPION.get(verdict, verdict)
-    return Figure(metric, estimate, change, matters(metric, change, *sides), verdict, misleads)
+            written = self.say.number(value * unit.scale, digits, unit.signed)
+        if unit is MINUTES:
+            written = self.say("brief.minutes", n=written)
+        return f"{written}*" if figure.after.why_not else written
 
-
-def is_known(metric: Metric, arms: Mapping[str, Played], arm: str) -> bool:
-    """Whether more games are unlikely to change what the brief says of this figure."""
-    sides = before, after = arm_for(metric, arms, PRINTED), arm_for(metric, arms, arm)
-    if arm == PRINTED or is_beyond_judging(metric, *sides):
-        return True
-    if metric.bounds == EDGE and not metric.own_arm:
-        edges = was, now = measure(metric, before), measure(metric, after)
-        if _verdict_on_edge(metric, was, now, *sides) in ("open", "perhaps worse"):
-            return all(is_narrow(edge, metric.matters) for edge in edges)
-    return change_is_settled(metric, before, after)
-
-
-def _verdict_on_edge(metric: Metric, before: Estimate, after: Estimate, *sides: Played) -> Verdict:
-    """An edge is as bad to either side. One that becomes noticeable is worse, however narrowly."""
-
-    def size(edge: Estimate) -> Estimate:
-        return Estimate(abs(edge.value), max(edge.low, -edge.high, 0), max(-edge.low, edge.high))
-
-    was, now = size(before), size(after)
-    growth = Estimate(now.value - was.value, now.low - was.high, now.high - was.low)
-    if growth.low > 0 and was.value <= metric.matters < now.low and fit_to_judge(metric, *sides):
-        return "worse"
-    return _verdict(metric, growth, *sides)
-
-
-def _verdict(metric: Metric, harm: Estimate, *sides: Played) -> Verdict:
-    answer = matters(metric, harm, *sides)
-    if answer == "yes":
-        # Whether shorter is better is for the designer to say.
-        return "worse" if harm.value > 0 else "" if metric.is_length else "better"
-    if answer == "no" or (harm.high <= metric.matters and fit_to_judge(metric, *sides)):
-        return ""
-    return "perhaps worse" if harm.value > metric.matters / 2 else "open"
+    def luck(self, figure: Change) -> str:
+        """How far the interval reaches, on its longer side."""
+        (value, low, high), unit = figure.after.estimate, figure.metric.unit
+        if not figure.after.estimate.has_interval:
+            return ""
+        reach = max(max(value - low, high - value) * unit.scale, 10**-unit.digits)
+        return f"±{self.say.number(reach, unit.digits)}"

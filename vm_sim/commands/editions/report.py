@@ -10,18 +10,18 @@ from reports.measures.variants import metrics_of
 from reports.wording.opinions import one_kind_of_player
 from reports.wording.rule_changes import terse, variant_warnings
 from simulator.rules.wording import ENGLISH, LANGUAGES
+from vm_sim.commands.editions import PRINTED, EditionsRecord
 from vm_sim.commands.editions.brief import AT_A_GLANCE, brief, chapter
-from vm_sim.commands.editions.comparison import Comparison, compared
-from vm_sim.commands.editions.options import PRINTED, EditionsRecord
-from vm_sim.commands.editions.words import Words
+from vm_sim.commands.editions.comparison import Comparison
 
 HEADINGS = {"first_seat_edge": "first seat", "youngest_edge": "youngest"}
+DIFFERENCE = ("difference", "difference_low", "difference_high")
 
 
 def build(record: EditionsRecord) -> Report:
     """Only the page and its charts are in the brief's language."""
-    comparison = compared(record)
-    page = brief(Words(comparison, LANGUAGES.get(record.settings.options.lang, ENGLISH)))
+    comparison = Comparison(record, ENGLISH)
+    page = brief(Comparison(record, LANGUAGES.get(record.settings.options.lang, ENGLISH)))
     tables = [_overview(comparison), _figures(comparison, "editions", [comparison.main])]
     has_opinions = len(comparison.figures) > 1
     if has_opinions:
@@ -31,16 +31,16 @@ def build(record: EditionsRecord) -> Report:
     return Report(
         record,
         "The editions side by side",
-        [line.replace("\u00a0", " ") for line in _findings(Words(comparison, ENGLISH))],
+        [line.replace("\u00a0", " ") for line in _findings(comparison)],
         [Section("The editions", charts=[topic.chart for topic in page.topics], tables=tables)],
         warnings=[*variant_warnings(record, quoted), *one_kind_of_player(record)],
         brief=page,
     )
 
 
-def _findings(words: Words) -> Iterator[str]:
-    for arm in words.comparison.arms[1:]:
-        told = chapter(words, arm)
+def _findings(comparison: Comparison) -> Iterator[str]:
+    for arm in comparison.arms[1:]:
+        told = chapter(comparison, arm)
         yield " ".join(
             filter(None, [f"{told.name}:", told.length, told.other_lengths, told.verdict])
         )
@@ -57,7 +57,7 @@ def _overview(comparison: Comparison) -> Table:
     frame = pd.DataFrame(
         {"edition": _name(comparison, arm)}
         | {
-            metric: figure.estimate.value
+            metric: figure.after.estimate.value
             for metric in AT_A_GLANCE
             if metric != "skill" and (figure := comparison.quoted(arm, metric))
         }
@@ -79,14 +79,13 @@ def _figures(comparison: Comparison, name: str, tables_of: list[str]) -> Table:
     frame = pd.DataFrame(
         {"edition": _name(comparison, arm)}
         | ({"bot": bots} if len(tables_of) > 1 else {})
-        | {"metric": figure.metric.name, **figure.estimate._asdict()}
-        | dict(zip(("difference", "difference_low", "difference_high"), figure.change, strict=True))
-        | {"matters": figure.matters, "arm": arm}
+        | {"metric": figure.metric.name, **figure.after.estimate._asdict()}
+        | dict(zip(DIFFERENCE, (0, 0, 0) if arm == PRINTED else figure.difference, strict=True))
+        | {"matters": "no" if arm == PRINTED else figure.matters, "arm": arm}
         for bots, arm, figure in rows
     )
     levels = tuple(terse(figure.metric.unit) for *_, figure in rows)
     steps = tuple(terse(figure.metric.unit.change) for *_, figure in rows)
-    units = {"value": levels, "low": levels}
-    units |= dict.fromkeys(("difference", "difference_low", "difference_high"), steps)
-    title = "Every metric of every edition" + ", by each bot" * (len(tables_of) > 1)
+    units = {"value": levels, "low": levels} | dict.fromkeys(DIFFERENCE, steps)
+    title = "Every metric of every edition" + (", by each bot" if len(tables_of) > 1 else "")
     return Table(name, title, frame, units, "A difference is from the printed game.")

@@ -1,1 +1,182 @@
-"""`vm-sim readings`."""
+"""`readings`: which findings survive if our assumptions are wrong?"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from math import ceil
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from simulator.rules.limits import MAX_AMOUNT
+
+from reports.measures.findings import Finding
+from reports.measures.metrics import WINS_ONLY, Metric
+from reports.measures.variants import (
+    IN_FORCE,
+    OTHER_HABITS,
+    Arms,
+    VariantsOutcome,
+    most_wins,
+    skill_arm,
+    variant_arm,
+)
+from simulator.records.record import Record, Settings
+from simulator.rules.building import change_rules
+from simulator.rules.keys import KEYS, Value, is_assumed, keys_of, value_of
+from simulator.rules.model import Rules
+from simulator.running.early_stopping import Sized
+from simulator.running.schedules import balanced_table
+from strategies.builtin import STYLE_NAMES
+from strategies.loading.entrants import builtin
+from vm_sim.commands.readings.claims import claims, styles_arm
+from vm_sim.pipeline.command import Experiment, Plan
+from vm_sim.pipeline.key_ranges import low_and_high
+from vm_sim.pipeline.people import with_people
+from vm_sim.pipeline.result import Result
+from vm_sim.pipeline.steps import run_experiment
+from vm_sim.pipeline.thresholds import threshold_field
+from vm_sim.pipeline.variants import (
+    arms_for,
+    chosen_metrics,
+    names_of,
+    played_in_full,
+    played_until_settled,
+    with_opinions,
+)
+
+if TYPE_CHECKING:
+    from simulator.running.runner import Runner
+
+DEFAULT_GAMES = 50_000
+# The champion is slow, and its edge is large enough to show in fewer games.
+SKILL_GAMES_DIVISOR = 4
+METRICS = ("first_seat_edge", "youngest_edge", "minutes", "unfinished", "skill")
+THRESHOLD_NAMES = ("seat_edge", "age_edge", "minutes", "unfinished", "bot_edge", "skill")
+PICKING = "picking-the-best-style"  # the arm
+STYLE_TALLIES = WINS_ONLY | {"bot_seats"}
+
+SHARE = 0.5  # of an assumed number, by which it moves each way
+MAIN_NUMBERS = (
+    *("start_berrys", "start_meat", "seconds_per_turn", "board.size", "islands.kuro"),
+    *("deck.steal_crew", "deck.recruit", "wheel.berrys", "wheel.cards", "wheel.flag", "wheel.kuro"),
+    *("launch.meat", "launch.per_turn", "launch.chance", "launch.falloff"),
+)
+
+
+class Reading(NamedTuple):
+    key: str
+    value: Value
+
+    @property
+    def arm(self) -> str:
+        return variant_arm({self.key: self.value})
+
+
+@dataclass(frozen=True)
+class ReadingsOptions:
+    threshold: dict[str, float] = threshold_field(THRESHOLD_NAMES)
+
+
+@dataclass(frozen=True)
+class ReadingsOutcome(VariantsOutcome):
+    best_style: int  # its place among the entrants of each arm of styles
+    variants: list[Reading]
+
+
+ReadingsRecord = Record[ReadingsOptions, ReadingsOutcome]
+
+
+def _other_values(rules: Rules, name: str) -> list[Value]:
+    key, value = KEYS[name], value_of(rules, name)
+    if key.words:
+        return [*key.words]
+    if key.kind is bool:
+        return [not value]
+    if isinstance(value, list):
+        scales = (1 - SHARE, 1 + SHARE)
+        return [[min(ceil(face * scale), MAX_AMOUNT) for face in value] for scale in scales]
+    return [*low_and_high(rules, name, SHARE)] if name in MAIN_NUMBERS else []
+
+
+def _readings(rules: Rules) -> Iterator[Reading]:
+    for key in keys_of(rules):
+        for value in _other_values(rules, key) if is_assumed(rules, key) else ():
+            if value != value_of(rules, key):
+                yield Reading(key, value)
+
+
+def _mixed_table(name: str, rules: Rules, settings: Settings) -> Sized:
+    styles = [builtin(style) for style in STYLE_NAMES]
+    arm = with_people(replace(balanced_table(name, rules, styles), keep=STYLE_TALLIES), settings)
+    return arm, -(-(settings.games or DEFAULT_GAMES) // arm.games_per_deal)
+
+
+def _sized(name: str, rules: Rules, settings: Settings, metrics: list[Metric]) -> Iterator[Sized]:
+    """The arms of one reading."""
+    games = settings.games or DEFAULT_GAMES
+    for arm in arms_for(name, rules, settings, metrics):
+        yield arm, -(-games // SKILL_GAMES_DIVISOR) if arm.name == skill_arm(name) else games
+    yield _mixed_table(styles_arm(name), rules, settings)
+
+
+def _awaited(record: ReadingsRecord) -> Iterator[Finding]:
+    for claim in claims(record):
+        if claim.is_made:
+            yield from (claim.findings[reading] for reading in claim.readings("undecided"))
+
+
+def _plan(settings: Settings[ReadingsOptions]) -> Plan:
+    rules = settings.rules
+    readings, metrics = [*_readings(rules)], chosen_metrics(settings, None, METRICS)
+    picking = _mixed_table(PICKING, rules, settings)
+    own = [*_sized(IN_FORCE, rules, settings, metrics)]
+    variants = {each.arm: change_rules(rules, {each.key: each.value}) for each in readings}
+    others = [arm for name in variants for arm in _sized(name, variants[name], settings, metrics)]
+
+    def play(runner: "Runner") -> ReadingsRecord:
+        # The best style is picked on other games than it is judged on, so luck cannot flatter it.
+        (picked,) = runner.play([picking[0]], picking[1], stage="picking")
+        outcome = ReadingsOutcome(names_of(metrics), most_wins(picked), readings)
+        # The rules in force say what each finding is, so they are played in full.
+        in_force = played_in_full(runner, own)
+
+        def record(arms: Arms) -> ReadingsRecord:
+            return Record(settings, {**in_force, **arms, PICKING: picked}, outcome)
+
+        return record(played_until_settled(runner, settings, others, lambda a: _awaited(record(a))))
+
+    return with_opinions(settings, play, [picking, *own, *others], OTHER_HABITS)
+
+
+READINGS = Experiment(
+    name="readings",
+    place=110,
+    help="""Which findings survive if our assumptions are wrong?
+
+    Replays the main findings with each assumption changed alone, and ends with what to check
+    against a real copy of the game. Keys that --rules lists as confirmed are left alone.
+
+    Examples:
+      vm-sim readings
+      vm-sim readings --rules my-box.toml --threshold minutes=60
+    """,
+    shared_help={
+        "games": "Games for each table of each reading. "
+        "Default: until the answers are known, up to 50k."
+    },
+    options=ReadingsOptions,
+    outcome=ReadingsOutcome,
+    plan=_plan,
+    stops_early=True,
+    second_opinions=True,
+)
+
+
+@READINGS.function
+def readings(**options: Any) -> Result:
+    """Replay the main findings with each assumption changed alone, and say which of them hold.
+
+    Confirmed and designed keys are left alone. `threshold` moves the audit's lines, as in
+    {"minutes": 60}. The other keywords are those of `simulate`.
+
+        vm_sim.readings(rules="my-box.toml").tables["questions"]
+    """
+    return run_experiment(READINGS, options)

@@ -1,12 +1,16 @@
 """The main findings, each as a range that a figure must stay in, judged under each reading."""
 
-from collections.abc import Mapping, Sequence
+from __future__ import annotations
+
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from math import inf, isfinite
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from reports.measures.judging import Answer, fit_to_judge, inside, lengths_mislead, too_few
+from reports.measures.findings import Answer, Finding, range_finding
+from reports.measures.judging import fit_to_judge, too_few
 from reports.measures.metrics import METRICS, Metric
 from reports.measures.opinions import Opinions
 from reports.measures.statistics import (
@@ -17,12 +21,20 @@ from reports.measures.statistics import (
     unseen_deal,
     wary_interval,
 )
-from reports.measures.thresholds import Level, Threshold, threshold_of, thresholds_with
+from reports.measures.thresholds import (
+    NARROW,
+    Level,
+    Range,
+    Threshold,
+    threshold_of,
+    thresholds_with,
+)
 from reports.measures.totals import Samples, Values, bot_rates
 from reports.measures.units import PERCENT, POINTS, Unit
-from reports.measures.variants import IN_FORCE, arm_for, metrics_of, most_wins, opinions_in
-from simulator.records.tallies import Played
-from vm_sim.commands.readings.options import ReadingsRecord, styles_arm
+from reports.measures.variants import IN_FORCE, Arms, arm_for, metrics_of, most_wins, opinions_in
+
+if TYPE_CHECKING:
+    from vm_sim.commands.readings import ReadingsRecord
 
 # The audit's thresholds only ask whether a game is too long. A much shorter one is news too.
 LENGTH_SHIFT = 0.25
@@ -34,127 +46,124 @@ LEVELS: dict[Level, str] = {
     "watch": ", which is worth watching",
     "problem": ", which is a problem",
 }
-SHIFT_SUBJECT = "The change in mean length"
 SUBJECTS = {
     "first_seat_edge": "The first seat's edge",
     "youngest_edge": "The youngest player's edge",
     "minutes": "The mean length",
+    "length_shift": "The change in mean length",
     "unfinished": "The share of unfinished games",
     "skill": "The champion's edge over baselines",
 }
 
 
+def styles_arm(variant: str) -> str:
+    return f"{variant}+styles"
+
+
 @dataclass(frozen=True)
 class Claim:
-    name: str
-    words: str
-    unit: Unit
-    least: float
-    most: float
-    noticeable: float
-    estimates: Mapping[str, Estimate]  # by reading, with the rules in force first
-    holds: Mapping[str, Answer]
+    """What the rules in force show of a figure, and a finding on it under each reading."""
+
+    metric: Metric
+    within: Range
+    findings: Mapping[str, Finding]  # by reading, with the rules in force first
+    words: str  # just its subject, unless it is made
     asides: Mapping[str, str] = field(default_factory=dict)  # to follow a reading that it fails
+
+    @property
+    def name(self) -> str:
+        return self.metric.name
 
     @property
     def is_made(self) -> bool:
         """Whether the rules in force give a finding at all."""
-        return self.holds[IN_FORCE] == "yes"
+        return self.findings[IN_FORCE].holds == "yes"
+
+    def holds(self, reading: str) -> Answer:
+        return self.findings[reading].holds if self.is_made else "undecided"
 
     def readings(self, answer: Answer) -> list[str]:
         """The furthest from the rules in force first."""
-        names = [name for name, holds in self.holds.items() if holds == answer and name != IN_FORCE]
+        names = [name for name in self.findings if self.holds(name) == answer and name != IN_FORCE]
         return sorted(names, key=lambda name: -self.shift(name))
 
     def shift(self, reading: str) -> float:
         """From the rules in force, in noticeable differences."""
-        shift = abs(self.estimates[reading].value - self.estimates[IN_FORCE].value)
-        return shift / self.noticeable if isfinite(shift) else 0
+        shift = abs(self.findings[reading].estimate.value - self.findings[IN_FORCE].estimate.value)
+        return shift / self.metric.matters if isfinite(shift) else 0
 
     def sure_shift(self, reading: str) -> float:
         """The part of that shift which luck cannot explain: the gap between the two intervals."""
-        there, here = self.estimates[reading], self.estimates[IN_FORCE]
+        there, here = self.findings[reading].estimate, self.findings[IN_FORCE].estimate
         gap = max(there.low - here.high, here.low - there.high)
-        return gap / self.noticeable if gap > 0 else 0.0
+        return gap / self.metric.matters if gap > 0 else 0.0
+
+    def saying(self, words: str) -> Claim:
+        return replace(self, words=words) if self.is_made else self
 
 
-def claims(record: ReadingsRecord, readings: Sequence[str]) -> list[Claim]:
-    names = [IN_FORCE, *readings]
-    thresholds = thresholds_with(record.settings.options.threshold)
-    made = [_by_threshold(record, names, metric, thresholds) for metric in metrics_of(record)]
-    place = [claim.name for claim in made].index("minutes") + 1
-    made.insert(place, _length_shift(record, names))
-    return [*made, _best_style(record, names, thresholds["bot_edge"].watch)]
+def claims(record: ReadingsRecord) -> list[Claim]:
+    names = [IN_FORCE, *(reading.arm for reading in record.outcome.variants)]
+    thresholds, made = thresholds_with(record.settings.options.threshold), []
+    for metric in metrics_of(record):
+        arms = {name: arm_for(metric, record.arms, name) for name in names}
+        made.append(_by_threshold(metric, arms, thresholds[threshold_of(metric.name)]))
+        if metric.name == "minutes":
+            made.append(_length_shift(arms))
+    styles = {name: record.arms[styles_arm(name)] for name in names}
+    return [*made, _best_style(styles, record.outcome.best_style, thresholds["bot_edge"].watch)]
 
 
-def second_opinions(record: ReadingsRecord, made: Sequence[Claim]) -> dict[str, list[Opinions]]:
-    """For each finding about the main bot's table, what other bots show under each reading."""
-    by_bot, found = opinions_in(record), {}
-    for claim in made if by_bot else ():
-        is_shift = claim.name == "length_shift"
-        metric = METRICS.get("minutes" if is_shift else claim.name)
-        if metric is None or metric.own_arm or not claim.is_made:
-            continue
-        names = list(claim.estimates)
-        estimates = {
-            bot: _length_shift(own, names).estimates if is_shift else _measured(own, names, metric)
-            for bot, own in by_bot.items()
-        }
-        found[claim.name] = [
-            Opinions(
-                claim.name,
-                SUBJECTS.get(claim.name, SHIFT_SUBJECT),
-                claim.unit,
-                {bot: each[name] for bot, each in estimates.items()},
-                (claim.least, claim.most),
-                [bot for bot, own in by_bot.items() if not fit_to_judge(metric, own.arms[name])],
-                {"reading": name},
-            )
-            for name in names
-        ]
-    return found
+def second_opinions(record: ReadingsRecord, claim: Claim) -> list[Opinions]:
+    """For a finding about the main bot's table, what other bots show under each reading."""
+    metric, by_bot = claim.metric, opinions_in(record)
+    if not by_bot or not claim.is_made or metric.own_arm:
+        return []
+    arms = {bot: {name: own.arms[name] for name in claim.findings} for bot, own in by_bot.items()}
+    found = {
+        bot: _shifts(own) if claim.name == "length_shift" else _measured(metric, own)
+        for bot, own in arms.items()
+    }
+    return [
+        Opinions(
+            claim.name,
+            SUBJECTS[claim.name],
+            metric.unit,
+            {bot: each[name] for bot, each in found.items()},
+            claim.within.lines,
+            [bot for bot, own in arms.items() if not fit_to_judge(metric, own[name])],
+            {"reading": name},
+        )
+        for name in claim.findings
+    ]
 
 
-def _measured(record: ReadingsRecord, names: Sequence[str], metric: Metric) -> dict[str, Estimate]:
-    sure = bonferroni(len(names))
-    return {name: measure(metric, arm_for(metric, record.arms, name), sure) for name in names}
+def _measured(metric: Metric, arms: Arms) -> dict[str, Estimate]:
+    """`arms`, here and below, has the one that each reading is measured on."""
+    return {name: measure(metric, played, bonferroni(len(arms))) for name, played in arms.items()}
 
 
-def _judged(
-    metric: Metric, arms: Mapping[str, Played], found: Mapping[str, Estimate], ends: Sequence[float]
-) -> dict[str, Answer]:
-    def holds(name: str) -> Answer:
-        estimate, played = found[name], arms[name]
-        if metric.of_finished and too_few(played):
-            return "undecided"
-        if metric.of_finished and lengths_mislead(played):
-            # All that is known is that games last longer than the finished ones say.
-            return "no" if metric.is_length and estimate.low > ends[1] else "undecided"
-        return inside(estimate, *ends)
-
-    if holds(IN_FORCE) != "yes":
-        return dict.fromkeys(arms, "undecided")
-    return {name: holds(name) for name in arms}
-
-
-def _by_threshold(
-    record: ReadingsRecord,
-    names: Sequence[str],
-    metric: Metric,
-    thresholds: Mapping[str, Threshold],
+def _claim(
+    metric: Metric, arms: Arms, found: Mapping[str, Estimate], least: float, most: float
 ) -> Claim:
-    arms = {name: arm_for(metric, record.arms, name) for name in names}
-    found = _measured(record, names, metric)
-    threshold, in_force = thresholds[threshold_of(metric.name)], found[IN_FORCE]
-    least, most = _between_lines(threshold, in_force)
-    holds = _judged(metric, arms, found, (least, most))
+    within, findings = Range(least, most, NARROW * metric.matters), {}
+    for name, played in arms.items():
+        finding = range_finding(metric, found[name], within, played)
+        # With many unfinished, all that is known is that games last longer than the others say.
+        is_too_long = metric.is_length and found[name].low > most and not too_few(played)
+        findings[name] = replace(finding, verdict="problem") if is_too_long else finding
+    return Claim(metric, within, findings, SUBJECTS.get(metric.name, metric.label))
+
+
+def _by_threshold(metric: Metric, arms: Arms, threshold: Threshold) -> Claim:
+    found = _measured(metric, arms)
+    least, most = _between_lines(threshold, found[IN_FORCE])
+    claim = _claim(metric, arms, found, least, most)
     if _rules_out_no_verdict(threshold, least, most):
-        holds = dict.fromkeys(arms, "undecided")
-    words = SUBJECTS[metric.name]
-    if holds[IN_FORCE] == "yes":
-        level = threshold.judge(in_force.low, in_force.high)
-        words += _range_in_words(metric.unit, least, most) + LEVELS[level]
-    return Claim(metric.name, words, metric.unit, least, most, metric.matters, found, holds)
+        unmade = replace(claim.findings[IN_FORCE], verdict="undecided")
+        return replace(claim, findings={**claim.findings, IN_FORCE: unmade})
+    level = LEVELS[threshold.judge(*found[IN_FORCE][1:])]
+    return claim.saying(claim.words + _range_in_words(metric.unit, least, most) + level)
 
 
 def _between_lines(threshold: Threshold, found: Estimate) -> tuple[float, float]:
@@ -181,31 +190,33 @@ def _range_in_words(unit: Unit, least: float, most: float) -> str:
     return f" is between {unit.number(least)} and {unit.show(most)}"
 
 
-def _length_shift(record: ReadingsRecord, names: Sequence[str]) -> Claim:
-    minutes, in_force = METRICS["minutes"], record.arms[IN_FORCE]
+def _shifts(arms: Arms) -> dict[str, Estimate]:
+    """Each reading's mean length over that of the rules in force, less one."""
+    minutes, in_force = METRICS["minutes"], arms[IN_FORCE]
 
     def shift(old: Samples, new: Samples) -> Values:
         return minutes.formula(new) / minutes.formula(old) - 1
 
-    arms = {name: record.arms[name] for name in names}
-    sure, mean = bonferroni(len(names)), measure(minutes, in_force).value
-    found = {
+    sure, mean = bonferroni(len(arms)), measure(minutes, in_force).value
+    return {
         name: wary_interval(
             spread(shift, in_force, arm), unseen_deal(minutes, in_force, arm) / (mean or 1), sure
         )
         for name, arm in arms.items()
     }
-    ends = (-LENGTH_SHIFT, LENGTH_SHIFT)
-    holds = _judged(minutes, arms, found, ends)
+
+
+def _length_shift(arms: Arms) -> Claim:
+    minutes = METRICS["minutes"]
+    mean = measure(minutes, arms[IN_FORCE]).value
+    shift = replace(minutes, name="length_shift", unit=SHIFT, matters=minutes.matters / (mean or 1))
+    claim = _claim(shift, arms, _shifts(arms), -LENGTH_SHIFT, LENGTH_SHIFT)
     about = f"{mean:,.0f}" if mean >= 10 else f"{mean:.2g}"
-    words = f"The mean length is within {LENGTH_SHIFT:.0%} of {about} minutes"
-    if holds[IN_FORCE] != "yes":
-        words = SHIFT_SUBJECT
-    return Claim("length_shift", words, SHIFT, *ends, minutes.matters / mean, found, holds)
+    return claim.saying(f"The mean length is within {LENGTH_SHIFT:.0%} of {about} minutes")
 
 
-def _best_style(record: ReadingsRecord, names: Sequence[str], margin: float) -> Claim:
-    best, arms = record.outcome.best_style, {name: record.arms[styles_arm(name)] for name in names}
+def _best_style(arms: Arms, best: int, margin: float) -> Claim:
+    styles = [style.name for style in arms[IN_FORCE].arm.entrants]
 
     def rivals_ahead(samples: Samples) -> Values:
         rates = bot_rates(samples)
@@ -213,19 +224,13 @@ def _best_style(record: ReadingsRecord, names: Sequence[str], margin: float) -> 
 
     # As a metric, the largest of these gets an interval that allows for picking the largest.
     behind = Metric(
-        "best_strategy", "", POINTS, "", METRICS["skill"].matters, ("bot_wins", "bot_seats"),
-        rivals_ahead, (-inf, inf), of_finished=True,
+        "best_strategy", f"The lead of {styles[best]} over the best other style", LEAD, "",
+        METRICS["skill"].matters, ("bot_wins", "bot_seats"), rivals_ahead, (-inf, inf),
+        of_finished=True, own_arm=True,
     )  # fmt: skip
-    sure = bonferroni(len(names))
-    found = {name: measure(behind, arm, sure).scaled(-1) for name, arm in arms.items()}
-    holds = _judged(behind, arms, found, (-margin, inf))
-    style = arms[IN_FORCE].arm.entrants[best].name
-    words = f"The style {style} is the best, or within {100 * margin:g} points of it"
-    if holds[IN_FORCE] != "yes":
-        words = f"The lead of {style} over the best other style"
-    asides = {name: f", where {_leader(arms[name])} won most" for name in names}
-    return Claim(behind.name, words, LEAD, -margin, inf, behind.matters, found, holds, asides)
-
-
-def _leader(played: Played) -> str:
-    return played.arm.entrants[most_wins(played)].name
+    leads = {name: found.scaled(-1) for name, found in _measured(behind, arms).items()}
+    asides = {name: f", where {styles[most_wins(arm)]} won most" for name, arm in arms.items()}
+    claim = replace(_claim(behind, arms, leads, -margin, inf), asides=asides)
+    return claim.saying(
+        f"The style {styles[best]} is the best, or within {100 * margin:g} points of it"
+    )

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from reports.measures.judging import Answer
+from reports.measures.findings import Answer
 from simulator.rules.keys import KEYS
 from vm_sim.commands.readings.claims import Claim
 
@@ -63,7 +63,7 @@ def questions(claims: Sequence[Claim], keys: Mapping[str, str]) -> list[Question
         readings = [name for name in keys if keys[name] == key]
 
         def findings(answer: Answer) -> list[str]:
-            return [c.name for c in made if any(c.holds[name] == answer for name in readings)]
+            return [c.name for c in made if any(c.holds(name) == answer for name in readings)]
 
         overturns = findings("no")
         return Question(

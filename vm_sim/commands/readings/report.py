@@ -12,7 +12,7 @@ from reports.charts.chart import Chart
 from reports.charts.plots import intervals, rows_height
 from reports.charts.style import BLUE, INK, SOFT, VERMILION
 from reports.contents import Report, Section, Table
-from reports.measures.judging import Answer
+from reports.measures.findings import Answer
 from reports.measures.opinions import Opinions
 from reports.measures.units import counted
 from reports.measures.variants import IN_FORCE, first_opinion, metrics_of
@@ -23,8 +23,8 @@ from reports.wording.rule_changes import terse, variant_warnings
 from reports.wording.words import MOST_NAMED, listed
 from simulator.rules.keys import keys_of, standing
 from simulator.rules.model import Rules
+from vm_sim.commands.readings import ReadingsRecord
 from vm_sim.commands.readings.claims import Claim, claims, second_opinions
-from vm_sim.commands.readings.options import ReadingsRecord
 from vm_sim.commands.readings.questions import TOPICS, Question, questions
 
 if TYPE_CHECKING:
@@ -49,15 +49,15 @@ ONE_AT_A_TIME = (
 
 def build(record: ReadingsRecord) -> Report:
     keys = {reading.arm: reading.key for reading in record.outcome.variants}
-    found = claims(record, list(keys))
+    found = claims(record)
     asked = questions(found, keys)
     charted = [claim for claim in found if claim.name != "unfinished" or claim.readings("no")]
     charts = [_chart(claim, footer(first_opinion(record))) for claim in charted]
     sections = [Section("What holds", METHOD, charts, [_summary(found), _table(found)])]
-    opinions = second_opinions(record, found)
+    opinions = {claim.name: second_opinions(record, claim) for claim in found}
     every = [opinion for each in opinions.values() for opinion in each]
     sections += opinions_section(every, "Each figure is a finding's, under one reading.")
-    findings = [_verdict(claim) + _second_opinion(opinions.get(claim.name)) for claim in found]
+    findings = [_verdict(claim) + _second_opinion(opinions[claim.name]) for claim in found]
     findings = findings if keys else ["No assumption is left to try."]
     findings += _left_alone(record.settings.rules)
     if asked:
@@ -80,13 +80,13 @@ def _left_alone(rules: Rules) -> Iterator[str]:
 def _standing(claim: Claim, which: str = "") -> str:
     if not claim.is_made:
         return "no finding, as these games do not settle it under the rules in force"
-    tried = counted(len(claim.holds) - 1, "reading")
+    tried = counted(len(claim.findings) - 1, "reading")
     if failed := claim.readings("no"):
         return f"fails under {len(failed)} of {tried}{which}"
     if undecided := claim.readings("undecided"):
-        rest = ", and holds under the rest" * bool(claim.readings("yes"))
+        rest = ", and holds under the rest" if claim.readings("yes") else ""
         return f"undecided under {len(undecided)} of {tried}{which}{rest}"
-    return f"holds under all {tried}" if len(claim.holds) > 1 else "no other reading to try"
+    return f"holds under all {tried}" if len(claim.findings) > 1 else "no other reading to try"
 
 
 def _verdict(claim: Claim) -> str:
@@ -96,7 +96,7 @@ def _verdict(claim: Claim) -> str:
     return f"{claim.words}: {_standing(claim, which)}."
 
 
-def _second_opinion(by_reading: Sequence[Opinions] | None) -> str:
+def _second_opinion(by_reading: Sequence[Opinions]) -> str:
     if not by_reading:
         return ""
     in_force, *others = by_reading
@@ -120,14 +120,14 @@ def _summary(found: Sequence[Claim]) -> Table:
         return [len(claim.readings(answer)) for answer in reversed(COLOURS)]
 
     frame = pd.DataFrame(
-        [(c.name, c.words, c.estimates[IN_FORCE].value, *counts(c)) for c in found],
+        [(c.name, c.words, c.findings[IN_FORCE].estimate.value, *counts(c)) for c in found],
         columns=["finding", "claim", "in_force", "holds", "undecided", "fails"],
     )
     return Table(
         "findings",
         "Each finding, and the readings under which it holds",
         frame,
-        {"in_force": [terse(claim.unit) for claim in found]},
+        {"in_force": [terse(claim.metric.unit) for claim in found]},
         "pt stands for percentage points.",
         hidden=("claim",),
         headline=True,
@@ -135,12 +135,12 @@ def _summary(found: Sequence[Claim]) -> Table:
 
 
 def _table(found: Sequence[Claim]) -> Table:
-    rows = [(name, claim) for claim in found for name in claim.holds]
+    rows = [(name, claim) for claim in found for name in claim.findings]
     frame = pd.DataFrame(
-        [(name, claim.name, *claim.estimates[name], claim.holds[name]) for name, claim in rows],
+        [(name, c.name, *c.findings[name].estimate, c.holds(name)) for name, c in rows],
         columns=["reading", "finding", "value", "low", "high", "holds"],
     )
-    units = [terse(claim.unit) for _, claim in rows]
+    units = [terse(claim.metric.unit) for _, claim in rows]
     return Table(
         "readings",
         "Every finding under every reading",
@@ -170,15 +170,16 @@ def _chart(claim: Claim, credit: str) -> Chart:
     labels = ["The rules in force", *(name.removeprefix("readings.") for name in shown)]
 
     def draw(ax: Axes) -> None:
-        estimates = [claim.estimates[name] for name in (IN_FORCE, *shown)]
-        colours = [INK, *(COLOURS[claim.holds[name]] for name in shown)]
+        unit, (least, most) = claim.metric.unit, claim.within.lines
+        estimates = [claim.findings[name].estimate for name in (IN_FORCE, *shown)]
+        colours = [INK, *(COLOURS[claim.holds(name)] for name in shown)]
         ends = [end for estimate in estimates for end in estimate]
-        ends = [end for end in (*ends, claim.least, claim.most) if isfinite(end)] or [0]
-        spare = max(0.06 * (max(ends) - min(ends)), claim.noticeable / 10)
+        ends = [end for end in (*ends, least, most) if isfinite(end)] or [0]
+        spare = max(0.06 * (max(ends) - min(ends)), claim.metric.matters / 10)
         left, right = min(ends) - spare, max(ends) + spare
-        band = (max(claim.least, left), min(claim.most, right)) if claim.is_made else None
-        intervals(ax, labels, estimates, claim.unit, claim.unit.name, band=band, colours=colours)
-        ax.set_xlim(left * claim.unit.scale, right * claim.unit.scale)
+        band = (max(least, left), min(most, right)) if claim.is_made else None
+        intervals(ax, labels, estimates, unit, unit.name, band=band, colours=colours)
+        ax.set_xlim(left * unit.scale, right * unit.scale)
 
     key = "Shaded: where it holds. Red: fails. Grey: undecided. Bars: 95% intervals, all at once."
     if len(shown) < len(others):

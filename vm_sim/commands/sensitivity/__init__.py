@@ -1,1 +1,186 @@
-"""`vm-sim sensitivity`."""
+"""`sensitivity`: which rules matter most?"""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from reports.measures.changes import Change, in_step
+from reports.measures.findings import Finding
+from reports.measures.variants import (
+    IN_FORCE,
+    MAIN_METRICS,
+    OTHER_HABITS,
+    Arms,
+    VariantsOutcome,
+    variant_arm,
+)
+from simulator.basics.errors import InputError
+from simulator.records.record import Settings
+from simulator.rules.changes import find_key
+from simulator.rules.keys import Value, is_clock, key_named, keys_of, value_of
+from simulator.rules.model import Rules
+from vm_sim.pipeline.command import Experiment, Plan, Request
+from vm_sim.pipeline.key_ranges import is_number, low_and_high, refuse_repeats, spans_in
+from vm_sim.pipeline.options import option
+from vm_sim.pipeline.parsing import parse_span
+from vm_sim.pipeline.result import Result
+from vm_sim.pipeline.steps import run_experiment
+from vm_sim.pipeline.variants import (
+    WITHOUT_SKILL,
+    Texts,
+    chosen_metrics,
+    metric_option,
+    names_of,
+    plan_of_variants,
+    varied,
+)
+
+SHARE = 0.25  # of a key's value, by which it moves each way
+# Of the least noticeable difference. Keys are ranked here; `diff` looks closer at any one.
+NARROW = 1 / 3
+NO_NUMBER = "not a number, so see readings or sweep"
+NO_PLAY = "it only turns lengths into minutes"
+BOT_PER_SEAT = "--bots names a bot for each seat"
+NO_ROOM = "no value next to it, 0 aside, makes legal rules"
+
+Number = int | float  # a whole number stays one, as keys are shown as they are written
+
+
+class Span(NamedTuple):
+    key: str
+    low: Number | None = None  # None leaves the ends to the command
+    high: Number | None = None
+
+
+def _read_vary(given: object, request: Request) -> list[tuple[str, Value | None, Value | None]]:
+    spans = [parse_span(text) for text in spans_in(given, request.rules)]
+    keys = [span[0] for span in spans]
+    refuse_repeats(keys)
+    for key in (find_key(name, request.rules) for name in keys):
+        if not is_number(key):
+            raise InputError(
+                f"{key.name} has no low and high, as it must be {key.allowed}. "
+                "Compare its values with `vm-sim sweep`."
+            )
+    return spans
+
+
+@dataclass(frozen=True)
+class SensitivityOptions:
+    vary: list[Span] | None = option(
+        "KEY[=LOW..HIGH]",
+        "Move only this key, or a group such as deck. It can be repeated.",
+        read=_read_vary,
+        repeats=True,
+    )
+    metric: list[str] | None = metric_option()
+
+
+@dataclass(frozen=True)
+class Move:
+    key: str
+    ends: tuple[Number, Number]  # its low and high
+    arms: tuple[str, str]  # at each end
+
+
+@dataclass(frozen=True)
+class SensitivityOutcome(VariantsOutcome):
+    moves: list[Move]
+    skipped: dict[str, str]  # why, by key
+
+
+def _moves(settings: Settings[SensitivityOptions]) -> tuple[list[Move], dict[str, str]]:
+    """The keys that move; and for each key that is skipped, why."""
+    asked = settings.options.vary
+    moves, skipped = [], {}
+    # An edition's names and steps are not worth listing as skipped.
+    keys = [name for name, key in keys_of(settings.rules).items() if key.rule or is_number(key)]
+    for key, low, high in asked or map(Span, keys):
+        if not asked and (why := _left_alone(key, settings)):
+            skipped[key] = why
+            continue
+        if low is None or high is None:
+            low, high = low_and_high(settings.rules, key, SHARE)
+        if low < high:
+            arms = _arm(settings.rules, key, low), _arm(settings.rules, key, high)
+            moves.append(Move(key, (low, high), arms))
+        else:
+            skipped[key] = NO_ROOM
+    if not moves:
+        raise InputError(
+            f"Nothing can move: for {', '.join(skipped)}, {NO_ROOM}. "
+            "Name other keys, or give the ends, as in --vary KEY=0..1."
+        )
+    return moves, skipped
+
+
+def _left_alone(key: str, settings: Settings) -> str:
+    if not is_number(key_named(key)):
+        return NO_NUMBER
+    if is_clock(key):
+        return NO_PLAY
+    return BOT_PER_SEAT if key == "players" and len(settings.bots) > 1 else ""
+
+
+def _arm(rules: Rules, key: str, value: float) -> str:
+    return IN_FORCE if value == value_of(rules, key) else variant_arm({key: value})
+
+
+def _plan(settings: Settings[SensitivityOptions]) -> Plan:
+    metrics = chosen_metrics(settings, settings.options.metric, WITHOUT_SKILL)
+    moves, skipped = _moves(settings)
+    variants = {IN_FORCE: settings.rules} | {
+        arm: varied(settings.rules, {move.key: end})
+        for move in moves
+        for end, arm in zip(move.ends, move.arms, strict=True)
+    }
+    outcome = SensitivityOutcome(names_of(metrics), moves, skipped)
+    # Only the metrics that the findings speak of are waited for.
+    shown = [metric for metric in metrics if settings.options.metric or metric.name in MAIN_METRICS]
+    tied = [arm for move in moves if IN_FORCE in move.arms for arm in move.arms]
+
+    def awaited(arms: Arms) -> Iterator[Finding]:
+        """A key's ends stay on the same deals. So keys with an end in force go on together."""
+        for move in moves:
+            together = tied if IN_FORCE in move.arms else move.arms
+            for metric in shown:
+                change = Change(metric, arms, *move.arms, share=NARROW)
+                yield from in_step([change.finding], metric, arms, together)
+
+    return plan_of_variants(settings, variants, metrics, awaited, OTHER_HABITS, outcome=outcome)
+
+
+SENSITIVITY = Experiment(
+    name="sensitivity",
+    place=100,
+    help="""Which rules matter most?
+
+    Each numeric key moves alone, a quarter down and a quarter up, as far as the rules stay legal.
+
+    Examples:
+      vm-sim sensitivity
+      vm-sim sensitivity --vary deck --vary launch.chance=0.5..0.9
+    """,
+    shared_help={
+        "games": "Games for each low and high. Default: until the answers are known, up to 100k."
+    },
+    options=SensitivityOptions,
+    outcome=SensitivityOutcome,
+    plan=_plan,
+    stops_early=True,
+    second_opinions=True,
+)
+
+
+@SENSITIVITY.function
+def sensitivity(
+    vary: Texts | Mapping[str, tuple[float, float] | None] | None = None, **options: Any
+) -> Result:
+    """Move each numeric key alone, a quarter down and a quarter up, and rank the effects.
+
+    `vary` narrows the keys, and may give their ends. `metric` names what to measure; `skill` is
+    measured only if named. The other keywords are those of `simulate`.
+
+        vm_sim.sensitivity(["prices", "launch.chance=0.5..0.9"]).tables["sensitivity"]
+    """
+    return run_experiment(SENSITIVITY, {"vary": vary, **options})

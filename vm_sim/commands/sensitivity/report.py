@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 from math import isfinite
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -14,15 +15,12 @@ from reports.charts.chart import Chart
 from reports.charts.plots import label_rows, rows_height, say_nothing_to_draw
 from reports.charts.style import BLUE, FAINT, INK, ORANGE
 from reports.contents import Report, Section, Table
-from reports.measures.judging import Answer, lengths_mislead, matters
-from reports.measures.metrics import Metric
-from reports.measures.opinions import Opinions, opinions_of_change
-from reports.measures.statistics import Estimate, difference, measure
+from reports.measures.changes import Change
+from reports.measures.opinions import Opinions
 from reports.measures.units import counted
 from reports.measures.variants import (
     IN_FORCE,
     MAIN_METRICS,
-    arm_for,
     first_opinion,
     metrics_of,
     opinions_in,
@@ -33,7 +31,8 @@ from reports.wording.captions import footer
 from reports.wording.opinions import DEPENDS, one_kind_of_player, range_over
 from reports.wording.rule_changes import terse, variant_warnings
 from reports.wording.words import MOST_NAMED, listed
-from vm_sim.commands.sensitivity.options import Move, SensitivityRecord
+from simulator.records.record import Record
+from vm_sim.commands.sensitivity import Move, SensitivityOptions, SensitivityOutcome
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -48,43 +47,39 @@ METHOD = (
 )
 
 
-class Effect(NamedTuple):
-    key: str
-    ends: Sequence[float]  # the key's low and high
-    metric: Metric
-    effect: Estimate
-    figures: Sequence[float]  # the metric at each end
-    shifts: Sequence[Estimate]  # from the rules in force to each end
-    matters: Answer
-    flagged: bool  # whether unfinished games distort it
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Effect(Change):
+    """From a key's low to its high."""
+
+    move: Move
 
     @property
-    def size(self) -> float:
-        return abs(self.effect.value) if isfinite(self.effect.value) else -1
+    def key(self) -> str:
+        return self.move.key
 
     @property
-    def move(self) -> str:
-        return " to ".join(written(end) for end in self.ends)
+    def moved(self) -> str:
+        return " to ".join(written(end) for end in self.move.ends)
 
 
-def build(record: SensitivityRecord) -> Report:
+def build(record: Record[SensitivityOptions, SensitivityOutcome]) -> Report:
     metrics, skipped = metrics_of(record), record.outcome.skipped
     ranked = {
         metric.name: sorted(
-            (_effect(record, metric, move) for move in record.outcome.moves),
+            (Effect(metric, record.arms, *move.arms, move=move) for move in record.outcome.moves),
             key=lambda effect: -effect.size,
         )
         for metric in metrics
     }
     asked = record.settings.options.metric
     shown = [ranked[name] for name in asked or MAIN_METRICS if name in ranked]
-    own = first_opinion(record)
+    own, by_bot = first_opinion(record), opinions_in(record)
     sizes = sorted({played.games for played in own.arms.values()})
-    fewest = f"{sizes[0]:,} to " * (len(sizes) > 1)
+    fewest = f"{sizes[0]:,} to " if len(sizes) > 1 else ""
     credit = f"{fewest}{counted(sizes[-1], 'game')} a bar · {footer(own)}"
     tables = [_leaders(shown), _table([effect for each in ranked.values() for effect in each])]
     sections = [Section("What moves what", [METHOD], [_chart(e, credit) for e in shown], tables)]
-    opinions = [_opinions(record, effects) for effects in shown]
+    opinions = [[o for e in each if (o := e.opinions(by_bot, {"key": e.key}))] for each in shown]
     findings = [_finding(e) + _second_opinion(e, o) for e, o in zip(shown, opinions, strict=True)]
     every = [opinion for each in opinions for opinion in each]
     sections += opinions_section(every, "Each figure is an effect: a key's high less its low.")
@@ -94,36 +89,6 @@ def build(record: SensitivityRecord) -> Report:
         findings.append(_skipped(skipped))
     warnings = [*variant_warnings(record, metrics), *one_kind_of_player(record)]
     return Report(record, "Which rules matter most", findings, sections, warnings=warnings)
-
-
-def _effect(record: SensitivityRecord, metric: Metric, move: Move) -> Effect:
-    sides = low, high = [arm_for(metric, record.arms, name) for name in move.arms]
-    in_force, effect = arm_for(metric, record.arms, IN_FORCE), difference(metric, low, high)
-    return Effect(
-        move.key,
-        move.ends,
-        metric,
-        effect,
-        [measure(metric, side).value for side in sides],
-        [difference(metric, in_force, side) for side in sides],
-        matters(metric, effect, *sides),
-        metric.of_finished and any(map(lengths_mislead, sides)),
-    )
-
-
-def _opinions(record: SensitivityRecord, effects: Sequence[Effect]) -> list[Opinions]:
-    """In the order of the effects."""
-    by_bot, arms = opinions_in(record), {move.key: move.arms for move in record.outcome.moves}
-    return [
-        opinions_of_change(
-            effect.metric,
-            {bot: (own.arms[low], own.arms[high]) for bot, own in by_bot.items()},
-            where={"key": effect.key},
-        )
-        for effect in effects
-        if by_bot and not effect.metric.own_arm
-        for low, high in [arms[effect.key]]
-    ]
 
 
 def _second_opinion(effects: Sequence[Effect], opinions: Sequence[Opinions]) -> str:
@@ -152,7 +117,7 @@ def _headline(effects: Sequence[Effect]) -> str:
 def _finding(effects: Sequence[Effect]) -> str:
     sentence = _headline(effects)
     if large := _large(effects):
-        most = "led by " * (len(large) > MOST_LEADERS)
+        most = "led by " if len(large) > MOST_LEADERS else ""
         sentence += f" ({most}{listed(effect.key for effect in large[:MOST_LEADERS])})"
     if undecided := sum(effect.matters == "undecided" for effect in effects):
         sentence += f". For {counted(undecided, 'key')}, these games cannot tell"
@@ -171,7 +136,7 @@ def _leaders(shown: Sequence[Sequence[Effect]]) -> Table:
     rows = max(12 // len(shown), MOST_LEADERS)
     leaders = [effect for effects in shown for effect in _large(effects)[:rows]]
     frame = pd.DataFrame(
-        [(each.metric.name, each.key, each.move, *each.effect) for each in leaders],
+        [(each.name, each.key, each.moved, *each.difference) for each in leaders],
         columns=["metric", "key", "moved", "effect", "low", "high"],
     )
     units = [terse(effect.metric.unit.change) for effect in leaders]
@@ -187,7 +152,7 @@ def _leaders(shown: Sequence[Sequence[Effect]]) -> Table:
 
 def _table(effects: Sequence[Effect]) -> Table:
     frame = pd.DataFrame(
-        [(e.key, e.metric.name, *e.effect, e.matters, *e.ends, *e.figures) for e in effects],
+        [(e.key, e.name, *e.difference, e.matters, *e.move.ends, *e.values) for e in effects],
         columns=[
             *("key", "metric", "effect", "low", "high", "matters"),
             *("key_low", "key_high", "at_low", "at_high"),
@@ -199,12 +164,13 @@ def _table(effects: Sequence[Effect]) -> Table:
     return Table("sensitivity", "Every key's effect on every metric", frame, units, folded=True)
 
 
-def draw_tornado(ax: Axes, effects: Sequence[Effect], labels: Sequence[str]) -> None:
+def _draw_tornado(ax: Axes, effects: Sequence[Effect], labels: Sequence[str]) -> None:
     metric, rows = effects[0].metric, np.arange(len(effects))
     reach = metric.matters * metric.unit.scale
     ax.axvspan(-reach, reach, color=FAINT, linewidth=0)
     for end, (words, colour) in enumerate((("At its low", ORANGE), ("At its high", BLUE))):
-        shifts = np.array([effect.shifts[end] for effect in effects], float) * metric.unit.scale
+        changes = [replace(each, old=IN_FORCE, new=each.move.arms[end]) for each in effects]
+        shifts = np.array([change.difference for change in changes], float) * metric.unit.scale
         places = rows + (end - 0.5) * 0.4
         ax.barh(places, shifts[:, 0], height=0.4, color=colour, label=words)
         ax.hlines(places, shifts[:, 1], shifts[:, 2], color=INK, linewidth=1)
@@ -219,14 +185,15 @@ def draw_tornado(ax: Axes, effects: Sequence[Effect], labels: Sequence[str]) -> 
 
 def _chart(effects: Sequence[Effect], credit: str) -> Chart:
     name, title = effects[0].metric.name, _headline(effects)
-    shown = [effect for effect in effects[:MOST_BARS] if isfinite(effect.effect.value)]
+    shown = [effect for effect in effects[:MOST_BARS] if isfinite(effect.difference.value)]
     if not shown:
         nothing = partial(say_nothing_to_draw, why="Nothing was measured")
         return Chart(name, title, "No effect could be measured.", credit, [nothing], [1.0])
-    labels = [f"{effect.key}, {effect.move}{' *' * effect.flagged}" for effect in shown]
-    key = f"The {len(shown)} largest effects. " * (len(shown) < len(effects))
+    labels = [f"{e.key}, {e.moved}{' *' if e.finding.why_not else ''}" for e in shown]
+    key = f"The {len(shown)} largest effects. " if len(shown) < len(effects) else ""
     key += "Shaded: too near the rules in force to notice. Lines: 95% intervals."
-    key += " *: over 1% of games are unfinished." * any(effect.flagged for effect in shown)
+    if any(effect.finding.why_not for effect in shown):
+        key += " *: over 1% of games are unfinished."
     alt = f"A tornado chart: how far each key's low and high move the figure. {key}"
-    draw = partial(draw_tornado, effects=shown, labels=labels)
+    draw = partial(_draw_tornado, effects=shown, labels=labels)
     return Chart(name, title, alt, f"{key}\n{credit}", [draw], [rows_height(labels, 1.1)])

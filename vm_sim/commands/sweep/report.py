@@ -1,21 +1,31 @@
 """How does the game move along one or two rules?"""
 
-from dataclasses import replace
-from itertools import accumulate
-from math import isfinite, nan
-from typing import NamedTuple
+from __future__ import annotations
 
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import partial
+from itertools import accumulate
+from math import comb, nan
+from typing import TYPE_CHECKING, cast
+
+import numpy as np
 import pandas as pd
 
+from reports.charts.chart import Chart
+from reports.charts.plots import heatmap, intervals, rows_height, say_nothing_to_draw
+from reports.charts.style import BLUE, SOFT, VERMILION
 from reports.contents import Report, Section, Table
-from reports.measures.judging import Answer, lengths_mislead, matters
+from reports.measures.changes import Curve
+from reports.measures.findings import Answer
 from reports.measures.metrics import Metric
-from reports.measures.opinions import Opinions, opinions_of_change
-from reports.measures.statistics import Estimate, bonferroni, difference, measure
+from reports.measures.opinions import Opinions
+from reports.measures.statistics import bonferroni
 from reports.measures.units import counted
 from reports.measures.variants import (
     MAIN_METRICS,
-    arm_for,
+    KeyValues,
+    VariantsOutcome,
     first_opinion,
     metrics_of,
     opinions_in,
@@ -25,52 +35,37 @@ from reports.measures.variants import (
 from reports.subjects.opinions import opinions_section
 from reports.wording.captions import footer
 from reports.wording.opinions import DEPENDS, one_kind_of_player, range_over, with_others
-from reports.wording.rule_changes import label, terse, variant_warnings
+from reports.wording.rule_changes import terse, variant_warnings
 from reports.wording.words import listed
-from simulator.rules.keys import Value
-from vm_sim.commands.sweep.charts import Axis, sweep_chart
-from vm_sim.commands.sweep.options import SweepRecord
+from simulator.records.record import Record, Settings
+from simulator.rules.keys import Value, key_named, value_of
+from vm_sim.commands.sweep import SweepOptions
 
-MOST_CHARTS = 8
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+MOST_CHARTS, MOST_SENTENCES, MOST_DOTS = 8, 5, 40
 SCREEN, LEAST_COLUMN, GUTTER = 80, 8, 2  # characters
-MOST_SENTENCES = 5
 
 
-class Curve(NamedTuple):
-    """One metric at every point."""
-
-    metric: Metric
-    estimates: list[Estimate]
-    flagged: list[bool]  # where unfinished games distort it
-    matters: Answer  # whether its lowest and highest points differ enough to notice
-    headline: str
-    sentence: str
-    extremes: tuple[str, ...] = ()  # the arms of its lowest and highest points
-
-
-def build(record: SweepRecord) -> Report:
-    settings = record.settings
-    axes = [Axis(key, values) for key, values in settings.options.vary]
-    keys = [axis.key for axis in axes]
-    by_arm = settings.options.points
-    points = list(by_arm.values())
-    curves = [_curve(record, metric, by_arm) for metric in metrics_of(record)]
-    shown = curves if settings.options.metric else _worth_showing(curves)
-    each = counted(record.arms[next(iter(by_arm))].games, "game")
+def build(record: Record[SweepOptions, VariantsOutcome]) -> Report:
+    options, by_bot = record.settings.options, opinions_in(record)
+    points = options.points
+    curves = [Curve(metric, record.arms, list(points)) for metric in metrics_of(record)]
+    shown = curves if options.metric else _worth_showing(curves)
+    each = counted(record.arms[next(iter(points))].games, "game")
     credit = f"{each} a point · {footer(first_opinion(record))}"
-    charts = [
-        sweep_chart(c.metric, c.headline, credit, axes, c.estimates, c.flagged, settings.rules)
-        for c in shown
-    ]
+    charts = [_chart(curve, record.settings, credit) for curve in shown]
     method = (
         f"Each point plays the same deals, {each} of them. The gap between a lowest and a highest "
         "point has a wider interval, which allows for picking those two after the event."
     )
-    tables = [_overview(points, shown), _table(points, curves)]
-    opinions = _opinions(record, shown)
+    at = pd.DataFrame({key: _cell(point[key]) for key in point} for point in points.values())
+    tables = [_overview(at.copy(), shown), _table(at, curves)]
+    opinions = [found for curve in shown if (found := _opinions(curve, by_bot))]
     return Report(
         record,
-        f"The game along {listed(keys)}",
+        f"The game along {listed(axis.key for axis in options.vary)}",
         _findings(shown, curves, {each.metric: each for each in opinions}),
         [
             Section("Along the sweep", [method], charts, tables),
@@ -80,52 +75,39 @@ def build(record: SweepRecord) -> Report:
     )
 
 
-def _curve(record: SweepRecord, metric: Metric, points: dict[str, dict[str, Value]]) -> Curve:
-    arms = [arm_for(metric, record.arms, name) for name in points]
-    names = [label(point) for point in points.values()]
-    estimates = [measure(metric, played) for played in arms]
-    flagged = [metric.of_finished and lengths_mislead(played) for played in arms]
-    sound = [n for n, found in enumerate(estimates) if isfinite(found.value) and not flagged[n]]
-    unit, name = metric.unit, metric.label
-    if len(sound) < 2:
-        said = f"{name}: fewer than two points can be compared"
-        return Curve(metric, estimates, flagged, "undecided", said, f"{said}.")
-    sound.sort(key=lambda place: estimates[place].value)
-    least, most = sound[0], sound[-1]
-    pairs = len(sound) * (len(sound) - 1) // 2
-    gap = difference(metric, arms[least], arms[most], bonferroni(pairs))
-    answer = matters(metric, gap, arms[least], arms[most])
-    if answer == "no" and any(flagged):
-        answer = "undecided"  # The points that were left out are the likeliest to differ.
-    low, high = (unit.show(estimates[place].value) for place in (least, most))
-    headline = {
-        "yes": f"{name}: between {unit.number(estimates[least].value)} and {high}",
+def _headline(curve: Curve) -> str:
+    name, unit = curve.metric.label, curve.metric.unit
+    if not curve.gap:
+        return f"{name}: fewer than two points can be compared"
+    low, high = curve.gap.values
+    return {
+        "yes": f"{name}: between {unit.number(low)} and {unit.show(high)}",
         "no": f"{name}: too little change to notice",
         "undecided": f"{name}: these games cannot tell whether the change matters",
-    }[answer]
+    }[curve.matters]
+
+
+def _sentence(curve: Curve) -> str:
+    gap = curve.gap
+    assert gap
     sentence = (
-        f"{name}: lowest at {names[least]} ({low}), highest at {names[most]} ({high}); "
-        f"a gap of {replace(unit.change, signed=False).with_interval(*gap)}"
+        f"{gap.metric.label}: lowest at {gap.old} ({gap.before.value}), "
+        f"highest at {gap.new} ({gap.after.value}); "
+        f"a gap of {replace(gap.finding.unit, signed=False).with_interval(*gap.difference)}"
     )
-    if left_out := len(names) - len(sound):
+    if left_out := len(curve.variants) - len(curve.sound):
         sentence += f". This leaves out {counted(left_out, 'point')} with no sound figure"
-    extremes = tuple([*points][place] for place in (least, most))
-    return Curve(metric, estimates, flagged, answer, headline, f"{sentence}.", extremes)
+    return f"{sentence}."
 
 
-def _opinions(record: SweepRecord, curves: list[Curve]) -> list[Opinions]:
+def _opinions(curve: Curve, by_bot: Mapping[str, Record]) -> Opinions | None:
     """Each bot's gap between the main bot's extremes, or another's if only those matter."""
-    by_bot, points, found = opinions_in(record), record.settings.options.points, []
-    confidence = bonferroni(len(points) * (len(points) - 1) // 2)
-    for curve in curves if by_bot else ():
-        if curve.metric.own_arm or not curve.extremes:
-            continue
-        each = [curve, *(_curve(own, curve.metric, points) for own in by_bot.values())]
-        low, high = next((c for c in each if c.matters == "yes"), curve).extremes
-        sides = {bot: (own.arms[low], own.arms[high]) for bot, own in by_bot.items()}
-        where = {"from": label(points[low]), "to": label(points[high])}
-        found.append(opinions_of_change(curve.metric, sides, confidence, where))
-    return found
+    if not curve.gap or curve.metric.own_arm:
+        return None
+    each = [curve, *(replace(curve, arms=own.arms) for own in by_bot.values())]
+    gap = next((c.gap for c in each if c.gap and c.matters == "yes"), curve.gap)
+    gap = replace(gap, confidence=bonferroni(comb(len(curve.variants), 2)))
+    return gap.opinions(by_bot, {"from": gap.old, "to": gap.new})
 
 
 def _distinct(curves: list[Curve]) -> list[Curve]:
@@ -141,7 +123,7 @@ def _worth_showing(curves: list[Curve]) -> list[Curve]:
 
 def _findings(shown: list[Curve], curves: list[Curve], opinions: dict[str, Opinions]) -> list[str]:
     told = [curve for curve in shown if curve.matters == "yes"][:MOST_SENTENCES]
-    said = [curve.sentence + with_others(opinions.get(curve.metric.name)) for curve in told]
+    said = [_sentence(curve) + with_others(opinions.get(curve.metric.name)) for curve in told]
     openings: dict[Answer, str] = {
         "yes": "Also enough change to notice",
         "no": "Too little change to notice",
@@ -160,22 +142,17 @@ def _findings(shown: list[Curve], curves: list[Curve], opinions: dict[str, Opini
     return said
 
 
-def _point_columns(points: list[dict[str, Value]]) -> pd.DataFrame:
-    return pd.DataFrame(
-        {key: written(value) if isinstance(value, list) else value for key, value in point.items()}
-        for point in points
-    )
+def _cell(value: Value) -> Value:
+    return written(value) if isinstance(value, list) else value
 
 
-def _overview(points: list[dict[str, Value]], curves: list[Curve]) -> Table:
-    """As many metrics as fit across a screen."""
-    frame = _point_columns(points)
+def _overview(frame: pd.DataFrame, curves: list[Curve]) -> Table:
+    """Adds to the points' columns as many metrics as fit across a screen."""
     taken = sum(max(len(str(cell)) for cell in [key, *frame[key]]) for key in map(str, frame))
     room = SCREEN - taken - GUTTER * (len(frame.columns) - 1)
     ends = accumulate(max(len(curve.metric.name), LEAST_COLUMN) + GUTTER for curve in curves)
     for curve in curves[: max(sum(end <= room for end in ends), 1)]:
-        cells = zip(curve.estimates, curve.flagged, strict=True)
-        frame[curve.metric.name] = [nan if flagged else found.value for found, flagged in cells]
+        frame[curve.metric.name] = [nan if p.why_not else p.estimate.value for p in curve.points]
     return Table(
         "overview",
         "The main figures at each point",
@@ -188,18 +165,17 @@ def _overview(points: list[dict[str, Value]], curves: list[Curve]) -> Table:
     )
 
 
-def _table(points: list[dict[str, Value]], curves: list[Curve]) -> Table:
-    at = _point_columns(points)
+def _table(at: pd.DataFrame, curves: list[Curve]) -> Table:
     frame = pd.concat(
         [
             at.assign(metric=curve.metric.name)
             .join(pd.DataFrame(curve.estimates))
-            .assign(many_unfinished=curve.flagged)
+            .assign(many_unfinished=curve.misleading)
             for curve in curves
         ],
         ignore_index=True,
     )
-    units = [unit for curve in curves for unit in [terse(curve.metric.unit)] * len(points)]
+    units = [terse(point.unit) for curve in curves for point in curve.points]
     return Table(
         "sweep",
         "Every metric at every point",
@@ -209,3 +185,68 @@ def _table(points: list[dict[str, Value]], curves: list[Curve]) -> Table:
         headings={name: name for name in at.columns},
         folded=True,
     )
+
+
+def _chart(curve: Curve, settings: Settings[SweepOptions], credit: str) -> Chart:
+    metric, axes, mark = curve.metric, settings.options.vary, "Crossed"
+    first = axes[0]
+    if len(axes) == 2:
+        shape, key = "a heatmap", "The table has each cell's interval."
+        draw, height = partial(_draw_heatmap, curve, *axes), lambda: 3.8
+    elif key_named(first.key).kind in (int, float):
+        shape, key = "a curve", "Band: 95% intervals. A dashed line marks the rules in force."
+        now = cast(float, value_of(settings.rules, first.key))
+        draw, height = partial(_draw_curve, curve, first, now), lambda: 2.8
+    else:
+        shape, key, mark = "a dot for each value", "Bars: 95% intervals.", "Red"
+        draw, height = partial(_draw_dots, curve, first), rows_height(_labels(first), 1)
+    if any(curve.misleading):
+        key += f" {mark}: over 1% of games are unfinished, so the figure misleads."
+    if not any(np.isfinite(found.value) for found in curve.estimates):
+        draw, height = partial(say_nothing_to_draw, why="Nothing was measured"), lambda: 1.0
+    alt = f"{metric.label} along {' and '.join(axis.key for axis in axes)}, as {shape}. {key}"
+    return Chart(metric.name, _headline(curve), alt, f"{key}\n{credit}", [draw], [height])
+
+
+def _labels(axis: KeyValues) -> list[str]:
+    return [written(value) for value in axis.values]
+
+
+def _roomy(metric: Metric, limits: tuple[float, float]) -> tuple[float, float]:
+    """Never so close up that a change too small to notice looks large."""
+    spare = max(2 * metric.matters * metric.unit.scale - (limits[1] - limits[0]), 0) / 2
+    return limits[0] - spare, limits[1] + spare
+
+
+def _draw_curve(curve: Curve, axis: KeyValues, now: float, ax: Axes) -> None:
+    metric, order = curve.metric, np.argsort(np.array(axis.values, float))
+    places, crossed = np.array(axis.values, float)[order], np.array(curve.misleading)[order]
+    values, lows, highs = np.array(curve.estimates, float)[order].T * metric.unit.scale
+    ax.fill_between(places, lows, highs, color=BLUE, alpha=0.2, linewidth=0)
+    ax.plot(places, values, color=BLUE, marker="o" if len(places) <= MOST_DOTS else "", ms=4)
+    ax.plot(places[crossed], values[crossed], "x", color=VERMILION, ms=10, mew=2)
+    if places[0] <= now <= places[-1]:
+        ax.axvline(now, color=SOFT, linestyle="--", linewidth=1)
+    ax.update_datalim([(places[0], 0), (places[-1], 0)], updatey=False)
+    ax.autoscale_view()
+    ax.set(xlabel=axis.key, ylabel=metric.unit.name, ylim=_roomy(metric, ax.get_ylim()))
+    ax.locator_params(axis="x", integer=key_named(axis.key).kind is int, nbins=8)
+    ax.locator_params(axis="y", nbins=5)
+    ax.grid(axis="y")
+
+
+def _draw_dots(curve: Curve, axis: KeyValues, ax: Axes) -> None:
+    unit, colours = curve.metric.unit, [VERMILION if flag else BLUE for flag in curve.misleading]
+    intervals(ax, _labels(axis), curve.estimates, unit, unit.name, colours=colours)
+    ax.set(title=axis.key, xlim=_roomy(curve.metric, ax.get_xlim()))
+
+
+def _draw_heatmap(curve: Curve, across: KeyValues, down: KeyValues, ax: Axes) -> None:
+    shape = (len(across.values), len(down.values))
+    cells = np.array([found.value for found in curve.estimates]).reshape(shape).T
+    unit, span = curve.metric.unit, 2 * curve.metric.matters
+    heatmap(ax, cells, _labels(down), _labels(across), unit, unit.name, least_span=span)
+    columns, rows = np.nonzero(np.array(curve.misleading).reshape(shape))
+    size = min(40, (120 / max(shape)) ** 2)
+    ax.scatter(columns + 0.35, rows - 0.3, size, VERMILION, marker="x")
+    ax.set(xlabel=across.key, ylabel=down.key)
