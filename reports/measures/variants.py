@@ -4,7 +4,7 @@ A variant is one version of the rules. A second opinion is an arm played again b
 player. An arm's stored name is made here from what it is for, and looked up: never taken apart.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -101,12 +101,6 @@ def most_wins(played: Played) -> int:
 
 def metrics_of(record: VariantsRecord) -> list[Metric]:
     return [METRICS[name] for name in record.outcome.metrics]
-
-
-def without_repeats(metrics: Sequence[Metric]) -> list[Metric]:
-    """One measure of the mean length, in minutes where there is a choice."""
-    repeats = SAME_AS_MINUTES if METRICS["minutes"] in metrics else ()
-    return [metric for metric in metrics if metric.name not in repeats]
 
 
 def bots_keep_seats(settings: Settings) -> bool:

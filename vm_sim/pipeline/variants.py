@@ -7,8 +7,6 @@ from dataclasses import replace
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from simulator.rules.files import RulesSource, explicit_keys, load_rules
-
 from reports.measures.findings import Finding, open_arms
 from reports.measures.judging import FEWEST_TO_JUDGE
 from reports.measures.metrics import FEEL_METRICS, METRICS, Metric, metric_named, tallies_for
@@ -20,13 +18,13 @@ from simulator.basics.values import normal_key, shown
 from simulator.records.arms import Arm, Entrant, one_against
 from simulator.records.record import Record, Settings
 from simulator.records.tallies import Played
-from simulator.rules.building import change_rules
+from simulator.rules.building import RulesSource, change_rules, explicit_keys, load_rules
 from simulator.rules.keys import Value, differences
 from simulator.rules.model import Rules, TimeUp
 from simulator.running.early_stopping import Sized, play_until_settled
 from strategies.builtin import EXPERT
 from strategies.loading.entrants import builtin
-from vm_sim.pipeline.command import Plan, Request
+from vm_sim.pipeline.command import Experiment, Plan, Request
 from vm_sim.pipeline.opinions import played_in_step, second_opinions
 from vm_sim.pipeline.options import option
 from vm_sim.pipeline.people import users_lineup_arm, with_people
@@ -44,6 +42,15 @@ GAMES_IN_ALL = 6_000_000
 MOST_GAMES_EACH = 100_000
 ARM_COST = 400  # of storing and reporting one arm, in games
 CHAMPION_COST = 2.2  # of a game with one champion, in games of heuristics
+
+
+def variants_command(each: str, most: str = "100k", **declared: Any) -> Experiment[Any]:
+    """It stops early, and gives second opinions. --games is for `each`, and at `most` that."""
+    games = f"Games for each {each}. Default: until the answers are known, up to {most}."
+    declared.setdefault("outcome", VariantsOutcome)
+    return Experiment(
+        shared_help={"games": games}, stops_early=True, second_opinions=True, **declared
+    )
 
 
 def texts_in(given: object, option: str) -> list[str]:

@@ -7,18 +7,24 @@ from typing import Any
 from reports.measures.changes import Change
 from reports.measures.findings import Finding
 from reports.measures.metrics import METRICS
-from reports.measures.variants import AFTER, BEFORE, LEVELS, Arms, VariantsOutcome
+from reports.measures.variants import AFTER, BEFORE, LEVELS, Arms
 from reports.wording.rule_changes import label
 from simulator.basics.errors import InputError
 from simulator.records.record import Settings
 from simulator.rules.keys import CONFIRMED, EDITION, KEYS, Value, differences
 from simulator.rules.model import Rules
-from vm_sim.pipeline.command import Experiment, Plan, Request
+from vm_sim.pipeline.command import Plan, Request
 from vm_sim.pipeline.options import option
 from vm_sim.pipeline.result import Result
 from vm_sim.pipeline.shared import Changes, read_changes
 from vm_sim.pipeline.steps import run_experiment
-from vm_sim.pipeline.variants import changes_in_file, chosen_metrics, plan_of_variants, varied
+from vm_sim.pipeline.variants import (
+    changes_in_file,
+    chosen_metrics,
+    plan_of_variants,
+    variants_command,
+    varied,
+)
 
 DEFAULT_GAMES = 400_000
 
@@ -63,7 +69,7 @@ def _plan(settings: Settings[DiffOptions]) -> Plan:
     return plan_of_variants(settings, sides, metrics, awaited, LEVELS, DEFAULT_GAMES)
 
 
-DIFF = Experiment(
+DIFF = variants_command(
     name="diff",
     place=80,
     help="""What does this rule change do?
@@ -75,12 +81,10 @@ DIFF = Experiment(
       vm-sim diff --change prices.card=2 --change start_berrys=3
       vm-sim diff --rules my-box.toml --against best.toml
     """,
-    shared_help={"games": "Games for each side. Default: until the answers are known, up to 400k."},
+    each="side",
+    most="400k",
     options=DiffOptions,
-    outcome=VariantsOutcome,
     plan=_plan,
-    stops_early=True,
-    second_opinions=True,
 )
 
 

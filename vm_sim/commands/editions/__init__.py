@@ -7,8 +7,6 @@ from os import PathLike, fsdecode
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from simulator.rules.files import RulesSource
-
 from reports.measures.changes import Change, in_step
 from reports.measures.findings import Finding
 from reports.measures.metrics import METRICS, tallies_for
@@ -18,11 +16,12 @@ from simulator.basics.errors import InputError, VmSimWarning
 from simulator.basics.values import shown
 from simulator.records.arms import Arm, one_against
 from simulator.records.record import Record, Settings
+from simulator.rules.building import RulesSource
 from simulator.rules.keys import EDITION, Value
 from simulator.rules.model import Rules
 from strategies.builtin import EXPERT
 from strategies.loading.entrants import builtin
-from vm_sim.pipeline.command import Experiment, Plan, Request
+from vm_sim.pipeline.command import Plan, Request
 from vm_sim.pipeline.opinions import EXPERT_DEALS
 from vm_sim.pipeline.options import option
 from vm_sim.pipeline.parsing import parse_language
@@ -35,6 +34,7 @@ from vm_sim.pipeline.variants import (
     games_each,
     plan_of_variants,
     played_by_name,
+    variants_command,
     varied,
 )
 
@@ -157,7 +157,7 @@ def _plan(settings: Settings[EditionsOptions]) -> Plan:
     return replace(plan, games=plan.games + deals * len(lone), play=play)
 
 
-EDITIONS = Experiment(
+EDITIONS = variants_command(
     name="editions",
     place=130,
     help="""Which of my editions is best, and what do I send the publisher?
@@ -170,14 +170,9 @@ EDITIONS = Experiment(
       vm-sim editions seeds/editions/short-voyage.toml seeds/editions/tribute.toml
       vm-sim editions my-edition.toml --lang fr --out brief
     """,
-    shared_help={
-        "games": "Games for each edition. Default: until the answers are known, up to 100k."
-    },
+    each="edition",
     options=EditionsOptions,
-    outcome=VariantsOutcome,
     plan=_plan,
-    stops_early=True,
-    second_opinions=True,
 )
 
 

@@ -12,7 +12,7 @@ from reports.wording.rule_changes import terse, variant_warnings
 from simulator.rules.wording import ENGLISH, LANGUAGES
 from vm_sim.commands.editions import PRINTED, EditionsRecord
 from vm_sim.commands.editions.brief import AT_A_GLANCE, brief, chapter
-from vm_sim.commands.editions.comparison import Comparison
+from vm_sim.commands.editions.words import Words
 
 HEADINGS = {"first_seat_edge": "first seat", "youngest_edge": "youngest"}
 DIFFERENCE = ("difference", "difference_low", "difference_high")
@@ -20,27 +20,27 @@ DIFFERENCE = ("difference", "difference_low", "difference_high")
 
 def build(record: EditionsRecord) -> Report:
     """Only the page and its charts are in the brief's language."""
-    comparison = Comparison(record, ENGLISH)
-    page = brief(Comparison(record, LANGUAGES.get(record.settings.options.lang, ENGLISH)))
-    tables = [_overview(comparison), _figures(comparison, "editions", [comparison.main])]
-    has_opinions = len(comparison.figures) > 1
+    words = Words(record, ENGLISH)
+    page = brief(Words(record, LANGUAGES.get(record.settings.options.lang, ENGLISH)))
+    tables = [_overview(words), _figures(words, "editions", [words.main])]
+    has_opinions = len(words.figures) > 1
     if has_opinions:
-        tables.append(_figures(comparison, "opinions", list(comparison.figures)))
+        tables.append(_figures(words, "opinions", list(words.figures)))
     # With an expert, no finding rests on the champion, which knows only the printed game.
     quoted = [metric for metric in metrics_of(record) if not (metric.own_arm and has_opinions)]
     return Report(
         record,
         "The editions side by side",
-        [line.replace("\u00a0", " ") for line in _findings(comparison)],
+        [line.replace("\u00a0", " ") for line in _findings(words)],
         [Section("The editions", charts=[topic.chart for topic in page.topics], tables=tables)],
         warnings=[*variant_warnings(record, quoted), *one_kind_of_player(record)],
         brief=page,
     )
 
 
-def _findings(comparison: Comparison) -> Iterator[str]:
-    for arm in comparison.arms[1:]:
-        told = chapter(comparison, arm)
+def _findings(words: Words) -> Iterator[str]:
+    for arm in words.arms[1:]:
+        told = chapter(words, arm)
         yield " ".join(
             filter(None, [f"{told.name}:", told.length, told.other_lengths, told.verdict])
         )
@@ -49,35 +49,35 @@ def _findings(comparison: Comparison) -> Iterator[str]:
             yield f"What gets worse in {told.name}: {' '.join(shifts)}"
 
 
-def _name(comparison: Comparison, arm: str) -> str:
-    return PRINTED if arm == PRINTED else comparison.record.settings.options.by_arm[arm].name
+def _name(words: Words, arm: str) -> str:
+    return PRINTED if arm == PRINTED else words.record.settings.options.by_arm[arm].name
 
 
-def _overview(comparison: Comparison) -> Table:
+def _overview(words: Words) -> Table:
     frame = pd.DataFrame(
-        {"edition": _name(comparison, arm)}
+        {"edition": _name(words, arm)}
         | {
             metric: figure.after.estimate.value
             for metric in AT_A_GLANCE
-            if metric != "skill" and (figure := comparison.quoted(arm, metric))
+            if metric != "skill" and (figure := words.quoted(arm, metric))
         }
-        for arm in comparison.arms
+        for arm in words.arms
     )
     units = {metric: terse(METRICS[metric].unit) for metric in AT_A_GLANCE}
-    title = f"At a glance, with {comparison.main}"
+    title = f"At a glance, with {words.main}"
     caption = "pt stands for percentage points. The table editions has the intervals."
     return Table("overview", title, frame, units, caption, HEADINGS, headline=True)
 
 
-def _figures(comparison: Comparison, name: str, tables_of: list[str]) -> Table:
+def _figures(words: Words, name: str, tables_of: list[str]) -> Table:
     rows = [
         (bots, arm, figure)
         for bots in tables_of
-        for arm, figures in comparison.figures[bots].items()
+        for arm, figures in words.figures[bots].items()
         for figure in figures.values()
     ]
     frame = pd.DataFrame(
-        {"edition": _name(comparison, arm)}
+        {"edition": _name(words, arm)}
         | ({"bot": bots} if len(tables_of) > 1 else {})
         | {"metric": figure.metric.name, **figure.after.estimate._asdict()}
         | dict(zip(DIFFERENCE, (0, 0, 0) if arm == PRINTED else figure.difference, strict=True))

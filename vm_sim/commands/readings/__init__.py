@@ -5,8 +5,6 @@ from dataclasses import dataclass, replace
 from math import ceil
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from simulator.rules.limits import MAX_AMOUNT
-
 from reports.measures.findings import Finding
 from reports.measures.metrics import WINS_ONLY, Metric
 from reports.measures.variants import (
@@ -22,12 +20,13 @@ from simulator.records.record import Record, Settings
 from simulator.rules.building import change_rules
 from simulator.rules.keys import KEYS, Value, is_assumed, keys_of, value_of
 from simulator.rules.model import Rules
+from simulator.rules.pieces import MAX_AMOUNT
 from simulator.running.early_stopping import Sized
 from simulator.running.schedules import balanced_table
 from strategies.builtin import STYLE_NAMES
 from strategies.loading.entrants import builtin
 from vm_sim.commands.readings.claims import claims, styles_arm
-from vm_sim.pipeline.command import Experiment, Plan
+from vm_sim.pipeline.command import Plan
 from vm_sim.pipeline.key_ranges import low_and_high
 from vm_sim.pipeline.people import with_people
 from vm_sim.pipeline.result import Result
@@ -39,6 +38,7 @@ from vm_sim.pipeline.variants import (
     names_of,
     played_in_full,
     played_until_settled,
+    variants_command,
     with_opinions,
 )
 
@@ -146,7 +146,7 @@ def _plan(settings: Settings[ReadingsOptions]) -> Plan:
     return with_opinions(settings, play, [picking, *own, *others], OTHER_HABITS)
 
 
-READINGS = Experiment(
+READINGS = variants_command(
     name="readings",
     place=110,
     help="""Which findings survive if our assumptions are wrong?
@@ -158,15 +158,11 @@ READINGS = Experiment(
       vm-sim readings
       vm-sim readings --rules my-box.toml --threshold minutes=60
     """,
-    shared_help={
-        "games": "Games for each table of each reading. "
-        "Default: until the answers are known, up to 50k."
-    },
+    each="table of each reading",
+    most="50k",
     options=ReadingsOptions,
     outcome=ReadingsOutcome,
     plan=_plan,
-    stops_early=True,
-    second_opinions=True,
 )
 
 

@@ -19,7 +19,7 @@ from simulator.records.record import Settings
 from simulator.rules.changes import find_key
 from simulator.rules.keys import Value, is_clock, key_named, keys_of, value_of
 from simulator.rules.model import Rules
-from vm_sim.pipeline.command import Experiment, Plan, Request
+from vm_sim.pipeline.command import Plan, Request
 from vm_sim.pipeline.key_ranges import is_number, low_and_high, refuse_repeats, spans_in
 from vm_sim.pipeline.options import option
 from vm_sim.pipeline.parsing import parse_span
@@ -32,6 +32,7 @@ from vm_sim.pipeline.variants import (
     metric_option,
     names_of,
     plan_of_variants,
+    variants_command,
     varied,
 )
 
@@ -150,7 +151,7 @@ def _plan(settings: Settings[SensitivityOptions]) -> Plan:
     return plan_of_variants(settings, variants, metrics, awaited, OTHER_HABITS, outcome=outcome)
 
 
-SENSITIVITY = Experiment(
+SENSITIVITY = variants_command(
     name="sensitivity",
     place=100,
     help="""Which rules matter most?
@@ -161,14 +162,10 @@ SENSITIVITY = Experiment(
       vm-sim sensitivity
       vm-sim sensitivity --vary deck --vary launch.chance=0.5..0.9
     """,
-    shared_help={
-        "games": "Games for each low and high. Default: until the answers are known, up to 100k."
-    },
+    each="low and high",
     options=SensitivityOptions,
     outcome=SensitivityOutcome,
     plan=_plan,
-    stops_early=True,
-    second_opinions=True,
 )
 
 

@@ -8,18 +8,11 @@ from typing import Any
 
 from reports.measures.changes import Curve, in_step
 from reports.measures.findings import Finding
-from reports.measures.variants import (
-    MAIN_METRICS,
-    OTHER_HABITS,
-    Arms,
-    KeyValues,
-    VariantsOutcome,
-    variant_arm,
-)
+from reports.measures.variants import MAIN_METRICS, OTHER_HABITS, Arms, KeyValues, variant_arm
 from simulator.basics.errors import InputError
 from simulator.records.record import Settings
 from simulator.rules.keys import Value
-from vm_sim.pipeline.command import Experiment, Plan, Request
+from vm_sim.pipeline.command import Plan, Request
 from vm_sim.pipeline.key_ranges import read_values, refuse_repeats
 from vm_sim.pipeline.options import option
 from vm_sim.pipeline.parsing import MAX_POINTS, parse_vary
@@ -32,6 +25,7 @@ from vm_sim.pipeline.variants import (
     metric_option,
     plan_of_variants,
     texts_in,
+    variants_command,
     varied,
 )
 
@@ -102,7 +96,7 @@ def _plan(settings: Settings[SweepOptions]) -> Plan:
     return plan_of_variants(settings, variants, metrics, awaited, () if is_large else OTHER_HABITS)
 
 
-SWEEP = Experiment(
+SWEEP = variants_command(
     name="sweep",
     place=90,
     help="""How does the game move along one or two rules?
@@ -112,14 +106,9 @@ SWEEP = Experiment(
       vm-sim sweep --vary launch.chance=0.5..0.9:0.1 --vary prices.meat=2..6
       vm-sim sweep --vary ending=launch,collect --metric minutes,skill
     """,
-    shared_help={
-        "games": "Games for each point. Default: until the answers are known, up to 100k."
-    },
+    each="point",
     options=SweepOptions,
-    outcome=VariantsOutcome,
     plan=_plan,
-    stops_early=True,
-    second_opinions=True,
 )
 
 

@@ -24,12 +24,12 @@ from reports.measures.statistics import bonferroni
 from reports.measures.units import counted
 from reports.measures.variants import (
     MAIN_METRICS,
+    SAME_AS_MINUTES,
     KeyValues,
     VariantsOutcome,
     first_opinion,
     metrics_of,
     opinions_in,
-    without_repeats,
     written,
 )
 from reports.subjects.opinions import opinions_section
@@ -111,8 +111,9 @@ def _opinions(curve: Curve, by_bot: Mapping[str, Record]) -> Opinions | None:
 
 
 def _distinct(curves: list[Curve]) -> list[Curve]:
-    kept = without_repeats([curve.metric for curve in curves])
-    return [curve for curve in curves if curve.metric in kept]
+    """One measure of the mean length, in minutes where there is a choice."""
+    repeats = SAME_AS_MINUTES if any(curve.metric.name == "minutes" for curve in curves) else ()
+    return [curve for curve in curves if curve.metric.name not in repeats]
 
 
 def _worth_showing(curves: list[Curve]) -> list[Curve]:
@@ -192,7 +193,7 @@ def _chart(curve: Curve, settings: Settings[SweepOptions], credit: str) -> Chart
     first = axes[0]
     if len(axes) == 2:
         shape, key = "a heatmap", "The table has each cell's interval."
-        draw, height = partial(_draw_heatmap, curve, *axes), lambda: 3.8
+        draw, height = partial(_draw_heatmap, curve, first, axes[1]), lambda: 3.8
     elif key_named(first.key).kind in (int, float):
         shape, key = "a curve", "Band: 95% intervals. A dashed line marks the rules in force."
         now = cast(float, value_of(settings.rules, first.key))

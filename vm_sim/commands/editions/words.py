@@ -22,7 +22,7 @@ def is_printed_game(rules: Rules) -> bool:
 
 
 @dataclass(frozen=True)
-class Comparison:
+class Words:
     record: EditionsRecord
     say: Catalogue  # the language
 
