@@ -11,7 +11,7 @@ from measuring import measure, warm_up
 from simulator.records.arms import lineup_arm
 from simulator.rules.model import Rules
 from simulator.running.cluster import Cluster
-from simulator.running.pool import Pool, Task
+from simulator.running.tasks import Pool, Task
 from simulator.running.threads import Threads, usable_cores
 from strategies.loading.binding import bind
 from strategies.loading.entrants import builtin

@@ -13,7 +13,7 @@ from simulator.game.state import Game, Phase
 from simulator.narration.story import Step
 from simulator.narration.transcript import novelties, outcome
 from simulator.narration.words import describe_card
-from simulator.records.people import Person
+from simulator.records.arms import Person
 from simulator.rules.edition import effects_of
 from simulator.rules.model import Ending, Rules
 from simulator.rules.pieces import CREW_NAMES, NOBODY, Secret

@@ -36,7 +36,7 @@ from reports.measures.totals import (
 from reports.measures.units import GAP, PERCENT
 from reports.wording.captions import too_few_to
 from reports.wording.words import beside_a_fair_share
-from simulator.records.people import Person
+from simulator.records.arms import Person
 from simulator.records.tallies import Played
 
 if TYPE_CHECKING:

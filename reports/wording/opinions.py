@@ -70,9 +70,7 @@ def one_kind_of_player(record: Record) -> list[str]:
     if opinions_in(record):
         return []
     kind = ONE_KIND if len({bot.name for bot in settings.bots}) == 1 else "one line-up of players"
-    fix = " Leave out --bots for second opinions." * (
-        not settings.second_opinions and settings.began_in_format > 1
-    )
+    fix = " Leave out --bots for second opinions." * (settings.second_opinions is False)
     return [
         f"This is {kind} ({line_up(settings.bots)}), and others may fare quite differently.{fix}"
     ]

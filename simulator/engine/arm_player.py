@@ -46,8 +46,7 @@ from simulator.engine.workspace import (
 from simulator.game.choices import CHOICE_LIMIT, Decision
 from simulator.game.setup import install_rules
 from simulator.game.state import Phase, View
-from simulator.records.arms import Arm, Handicap
-from simulator.records.people import People, Person
+from simulator.records.arms import Arm, Handicap, People, Person
 from simulator.records.tallies import BATCHES
 from simulator.rules.luck import GOLDEN_GAMMA
 

@@ -8,8 +8,7 @@ from simulator.engine.bot_interface import MEMORY_WORDS
 from simulator.game.choices import BUY_CARD, DECISIONS, PLAYS_OF
 from simulator.game.events import FATES, MAX_EVENTS
 from simulator.game.state import Game, Profile
-from simulator.records.arms import MAX_ENTRANTS, Entrant
-from simulator.records.people import Person
+from simulator.records.arms import MAX_ENTRANTS, Entrant, Person
 from simulator.records.tallies import BATCHES, KEPT_ROUNDS
 from simulator.rules.edition import effects_of
 from simulator.rules.effects import Target

@@ -1,20 +1,15 @@
 """What is played: rules, who sits where, and under what handicap. Plain data, with no code.
 
-Before adding a field here, read additions.py.
+A new field must reach storage/encoding.py, and only when it is in use, so that stored runs keep
+their fingerprints.
 """
 
-import hashlib
-import json
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from itertools import permutations
 from typing import Any, Literal
 
-from simulator.records import format_1
-from simulator.records.additions import STORED_APART, added_fields
 from simulator.records.nets import Net
-from simulator.records.people import People
-from simulator.rules.keys import identity
 from simulator.rules.model import Rules
 
 MAX_ENTRANTS = 100
@@ -25,14 +20,29 @@ Parameter = bool | int | float
 
 
 @dataclass(frozen=True)
+class Person:
+    age: float = 0.0  # equal ages are put in a random order in each game
+    dexterity: float = 1.0
+
+
+@dataclass(frozen=True)
+class People:
+    """Who sits where in an arm. Each seating gives every seat's place in `persons`."""
+
+    persons: tuple[Person, ...]
+    seatings: tuple[tuple[int, ...], ...]
+    games_per_seating: int = 1
+
+    def seated(self, game: int) -> list[Person]:
+        seating = self.seatings[game // self.games_per_seating % len(self.seatings)]
+        return [self.persons[place] for place in seating]
+
+
+@dataclass(frozen=True)
 class Handicap:
     forbidden: tuple[str, ...] = ()  # "buy_card", "attack"
     blank_cards: tuple[str, ...] = ()  # IDs of cards: they go under the deck as they are drawn
     at_random: tuple[str, ...] = ()  # keys of Decision: they are made by lot
-
-    def to_json(self) -> dict[str, Any]:
-        first = {name: getattr(self, name) for name in format_1.FIELDS["Handicap"]}
-        return first | added_fields(self)
 
 
 @dataclass(frozen=True)
@@ -49,7 +59,7 @@ class Entrant:
     source: str = ""  # of a Python file, as it was when the run began
     handicap: Handicap = Handicap()
     # An expert's, once it has one. It is large, so it is stored apart and known by its digest.
-    net: Net | None = field(default=None, metadata=STORED_APART)
+    net: Net | None = None
     live_class: type | None = field(default=None, compare=False, repr=False)
     live_digest: str = field(default="", compare=False, repr=False)  # of all that it reached
     # Of a Python file: the text of each helper in its folder, and the hash of other files read.
@@ -58,8 +68,13 @@ class Entrant:
 
     def identity(self) -> list[Any]:
         """All that bears on how this entrant plays."""
-        parts = [self.kind, dict(self.parameters), self.source_hash, self.handicap.to_json()]
-        return [*parts, *added_fields(self).items(), *([self.net.digest] if self.net else [])]
+        parts = [self.kind, dict(self.parameters), self.source_hash, asdict(self.handicap)]
+        return [*parts, *self.files().items(), *([self.net.digest] if self.net else [])]
+
+    def files(self) -> dict[str, dict[str, str]]:
+        """Its `helpers` and `files_read`, if it has any."""
+        both = {"helpers": self.helpers, "files_read": self.files_read}
+        return {name: files for name, files in both.items() if files}
 
     def handicapped(self, name: str, handicap: Handicap) -> "Entrant":
         return replace(self, name=name, handicap=handicap)
@@ -87,19 +102,6 @@ class Arm:
             raise ValueError(f"the seatings of {self.name} do not fit its players and entrants")
         if len(self.entrants) > MAX_ENTRANTS:
             raise ValueError(f"{self.name} has more than {MAX_ENTRANTS} entrants")
-
-    def fingerprint(self) -> str:
-        """Equal for two arms that give the same tallies on any seed, whatever their names."""
-        parts = [
-            identity(self.rules),
-            [entrant.identity() for entrant in self.entrants],
-            self.seatings,
-            self.games_per_deal,
-            # Format 1 wrote "all tallies" as the events of its day.
-            sorted(map(str.upper, format_1.EVENTS) if self.keep is None else self.keep),
-            *added_fields(self).items(),
-        ]
-        return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:20]
 
     def seating_of(self, game: int) -> Seating:
         return self.seatings[game % len(self.seatings)]

@@ -6,7 +6,6 @@ from typing import Generic, cast
 
 from typing_extensions import TypeVar
 
-from simulator.basics.version import FORMAT
 from simulator.records.arms import Entrant
 from simulator.records.tallies import Played
 from simulator.rules.model import Rules
@@ -34,13 +33,13 @@ class Settings(Generic[OptionsT]):
     fixed_seats: bool = False
     keep_games: bool = False
     options: OptionsT = field(default_factory=lambda: cast(OptionsT, {}))
-    # The run format that the run began in. A resumed run keeps it, to be planned as it was then.
-    began_in_format: int = FORMAT
     # As the user listed them: one for each bot or seat, or none.
     ages: tuple[float, ...] = ()
     dexterity: tuple[float, ...] = ()
-    second_opinions: bool = False  # whether other kinds of player join the command's default bot
+    # Whether other kinds of player join the command's default bot. None: there was no such choice.
+    second_opinions: bool | None = False
     steered_by: str = ""  # the library of a search, with the version that it began on
+    untallied: frozenset[str] = frozenset()  # tallies that this run does not keep
 
 
 @dataclass(frozen=True)

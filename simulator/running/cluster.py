@@ -17,9 +17,9 @@ from distributed.versions import VersionMismatchWarning
 from simulator.basics.errors import RunError, VmSimError
 from simulator.engine.bot_interface import Binder, BotError
 from simulator.running.addresses import LOCAL
-from simulator.running.pool import Reply, Task
 from simulator.running.processes import python_process
 from simulator.running.remote import PYTHON, edition, errand, packed
+from simulator.running.tasks import Reply, Task
 
 LOOPBACK = "127.0.0.1"
 CONNECT_SECONDS = 10

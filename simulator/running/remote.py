@@ -15,7 +15,7 @@ from simulator.engine.bot_interface import Binder, BotError
 from simulator.engine.chunks import get_ready
 from simulator.engine.faults import WATCH, watching
 from simulator.running.addresses import refuse_live
-from simulator.running.pool import Reply, Task, carry_out
+from simulator.running.tasks import Reply, Task, carry_out
 
 PYTHON = "{}.{}".format(*sys.version_info)
 # It travels as text, and so runs on any worker, even one that joins late. A function would travel

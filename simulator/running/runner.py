@@ -8,20 +8,19 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any
+from typing import Any, Protocol
 
 from simulator.basics.errors import InputError, VmSimError
-from simulator.basics.version import ENGINE_VERSION, FORMAT
+from simulator.basics.version import ENGINE_VERSION
 from simulator.engine.bot_interface import Binder
 from simulator.engine.chunks import get_ready
-from simulator.records import format_1
 from simulator.records.arms import Arm
+from simulator.records.nets import Net
 from simulator.records.tallies import CUT_SHORT, Played
-from simulator.running import first_deals
-from simulator.running.coaching import Coaching
-from simulator.running.head_start import game_compiled_meanwhile
-from simulator.running.jobs import Job
-from simulator.running.pool import Pool, Task
+from simulator.rules.model import Rules
+from simulator.running import determinism
+from simulator.running.processes import compiling_in_background
+from simulator.running.tasks import Job, Pool, Task
 from simulator.running.threads import interruptibly
 from simulator.storage.games import GameRows
 from simulator.storage.store import Store
@@ -38,6 +37,16 @@ FIRST_PACE = {True: 1e-3, False: 5e-2}
 Progress = Callable[[int, int, int], None]
 
 
+class Trainer(Protocol):
+    """What the runner needs for bots that learn. The strategies package provides it."""
+
+    def ready(self, arm: Arm) -> Arm:
+        """The arm, with each expert holding a net for its rules."""
+
+    def train(self, rules: Rules, effort: float | None, from_nothing: bool) -> Net:
+        """A net that is learned on demand."""
+
+
 class Runner:
     def __init__(
         self,
@@ -47,15 +56,13 @@ class Runner:
         store: Store,
         rows: GameRows | None = None,
         progress: Progress | None = None,
-        began_in_format: int = FORMAT,
-        coach: Coaching | None = None,
+        trainer: Trainer | None = None,
     ) -> None:
-        self.seed, self.coach = seed, coach
+        self.seed, self.trainer = seed, trainer
         self.seconds = 0.0  # spent playing, without compiling
         self.games_played = 0  # by this runner, so without those found stored
         self._bind, self._pool, self._store, self._rows = bind, pool, store, rows
         self._progress, self._expected, self._games_found = progress, 0, 0
-        self._known_tallies = format_1.TALLIES if began_in_format == 1 else None
         self._kept_before = store.tallies_kept()
         self._pace = dict(FIRST_PACE)
         self._named: dict[str, tuple[str, int]] = {}  # each arm's key, and the most deals asked
@@ -81,9 +88,10 @@ class Runner:
         counts = [deals] * len(arms) if isinstance(deals, int) else [int(each) for each in deals]
         if min(counts, default=1) < 1:
             raise ValueError("an arm must play at least one deal")
-        arms = [self.coach.ready(arm) for arm in arms] if self.coach else arms
+        arms = [self.trainer.ready(arm) for arm in arms] if self.trainer else arms
         wanted = [
-            (self._enrol(arm, seed, count), count) for arm, count in zip(arms, counts, strict=True)
+            (self._register(arm, seed, count), count)
+            for arm, count in zip(arms, counts, strict=True)
         ]
         for arm, count in zip(arms, counts, strict=True):
             self._check_users_bots(arm, seed, count)
@@ -136,26 +144,24 @@ class Runner:
     def _as_begun(self, arm: Arm) -> Arm:
         """A resumed run keeps the tallies that it began with, whatever today's metrics ask for."""
         keep = self._kept_before.get(arm.name, arm.keep)
-        if keep is not None and self._known_tallies:
-            keep &= self._known_tallies
-        return arm if keep == arm.keep else replace(arm, keep=keep)
+        return self._store.migration.arm(replace(arm, keep=keep))
 
     def _check_users_bots(self, arm: Arm, seed: int, deals: int) -> None:
         """Once for each kind of bot, in the first arm that seats it."""
-        kinds = set(first_deals.users_bots(arm))
+        kinds = set(determinism.users_bots(arm))
         if self._store.is_on_disk and not kinds <= self._checked:
             self._checked |= kinds
             self._store.commit()  # If the bot fails, its game can be replayed.
             if arm.name not in self._kept_before:
-                first_deals.note_first_deals(self._store, arm, seed, deals, self._bind)
-            elif complaint := first_deals.complaint(self._store, arm, seed, self._bind):
+                determinism.note_first_deals(self._store, arm, seed, deals, self._bind)
+            elif complaint := determinism.complaint(self._store, arm, seed, self._bind):
                 raise InputError(f"Cannot resume. {complaint}")
 
-    def _enrol(self, arm: Arm, seed: int, deals: int) -> str:
+    def _register(self, arm: Arm, seed: int, deals: int) -> str:
         """Record the arm by name, and give the key under which its tallies are stored."""
         # Kept rows carry names, so then arms that differ only in their names are each played.
         names = [arm.name, *(bot.name for bot in arm.entrants)] if self._rows else []
-        key = _digest(arm.fingerprint(), seed, ENGINE_VERSION, *names).hex()[:20]
+        key = _digest(self._store.fingerprint(arm), seed, ENGINE_VERSION, *names).hex()[:20]
         known_key, asked = self._named.get(arm.name, (key, 0))
         if known_key != key:
             raise ValueError(f"two arms, or one arm in two stages, are both named {arm.name}")
@@ -170,7 +176,7 @@ class Runner:
         counted = self._counted.get(key, 0)
         self._games_found += max(stored - counted, 0) * arm.games_per_deal
         self._counted[key] = max(counted, deals)
-        return Job(key, Played(arm, seed, stored, tallies), deals, self._known_tallies)
+        return Job(key, Played(arm, seed, stored, tallies), deals, self._store.migration.untallied)
 
     def _play_jobs(self, jobs: list[Job]) -> None:
         by_kind: dict[bool, list[Job]] = {}
@@ -178,7 +184,7 @@ class Runner:
             by_kind.setdefault(self._is_compiled(job.played.arm), []).append(job)
         began = time.perf_counter()
         for compiled, group in by_kind.items():
-            self._flow(group, compiled)
+            self._run_tasks(group, compiled)
         if self._rows:  # The next request reads from the parts' names how far the rows go.
             self._rows.write()
         self.seconds += time.perf_counter() - began
@@ -186,14 +192,14 @@ class Runner:
     def _is_compiled(self, arm: Arm) -> bool:
         """Gets the arm ready. Parameters are data, so each kind of bot is asked about once."""
         kinds = repr(sorted({(bot.kind, bot.source_hash) for bot in arm.entrants}))
-        kinds += " followed" * arm.followed
+        kinds += " followed" if arm.followed else ""
         if kinds not in self._compiled:
             self._store.commit()  # Compiling is slow, and the arms should be on record.
-            with game_compiled_meanwhile():
+            with compiling_in_background():
                 self._compiled[kinds] = interruptibly(lambda: get_ready([arm], self._bind))
         return self._compiled[kinds]
 
-    def _flow(self, jobs: list[Job], compiled: bool) -> None:
+    def _run_tasks(self, jobs: list[Job], compiled: bool) -> None:
         """Keep a bounded window of tasks under way, across all the jobs."""
         fresh, active = deque(jobs), list[Job]()
         under_way: dict[Task, Job] = {}

@@ -13,7 +13,7 @@ from typing import TypeVar
 
 from simulator.engine.bot_interface import Binder
 from simulator.engine.faults import WATCH, watching
-from simulator.running.pool import Reply, Task, carry_out
+from simulator.running.tasks import Reply, Task, carry_out
 
 log = logging.getLogger("vm_sim")
 

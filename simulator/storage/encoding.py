@@ -5,16 +5,20 @@ import json
 import math
 import zlib
 from collections.abc import Mapping
+from dataclasses import asdict
+from functools import cache
 from typing import Any
 
 import numpy as np
+from pydantic import TypeAdapter
 
-from simulator.records.additions import added_fields, read_added_fields
-from simulator.records.arms import Arm, Entrant, Handicap
+from simulator.records.arms import Arm, Entrant, Handicap, People
 from simulator.records.nets import net_from_text, net_to_text
 from simulator.records.record import Settings
 from simulator.records.tallies import Tallies
 from simulator.rules.building import rules_from_json, rules_to_json
+from simulator.rules.keys import identity
+from simulator.storage.migrations import Migration
 
 Json = dict[str, Any]
 # Bots' Python files and experts' nets, as text, by its SHA-256, so that each is stored once.
@@ -23,45 +27,56 @@ Sources = dict[str, str]
 # What reading damaged data can raise.
 DAMAGE = (ValueError, KeyError, TypeError, IndexError, AttributeError, RecursionError, zlib.error)
 WIDTHS = ("<i1", "<i2", "<i4", "<i8")
+# In a fingerprint these words stand for "every tally". Stored runs rest on them: never add one.
+EVERY_TALLY = """
+    turns decisions stormed_turns idle_turns turns_short_of_gear turns_short_of_a_card
+    action_limits_reached spins explorations turns_at_sea wheel_berrys wheel_bones wheel_cards
+    wheel_flag wheel_fruit wheel_ship wheel_kuro island_berrys island_cards island_kuro
+    island_meat fights fights_won fights_lost kuro_chosen_by_age tokens_drawn tokens_forfeited
+    tokens_stolen tokens_returned tokens_sunk empty_bag empty_deck cards_bought meat_bought
+    launchers_bought attacks storms_raised currents_raised currents_lifted earthquakes launches
+    hits berrys_at_start berrys_from_wheel berrys_from_islands berrys_from_fights
+    berrys_from_vouchers berrys_on_cards berrys_on_meat berrys_on_launchers berrys_stolen
+    meat_at_start meat_from_islands meat_on_launches meat_stolen
+"""
+PLAIN_SETTINGS = ["command", "seed", "games", "fixed_seats", "keep_games", "second_opinions"]
+PLAIN_SETTINGS += ["steered_by", "options"]
+PLAIN_OF_A_BOT = ("name", "origin", "kind", "parameters", "source_hash", "path")
 
 
 def digest(text: str) -> str:
     return hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()
 
 
+def fingerprint(arm: Arm) -> str:
+    """Equal for two arms that give the same tallies on any seed, whatever their names."""
+    parts = [
+        identity(arm.rules),
+        [entrant.identity() for entrant in arm.entrants],
+        arm.seatings,
+        arm.games_per_deal,
+        sorted(EVERY_TALLY.upper().split() if arm.keep is None else arm.keep),
+        *_in_use(arm).items(),
+    ]
+    return digest(json.dumps(parts, sort_keys=True))[:20]
+
+
 def settings_to_json(settings: Settings, sources: Sources) -> Json:
-    return {
-        "command": settings.command,
-        "began_in_format": settings.began_in_format,
-        "seed": settings.seed,
-        "games": settings.games,
-        "fixed_seats": settings.fixed_seats,
-        "keep_games": settings.keep_games,
-        "ages": settings.ages,
-        "dexterity": settings.dexterity,
-        "second_opinions": settings.second_opinions,
-        "steered_by": settings.steered_by,
-        "options": settings.options,
+    return {name: getattr(settings, name) for name in (*PLAIN_SETTINGS, "ages", "dexterity")} | {
         "rules": rules_to_json(settings.rules),
         "bots": [_entrant_to_json(bot, sources) for bot in settings.bots],
     }
 
 
-def settings_from_json(stored: Json, sources: Mapping[str, str]) -> Settings:
+def settings_from_json(run: Migration, sources: Mapping[str, str]) -> Settings:
+    stored = run.settings
     return Settings(
-        command=stored["command"],
+        **{name: stored[name] for name in PLAIN_SETTINGS},
+        ages=tuple(stored["ages"]),
+        dexterity=tuple(stored["dexterity"]),
         rules=rules_from_json(stored["rules"]),
-        seed=stored["seed"],
-        games=stored["games"],
-        bots=tuple(_entrant_from_json(bot, sources) for bot in stored["bots"]),
-        fixed_seats=stored["fixed_seats"],
-        keep_games=stored["keep_games"],
-        second_opinions=stored.get("second_opinions", False),
-        steered_by=stored.get("steered_by", ""),
-        options=stored["options"],
-        began_in_format=stored.get("began_in_format", 1),
-        ages=tuple(stored.get("ages", ())),
-        dexterity=tuple(stored.get("dexterity", ())),
+        bots=tuple(run.bot(_entrant_from_json(bot, sources)) for bot in stored["bots"]),
+        untallied=frozenset(run.untallied),
     )
 
 
@@ -74,9 +89,20 @@ def pack_arm(arm: Arm, sources: Sources) -> bytes:
         "seatings": arm.seatings,
         "games_per_deal": arm.games_per_deal,
         "keep": None if arm.keep is None else sorted(arm.keep),
-        **added_fields(arm),
     }
-    return zlib.compress(json.dumps(plain).encode())
+    return zlib.compress(json.dumps(plain | _in_use(arm)).encode())
+
+
+def _in_use(arm: Arm) -> Json:
+    """The fields that are stored and hashed only where they differ from their defaults."""
+    people = arm.people and _people().dump_python(arm.people, mode="json")
+    fields = {"people": people, "followed": arm.followed}
+    return {name: value for name, value in fields.items() if value}
+
+
+@cache
+def _people() -> TypeAdapter[People]:
+    return TypeAdapter(People)
 
 
 def unpack_arm(packed: bytes, sources: Mapping[str, str]) -> Arm:
@@ -87,18 +113,16 @@ def unpack_arm(packed: bytes, sources: Mapping[str, str]) -> Arm:
         entrants=tuple(_entrant_from_json(entrant, sources) for entrant in plain["entrants"]),
         seatings=tuple(tuple(seating) for seating in plain["seatings"]),
         games_per_deal=plain["games_per_deal"],
-        keep=_keep_in(plain),
-        **read_added_fields(Arm, plain),
+        keep=unpack_keep(packed),
+        people=_people().validate_python(plain["people"]) if "people" in plain else None,
+        followed=plain.get("followed", False),
     )
 
 
 def unpack_keep(packed: bytes) -> frozenset[str] | None:
     """Just the `keep` of a packed arm."""
-    return _keep_in(json.loads(zlib.decompress(packed)))
-
-
-def _keep_in(plain: Json) -> frozenset[str] | None:
-    return None if plain["keep"] is None else frozenset(plain["keep"])
+    keep = json.loads(zlib.decompress(packed))["keep"]
+    return None if keep is None else frozenset(keep)
 
 
 def pack_tallies(tallies: Tallies) -> bytes:
@@ -130,50 +154,25 @@ def unpack_tallies(packed: bytes) -> Tallies:
 
 
 def _entrant_to_json(entrant: Entrant, sources: Sources) -> Json:
-    source = digest(entrant.source) if entrant.source else None
-    if source:
-        sources[source] = entrant.source
-    return {
-        "name": entrant.name,
-        "origin": entrant.origin,
-        "kind": entrant.kind,
+    def stored_once(text: str) -> str:
+        sources[digest(text)] = text
+        return digest(text)
+
+    return {name: getattr(entrant, name) for name in PLAIN_OF_A_BOT} | {
         "parameters": dict(entrant.parameters),
-        "source_hash": entrant.source_hash,
-        "path": entrant.path,
-        "source": source,
-        "handicap": entrant.handicap.to_json(),
-        **added_fields(entrant),
-        **_net_to_json(entrant, sources),
+        "source": stored_once(entrant.source) if entrant.source else None,
+        "handicap": asdict(entrant.handicap),
+        **entrant.files(),
+        **({"net": stored_once(net_to_text(entrant.net))} if entrant.net else {}),
     }
-
-
-def _net_to_json(entrant: Entrant, sources: Sources) -> Json:
-    if entrant.net is None:
-        return {}
-    text = net_to_text(entrant.net)
-    sources[digest(text)] = text
-    return {"net": digest(text)}
 
 
 def _entrant_from_json(stored: Json, sources: Mapping[str, str]) -> Entrant:
     return Entrant(
-        name=stored["name"],
-        origin=stored["origin"],
-        kind=stored["kind"],
-        parameters=stored["parameters"],
-        source_hash=stored["source_hash"],
-        path=stored["path"],
+        **{name: stored[name] for name in PLAIN_OF_A_BOT},
         source=sources[stored["source"]] if stored["source"] else "",
-        handicap=_handicap_from_json(stored["handicap"]),
+        handicap=Handicap(**{name: tuple(each) for name, each in stored["handicap"].items()}),
         net=net_from_text(sources[stored["net"]]) if "net" in stored else None,
-        **read_added_fields(Entrant, stored),
-    )
-
-
-def _handicap_from_json(stored: Json) -> Handicap:
-    return Handicap(
-        forbidden=tuple(stored["forbidden"]),
-        blank_cards=tuple(stored["blank_cards"]),
-        at_random=tuple(stored["at_random"]),
-        **read_added_fields(Handicap, stored),
+        helpers=stored.get("helpers", {}),
+        files_read=stored.get("files_read", {}),
     )

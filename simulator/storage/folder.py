@@ -16,7 +16,7 @@ from filelock import FileLock, Timeout
 from simulator.basics.errors import InputError, RunError, VmSimWarning
 from simulator.basics.locks import has_locks
 from simulator.basics.user_files import expanded, shown_path
-from simulator.basics.version import ENGINE_VERSION, FORMAT, VERSION
+from simulator.basics.version import ENGINE_VERSION, VERSION
 from simulator.records.record import Settings
 from simulator.storage.disk import DRAFT, check_removable, damaged, write_whole, writing_in
 from simulator.storage.encoding import (
@@ -28,6 +28,7 @@ from simulator.storage.encoding import (
     settings_to_json,
 )
 from simulator.storage.games import GAMES, parts_in
+from simulator.storage.migrations import BEGAN_IN, FORMAT, Migration, migrate
 from simulator.storage.store import Store
 
 RUN, STORE, LOCK = "run.json", "tallies.sqlite", ".vm-sim.lock"
@@ -47,6 +48,7 @@ class Folder:
         self.path = expanded(path)
         self.shown = shown_path(self.path)
         self._run: Json = {}
+        self.migration = Migration()
         self._created: list[Path] = []
 
     @classmethod
@@ -87,7 +89,8 @@ class Folder:
             raise damaged(path, error) from None
         self._run = run
         try:
-            return settings_from_json(run["settings"], run["sources"])
+            self.migration = migrate(run["settings"])
+            return settings_from_json(self.migration, run["sources"])
         except DAMAGE as error:  # The checksum held, so this is how the file was written.
             raise InputError(
                 f"{self.shown} was written by vm-sim {run.get('version')}, and holds what this "
@@ -149,7 +152,7 @@ class Folder:
             self.settings()
         parts = [part.name for part in parts_in(self.path)]
         self._delete([*self._run.get("files", []), RUN, JOURNAL, STORE], parts)
-        self._run = {}
+        self._run, self.migration = {}, Migration()
         try:
             Store(self.path / STORE).close()
             self.save(settings)
@@ -159,11 +162,12 @@ class Folder:
 
     def save(self, settings: Settings) -> None:
         sources = dict(self._run.get("sources", {}))
+        began_in = self.migration.settings.get(BEGAN_IN, FORMAT)
         self._update(
             format=FORMAT,
             version=VERSION,
             engine=ENGINE_VERSION,
-            settings=settings_to_json(settings, sources),
+            settings={BEGAN_IN: began_in} | settings_to_json(settings, sources),
             sources=sources,
             files=self._run.get("files", []),
         )
@@ -171,7 +175,7 @@ class Folder:
     def store(self) -> Store:
         if not (self.path / STORE).is_file():
             raise damaged(self.path, f"{STORE} is missing")
-        return Store(self.path / STORE, self._run["sources"], self._save_sources)
+        return Store(self.path / STORE, self._run["sources"], self._save_sources, self.migration)
 
     def has_written(self, name: str) -> bool:
         """Whether an earlier report of this run left such a file."""

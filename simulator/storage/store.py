@@ -18,12 +18,14 @@ from simulator.storage.disk import cannot_write, damaged
 from simulator.storage.encoding import (
     DAMAGE,
     Sources,
+    fingerprint,
     pack_arm,
     pack_tallies,
     unpack_arm,
     unpack_keep,
     unpack_tallies,
 )
+from simulator.storage.migrations import Migration
 
 # Seeds are text, since SQLite's integers end at 2^63.
 SCHEMA = """
@@ -37,8 +39,8 @@ CREATE TABLE results (name TEXT, seed TEXT, deals INTEGER, arm BLOB, tallies BLO
 CREATE TABLE finished (games INTEGER, notes TEXT);
 COMMIT;
 """
-# A store of format 1 lacks it, until it is resumed.
-LOOKS = "CREATE TABLE IF NOT EXISTS looks (name TEXT, error_share REAL)"
+# Each result's share of an interval's chance of error. It is made when a run finishes.
+ERROR_SHARES = "CREATE TABLE IF NOT EXISTS looks (name TEXT, error_share REAL)"
 BUSY_SECONDS = 20
 DAMAGE_CODES = (sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
@@ -51,7 +53,9 @@ class Store:
         path: Path | None = None,
         sources: Mapping[str, str] | None = None,
         save_sources: Callable[[Sources], None] | None = None,
+        migration: Migration | None = None,
     ) -> None:
+        self.migration = migration or Migration()
         self._path, self.is_on_disk = path or Path(":memory:"), path is not None
         self._sources, self._save_sources = dict(sources or {}), save_sources
         is_new = path is None or not path.exists()
@@ -66,6 +70,9 @@ class Store:
         if health != "ok":
             self.close()
             raise damaged(self._path, health.splitlines()[-1])
+
+    def fingerprint(self, arm: Arm) -> str:
+        return fingerprint(self.migration.as_first_stored(arm))
 
     def longest(self, key: str, at_most: int) -> tuple[int, Tallies]:
         """The most deals stored under a key, up to a limit, and their tallies."""
@@ -106,14 +113,14 @@ class Store:
         """The `keep` of each arm that was begun, by the arm's name."""
         with self._explaining():
             rows = self._db.execute("SELECT name, arm FROM arms")
-            return {name: unpack_keep(arm) for name, arm in rows}
+            return {name: unpack_keep(arm) for name, arm in rows if not self.migration.restarts}
 
     def arm(self, name: str) -> tuple[Arm, int, int]:
         """An arm, its seed, and the games that it was to play."""
         with self._explaining():
             query = self._db.execute("SELECT arm, seed, games FROM arms WHERE name = ?", (name,))
             arm, seed, games = query.fetchone()
-            return unpack_arm(arm, self._sources), int(seed), int(games)
+            return self._unpacked(arm), int(seed), int(games)
 
     def nets(self) -> list[Net]:
         """Those of the experts that have sat down to play."""
@@ -133,7 +140,7 @@ class Store:
             self._db.execute("DELETE FROM finished")
             self._db.executemany("INSERT INTO results VALUES (?, ?, ?, ?, ?)", rows)
             self._db.execute("INSERT INTO finished VALUES (?, ?)", finished)
-            self._db.execute(LOOKS)
+            self._db.execute(ERROR_SHARES)
             self._db.execute("DELETE FROM looks")
             shares = ((_text(name), each.error_share) for name, each in record.arms.items())
             self._db.executemany("INSERT INTO looks VALUES (?, ?)", shares)
@@ -147,13 +154,13 @@ class Store:
                 return None
             rows = self._db.execute("SELECT * FROM results ORDER BY rowid")
             arms = {
-                name: Played(unpack_arm(arm, self._sources), int(seed), deals, unpack_tallies(data))
+                name: Played(self._unpacked(arm), int(seed), deals, unpack_tallies(data))
                 for name, seed, deals, arm, data in rows
             }
             if self._db.execute("SELECT 1 FROM sqlite_master WHERE name = 'looks'").fetchone():
                 for name, share in self._db.execute("SELECT * FROM looks"):
                     arms[name] = replace(arms[name], error_share=share)
-            outcome = json.loads(finished[1])
+            outcome = self.migration.outcome | json.loads(finished[1])
             return Record(replace(settings, games=finished[0]), arms, outcome)
 
     def commit(self) -> None:
@@ -164,6 +171,9 @@ class Store:
 
     def close(self) -> None:
         self._db.close()
+
+    def _unpacked(self, arm: bytes) -> Arm:
+        return self.migration.arm(unpack_arm(arm, self._sources))
 
     @contextmanager
     def _explaining(self) -> Iterator[None]:

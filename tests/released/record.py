@@ -14,8 +14,7 @@ import script
 from observing import HERE, function_for, script_bots
 
 import vm_sim
-from simulator.running.jobs import Job
-from simulator.running.runner import Runner
+from simulator.running.runner import Job, Runner
 
 QUIET = {"workers": 1, "charts": False}
 TUNING = {"target": "turns=40..60", "vary": ["launch.chance", "start_berrys"], "games": 100}

@@ -11,9 +11,8 @@ import pyarrow.parquet as pq
 import pytest
 
 import vm_sim
-from simulator.records import format_1
 from simulator.storage.folder import Folder
-from tests.released import comparing, observing
+from tests.released import comparing, format_1_tallies, observing
 from tests.released.comparing import game_in, headers
 from tests.released.observing import HERE, function_for, script_bots
 
@@ -22,7 +21,7 @@ pytestmark = pytest.mark.filterwarnings("error::vm_sim.VmSimWarning")
 CASES = sorted(path.stem for path in (HERE / "runs").glob("*.zip"))
 FINISHED = [case for case in CASES if not case.endswith("cut-off")]
 # The library that steers each search. Another version of it tries other candidates.
-SEARCHES = {"tune": "optuna", "train": "cmaes"}
+SEARCHES = {"train": "cmaes"}
 
 
 def assert_same_figures(found, released):
@@ -61,7 +60,7 @@ def test_it_replays_the_same_games(case, unpack):
 
 
 @pytest.mark.parametrize("how", ["resumed", "extended"])
-@pytest.mark.parametrize("case", CASES)
+@pytest.mark.parametrize("case", [case for case in CASES if not case.startswith("tune")])
 def test_it_goes_on_as_it_began(case, how, unpack, games_played):
     released, command = unpack(case), case.split("-")[0]
     skip_script_class_on_another_python(case, released)
@@ -82,10 +81,9 @@ def test_it_goes_on_as_it_began(case, how, unpack, games_played):
 
     folder = Folder("run")
     settings = folder.settings()
-    assert settings.began_in_format == 1
     with closing(folder.store()) as store:
         for played in store.record(settings).arms.values():
-            assert played.tallies.keys() == (played.arm.keep or format_1.TALLIES)
+            assert played.tallies.keys() == (played.arm.keep or format_1_tallies.TALLIES)
     reopened = vm_sim.report("run", charts=False, write=False)
     assert_same_figures(observing.figures(reopened), then["figures"])
 
@@ -120,9 +118,16 @@ def test_a_resumed_run_is_stored_in_todays_format(unpack):
     assert (run["format"], run["settings"]["began_in_format"]) == (2, 1)
 
 
-def test_a_resumed_tune_says_that_its_optuna_is_unknown(unpack, caplog):
+def test_a_finished_tune_says_that_its_pick_was_not_checked(unpack):
     unpack("tune")
-    with caplog.at_level("INFO", "vm_sim"):
-        vary = ["launch.chance", "start_berrys"]
-        vm_sim.tune("turns=40..60", vary=vary, out="run", resume=True, charts=False)
-    assert f"If this search did not begin with optuna {version('optuna')}" in caplog.text
+    assert "before tune checked" in " ".join(vm_sim.report("run", charts=False).caveats)
+
+
+def test_a_tune_that_was_cut_off_finishes_with_todays_search_and_says_so(unpack):
+    unpack("tune-cut-off")
+    with pytest.warns(vm_sim.VmSimWarning, match="began with the search of vm-sim 0.1.0"):
+        result = vm_sim.tune(out="run", resume=True, workers=1, charts=False)
+    reopened = vm_sim.report("run", charts=False, write=False)
+    assert observing.figures(reopened) == observing.figures(result)
+    assert result.tables["targets"].high.notna().all()
+    assert "before tune checked" not in reopened.to_json()

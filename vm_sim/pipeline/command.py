@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast
 from pydantic import TypeAdapter, ValidationError
 
 from simulator.basics.errors import InputError
-from simulator.basics.version import FORMAT, VERSION
+from simulator.basics.version import VERSION
 from simulator.records.arms import Entrant
 from simulator.records.record import NoOptions, Record, Settings
 from simulator.rules.model import Rules
@@ -126,7 +126,6 @@ class Request:
     changes: Mapping[str, object]  # what --set and --players say
     rules: Rules  # with those changes
     given: Given  # every option, unread
-    began_in_format: int = FORMAT  # of the run that is resumed
 
 
 @dataclass(frozen=True)

@@ -3,8 +3,7 @@
 from dataclasses import replace
 
 from simulator.basics.errors import InputError
-from simulator.records.arms import Arm, all_seatings, lineup_arm
-from simulator.records.people import People, Person
+from simulator.records.arms import Arm, People, Person, all_seatings, lineup_arm
 from simulator.records.record import Settings
 from simulator.rules.model import Rules
 

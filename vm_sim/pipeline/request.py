@@ -3,7 +3,7 @@
 import json
 import secrets
 from collections.abc import Mapping
-from dataclasses import asdict, fields, replace
+from dataclasses import asdict, replace
 from typing import Any
 
 from simulator.basics.errors import InputError
@@ -85,12 +85,6 @@ def plain_settings(experiment: Experiment[Any], settings: Settings[Any]) -> Sett
     stored = [name for name, option in experiment.own.items() if option.stored]
     options = {name: as_stored(getattr(settings.options, name)) for name in stored}
     return replace(settings, options=options)
-
-
-def plain_outcome(outcome: Any) -> Given:
-    """Without the fields that have their defaults."""
-    defaults = {field.name: field.default for field in fields(outcome)}
-    return {name: value for name, value in asdict(outcome).items() if value != defaults[name]}
 
 
 def steering_library(experiment: Experiment[Any]) -> str:

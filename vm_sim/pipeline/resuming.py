@@ -50,7 +50,8 @@ def resumed_settings(
                 "Use the version that began the run, or start a new one."
             )
         request = read_request(experiment, given, shared, stored)
-        as_begun = replace(request, rules=stored.rules, began_in_format=stored.began_in_format)
+        request = replace(request, bots=tuple(map(folder.migration.bot, request.bots)))
+        as_begun = replace(request, rules=stored.rules)
         own = read_own(experiment, given, as_begun)
         stored = replace(stored, options=with_own(experiment, stored.options, own))
         bots = request.bots

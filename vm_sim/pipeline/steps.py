@@ -4,7 +4,7 @@ import logging
 import time
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack, closing
-from dataclasses import replace
+from dataclasses import asdict, replace
 from typing import TYPE_CHECKING, Any
 
 from reports.measures.units import counted
@@ -20,13 +20,13 @@ from simulator.storage.games import GameRows
 from simulator.storage.store import Store
 from vm_sim.pipeline.command import Experiment, Given, Plan
 from vm_sim.pipeline.options import MAX_WORKERS, Shared
-from vm_sim.pipeline.request import RUN, new_settings, plain_outcome, plain_settings
+from vm_sim.pipeline.request import RUN, new_settings, plain_settings
 from vm_sim.pipeline.result import Result, first_answer, written
 from vm_sim.pipeline.resuming import resumed_settings
 from vm_sim.pipeline.terminal import is_watched, progress_bar
 
 if TYPE_CHECKING:
-    from simulator.running.pool import Pool
+    from simulator.running.tasks import Pool
 
 log = logging.getLogger("vm_sim")
 
@@ -151,7 +151,7 @@ def _play(
     pool: "Pool",
     folder: Folder | None,
     workers: int | None,
-) -> tuple[Record, float]:
+) -> tuple[Record[Any, Any], float]:
     from simulator.running.runner import Runner
     from strategies.loading.binding import bind
     from strategies.loading.trainer import Trainer
@@ -165,9 +165,9 @@ def _play(
         ]
         rows = GameRows(folder.path, settings.command != RUN, traits)
     with closing(folder.store() if folder else Store()) as store, progress_bar() as bar:
-        coach = Trainer(workers, bar.show_share if bar else None, store.nets)
-        progress, began_in = bar.show_games if bar else None, settings.began_in_format
-        runner = Runner(settings.seed, bind, pool, store, rows, progress, began_in, coach)
+        trainer = Trainer(workers, bar.show_share if bar else None, store.nets)
+        progress = bar.show_games if bar else None
+        runner = Runner(settings.seed, bind, pool, store, rows, progress, trainer)
         runner.expect(plan.games)
         try:
             if plan.first and is_watched():
@@ -178,7 +178,7 @@ def _play(
             raise
         runner.finish()
         if folder:
-            store.finish(replace(record, outcome=plain_outcome(record.outcome)))
+            store.finish(replace(record, outcome=asdict(record.outcome)))
     return record, runner.seconds
 
 

@@ -101,7 +101,7 @@ def chosen_metrics(
                 f"{name} cannot be measured with different players in fixed seats. "
                 "Leave out --fixed-seats, or name one bot."
             )
-    untallied = FEEL_METRICS if settings.began_in_format == 1 else ()
+    untallied = [name for name in FEEL_METRICS if METRICS[name].needs & settings.untallied]
     return [METRICS[name] for name in asked or default if name not in (*barred, *untallied)]
 
 

@@ -12,14 +12,13 @@ from importlib.metadata import version
 from pathlib import Path
 
 import vm_sim
-from simulator.running.jobs import Job
-from simulator.running.runner import Runner
-from strategies.builtin import version_of
+from simulator.running.runner import Job, Runner
 from tests.released import observing
 from tests.released.format_2 import script
 from tests.released.format_2.observing import EDITIONS, FILES, HERE, digest_of_play, members
 
 QUIET = {"workers": 1, "charts": False}
+VERSIONS = {"expert": 2}  # The other built-in bots were at version 1.
 PEOPLE = {"ages": [7, 9, 40], "dexterity": [0.6, 0.8, 1], "players": 3}
 STYLES = "raider,allrounder,child,champion"
 # Each case's options. It is named after its command, and is recorded whole and cut off.
@@ -112,7 +111,7 @@ def surface():
         "members": members(),
         "script": script.main(),
         "play": {
-            bot: {version_of(kind): digest_of_play(bot, f"play-{bot}")}
+            bot: {VERSIONS.get(kind, 1): digest_of_play(bot, f"play-{bot}")}
             for bot, kind in bots.items()
         },
         "editions": {name: digest_of_play("baseline", f"play-{name}", name) for name in EDITIONS},

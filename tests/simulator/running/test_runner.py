@@ -10,9 +10,9 @@ import pytest
 from simulator.engine.chunks import play_chunk
 from simulator.records.arms import lineup_arm, one_against
 from simulator.rules.building import load_rules
-from simulator.running import jobs
-from simulator.running.pool import Reply, carry_out
+from simulator.running import tasks
 from simulator.running.runner import Runner
+from simulator.running.tasks import Reply, carry_out
 from simulator.running.threads import Threads
 from simulator.storage.games import GameRows
 from simulator.storage.store import Store
@@ -96,7 +96,7 @@ def test_chunks_do_not_pile_up_behind_a_slow_one():
 
 
 def test_chunks_that_take_too_long_are_cut_smaller(threads, monkeypatch):
-    monkeypatch.setattr(jobs, "PATIENCE", 0)
+    monkeypatch.setattr(tasks, "PATIENCE", 0)
     (played,) = Runner(SEED, bind, threads, Store()).play([arm_named("a")], 40)
     assert_as_one_chunk(played)
 

@@ -131,7 +131,7 @@ def _same(played: Played, tallies: Tallies) -> bool:
 
 def _same_in_new_processes(played: Played) -> list[bool | None]:
     """Whether new processes give these tallies too. None if the bot cannot be taken to one."""
-    from simulator.running.elsewhere import played_elsewhere
+    from simulator.running.determinism import played_in_new_process
     from strategies.loading.binding import bind
 
     bot = played.arm.entrants[0]
@@ -139,7 +139,7 @@ def _same_in_new_processes(played: Played) -> list[bool | None]:
         return []
     answers: list[bool | None] = []
     for hash_seed in range(1, 1 + (PROCESSES if may_follow_hashes(class_of(bot)) else 1)):
-        tallies = played_elsewhere(played, bind, hash_seed)
+        tallies = played_in_new_process(played, bind, hash_seed)
         answers.append(None if tallies is None else _same(played, tallies))
         if not answers[-1]:
             break

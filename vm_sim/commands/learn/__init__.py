@@ -72,8 +72,8 @@ def _plan(settings: LearnSettings) -> Plan:
 
 def _play(settings: LearnSettings, runner: "Runner") -> LearnRecord:
     rules, options, games = settings.rules, settings.options, settings.games or DEFAULT_GAMES
-    assert runner.coach is not None
-    net = runner.coach.train(rules, options.effort, options.from_nothing)
+    assert runner.trainer is not None
+    net = runner.trainer.train(rules, options.effort, options.from_nothing)
     expert = replace(builtin(EXPERT), net=net)
     opponents = dict.fromkeys([*OPPONENTS, *([net.exam.rival] if net.exam else [])])
     against = [one_against(f"against {name}", rules, expert, builtin(name)) for name in opponents]

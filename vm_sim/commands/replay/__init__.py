@@ -203,7 +203,7 @@ def _read_arm(folder: Folder, name: str | None, given: Any) -> tuple[Arm, int, i
 
 def _refuse_changed_bots(folder: Folder, wanted: Arm) -> None:
     """A run notes the first deals of the first arm that seats each of the user's bots."""
-    from simulator.running.first_deals import complaint, users_bots
+    from simulator.running.determinism import complaint, users_bots
     from strategies.loading.binding import bind
 
     unseen = set(users_bots(wanted))

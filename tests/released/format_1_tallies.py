@@ -1,4 +1,4 @@
-"""The names that format 1 knew. Its runs go on with these alone, so the lists never change."""
+"""The tallies that format 1 knew. Its runs go on with these alone."""
 
 
 def _words(text: str) -> tuple[str, ...]:
@@ -40,9 +40,3 @@ TALLIES = frozenset(
         ),
     ]
 )
-# The fields of the classes in arms.py.
-FIELDS = {
-    "Handicap": _words("forbidden blank_cards at_random"),
-    "Entrant": _words("name origin kind parameters source_hash path source handicap"),
-    "Arm": _words("name rules entrants seatings games_per_deal keep"),
-}

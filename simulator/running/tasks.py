@@ -1,12 +1,15 @@
-"""One arm's share of a request: cut into tasks by measured time, and merged in order of deals."""
+"""Cuts an arm's deals into tasks for a pool of workers, and merges their replies in order."""
 
 import math
-from collections.abc import Collection, Iterator
+import time
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import dataclass
+from typing import Protocol
 
-from simulator.engine.bot_interface import BotError
-from simulator.engine.chunks import Chunk
+from simulator.engine.bot_interface import Binder, BotError
+from simulator.engine.chunks import Chunk, Stopped, play_chunk
+from simulator.records.arms import Arm
 from simulator.records.tallies import Played, merge
-from simulator.running.pool import Reply, Task
 
 # Bounds the memory of a task's per-game rows.
 MOST_ROWS = 8_192
@@ -16,13 +19,64 @@ SHORTEST_SHARE = 0.05
 PATIENCE = 16
 
 
+@dataclass(frozen=True, eq=False)
+class Task:
+    arm: Arm
+    seed: int
+    deals: range
+    keep_games: bool
+    patience: float  # seconds after which the task is given up, to be cut smaller
+
+
+@dataclass(frozen=True)
+class Reply:
+    outcome: Chunk | BotError | None  # None if the task was given up
+    seconds: float
+
+
+class Pool(Protocol):
+    """What the runner asks of a pool of workers."""
+
+    @property
+    def chunk_seconds(self) -> float:
+        """How long a task should take, for its overhead not to matter."""
+
+    def capacity(self, compiled: bool) -> int:
+        """How many tasks to have under way, for compiled bots or plain-Python ones."""
+
+    def submit(self, task: Task) -> None: ...
+
+    def next_reply(self, timeout: float) -> tuple[Task, Reply] | None:
+        """Each task is answered once, in any order."""
+
+    def cancel(self) -> None:
+        """Drop the tasks under way. None of them is answered."""
+
+    def close(self) -> None: ...
+
+
+def carry_out(task: Task, bind: Binder, is_cancelled: Callable[[], bool] = bool) -> Reply:
+    began = time.perf_counter()
+
+    def should_stop() -> bool:
+        return is_cancelled() or time.perf_counter() - began > task.patience
+
+    outcome: Chunk | BotError | None
+    try:
+        outcome = play_chunk(task.arm, task.seed, task.deals, bind, task.keep_games, should_stop)
+    except BotError as error:
+        outcome = error
+    except Stopped:
+        outcome = None
+    return Reply(outcome, time.perf_counter() - began)
+
+
 class Job:
-    def __init__(
-        self, key: str, played: Played, deals: int, known_tallies: Collection[str] | None = None
-    ) -> None:
-        self.key, self.played, self.deals = key, played, deals
-        # A tally that the stored games lack would cover only the later ones, so it is dropped.
-        self._wanted = set(played.tallies) or known_tallies
+    """One arm's share of a request. Its tasks are sized by measured time."""
+
+    def __init__(self, key: str, played: Played, deals: int, untallied: Collection[str]) -> None:
+        self.key, self.played, self.deals, self._untallied = key, played, deals, untallied
+        self._stored_tallies = set(played.tallies)
         self.saved_deals = played.deals
         self.pace: float | None = None  # seconds for a game
         self._uncut = [range(played.deals, deals)] if played.deals < deals else []
@@ -68,7 +122,11 @@ class Job:
             if isinstance(chunk, BotError):
                 raise chunk
             yield chunk
-            names = [name for name in chunk.tallies if not self._wanted or name in self._wanted]
+            names = [name for name in chunk.tallies if self._keeps(name)]
             tallies = merge(self.played.tallies, {name: chunk.tallies[name] for name in names})
             # One assignment, so that an interrupt never finds the count and the tallies apart.
             self.played = Played(self.played.arm, self.played.seed, deals.stop, tallies)
+
+    def _keeps(self, name: str) -> bool:
+        """A tally that the stored games lack would cover only the later ones, so it is dropped."""
+        return name in self._stored_tallies if self._stored_tallies else name not in self._untallied
