@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 import vm_sim
-from vm_sim.commands.audit.question import all_questions
+from vm_sim.commands.audit.questions import all_questions
 
 NO_MEAT = Path(__file__).parents[1] / "tests/bots/no_meat.py"
 AUDIT_SEED, GAMES, EXPERT_GAMES = 999, 4_000, 600

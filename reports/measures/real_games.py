@@ -4,6 +4,7 @@ Lengths are compared as logarithms: a pace multiplies them, and they are then ne
 """
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from math import exp, nan, sqrt
 
@@ -11,7 +12,6 @@ import numpy as np
 
 from reports.measures.statistics import CONFIDENCE, Estimate, student_t
 from reports.measures.totals import Values, finished_games, minutes_histogram, total
-from simulator.records.playtests import RealGame
 from simulator.records.tallies import Played
 
 FEWEST_FOR_AN_INTERVAL = 3
@@ -22,6 +22,15 @@ MADE_UP_SETS = 4_000
 TAIL = (1 - CONFIDENCE) / 2
 
 Arms = Mapping[int, Played]  # by player count
+
+
+@dataclass(frozen=True)
+class RealGame:
+    line: int  # in the designer's file
+    minutes: float
+    players: int
+    turns: int | None = None
+    winner_seat: int | None = None  # from 1
 
 
 class Lengths:

@@ -15,7 +15,7 @@ LONG_NAME = f"{AWKWARD_NAME} {'W' * 80}"
     ids=["six players", "one game", "no winner"],
 )
 def test_charts_are_clean(tmp_path, monkeypatch, games, rules):
-    monkeypatch.setattr("vm_sim.commands.audit.runs.EXPERT_DEALS", 200)
+    monkeypatch.setattr("vm_sim.commands.audit.questions.EXPERT_DEALS", 200)
     result = audited(None, games, rules, bots=bot_file(tmp_path, LONG_NAME), charts=True)
     assert len(result.charts) >= 9
     assert {name: found for name, chart in result.charts.items() if (found := flaws(chart))} == {}

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from reports.measures.thresholds import AUDIENCES, THRESHOLDS, thresholds_with
-from vm_sim.commands.audit.question import all_questions
+from vm_sim.commands.audit.questions import all_questions
 
 
 def test_with_no_changes_the_defaults_stand():

@@ -11,7 +11,7 @@ import vm_sim
 from tests.vm_sim.auditing import audited, verdicts
 from tests.vm_sim.processes import run
 from vm_sim.commands.audit import questions
-from vm_sim.commands.audit.question import all_questions
+from vm_sim.commands.audit.questions import all_questions
 
 QUICK = ("audit", "--only", "length", "--bots", "baseline", "--games", 500, "--seed", 1)
 

@@ -7,7 +7,7 @@ import pytest
 import vm_sim
 from simulator.rules.model import Deck
 from tests.vm_sim.auditing import audited, column, verdicts
-from vm_sim.commands.audit.plan import DEFAULT_GAMES
+from vm_sim.commands.audit import DEFAULT_GAMES
 
 GAMES = 40_000
 SEEDS = 200

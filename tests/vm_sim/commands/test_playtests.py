@@ -11,14 +11,15 @@ import pytest
 from openpyxl import load_workbook
 
 import vm_sim
+from reports.measures.real_games import RealGame
 from reports.output.workbook import workbook
 from simulator.engine.arm_player import ArmPlayer
-from simulator.records.playtests import Playtests, RealGame
 from strategies.loading.binding import bind
 from tests.reports.looking import flaws
 from tests.reports.playing import NOBODY_WINS, baselines
 from vm_sim.cli import vm_sim as command_line
-from vm_sim.commands.playtests.options import PlaytestsOptions
+from vm_sim.commands.playtests import PlaytestsOptions
+from vm_sim.commands.playtests.log import Playtests
 from vm_sim.pipeline.building import build_report
 from vm_sim.pipeline.result import record_of
 

@@ -1,19 +1,256 @@
-"""Is the game balanced, and if not, what is wrong?
+"""Puts the questions to each kind of player that played, and their answers into one report."""
 
-The command checks its options against the questions, so nothing here imports pandas until needed.
-"""
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
-from __future__ import annotations
+from reports.contents import Report, Section, Table, Verdict
+from reports.measures.findings import Finding, worst
+from reports.measures.judging import failed_to_learn
+from reports.measures.metrics import METRICS
+from reports.measures.opinions import Opinions, bots_in
+from reports.measures.statistics import measure
+from reports.measures.thresholds import FAMILY, WORST_FIRST, Threshold, thresholds_with
+from reports.measures.units import Unit, counted
+from reports.measures.variants import first_opinion, opinions_in
+from reports.subjects.opinions import opinions_section
+from reports.wording.opinions import (
+    DEPENDS,
+    NO_DISAGREEMENT,
+    ONE_KIND,
+    one_kind_of_player,
+    range_over,
+    standing,
+)
+from reports.wording.rule_changes import terse
+from reports.wording.words import listed
+from vm_sim.commands.audit import AuditRecord, AuditSettings
+from vm_sim.commands.audit.output import table
+from vm_sim.commands.audit.questions import UNLEARNED, Answer, Evidence, Question, questions_named
 
-from typing import TYPE_CHECKING
-
-from vm_sim.commands.audit.options import AuditRecord
-
-if TYPE_CHECKING:
-    from reports.contents import Report
+MOST_EXTRA_DIGITS = 2
+MOST_TOLD = 2  # of the figures that depend on the players, under a verdict
+MOST_UNFOLDED = 20
+METHOD = (
+    "A figure is marked watch, or problem, only if its whole interval lies past that threshold, "
+    "and fine only if all of it lies short of the first. Otherwise it is undecided. A question "
+    "takes the verdict of its worst figure. Where it picks that from many cards, styles, choices, "
+    "player counts or rules, their intervals are widened so that all hold at once.",
+    "Thresholds are a judgement of what matters at the table, not a measurement. "
+    "--threshold moves them, and --audience children sets them for a young table.",
+)
 
 
 def build(record: AuditRecord) -> Report:
-    from vm_sim.commands.audit.assembly import assemble
+    asked, options = questions_named(record.outcome.questions), record.settings.options
+    evidence = Evidence(first_opinion(record), thresholds_with(options.threshold, options.audience))
+    usual = thresholds_with({}, options.audience)
+    by_bot = {bot: replace(evidence, record=own) for bot, own in opinions_in(record).items()}
+    answers = {name: question.answer(evidence) for name, question in asked.items()}
+    opinions = {name: _opinions_on(by_bot, name, asked[name], answers[name]) for name in asked}
+    verdicts = {name: _verdict(asked[name], answers[name], opinions[name]) for name in asked}
+    bots = {name: answer.bots or evidence.in_every_seat for name, answer in answers.items()}
+    sections = []
+    for name, each in answers.items():
+        tables = [*each.tables, *_side_by_side(name, opinions[name])]
+        sections.append(Section(asked[name].title, each.text, each.charts, tables, bots=bots[name]))
+    every = [figure for figures in opinions.values() for figure in figures]
+    every += _unjudged(by_bot, every)
+    sections += opinions_section(every, "A verdict follows the main bot alone.")
+    warnings = _warnings(
+        record, [name for name in usual if evidence.thresholds[name] != usual[name]]
+    )
+    if any(answer.figures for answer in answers.values()):
+        warnings += one_kind_of_player(record)
+    return Report(
+        record,
+        "Is the game balanced?",
+        findings=[*_tally(verdicts), _scope(record.settings)],
+        sections=[*sections, _method(verdicts, bots, _thresholds(evidence, asked, usual))],
+        verdicts=list(verdicts.values()),
+        warnings=warnings,
+        failed=any(verdict.level == "problem" for verdict in verdicts.values()),
+    )
 
-    return assemble(record)
+
+def _verdict(question: Question, answer: Answer, opinions: Sequence[Opinions]) -> Verdict:
+    finding, standings = answer.finding, set(map(standing, opinions))
+    return Verdict(
+        question.asks,
+        finding.verdict,
+        finding.figure,
+        finding.estimate,
+        _telling_unit(finding),
+        str(finding.threshold),
+        answer.sentence,
+        question.title,
+        next((each for each in (DEPENDS, NO_DISAGREEMENT) if each in standings), ONE_KIND),
+        _headline(finding, opinions),
+    )
+
+
+def _telling_unit(finding: Finding) -> Unit:
+    """With enough digits that an undecided interval is seen to lie across its line."""
+    found, unit = finding.estimate, finding.unit
+    crossed = [line for line in finding.threshold.lines if found.low < line < found.high]
+    if (
+        finding.verdict != "undecided"
+        or finding.why_not
+        or unit.digits_to_part(found.low, found.high)
+    ):
+        return unit
+    for extra in range(MOST_EXTRA_DIGITS):
+        ends = {unit.number(end, extra) for end in (found.low, found.high)}
+        if ends.isdisjoint(unit.number(line, extra) for line in crossed):
+            return replace(unit, digits=unit.digits + extra)
+    return replace(unit, digits=unit.digits + MOST_EXTRA_DIGITS)
+
+
+def _tally(verdicts: dict[str, Verdict]) -> list[str]:
+    titles = {
+        level: [each.section.lower() for each in verdicts.values() if each.level == level]
+        for level in WORST_FIRST
+    }
+    said = [f"{level.capitalize()}: {listed(each)}." for level, each in titles.items() if each]
+    if disputed := [each.section.lower() for each in verdicts.values() if each.depends]:
+        return [" ".join(said), f"{DEPENDS.capitalize()}: {listed(disputed)}."]
+    return [" ".join(said)]
+
+
+def _scope(settings: AuditSettings) -> str:
+    said = f"Unless an answer says otherwise, it is for {settings.rules.players} players."
+    if (audience := settings.options.audience) != FAMILY:
+        said += f" The thresholds are those for {audience}."
+    return said
+
+
+def _thresholds(
+    evidence: Evidence, asked: Mapping[str, Question], usual: Mapping[str, Threshold]
+) -> Table:
+    rows = [
+        {"name": name, "figure": line.meaning, "threshold": str(line)}
+        | {"reason": line.reason if line == usual[name] else "Set with --threshold."}
+        for name in dict.fromkeys(name for each in asked.values() for name in each.thresholds)
+        for line in [evidence.thresholds[name]]
+    ]
+    return table("thresholds", "Each threshold, and its reason", rows, folded=True)
+
+
+def _warnings(record: AuditRecord, moved: list[str]) -> list[str]:
+    said = []
+    if games := record.outcome.given_up_after:
+        said.append(
+            f"No game finished in the first {games:,} of any run, so no more were played. "
+            "Check that these rules and bots allow a win within limits.rounds."
+        )
+    if moved:
+        said.append(f"Thresholds changed from the defaults: {listed(moved)}.")
+    return said
+
+
+def _method(verdicts: dict[str, Verdict], bots: dict[str, str], thresholds: Table) -> Section:
+    rows = [
+        {"question": name, "verdict": verdict.level, "figure": verdict.figure}
+        | verdict.estimate._asdict()
+        | {"threshold": verdict.threshold, "sentence": verdict.sentence, "bots": bots[name]}
+        | {"opinion": verdict.opinion, "others": verdict.others}
+        for name, verdict in verdicts.items()
+    ]
+    hidden = ("figure", "value", "low", "high", "threshold", "sentence", "others")
+    caption = "The file also has each verdict's figure, interval, threshold and sentence."
+    layout = {"caption": caption, "hidden": hidden, "folded": True, "wordy": ("question",)}
+    behind = table("verdicts", "The bots behind each verdict", rows, **layout)
+    return Section("How verdicts are given", METHOD, tables=[behind, thresholds])
+
+
+def _opinions_on(
+    by_bot: Mapping[str, Evidence], name: str, question: Question, answer: Answer
+) -> list[Opinions]:
+    """One for each figure that any bot has, in the order of the main bot's `answer`."""
+    findings: dict[str, dict[str, list[Finding]]] = {
+        finding.metric: {} for finding in answer.figures
+    }
+    for bot, evidence in by_bot.items() if findings else ():
+        has_failed = failed_to_learn(evidence.main_arm)
+        for found in question.answer(evidence).figures:
+            finding = found.withheld(UNLEARNED) if has_failed else found
+            findings.setdefault(finding.metric, {}).setdefault(bot, []).append(finding)
+    return [_joined(name, each) for each in findings.values() if each]
+
+
+def _joined(question: str, by_bot: Mapping[str, Sequence[Finding]]) -> Opinions:
+    """A figure has several findings if it is held against several thresholds."""
+    gravest = {bot: worst(findings) for bot, findings in by_bot.items()}
+    findings = next(iter(by_bot.values()))
+    return Opinions(
+        findings[0].metric,
+        findings[0].figure,
+        findings[0].unit,
+        {bot: finding.estimate for bot, finding in gravest.items()},
+        [line for finding in findings for line in finding.threshold.lines],
+        [bot for bot, finding in gravest.items() if finding.why_not],
+        {"question": question},
+        {bot: finding.verdict for bot, finding in gravest.items()},
+    )
+
+
+def _unjudged(by_bot: Mapping[str, Evidence], judged: Sequence[Opinions]) -> Iterator[Opinions]:
+    """The other metrics of each bot's main table, for the file."""
+    tables = {bot: evidence.main_arm for bot, evidence in by_bot.items()}
+    for name, metric in METRICS.items() if tables else ():
+        if not metric.own_arm and all(each.metric != name for each in judged):
+            found = {bot: measure(metric, played) for bot, played in tables.items()}
+            verdicts = dict.fromkeys(found, "not judged")
+            yield Opinions(
+                name, metric.label, metric.unit, found, (), (), {"question": ""}, verdicts
+            )
+
+
+def _headline(finding: Finding, opinions: Sequence[Opinions]) -> str:
+    """How the verdict depends on the players; or else the range of its figure over them."""
+    own = next((each for each in opinions if each.label == finding.figure), None)
+    disputed = sorted((each for each in opinions if each.depends), key=lambda each: each is not own)
+    said = [f"By who plays: {figures}."] if (figures := range_over(own)) else []
+    if not disputed:
+        return "".join(said)
+    depends = f"It {DEPENDS}."
+    if all(_level_with(bot, opinions) == finding.verdict for bot in bots_in(opinions)):
+        depends = f"The verdict is the same with each bot, but part of it {DEPENDS}."
+    said = [*([] if own in disputed else said), depends, *map(_how, disputed[:MOST_TOLD])]
+    if rest := disputed[MOST_TOLD:]:
+        said.append(f"The same goes for {counted(len(rest), 'more figure')}.")
+    return " ".join(said)
+
+
+def _level_with(bot: str, opinions: Sequence[Opinions]) -> str:
+    levels = {figure.verdicts.get(bot) for figure in opinions}
+    return next(level for level in WORST_FIRST if level in levels)
+
+
+def _how(opinions: Opinions) -> str:
+    verdicts = {bot: opinions.verdicts[bot] for bot in opinions.sound}
+    by_level = (
+        f"{level} with {listed(bot for bot in verdicts if verdicts[bot] == level)}"
+        for level in dict.fromkeys(verdicts.values())
+    )
+    return f"{opinions.label}: {range_over(opinions)}, which is {', '.join(by_level)}."
+
+
+def _side_by_side(question: str, opinions: Sequence[Opinions]) -> list[Table]:
+    """For the question's own section: each figure and its verdict, at each level."""
+
+    def cell(figure: Opinions, bot: str) -> str:
+        if bot not in figure.by_bot:
+            return "not measured"
+        return f"{figure.verdicts[bot]} ({terse(figure.unit).show(figure.by_bot[bot].value)})"
+
+    if not opinions:
+        return []
+    bots = bots_in(opinions)
+    rows = [
+        {"figure": figure.label, **{bot: cell(figure, bot) for bot in bots}}
+        | {"opinion": standing(figure)}
+        for figure in opinions
+    ]
+    caption = "pt stands for percentage points. The intervals are under Second opinions."
+    folded = len(rows) > MOST_UNFOLDED
+    return [table(f"{question}_by_bot", "By who plays", rows, caption=caption, folded=folded)]

@@ -1,1 +1,144 @@
-"""`vm-sim playtests`."""
+"""`playtests`: do the simulated games resemble the ones that I have played?"""
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from os import PathLike
+from typing import TYPE_CHECKING, Any
+
+from simulator.basics.errors import InputError
+from simulator.records.arms import Arm
+from simulator.records.record import Record, Settings
+from simulator.rules.model import Ending
+from vm_sim.commands.playtests.log import Playtests, as_texts, read_playtests
+from vm_sim.pipeline.command import Experiment, Plan, Request, shared_but
+from vm_sim.pipeline.opinions import second_opinions
+from vm_sim.pipeline.options import option
+from vm_sim.pipeline.people import users_lineup_arm
+from vm_sim.pipeline.result import Result
+from vm_sim.pipeline.steps import run_experiment
+from vm_sim.pipeline.variants import played_by_name, varied
+
+if TYPE_CHECKING:
+    from simulator.running.runner import Runner
+
+DEFAULT_GAMES = 20_000
+KEPT = frozenset(["games", "unfinished", "turns", "lengths", "durations", "seat_wins"])
+
+
+def _read_file(given: object, request: Request) -> Playtests:
+    return read_playtests(given, request.given.get("column"), request.given.get("where"))
+
+
+@dataclass(frozen=True)
+class PlaytestsOptions:
+    file: Playtests = option(  # as it was read, so that the run needs the file no more
+        "FILE.csv",
+        read=_read_file,
+        argument=True,
+        required="Name a CSV file with a row for each real game, as in `vm-sim playtests "
+        "playtests.csv`. It needs the columns minutes and players.",
+        changed="that file of games is not the one that the run began with, or has been "
+        "edited. To use it, leave out --resume, and choose another --out.",
+    )
+    column: list[str] = option(
+        "OURS=THEIRS",
+        "Say which of your columns is one of ours, as in minutes=Playtime. It can be repeated.",
+        parse=as_texts,
+        default=[],
+        repeats=True,
+    )
+    where: list[str] = option(
+        "COLUMN=VALUE",
+        'Read only the rows with this value, as in "game name=Grand Line". It can be repeated.',
+        parse=as_texts,
+        default=[],
+        repeats=True,
+    )
+
+
+@dataclass(frozen=True)
+class PlaytestsOutcome:
+    endings: list[str]  # the one in force comes first
+
+
+PlaytestsSettings = Settings[PlaytestsOptions]
+PlaytestsRecord = Record[PlaytestsOptions, PlaytestsOutcome]
+
+
+def arm_name(ending: str, players: int) -> str:
+    return f"{ending}, {players} players"
+
+
+def _arms(settings: PlaytestsSettings, ending: str) -> list[Arm]:
+    arms = []
+    for players in settings.options.file.player_counts:
+        rules = varied(settings.rules, {"ending": ending, "players": players})
+        arm = users_lineup_arm(arm_name(ending, players), rules, settings)
+        arms.append(replace(arm, keep=KEPT))
+    return arms
+
+
+def _plan(settings: PlaytestsSettings) -> Plan:
+    if not any(settings.rules.clock.model_dump().values()):
+        raise InputError("Every clock. key is 0, so a game takes no time. Give one some seconds.")
+    games, in_force = settings.games or DEFAULT_GAMES, _spelt(settings.rules.ending)
+    by_ending = {in_force: _arms(settings, in_force)}
+    for ending in map(_spelt, Ending):
+        with suppress(InputError):  # These rules may make no game under another ending.
+            by_ending.setdefault(ending, _arms(settings, ending))
+    # The expert would have to learn each player count, and few real tables play as it does.
+    by_children = second_opinions(
+        settings, [(arm, games) for arm in by_ending[in_force]], ["child"]
+    )
+    arms = [*(arm for arms in by_ending.values() for arm in arms), *(arm for arm, _ in by_children)]
+
+    def play(runner: "Runner") -> PlaytestsRecord:
+        played = played_by_name(runner, arms, games)
+        return Record(settings, played, PlaytestsOutcome(list(by_ending)))
+
+    return Plan(games * len(arms), play)
+
+
+def _spelt(ending: Ending) -> str:
+    return ending.key.replace("_", "-")
+
+
+PLAYTESTS = Experiment(
+    name="playtests",
+    place=140,
+    help="""Do the simulated games resemble the ones that I have played?
+
+    FILE.csv has a row for each real game, with the columns minutes and players, and perhaps turns
+    and winner_seat. French headings, semicolons and lengths such as 1h05 are read too. Your table's
+    pace is fitted, and written in a rules file.
+
+    Examples:
+      vm-sim playtests playtests.csv
+      vm-sim playtests parties.csv --rules my-box.toml --bots child
+      vm-sim playtests plays.csv --where "game name=Grand Line"
+    """,
+    options=PlaytestsOptions,
+    outcome=PlaytestsOutcome,
+    plan=_plan,
+    shared=shared_but("players"),
+    refused={"players": "The file gives each game's players. Leave out --players."},
+    shared_help={
+        "games": "Games to simulate for each ending and player count. Default: 20k.",
+        "bots": "The bot that plays most like your table, such as child. Default: allrounder.",
+    },
+    default_games=DEFAULT_GAMES,
+    second_opinions=True,
+)
+
+
+@PLAYTESTS.function
+def playtests(file: str | PathLike[str] | None = None, **options: Any) -> Result:
+    """Fit your table's pace to real games, and check that the simulated ones resemble them.
+
+    `file` is a CSV with a row for each real game: minutes, players, and perhaps turns and
+    winner_seat. `column={"minutes": "Playtime"}` names a column, and `where={"game": "Grand Line"}`
+    picks rows. The other keywords are those of `simulate`, but for players, which the file gives.
+
+        vm_sim.playtests("playtests.csv", seed=1).tables["pace"]
+    """
+    return run_experiment(PLAYTESTS, {"file": file, **options})

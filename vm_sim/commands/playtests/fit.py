@@ -1,35 +1,42 @@
-"""The table's pace under each ending, and the checks of the simulated games against real ones."""
+"""The table's pace under each ending, and what the checks of the simulated games find."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from math import nan
-from typing import Literal, NamedTuple
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from math import isfinite, nan
 
+from reports.measures.findings import Finding
 from reports.measures.judging import lengths_mislead, too_few
 from reports.measures.real_games import (
+    FEWEST_FOR_AN_INTERVAL,
     TAIL,
     Arms,
     Comparison,
+    RealGame,
     compare_minutes,
     compare_turns,
+    first_seat_wins,
+    timed_turn,
 )
 from reports.measures.statistics import Estimate
-from reports.measures.units import TIMES, Unit
-from vm_sim.commands.playtests.options import PlaytestsRecord, arm_name
+from reports.measures.thresholds import Level, Range
+from reports.measures.units import TIMES, Unit, counted
+from reports.wording.words import listed
+from vm_sim.commands.playtests import PlaytestsRecord, arm_name
 
 SECONDS = Unit("seconds", 1, suffix=" seconds")
 GROWTH = Unit("%", 0, 100, "%", signed=True)
 
-Outcome = Literal["consistent", "doubtful", "misfit", "untested"]
+WORDS = {"fine": "consistent", "watch": "doubtful", "problem": "misfit", "undecided": "untested"}
 FEWEST_FOR_A_CHECK = 5
 # There are several checks, so a misfit must lie outside a 99% interval, and not just the 95% one.
 MISFIT_TAIL = 0.005
 LUCK = {
-    "consistent": "Luck can explain that.",
-    "doubtful": "That is unusual, but could be luck.",
-    "misfit": "That is too far off for luck.",
+    "fine": "Luck can explain that.",
+    "watch": "That is unusual, but could be luck.",
+    "problem": "That is too far off for luck.",
 }
-WORSE = {"doubtful": "a doubt", "misfit": "a misfit"}
+AGREEMENT = {"fine": "agree with", "watch": "cast doubt on", "problem": "do not agree with"}
+NO_PACE = "No pace can be fitted, as no simulated game finished at one of your player counts."
 
 
 @dataclass(frozen=True)
@@ -56,79 +63,150 @@ class Fit:
         return not too_few(*arms) and not any(map(lengths_mislead, arms))
 
 
-class Check(NamedTuple):
-    name: str
-    outcome: Outcome
-    sentence: str
-    real: Estimate = Estimate(nan)
-    simulated: float = nan
-    unit: Unit = TIMES
-
-
 def fit_under(ending: str, record: PlaytestsRecord) -> Fit:
     real = record.settings.options.file
     arms = {players: record.arms[arm_name(ending, players)] for players in real.player_counts}
     return Fit(ending, arms, compare_minutes(real.games, arms), compare_turns(real.games, arms))
 
 
-def checks_of(fit: Fit) -> list[Check]:
-    untested = [Check(name, "untested", "") for name in ("spread", "trend", "turns")]
+def checks_of(fit: Fit) -> list[Finding]:
+    """Each sets a figure of the real games against one line, which is the simulated figure."""
+    untested = [_untested("spread"), _untested("trend")]
     if fit.minutes is None or not fit.can_be_judged:
-        return untested[:2] if fit.turns is None else untested
-    turns = [] if fit.turns is None else [check_turns(fit.turns)]
+        return untested if fit.turns is None else [*untested, _untested("turns")]
+    turns = [] if fit.turns is None else [_check_turns(fit.turns)]
     if len(fit.minutes) < FEWEST_FOR_A_CHECK:
-        return [*untested[:2], *turns]
+        return [*untested, *turns]
     return [_check_spread(fit.minutes), _check_trend(fit.minutes), *turns]
 
 
-def _judged(real: Callable[[float], Estimate], simulated: float) -> Outcome:
+def _untested(name: str) -> Finding:
+    return Finding(Estimate(nan), Range(nan, nan), "undecided", figure=name, unit=TIMES)
+
+
+def _judged(name: str, real: Callable[[float], Estimate], simulated: float, unit: Unit) -> Finding:
     """`real` gives the interval that leaves out a tail of that size at each end."""
-
-    def covers(tail: float) -> bool:
-        return real(tail).low <= simulated <= real(tail).high
-
-    return "consistent" if covers(TAIL) else "doubtful" if covers(MISFIT_TAIL) else "misfit"
+    usual, wide = (real(tail).low <= simulated <= real(tail).high for tail in (TAIL, MISFIT_TAIL))
+    verdict: Level = "fine" if usual else "watch" if wide else "problem"
+    return Finding(real(TAIL), Range(simulated, simulated), verdict, figure=name, unit=unit)
 
 
-def _check_spread(minutes: Comparison) -> Check:
-    spread, outcome = minutes.spread(), _judged(minutes.spread, 1)
-    said = f"Spread: your games vary {TIMES.with_interval(*spread)} as much as simulated ones."
-    why = (
-        " Your tables may differ in pace, or in the rules that they play."
-        if spread.value > 1
-        else " Your games may be cut short, or their lengths rounded."
-    )
-    return Check(
-        "spread", outcome, f"{said} {LUCK[outcome]}{why * (outcome == 'misfit')}", spread, 1
-    )
+def _check_spread(minutes: Comparison) -> Finding:
+    check = _judged("spread", minutes.spread, 1, TIMES)
+    times = TIMES.with_interval(*check.estimate)
+    said = f"Spread: your games vary {times} as much as simulated ones. {LUCK[check.verdict]}"
+    if check.verdict == "problem" and check.estimate.value > 1:
+        said += " Your tables may differ in pace, or in the rules that they play."
+    elif check.verdict == "problem":
+        said += " Your games may be cut short, or their lengths rounded."
+    return check.saying(said)
 
 
-def _check_trend(minutes: Comparison) -> Check:
+def _check_trend(minutes: Comparison) -> Finding:
     if not minutes.has_a_trend:
         said = "Trend: it cannot be checked, as all your games have the same number of players."
-        return Check("trend", "untested", said)
+        return _untested("trend").saying(said)
     real, simulated = minutes.trend(), minutes.simulated_trend
-    outcome = _judged(minutes.trend, simulated)
+    check = _judged("trend", minutes.trend, simulated, GROWTH)
     said = (
         f"Trend: one more player changes your games' length by {GROWTH.with_interval(*real)}, "
-        f"and simulated games' by {GROWTH.show(simulated)}."
+        f"and simulated games' by {GROWTH.show(simulated)}. {LUCK[check.verdict]}"
     )
-    said += f" {LUCK[outcome]}"
     if real.value < 0 < simulated:  # The wrong way round is a grade worse, but no less likely.
-        graded: Outcome = "doubtful" if outcome == "consistent" else "misfit"
-        counts = f", so it counts as {WORSE[graded]}" * (graded != outcome)
-        outcome, said = graded, f"{said} Yours get shorter as players are added{counts}."
-    return Check("trend", outcome, said, real, simulated, GROWTH)
+        so = {"fine": ", so it counts as a doubt", "watch": ", so it counts as a misfit"}
+        said += f" Yours get shorter as players are added{so.get(check.verdict, '')}."
+        check = replace(check, verdict="watch" if check.verdict == "fine" else "problem")
+    return check.saying(said)
 
 
-def check_turns(turns: Comparison) -> Check:
-    ratio = turns.ratio()
-    said = f"Turns: your games take {TIMES.with_interval(*ratio)} as many as simulated ones."
-    rounds = " If you counted rounds, multiply them by the players." * (ratio.value < 2 / 3)
+def _check_turns(turns: Comparison) -> Finding:
+    check = _judged("turns", turns.ratio, 1, TIMES)
     if len(turns) < FEWEST_FOR_A_CHECK:
-        return Check(
-            "turns", "untested", f"{said} Too few were counted to judge.{rounds}", ratio, 1
+        check = check.withheld("Too few were counted to judge.")
+    said = (
+        f"Turns: your games take {TIMES.with_interval(*turns.ratio())} as many as simulated ones."
+    )
+    said += f" {check.why_not or LUCK[check.verdict]}"
+    if check.verdict == "problem":
+        said += " So the fitted pace also makes up for the number of turns."
+    if check.estimate.value < 2 / 3:
+        said += " If you counted rounds, multiply them by the players."
+    return check.saying(said)
+
+
+def about_pace(fit: Fit, games: int, before: float) -> str:
+    if fit.minutes is None:
+        return NO_PACE
+    said = (
+        f"Your table's pace is {SECONDS.with_interval(*fit.pace)} a turn, from "
+        f"{counted(games, 'real game')}. These rules had {before:g}."
+    )
+    if games < FEWEST_FOR_AN_INTERVAL:
+        said += f" An interval needs {FEWEST_FOR_AN_INTERVAL} games."
+    return said
+
+
+def whether_it_fits(fit: Fit, checks: Sequence[Finding], games: int) -> str:
+    def named(verdict: Level) -> str:
+        return listed(f"the {check.figure}" for check in checks if check.verdict == verdict)
+
+    if misfits := named("problem"):
+        return (
+            f"The model does not fit your games, in {misfits}. Do not trust its minutes, "
+            "even at the fitted pace, until you know why."
         )
-    outcome = _judged(turns.ratio, 1)
-    so = " So the fitted pace also makes up for the number of turns." * (outcome == "misfit")
-    return Check("turns", outcome, f"{said} {LUCK[outcome]}{so}{rounds}", ratio, 1)
+    if doubts := named("watch"):
+        return f"The model may not fit your games, in {doubts}. More games would tell."
+    if named("fine"):
+        return (
+            f"The model fits, as far as {games:,} games can show. That is no proof: it may still "
+            "be off by as much as each check's interval allows."
+        )
+    if not fit.can_be_judged:
+        return "The model's fit cannot be judged, as too few of the simulated games finished."
+    return f"The model's fit cannot be judged from fewer than {FEWEST_FOR_A_CHECK} real games."
+
+
+def about_endings(fits: Sequence[Fit], games: Sequence[RealGame]) -> Iterator[str]:
+    """Minutes alone fit any ending, at some pace. Only counted turns can tell endings apart."""
+    timed = timed_turn(games)
+    if not isfinite(timed.value):
+        yield (
+            "Minutes alone cannot tell which ending you play: each fits at its own pace. To tell "
+            "them apart, count all players' turns, in a column named turns."
+        )
+        return
+    counts = counted(sum(game.turns is not None for game in games), "game")
+    yield f"In the {counts} with counted turns, a turn took {SECONDS.with_interval(*timed)}."
+    verdicts = {
+        f.ending: _check_turns(f.turns).verdict for f in fits if f.turns and f.can_be_judged
+    }
+    told = []
+    for verdict, words in AGREEMENT.items():
+        if names := [f'"{ending}"' for ending in verdicts if verdicts[ending] == verdict]:
+            told.append(f"{words} the {'endings' if len(names) > 1 else 'ending'} {listed(names)}")
+    if told:
+        yield (
+            f"Your counts of turns {'; they '.join(told)}. That holds only if your table plays "
+            "about as well as these bots: weaker players take more turns."
+        )
+
+
+def about_children(fit: Fit) -> Iterator[str]:
+    if fit.minutes is not None:
+        yield (
+            f"If your table plays as the bot child does, its pace is "
+            f"{SECONDS.with_interval(*fit.pace)}: fit that with --bots child."
+        )
+
+
+def about_winners(fit: Fit, games: Sequence[RealGame]) -> Iterator[str]:
+    known = [game for game in games if game.winner_seat]
+    if known and fit.can_be_judged:
+        wins = sum(game.winner_seat == 1 for game in known)
+        fewest, most = first_seat_wins(known, fit.arms)
+        unusual = "" if fewest <= wins <= most else ", which is unusual"
+        yield (
+            f"The first seat won {wins:,} of {counted(len(known), 'game')}{unusual}: the model "
+            f"expects {fewest:,} to {most:,}. A small edge would take hundreds of games to show."
+        )

@@ -4,16 +4,16 @@ import os
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from statistics import mean, median
 from typing import TypeVar
 
+from reports.measures.real_games import RealGame
 from reports.wording.words import listed
 from simulator.basics.errors import InputError
 from simulator.basics.user_files import read_text, shown_path
-from simulator.basics.values import escaped, normal_key, shown
-from simulator.records.playtests import Playtests, RealGame
+from simulator.basics.values import escaped, normal_key, shown, unquoted
 from simulator.rules.pieces import MAX_PLAYERS
 from vm_sim.commands.playtests import cells
 from vm_sim.commands.playtests.sheet import (
@@ -49,10 +49,22 @@ NO_GAME = "as a note or a total and no game"
 Value = TypeVar("Value")
 
 
-def read_playtests(
-    given: object, column: Iterable[str] = (), where: Iterable[str] = ()
-) -> Playtests:
-    """`column` holds texts such as "minutes=Playtime", and `where` such as "game=Grand Line"."""
+@dataclass(frozen=True)
+class Playtests:
+    file: str  # its name, without the folder
+    games: tuple[RealGame, ...]
+    notices: tuple[str, ...] = ()  # what was left out of the file, or could be read in two ways
+
+    @property
+    def player_counts(self) -> list[int]:
+        return sorted({game.players for game in self.games})
+
+
+def read_playtests(given: object, column: object = None, where: object = None) -> Playtests:
+    """`column` holds texts such as "minutes=Playtime", and `where` such as "game=Grand Line".
+
+    Each may also be one text, or a dict.
+    """
     if not isinstance(given, str | os.PathLike):
         raise InputError(f"Name a CSV file of playtests, not {shown(given)}.")
     path, chosen = Path(given), dict[str, str]()
@@ -72,11 +84,18 @@ def read_playtests(
     return Playtests(escaped(path.name), tuple(games), tuple(notices))
 
 
-def _pairs(texts: Iterable[str], flag: str, form: str) -> list[tuple[str, str]]:
-    parts = [text.partition("=") for text in texts]
+def as_texts(given: object) -> list[str]:
+    if isinstance(given, Mapping):
+        return [f"{name}={'' if value is None else value}" for name, value in given.items()]
+    texts = given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+    return [unquoted(str(text)) for text in texts]
+
+
+def _pairs(given: object, flag: str, form: str) -> list[tuple[str, str]]:
+    parts = [text.partition("=") for text in as_texts(given or ())]
     if not all(name.strip() and equals for name, equals, _ in parts):
         raise InputError(f"{flag} takes {form}.")
-    return [(name.strip(), value.strip()) for name, _, value in parts]
+    return [(name.strip(), unquoted(value)) for name, _, value in parts]
 
 
 def _games_in(

@@ -5,8 +5,9 @@ The cheap checks come first, so that the expert learns only what has passed the 
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, NamedTuple, cast
+from typing import TYPE_CHECKING, NamedTuple
 
+from reports.measures.findings import Finding
 from reports.measures.judging import UNFINISHED_LIMIT, is_clearly_less_fair
 from reports.measures.metrics import METRICS
 from reports.measures.statistics import measure
@@ -20,10 +21,7 @@ from simulator.records.tallies import Played
 from simulator.rules.keys import Value
 from strategies.builtin import COMPETENT, EXPERT
 from strategies.loading.entrants import builtin
-from vm_sim.commands.audit.checks import Check
-from vm_sim.commands.audit.options import MAIN_ARM, AuditOptions, AuditOutcome, AuditSettings
-from vm_sim.commands.audit.question import Answer, Evidence, all_questions
-from vm_sim.commands.audit.runs import runs_for
+from vm_sim.commands.audit.questions import MAIN_ARM, Answer, Evidence, all_questions, runs_for
 from vm_sim.commands.tune.goals import EDGES, EXPLOITS, FAIRNESS, Goals
 from vm_sim.pipeline.opinions import EXPERT_DEALS, Sized, replayed_by
 from vm_sim.pipeline.variants import played_by_name, varied
@@ -184,9 +182,12 @@ class Checks:
         def still_open(played: Mapping[str, Played]) -> Iterator[Collection[str]]:
             for answer in self._answered(changes, asked, played).values():
                 yield from (check.arms for check in _near_problems(answer) if check.arms)
-                shares = [played[arm].deals / full[arm] for arm in answer.check.arms]
-                if answer.check.level == "undecided" and min(shares, default=1) < UNDECIDED_SHARE:
-                    yield answer.check.arms
+                shares = [played[arm].deals / full[arm] for arm in answer.finding.arms]
+                if (
+                    answer.finding.verdict == "undecided"
+                    and min(shares, default=1) < UNDECIDED_SHARE
+                ):
+                    yield answer.finding.arms
 
         looks = None if self._settings.games else still_open
         return self._answered(changes, asked, play_until_settled(self._runner, sized, looks, STAGE))
@@ -203,12 +204,9 @@ class Checks:
 
     def _answered(self, changes: Changes, asked: list[str], arms: Mapping[str, Played]) -> Answers:
         rules = varied(self._settings.rules, changes)
-        settings = cast(AuditSettings, self._settings)
-        settings = replace(
-            settings, rules=rules, bots=(self._bot,), options=AuditOptions(asked, {})
-        )
+        settings = replace(self._settings, rules=rules, bots=(self._bot,))
         arms = {name.removeprefix(_prefix(changes)): played for name, played in arms.items()}
-        evidence = Evidence(Record(settings, arms, AuditOutcome(asked)), self._thresholds)
+        evidence = Evidence(Record(settings, arms, None), self._thresholds)
         return {name: QUESTIONS[name].answer(evidence) for name in asked}
 
 
@@ -216,26 +214,26 @@ def _prefix(changes: Changes) -> str:
     return f"{variant_arm(changes)}+audit-"
 
 
-def _at_face_value(check: Check) -> Level:
+def _at_face_value(check: Finding) -> Level:
     return check.threshold.judge(check.estimate.value, check.estimate.value)
 
 
-def _leans_to_problem(check: Check) -> bool:
+def _leans_to_problem(check: Finding) -> bool:
     return check.is_flagged and _at_face_value(check) == "problem"
 
 
 def _is_problem(answer: Answer) -> bool:
     """A figure that lies past the line counts, as a longer audit would probably show it."""
-    behind = (*answer.figures, *answer.other_checks)
-    return answer.check.level == "problem" or any(map(_leans_to_problem, behind))
+    behind = (*answer.figures, *answer.other_findings)
+    return answer.finding.verdict == "problem" or any(map(_leans_to_problem, behind))
 
 
-def _near_problems(answer: Answer) -> list[Check]:
+def _near_problems(answer: Answer) -> list[Finding]:
     """The figures that look worth watching, and that more games could make a problem."""
     return [
         check
-        for check in (answer.check, *answer.figures, *answer.other_checks)
-        if answer.check.level != "problem"
+        for check in (answer.finding, *answer.figures, *answer.other_findings)
+        if answer.finding.verdict != "problem"
         and not check.why_not
         and _at_face_value(check) != "fine"
         and any(check.threshold.judge(end, end) == "problem" for end in check.estimate[1:])
@@ -244,14 +242,14 @@ def _near_problems(answer: Answer) -> list[Check]:
 
 def _likely_rank(answer: Answer) -> int:
     """Its place in WORST_FIRST. A verdict that only lacked the games to show has not got worse."""
-    levels = [answer.check.level]
-    if answer.check.level == "undecided":
-        levels += map(_at_face_value, (answer.check, *answer.figures, *answer.other_checks))
+    levels = [answer.finding.verdict]
+    if answer.finding.verdict == "undecided":
+        levels += map(_at_face_value, (answer.finding, *answer.figures, *answer.other_findings))
     return min(map(WORST_FIRST.index, levels))
 
 
 def _worsened(bot: str, before: Answers, after: Answers) -> Iterator[Worsened]:
     for name, answer in after.items():
-        was, now = before[name].check.level, answer.check.level
-        if answer.check.is_flagged and WORST_FIRST.index(now) < _likely_rank(before[name]):
+        was, now = before[name].finding.verdict, answer.finding.verdict
+        if answer.finding.is_flagged and WORST_FIRST.index(now) < _likely_rank(before[name]):
             yield Worsened(name, bot, was, now, answer.sentence)

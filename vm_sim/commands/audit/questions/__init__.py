@@ -1,1 +1,152 @@
-"""One module for each question: the games that it needs, its verdict and its evidence."""
+"""The audit's questions. Each is one module here, whose QUESTION plans its games and judges them.
+
+Stored audits hold the names of questions and of arms, so neither may change. An answer looks its
+arms up by what they are for, and a stored audit may lack one that was added since.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from importlib import import_module
+from pkgutil import iter_modules
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
+
+from reports.charts.chart import Chart
+from reports.measures.findings import Finding
+from reports.measures.metrics import WINS_ONLY
+from reports.measures.thresholds import Threshold
+from reports.measures.variants import LEVELS
+from reports.wording.captions import footer
+from simulator.basics.errors import InputError
+from simulator.records.arms import Arm, Entrant, Handicap, one_against
+from simulator.records.record import Record, Settings
+from simulator.records.tallies import Played
+from simulator.rules.model import Rules
+from vm_sim.pipeline.opinions import EXPERT_DEALS, Sized
+from vm_sim.pipeline.people import with_people
+
+if TYPE_CHECKING:
+    from reports.contents import Table
+
+Key = TypeVar("Key")
+
+MAIN_ARM = "table"
+NO_EXPERT = "No game finished, so the expert was not asked."
+UNLEARNED = "The expert failed to learn these rules, so its games cannot tell."
+
+
+def table_of(name: str, rules: Rules, bot: Entrant) -> Arm:
+    """The bot in every seat. Entrant 0 moves round the seats, as the control of each handicap."""
+    return one_against(name, rules, bot.handicapped(f"{bot.name} (control)", Handicap()), bot)
+
+
+class Run(NamedTuple):
+    """An arm that a question needs, and how much of it."""
+
+    arm: Arm
+    split: int = 1  # it plays one of this many parts of --games
+    most: int | None = None  # deals, whatever --games says
+    opinions: tuple[str, ...] = ()  # the bots that may play it again
+
+    @staticmethod
+    def main(rules: Rules, bot: Entrant) -> Run:
+        return Run(table_of(MAIN_ARM, rules, bot), opinions=LEVELS)
+
+    @staticmethod
+    def alone(name: str, rules: Rules, lone: Entrant, others: Entrant, split: int = 1) -> Run:
+        return Run(replace(one_against(name, rules, lone, others), keep=WINS_ONLY), split)
+
+    @staticmethod
+    def handicapped(name: str, rules: Rules, bot: Entrant, handicap: Handicap) -> Run:
+        """The games of the main arm, but for one player's handicap."""
+        lone = bot.handicapped(f"{bot.name} ({name})", handicap)
+        return Run.alone(name, rules, lone, bot)._replace(opinions=LEVELS)
+
+    @staticmethod
+    def with_expert(arm: Arm) -> Run:
+        return Run(arm, most=EXPERT_DEALS)
+
+    def sized(self, settings: Settings, games: int) -> Sized:
+        deals = -(-games // self.split)
+        return with_people(self.arm, settings), min(deals, self.most or deals)
+
+
+@dataclass(frozen=True)
+class Evidence:
+    record: Record
+    thresholds: Mapping[str, Threshold]
+
+    @property
+    def rules(self) -> Rules:
+        return self.record.settings.rules
+
+    @property
+    def main_arm(self) -> Played:
+        return self.record.arms[MAIN_ARM]
+
+    @property
+    def in_every_seat(self) -> str:
+        return f"{self.record.settings.bots[0].name} in every seat"
+
+    def arms(self, name: str, keys: Iterable[Key]) -> dict[Key, Played]:
+        """Each key's arm, if it was played. `name` has a place for the key, as in "blank-{}"."""
+        played = self.record.arms
+        return {key: played[name.format(key)] for key in keys if name.format(key) in played}
+
+    def footer(self, *arms: Played, key: str = "", bots: str = "") -> str:
+        """For a chart of these arms. `key` says how to read it."""
+        credit = footer(self.record, sum(played.games for played in arms))
+        return "\n".join(filter(None, [key, f"{bots or self.in_every_seat} · {credit}"]))
+
+
+@dataclass(frozen=True)
+class Answer:
+    finding: Finding  # the one that gives the verdict
+    sentence: str
+    text: Sequence[str] = ()
+    charts: Sequence[Chart] = ()
+    tables: Sequence[Table] = ()
+    figures: Sequence[Finding] = ()  # those that other bots are asked for, each with its `metric`
+    other_findings: Sequence[Finding] = ()  # any more that the verdict was the worst of
+    bots: str = ""  # whose games it rests on, if not the main bot's
+
+    @property
+    def findings(self) -> list[Finding]:
+        return [self.finding, *self.figures, *self.other_findings]
+
+
+@dataclass(frozen=True)
+class Question:
+    place: int  # on the page: the lowest comes first
+    title: str  # of its section
+    asks: str
+    thresholds: tuple[str, ...]  # the names of those that it judges by
+    answer: Callable[[Evidence], Answer]
+    runs: Callable[[Rules, Entrant], Iterable[Run]] = lambda rules, bot: [Run.main(rules, bot)]
+    needs_expert: bool = False  # so that it is answered last
+
+
+def all_questions() -> dict[str, Question]:
+    """By the name that --only takes, which is the module's, in the page's order."""
+    names = [module.name for module in iter_modules(__path__)]
+    found = {name: import_module(f"{__name__}.{name}").QUESTION for name in names}
+    return dict(sorted(found.items(), key=lambda item: item[1].place))
+
+
+def questions_named(names: Iterable[str]) -> dict[str, Question]:
+    """The questions of a stored audit, which another version may have made."""
+    known = all_questions()
+    try:
+        return {name: known[name] for name in names}
+    except KeyError as unknown:
+        raise InputError(
+            f"This version of vm-sim does not know the question {unknown.args[0][:100]!r}. "
+            "Use the version that made this audit."
+        ) from None
+
+
+def runs_for(names: Iterable[str], rules: Rules, bot: Entrant) -> list[Run]:
+    """Questions that ask for an arm of one name share its games."""
+    runs = (run for each in questions_named(names).values() for run in each.runs(rules, bot))
+    return list({run.arm.name: run for run in runs}.values())

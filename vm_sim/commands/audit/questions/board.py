@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from reports.charts.chart import Chart
 from reports.charts.plots import heatmap
+from reports.measures.findings import Finding, judged, worst
 from reports.measures.statistics import Estimate, bonferroni, rate_in, spread, wary_interval
 from reports.measures.totals import Values, ratio, total
 from reports.measures.units import PER_GAME, Unit
@@ -16,12 +17,15 @@ from reports.wording.words import in_words, listed
 from simulator.game.events import spins_of, uses_of
 from simulator.records.tallies import Played
 from simulator.rules.edition import effects_of
-from simulator.rules.effects import Effect, Verb
+from simulator.rules.effects import Verb
 from simulator.rules.keys import KEYS, value_of
 from simulator.rules.model import Ending, Rules
-from vm_sim.commands.audit.checks import Check, judged, worst
-from vm_sim.commands.audit.question import Answer, Evidence, Question
-from vm_sim.commands.audit.showing import AT_ONCE, face_in_words, table
+from vm_sim.commands.audit.output import AT_ONCE, face_in_words, table
+from vm_sim.commands.audit.questions import (
+    Answer,
+    Evidence,
+    Question,
+)
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -72,26 +76,6 @@ def _number(key: str) -> int:
     return KEYS[key].rule if key in KEYS else 0
 
 
-def _card(card: Effect) -> Rule:
-    key = f"deck.{card.id}"
-    return Rule(_number(key), f"playing {card.name}", f"cards.{card.id}.played", (key,))
-
-
-def _face(face: Effect) -> Rule:
-    """A designed face comes into play only if it passes its conditions."""
-    key, counter = f"wheel.{face.id}", uses_of(face) if face.designed else spins_of(face)
-    return Rule(_number(key), face_in_words(face), f"events.{counter}", (key,))
-
-
-def _house_rule(rule: Effect) -> Rule:
-    return Rule(0, f"the house rule {rule.name}", f"events.{uses_of(rule)}")
-
-
-def _island(name: str) -> Rule:
-    words, needs = f"an island that hides {in_words(name)}", (f"islands.{name}",)
-    return Rule(16, words, f"events.island_{name}", needs, is_off=_no_island_turns)
-
-
 RULES = (
     Rule(8, "buying a card", "events.cards_bought", is_off=_no_cards),
     Rule(8, "buying meat", "events.meat_bought", ("launch.meat",), is_off=_no_launches),
@@ -113,18 +97,20 @@ RULES = (
 def _rules(rules: Rules) -> list[Rule]:
     """In the rulebook's order, with an edition's own last."""
     effects = effects_of(rules)
-    every = [
-        *RULES,
-        *map(_face, effects.faces),
-        *(_island(name) for name, _ in rules.islands),
-        *map(_card, effects.cards),
-        *map(_house_rule, effects.house),
-    ]
+    every = list(RULES)
+    for face in effects.faces:
+        # A designed face comes into play only if it passes its conditions.
+        key, counter = f"wheel.{face.id}", uses_of(face) if face.designed else spins_of(face)
+        every.append(Rule(_number(key), face_in_words(face), f"events.{counter}", (key,)))
+    for name, _ in rules.islands:
+        words, needs = f"an island that hides {in_words(name)}", (f"islands.{name}",)
+        every.append(Rule(16, words, f"events.island_{name}", needs, is_off=_no_island_turns))
+    for card in effects.cards:
+        key, tally = f"deck.{card.id}", f"cards.{card.id}.played"
+        every.append(Rule(_number(key), f"playing {card.name}", tally, (key,)))
+    for rule in effects.house:
+        every.append(Rule(0, f"the house rule {rule.name}", f"events.{uses_of(rule)}"))
     return sorted(every, key=lambda rule: rule.number or inf)
-
-
-def _is_off(rule: Rule, rules: Rules) -> bool:
-    return rule.is_off(rules) or not all(value_of(rules, key) for key in rule.needs)
 
 
 def _per_game(played: Played, tally: str, confidence: float) -> Estimate:
@@ -160,30 +146,28 @@ def _map(evidence: Evidence) -> Chart:
 
 def answer(evidence: Evidence) -> Answer:
     played, threshold = evidence.main_arm, evidence.thresholds["rare_rule"]
-    rules = _rules(evidence.rules)
+    in_force, rules = evidence.rules, _rules(evidence.rules)
     rates = {rule: _per_game(played, rule.tally, bonferroni(len(rules))) for rule in rules}
-    checks: dict[Rule, Check] = {}
+    findings: dict[Rule, Finding] = {}
     verdicts: dict[Rule, str] = {}
     for rule in sorted(rules, key=lambda rule: rates[rule].value):
-        if _is_off(rule, evidence.rules):
+        if rule.is_off(in_force) or not all(value_of(in_force, key) for key in rule.needs):
             verdicts[rule] = "switched off"
         elif rule.is_fallback or (rule.tally.startswith("cards.") and rates[rule].value):
             verdicts[rule] = "not judged"
         else:
             figure = f"{rule.words[0].upper()}{rule.words[1:]}, times a game"
-            checks[rule] = judged(
+            findings[rule] = judged(
                 figure, rates[rule], PER_GAME, threshold, [played], flag_stands=True
             ).named(rule.tally)
-            verdicts[rule] = checks[rule].level
-    check = worst(checks.values())
-    flagged = [rule for rule, each in checks.items() if each.is_flagged]
-    never = [rule.words for rule in flagged if not rates[rule].value]
-    seldom = [rule.words for rule in flagged if rates[rule].value]
-    seen = (("Never", never), ("Seldom", seldom))
-    faults = " ".join(
-        f"{how} seen in these games: {listed(words)}." for how, words in seen if words
-    )
-    sentence = check.says("Every main rule comes into play.", faults)
+            verdicts[rule] = findings[rule].verdict
+    finding = worst(findings.values())
+    flagged = [rule for rule, each in findings.items() if each.is_flagged]
+    never = listed(rule.words for rule in flagged if not rates[rule].value)
+    seldom = listed(rule.words for rule in flagged if rates[rule].value)
+    seen = {"Never": never, "Seldom": seldom}
+    faults = " ".join(f"{how} seen in these games: {seen[how]}." for how in seen if seen[how])
+    sentence = finding.says("Every main rule comes into play.", faults)
 
     rows = [
         {"rule": rule.number, "event": rule.words, **rates[rule]._asdict()}
@@ -206,14 +190,10 @@ def answer(evidence: Evidence) -> Answer:
         "A pawn stops on an island's nearest cell, so the rim can look unused though islands lie "
         "on it. A rule that these bots never use may still be used by people."
     )
-    figures = list(checks.values())
-    return Answer(check, sentence, evidence.in_every_seat, [text], [_map(evidence)], [use], figures)
+    figures = list(findings.values())
+    return Answer(finding, sentence, [text], [_map(evidence)], [use], figures)
 
 
 QUESTION = Question(
-    100,
-    "Board",
-    "Where do pawns go, and which rules never fire?",
-    ("rare_rule",),
-    answer,
+    100, "Board", "Where do pawns go, and which rules never fire?", ("rare_rule",), answer
 )

@@ -1,11 +1,12 @@
 """A card's value, by experiment: the same deals, with one player's copies of it made blank."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from math import inf, isnan, nan
 
 from reports.charts.chart import Chart
+from reports.measures.findings import Finding, judged, worst
 from reports.measures.statistics import (
     Estimate,
     bonferroni,
@@ -16,13 +17,14 @@ from reports.measures.statistics import (
 from reports.measures.totals import Samples, Values, card_names, fair_share, lone_wins, ratio, total
 from reports.measures.units import NUMBER, PERCENT, TIMES, Unit
 from reports.wording.words import listed
+from simulator.records.arms import Entrant, Handicap
 from simulator.records.tallies import Played
 from simulator.rules.edition import effects_of
-from vm_sim.commands.audit.checks import Check, judged, worst
-from vm_sim.commands.audit.options import BLANK_CARD
-from vm_sim.commands.audit.question import Answer, Evidence, Question
-from vm_sim.commands.audit.showing import AT_ONCE, NOT_MEASURED, dots, table
+from simulator.rules.model import Rules
+from vm_sim.commands.audit.output import AT_ONCE, NOT_MEASURED, dots, table
+from vm_sim.commands.audit.questions import Answer, Evidence, Question, Run
 
+BLANK = "blank-{}"  # the arm in which that card does nothing for one player
 VALUE = Unit("percentage points", 2, 100, signed=True)
 UNKNOWN = Estimate(nan)
 # A ratio has no honest interval until what it is divided by is known to within this share.
@@ -47,10 +49,10 @@ TEXT = (
 
 
 @dataclass(frozen=True)
-class Judged:
-    strong: Check
-    weak: Check
-    vital: Check  # against an absolute line, as a card can be so strong that it lifts the mean
+class CardFindings:
+    strong: Finding
+    weak: Finding
+    vital: Finding  # against an absolute line, as a card can be so strong that it lifts the mean
 
     @property
     def rating(self) -> str:
@@ -58,7 +60,13 @@ class Judged:
             return "too strong"
         if self.weak.is_flagged:
             return "harmful" if self.weak.estimate.high < 0 else "nearly useless"
-        return worst([self.strong, self.weak, self.vital]).level
+        return worst([self.strong, self.weak, self.vital]).verdict
+
+
+def _runs(rules: Rules, bot: Entrant) -> Iterator[Run]:
+    yield Run.main(rules, bot)
+    for card in (card.id for card in effects_of(rules).cards if card.weight):
+        yield Run.handicapped(BLANK.format(card), rules, bot, Handicap(blank_cards=(card,)))
 
 
 def _drawn(control: Played, card: str) -> float:
@@ -70,14 +78,7 @@ def _names(evidence: Evidence) -> dict[str, str]:
     return {card.id: card.name for card in effects_of(evidence.rules).cards}
 
 
-def _labels(evidence: Evidence) -> dict[str, str]:
-    """For the rows of a chart, where two cards may not share a name."""
-    names = _names(evidence)
-    uses = Counter(names.values())
-    return {card: name if uses[name] == 1 else f"{name} ({card})" for card, name in names.items()}
-
-
-def _vital(evidence: Evidence, card: str, blank: Played, confidence: float) -> Check:
+def _vital(evidence: Evidence, card: str, blank: Played, confidence: float) -> Finding:
     control = evidence.main_arm
     found = spread(lambda free, bound: 1 - ratio(lone_wins(bound), lone_wins(free)), control, blank)
     one_game = float(ratio(1, control.games * fair_share(control)))
@@ -86,7 +87,9 @@ def _vital(evidence: Evidence, card: str, blank: Played, confidence: float) -> C
     return judged(figure, lost, PERCENT, line, [control, blank]).named(f"wins_lost.{card}")
 
 
-def _judge(evidence: Evidence, blanks: Mapping[str, Played]) -> tuple[dict[str, Judged], Estimate]:
+def _judge(
+    evidence: Evidence, blanks: Mapping[str, Played]
+) -> tuple[dict[str, CardFindings], Estimate]:
     """Each card against the deck's mean value per copy drawn, and that mean."""
     control, confidence = evidence.main_arm, bonferroni(len(blanks))
     if not blanks:
@@ -114,23 +117,25 @@ def _judge(evidence: Evidence, blanks: Mapping[str, Played]) -> tuple[dict[str, 
             for name in ("strong_card", "weak_card")
         ]
         if mean.has_interval and not is_known:
-            pair = [check.withheld(check.why_not or NO_MEAN) for check in pair]
+            pair = [finding.withheld(finding.why_not or NO_MEAN) for finding in pair]
         elif len(blanks) == 1:
-            pair = [check.withheld(check.why_not or ONE_CARD) for check in pair]
-        cards[card] = Judged(pair[0], pair[1], _vital(evidence, card, blanks[card], confidence))
+            pair = [finding.withheld(finding.why_not or ONE_CARD) for finding in pair]
+        cards[card] = CardFindings(
+            pair[0], pair[1], _vital(evidence, card, blanks[card], confidence)
+        )
     return cards, mean
 
 
-def _verdict(evidence: Evidence, cards: Mapping[str, Judged]) -> tuple[Check, str]:
+def _verdict(evidence: Evidence, cards: Mapping[str, CardFindings]) -> tuple[Finding, str]:
     if not cards:
         threshold = evidence.thresholds["strong_card"]
-        check = judged("Value of a card", UNKNOWN, TIMES, threshold, [])
+        finding = judged("Value of a card", UNKNOWN, TIMES, threshold, [])
         why = "No card was played in these games, so none is measured."
-        return check.withheld(why), why
+        return finding.withheld(why), why
     strongest_first = list(cards.values())
     strong, weak = [c.strong for c in strongest_first], [c.weak for c in reversed(strongest_first)]
-    vital = sorted((c.vital for c in strongest_first), key=lambda check: -check.estimate.value)
-    check = worst([*(each for each in vital if each.is_flagged), *strong, *weak, *vital])
+    vital = sorted((c.vital for c in strongest_first), key=lambda finding: -finding.estimate.value)
+    finding = worst([*(each for each in vital if each.is_flagged), *strong, *weak, *vital])
     faults, called = [], _names(evidence)
     for rating in ("too strong", "harmful", "nearly useless"):
         if names := [called[card] for card, each in cards.items() if each.rating == rating]:
@@ -141,10 +146,12 @@ def _verdict(evidence: Evidence, cards: Mapping[str, Judged]) -> tuple[Check, st
         for card, each in cards.items()
         if each.vital.is_flagged
     )
-    return check, check.says(fine, f"For the player who draws it, {'; '.join(faults)}.{outright}")
+    return finding, finding.says(
+        fine, f"For the player who draws it, {'; '.join(faults)}.{outright}"
+    )
 
 
-def _about_own_cards(evidence: Evidence, cards: Mapping[str, Judged]) -> str:
+def _about_own_cards(evidence: Evidence, cards: Mapping[str, CardFindings]) -> str:
     """The designer asks about these first, even if a printed card is the worst."""
     own = [card for card in effects_of(evidence.rules).cards if card.designed and card.id in cards]
     return "".join(
@@ -159,10 +166,12 @@ def _charts(
     evidence: Evidence,
     blanks: Mapping[str, Played],
     values: Mapping[str, Estimate],
-    cards: Mapping[str, Judged],
+    cards: Mapping[str, CardFindings],
     title: str,
 ) -> list[Chart]:
-    arms, called = [evidence.main_arm, *blanks.values()], _labels(evidence)
+    arms, names = [evidence.main_arm, *blanks.values()], _names(evidence)
+    uses = Counter(names.values())  # Two rows of a chart may not share a name.
+    called = {card: name if uses[name] == 1 else f"{name} ({card})" for card, name in names.items()}
     band = (evidence.thresholds["weak_card"].watch, evidence.thresholds["strong_card"].watch)
     key = "Dashed: the average card. Shaded: fine. Bars: 95% intervals, all at once."
     return [
@@ -189,39 +198,35 @@ def _charts(
 
 
 def answer(evidence: Evidence) -> Answer:
-    control, in_deck = evidence.main_arm, evidence.arms(BLANK_CARD)
+    control, in_deck = evidence.main_arm, evidence.arms(BLANK, _names(evidence))
     blanks = {card: arm for card, arm in in_deck.items() if total(control, f"cards.{card}.played")}
     values = {card: loss_of_lone_bot(control, arm) for card, arm in blanks.items()}
     per_copy = {card: value.value / _drawn(control, card) for card, value in values.items()}
     order = sorted(blanks, key=lambda card: 0 if isnan(per_copy[card]) else -per_copy[card])
     cards, mean = _judge(evidence, {card: blanks[card] for card in order})
-    check, finding = _verdict(evidence, cards)
-    sentence, called = finding + _about_own_cards(evidence, cards), _names(evidence)
+    finding, said = _verdict(evidence, cards)
+    sentence, called = said + _about_own_cards(evidence, cards), _names(evidence)
     if cards and (unplayed := [called[card] for card in in_deck if card not in blanks]):
         sentence += f" Never played, so not measured: {listed(unplayed)}."
-        if check.level == "fine":
-            check = check.withheld(sentence)
+        if finding.verdict == "fine":
+            finding = finding.withheld(sentence)
 
     rows, shares = [], []
     for card in [*order, *(card for card in card_names(control) if card not in blanks)]:
         wins, drawers = (total(control, f"cards.{card}.{n}") for n in ("drawer_wins", "drawers"))
-        rating = cards[card].rating if card in cards else NOT_MEASURED
+        each = cards.get(card)
+        rating = each.rating if each else NOT_MEASURED
         rows.append(
             {"card": card, **values.get(card, UNKNOWN)._asdict()}
             | {"naive": float(ratio(wins, drawers)), "rating": rating, "name": called[card]}
             | {"played": total(control, f"cards.{card}.played") / control.games}
-            | {"note": "never played" * (card in in_deck and card not in blanks)}
+            | {"note": "never played" if card in in_deck and card not in blanks else ""}
         )
         shares.append(
             {"card": card, "drawn": _drawn(control, card), "per_copy": per_copy.get(card, nan)}
-            | (cards[card].strong.estimate if card in cards else UNKNOWN)._asdict()
-            | {
-                "verdict": worst([each.strong, each.weak]).level
-                if (each := cards.get(card))
-                else rating,
-                "name": called[card],
-                "wins_lost": each.vital.estimate.value if each else nan,
-            }
+            | (each.strong.estimate if each else UNKNOWN)._asdict()
+            | {"verdict": worst([each.strong, each.weak]).verdict if each else rating}
+            | {"name": called[card], "wins_lost": each.vital.estimate.value if each else nan}
         )
     tables = [
         table(
@@ -250,11 +255,11 @@ def answer(evidence: Evidence) -> Answer:
             interval_heading=AT_ONCE,
         ),
     ]
-    title = check.title(finding, "Each card against the deck's mean")
+    title = finding.title(said, "Each card against the deck's mean")
     charts = _charts(evidence, blanks, values, cards, title) if cards else []
-    figures = [check for each in cards.values() for check in (each.strong, each.weak)]
+    figures = [finding for each in cards.values() for finding in (each.strong, each.weak)]
     figures += [each.vital for each in cards.values()]
-    return Answer(check, sentence, evidence.in_every_seat, TEXT, charts, tables, figures)
+    return Answer(finding, sentence, TEXT, charts, tables, figures)
 
 
 QUESTION = Question(
@@ -263,4 +268,5 @@ QUESTION = Question(
     "Is a card useless or too strong?",
     ("strong_card", "weak_card", "vital_card"),
     answer,
+    _runs,
 )

@@ -1,17 +1,39 @@
 """How often play brings nothing or takes something away, and which rules are behind that."""
 
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import NamedTuple
 
 from reports.charts.chart import Chart
+from reports.measures.findings import Finding, metric_finding, worst
 from reports.measures.judging import lengths_mislead
-from reports.measures.metrics import FEEL_METRICS, METRICS
+from reports.measures.metrics import FEEL_METRICS, METRICS, tallies_for
 from reports.measures.statistics import Estimate, bonferroni, difference, measure
 from reports.wording.rule_changes import label, terse
-from vm_sim.commands.audit.checks import Check, flagged_faults, metric_check, worst
-from vm_sim.commands.audit.options import WITHOUT
-from vm_sim.commands.audit.question import Answer, Evidence, Question
-from vm_sim.commands.audit.showing import AT_ONCE, checks_table, dots, table
-from vm_sim.commands.audit.suspects import Suspect, suspects
+from simulator.basics.errors import InputError
+from simulator.records.arms import Entrant
+from simulator.records.tallies import Played
+from simulator.rules.building import change_rules
+from simulator.rules.edition import effects_of
+from simulator.rules.effects import Effect, Step, Thing, Verb
+from simulator.rules.keys import Value, differences, keys_of
+from simulator.rules.model import Ending, Rules
+from simulator.rules.pieces import MAX_AMOUNT
+from vm_sim.commands.audit.output import (
+    AT_ONCE,
+    dots,
+    face_in_words,
+    findings_table,
+    flagged_faults,
+    table,
+)
+from vm_sim.commands.audit.questions import (
+    Answer,
+    Evidence,
+    Question,
+    Run,
+    table_of,
+)
 
 # What each figure says, with a place for it.
 CLAIMS = {
@@ -22,6 +44,8 @@ CLAIMS = {
     "shut_out": "{} of players end with no crew to show for it",
 }
 MOST_CAUSES = 2
+# Taking a rule away changes so much that this many deals measure it.
+SUSPECT_DEALS = 20_000
 TEXT = (
     "A turn is dry if it leaves the player with no more Berrys, meat, cards, launchers or progress "
     "than before, and five in a row are a drought. A setback is a token that leaves a player's "
@@ -33,6 +57,18 @@ TEXT = (
 )
 
 
+class Suspect(NamedTuple):
+    """A rule that might frustrate players, with the change that takes it away."""
+
+    id: str
+    without: str  # to follow a figure, as in "12% without Current"
+    changes: Mapping[str, Value]
+
+    @property
+    def arm(self) -> str:
+        return f"without-{self.id}"
+
+
 class Cause(NamedTuple):
     suspect: Suspect
     without: float  # the figure without that rule
@@ -40,55 +76,96 @@ class Cause(NamedTuple):
     helps: bool  # whether players would clearly notice that as a relief
 
 
+def _suspects(rules: Rules) -> Iterator[Suspect]:
+    effects = effects_of(rules)
+    for card in effects.cards:
+        if card.weight and _hurts(card):
+            yield Suspect(f"card-{card.id}", f"without {card.name}", {f"deck.{card.id}": 0})
+    for face in effects.faces:
+        if face.weight and (_hurts(face) or _is_blank(face)):
+            changes = {f"wheel.{face.id}": 0}
+            yield Suspect(f"face-{face.id}", f"without {face_in_words(face)}", changes)
+    for rule in filter(_hurts, effects.house):
+        keys = dict.fromkeys(key for key in keys_of(rules) if key.startswith(f"house.{rule.id}."))
+        yield Suspect(f"house-{rule.id}", f"without the house rule {rule.name}", keys)
+    yield Suspect("short-spins", "if every spin reached an island", {"spinner.faces": [MAX_AMOUNT]})
+    if rules.ending != Ending.COLLECT:
+        yield Suspect("misses", "if every launch hit", {"launch.chance": 1, "launch.falloff": 0})
+        yield Suspect("saving-up", "with a free launcher", {"start_launcher": True})
+
+
+def _hurts(effect: Effect) -> bool:
+    return any(map(_is_a_blow, effect.steps))
+
+
+def _is_a_blow(step: Step) -> bool:
+    if step.thing in (Thing.STORM, Thing.CURRENT):
+        return step.verb == Verb.GAIN
+    return step.verb in (Verb.LOSE, Verb.STEAL, Verb.GIVE, Verb.FIGHT)
+
+
+def _is_blank(face: Effect) -> bool:
+    rewards = (Verb.GAIN, Verb.TURN_ISLAND, Verb.SPIN_AGAIN)
+    return not any(step.verb in rewards for step in face.steps)
+
+
+def _runs(rules: Rules, bot: Entrant) -> Iterator[Run]:
+    yield Run.main(rules, bot)
+    keep = tallies_for(METRICS[name] for name in FEEL_METRICS)
+    for suspect in _suspects(rules):
+        try:
+            other = change_rules(rules, suspect.changes)
+        except InputError:
+            continue  # Such as the only face of a wheel.
+        if differences(rules, other):
+            yield Run(replace(table_of(suspect.arm, other, bot), keep=keep), most=SUSPECT_DEALS)
+
+
+def _tested(evidence: Evidence) -> list[tuple[Suspect, Played]]:
+    arms = evidence.record.arms
+    return [(each, arms[each.arm]) for each in _suspects(evidence.rules) if each.arm in arms]
+
+
 def _causes(evidence: Evidence, name: str) -> list[Cause]:
     """The greatest relief first."""
-    metric, arms, known = METRICS[name], evidence.arms(WITHOUT), suspects(evidence.rules)
-    causes = []
-    for id, played in arms.items():
-        if id in known and not lengths_mislead(played):
-            change = difference(metric, evidence.main_arm, played, bonferroni(len(arms)))
+    metric, tested, causes = METRICS[name], _tested(evidence), []
+    for suspect, played in tested:
+        if not lengths_mislead(played):
+            change = difference(metric, evidence.main_arm, played, bonferroni(len(tested)))
             helps = change.high < -metric.matters
-            causes.append(Cause(known[id], measure(metric, played).value, change, helps))
+            causes.append(Cause(suspect, measure(metric, played).value, change, helps))
     return sorted(causes, key=lambda cause: cause.change.value)
 
 
-def _fault(check: Check, causes: list[Cause]) -> str:
+def _fault(finding: Finding, causes: list[Cause]) -> str:
     """A second cause is named only if it is at least half the size of the first."""
     helping = [cause for cause in causes if cause.helps][:MOST_CAUSES]
     named = [each for each in helping if each.change.value <= helping[0].change.value / 2]
-    reliefs = "; ".join(f"{check.unit.show(c.without)} {c.suspect.without}" for c in named)
-    return f"{CLAIMS[check.metric].format(check.value)}{f' ({reliefs})' * bool(named)}."
+    reliefs = "; ".join(f"{finding.unit.show(c.without)} {c.suspect.without}" for c in named)
+    claim = CLAIMS[finding.metric].format(finding.value)
+    return f"{claim} ({reliefs})." if named else f"{claim}."
 
 
-def _chart(evidence: Evidence, check: Check, causes: list[Cause]) -> Chart:
-    unit = check.unit.change
-    return dots(
-        f"causes_of_{check.metric}",
-        f"{CLAIMS[check.metric].format(check.value)}: what each rule has to do with it",
-        evidence.footer(
-            evidence.main_arm,
-            *evidence.arms(WITHOUT).values(),
-            key="Left is better. Bars: 95% intervals, all at once.",
-        ),
-        {_capital(cause.suspect.without): cause.change for cause in causes},
-        unit,
-        f"Change in {check.figure.lower()}, {unit.name}",
-        reference=0,
-    )
-
-
-def _capital(words: str) -> str:
-    return words[0].upper() + words[1:]
+def _chart(evidence: Evidence, finding: Finding, causes: list[Cause]) -> Chart:
+    arms = [evidence.main_arm, *(played for _, played in _tested(evidence))]
+    footer = evidence.footer(*arms, key="Left is better. Bars: 95% intervals, all at once.")
+    title = f"{CLAIMS[finding.metric].format(finding.value)}: what each rule has to do with it"
+    rows = {c.suspect.without[0].upper() + c.suspect.without[1:]: c.change for c in causes}
+    unit = finding.unit.change
+    axis = f"Change in {finding.figure.lower()}, {unit.name}"
+    return dots(f"causes_of_{finding.metric}", title, footer, rows, unit, axis, reference=0)
 
 
 def answer(evidence: Evidence) -> Answer:
-    checks = [metric_check(name, evidence.main_arm, evidence.thresholds) for name in FEEL_METRICS]
+    findings = [
+        metric_finding(name, evidence.main_arm, evidence.thresholds) for name in FEEL_METRICS
+    ]
     causes = {name: _causes(evidence, name) for name in FEEL_METRICS}
-    check, (dry, _, setbacks, _, _) = worst(checks), checks
-    flagged = flagged_faults(*((each, _fault(each, causes[each.metric])) for each in checks))
+    finding, (dry, _, setbacks, _, _) = worst(findings), findings
+    flagged = flagged_faults(*((each, _fault(each, causes[each.metric])) for each in findings))
     fine = f"No: {dry.value} of turns bring nothing, and a player loses {setbacks.value} tokens."
 
-    tables = [checks_table("frustration", "Signs of frustration", checks)]
+    tables = [findings_table("frustration", "Signs of frustration", findings)]
     rows = [
         {"metric": name, "cause": each.suspect.without, "without": each.without}
         | each.change._asdict()
@@ -115,11 +192,11 @@ def answer(evidence: Evidence) -> Answer:
         )
     charts = [
         _chart(evidence, each, causes[each.metric])
-        for each in checks
-        if causes[each.metric] and (each.is_flagged or each is check)
+        for each in findings
+        if causes[each.metric] and (each.is_flagged or each is finding)
     ]
-    sentence = check.says(fine, flagged)
-    return Answer(check, sentence, evidence.in_every_seat, TEXT, charts, tables, checks)
+    sentence = finding.says(fine, flagged)
+    return Answer(finding, sentence, TEXT, charts, tables, findings)
 
 
-QUESTION = Question(25, "Frustration", "Is it frustrating to play?", FEEL_METRICS, answer)
+QUESTION = Question(25, "Frustration", "Is it frustrating to play?", FEEL_METRICS, answer, _runs)

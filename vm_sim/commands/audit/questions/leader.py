@@ -11,6 +11,7 @@ import numpy as np
 from reports.charts.chart import Chart
 from reports.charts.plots import say_nothing_to_draw
 from reports.charts.style import BLUE, SKY, SOFT
+from reports.measures.findings import judged
 from reports.measures.metrics import FEWEST_DEALS, METRICS
 from reports.measures.statistics import (
     Estimate,
@@ -24,9 +25,8 @@ from reports.measures.totals import Samples, Values, ratio, total
 from reports.measures.units import PER_GAME, PERCENT, TIMES
 from reports.wording.captions import LEAST_SHARE_PLAYING
 from simulator.records.tallies import KEPT_ROUNDS, Played
-from vm_sim.commands.audit.checks import judged
-from vm_sim.commands.audit.question import Answer, Evidence, Question
-from vm_sim.commands.audit.showing import table
+from vm_sim.commands.audit.output import estimates_table
+from vm_sim.commands.audit.questions import Answer, Evidence, Question
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -75,18 +75,18 @@ def answer(evidence: Evidence) -> Answer:
     played = evidence.main_arm
     comeback, luck = measure(METRICS["comeback"], played), jackknife_rate(_by_luck, played)
     threshold = evidence.thresholds["comeback_odds"]
-    check = judged("Comebacks, against pure luck", _odds(played), TIMES, threshold, [played])
+    finding = judged("Comebacks, against pure luck", _odds(played), TIMES, threshold, [played])
     figures = (
         f"{PERCENT.show(comeback.value)} of games are won from behind at half-time, "
         f"where pure luck would give {PERCENT.show(luck.value)}."
     )
-    no = "No, being behind even helps" if check.estimate.low > 1 else "No"
-    sentence = check.says(f"{no}: {figures}", f"Yes: only {figures}")
+    no = "No, being behind even helps" if finding.estimate.low > 1 else "No"
+    sentence = finding.says(f"{no}: {figures}", f"Yes: only {figures}")
 
     rounds = _leader_wins(played)
     chart = Chart(
         "leader",
-        check.title(figures, "How often the leader goes on to win"),
+        finding.title(figures, "How often the leader goes on to win"),
         "A line of how often the sole leader after each round goes on to win.",
         evidence.footer(
             played,
@@ -101,13 +101,12 @@ def answer(evidence: Evidence) -> Answer:
         "The same, if the winner were drawn by lot": luck,
         "Lead changes in a game": measure(METRICS["lead_changes"], played),
     }
-    rows = [{"figure": figure, **estimate._asdict()} for figure, estimate in race.items()]
-    units = dict.fromkeys(("value", "low"), (PERCENT, PERCENT, PER_GAME))
-    tables = [table("race", "The race", rows, units=units)]
+    tables = [estimates_table("race", "The race", "figure", race, (PERCENT, PERCENT, PER_GAME))]
     if rounds:
-        rows = [{"round": done, **rate._asdict()} for done, rate in rounds.items()]
-        rates = {"units": {"value": PERCENT, "low": PERCENT}, "headings": {"value": "leader wins"}}
-        tables.append(table("leader", "The leader after each round", rows, folded=True, **rates))
+        title = "The leader after each round"
+        tables.append(
+            estimates_table("leader", title, "round", rounds, PERCENT, "leader wins", folded=True)
+        )
     text = (
         "The leader has the most progress: one for each crew token in hand, and two for each "
         "aboard. A comeback is a win by a player who was strictly behind the leader at half that "
@@ -117,14 +116,8 @@ def answer(evidence: Evidence) -> Answer:
         "often ties, and it leaves out Berrys, gear and cards. The question of tension goes by "
         "each player's chance of winning instead."
     )
-    named = [check.named("comeback_odds")]
-    return Answer(check, sentence, evidence.in_every_seat, [text], [chart], tables, named)
+    named = [finding.named("comeback_odds")]
+    return Answer(finding, sentence, [text], [chart], tables, named)
 
 
-QUESTION = Question(
-    50,
-    "Leader",
-    "Does the leader run away?",
-    ("comeback_odds",),
-    answer,
-)
+QUESTION = Question(50, "Leader", "Does the leader run away?", ("comeback_odds",), answer)

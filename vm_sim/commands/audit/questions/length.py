@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
+from reports.measures.findings import metric_finding, worst
 from reports.measures.judging import lengths_mislead
 from reports.measures.totals import finished_games
 from reports.measures.units import counted
 from reports.wording.captions import timing
-from vm_sim.commands.audit.checks import flagged_faults, metric_check, worst
-from vm_sim.commands.audit.question import Answer, Evidence, Question
-from vm_sim.commands.audit.showing import checks_table
+from vm_sim.commands.audit.output import findings_table, flagged_faults
+from vm_sim.commands.audit.questions import Answer, Evidence, Question
 
 
 def answer(evidence: Evidence) -> Answer:
@@ -16,15 +16,15 @@ def answer(evidence: Evidence) -> Answer:
 
     played, rules = evidence.main_arm, evidence.rules
     unfinished, mean, long = (
-        metric_check(name, played, evidence.thresholds)
+        metric_finding(name, played, evidence.thresholds)
         for name in ("unfinished", "minutes", "minutes_p95")
     )
     mean = replace(mean, figure="Mean length")
     long = replace(long, figure="One game in twenty runs past")
-    idle = metric_check("idle_turns", played, evidence.thresholds, flag_stands=False)
-    checks = [mean, long, unfinished, idle]
+    idle = metric_finding("idle_turns", played, evidence.thresholds, flag_stands=False)
+    findings = [mean, long, unfinished, idle]
     # Games that never end are the worst kind of long.
-    check = worst([unfinished, *checks] if unfinished.is_flagged else checks)
+    finding = worst([unfinished, *findings] if unfinished.is_flagged else findings)
     game = "a game that finishes" if lengths_mislead(played) else "a game"
     usual = f"{game} averages {mean.value}, {timing(rules)}"
     percentiles, left_out = length.summary(played), played.games - finished_games(played)
@@ -44,15 +44,9 @@ def answer(evidence: Evidence) -> Answer:
         f"Minutes are counted {timing(rules)}: time a real game, and set seconds_per_turn. "
         "A turn is idle when the player has no action on offer and no island in reach."
     )
-    return Answer(
-        check,
-        check.says(f"It does not drag: {usual}.", flagged),
-        evidence.in_every_seat,
-        [text],
-        [chart],
-        [checks_table("drag", "Signs of drag", checks), percentiles],
-        checks,
-    )
+    sentence = finding.says(f"It does not drag: {usual}.", flagged)
+    tables = [findings_table("drag", "Signs of drag", findings), percentiles]
+    return Answer(finding, sentence, [text], [chart], tables, findings)
 
 
 QUESTION = Question(

@@ -2,15 +2,22 @@
 
 from collections.abc import Callable
 
+from reports.measures.findings import Finding, judged, metric_finding, worst
 from reports.measures.flows import flows_of
 from reports.measures.metrics import METRICS
 from reports.measures.statistics import jackknife_rate, measure
 from reports.measures.totals import Samples, Values, ratio
 from reports.measures.units import NUMBER, PERCENT
 from simulator.rules.edition import effects_of
-from vm_sim.commands.audit.checks import Check, flagged_faults, judged, metric_check, worst
-from vm_sim.commands.audit.question import Answer, Evidence, Question
-from vm_sim.commands.audit.showing import checks_table
+from vm_sim.commands.audit.output import (
+    findings_table,
+    flagged_faults,
+)
+from vm_sim.commands.audit.questions import (
+    Answer,
+    Evidence,
+    Question,
+)
 
 
 def _short_of_berrys(samples: Samples) -> Values:
@@ -30,15 +37,15 @@ def answer(evidence: Evidence) -> Answer:
         left = samples["berrys_left"]
         return ratio(left, left + sum(samples[sink] for sink in sinks))
 
-    def share(name: str, figure: str, formula: Callable[[Samples], Values]) -> Check:
+    def share(name: str, figure: str, formula: Callable[[Samples], Values]) -> Finding:
         found = jackknife_rate(formula, played)
         return judged(figure, found, PERCENT, thresholds[name], [played]).named(name)
 
     unspent = share("unspent", "Berrys never spent", unspent_share)
     short = share("short_of_berrys", "Turns too poor for the next need", _short_of_berrys)
-    gear = metric_check("short_of_gear", played, thresholds, flag_stands=False)
-    checks = [unspent, gear, short]
-    check = worst(checks)
+    gear = metric_finding("short_of_gear", played, thresholds, flag_stands=False)
+    findings = [unspent, gear, short]
+    finding = worst(findings)
     scarce = worst([gear, short])
     lack = (
         "a player with crew to launch cannot afford the launcher or the meat"
@@ -61,10 +68,10 @@ def answer(evidence: Evidence) -> Answer:
         "otherwise a card. A player who spends at once is often short, which is no fault in "
         f"itself. When the game stops, a player holds {NUMBER.with_interval(*left)} Berrys."
     )
-    signs = checks_table("money", "Too much, or too little", checks)
-    sentence = check.says(fine, flagged)
+    signs = findings_table("money", "Too much, or too little", findings)
+    sentence = finding.says(fine, flagged)
     shown = [signs, flows]
-    return Answer(check, sentence, evidence.in_every_seat, [text], [chart], shown, checks)
+    return Answer(finding, sentence, [text], [chart], shown, findings)
 
 
 QUESTION = Question(

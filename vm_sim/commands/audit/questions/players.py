@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 from math import nan
@@ -10,20 +10,25 @@ from typing import TYPE_CHECKING
 
 from reports.charts.chart import Chart
 from reports.charts.plots import rows_height
-from reports.measures.metrics import METRICS
+from reports.measures.findings import Finding, metric_finding, worst
+from reports.measures.metrics import METRICS, tallies_for
 from reports.measures.statistics import Estimate, bonferroni, measure
+from reports.measures.variants import LEVELS
 from reports.wording.words import listed
 from simulator.basics.errors import InputError
+from simulator.records.arms import Entrant, lineup_arm
 from simulator.rules.building import change_rules
 from simulator.rules.model import Rules
-from vm_sim.commands.audit.checks import Check, metric_check, worst
-from vm_sim.commands.audit.options import PLAYER_COUNTS, PLAYERS
-from vm_sim.commands.audit.question import Answer, Evidence, Question
-from vm_sim.commands.audit.showing import AT_ONCE, draw_dots, table
+from simulator.rules.pieces import MAX_PLAYERS
+from strategies.builtin import EXPERT
+from vm_sim.commands.audit.output import AT_ONCE, draw_dots, table
+from vm_sim.commands.audit.questions import Answer, Evidence, Question, Run
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
+ARM = "players-{}"
+PLAYER_COUNTS = range(2, MAX_PLAYERS + 1)
 # The metrics that are judged, and how a sentence words each fault.
 FAULTS = {
     "unfinished": "too many games never end",
@@ -35,6 +40,17 @@ FAULTS = {
 }
 SHOWN = (*FAULTS, "comeback")
 DRAWN = ("minutes", "first_seat_edge", "youngest_edge", "comeback")
+
+
+def _runs(rules: Rules, bot: Entrant) -> Iterator[Run]:
+    yield Run.main(rules, bot)
+    keep = tallies_for(METRICS[name] for name in SHOWN)
+    # An expert would have to learn each count.
+    opinions = tuple(level for level in LEVELS if level != EXPERT)
+    for players in PLAYER_COUNTS:
+        if players != rules.players and not _refusal(rules, players):
+            arm = lineup_arm(ARM.format(players), change_rules(rules, {"players": players}), [bot])
+            yield Run(replace(arm, keep=keep), opinions=opinions)
 
 
 def _refusal(rules: Rules, players: int) -> str:
@@ -50,9 +66,9 @@ def _counts(counts: list[int]) -> str:
     return f"{listed(map(str, counts))} players"
 
 
-def _severity(check: Check) -> float:
-    size = abs(check.estimate.value)
-    return size / (check.threshold.watch or 1) if check.estimate.has_interval else 0
+def _severity(finding: Finding) -> float:
+    size = abs(finding.estimate.value)
+    return size / (finding.threshold.watch or 1) if finding.estimate.has_interval else 0
 
 
 def _draw(ax: Axes, name: str, figures: Mapping[int, Mapping[str, Estimate]]) -> None:
@@ -68,36 +84,36 @@ def _draw(ax: Axes, name: str, figures: Mapping[int, Mapping[str, Estimate]]) ->
 
 
 def answer(evidence: Evidence) -> Answer:
-    played = [evidence.main_arm, *evidence.arms(PLAYERS).values()]
+    played = [evidence.main_arm, *evidence.arms(ARM, PLAYER_COUNTS).values()]
     arms = dict(sorted((each.arm.rules.players, each) for each in played))
     confidence = bonferroni(len(arms))
-    checks = {
+    findings = {
         (players, name): replace(
-            metric_check(name, arm, evidence.thresholds, confidence),
+            metric_finding(name, arm, evidence.thresholds, confidence),
             figure=f"{METRICS[name].label}, with {players} players",
         )
         for players, arm in arms.items()
         for name in FAULTS
     }
-    check = worst(sorted(checks.values(), key=_severity, reverse=True))
+    finding = worst(sorted(findings.values(), key=_severity, reverse=True))
     faults = []
     for name, fault in FAULTS.items():
-        counts = [players for players in arms if checks[players, name].is_flagged]
-        is_implied = name == "minutes_p95" and all(checks[n, "minutes"].is_flagged for n in counts)
+        counts = [players for players in arms if findings[players, name].is_flagged]
+        is_implied = name == "minutes_p95" and all(
+            findings[n, "minutes"].is_flagged for n in counts
+        )
         if counts and not is_implied:
-            where = (
-                "at every count" if len(counts) == len(PLAYER_COUNTS) else f"with {_counts(counts)}"
-            )
+            where = "at every count" if counts == [*PLAYER_COUNTS] else f"with {_counts(counts)}"
             faults.append(f"{where}, {fault}")
     fine = f"With {_counts(list(arms))}, neither length nor turn order is a worry."
-    sentence = check.says(fine, f"{'; '.join(faults).capitalize()}.")
-    title = check.title(sentence, "The main figures at each player count")
+    sentence = finding.says(fine, f"{'; '.join(faults).capitalize()}.")
+    title = finding.title(sentence, "The main figures at each player count")
     text = ["Only the number of players changes: the board, the deck and the prices stay."]
     if refused := [players for players in PLAYER_COUNTS if players not in arms]:
         sentence += f" These rules make no game for {_counts(refused)}."
         text += [f"{n} players were not tried. {_refusal(evidence.rules, n)}" for n in refused]
-        if check.level == "fine":
-            check = check.withheld(sentence)
+        if finding.verdict == "fine":
+            finding = finding.withheld(sentence)
 
     figures = {
         players: {name: measure(METRICS[name], arm, confidence) for name in SHOWN}
@@ -111,7 +127,7 @@ def answer(evidence: Evidence) -> Answer:
         [partial(_draw, name=name, figures=figures) for name in DRAWN],
         [rows_height([f"{players} players" for players in arms], extra=1)] * 2,
     )
-    verdicts = {n: worst(checks[n, name] for name in FAULTS).level for n in arms}
+    verdicts = {n: worst(findings[n, name] for name in FAULTS).verdict for n in arms}
     overview = [
         {"players": n, "verdict": verdicts.get(n, "not playable")}
         | {name: figures[n][name].value if n in arms else nan for name in SHOWN}
@@ -119,7 +135,7 @@ def answer(evidence: Evidence) -> Answer:
     ]
     details = [
         {"players": players, "metric": name, **estimate._asdict()}
-        | {"verdict": checks[players, name].level if name in FAULTS else "not judged"}
+        | {"verdict": findings[players, name].verdict if name in FAULTS else "not judged"}
         for players, each in figures.items()
         for name, estimate in each.items()
     ]
@@ -142,13 +158,12 @@ def answer(evidence: Evidence) -> Answer:
             interval_heading=AT_ONCE,
         ),
     ]
-    elsewhere = [
+    other_counts = [
         each.named(f"{name}.{players}_players")
-        for (players, name), each in checks.items()
+        for (players, name), each in findings.items()
         if players != evidence.rules.players
     ]
-    bots, every = evidence.in_every_seat, list(checks.values())
-    return Answer(check, sentence, bots, text, [chart], tables, elsewhere, every)
+    return Answer(finding, sentence, text, [chart], tables, other_counts, [*findings.values()])
 
 
 QUESTION = Question(
@@ -157,4 +172,5 @@ QUESTION = Question(
     f"Does it work for {PLAYER_COUNTS[0]} to {PLAYER_COUNTS[-1]} players?",
     ("unfinished", "minutes", "minutes_p95", "seat_edge", "age_edge", "seat_spread"),
     answer,
+    _runs,
 )

@@ -1,25 +1,38 @@
 """Each play style alone at a table of each other. A dominant one gains at all of them."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import partial
+from itertools import permutations
 from math import nan
 
 import numpy as np
 
 from reports.charts.chart import Chart
 from reports.charts.plots import heatmap
+from reports.measures.findings import Finding, judged, worst
 from reports.measures.statistics import Estimate, bonferroni, edge_of_lone_bot
 from reports.measures.units import GAP, POINTS
+from simulator.records.arms import Entrant
 from simulator.records.tallies import Played
-from vm_sim.commands.audit.checks import Check, judged, worst
-from vm_sim.commands.audit.options import STYLES
-from vm_sim.commands.audit.question import Answer, Evidence, Question
-from vm_sim.commands.audit.showing import AT_ONCE, table
+from simulator.rules.model import Rules
+from strategies.builtin import STYLE_NAMES
+from strategies.loading.entrants import builtin
+from vm_sim.commands.audit.output import AT_ONCE, table
+from vm_sim.commands.audit.questions import Answer, Evidence, Question, Run
 
 BOTS = "each built-in play style, alone at a table of each other"
 
 
-def _least_edge(style: str, by_rival: Mapping[str, Played], evidence: Evidence) -> Check:
+def _arm(lone: str, rest: str) -> str:
+    return f"style-{lone}-{rest}"
+
+
+def _runs(rules: Rules, _: Entrant) -> Iterator[Run]:
+    for lone, rest in permutations(STYLE_NAMES, 2):
+        yield Run.alone(_arm(lone, rest), rules, builtin(lone), builtin(rest), len(STYLE_NAMES) - 1)
+
+
+def _least_edge(style: str, by_rival: Mapping[str, Played], evidence: Evidence) -> Finding:
     """Luck lowers the least of several edges, so its upper end allows for any being the least."""
     styles = len(by_rival) + 1
     edges = [edge_of_lone_bot(played, bonferroni(styles)) for played in by_rival.values()]
@@ -28,69 +41,45 @@ def _least_edge(style: str, by_rival: Mapping[str, Played], evidence: Evidence) 
         for played in by_rival.values()
     ]
     value, low, _ = np.min(edges, axis=0).tolist()
-    return judged(
-        f"Edge of {style} at its hardest table",
-        Estimate(value, low, float(np.min(highs))),
-        POINTS,
-        evidence.thresholds["dominance"],
-        by_rival.values(),
-        flag_stands=True,
-    )
+    least = Estimate(value, low, float(np.min(highs)))
+    figure, threshold = f"Edge of {style} at its hardest table", evidence.thresholds["dominance"]
+    return judged(figure, least, POINTS, threshold, by_rival.values(), flag_stands=True)
 
 
 def answer(evidence: Evidence) -> Answer:
-    arms = evidence.arms(STYLES).values()
-    by_style: dict[str, dict[str, Played]] = {}
-    for played in arms:
-        lone, rest = played.arm.entrants
-        by_style.setdefault(lone.name, {})[rest.name] = played
-    checks = {style: _least_edge(style, by_style[style], evidence) for style in by_style}
-    styles = sorted(checks, key=lambda style: -checks[style].estimate.value)
-    check = worst(checks[style] for style in styles)
-    best = next(style for style in styles if checks[style] is check)
-    sentence = check.says(
+    by_style = {lone: evidence.arms(_arm(lone, "{}"), STYLE_NAMES) for lone in STYLE_NAMES}
+    arms = [played for by_rival in by_style.values() for played in by_rival.values()]
+    findings = {style: _least_edge(style, by_style[style], evidence) for style in by_style}
+    styles = sorted(findings, key=lambda style: -findings[style].estimate.value)
+    finding = worst(findings[style] for style in styles)
+    best = next(style for style in styles if findings[style] is finding)
+    sentence = finding.says(
         f"None of the {len(styles)} play styles gains an edge that matters against all the others.",
         f"The {best} style wins more than its share at a table of any other, "
-        f"and {GAP.show(check.estimate.value)} more even at its hardest.",
+        f"and {GAP.show(finding.estimate.value)} more even at its hardest.",
     )
-    title = check.title(sentence, "Each play style against the others")
-    if check.estimate.low > 0 and not check.is_flagged and not check.why_not:
-        is_narrow = check.estimate.high <= check.threshold.problem
-        sentence = (
-            f"The {best} style beats all the others{', but narrowly' * is_narrow}. {sentence}"
-        )
+    title = finding.title(sentence, "Each play style against the others")
+    if finding.estimate.low > 0 and not finding.is_flagged and not finding.why_not:
+        how = "" if finding.at_worst == "problem" else ", but narrowly"
+        sentence = f"The {best} style beats all the others{how}. {sentence}"
 
     edges = {
         style: {rest: edge_of_lone_bot(arm) for rest, arm in by_style[style].items()}
         for style in styles
     }
     cells = [[edges[a][b].value if a != b else nan for b in styles] for a in styles]
-    chart = Chart(
-        "styles",
-        title,
-        "A grid of each style's edge when it sits alone at a table of each other style.",
-        evidence.footer(
-            *arms,
-            key="Row: the lone player. Column: all the other players. Blue: the lone one gains.",
-            bots="built-in styles",
-        ),
-        [
-            partial(
-                heatmap,
-                values=cells,
-                rows=styles,
-                columns=styles,
-                unit=POINTS,
-                scale_label="Points over a fair share",
-                centre=0,
-            )
-        ],
-        [4.2],
+    key = "Row: the lone player. Column: all the other players. Blue: the lone one gains."
+    footer = evidence.footer(*arms, key=key, bots="built-in styles")
+    alt = "A grid of each style's edge when it sits alone at a table of each other style."
+    scale = "Points over a fair share"
+    grid = partial(
+        heatmap, values=cells, rows=styles, columns=styles, unit=POINTS, scale_label=scale, centre=0
     )
+    chart = Chart("styles", title, alt, footer, [grid], [4.2])
     hardest = [
         {"style": style, "hardest_table": min(edges[style].items(), key=lambda e: e[1].value)[0]}
-        | checks[style].estimate._asdict()
-        | {"verdict": checks[style].level}
+        | findings[style].estimate._asdict()
+        | {"verdict": findings[style].verdict}
         for style in styles
     ]
     pairs = [
@@ -104,18 +93,11 @@ def answer(evidence: Evidence) -> Answer:
         "dominant if it wins more than a fair share even at the table that suits it least. Only "
         "these styles were tried, and a player may find a better one."
     )
-    return Answer(
-        check,
-        sentence,
-        BOTS,
-        [text],
-        [chart],
-        [
-            table("styles", "Each style's least edge", hardest, interval_heading=AT_ONCE, **layout),
-            table("style_pairs", "Every pairing", pairs, folded=True, **layout),
-        ],
-        other_checks=list(checks.values()),
-    )
+    tables = [
+        table("styles", "Each style's least edge", hardest, interval_heading=AT_ONCE, **layout),
+        table("style_pairs", "Every pairing", pairs, folded=True, **layout),
+    ]
+    return Answer(finding, sentence, [text], [chart], tables, [], [*findings.values()], BOTS)
 
 
-QUESTION = Question(30, "Styles", "Is there a dominant strategy?", ("dominance",), answer)
+QUESTION = Question(30, "Styles", "Is there a dominant strategy?", ("dominance",), answer, _runs)

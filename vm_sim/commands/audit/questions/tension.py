@@ -1,5 +1,7 @@
 """How long the result stays open, and what moves it, by the expert's chances of winning."""
 
+from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from math import nan
 
@@ -7,16 +9,29 @@ import numpy as np
 
 from reports.charts.chart import Chart
 from reports.charts.plots import bars, rows_height
+from reports.measures.findings import judged
 from reports.measures.judging import failed_to_learn
 from reports.measures.statistics import Estimate, jackknife_rate, rate_in
 from reports.measures.totals import Samples, Values, ratio
 from reports.measures.units import PERCENT
+from simulator.records.arms import Entrant, lineup_arm
 from simulator.records.tallies import MILLIONTHS, Played
-from vm_sim.commands.audit.checks import NO_EXPERT, UNLEARNED, judged
-from vm_sim.commands.audit.options import FOLLOWED
-from vm_sim.commands.audit.question import Answer, Evidence, Question
-from vm_sim.commands.audit.showing import table
+from simulator.rules.model import Rules
+from strategies.builtin import EXPERT
+from strategies.loading.entrants import builtin
+from vm_sim.commands.audit.output import (
+    estimates_table,
+)
+from vm_sim.commands.audit.questions import (
+    NO_EXPERT,
+    UNLEARNED,
+    Answer,
+    Evidence,
+    Question,
+    Run,
+)
 
+ARM = "experts-followed"
 BOTS = "expert in every seat"
 FIGURE = "Turns played once it is all but settled"
 SETTLED = 0.8
@@ -33,6 +48,10 @@ TEXT = (
     "the average legal one. That includes avoiding silly moves, so it flatters choice: between "
     "players who know the game, luck counts for more still.",
 )
+
+
+def _runs(rules: Rules, _: Entrant) -> Iterator[Run]:
+    yield Run.with_expert(replace(lineup_arm(ARM, rules, [builtin(EXPERT)]), followed=True))
 
 
 def _settled(chance: float, samples: Samples) -> Values:
@@ -59,48 +78,41 @@ def _why_not(played: Played) -> str:
 
 
 def answer(evidence: Evidence) -> Answer:
-    played, threshold = evidence.record.arms.get(FOLLOWED), evidence.thresholds["settled"]
+    played, threshold = evidence.record.arms.get(ARM), evidence.thresholds["settled"]
     if played is None:
-        check = judged(FIGURE, Estimate(nan), PERCENT, threshold, [])
-        return Answer(check.withheld(NO_EXPERT), NO_EXPERT, BOTS)
+        finding = judged(FIGURE, Estimate(nan), PERCENT, threshold, [])
+        return Answer(finding.withheld(NO_EXPERT), NO_EXPERT, bots=BOTS)
     settled = {chance: jackknife_rate(partial(_settled, chance), played) for chance in CHANCES}
     luck = jackknife_rate(_luck, played)
     choices = luck.scaled(-1).shifted(1)
-    check = judged(FIGURE, settled[SETTLED], PERCENT, threshold, [played])
+    finding = judged(FIGURE, settled[SETTLED], PERCENT, threshold, [played])
     if why_not := _why_not(played):
-        check = check.withheld(why_not)
-    after = f"{check.value} of turns are played once the result is all but settled."
+        finding = finding.withheld(why_not)
+    after = f"{finding.value} of turns are played once the result is all but settled."
     swing = (
         f"Luck makes {PERCENT.show(luck.value)} of the swing in a player's chances, "
         f"and choices {PERCENT.show(choices.value)}, which counts avoiding silly moves."
     )
-    sentence = check.says(f"The result stays open: {after} {swing}", f"No: {after} {swing}")
+    sentence = finding.says(f"The result stays open: {after} {swing}", f"No: {after} {swing}")
 
     figures = {
         f"Turns with the winner at {chance:.0%} or more for good": share
         for chance, share in settled.items()
     }
     labels = [f"{chance:.0%} or more" for chance in settled]
+    values = [share.value if share.value >= 0 else 0 for share in settled.values()]
+    axis = "% of a finished game's turns"
     chart = Chart(
         "tension",
-        check.title(after, "How much of a game is played with the winner well ahead"),
+        finding.title(after, "How much of a game is played with the winner well ahead"),
         "Bars of the share of turns after which the winner's chance stays above each level.",
         evidence.footer(played, key="Rows: the winner's chance from then on.", bots=BOTS),
-        [
-            partial(
-                bars,
-                labels=labels,
-                values=[share.value if share.value >= 0 else 0 for share in settled.values()],
-                unit=PERCENT,
-                axis_label="% of a finished game's turns",
-            )
-        ],
+        [partial(bars, labels=labels, values=values, unit=PERCENT, axis_label=axis)],
         [rows_height(labels)],
     )
     figures |= {"Swing from luck": luck, "Swing from choices": choices}
-    rows = [{"figure": figure, **share._asdict()} for figure, share in figures.items()]
-    shares = table("tension", "Tension", rows, units={"value": PERCENT, "low": PERCENT})
-    return Answer(check, sentence, BOTS, TEXT, [chart], [shares])
+    shares = estimates_table("tension", "Tension", "figure", figures, PERCENT)
+    return Answer(finding, sentence, TEXT, [chart], [shares], bots=BOTS)
 
 
-QUESTION = Question(55, "Tension", "Is it tense?", ("settled",), answer, needs_expert=True)
+QUESTION = Question(55, "Tension", "Is it tense?", ("settled",), answer, _runs, needs_expert=True)

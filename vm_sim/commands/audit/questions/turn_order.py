@@ -1,31 +1,39 @@
 """Identical bots in all seats, so that only seat and age tell the players apart."""
 
+from reports.measures.findings import Finding, metric_finding, worst
 from reports.measures.statistics import rate_in
 from reports.measures.totals import fair_share
 from reports.measures.units import GAP, PERCENT
 from reports.wording.words import beside_a_fair_share
-from vm_sim.commands.audit.checks import Check, flagged_faults, metric_check, worst
-from vm_sim.commands.audit.question import Answer, Evidence, Question
-from vm_sim.commands.audit.showing import checks_table, dots
+from vm_sim.commands.audit.output import (
+    dots,
+    findings_table,
+    flagged_faults,
+)
+from vm_sim.commands.audit.questions import (
+    Answer,
+    Evidence,
+    Question,
+)
 
 
-def _wins(who: str, check: Check) -> str:
-    return f"{who} wins {beside_a_fair_share(check.estimate.value)}."
+def _wins(who: str, finding: Finding) -> str:
+    return f"{who} wins {beside_a_fair_share(finding.estimate.value)}."
 
 
 def answer(evidence: Evidence) -> Answer:
     played = evidence.main_arm
-    checks = first, youngest, gap = [
-        metric_check(name, played, evidence.thresholds)
+    findings = first, youngest, gap = [
+        metric_finding(name, played, evidence.thresholds)
         for name in ("first_seat_edge", "youngest_edge", "seat_spread")
     ]
-    check = worst(checks)
+    finding = worst(findings)
     flagged = flagged_faults(
         (first, _wins("The first player", first)),
         (youngest, _wins("The youngest player", youngest)),
         (gap, f"The best seat wins {gap.value} more than the worst."),
     )
-    sentence = check.says("No seat, nor being the youngest, gives an edge that matters.", flagged)
+    sentence = finding.says("No seat, nor being the youngest, gives an edge that matters.", flagged)
 
     seats, ages = (played.tallies[name].sum(axis=0).tolist() for name in ("seat_wins", "age_wins"))
     wins = {f"Seat {seat}": won for seat, won in enumerate(seats, 1)}
@@ -34,7 +42,7 @@ def answer(evidence: Evidence) -> Answer:
     key = f"Dashed: a fair share. Shaded: within {GAP.show(watch)} of it. Bars: 95% intervals."
     chart = dots(
         "turn_order",
-        check.title(sentence, "Wins by seat and age"),
+        finding.title(sentence, "Wins by seat and age"),
         evidence.footer(played, key=key),
         {label: rate_in(played, won, played.games) for label, won in wins.items()},
         PERCENT,
@@ -47,8 +55,8 @@ def answer(evidence: Evidence) -> Answer:
         "mean of all players'. Age counts because the youngest of the poorest opponents plays "
         "Kuro (rule 19), and takes a token from an explorer who guesses wrong."
     )
-    edges = checks_table("turn_order", "Edges", checks)
-    return Answer(check, sentence, evidence.in_every_seat, [text], [chart], [edges], checks)
+    edges = findings_table("turn_order", "Edges", findings)
+    return Answer(finding, sentence, [text], [chart], [edges], findings)
 
 
 QUESTION = Question(

@@ -1,4 +1,4 @@
-"""The tables and charts that several questions use."""
+"""The sentences, tables and charts that several questions use."""
 
 from __future__ import annotations
 
@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Any
 
 from reports.charts.chart import Chart
 from reports.charts.plots import intervals, rows_height, say_nothing_to_draw
+from reports.measures.findings import Finding, rank
 from reports.measures.statistics import Estimate
 from reports.measures.units import Unit
 from reports.wording.words import in_words
 from simulator.rules.effect_tables import FACES
 from simulator.rules.effects import Effect
-from vm_sim.commands.audit.checks import Check
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -30,6 +30,12 @@ def face_in_words(face: Effect) -> str:
     return f"the wheel's {face.name if is_named else in_words(face.id)} face"
 
 
+def flagged_faults(*faults: tuple[Finding, str]) -> str:
+    """The sentence of each flagged finding, so that the worst does not hide the others."""
+    worst_first = sorted(faults, key=lambda fault: rank(fault[0].verdict))
+    return " ".join(sentence for finding, sentence in worst_first if finding.is_flagged)
+
+
 def table(name: str, title: str, rows: Iterable[Mapping[str, object]], **layout: Any) -> Table:
     """`layout` holds the other fields of Table."""
     import pandas as pd
@@ -39,14 +45,33 @@ def table(name: str, title: str, rows: Iterable[Mapping[str, object]], **layout:
     return Table(name, title, pd.DataFrame(list(rows)), **layout)
 
 
-def checks_table(name: str, title: str, checks: Sequence[Check]) -> Table:
+def estimates_table(
+    name: str,
+    title: str,
+    key: str,
+    rows: Mapping[Any, Estimate],
+    unit: Unit | Sequence[Unit],
+    heading: str = "value",
+    verdicts: Mapping[Any, str] | None = None,
+    **layout: Any,
+) -> Table:
+    """One estimate a row, with its label in the column `key`. Verdicts rest on wider intervals."""
+    cells = [{key: label, **estimate._asdict()} for label, estimate in rows.items()]
+    if verdicts:
+        cells = [row | {"verdict": verdicts[row[key]]} for row in cells]
+        layout["interval_heading"] = AT_ONCE
+    units = {"value": unit, "low": unit}
+    return table(name, title, cells, units=units, headings={"value": heading}, **layout)
+
+
+def findings_table(name: str, title: str, findings: Sequence[Finding]) -> Table:
     rows = [
-        {"figure": check.figure, "verdict": check.level, **check.estimate._asdict()}
-        | {"threshold": str(check.threshold)}
-        for check in checks
+        {"figure": finding.figure, "verdict": finding.verdict, **finding.estimate._asdict()}
+        | {"threshold": str(finding.threshold)}
+        for finding in findings
     ]
-    units = dict.fromkeys(("value", "low"), tuple(check.unit for check in checks))
-    caption = " ".join(f"{check.figure}: {check.threshold}." for check in checks)
+    units = dict.fromkeys(("value", "low"), tuple(finding.unit for finding in findings))
+    caption = " ".join(f"{finding.figure}: {finding.threshold}." for finding in findings)
     return table(name, title, rows, units=units, caption=caption, hidden=("threshold",))
 
 
