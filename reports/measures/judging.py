@@ -1,14 +1,10 @@
 """When games are fit to judge by, and whether an edge has become unfair. Light to import."""
 
-from typing import Literal
-
 from reports.measures.metrics import Metric
 from reports.measures.statistics import Estimate
 from reports.measures.thresholds import THRESHOLDS
 from reports.measures.totals import finished_games, total
 from simulator.records.tallies import Played
-
-Answer = Literal["yes", "undecided", "no"]
 
 UNFINISHED_LIMIT = THRESHOLDS["unfinished"].problem
 # In a smaller run, the one interval in twenty that misses would read as a huge effect.
@@ -31,13 +27,6 @@ def failed_to_learn(played: Played) -> bool:
     return any(bot.net and bot.net.exam and bot.net.exam.failed for bot in played.arm.entrants)
 
 
-def inside(estimate: Estimate, least: float, most: float) -> Answer:
-    """A yes and a no each need the whole interval."""
-    if least <= estimate.low and estimate.high <= most:
-        return "yes"
-    return "no" if estimate.high < least or estimate.low > most else "undecided"
-
-
 def too_few(*arms: Played) -> bool:
     return any(finished_games(played) < FEWEST_TO_JUDGE for played in arms)
 
@@ -45,14 +34,6 @@ def too_few(*arms: Played) -> bool:
 def fit_to_judge(metric: Metric, *arms: Played) -> bool:
     """Unfinished games distort whatever rests on finished ones."""
     return not metric.of_finished or not (any(map(lengths_mislead, arms)) or too_few(*arms))
-
-
-def matters(metric: Metric, change: Estimate, *arms: Played) -> Answer:
-    """Whether players would notice."""
-    if not fit_to_judge(metric, *arms):
-        return "undecided"
-    answers: dict[Answer, Answer] = {"yes": "no", "no": "yes", "undecided": "undecided"}
-    return answers[inside(change, -metric.matters, metric.matters)]
 
 
 def is_fair(metric: Metric, edge: Estimate) -> bool:

@@ -70,7 +70,7 @@ def one_kind_of_player(record: Record) -> list[str]:
     if opinions_in(record):
         return []
     kind = ONE_KIND if len({bot.name for bot in settings.bots}) == 1 else "one line-up of players"
-    fix = " Leave out --bots for second opinions." * (settings.second_opinions is False)
+    fix = " Leave out --bots for second opinions." if settings.second_opinions is False else ""
     return [
         f"This is {kind} ({line_up(settings.bots)}), and others may fare quite differently.{fix}"
     ]
