@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from simulator.basics.user_files import shown_path
-from simulator.basics.values import as_bool
 from simulator.records.arms import Arm, lineup_arm, one_against
 from simulator.records.record import Record, Settings
 from simulator.rules.keys import spelt
@@ -38,17 +37,15 @@ class LearnOptions:
     effort: float | None = option(
         "TIMES",
         "Learn for so many times as long as `--bots expert` does.",
-        read=lambda given, _: read_effort(given, "--effort"),
+        parse=lambda given: read_effort(given, "--effort"),
     )
     from_nothing: bool = option(
-        help="Do not start from what it knows of the printed game.",
-        read=lambda given, _: as_bool(given, "--from-nothing", False),
-        default=False,
+        help="Do not start from what it knows of the printed game.", default=False
     )
     save: Path | None = option(
         "FILE",
         "Also write what it learned as this new TOML bot.",
-        read=lambda given, _: free_path(given, [".toml"]),
+        parse=lambda given: free_path(given, [".toml"]),
         stored=False,
     )
 

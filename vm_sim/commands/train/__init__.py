@@ -16,7 +16,7 @@ from simulator.records.record import Record, Settings
 from strategies.loading.bot_files import toml_text
 from strategies.loading.entrants import LONGEST_NAME
 from strategies.loading.search_space import Axis, axes_of
-from vm_sim.pipeline.command import Experiment, Given, Lineup, Plan, Request, shared_but
+from vm_sim.pipeline.command import Experiment, Given, Lineup, Plan, shared_but
 from vm_sim.pipeline.lineup import GivenBot, listed_bots
 from vm_sim.pipeline.new_files import free_path, write_new
 from vm_sim.pipeline.options import option
@@ -51,7 +51,7 @@ def _named_bots(given: Given) -> list[GivenBot] | None:
     return None
 
 
-def _read_vary(given: object, _: Request) -> dict[str, tuple[float, float] | None]:
+def _parse_vary(given: object) -> dict[str, tuple[float, float] | None]:
     if not isinstance(given, Iterable) or isinstance(given, Mapping):
         raise InputError(f'vary takes a list, such as ["aim", "pull=0..2"], not {shown(given)}.')
     spans: dict[str, tuple[float, float] | None] = {}
@@ -63,14 +63,14 @@ def _read_vary(given: object, _: Request) -> dict[str, tuple[float, float] | Non
     return spans
 
 
-def _read_count(name: str, least: int, most: int, given: object, _: Request) -> int:
+def _parse_count(name: str, least: int, most: int, given: object) -> int:
     count = as_int(ungrouped(given), name, typed=True)
     if not least <= count <= most:
         raise InputError(f"{name} must be from {least} to {most:,}, not {count}.")
     return count
 
 
-def _read_step(given: object, _: Request) -> float:
+def _parse_step(given: object) -> float:
     step = as_float(given, "--step", typed=True)
     if not 0.001 <= step <= 0.5:
         raise InputError(f"--step is a share of each range, from 0.001 to 0.5, not {step:g}.")
@@ -86,32 +86,32 @@ class TrainOptions:
     vary: dict[str, tuple[float, float] | None] = option(  # None is a parameter's usual range
         "NAME[=LOW..HIGH]",
         "Move only this parameter, within this range. It can be repeated. Default: all.",
-        read=_read_vary,
+        parse=_parse_vary,
         repeats=True,
         default={},
     )
     generations: int = option(
         "N",
         "Rounds of the search. Default: 40.",
-        read=partial(_read_count, "--generations", 1, 1_000),
+        parse=partial(_parse_count, "--generations", 1, 1_000),
         default=40,
     )
     candidates: int = option(
         "N",
         "Bots tried in each generation. Default: 16.",
-        read=partial(_read_count, "--candidates", 4, 200),
+        parse=partial(_parse_count, "--candidates", 4, 200),
         default=16,
     )
     step: float = option(
         "SHARE",
         "The first step, as a share of each range. Default: 0.15.",
-        read=_read_step,
+        parse=_parse_step,
         default=0.15,
     )
     save: Path | None = option(
         "FILE",
         "Also write the trained bot as this new TOML file.",
-        read=lambda given, _: free_path(given, [".toml"]),
+        parse=lambda given: free_path(given, [".toml"]),
         stored=False,
     )
 

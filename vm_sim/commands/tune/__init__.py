@@ -16,7 +16,7 @@ from vm_sim.commands.tune.goals import MOST_UNFINISHED, Goals, pick_arm
 from vm_sim.commands.tune.search import MOST_CHECKED, MOST_PICKS, Shortlist, most_search_games
 from vm_sim.commands.tune.search_space import SearchSpace, read_ranges, search_space
 from vm_sim.commands.tune.trials import Trials
-from vm_sim.pipeline.command import Experiment, Plan, Request
+from vm_sim.pipeline.command import Experiment, Plan
 from vm_sim.pipeline.key_ranges import as_range, read_values
 from vm_sim.pipeline.options import option
 from vm_sim.pipeline.parsing import parse_target
@@ -34,7 +34,7 @@ class TargetRange(NamedTuple):
     high: float
 
 
-def _read_targets(given: object, _: Request) -> list[tuple[str, float, float]]:
+def _parse_targets(given: object) -> list[tuple[str, float, float]]:
     if isinstance(given, Mapping):
         given = [as_range(name, ends) for name, ends in given.items()]
     targets = [parse_target(text, METRICS) for text in texts_in(given, "--target")]
@@ -56,7 +56,7 @@ def _read_targets(given: object, _: Request) -> list[tuple[str, float, float]]:
     return targets
 
 
-def _read_counts(given: object, _: Request) -> list[int]:
+def _parse_counts(given: object) -> list[int]:
     try:
         return sorted(cast(list[int], read_values("players", given)[1]))
     except InputError as error:
@@ -64,7 +64,7 @@ def _read_counts(given: object, _: Request) -> list[int]:
         raise InputError(f"--for-players takes counts such as 2..4 or 2,4. {cause}") from None
 
 
-def _read_allowed(given: object, _: Request) -> list[str]:
+def _parse_allowed(given: object) -> list[str]:
     parts = (part for text in texts_in(given, "--allow") for part in unquoted(text).split(","))
     names = {normal_key(part) for part in parts}
     for name in sorted(names - QUESTIONS.keys()):
@@ -80,7 +80,7 @@ class TuneOptions:
     target: list[TargetRange] = option(
         "METRIC=LOW..HIGH",
         "A range for a metric, such as minutes=20..30. It can be repeated.",
-        read=_read_targets,
+        parse=_parse_targets,
         repeats=True,
         required="tune needs --target, such as minutes=20..30.",
     )
@@ -92,13 +92,13 @@ class TuneOptions:
         repeats=True,
     )
     for_players: list[int] | None = option(
-        "COUNTS", "Meet the targets at each of these counts, such as 2..4.", read=_read_counts
+        "COUNTS", "Meet the targets at each of these counts, such as 2..4.", parse=_parse_counts
     )
     allow: list[str] | None = option(
         "A,B,...",
         "Drop no pick on these questions of the audit, such as length. turn_order also allows "
         "any seat or age edge, and exploits whatever an expert does.",
-        read=_read_allowed,
+        parse=_parse_allowed,
         repeats=True,
     )
 
