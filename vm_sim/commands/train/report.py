@@ -128,7 +128,7 @@ def _gain_sentence(before: Sequence[Played], after: Sequence[Played]) -> str:
         return f"Training raised the win rate of {name} {change}."
     if gain.high < 0:
         return f"Keep {name} as it was. On fresh games, training lowered its win rate {change}."
-    return f"Training made no clear disagreement to {name}. Its win rate went {change}."
+    return f"Training made no clear difference to {name}. Its win rate went {change}."
 
 
 def _exploit_sentence(after: Sequence[Played]) -> str:
