@@ -21,6 +21,7 @@ MANUAL = Path(__file__).parents[3] / "docs" / "statistics.md"
     [
         ("turns", 133.83),
         ("rounds", 133.83 / 4),
+        ("minutes", 133.83 / 3),
         ("first_seat_edge", 0.0102),
         ("youngest_edge", 0.0124),
         ("seat_spread", 0.2602 - 0.2420),
@@ -36,7 +37,9 @@ def test_metrics_agree_with_the_reference_figures(name, reference, long_run):
 
 @pytest.fixture(scope="module")
 def long_run():
-    return play(baselines(), 60_000)
+    """The reference counts twenty seconds for every turn."""
+    free = {f"clock.{act}": 0 for act in ("explore", "purchase", "card", "launch", "fight")}
+    return play(baselines(free | {"clock.turn": 20}), 60_000)
 
 
 def test_skill_is_the_lone_bots_win_rate_less_a_fair_share():

@@ -53,6 +53,13 @@ def test_the_tables_agree_with_the_games_one_by_one():
     for unit, turns_in_one in (("turns", 1), ("rounds", 4)):
         found = (length.loc[unit, list(expected)] * turns_in_one).to_dict()
         assert found == pytest.approx(expected)
+    minutes, found = np.sort(games["minutes"][winners > 0]), length.loc["minutes"]
+    assert [found["mean"], found["max"]] == pytest.approx([minutes.mean(), minutes.max()])
+    bin_width = 0.01  # The rest come from a histogram, whose bins are this share of their value.
+    for p in (5, 50, 95, 99):
+        exact = minutes[ceil(len(minutes) * p / 100) - 1]
+        assert found[f"p{p}"] == pytest.approx(exact, rel=bin_width)
+    assert found["sd"] == pytest.approx(minutes.std(ddof=1), abs=bin_width / 2 * minutes.max())
     histogram = report.tables["length_histogram"]
     assert np.repeat(histogram["turns"], histogram["games"]).tolist() == turns.tolist()
     held = sum(games[f"seat{seat}_cards"].mean() for seat in (1, 2, 3, 4))

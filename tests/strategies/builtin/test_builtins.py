@@ -51,15 +51,19 @@ def test_choices_are_legal_repeatable_and_the_same_compiled_or_not(name, rules):
 
 @pytest.mark.parametrize("name", [*STYLE_NAMES, "child", "champion"])
 def test_plays_sensibly_under_other_rules(name):
-    """A table of it finishes its games, and alone it wins a good part of a fair share."""
-    games, part = 600, 1 / 5 if name == "child" else 1 / 3
+    """A table of it finishes its games, and alone it wins a good part of a fair share.
+
+    The weakest style wins 0.63 of one, among six. In 2,400 games that is 252 ± 15 wins, and half
+    of a fair share lies 3.5 standard errors below.
+    """
+    games, lone_games, part = 600, 2_400, 1 / 5 if name == "child" else 1 / 2
     for changes in VARIANTS:
         rules = load_rules(changes)
         tallies = play_chunk(table(name, rules), SEED, range(games), bind).tallies
         assert tallies["unfinished"].sum() <= games / 100, changes
         arm = one_against("test", rules, builtin(name), builtin("baseline"))
-        wins = play_chunk(arm, SEED, range(games), bind).tallies["bot_wins"][:, 0].sum()
-        assert wins > part * games / rules.players, changes
+        wins = play_chunk(arm, SEED, range(lone_games), bind).tallies["bot_wins"][:, 0].sum()
+        assert wins > part * lone_games / rules.players, changes
 
 
 @pytest.mark.parametrize(

@@ -131,9 +131,11 @@ def test_a_pick_that_an_expert_stretches_is_dropped(tmp_path):
     options = {"vary": "prices.card=1,3", "set": "start_meat=2", "games": 200, "out": tmp_path}
     result = vm_sim.tune("turns=10..70", **options, **BASELINE)
     ((changes, check, why),) = result.tables["dropped"].itertuples(index=False)
-    assert (changes, check) == ("prices.card=1", "exploits") and re.match(
-        "Experts (stretch|leave)", why
-    )
+    assert (changes, check) == ("prices.card=1", "exploits")
+    usual, experts = re.fullmatch(
+        r"Experts stretch the game from (.+) to (.+) minutes.", why
+    ).groups()
+    assert float(experts) > 1.25 * float(usual)
     assert load_rules(tmp_path / "best.toml") == load_rules(None, {"start_meat": 2})
     assert not rows(result, "targets", "metric").met["turns"]
 
