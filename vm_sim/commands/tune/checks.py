@@ -7,11 +7,11 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, NamedTuple
 
-from reports.measures.findings import Finding
+from reports.measures.findings import Finding, rank
 from reports.measures.judging import UNFINISHED_LIMIT, is_clearly_less_fair
 from reports.measures.metrics import METRICS
 from reports.measures.statistics import measure
-from reports.measures.thresholds import WORST_FIRST, Level, threshold_of, thresholds_with
+from reports.measures.thresholds import threshold_of, thresholds_with
 from reports.measures.variants import LEVELS, variant_arm
 from reports.wording.experts import shortcomings
 from reports.wording.rule_changes import label
@@ -19,6 +19,7 @@ from simulator.records.arms import Entrant
 from simulator.records.record import Record
 from simulator.records.tallies import Played
 from simulator.rules.keys import Value
+from simulator.running.early_stopping import play_until_settled
 from strategies.builtin import COMPETENT, EXPERT
 from strategies.loading.entrants import builtin
 from vm_sim.commands.audit.questions import MAIN_ARM, Answer, Evidence, all_questions, runs_for
@@ -96,27 +97,23 @@ class Checks:
 
     def examine(self, changes: Changes, lenient: bool) -> Pick | Dropped:
         """If `lenient`, only unfairness and an expert's exploits can drop it."""
-        problems = []
+        faults = []
         for check, why in self._faults(changes):
             if check not in self._allowed and not (lenient and check not in (FAIRNESS, EXPLOITS)):
                 return Dropped(label(changes), check, why)
-            problems.append(why)
+            faults.append(why)
         if not changes:
-            return Pick({}, [], problems)
-        worsened = [
-            each
-            for slow in (False, True)
-            for each in _worsened(self._bot.name, self._audit({}, slow), self._audit(changes, slow))
-        ]
-        tables = {}
+            return Pick({}, [], faults)
+        tables, worsened = {}, list[Worsened]()
+        for slow in (False, True):
+            worsened += _worsened(self._bot.name, self._audit({}, slow), self._audit(changes, slow))
         for bot in self._levels:
             before, after = self._table({}, bot), self._table(changes, bot)
             tables[bot] = before.arm.name, after.arm.name
             was = self._answered({}, OF_ONE_TABLE, {MAIN_ARM: before})
-            worsened += _worsened(
-                bot, was, self._answered(changes, OF_ONE_TABLE, {MAIN_ARM: after})
-            )
-        return Pick(tables, list(dict.fromkeys(worsened)), problems)
+            now = self._answered(changes, OF_ONE_TABLE, {MAIN_ARM: after})
+            worsened += _worsened(bot, was, now)
+        return Pick(tables, list(dict.fromkeys(worsened)), faults)
 
     def _faults(self, changes: Changes) -> Iterator[tuple[str, str]]:
         """Each check that fails, and why. A generator, so that a dropped pick plays no more."""
@@ -138,10 +135,8 @@ class Checks:
             yield EXPLOITS, f"Experts leave {share} of their games unfinished."
         minutes = METRICS["minutes"]
         theirs, usual = measure(minutes, experts), measure(minutes, others)
-        longest = max(
-            self._thresholds["stretch"].watch * usual.value, usual.value + minutes.matters
-        )
-        if theirs.low > longest:
+        stretch = self._thresholds["stretch"].watch
+        if theirs.low > max(stretch * usual.value, usual.value + minutes.matters):
             lengths = f"{minutes.unit.number(usual.value)} to {minutes.unit.show(theirs.value)}"
             yield EXPLOITS, f"Experts stretch the game from {lengths}."
         for edge in (METRICS[name] for name in EDGES if name not in self._goals.waived):
@@ -174,14 +169,12 @@ class Checks:
         return self._answers[key]
 
     def _ask(self, changes: Changes, asked: list[str]) -> Answers:
-        from simulator.running.early_stopping import play_until_settled
-
         sized = self._sized(changes, asked)
         full = {arm.name: deals for arm, deals in sized}
 
         def still_open(played: Mapping[str, Played]) -> Iterator[Collection[str]]:
             for answer in self._answered(changes, asked, played).values():
-                yield from (check.arms for check in _near_problems(answer) if check.arms)
+                yield from (each.arms for each in _near_problems(answer) if each.arms)
                 shares = [played[arm].deals / full[arm] for arm in answer.finding.arms]
                 if (
                     answer.finding.verdict == "undecided"
@@ -189,8 +182,9 @@ class Checks:
                 ):
                     yield answer.finding.arms
 
-        looks = None if self._settings.games else still_open
-        return self._answered(changes, asked, play_until_settled(self._runner, sized, looks, STAGE))
+        stopping = None if self._settings.games else still_open
+        played = play_until_settled(self._runner, sized, stopping, STAGE)
+        return self._answered(changes, asked, played)
 
     def _ask_experts(self, changes: Changes, asked: list[str]) -> Answers:
         """Their games are slow, and the lines far apart, so a few usually do."""
@@ -214,42 +208,24 @@ def _prefix(changes: Changes) -> str:
     return f"{variant_arm(changes)}+audit-"
 
 
-def _at_face_value(check: Finding) -> Level:
-    return check.threshold.judge(check.estimate.value, check.estimate.value)
-
-
-def _leans_to_problem(check: Finding) -> bool:
-    return check.is_flagged and _at_face_value(check) == "problem"
-
-
 def _is_problem(answer: Answer) -> bool:
     """A figure that lies past the line counts, as a longer audit would probably show it."""
-    behind = (*answer.figures, *answer.other_findings)
-    return answer.finding.verdict == "problem" or any(map(_leans_to_problem, behind))
+    leans = (each.is_flagged and each.at_face_value == "problem" for each in answer.findings[1:])
+    return answer.finding.verdict == "problem" or any(leans)
 
 
 def _near_problems(answer: Answer) -> list[Finding]:
     """The figures that look worth watching, and that more games could make a problem."""
-    return [
-        check
-        for check in (answer.finding, *answer.figures, *answer.other_findings)
-        if answer.finding.verdict != "problem"
-        and not check.why_not
-        and _at_face_value(check) != "fine"
-        and any(check.threshold.judge(end, end) == "problem" for end in check.estimate[1:])
-    ]
-
-
-def _likely_rank(answer: Answer) -> int:
-    """Its place in WORST_FIRST. A verdict that only lacked the games to show has not got worse."""
-    levels = [answer.finding.verdict]
-    if answer.finding.verdict == "undecided":
-        levels += map(_at_face_value, (answer.finding, *answer.figures, *answer.other_findings))
-    return min(map(WORST_FIRST.index, levels))
+    if answer.finding.verdict == "problem":
+        return []
+    doubtful = (f for f in answer.findings if not f.why_not and f.at_face_value != "fine")
+    return [f for f in doubtful if f.at_worst == "problem"]
 
 
 def _worsened(bot: str, before: Answers, after: Answers) -> Iterator[Worsened]:
+    """A verdict that only lacked the games to show has not got worse."""
     for name, answer in after.items():
         was, now = before[name].finding.verdict, answer.finding.verdict
-        if answer.finding.is_flagged and WORST_FIRST.index(now) < _likely_rank(before[name]):
+        likely = [each.at_face_value for each in before[name].findings if was == "undecided"]
+        if answer.finding.is_flagged and rank(now) < min(map(rank, [was, *likely])):
             yield Worsened(name, bot, was, now, answer.sentence)
