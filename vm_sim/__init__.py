@@ -4,50 +4,49 @@ The names in `__all__` are the public API. Each is imported when it is first use
 """
 
 import sys
+from collections.abc import Iterator
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # For editors. A command works without a line here.
     from simulator.basics.errors import InputError as InputError
     from simulator.basics.errors import RunError as RunError
     from simulator.basics.errors import VmSimError as VmSimError
     from simulator.basics.errors import VmSimWarning as VmSimWarning
     from vm_sim.bot_kit import *  # noqa: F403
+    from vm_sim.commands.audit import audit as audit
+    from vm_sim.commands.bots import list_bots as list_bots
+    from vm_sim.commands.bots import new_bot as new_bot
+    from vm_sim.commands.check import check_bot as check_bot
+    from vm_sim.commands.compare import compare as compare
+    from vm_sim.commands.diff import diff as diff
+    from vm_sim.commands.editions import editions as editions
+    from vm_sim.commands.events import events as events
+    from vm_sim.commands.learn import learn_bot as learn_bot
+    from vm_sim.commands.play import play as play
+    from vm_sim.commands.playtests import playtests as playtests
+    from vm_sim.commands.readings import readings as readings
+    from vm_sim.commands.replay import replay as replay
+    from vm_sim.commands.report import report as report
+    from vm_sim.commands.rules import rules as rules
+    from vm_sim.commands.run import simulate as simulate
+    from vm_sim.commands.sensitivity import sensitivity as sensitivity
+    from vm_sim.commands.sweep import sweep as sweep
+    from vm_sim.commands.train import train_bot as train_bot
+    from vm_sim.commands.tune import tune as tune
     from vm_sim.interactive.game import Game as Game
     from vm_sim.interactive.game import env as env
     from vm_sim.pipeline.result import Result as Result
 
-# No module of this package may share a name with these: importing it would hide the function.
+# No module of this package may share a public name: importing it would hide the function.
 _HOMES = {
-    "simulate": "vm_sim.commands.run",
-    "rules": "vm_sim.commands.rules",
-    "replay": "vm_sim.commands.replay.plan",
-    "events": "vm_sim.commands.events.plan",
-    "report": "vm_sim.commands.report",
-    "compare": "vm_sim.commands.compare",
-    "audit": "vm_sim.commands.audit.plan",
-    "diff": "vm_sim.commands.diff.plan",
-    "sweep": "vm_sim.commands.sweep.plan",
-    "sensitivity": "vm_sim.commands.sensitivity.plan",
-    "readings": "vm_sim.commands.readings.plan",
-    "tune": "vm_sim.commands.tune.plan",
-    "editions": "vm_sim.commands.editions.plan",
-    "playtests": "vm_sim.commands.playtests.plan",
-    "list_bots": "vm_sim.commands.bots",
-    "new_bot": "vm_sim.commands.bots",
-    "check_bot": "vm_sim.commands.check.plan",
-    "train_bot": "vm_sim.commands.train.plan",
-    "learn_bot": "vm_sim.commands.learn.plan",
-    "play": "vm_sim.commands.play",
-    "env": "vm_sim.interactive.game",
-    "Game": "vm_sim.interactive.game",
+    **dict.fromkeys(["Game", "env"], "vm_sim.interactive.game"),
     "Result": "vm_sim.pipeline.result",
-    "VmSimError": "simulator.basics.errors",
-    "InputError": "simulator.basics.errors",
-    "RunError": "simulator.basics.errors",
-    "VmSimWarning": "simulator.basics.errors",
+    **dict.fromkeys(
+        ["VmSimError", "InputError", "RunError", "VmSimWarning"], "simulator.basics.errors"
+    ),
 }
 _BOT_KIT = "vm_sim.bot_kit"
 
@@ -56,15 +55,22 @@ def __getattr__(name: str) -> Any:
     if name == "__version__":
         return import_module("simulator.basics.version").VERSION
     if name == "__all__":
-        return [*_HOMES, *import_module(_BOT_KIT).__all__]
-    if name not in _HOMES and (name.startswith("_") or name not in __getattr__("__all__")):
+        functions = dict.fromkeys(each.__name__ for each in _functions_of_commands())
+        return [*functions, *_HOMES, *import_module(_BOT_KIT).__all__]
+    if name in _HOMES:
+        return getattr(import_module(_HOMES[name]), name)
+    if name[:1].islower():
+        for function in _functions_of_commands(first=name):
+            if function.__name__ == name:
+                return function
+    if name.startswith("_") or name not in import_module(_BOT_KIT).__all__:
         raise AttributeError(f"module 'vm_sim' has no attribute {name!r}")
-    if _HOMES.get(name, "").startswith("vm_sim.commands"):
-        for command in import_module("vm_sim.commands").each_command(first=name):
-            for function in command.functions:
-                if function.__name__ == name:
-                    return function
-    return getattr(import_module(_HOMES.get(name, _BOT_KIT)), name)
+    return getattr(import_module(_BOT_KIT), name)
+
+
+def _functions_of_commands(first: str = "") -> Iterator[Any]:
+    for command in import_module("vm_sim.commands").each_command(first):
+        yield from command.functions
 
 
 def __dir__() -> list[str]:

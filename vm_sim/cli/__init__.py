@@ -1,8 +1,6 @@
 """The command line. It imports little until it is ready for Ctrl-C, and then only one command."""
 
 from collections.abc import Sequence
-from importlib import import_module
-from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any, NoReturn
 
 import click
@@ -10,6 +8,7 @@ import click
 from simulator.basics.errors import did_you_mean
 from simulator.basics.version import VERSION
 from vm_sim.cli.process import run_as_process
+from vm_sim.commands import each_command, experiment_called, summaries
 
 if TYPE_CHECKING:
     from vm_sim.pipeline.command import Command
@@ -25,23 +24,22 @@ class Commands(click.Group):
         self._prefix = f"{parent.name} " if parent else ""
         self._subcommand = parent.subcommand if parent else ""
 
-    def _declared(self) -> dict[str, "Command"]:
-        from vm_sim.commands import all_commands
-
-        return {each.key: each for each in all_commands() if each.name == self._prefix + each.key}
+    def _summaries(self) -> dict[str, str]:
+        return {
+            name.split()[-1]: summary
+            for name, summary in summaries().items()
+            if name == self._prefix + name.split()[-1]
+        }
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(self._declared())
+        return list(self._summaries())
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         from vm_sim.cli.building import click_command
-        from vm_sim.commands import MODULES, each_command
 
         for command in each_command(first=cmd_name):
-            if command.name == self._prefix + cmd_name and command.help:
+            if command.name == self._prefix + cmd_name:
                 return click_command(command)
-        if cmd_name in MODULES and find_spec(f"vm_sim.commands.{cmd_name}.cli"):  # not yet ported
-            return import_module(f"vm_sim.commands.{cmd_name}.cli").command
         return None
 
     def resolve_command(
@@ -55,12 +53,8 @@ class Commands(click.Group):
         return self._subcommand, self.get_command(ctx, self._subcommand), args
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        rows = [
-            (name, each.summary or " ".join(each.help.partition("\n\n")[0].split()))
-            for name, each in self._declared().items()
-        ]
         with formatter.section("Commands"):
-            formatter.write_dl(rows)
+            formatter.write_dl(list(self._summaries().items()))
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         if not self._prefix and args and args[0].startswith("-") and args[0] not in OWN_OPTIONS:
@@ -74,7 +68,6 @@ def _implied_command(args: Sequence[str]) -> list[str]:
     if "--resume" not in words or "--out" not in words[:-1]:
         return ["run"]
     from simulator.storage.folder import Folder
-    from vm_sim.commands import experiment_called
 
     stored = Folder(words[words.index("--out") + 1]).settings().command
     return experiment_called(stored).name.split()

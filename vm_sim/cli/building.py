@@ -8,7 +8,7 @@ import click
 
 from vm_sim.cli import Commands
 from vm_sim.cli.process import DONE, FAILED, exit_quickly
-from vm_sim.commands import MODULES
+from vm_sim.commands import summaries
 from vm_sim.pipeline.command import Command, Experiment, Given
 from vm_sim.pipeline.options import Option
 from vm_sim.pipeline.result import record_of, show
@@ -23,7 +23,7 @@ class Explaining(click.Command):
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         strays = super().parse_args(ctx, args)
-        if strays and strays[0] in MODULES:
+        if strays and strays[0] in summaries():
             ctx.fail(f"A command comes before its options. Start with: vm-sim {strays[0]}")
         if strays:
             ctx.fail(
@@ -72,14 +72,15 @@ def _parameter(name: str, option: Option, hidden: bool) -> click.Parameter:
     if option.argument:
         count = -1 if option.repeats else 1
         return click.Argument([name], required=False, nargs=count, metavar=option.metavar)
-    dashed = name.replace("_", "-")
     details: dict[str, Any] = {"help": option.help, "hidden": hidden}
     if option.metavar:
         details |= {"metavar": option.metavar, "multiple": True}
-        return click.Option([f"--{dashed}"], callback=None if option.repeats else _once, **details)
+        return click.Option(
+            [option.flag(name)], callback=None if option.repeats else _once, **details
+        )
     is_on = option.default is True
     return click.Option(
-        [f"--no-{dashed}" if is_on else f"--{dashed}", name],
+        [option.flag(name), name],
         is_flag=True,
         callback=lambda _, __, is_typed: (not is_on) if is_typed else None,
         **details,
@@ -88,7 +89,7 @@ def _parameter(name: str, option: Option, hidden: bool) -> click.Parameter:
 
 def _run(experiment: Experiment[Any], given: Given) -> int:
     with output_reserved():
-        result = run_experiment(experiment, given, always_store=True)
+        result = run_experiment(experiment, given, is_typed=True)
     show(result, bool(given["json"]))
     settings = record_of(result).settings
     if all(bot.origin == "builtin" for bot in settings.bots):

@@ -1,48 +1,70 @@
 """A folder or a file for each command. They are found by looking here, so no list names them."""
 
+import ast
 from collections.abc import Iterator
 from importlib import import_module
-from importlib.util import find_spec
-from operator import attrgetter
+from pathlib import Path
 from pkgutil import iter_modules
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from simulator.basics.errors import InputError
-from vm_sim.pipeline.command import Command, Experiment
 
-# The names come from users and from stored files, so only these are ever imported.
-MODULES = [module.name for module in iter_modules(__path__)]
-
-
-def commands_in(module: str) -> list[Command]:
-    found = vars(import_module(f"{__name__}.{module}")).values()
-    return [each for each in found if isinstance(each, Command)]
+if TYPE_CHECKING:
+    from reports.contents import Report
+    from simulator.records.record import Record
+    from vm_sim.pipeline.command import Command, Experiment
 
 
-def each_command(first: str = "") -> Iterator[Command]:
+def module_names() -> list[str]:
+    """A command's name comes from a user or a stored file, so only these are ever imported."""
+    return [module.name for module in iter_modules(__path__)]
+
+
+def each_command(first: str = "") -> Iterator["Command"]:
     """Imports them one by one, beginning with the module `first`."""
-    for module in sorted(MODULES, key=lambda name: name != first):
-        yield from commands_in(module)
+    from vm_sim.pipeline.command import Command
+
+    for module in sorted(module_names(), key=lambda name: name != first):
+        found = vars(import_module(f"{__name__}.{module}")).values()
+        yield from [each for each in found if isinstance(each, Command)]
 
 
-def all_commands() -> list[Command]:
-    """In the order of the help."""
-    return sorted({each.name: each for each in each_command()}.values(), key=attrgetter("place"))
+def summaries() -> dict[str, str]:
+    """Each command's line in the help, in order, by its name.
+
+    They are read from the source, as importing every command takes ten times as long.
+    """
+    rows, patterns = [], ("*.py", "*/__init__.py")
+    for file in (file for here in __path__ for each in patterns for file in Path(here).glob(each)):
+        for statement in ast.parse(file.read_bytes()).body:
+            keywords = getattr(getattr(statement, "value", None), "keywords", [])
+            values = {each.arg: _first_constant(each.value) for each in keywords}
+            if values.keys() >= {"name", "place", "help"}:
+                summary = values.get("summary") or values["help"].partition("\n\n")[0]
+                rows.append((values["place"], values["name"], " ".join(summary.split())))
+    return {name: summary for _, name, summary in sorted(rows)}
 
 
-def experiment_called(key: str) -> Experiment[Any]:
+def _first_constant(value: ast.expr) -> Any:
+    """A literal, or the start of an f-string."""
+    return next((each.value for each in ast.walk(value) if isinstance(each, ast.Constant)), None)
+
+
+def experiment_called(key: str) -> "Experiment[Any]":
     """The command of a stored run."""
+    from vm_sim.pipeline.command import Experiment
+
+    known = set()
     for command in each_command(first=key):
-        if isinstance(command, Experiment) and command.key == key:
-            return command
-    if key in MODULES and find_spec(f"{__name__}.{key}.plan"):  # not yet ported
-        return next(
-            each
-            for each in commands_in(f"{key}.plan")
-            if isinstance(each, Experiment) and each.key == key
-        )
-    known = [each.key for each in all_commands() if isinstance(each, Experiment)]
+        if isinstance(command, Experiment):
+            if command.key == key:
+                return command
+            known.add(command.key)
     raise InputError(
         f"This version of vm-sim has no report for the command {key[:100]!r}, only for "
-        f"{', '.join(known)}. If a newer version stored this run, upgrade vm-sim."
+        f"{', '.join(sorted(known))}. If a newer version stored this run, upgrade vm-sim."
     )
+
+
+def build_report(record: "Record") -> "Report":
+    return experiment_called(record.settings.command).report(record)

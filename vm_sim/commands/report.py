@@ -11,7 +11,7 @@ from simulator.basics.errors import InputError, VmSimWarning
 from simulator.basics.values import as_bool
 from simulator.records.record import Record
 from simulator.storage.folder import Folder
-from vm_sim.commands import experiment_called
+from vm_sim.commands import build_report, experiment_called
 from vm_sim.pipeline.command import Command
 from vm_sim.pipeline.options import Given, option, parse_options
 from vm_sim.pipeline.parsing import parse_language
@@ -78,17 +78,16 @@ def _rebuilt(given: Given, write: bool) -> Result:
             f"To finish extending it: {resume}"
         )
         warnings.warn(message, VmSimWarning, stacklevel=3)
-    experiment = experiment_called(settings.command)
-    record = experiment.record_from(record)
+    record = experiment_called(settings.command).record_from(record)
     if options.lang is not None:
         record = _in_language(record, options.lang)
     if not write:
-        return written(experiment.report(record), None, shared, began)
+        return written(build_report(record), None, shared, began)
     with stored.locked():
         if stored.settings() != settings:
             raise InputError(f"Another vm-sim has just changed {stored.shown}. Try again.")
         pages = stored.replay_pages()  # To make them afresh would be to play.
-        rebuilt = replace(experiment.report(record), replay_pages=pages)
+        rebuilt = replace(build_report(record), replay_pages=pages)
         return written(rebuilt, stored, shared, began, drop_others=shared.charts)
 
 

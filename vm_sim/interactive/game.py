@@ -17,7 +17,7 @@ from simulator.game.state import View
 from simulator.narration.words import describe_choice
 from simulator.records.arms import Entrant
 from strategies.loading.binding import bind
-from vm_sim.pipeline.experts import judge_of, ready_to_play, seated
+from vm_sim.pipeline.experts import evaluator_for, ready_to_play, seated
 from vm_sim.pipeline.lineup import GivenBot, load_bot
 from vm_sim.pipeline.options import (
     OF_ONE_GAME,
@@ -128,7 +128,7 @@ class Game:
         """
         if self.over:
             return [float(seat == self.winner) for seat in range(self._game.rules.players)]
-        return judge_of(self._game.rules).win_chances(self._game.state.table)
+        return evaluator_for(self._game.rules).win_chances(self._game.state.table)
 
     def copy(self) -> Self:
         """An independent game with the same past, and the same hidden cards and luck to come."""

@@ -40,7 +40,9 @@ class Command:
     # Its first paragraph stands for it in the list of commands. End with "Examples:" and some.
     help: str
     summary: str = ""  # in place of that paragraph
-    place: int = 100  # in that list
+    place: (
+        int  # in that list. Write it, the name and the help as literals: see `commands.summaries`
+    )
     options: type = NoOptions  # a frozen dataclass, whose fields are made by `option`
     shared: Collection[str] = ()  # the shared options that it takes
     shared_help: Mapping[str, str] = field(default_factory=dict)  # where it has its own

@@ -35,15 +35,15 @@ def seated(bot: Entrant, rules: Rules) -> Entrant:
 
 
 @lru_cache(maxsize=8)
-def judge_of(rules: Rules) -> "Evaluator":
+def evaluator_for(rules: Rules) -> "Evaluator":
     """It warns if the expert has failed to learn these rules."""
     from strategies.builtin.expert.binding import Evaluator
     from strategies.loading.trainer import Trainer
 
     with progress_bar() as bar:
-        judge = Evaluator(Trainer(progress=bar.show_share if bar else None).net_for(rules))
-    _warn_of_failure(judge.net)
-    return judge
+        evaluator = Evaluator(Trainer(progress=bar.show_share if bar else None).net_for(rules))
+    _warn_of_failure(evaluator.net)
+    return evaluator
 
 
 def _warn_of_failure(net: Net | None) -> None:

@@ -52,6 +52,9 @@ class Option:
     # Checks what was typed or passed, and returns it spelt in one way only.
     parse: Callable[[Any], Any] | None = None
 
+    def flag(self, name: str) -> str:
+        return dashed(f"no_{name}" if self.default is True else name)
+
     def parsed(self, name: str, given: object) -> Any:
         if self.parse:
             return self.parse(given)

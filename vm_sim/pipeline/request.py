@@ -14,9 +14,8 @@ from simulator.rules.changes import read_rule_changes
 from simulator.rules.model import Rules
 from strategies.builtin import DEFAULT_LINEUP
 from vm_sim.pipeline.command import Experiment, Given, Lineup, Request
-from vm_sim.pipeline.lineup import load_bots
+from vm_sim.pipeline.lineup import load_bots, persons_of, users_lineup_arm
 from vm_sim.pipeline.options import OptionsT, Shared, is_given
-from vm_sim.pipeline.people import persons_of, users_lineup_arm
 
 # A drawn seed is short enough to copy by eye, and survives JSON readers that use floats.
 DRAWN_SEEDS = 10**9

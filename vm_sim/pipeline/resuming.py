@@ -113,7 +113,7 @@ def _differences(
     for name in ("seed", "fixed_seats", "keep_games", "ages", "dexterity"):
         if (given := getattr(shared, name)) is not None:
             yield from _compared(dashed(name), getattr(stored, name), given)
-    # No rules file can ask for the flat clock of format 1, so lacking it is no difference.
+    # No rules file can ask for the flat clock of an old run, so lacking it is no difference.
     rules = request.rules.model_copy(update={"flat_clock": stored.rules.flat_clock})
     before, now = rules_to_json(stored.rules), rules_to_json(rules)
     for key in before | now:
@@ -135,7 +135,7 @@ def _bot_differences(stored: tuple[Entrant, ...], given: tuple[Entrant, ...]) ->
         yield f"--bots was {','.join(before)}, and is now {','.join(now)}"
         return
     for old, new in {old.name: (old, new) for old, new in zip(stored, given, strict=True)}.values():
-        helpers = old.helpers or new.helpers  # Format 1 stored none.
+        helpers = old.helpers or new.helpers  # An old run stored none.
         if (old.kind, old.source_hash, helpers) != (new.kind, new.source_hash, new.helpers):
             yield f"the code of the bot {old.name} has changed since the run began"
             continue

@@ -2,9 +2,10 @@
 
 import logging
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing
 from dataclasses import asdict, replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from reports.measures.units import counted
@@ -31,21 +32,13 @@ if TYPE_CHECKING:
 log = logging.getLogger("vm_sim")
 
 
-def run_experiment(
-    experiment: Experiment[Any],
-    given: Given,
-    own: Mapping[str, object] | None = None,
-    always_store: bool = False,
-    replays: Callable[[Record], Mapping[str, bytes]] | None = None,
-) -> Result:
-    """`own` holds the experiment's own options. With `always_store`, no `out` means a new folder.
+def run_experiment(experiment: Experiment[Any], given: Given, is_typed: bool = False) -> Result:
+    """Nothing is compiled or written until every option has been checked.
 
-    `replays` makes pages for the folder. Nothing is compiled or written until every option has
-    been checked.
+    `is_typed` is for the command line, where no --out means a new folder.
     """
     began = time.perf_counter()
-    given = {**given, **(own or {})}
-    if not always_store:
+    if not is_typed:
         experiment.check_keywords(given)
     shared = experiment.parse_shared(given)
     resume, folder = shared.resume, None if shared.out is None else Folder(shared.out)
@@ -62,10 +55,9 @@ def run_experiment(
         else:
             settings = new_settings(experiment, given, shared)
         plan = experiment.plan(settings)
-        if experiment.replay_maker:
-            replays = experiment.replay_maker(settings.options)
+        replays = experiment.replay_maker(settings.options) if experiment.replay_maker else None
         open_pool = _pool_opener(shared, settings)
-        if folder is None and always_store:
+        if folder is None and is_typed:
             folder = Folder.new(experiment.key)
         if folder is None and settings.keep_games:
             raise InputError("keep_games needs out=, to name a folder for the games.")
@@ -85,7 +77,7 @@ def run_experiment(
         try:
             record, seconds = _play(experiment, settings, plan, pool, folder, shared.workers)
             pages = replays(record) if replays else {}
-            cores = _cores_for_charts(shared) if always_store else 1
+            cores = _cores_for_charts(shared) if is_typed else 1
             report = replace(experiment.report(record), replay_pages=pages)
             result = written(report, folder, shared, began, seconds, cores)
         except BotError as error:
@@ -93,7 +85,7 @@ def run_experiment(
             raise BotError(f"{error}\n{advice}", error.arm, error.game) from error.__cause__
         except (KeyboardInterrupt, RunError) as error:
             if folder:
-                error.add_note(_resume_advice(settings, folder, shared.cluster))
+                error.add_note(_resume_advice(experiment, settings, folder, shared))
             raise
     if experiment.afterwards:
         experiment.afterwards(record)
@@ -182,18 +174,31 @@ def _play(
     return record, runner.seconds
 
 
-def _resume_advice(settings: Settings, folder: Folder, cluster: str | None) -> str:
+def _resume_advice(
+    experiment: Experiment[Any], settings: Settings, folder: Folder, shared: Shared
+) -> str:
     if any(bot.origin == "live" for bot in settings.bots):
         how = f"call it again with the same bots, out={str(folder.path)!r} and resume=True."
     else:
-        how = resume_command(folder, cluster)
+        cluster = ["--cluster", shared.cluster] if shared.cluster else []
+        how = resume_command(folder, *cluster, *_unstored_options(experiment, settings))
     return f"What was saved is kept. To go on: {how}"
 
 
-def resume_command(folder: Folder, cluster: str | None = None) -> str:
-    return command_line(
-        "--resume", "--out", folder.path, *(["--cluster", cluster] if cluster else [])
-    )
+def _unstored_options(experiment: Experiment[Any], settings: Settings) -> Iterator[str | Path]:
+    """The files and switches, such as --save and --replays, that the folder does not remember."""
+    for name, option in experiment.own.items():
+        value = getattr(settings.options, name)
+        if option.stored or option.argument:
+            continue
+        if isinstance(value, Path):
+            yield from (option.flag(name), value)
+        elif isinstance(value, bool) and value != bool(option.default):
+            yield option.flag(name)
+
+
+def resume_command(folder: Folder, *more: str | Path) -> str:
+    return command_line("--resume", "--out", folder.path, *more)
 
 
 def _replay_advice(error: BotError, settings: Settings, folder: Folder | None) -> str:

@@ -1,13 +1,13 @@
 """Reads `--threshold`. `reports.measures.thresholds.thresholds_with` applies what it returns."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
 from typing import Any
 
 from reports.measures.thresholds import THRESHOLDS
 from simulator.basics.errors import InputError, did_you_mean
 from simulator.basics.values import as_float, normal_key, shown, unquoted
-from vm_sim.pipeline.command import Request
-from vm_sim.pipeline.options import Option, option
+from vm_sim.pipeline.options import option
 
 GivenThresholds = Mapping[str, object] | Iterable[str] | str
 LINES = ("watch", "problem")
@@ -20,27 +20,21 @@ def threshold_field(names: Iterable[str]) -> Any:
         "NAME=VALUE",
         "Move a verdict's line, as in seat_edge.watch=3% or minutes.problem=60. "
         "A bare NAME moves both. It can be repeated.",
-        read=threshold_option(names).read,
+        parse=partial(_parse, list(names)),
         default={},
         repeats=True,
     )
 
 
-def threshold_option(names: Iterable[str]) -> Option:
-    """For a command that judges by the thresholds of these names."""
-    known = list(names)
-
-    def read(given: GivenThresholds, _: Request) -> dict[str, float]:
-        changes: dict[str, float] = {}
-        for key, value in _pairs(given):
-            for line, number in _lines(key, value, known):
-                if changes.setdefault(line, number) != number:
-                    raise InputError(f"--threshold gives {line} two values. Keep only one.")
-        for name in known:
-            _refuse_crossed(name, changes)
-        return dict(sorted(changes.items()))
-
-    return Option(read, default={})
+def _parse(known: list[str], given: GivenThresholds) -> dict[str, float]:
+    changes: dict[str, float] = {}
+    for key, value in _pairs(given):
+        for line, number in _lines(key, value, known):
+            if changes.setdefault(line, number) != number:
+                raise InputError(f"--threshold gives {line} two values. Keep only one.")
+    for name in known:
+        _refuse_crossed(name, changes)
+    return dict(sorted(changes.items()))
 
 
 def _pairs(given: GivenThresholds) -> Iterator[tuple[str, object]]:

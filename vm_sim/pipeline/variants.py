@@ -25,9 +25,9 @@ from simulator.running.early_stopping import Sized, play_until_settled
 from strategies.builtin import EXPERT
 from strategies.loading.entrants import builtin
 from vm_sim.pipeline.command import Experiment, Plan, Request
+from vm_sim.pipeline.lineup import users_lineup_arm, with_people
 from vm_sim.pipeline.opinions import played_in_step, second_opinions
 from vm_sim.pipeline.options import option
-from vm_sim.pipeline.people import users_lineup_arm, with_people
 from vm_sim.pipeline.request import rules_for
 
 if TYPE_CHECKING:

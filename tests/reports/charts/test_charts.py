@@ -12,7 +12,7 @@ from reports.measures.statistics import Estimate
 from reports.measures.units import PERCENT
 from tests.reports.looking import flaws, written
 from tests.reports.playing import AWKWARD_NAME, NOBODY_WINS, named, run_record
-from vm_sim.pipeline.building import build_report
+from vm_sim.commands import build_report
 
 pytestmark = pytest.mark.filterwarnings("error")
 

@@ -24,8 +24,8 @@ from reports.output.page import page
 from reports.output.terminal import summary
 from reports.wording.replays import NotableGame
 from tests.reports.playing import AWKWARD_NAME, NOBODY_WINS, named, run_record
+from vm_sim.commands import build_report
 from vm_sim.commands.run import RunOutcome
-from vm_sim.pipeline.building import build_report
 
 OUT = Path("out")
 NAMES = [AWKWARD_NAME, "=1+1", "W" * 60, "ルフィ海賊" * 6, "@Луффи\x1b[31m", "-2+3"]

@@ -3,7 +3,7 @@ import pytest
 from reports.output.page import page
 from tests.reports.browsing import WIDTHS, opened
 from tests.reports.playing import AWKWARD_NAME, named, run_record
-from vm_sim.pipeline.building import build_report
+from vm_sim.commands import build_report
 
 NAMES = [AWKWARD_NAME, "W" * 60, '"><img src=x>', "ルフィ"]
 

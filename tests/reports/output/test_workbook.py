@@ -12,7 +12,7 @@ from reports.contents import Section, Table
 from reports.measures.units import MINUTES, POINTS
 from reports.output.files import report_files
 from tests.reports.playing import AWKWARD_NAME, named, run_record
-from vm_sim.pipeline.building import build_report
+from vm_sim.commands import build_report
 
 NAMES = [AWKWARD_NAME, "=1+1", "007", "https://example.org", "<r><t>ルフィ</r>", "{=SUM(1)}"]
 

@@ -10,7 +10,7 @@ from simulator.basics.errors import InputError
 from simulator.engine.chunks import play_chunk
 from strategies.loading.binding import bind
 from tests.reports.playing import NOBODY_WINS, named, run_record
-from vm_sim.pipeline.building import build_report
+from vm_sim.commands import build_report
 
 RATES = ["appearances", "wins", "win_rate", "low", "high"]
 MIXED = [named(kind, kind) for kind in ("baseline", "random", "gunner", "raider")]

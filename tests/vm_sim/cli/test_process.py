@@ -9,7 +9,7 @@ import subprocess
 import pytest
 
 from tests.vm_sim.processes import command_line, run, started
-from vm_sim.commands import all_commands
+from vm_sim.commands import summaries
 
 SLOW_IMPORTS = """
 import atexit, os, sys
@@ -42,7 +42,7 @@ class Lost(Bot):
 """
 
 
-@pytest.mark.parametrize("command", ["", *(each.name for each in all_commands())])
+@pytest.mark.parametrize("command", ["", *summaries()])
 def test_help_has_an_example_fits_80_columns_and_imports_nothing_slow(command):
     shown = run(*command.split(), "--help", prelude=SLOW_IMPORTS)
     assert shown.returncode == 0

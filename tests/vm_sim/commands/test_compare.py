@@ -9,9 +9,9 @@ from reports.measures.findings import Finding
 from reports.measures.statistics import Estimate
 from tests.reports.looking import flaws, written
 from tests.vm_sim.contenders import QUICK, Clumsy
+from vm_sim.commands import build_report
 from vm_sim.commands.compare import EQUAL
 from vm_sim.commands.compare.report import verdict_on
-from vm_sim.pipeline.building import build_report
 from vm_sim.pipeline.result import record_of
 
 # Under QUICK. GAP_SEEN is from `games=5_000_000, seed=999`, and is good to ±0.0004.

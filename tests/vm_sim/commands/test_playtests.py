@@ -18,9 +18,9 @@ from strategies.loading.binding import bind
 from tests.reports.looking import flaws
 from tests.reports.playing import NOBODY_WINS, baselines
 from vm_sim.cli import vm_sim as command_line
+from vm_sim.commands import build_report
 from vm_sim.commands.playtests import PlaytestsOptions
 from vm_sim.commands.playtests.log import Playtests
-from vm_sim.pipeline.building import build_report
 from vm_sim.pipeline.result import record_of
 
 PACE, SETS = 31.0, 200

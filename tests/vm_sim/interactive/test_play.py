@@ -13,7 +13,7 @@ from rich.cells import cell_len
 import vm_sim
 from simulator.rules.model import Rules
 from tests.vm_sim.processes import PATIENCE, command_line, run
-from vm_sim.pipeline.experts import judge_of
+from vm_sim.pipeline.experts import evaluator_for
 
 EDITIONS = sorted((Path(__file__).parents[2] / "editions").glob("*.toml"))
 PROMPT = "q quit): "
@@ -132,9 +132,9 @@ def test_a_hint_is_a_sound_choice_and_plays_nothing(typed):
 
 
 def test_a_hint_from_an_expert_that_has_learned_little_says_so(typed, monkeypatch):
-    full = judge_of(Rules())
+    full = evaluator_for(Rules())
     hasty = SimpleNamespace(values=full.values, net=replace(full.net, effort=0.1))
-    monkeypatch.setattr("vm_sim.commands.play.session.judge_of", lambda rules: hasty)
+    monkeypatch.setattr("vm_sim.commands.play.session.evaluator_for", lambda rules: hasty)
     assert "! The expert had only 10% of its usual learning" in typed("h")
 
 

@@ -148,6 +148,7 @@ def _same_in_new_processes(played: Played) -> list[bool | None]:
 
 CHECK = Experiment(
     name="bots check",
+    place=53,
     summary="Play a bot under varied rules, and report.",
     help="""Play BOT under each ending, reading and player count, and report how it does.
 

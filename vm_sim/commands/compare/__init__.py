@@ -20,9 +20,8 @@ from simulator.records.tallies import Played
 from simulator.rules.model import Rules
 from simulator.running.schedules import balanced_table
 from vm_sim.pipeline.command import Experiment, Given, Lineup, Plan, shared_but
-from vm_sim.pipeline.lineup import GivenBot, listed_bots
+from vm_sim.pipeline.lineup import GivenBot, listed_bots, persons_of, with_entrants_people
 from vm_sim.pipeline.options import option
-from vm_sim.pipeline.people import persons_of, with_entrants_people
 from vm_sim.pipeline.result import Result
 from vm_sim.pipeline.steps import run_experiment
 

@@ -14,9 +14,8 @@ from simulator.records.record import Settings
 from simulator.rules.keys import CONFIRMED, EDITION, KEYS, Value, differences
 from simulator.rules.model import Rules
 from vm_sim.pipeline.command import Plan, Request
-from vm_sim.pipeline.options import option
+from vm_sim.pipeline.options import Changes, option, read_changes
 from vm_sim.pipeline.result import Result
-from vm_sim.pipeline.shared import Changes, read_changes
 from vm_sim.pipeline.steps import run_experiment
 from vm_sim.pipeline.variants import (
     changes_in_file,

@@ -22,10 +22,10 @@ from simulator.rules.model import Rules
 from strategies.builtin import EXPERT
 from strategies.loading.entrants import builtin
 from vm_sim.pipeline.command import Plan, Request
+from vm_sim.pipeline.lineup import with_people
 from vm_sim.pipeline.opinions import EXPERT_DEALS
 from vm_sim.pipeline.options import option
 from vm_sim.pipeline.parsing import parse_language
-from vm_sim.pipeline.people import with_people
 from vm_sim.pipeline.result import Result
 from vm_sim.pipeline.steps import run_experiment
 from vm_sim.pipeline.variants import (

@@ -104,6 +104,7 @@ def _save(record: LearnRecord) -> None:
 
 LEARN = Experiment(
     name="bots learn",
+    place=55,
     summary="Let the expert learn the rules, and report.",
     help="""Let the expert learn the rules, and report how strong it is and how it plays.
 

@@ -7,7 +7,7 @@ from typing import Any
 from simulator.basics.errors import InputError
 from simulator.basics.values import as_int
 from simulator.engine.faults import watching
-from vm_sim.commands.replay.watch import check_page_path
+from vm_sim.commands.replay import check_page_path
 from vm_sim.pipeline.command import Command
 from vm_sim.pipeline.lineup import GivenBot, listed_bots
 from vm_sim.pipeline.options import EXPERT_HELP, OF_ONE_GAME, Given, option, parse_options

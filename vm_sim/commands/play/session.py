@@ -22,9 +22,9 @@ from simulator.rules.edition import effects_of
 from simulator.running.threads import interruptibly
 from strategies.loading.binding import bind
 from vm_sim.commands.play import YOU, NoScreen, screen
-from vm_sim.commands.play.menu import Item, menu, question
-from vm_sim.commands.replay.watch import check_page_path, save_page
-from vm_sim.pipeline.experts import judge_of, ready_to_play
+from vm_sim.commands.play.screen import Item, menu, question
+from vm_sim.commands.replay import check_page_path, save_page
+from vm_sim.pipeline.experts import evaluator_for, ready_to_play
 
 COMMANDS = {
     "hint": "what expert would do, and your chance of winning after each choice",
@@ -182,13 +182,13 @@ class Session:
         tell("", f"Taken back. It is turn {table.turn} again.")
 
     def _hint(self, view: View, items: Sequence[Item]) -> None:
-        judge = judge_of(self.rules)
-        chances = judge.values(view)
+        evaluator = evaluator_for(self.rules)
+        chances = evaluator.values(view)
         best, *others = sorted(items, key=lambda item: -chances[item.choice])[:HINTS_SHOWN]
         tell(f"Hint: expert would choose {best.entry}. Your chance of winning, by its estimate:")
         for item in (best, *others):
             tell(f"  {item.entry:>2}  {chances[item.choice]:6.1%}  {item.words}", indent=14)
-        tell(*(f"! {doubt}" for doubt in doubts_about(judge.net)), indent=2)
+        tell(*(f"! {doubt}" for doubt in doubts_about(evaluator.net)), indent=2)
 
 
 def is_typing() -> bool:

@@ -11,9 +11,9 @@ from simulator.records.record import Record, Settings
 from simulator.rules.model import Ending
 from vm_sim.commands.playtests.log import Playtests, as_texts, read_playtests
 from vm_sim.pipeline.command import Experiment, Plan, Request, shared_but
+from vm_sim.pipeline.lineup import users_lineup_arm
 from vm_sim.pipeline.opinions import second_opinions
 from vm_sim.pipeline.options import option
-from vm_sim.pipeline.people import users_lineup_arm
 from vm_sim.pipeline.result import Result
 from vm_sim.pipeline.steps import run_experiment
 from vm_sim.pipeline.variants import played_by_name, varied

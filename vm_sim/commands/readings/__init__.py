@@ -28,7 +28,7 @@ from strategies.loading.entrants import builtin
 from vm_sim.commands.readings.claims import claims, styles_arm
 from vm_sim.pipeline.command import Plan
 from vm_sim.pipeline.key_ranges import low_and_high
-from vm_sim.pipeline.people import with_people
+from vm_sim.pipeline.lineup import with_people
 from vm_sim.pipeline.result import Result
 from vm_sim.pipeline.steps import run_experiment
 from vm_sim.pipeline.thresholds import threshold_field

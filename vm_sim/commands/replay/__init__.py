@@ -2,7 +2,7 @@
 
 import warnings
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from os import PathLike
@@ -14,12 +14,13 @@ from simulator.basics.values import as_int, escaped, printable, ungrouped
 from simulator.engine.bot_interface import BotError
 from simulator.engine.faults import watching
 from simulator.records.arms import Arm
+from simulator.records.record import Record
 from simulator.storage.folder import Folder
 from strategies.loading.entrants import has_changed
-from vm_sim.commands.replay.watch import check_page_path, save_page
-from vm_sim.pipeline.command import Command
+from vm_sim.pipeline.command import Command, PageMaker
 from vm_sim.pipeline.experts import ready_to_play
 from vm_sim.pipeline.lineup import load_bots
+from vm_sim.pipeline.new_files import free_path, write_new
 from vm_sim.pipeline.options import (
     EXPERT_HELP,
     OF_ONE_GAME,
@@ -42,6 +43,32 @@ ARMS_LISTED = 12
 LINES_BEFORE_FAULT = 30
 
 Stored = str | PathLike[str] | None
+
+
+def check_page_path(given: object) -> Path:
+    return free_path(given, [".html", ".htm"])
+
+
+def save_page(
+    game: "OneGame", path: Path, names: Sequence[str] | None = None, expert: bool = True
+) -> None:
+    """The game as far as it has been played. `names` are by seat, in place of the bots' own."""
+    from vm_sim.commands.replay.page import page_of
+
+    write_new(path, page_of(game, names, expert))
+
+
+def replay_maker(replays: bool, expert: bool) -> PageMaker | None:
+    """What `run` needs for its --replays and --no-expert."""
+    if not replays and not expert:
+        raise InputError("--no-expert is about replay pages. Add --replays, or leave it out.")
+
+    def make_pages(record: Record) -> dict[str, bytes]:
+        from vm_sim.commands.replay.page import pages_of_run
+
+        return pages_of_run(record, expert)
+
+    return make_pages if replays else None
 
 
 @dataclass(frozen=True)

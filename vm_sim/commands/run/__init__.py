@@ -7,8 +7,8 @@ from reports.wording.replays import NotableGame
 from simulator.records.record import Record, Settings
 from strategies.builtin import DEFAULT_LINEUP
 from vm_sim.pipeline.command import Experiment, PageMaker, Plan
+from vm_sim.pipeline.lineup import users_lineup_arm
 from vm_sim.pipeline.options import BOTS_HELP, EXPERT_HELP, option
-from vm_sim.pipeline.people import users_lineup_arm
 from vm_sim.pipeline.result import Result
 from vm_sim.pipeline.steps import run_experiment
 
@@ -49,7 +49,7 @@ def _plan(settings: Settings[RunOptions]) -> Plan:
 
 
 def _replay_maker(options: RunOptions) -> PageMaker | None:
-    from vm_sim.commands.replay.watch import replay_maker  # `replay` imports this module.
+    from vm_sim.commands.replay import replay_maker  # `replay` imports this module.
 
     return replay_maker(options.replays, options.expert)
 

@@ -252,6 +252,7 @@ def _save(record: TrainRecord) -> None:
 
 TRAIN = Experiment(
     name="bots train",
+    place=54,
     summary="Search for a bot's best parameters.",
     help="""Search for BOT's best parameters, to learn whether the rules can be exploited.
 
