@@ -22,6 +22,8 @@ _MARKS = (  # UTF-32's mark starts with UTF-16's, so it is tried first.
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
+# Mac Roman's é è ê à â ç û É, which in cp1252 are unused or rare; or its ’ œ î ï ô inside a word.
+_MAC_LETTER = re.compile(rb"[\x8e\x8f\x90\x88\x89\x8d\x9e\x83]|[A-Za-z][\xd5\xcf\x94\x95\x99][a-z]")
 _LINE_END = re.compile("\r\n?")
 _NOT_TEXT = re.compile("[\x00-\x08\x0e-\x1f]|^{\\\\rtf|^%PDF")
 
@@ -88,7 +90,7 @@ def _decode(data: bytes) -> str:
         if max(even, odd) * 4 >= len(data):
             return data.decode("utf-16-be" if even > odd else "utf-16-le")
     data = data.removeprefix(codecs.BOM_UTF8)
-    for encoding in ("utf-8", "cp1252"):
+    for encoding in ["utf-8"] if _MAC_LETTER.search(data) else ["utf-8", "cp1252"]:
         with suppress(UnicodeDecodeError):
             return data.decode(encoding)
     return data.decode("mac_roman")  # as Excel for Mac saves a CSV

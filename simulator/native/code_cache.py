@@ -10,8 +10,8 @@ import pickle
 import re
 import shutil
 import sys
-import tempfile
 import time
+import uuid
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
@@ -26,8 +26,7 @@ from numba.core.registry import cpu_target
 from numba.core.runtime import rtsys
 
 from simulator import IMPORTED_AT
-from simulator.basics.cache_folder import cache_root
-from simulator.basics.locks import has_locks
+from simulator.basics.files import atomic_write, cache_root, has_locks
 
 log = logging.getLogger("vm_sim")
 
@@ -74,9 +73,8 @@ def save(folder: Path, key: str, notes: object, results: dict[str, Any]) -> None
         return
     with suppress(Exception):
         data = serialize.dumps((notes, {name: each._reduce() for name, each in results.items()}))
-        with tempfile.NamedTemporaryFile(dir=folder, suffix=".code", delete=False) as file:
+        with atomic_write(folder / f"{key}.code") as file:
             file.write(hashlib.sha256(data).digest() + data)
-        Path(file.name).replace(folder / f"{key}.code")
         by_age = sorted(folder.glob("*.code"), key=lambda each: each.stat().st_mtime)
         for old in by_age[:-MOST_FILES]:
             old.unlink()
@@ -112,7 +110,9 @@ def cache_folder(*modules: str) -> Path | None:
     folder = root / f"compiled-{digest.hexdigest()[:16]}"
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
+        probe = folder / f".probe-{uuid.uuid4().hex}"
+        probe.touch()
+        probe.unlink()
         os.utime(folder)
         for other in root.glob("compiled-" + "[0-9a-f]" * 16):
             if time.time() - other.stat().st_mtime > UNUSED_CACHE_DAYS * 86_400:

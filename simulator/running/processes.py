@@ -23,7 +23,7 @@ def python_process(
     """Runs a module in silence, and ends it on the way out."""
     process = subprocess.Popen(
         [sys.executable, "-P", "-m", module, *arguments],
-        env={**os.environ, "PYTHONPATH": os.pathsep.join(sys.path), **(variables or {})},
+        env={**os.environ, "PYTHONPATH": os.pathsep.join(map(str, sys.path)), **(variables or {})},
         stdin=subprocess.DEVNULL,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,

@@ -1,4 +1,4 @@
-"""Writing that is all or nothing, and the messages for when a folder fails."""
+"""Writing in a run's folder, and the messages for when a folder fails."""
 
 import contextlib
 import errno
@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from simulator.basics.errors import InputError, RunError
+from simulator.basics.files import atomic_write
 from simulator.basics.user_files import shown_path
 
 # A file is written under this name first. The folder's lock keeps it to one writer.
@@ -17,19 +18,11 @@ CLOSE_IT = "If it is open in a program such as Excel, close it there. If not, ma
 
 
 def write_whole(folder: Path, name: str, content: bytes) -> None:
-    """Whatever happens, the file has either its old content or all of the new."""
-    draft, path = folder / DRAFT, folder / name
+    path = folder / name
     with writing_in(folder, name):
-        try:
-            path.parent.mkdir(exist_ok=True)
-            with draft.open("wb") as file:
-                file.write(content)
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(path)
-        finally:
-            with contextlib.suppress(OSError):
-                draft.unlink()
+        path.parent.mkdir(exist_ok=True)
+        with atomic_write(path, folder / DRAFT) as file:
+            file.write(content)
 
 
 def check_removable(folder: Path, names: Iterable[str]) -> None:

@@ -14,7 +14,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from simulator.basics.errors import InputError, RunError, VmSimWarning
-from simulator.basics.locks import has_locks
+from simulator.basics.files import has_locks
 from simulator.basics.user_files import expanded, shown_path
 from simulator.basics.version import ENGINE_VERSION, VERSION
 from simulator.records.record import Settings
@@ -128,6 +128,16 @@ class Folder:
                     (self.path / LOCK).unlink(missing_ok=True)
                     for path in reversed(self._created):
                         path.rmdir()
+
+    def is_in_use(self) -> bool:
+        """Whether another vm-sim holds the folder just now. False if that cannot be told."""
+        try:
+            if (self.path / LOCK).exists() and has_locks(self.path):
+                with FileLock(self.path / LOCK, blocking=False):
+                    pass
+        except OSError as error:
+            return isinstance(error, Timeout)
+        return False
 
     def refuse_if_used(self) -> None:
         with self._as_bad_out():

@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from simulator.basics.errors import RunError
-from simulator.basics.locks import has_locks
+from simulator.basics.files import has_locks
 from simulator.basics.user_files import shown_path
 from simulator.records.arms import Arm
 from simulator.records.nets import Net

@@ -5,8 +5,6 @@ time. A run with no expert imports this file too, and compiles nothing of it.
 """
 
 import logging
-import os
-import tempfile
 import time
 import zipfile
 from collections.abc import Callable, Iterable, Sequence
@@ -15,7 +13,7 @@ from dataclasses import replace
 from functools import cache, cached_property
 from pathlib import Path
 
-from simulator.basics.cache_folder import cache_root
+from simulator.basics.files import atomic_write, cache_root
 from simulator.records.arms import Arm, Entrant, lineup_arm, one_against
 from simulator.records.nets import Exam, Net, Score, net_from_text, net_to_text
 from simulator.records.tallies import Played
@@ -160,13 +158,8 @@ def _write(path: Path, content: bytes) -> None:
     """Whole or not at all, as another run may be reading it. The compiler warns of a bad cache."""
     with suppress(OSError):
         path.parent.mkdir(parents=True, exist_ok=True)
-        handle, name = tempfile.mkstemp(dir=path.parent)
-        try:
-            with os.fdopen(handle, "wb") as draft:
-                draft.write(content)
-            Path(name).replace(path)
-        finally:
-            Path(name).unlink(missing_ok=True)
+        with atomic_write(path) as file:
+            file.write(content)
 
 
 class _TestGames:

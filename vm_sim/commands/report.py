@@ -69,13 +69,12 @@ def _rebuilt(given: Given, write: bool) -> Result:
     settings = stored.settings()
     with closing(stored.store()) as store:
         record = store.record(settings)
-    resume = resume_command(stored)
     if record is None:
-        raise InputError(f"The run in {stored.shown} is not finished. Finish it: {resume}")
+        raise InputError(f"The run in {stored.shown} is not finished. {_advice(stored, 'Finish')}")
     if record.settings.games != settings.games:
         message = (
             f"This reports the run as it was with --games {record.settings.games}. "
-            f"To finish extending it: {resume}"
+            + _advice(stored, "To finish extending")
         )
         warnings.warn(message, VmSimWarning, stacklevel=3)
     record = experiment_called(settings.command).record_from(record)
@@ -89,6 +88,12 @@ def _rebuilt(given: Given, write: bool) -> Result:
         pages = stored.replay_pages()  # To make them afresh would be to play.
         rebuilt = replace(build_report(record), replay_pages=pages)
         return written(rebuilt, stored, shared, began, drop_others=shared.charts)
+
+
+def _advice(unfinished: Folder, finish: str) -> str:
+    if unfinished.is_in_use():
+        return "Another vm-sim is still playing it. Wait for that to end."
+    return f"{finish} it: {resume_command(unfinished)}"
 
 
 def _in_language(record: Record[Any, Any], lang: str) -> Record:

@@ -37,6 +37,13 @@ def test_any_editors_file_gives_the_same_text(tmp_path, mark, encoding, line_end
     assert read_text(path, "rules file") == TEXT
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "cp1252", "mac_roman"])
+@pytest.mark.parametrize("name", ["Épée dorée", "Déjà vu", "Trésor à 5 €", "À l’abordage"])
+def test_a_short_name_keeps_its_accents(tmp_path, name, encoding):
+    text = f'[cards.sword]\nname = "{name}"\n'
+    assert read_text(saved(tmp_path, text.encode(encoding)), "rules file") == text
+
+
 @pytest.mark.parametrize("content", [b"PK\x03\x04\0\0word/", b"{\\rtf1 a = 1}", b"\xff\xfea"])
 def test_other_formats_are_refused(tmp_path, content):
     with pytest.raises(InputError, match="not plain text"):

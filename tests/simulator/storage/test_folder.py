@@ -2,12 +2,14 @@
 
 import errno
 import os
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 import vm_sim
-from simulator.basics.errors import RunError
+from simulator.basics.errors import InputError, RunError
+from simulator.storage.folder import Folder
 
 QUICK = {"seed": 1, "bots": "baseline", "charts": False}
 EDITED = "prices.card = 9  # after a play test\n"
@@ -106,3 +108,19 @@ def test_a_drive_without_locks_gets_a_warning_and_its_run(tmp_path, monkeypatch,
     with pytest.warns(vm_sim.VmSimWarning, match="without file locks"):
         vm_sim.simulate(games=5, out=out, **QUICK)
         assert vm_sim.simulate(games=9, out=out, resume=True, charts=False).games == 9
+
+
+def test_report_says_to_wait_for_a_run_that_is_still_going(tmp_path):
+    vm_sim.simulate(games=10, out=tmp_path, **QUICK)
+    going = Folder(tmp_path)
+    settings = going.settings()
+    with going.locked():
+        going.save(replace(settings, games=20))
+        with pytest.warns(vm_sim.VmSimWarning, match="--games 10. .*still playing"):
+            vm_sim.report(tmp_path, charts=False, write=False)
+        going.begin(settings)
+        with pytest.raises(InputError, match="still playing") as error:
+            vm_sim.report(tmp_path)
+        assert "--resume" not in str(error.value)
+    with pytest.raises(InputError, match=r"Finish it: .*--resume"):
+        vm_sim.report(tmp_path)

@@ -1,10 +1,8 @@
 """An arm's events in batches, and where they go: a Parquet file, or a DataFrame."""
 
 import json
-import os
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from dataclasses import astuple, replace
 from itertools import islice
 from pathlib import Path
@@ -17,6 +15,7 @@ import pyarrow.parquet as pq
 
 from reports.contents import Report, Section, Table
 from reports.measures.units import counted
+from simulator.basics.files import atomic_write
 from simulator.engine.chunks import LoggedWorkspace, get_ready, logged_games
 from simulator.engine.tallying import Records
 from simulator.narration.event_names import NONE, EventNames, Words
@@ -129,7 +128,6 @@ def _as_arrow(name: str, column: Records | Words) -> Any:
 
 def write_parquet(path: Path, batches: Iterable[Batch], about: dict[str, Any]) -> None:
     """All or nothing. `about` is kept in the file, and pandas gives it back as `attrs`."""
-    draft = path.with_name(f".vm-sim-{os.getpid()}.draft")
     # With this note pandas reads whole numbers that have gaps as such, and not as fractions.
     note = pa.Schema.from_pandas(pd.DataFrame({WITH_GAPS: pd.array([], "Int32")})).metadata
     schema = pa.schema(COLUMNS, {**note, "PANDAS_ATTRS": json.dumps(about)})
@@ -137,16 +135,14 @@ def write_parquet(path: Path, batches: Iterable[Batch], about: dict[str, Any]) -
         pa.record_batch([_as_arrow(name, batch[name]) for name in COLUMNS], schema=schema)
         for batch in batches
     )
-    with writing_in(path.parent, path.name):
-        try:
-            with draft.open("wb") as file, _writer(file, schema) as writer:
-                while group := list(islice(remaining, BATCHES_IN_A_GROUP)):
-                    writer.write_table(pa.Table.from_batches(group), MOST_ROWS_IN_A_GROUP)
-                    del group
-            draft.replace(path)
-        finally:
-            with suppress(OSError):
-                draft.unlink()
+    with (
+        writing_in(path.parent, path.name),
+        atomic_write(path) as file,
+        _writer(file, schema) as writer,
+    ):
+        while group := list(islice(remaining, BATCHES_IN_A_GROUP)):
+            writer.write_table(pa.Table.from_batches(group), MOST_ROWS_IN_A_GROUP)
+            del group
 
 
 def _writer(file: Any, schema: Any) -> Any:
