@@ -42,9 +42,10 @@ _lock = threading.RLock()
 def compile_function(function: Callable[..., int], *structs: Fields) -> Any:
     """Compile one of our functions of structs, once. Its `entry_point` takes their addresses."""
     key = function, structs
-    if key not in _results:
+    if key not in _results:  # Code that is ready does not wait for another thread's compiling.
         signature = numba.int64(*(type_of(struct, Access.ENGINE) for struct in structs))
-        _results.setdefault(key, compile_cached(function, signature))
+        with _lock:
+            _results[key] = _results.get(key) or compile_cached(function, signature)
     return _results[key]
 
 

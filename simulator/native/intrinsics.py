@@ -7,42 +7,38 @@ from typing import Any
 from llvmlite import ir
 from numba.core import cgutils, types
 from numba.core.imputils import RefType, iternext_impl
-from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin, models, register_model, typeof_impl
 
 from simulator.basics import structs
 from simulator.basics.enums import GameEnum, GameEnumType
 from simulator.native import bits, call_bot, text_key
-from simulator.native.struct_types import INT64
+from simulator.native.struct_types import COUNTER, INT64, hold_as_struct, typing_of
 
 
 def twin(function: Callable[..., Any], result: Any, *parameters: Any) -> Callable[[Any], Any]:
     """Register the code that stands for `function`. A parameter of None takes any type."""
 
-    @infer_global(function)
-    class Typing(AbstractTemplate):
-        def generic(self, arguments: Any, keywords: Any) -> Any:
-            given = [types.unliteral(argument) for argument in arguments]
-            wanted = parameters or [None] * len(given)
-            if keywords or len(given) != len(wanted):
-                return None
-            pairs = zip(wanted, given, strict=True)
-            return result(*(actual if kind is None else kind for kind, actual in pairs))
+    @typing_of(function)
+    def signature_for(*given: Any) -> Any:
+        wanted = parameters or [None] * len(given)
+        if len(given) != len(wanted):
+            return None
+        pairs = zip(wanted, map(types.unliteral, given), strict=True)
+        return result(*(actual if kind is None else kind for kind, actual in pairs))
 
     register: Callable[[Any], Any] = lower_builtin(function, types.VarArg(types.Any))
     return register
 
 
 def ignore(function: Callable[..., Any]) -> None:
-    twin(function, types.none)(lambda context, *_: context.get_dummy_value())
+    twin(function, types.none)(lambda *_: None)
 
 
 def only_with(call: Callable[..., None], function: Callable[..., None], field: str) -> None:
     @twin(call, types.none)
-    def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    def lower(context: Any, builder: Any, signature: Any, values: Any) -> None:
         if field in dict(signature.args[0].layout.stored):
             context.compile_internal(builder, function, signature, values)
-        return context.get_dummy_value()
 
 
 class GameEnumClass(types.IntEnumClass):
@@ -97,17 +93,8 @@ class MemberIterator(types.SimpleIteratorType):
         super().__init__("member_iterator", types.int64)
 
 
-@register_model(Members)
-class MembersModel(models.StructModel):
-    def __init__(self, manager: Any, members: Members) -> None:
-        super().__init__(manager, members, [("bits", types.int64), ("start", types.int64)])
-
-
-@register_model(MemberIterator)
-class MemberIteratorModel(models.StructModel):
-    def __init__(self, manager: Any, iterator: MemberIterator) -> None:
-        fields = [("left", types.EphemeralPointer(types.int64)), ("start", types.int64)]
-        super().__init__(manager, iterator, fields)
+hold_as_struct(Members, lambda _: {"bits": types.int64, "start": types.int64})
+hold_as_struct(MemberIterator, lambda _: {"left": COUNTER, "start": types.int64})
 
 
 @twin(bits.members, Members(), types.int64, types.int64)
@@ -150,20 +137,9 @@ class LongMemberIterator(types.SimpleIteratorType):
         super().__init__("long_member_iterator", types.int64)
 
 
-_WORDS = [("further", types.CPointer(types.int64)), ("length", types.int64)]
-
-
-@register_model(LongMembers)
-class LongMembersModel(models.StructModel):
-    def __init__(self, manager: Any, members: LongMembers) -> None:
-        super().__init__(manager, members, [("bits", types.int64), *_WORDS])
-
-
-@register_model(LongMemberIterator)
-class LongMemberIteratorModel(models.StructModel):
-    def __init__(self, manager: Any, iterator: LongMemberIterator) -> None:
-        counter = types.EphemeralPointer(types.int64)
-        super().__init__(manager, iterator, [("left", counter), ("word", counter), *_WORDS])
+_WORDS = {"further": types.CPointer(types.int64), "length": types.int64}
+hold_as_struct(LongMembers, lambda _: {"bits": types.int64, **_WORDS})
+hold_as_struct(LongMemberIterator, lambda _: {"left": COUNTER, "word": COUNTER, **_WORDS})
 
 
 @twin(bits.long_members, LongMembers(), types.int64, None)
@@ -205,12 +181,10 @@ def _next_long_member(context: Any, builder: Any, signature: Any, values: Any, r
     builder.store(builder.and_(left, builder.sub(left, INT64(1))), iterator.left)
 
 
-@infer_global(text_key)
-class _TextKeyTyping(AbstractTemplate):
+@typing_of(text_key)
+def _type_text_key(text: Any) -> Any:
     """Only for text that is written in the code, whose key is then a constant."""
-
-    def generic(self, arguments: Any, keywords: Any) -> Any:
-        return types.int64(*arguments) if isinstance(arguments[0], types.StringLiteral) else None
+    return types.int64(text) if isinstance(text, types.StringLiteral) else None
 
 
 @lower_builtin(text_key, types.StringLiteral)
@@ -223,31 +197,27 @@ def _size(pointer_type: Any) -> Any:
 
 
 @twin(structs.copy_into, types.none, None, None)
-def _copy_into(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+def _copy_into(context: Any, builder: Any, signature: Any, values: Any) -> None:
     cgutils.raw_memcpy(builder, *values, _size(signature.args[1]), 1)
-    return context.get_dummy_value()
 
 
 @twin(structs.copy_bytes, types.none, None, None, types.int64, types.int64)
-def _copy_bytes(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+def _copy_bytes(context: Any, builder: Any, signature: Any, values: Any) -> None:
     *pointers, start, stop = values
     target, source = (builder.gep(pointer, [start]) for pointer in pointers)
     cgutils.raw_memcpy(builder, target, source, builder.sub(stop, start), 1)
-    return context.get_dummy_value()
 
 
 @twin(structs.add_into, types.none, None, None)
-def _add_into(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+def _add_into(context: Any, builder: Any, signature: Any, values: Any) -> None:
     vector = ir.VectorType(INT64, _size(signature.args[1]).constant // 8)
     total, part = (builder.bitcast(pointer, vector.as_pointer()) for pointer in values)
     builder.store(builder.add(builder.load(total, align=8), builder.load(part, align=8)), total, 8)
-    return context.get_dummy_value()
 
 
 @twin(structs.clear, types.none, None)
-def _clear(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+def _clear(context: Any, builder: Any, signature: Any, values: Any) -> None:
     cgutils.memset(builder, values[0], _size(signature.args[0]), 0)
-    return context.get_dummy_value()
 
 
 @twin(call_bot, types.int64, types.int64, None, None)

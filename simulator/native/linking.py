@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from types import SimpleNamespace
 from typing import Any
 
-from llvmlite import ir
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 from numba.core.typed_passes import NopythonRewrites
@@ -18,12 +17,6 @@ from numba.core.untyped_passes import InlineClosureLikes
 class _UnfinishedLibrary(JITCodeLibrary):  # type: ignore[misc]
     codegen = SimpleNamespace(set_env=lambda name, environment: None)
     is_inlined = False
-
-    def add_ir_module(self, module: Any) -> None:
-        for function in module.functions:
-            if function.blocks:
-                _spare_clearing(function)
-        super().add_ir_module(module)
 
     def _optimize_functions(self, module: Any) -> None:
         module.data_layout = self._codegen._data_layout
@@ -45,24 +38,6 @@ class _UnfinishedLibrary(JITCodeLibrary):  # type: ignore[misc]
         for module in called:
             whole.link_in(module, preserve=True)
         return whole
-
-
-def _spare_clearing(function: Any) -> None:
-    """On entry, Numba clears a slot for the result of each call, and one for its error.
-
-    Neither is read before it is written again, and once inlined the clearing is paid in each turn.
-    """
-    slots: set[Any] = set()
-    for block in function.blocks:
-        for call in block.instructions:
-            if isinstance(call, ir.CallInstr) and len(call.args) > 1:
-                is_numbas = getattr(call.args[1], "name", "").startswith("excinfo")
-                slots.update(call.args[:2] if is_numbas else ())
-    entry = function.entry_basic_block.instructions
-    for store in [each for each in entry if isinstance(each, ir.StoreInstr)]:
-        if isinstance(store.operands[1], ir.AllocaInstr) and store.operands[1] in slots:
-            slots.remove(store.operands[1])
-            entry.remove(store)
 
 
 def _own_module(library: Any) -> Any:

@@ -7,6 +7,7 @@ records it can be read-only all the way down, which is how a bot's view is prote
 import ctypes
 import hashlib
 import operator
+from collections.abc import Callable
 from enum import Enum
 from functools import cache
 from typing import Any, NamedTuple
@@ -30,6 +31,7 @@ from simulator.basics.structs import Fields, Items, Layout, ctype_of
 
 BYTE, INT64 = ir.IntType(8), ir.IntType(64)
 POINTER = BYTE.as_pointer()
+COUNTER = types.EphemeralPointer(types.int64)  # of an iterator
 
 # How each scalar is stored, and what it is once loaded.
 SCALAR_TYPES = {
@@ -59,20 +61,65 @@ class StructType(PointerType):
     pass
 
 
-class RowType(PointerType, types.IterableType):
+class SequenceType(types.IterableType):
+    """Can be indexed, measured and looped over. A subclass says how its items are reached."""
+
+    item_type: Any  # None until type inference has found it
+
+    @property
+    def iterator_type(self) -> Any:
+        return SequenceIterator(self)
+
+    def length(self, context: Any, builder: Any, sequence: Any) -> Any:
+        raise NotImplementedError
+
+    def load(self, context: Any, builder: Any, sequence: Any, index: Any) -> Any:
+        raise NotImplementedError
+
+    def store(self, context: Any, builder: Any, sequence: Any, index: Any, value: Any) -> None:
+        raise NotImplementedError
+
+    def checked(self, context: Any, builder: Any, sequence: Any, index: Any) -> Any:
+        """The index as a list takes it, where -1 is the last item. Raises if there is none."""
+        length = self.length(context, builder, sequence)
+        from_end = cgutils.is_neg_int(builder, index)
+        index = builder.select(from_end, builder.add(index, length), index)
+        return _below(context, builder, index, length)
+
+
+class RowType(PointerType, SequenceType):
     @property
     def item_type(self) -> Any:
         return type_of(self.layout.item, self.access)
 
-    @property
-    def iterator_type(self) -> Any:
-        return RowIterator(self)
+    def length(self, context: Any, builder: Any, row: Any) -> Any:
+        items = self.layout
+        if not items.counted:
+            return INT64(items.capacity)
+        length = _load(context, builder, Place("int", row, f"len({items.field})"))
+        # Knowing that a loop is short, LLVM unrolls it and adds no vector version.
+        bounds = builder.module.add_metadata([INT64(0), INT64(items.capacity + 1)])
+        length.set_metadata("range", bounds)
+        return length
+
+    def load(self, context: Any, builder: Any, row: Any, index: Any) -> Any:
+        return _load(context, builder, _item(builder, self.layout, row, index))
+
+    def store(self, context: Any, builder: Any, row: Any, index: Any, value: Any) -> None:
+        _store(context, builder, self, _item(builder, self.layout, row, index), value)
+
+    def checked(self, context: Any, builder: Any, row: Any, index: Any) -> Any:
+        if self.access is Access.VIEW:
+            return _below(context, builder, index, self.length(context, builder, row))
+        is_list = self.access is Access.MEMORY  # as it is in plain Python
+        return super().checked(context, builder, row, index) if is_list else index
 
 
-class RowIterator(types.SimpleIteratorType):
-    def __init__(self, row: RowType) -> None:
-        self.row = row
-        super().__init__(f"iter({row})", row.item_type)
+class SequenceIterator(types.SimpleIteratorType):
+    def __init__(self, sequence: SequenceType) -> None:
+        self.sequence = sequence
+        item = types.int64 if sequence.item_type is None else sequence.item_type
+        super().__init__(f"iter({sequence})", item)
 
 
 @cache
@@ -89,11 +136,16 @@ class PointerModel(models.PrimitiveModel):
         super().__init__(manager, pointer_type, POINTER)
 
 
-@register_model(RowIterator)
-class RowIteratorModel(models.StructModel):
-    def __init__(self, manager: Any, iterator: RowIterator) -> None:
-        members = [("row", iterator.row), ("index", types.EphemeralPointer(types.int64))]
-        super().__init__(manager, iterator, members)
+def hold_as_struct(kind: type, fields: Callable[[Any], dict[str, Any]]) -> None:
+    """Tell Numba the name and type of each field that a value of this kind is made of."""
+
+    @register_model(kind)
+    class Model(models.StructModel):
+        def __init__(self, manager: Any, of: Any) -> None:
+            super().__init__(manager, of, [*fields(of).items()])
+
+
+hold_as_struct(SequenceIterator, lambda of: {"sequence": of.sequence, "index": COUNTER})
 
 
 @unbox(StructType)
@@ -142,15 +194,6 @@ def _field(builder: Any, fields: Fields, pointer: Any, name: str) -> Place:
     return Place(dict(fields.stored)[name], pointer, f"{fields.name}.{name}")
 
 
-def _length(context: Any, builder: Any, items: Items, pointer: Any) -> Any:
-    if not items.counted:
-        return INT64(items.capacity)
-    length = _load(context, builder, Place("int", pointer, f"len({items.field})"))
-    # Knowing that a loop is short, LLVM unrolls it and adds no vector version.
-    length.set_metadata("range", builder.module.add_metadata([INT64(0), INT64(items.capacity + 1)]))
-    return length
-
-
 def _item(builder: Any, items: Items, pointer: Any, index: Any) -> Place:
     if items.counted:
         pointer = builder.gep(pointer, [INT64(ctype_of(items)._items.offset)], inbounds=True)
@@ -159,15 +202,15 @@ def _item(builder: Any, items: Items, pointer: Any, index: Any) -> Place:
     return Place(items.item, builder.bitcast(found, POINTER), f"{items.field}[]")
 
 
-def _checked_item(context: Any, builder: Any, row: RowType, pointer: Any, index: Any) -> Any:
-    if row.access is not Access.ENGINE:
-        length = _length(context, builder, row.layout, pointer)
-        if row.access is Access.MEMORY:  # Uncompiled it is a list, where -1 is the last item.
-            from_end = cgutils.is_neg_int(builder, index)
-            index = builder.select(from_end, builder.add(index, length), index)
-        with cgutils.if_unlikely(builder, builder.icmp_unsigned(">=", index, length)):
-            context.call_conv.return_user_exc(builder, IndexError, ("index out of range",))
-    return _item(builder, row.layout, pointer, index)
+def _below(context: Any, builder: Any, index: Any, length: Any) -> Any:
+    raise_if(context, builder, builder.icmp_unsigned(">=", index, length))
+    return index
+
+
+def raise_if(context: Any, builder: Any, condition: Any) -> None:
+    """The error is never shown: plain Python decides again, and raises its own."""
+    with cgutils.if_unlikely(builder, condition):
+        context.call_conv.return_user_exc(builder, RuntimeError, ())
 
 
 @infer_getattr
@@ -204,64 +247,70 @@ def _is_same(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     return builder.and_(same_type, builder.icmp_unsigned("==", *values))
 
 
-def _is_indexing(arguments: Any) -> bool:
-    return isinstance(arguments[0], RowType) and isinstance(arguments[1], types.Integer)
+def typing_of(function: Any) -> Callable[[Callable[..., Any]], None]:
+    """Register what gives `function` a signature from its arguments' types, or else None."""
+
+    def register(signature_for: Callable[..., Any]) -> None:
+        @infer_global(function)
+        class Typing(AbstractTemplate):
+            def generic(self, arguments: Any, keywords: Any) -> Any:
+                return None if keywords else signature_for(*arguments)
+
+    return register
 
 
-@infer_global(operator.getitem)
-class GetItemTyping(AbstractTemplate):
-    def generic(self, arguments: Any, keywords: Any) -> Any:
-        row = arguments[0]
-        return row.item_type(row, types.int64) if _is_indexing(arguments) else None
+def _is_indexing(items: Any, index: Any) -> bool:
+    has_items = isinstance(items, SequenceType) and items.item_type is not None
+    return has_items and isinstance(index, types.Integer)
 
 
-@infer_global(operator.setitem)
-class SetItemTyping(AbstractTemplate):
-    def generic(self, arguments: Any, keywords: Any) -> Any:
-        row = arguments[0]
-        return types.none(row, types.int64, row.item_type) if _is_indexing(arguments) else None
+@typing_of(operator.getitem)
+def _type_get_item(items: Any, index: Any) -> Any:
+    return items.item_type(items, types.int64) if _is_indexing(items, index) else None
 
 
-@infer_global(len)
-class LengthTyping(AbstractTemplate):
-    def generic(self, arguments: Any, keywords: Any) -> Any:
-        return types.int64(*arguments) if isinstance(arguments[0], RowType) else None
+@typing_of(operator.setitem)
+def _type_set_item(items: Any, index: Any, value: Any) -> Any:
+    return types.none(items, types.int64, items.item_type) if _is_indexing(items, index) else None
 
 
-@lower_builtin(operator.getitem, RowType, types.Integer)
+@typing_of(len)
+def _type_length(items: Any) -> Any:
+    return types.int64(items) if isinstance(items, SequenceType) else None
+
+
+@lower_builtin(operator.getitem, SequenceType, types.Integer)
 def _get_item(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    row = signature.args[0]
-    return _load(context, builder, _checked_item(context, builder, row, *values))
+    kind = signature.args[0]
+    return kind.load(context, builder, values[0], kind.checked(context, builder, *values))
 
 
-@lower_builtin(operator.setitem, RowType, types.Integer, types.Any)
-def _set_item(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    row = signature.args[0]
-    _store(context, builder, row, _checked_item(context, builder, row, *values[:2]), values[2])
-    return context.get_dummy_value()
+@lower_builtin(operator.setitem, SequenceType, types.Integer, types.Any)
+def _set_item(context: Any, builder: Any, signature: Any, values: Any) -> None:
+    kind, (items, index, value) = signature.args[0], values
+    kind.store(context, builder, items, kind.checked(context, builder, items, index), value)
 
 
-@lower_builtin(len, RowType)
+@lower_builtin(len, SequenceType)
 def _get_length(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    return _length(context, builder, signature.args[0].layout, values[0])
+    return signature.args[0].length(context, builder, values[0])
 
 
-@lower_builtin("getiter", RowType)
+@lower_builtin("getiter", SequenceType)
 def _start_iterating(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     iterator = context.make_helper(builder, signature.return_type)
-    iterator.row, iterator.index = values[0], cgutils.alloca_once_value(builder, INT64(0))
+    iterator.sequence, iterator.index = values[0], cgutils.alloca_once_value(builder, INT64(0))
     return iterator._getvalue()
 
 
-@lower_builtin("iternext", RowIterator)
+@lower_builtin("iternext", SequenceIterator)
 @iternext_impl(RefType.UNTRACKED)
 def _next_item(context: Any, builder: Any, signature: Any, values: Any, result: Any) -> None:
-    items = signature.args[0].row.layout
+    kind = signature.args[0].sequence
     iterator = context.make_helper(builder, signature.args[0], values[0])
     index = builder.load(iterator.index)
-    inside = builder.icmp_signed("<", index, _length(context, builder, items, iterator.row))
+    inside = builder.icmp_signed("<", index, kind.length(context, builder, iterator.sequence))
     result.set_valid(inside)
     with builder.if_then(inside):
-        item = _item(builder, items, iterator.row, index)
-        result.yield_(_load(context, builder, item))
+        result.yield_(kind.load(context, builder, iterator.sequence, index))
         builder.store(builder.add(index, INT64(1), flags=["nsw"]), iterator.index)

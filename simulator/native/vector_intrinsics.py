@@ -6,13 +6,12 @@ from typing import Any
 
 from llvmlite import ir
 from numba.core import cgutils, types
-from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin, models, register_model
 
 from simulator.basics.structs import ctype_of, fields_of
 from simulator.native import float_vectors, vectors
 from simulator.native.intrinsics import twin
-from simulator.native.struct_types import INT64, POINTER, Access, type_of
+from simulator.native.struct_types import INT64, POINTER, Access, type_of, typing_of
 
 BIT, INT16, INT32 = ir.IntType(1), ir.IntType(16), ir.IntType(32)
 
@@ -35,13 +34,13 @@ TRUTHS, SMALLS, FLOATS = (
 )
 
 
-def picked(builder: Any, vector: Any, places: Any) -> Any:
+def _picked(builder: Any, vector: Any, places: Any) -> Any:
     return builder.shuffle_vector(vector, vector, ir.VectorType(INT32, len(places))(list(places)))
 
 
-def spread(builder: Any, number: Any, width: int) -> Any:
+def _repeated(builder: Any, number: Any, width: int) -> Any:
     first = builder.insert_element(ir.VectorType(number.type, width)(None), number, INT32(0))
-    return picked(builder, first, [0] * width)
+    return _picked(builder, first, [0] * width)
 
 
 def _common(*kinds: Any) -> VectorType:
@@ -54,7 +53,7 @@ def _common(*kinds: Any) -> VectorType:
 
 def _converted(context: Any, builder: Any, value: Any, given: Any, wanted: VectorType) -> Any:
     if not isinstance(given, VectorType):
-        return spread(builder, context.cast(builder, value, given, wanted.item), wanted.width)
+        return _repeated(builder, context.cast(builder, value, given, wanted.item), wanted.width)
     return value if given == wanted else builder.sitofp(value, context.get_value_type(wanted))
 
 
@@ -69,12 +68,11 @@ def _place_by_place(
     def common(kinds: Any) -> VectorType:
         return _common(*kinds) if on_smalls else FLOATS
 
-    @infer_global(function)
-    class Typing(AbstractTemplate):
-        def generic(self, arguments: Any, keywords: Any) -> Any:
-            if not any(isinstance(kind, VectorType) for kind in arguments):
-                return None
-            return (result or common(arguments))(*map(types.unliteral, arguments))
+    @typing_of(function)
+    def signature_for(*given: Any) -> Any:
+        if not any(isinstance(kind, VectorType) for kind in given):
+            return None
+        return (result or common(given))(*map(types.unliteral, given))
 
     def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         kind, pairs = common(signature.args), zip(values, signature.args, strict=True)
@@ -124,14 +122,13 @@ def _part_of(context: Any, builder: Any, signature: Any, values: Any) -> Any:
 
 
 @twin(vectors.set_part, types.none, None, types.int64, SMALLS)
-def _set_part(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+def _set_part(context: Any, builder: Any, signature: Any, values: Any) -> None:
     builder.store(values[2], _part(builder, *values[:2]), align=2)
-    return context.get_dummy_value()
 
 
 @twin(vectors.counting_from, SMALLS, types.int16)
 def _counting_from(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    starts = spread(builder, values[0], vectors.WIDTH)
+    starts = _repeated(builder, values[0], vectors.WIDTH)
     return builder.add(starts, starts.type(list(range(vectors.WIDTH))))
 
 
@@ -159,7 +156,7 @@ def _reduced(builder: Any, vector: Any, name: str, **flags: Any) -> Any:
 @twin(vectors.cheapest, types.Tuple((types.int64, types.float64)), FLOATS)
 def _cheapest(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     least = _reduced(builder, values[0], "fmin", fastmath=["nnan"])
-    is_least = builder.fcmp_ordered("==", values[0], spread(builder, least, vectors.WIDTH))
+    is_least = builder.fcmp_ordered("==", values[0], _repeated(builder, least, vectors.WIDTH))
     # With AVX2, a second minimum is quicker than turning the truths into a set.
     numbers = values[0].type(list(range(vectors.WIDTH)))
     last = values[0].type([vectors.WIDTH - 1] * vectors.WIDTH)
@@ -179,7 +176,7 @@ def _whole_row(builder: Any, row_type: Any, row: Any) -> Any:
 @twin(vectors.places_at_most, types.int64, None, types.int16)
 def _places_at_most(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     row = _whole_row(builder, signature.args[0], values[0])
-    bounds = spread(builder, values[1], row.type.count)
+    bounds = _repeated(builder, values[1], row.type.count)
     return _places(builder, builder.icmp_signed("<=", row, bounds))
 
 
@@ -191,7 +188,7 @@ def _place_of_least(context: Any, builder: Any, signature: Any, values: Any) -> 
     with builder.if_else(few) as (first_part, whole):
         with first_part:
             builder.store(
-                _least_among(builder, picked(builder, row, range(vectors.WIDTH)), values[1]), place
+                _least_among(builder, _picked(builder, row, range(vectors.WIDTH)), values[1]), place
             )
         with whole:
             builder.store(_least_among(builder, row, values[1]), place)
@@ -221,14 +218,13 @@ def _load(context: Any, builder: Any, signature: Any, values: Any) -> Any:
 
 
 @twin(float_vectors.store, types.none, None, SINGLES)
-def _store(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+def _store(context: Any, builder: Any, signature: Any, values: Any) -> None:
     builder.store(values[1], builder.bitcast(values[0], SINGLES_IN_LLVM.as_pointer()), align=4)
-    return context.get_dummy_value()
 
 
 @twin(float_vectors.spread, SINGLES, types.float32)
 def _spread(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    return spread(builder, values[0], float_vectors.WIDTH)
+    return _repeated(builder, values[0], float_vectors.WIDTH)
 
 
 @twin(float_vectors.by_sign, SINGLES, SINGLES, SINGLES, SINGLES)
@@ -241,5 +237,5 @@ def _total(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     vector = values[0]
     while (width := vector.type.count) > 1:
         halves = range(width // 2), range(width // 2, width)
-        vector = builder.fadd(*(picked(builder, vector, half) for half in halves))
+        vector = builder.fadd(*(_picked(builder, vector, half) for half in halves))
     return builder.fpext(builder.extract_element(vector, INT32(0)), ir.DoubleType())

@@ -5,10 +5,10 @@ import hashlib
 import io
 import random
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from itertools import pairwise
-from types import CellType, CodeType, FunctionType, ModuleType
+from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 from simulator.basics.enums import GameEnum, GameEnumType
@@ -207,31 +207,3 @@ def _content(value: Any) -> object:
     if hasattr(value, "dtype") and hasattr(value, "tobytes"):
         return value.tobytes()  # The repr of an array leaves out its middle.
     return value, getattr(value, "__dict__", None)
-
-
-def with_helpers_wrapped(function: Any, wrap: Callable[[FunctionType], Any]) -> FunctionType:
-    """A copy of a function, in which each of the user's functions that it calls is wrapped.
-
-    The originals stay plain Python, for finding faults.
-    """
-    wrapped: dict[FunctionType, Any] = {}
-
-    def swap(value: Any) -> Any:
-        if not is_users(value):
-            return value
-        if value not in wrapped:
-            copy(value)
-        return wrapped[value]
-
-    def copy(original: FunctionType) -> FunctionType:
-        code, scope = original.__code__, dict(original.__globals__)
-        cells = tuple(CellType() for _ in code.co_freevars)
-        twin = FunctionType(code, scope, original.__name__, original.__defaults__, cells)
-        wrapped[original] = wrap(twin)
-        named = {name for inner in codes_in(code) for name in inner.co_names}
-        scope.update({name: swap(scope[name]) for name in named & scope.keys()})
-        for name, value in enclosed(original).items():
-            cells[code.co_freevars.index(name)].cell_contents = swap(value)
-        return twin
-
-    return copy(function)

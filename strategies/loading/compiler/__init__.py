@@ -7,10 +7,11 @@ only time, and this package takes on no more forms: a test holds it to its size.
 
 import hashlib
 import warnings
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
+from dataclasses import dataclass, field
 from functools import partial
-from types import FunctionType
+from types import CellType, FunctionType
 from typing import Any
 
 from numba import types
@@ -21,19 +22,15 @@ from simulator.engine.bot_interface import DECISION_NAMES
 from simulator.engine.faults import answers
 from simulator.game.state import View
 from simulator.native import code_cache
-from simulator.native.compiler import (
-    address_in,
-    user_function,
-)
+from simulator.native.compiler import address_in, user_function
 from simulator.native.struct_types import Access, type_of
 from strategies.bot import Bot
-from strategies.loading.code_used import with_helpers_wrapped
 from strategies.loading.compiler.enum_flow import enums_returned
 from strategies.loading.compiler.obstacles import Obstacle, Uncompilable, obstacles_in
 from strategies.loading.compiler.passes import ExactCompiler, FaithfulCompiler, FrozenListsCompiler
 from strategies.loading.compiler.rewriting import Rewriter
 from strategies.loading.fields import has_own_init, layout_of
-from strategies.loading.reach import Reach
+from strategies.loading.reach import Reach, codes_in, enclosed, is_users
 
 __all__ = ["Obstacle", "Uncompilable", "compile_decisions"]
 
@@ -81,42 +78,38 @@ def compile_decisions(
     return {name: address_in(results[name]) for name in names}, is_rewritten
 
 
+@dataclass
 class _Job:
     """The compiling of a user's own decisions."""
 
-    def __init__(
-        self,
-        bot: type[Bot],
-        layout: Fields,
-        start: Mapping[str, Any],
-        names: list[str],
-        key: str,
-        files: set[str],
-    ) -> None:
-        self._bot, self._layout, self._start = bot, layout, start
-        self._names, self._key, self._files = names, key, files
-        self._dispatchers: dict[str, Any] = {}
+    bot: type[Bot]
+    layout: Fields
+    start: Mapping[str, Any]
+    names: list[str]
+    key: str
+    files: set[str]
+    dispatchers: dict[str, Any] = field(default_factory=dict)
 
     def run(self) -> tuple[tuple[bool, list[Obstacle]], dict[str, Any]]:
         is_rewritten, obstacles = True, []
         with warnings.catch_warnings(action="ignore"):
             with suppress(Uncompilable):
-                if not has_own_init(self._bot):
-                    self._dispatchers = {name: self._as_written(name) for name in self._names}
+                if not has_own_init(self.bot):
+                    self.dispatchers = {name: self._as_written(name) for name in self.names}
                     is_rewritten = False
-            for name in self._names if is_rewritten else ():
+            for name in self.names if is_rewritten else ():
                 try:
-                    self._dispatchers[name] = self._rewritten(name)
+                    self.dispatchers[name] = self._rewritten(name)
                 except Uncompilable as refusal:
                     obstacles += refusal.obstacles
             obstacles += self._wrong_enums()
-        results = {n: next(iter(each.overloads.values())) for n, each in self._dispatchers.items()}
+        results = {n: next(iter(each.overloads.values())) for n, each in self.dispatchers.items()}
         return (is_rewritten, obstacles), {} if obstacles else results
 
     def _as_written(self, name: str) -> Any:
-        method, arguments = getattr(self._bot, name), _arguments(layout_of(self._bot))
+        method, arguments = getattr(self.bot, name), _arguments(layout_of(self.bot))
         wrap = partial(self._wrap, pipeline_class=FaithfulCompiler)
-        twin = with_helpers_wrapped(method, wrap)
+        twin = _with_helpers_wrapped(method, wrap)
         dispatcher = self._compiled(wrap(twin), arguments)
         returned = dispatcher.nopython_signatures[0].return_type
         if isinstance(getattr(returned, "type", returned), types.Float):
@@ -139,19 +132,19 @@ class _Job:
             compiler = exact if is_users else FaithfulCompiler
             return self._wrap(function, pipeline_class=compiler, forceinline=True)
 
-        rewriter = Rewriter(self._bot, self._layout, self._start, wrap, short_lists=True)
+        rewriter = Rewriter(self.bot, self.layout, self.start, wrap, short_lists=True)
         dispatcher = rewriter.decision(name)
         try:
-            return self._compiled(dispatcher, _arguments(self._layout))
+            return self._compiled(dispatcher, _arguments(self.layout))
         except Uncompilable:
             if not rewriter.has_made_lists:
                 raise
-        rewriter = Rewriter(self._bot, self._layout, self._start, wrap, short_lists=False)
-        return self._compiled(rewriter.decision(name), _arguments(self._layout))
+        rewriter = Rewriter(self.bot, self.layout, self.start, wrap, short_lists=False)
+        return self._compiled(rewriter.decision(name), _arguments(self.layout))
 
     def _wrap(self, function: FunctionType, **flags: Any) -> Any:
         # Cached code is found by its name, which no other bot's may have.
-        function.__module__, function.__qualname__ = __name__, f"{function.__name__}_{self._key}"
+        function.__module__, function.__qualname__ = __name__, f"{function.__name__}_{self.key}"
         return user_function(function, **flags)
 
     def _compiled(self, dispatcher: Any, signature: Any) -> Any:
@@ -160,16 +153,16 @@ class _Job:
         except Exception as error:  # Numba raises errors of every kind for what it cannot take.
             code = dispatcher.py_func.__code__
             place = code.co_filename, code.co_firstlineno
-            raise Uncompilable(obstacles_in(str(error), self._files, place)) from None
+            raise Uncompilable(obstacles_in(str(error), self.files, place)) from None
         return dispatcher
 
     def _wrong_enums(self) -> list[Obstacle]:
         """Compiled code sees only numbers, so plain Python must catch these as they come."""
-        functions = [dispatcher.py_func for dispatcher in self._dispatchers.values()]
-        returned = enums_returned(functions, self._start)
+        functions = [dispatcher.py_func for dispatcher in self.dispatchers.values()]
+        returned = enums_returned(functions, self.start)
         return [
             Obstacle(file, line, f"{name} may return a {kind.__name__}, which is no choice there")
-            for name, kinds in zip(self._dispatchers, returned, strict=True)
+            for name, kinds in zip(self.dispatchers, returned, strict=True)
             for kind, (file, line) in kinds.items()
             if not answers(kind, DECISION_NAMES.index(name))
         ]
@@ -177,3 +170,31 @@ class _Job:
 
 def _arguments(layout: Fields) -> tuple[Any, Any]:
     return type_of(layout, Access.MEMORY), type_of(fields_of(View), Access.VIEW)
+
+
+def _with_helpers_wrapped(function: Any, wrap: Callable[[FunctionType], Any]) -> FunctionType:
+    """A copy of a function, in which each of the user's functions that it calls is wrapped.
+
+    The originals stay plain Python, for finding faults.
+    """
+    wrapped: dict[FunctionType, Any] = {}
+
+    def swap(value: Any) -> Any:
+        if not is_users(value):
+            return value
+        if value not in wrapped:
+            copy(value)
+        return wrapped[value]
+
+    def copy(original: FunctionType) -> FunctionType:
+        code, scope = original.__code__, dict(original.__globals__)
+        cells = tuple(CellType() for _ in code.co_freevars)
+        twin = FunctionType(code, scope, original.__name__, original.__defaults__, cells)
+        wrapped[original] = wrap(twin)
+        named = {name for inner in codes_in(code) for name in inner.co_names}
+        scope.update({name: swap(scope[name]) for name in named & scope.keys()})
+        for name, value in enclosed(original).items():
+            cells[code.co_freevars.index(name)].cell_contents = swap(value)
+        return twin
+
+    return copy(function)

@@ -6,14 +6,14 @@ that raise as it runs, and plain Python then takes over.
 
 import ctypes
 import operator
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 import llvmlite.binding
 from llvmlite import ir as llvm
 from numba.core import analysis, cgutils, errors, ir, types
 from numba.core.compiler import Compiler
-from numba.core.compiler_machinery import AnalysisPass, FunctionPass, register_pass
+from numba.core.compiler_machinery import FunctionPass, register_pass
 from numba.core.typeconv import Conversion
 from numba.core.typed_passes import NopythonTypeInference
 from numba.core.untyped_passes import InlineClosureLikes, IRProcessing
@@ -21,19 +21,35 @@ from numba.extending import intrinsic
 
 from simulator.native.calling import HALTED_THREAD
 from simulator.native.intrinsics import twin
-from simulator.native.struct_types import INT64
+from simulator.native.struct_types import INT64, raise_if
 
 HALT_SYMBOL = "vm_sim_halted_thread"
 llvmlite.binding.add_symbol(HALT_SYMBOL, ctypes.addressof(HALTED_THREAD))
 
 
-def raise_if(context: Any, builder: Any, condition: Any) -> None:
-    with cgutils.if_unlikely(builder, condition):
-        context.call_conv.return_user_exc(builder, OverflowError, ())
+POWERS = (operator.pow, operator.ipow, pow)
+PRINTABLE = (types.Number, types.Boolean, types.StringLiteral, types.UnicodeType)
+
+
+def _pass(run: Callable[[Any], None]) -> Any:
+    """A function of Numba's state, as one of its passes."""
+
+    @register_pass(mutates_CFG=False, analysis_only=False)
+    class Pass(FunctionPass):
+        _name = f"vm_sim{run.__name__}"
+
+        def __init__(self) -> None:
+            super().__init__()
+
+        def run_pass(self, state: Any) -> bool:
+            run(state)
+            return True
+
+    return Pass
 
 
 @intrinsic
-def _heed_halt(typing: Any) -> Any:
+def _raise_if_halted(typing: Any) -> Any:
     def code(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         module, number = builder.module, llvm.IntType(8 * ctypes.sizeof(HALTED_THREAD))
         slot = module.globals.get(HALT_SYMBOL) or llvm.GlobalVariable(module, number, HALT_SYMBOL)
@@ -49,25 +65,17 @@ def _heed_halt(typing: Any) -> Any:
     return types.none(), code
 
 
-@register_pass(mutates_CFG=False, analysis_only=False)
-class HaltableLoops(FunctionPass):
+@_pass
+def _make_loops_haltable(state: Any) -> None:
     """Lets `calling.halt` end a `while` loop. A `for` loop ends by itself."""
-
-    _name = "vm_sim_haltable_loops"
-
-    def __init__(self) -> None:
-        super().__init__()
-
-    def run_pass(self, state: Any) -> bool:
-        blocks = state.func_ir.blocks
-        for header in analysis.compute_cfg_from_blocks(blocks).loops():
-            block = blocks[header]
-            if not any(block.find_exprs("iternext")):
-                place = block.loc
-                function, result = (block.scope.redefine(name, place) for name in ("$heed", "$ok"))
-                block.prepend(ir.Assign(ir.Expr.call(function, (), (), place), result, place))
-                block.prepend(ir.Assign(ir.Global("heed", _heed_halt, place), function, place))
-        return True
+    blocks = state.func_ir.blocks
+    for header in analysis.compute_cfg_from_blocks(blocks).loops():
+        block = blocks[header]
+        if not any(block.find_exprs("iternext")):
+            place = block.loc
+            function, result = (block.scope.redefine(name, place) for name in ("$heed", "$ok"))
+            block.prepend(ir.Assign(ir.Expr.call(function, (), (), place), result, place))
+            block.prepend(ir.Assign(ir.Global("heed", _raise_if_halted, place), function, place))
 
 
 def _checked(instruction: str) -> Any:
@@ -119,28 +127,20 @@ _CHECKED = {
 }
 
 
-@register_pass(mutates_CFG=False, analysis_only=False)
-class ExactArithmetic(FunctionPass):
+@_pass
+def _make_arithmetic_exact(state: Any) -> None:
     """Whole numbers raise where they would wrap round, and powers round as Python's do."""
-
-    _name = "vm_sim_exact_arithmetic"
-
-    def __init__(self) -> None:
-        super().__init__()
-
-    def run_pass(self, state: Any) -> bool:
-        for block in state.func_ir.blocks.values():
-            for step in [*block.find_exprs("binop"), *block.find_exprs("inplace_binop")]:
-                which = "fn" if step.op == "binop" else "immutable_fn"
-                operation, result = getattr(step, which), state.calltypes[step].return_type
-                if result == types.int64 and operation in _CHECKED:
-                    setattr(step, which, _CHECKED[operation])
-                elif result != types.float64 or operation is not operator.pow:
-                    continue
-                step.static_lhs = step.static_rhs = ir.UNDEFINED
-                del state.calltypes[step]
-                state.calltypes[step] = result(result, result)
-        return True
+    for block in state.func_ir.blocks.values():
+        for step in [*block.find_exprs("binop"), *block.find_exprs("inplace_binop")]:
+            which = "fn" if step.op == "binop" else "immutable_fn"
+            operation, result = getattr(step, which), state.calltypes[step].return_type
+            if result == types.int64 and operation in _CHECKED:
+                setattr(step, which, _CHECKED[operation])
+            elif result != types.float64 or operation is not operator.pow:
+                continue
+            step.static_lhs = step.static_rhs = ir.UNDEFINED
+            del state.calltypes[step]
+            state.calltypes[step] = result(result, result)
 
 
 @intrinsic
@@ -153,68 +153,23 @@ def as_choice(typing: Any, value: Any) -> Any:
     )
 
 
-POWERS = (operator.pow, operator.ipow, pow)
-PRINTABLE = (types.Number, types.Boolean, types.StringLiteral, types.UnicodeType)
-
-
-class FaithfulCompiler(Compiler):
-    """For a function as it was written. Its whole numbers wrap round, as they always have."""
-
-    def define_pipelines(self) -> Any:
-        (passes,) = super().define_pipelines()
-        passes.add_pass_after(_CheckVariables, IRProcessing)
-        passes.add_pass_after(HaltableLoops, InlineClosureLikes)
-        passes.add_pass_after(_CheckOperations, NopythonTypeInference)
-        passes.finalize()
-        return [passes]
-
-
-class ExactCompiler(FaithfulCompiler):
-    """For a rewritten function, which gives just what plain Python gives, or else raises."""
-
-    def define_pipelines(self) -> Any:
-        (passes,) = super().define_pipelines()
-        passes.add_pass_after(ExactArithmetic, _CheckOperations)
-        passes.add_pass_after(_CheckNumbers, _CheckOperations)
-        passes.finalize()
-        return [passes]
-
-
-class FrozenListsCompiler(ExactCompiler):
-    """For a bot in which some tuples stand for lists."""
-
-    def define_pipelines(self) -> Any:
-        (passes,) = super().define_pipelines()
-        passes.add_pass_after(_CheckTuples, _CheckOperations)
-        passes.finalize()
-        return [passes]
-
-
-def _refuse(differences: Iterable[tuple[Any, str]]) -> bool:
-    """Raises with all of them, if there is any. Gives what a pass that changes nothing gives."""
+def _refuse(differences: Iterable[tuple[Any, str]]) -> None:
+    """Raises with all of them, if there is any."""
     if lines := [
         f"unlike Python: {statement.loc.filename}, line {statement.loc.line}: {difference}"
         for statement, difference in differences
     ]:
         raise errors.TypingError("\n".join(lines))
-    return False
 
 
 def _statements(state: Any) -> list[Any]:
     return [statement for block in state.func_ir.blocks.values() for statement in block.body]
 
 
-@register_pass(mutates_CFG=False, analysis_only=True)
-class _CheckVariables(AnalysisPass):
+@_pass
+def _check_variables(state: Any) -> None:
     """Numba reads a variable that has no value yet as 0, where Python raises."""
-
-    _name = "vm_sim_variables"
-
-    def __init__(self) -> None:
-        super().__init__()
-
-    def run_pass(self, state: Any) -> bool:
-        return _refuse(_unset_variables(state))
+    _refuse(_unset_variables(state))
 
 
 def _unset_variables(state: Any) -> Iterator[tuple[Any, str]]:
@@ -235,40 +190,21 @@ def _unset_variables(state: Any) -> Iterator[tuple[Any, str]]:
                 unset_in += set(block.terminator.get_targets()) - set(unset_in)
 
 
-@register_pass(mutates_CFG=False, analysis_only=True)
-class _CheckOperations(AnalysisPass):
-    _name = "vm_sim_operations"
-
-    def __init__(self) -> None:
-        super().__init__()
-
-    def run_pass(self, state: Any) -> bool:
-        return _refuse((s, each) for s in _statements(state) for each in _differences(state, s))
+@_pass
+def _check_operations(state: Any) -> None:
+    _refuse((s, each) for s in _statements(state) for each in _differences(state, s))
 
 
-@register_pass(mutates_CFG=False, analysis_only=True)
-class _CheckNumbers(AnalysisPass):
-    _name = "vm_sim_numbers"
-
-    def __init__(self) -> None:
-        super().__init__()
-
-    def run_pass(self, state: Any) -> bool:
-        return _refuse((s, each) for s in _statements(state) for each in _inexact(state, s))
+@_pass
+def _check_numbers(state: Any) -> None:
+    _refuse((s, each) for s in _statements(state) for each in _inexact(state, s))
 
 
-@register_pass(mutates_CFG=False, analysis_only=True)
-class _CheckTuples(AnalysisPass):
+@_pass
+def _check_tuples(state: Any) -> None:
     """In Python no list equals a tuple."""
-
-    _name = "vm_sim_tuples"
-
-    def __init__(self) -> None:
-        super().__init__()
-
-    def run_pass(self, state: Any) -> bool:
-        reason = "this may compare a tuple with a list; write constant lists as tuples"
-        return _refuse((s, reason) for s in _statements(state) if _compares_tuples(state, s))
+    reason = "this may compare a tuple with a list; write constant lists as tuples"
+    _refuse((s, reason) for s in _statements(state) if _compares_tuples(state, s))
 
 
 def _compares_tuples(state: Any, statement: Any) -> bool:
@@ -350,3 +286,37 @@ def _may_be_a_negative_power(given: list[Any]) -> bool:
 def _loses_value(state: Any, actual: Any, wanted: Any) -> bool:
     conversion = state.typingctx.can_convert(types.unliteral(actual), types.unliteral(wanted))
     return conversion is Conversion.unsafe
+
+
+class FaithfulCompiler(Compiler):
+    """For a function as it was written. Its whole numbers wrap round, as they always have."""
+
+    # Each pass, and the one that it is put straight after.
+    added: tuple[tuple[Any, Any], ...] = (
+        (_check_variables, IRProcessing),
+        (_make_loops_haltable, InlineClosureLikes),
+        (_check_operations, NopythonTypeInference),
+    )
+
+    def define_pipelines(self) -> Any:
+        (passes,) = super().define_pipelines()
+        for new, earlier in self.added:
+            passes.add_pass_after(new, earlier)
+        passes.finalize()
+        return [passes]
+
+
+class ExactCompiler(FaithfulCompiler):
+    """For a rewritten function, which gives just what plain Python gives, or else raises."""
+
+    added = (
+        *FaithfulCompiler.added,
+        (_check_numbers, _check_operations),
+        (_make_arithmetic_exact, _check_numbers),
+    )
+
+
+class FrozenListsCompiler(ExactCompiler):
+    """For a bot in which some tuples stand for lists."""
+
+    added = (*ExactCompiler.added, (_check_tuples, _check_operations))

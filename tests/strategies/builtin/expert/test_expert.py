@@ -1,5 +1,7 @@
 """How the expert chooses. Under other rules it is lent the printed net, to save learning."""
 
+import sys
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from itertools import islice
 from math import comb
@@ -127,15 +129,15 @@ def test_it_plays_no_harmful_card_to_be_rid_of_it():
     scene = arranged({"cards.curse.do": ["you lose 1 berry"]})
     weights = weights_of(shipped_net()).copy()
     weights[CARD + scene.card("curse")] = -10 * weights[OUTPUT]
-    judge = Evaluator(replace(shipped_net(), weights=weights.tobytes()))
-    worth = judge.values(scene.give(0, cards=["curse"], berrys=2).start().view)
+    evaluator = Evaluator(replace(shipped_net(), weights=weights.tobytes()))
+    worth = evaluator.values(scene.give(0, cards=["curse"], berrys=2).start().view)
     assert worth[play(scene.card("curse"))] < worth[STOP] < 0.2
 
 
 def test_the_choice_that_it_makes_is_the_one_that_it_values_most():
-    game, judge, seen = vm_sim.Game(seed=SEED, bots="expert"), Evaluator(shipped_net()), set()
+    game, evaluator, seen = vm_sim.Game(seed=SEED, bots="expert"), Evaluator(shipped_net()), set()
     while not game.over:
-        worth = judge.values(game.view)
+        worth = evaluator.values(game.view)
         assert list(worth) == game.choices and all(0 <= each <= 1 for each in worth.values())
         assert worth[game.ask()] == max(worth.values())
         seen.add(game.view.decision)
@@ -158,6 +160,24 @@ def test_win_chances_come_from_the_open_table():
 
     assert chances(Card.RECRUIT) == chances(Card.CURRENT)
     assert chances(Card.RECRUIT)[2] > 0.5
+
+
+def test_threads_that_ask_at_once_each_get_their_own_answer():
+    early, late = games = [vm_sim.Game(seed=SEED, game=number) for number in range(2)]
+    while late.turns < 40:
+        late.play(late.ask("baseline"))
+    evaluator = Evaluator(shipped_net())
+
+    def answers(game, times=40):
+        return [(game.win_chances(), evaluator.values(game.view)) for _ in range(times)]
+
+    alone, usual = [answers(early, 1) * 40, answers(late, 1) * 40], sys.getswitchinterval()
+    sys.setswitchinterval(1e-5)  # so that the threads take turns inside every call
+    try:
+        with ThreadPoolExecutor(2) as threads:
+            assert list(threads.map(answers, games)) == alone
+    finally:
+        sys.setswitchinterval(usual)
 
 
 @pytest.fixture(scope="module")

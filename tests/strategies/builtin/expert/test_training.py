@@ -1,13 +1,19 @@
-"""One set of rules gives one net. The budgets here are tiny: strength is for benchmarks/."""
+"""Learning works, and one set of rules gives one net. Full strength is for benchmarks/."""
 
 from dataclasses import replace
+from math import hypot, sqrt
 
 import pytest
 
 from simulator.basics.errors import InputError
+from simulator.engine.chunks import play_chunk
+from simulator.records.arms import one_against
 from simulator.records.nets import Exam, Score, net_from_text, net_to_text
 from simulator.rules.building import load_rules
+from strategies.builtin.expert.training import Checkpoint, TrainingJob, train_batches
 from strategies.loading import trainer
+from strategies.loading.binding import bind
+from strategies.loading.entrants import builtin
 from strategies.loading.trainer import Trainer, shipped_net
 
 RULES = load_rules(
@@ -34,6 +40,29 @@ def forget(nets):
 
 def forbid_learning(monkeypatch):
     monkeypatch.setattr(trainer, "train_batches", lambda *_: pytest.fail("it learned again"))
+
+
+@pytest.mark.parametrize(
+    ("changes", "from_nothing"),
+    [({}, True), ({"launch.falloff": 0, "prices.launcher": 12, "prices.meat": 1}, False)],
+)
+def test_learning_improves_play(changes, from_nothing):
+    """Against three `baseline`s, on deals that it has not learned from."""
+    games, rules = 1_000, load_rules(changes)
+    job = TrainingJob(rules, None if from_nothing else shipped_net(), effort=0.15)
+    state = Checkpoint.first(job)
+
+    def share_won():
+        expert = replace(builtin("expert"), net=job.net_of(state.games, state.weights))
+        arm = one_against("test", rules, expert, builtin("baseline"))
+        share = play_chunk(arm, 5, range(games), bind).tallies["bot_wins"][:, 0].sum() / games
+        return share, sqrt(share * (1 - share) / games)
+
+    before, error_before = share_won()
+    list(train_batches(job, state, workers=1))
+    after, error = share_won()
+    assert after - before > 3 * hypot(error_before, error)
+    assert after - 1 / rules.players > 3 * error
 
 
 def test_the_net_is_the_same_on_any_threads_and_from_the_cache(nets, monkeypatch):
