@@ -5,7 +5,6 @@ from dataclasses import replace
 from functools import cache
 from io import BytesIO
 
-import click
 import numpy as np
 import pytest
 from openpyxl import load_workbook
@@ -59,7 +58,7 @@ def report_on(tmp_path_factory):
     record = record_of(vm_sim.playtests(file, **SMALL | {"games": 6_000}))
 
     def report(games):
-        options = PlaytestsOptions(Playtests("games.csv", tuple(games)))
+        options = PlaytestsOptions(file=Playtests("games.csv", tuple(games)))
         return build_report(replace(record, settings=replace(record.settings, options=options)))
 
     return report
@@ -183,7 +182,7 @@ def test_resuming_with_an_edited_file_is_refused_in_words(tmp_path):
 
 
 def test_the_players_come_from_the_file_alone():
-    with pytest.raises(click.UsageError, match="Leave out --players"):
+    with pytest.raises(vm_sim.InputError, match="Leave out --players"):
         command_line.main(["playtests", "games.csv", "--players", "3"], standalone_mode=False)
 
 
@@ -191,3 +190,14 @@ def test_the_workbook_puts_no_full_stop_after_a_question(report_on):
     book = load_workbook(BytesIO(workbook(report_on(made_up(np.random.default_rng(4))))))
     about = dict(book["Summary"].values)
     assert about["fit"].startswith("Does the model fit? A check")
+
+
+def test_the_options_that_settle_a_log_work_in_python_and_on_the_command_line(tmp_path):
+    file, out = tmp_path / "plays.csv", tmp_path / "out"
+    file.write_text("game name,took,players\nGrand Line,45,2\nQuick Dice,10,4\nGrand Line,30,2")
+    named = {"column": {"minutes": "took"}, "where": "game name=Grand Line"}
+    assert vm_sim.playtests(file, **named, **SMALL).tables["real_games"].line.tolist() == [2, 4]
+    words = ["--column", "minutes=took", "--where", "game name=Quick Dice", "--games", "50"]
+    words += ["--bots", "baseline", "--no-charts", "--out", str(out)]
+    command_line.main(["playtests", str(file), *words], standalone_mode=False)
+    assert vm_sim.report(out, charts=False).tables["real_games"].minutes.tolist() == [10]

@@ -54,8 +54,9 @@ def is_yes(cell: str) -> bool:
 
 
 def number_in(cell: str) -> float | None:
-    """0 for a blank."""
-    return float(text) if re.fullmatch(NUMBER, text := _tidy(cell) or "0") else None
+    """Without its unit. 0 for an empty cell."""
+    match = re.fullmatch(rf"({NUMBER}) ?(?:{HOURS}|{MINUTES})?", _tidy(cell) or "0")
+    return float(match[1]) if match else None
 
 
 def time_of_day(column: Sequence[str]) -> str | None:

@@ -233,16 +233,25 @@ def _unread_lengths(sheet: Sheet, chosen: Mapping[str, str]) -> list[str]:
             f"{shown(heading)} holds {shown(hours)}, which may be hours and minutes. If so, write "
             f"them as 1h30. If they are decimals, add {option('--column', 'hours', heading)}."
         )
-    if sheet.columns.get("hours") in (None, sheet.columns["minutes"]):
+    has_times = any(re.search(r"\d ?[:hH] ?\d\d", cell) for cell in sheet.cells("hours"))
+    if (
+        sheet.columns.get("hours") in (None, sheet.columns["minutes"])
+        or has_times
+        or not sheet.rows
+    ):
         return ["hours"]
     pairs = [
         [cells.number_in(sheet.cell(row, column)) for column in ("hours", "minutes")]
         for row in sheet.rows
     ]
     numbers = [(h, m) for h, m in pairs if h is not None and m is not None]
-    if all(h.is_integer() and h <= cells.MOST_CLOCK_HOURS and m < 60 for h, m in numbers):
+    if numbers and all(
+        h.is_integer() and h <= cells.MOST_CLOCK_HOURS and m < 60 for h, m in numbers
+    ):
         return [] if any(h for h, _ in numbers) else ["hours"]
-    if all(not h or abs(60 * h - m) <= 3 for h, m in numbers):  # One length, in both units.
+    if numbers and all(
+        not h or abs(60 * h - m) <= 3 for h, m in numbers
+    ):  # One length, in both units.
         return ["hours"]
     minutes, both = (option("--column", c, sheet.heading(c)) for c in ("minutes", "hours"))
     raise InputError(
@@ -298,7 +307,8 @@ def _game_in(sheet: Sheet, row: Row) -> RealGame:
 
 
 def _length_in(sheet: Sheet, row: Row) -> float:
-    parts = [c for c in ("hours", "minutes") if not cells.is_blank(sheet.cell(row, c))]
+    # An empty part is nothing, unless other rows write that as 0.
+    parts = [c for c in ("hours", "minutes") if sheet.cell(row, c) or "0" in sheet.cells(c)]
     if len(parts) == 2:
         hours = _read(sheet, row, "hours", lambda c: cells.whole_number_in(c, "hours", 0, 9))
         return _read(sheet, row, "minutes", lambda cell: cells.minutes_in(cell, 1, 60 * hours))

@@ -48,7 +48,7 @@ ONE_PLAYER = re.compile(r"(?:(?:name|nom) )?(?:player|joueur|p|j) ?(\d\d?)(?: (?
 class Row(NamedTuple):
     line: int
     cells: list[str]
-    later_lines: list[str]  # as they are in the file, where a quoted cell runs over several
+    lines: list[str]  # as they are in the file: a quoted cell may run over several
 
     def at(self, place: int | None) -> str:
         return "" if place is None or place >= len(self.cells) else self.cells[place]
@@ -165,11 +165,11 @@ def _sheet_under(headings: Row, text: str, separator: str, chosen: Mapping[str, 
         if places:
             columns[column] = places[0]
     length = columns.get("minutes", columns.get("hours", 0))
-    for row in [headings, *rows]:
-        for line in row.later_lines:  # A later quote may close a stray one, with games in between.
-            cells = line.split(separator)
-            if len(cells) > max(length, 1) and re.match(r'[\s"]*\d', cells[length]):
-                raise _open_quote(row.line)
+    for row in [headings, *rows]:  # A later quote may close a stray one, with games in between.
+        split = [line.split(separator) for line in row.lines]
+        lengths = [each[length] for each in split if len(each) > max(length, 1)]
+        if sum(bool(re.match(r'[\s"]*\d', cell)) for cell in lengths) > 1:
+            raise _open_quote(row.line)
     return Sheet(separator, headings, columns, rows, [r for r in others if r.line < headings.line])
 
 
@@ -202,7 +202,7 @@ def _rows(text: str, separator: str, strict: bool) -> Iterator[Row]:
             joined = (cell.strip().replace("\n", ", ") for cell in cells)
             tidy = [re.sub(r"[\s\u200b\ufeff]+", " ", cell).strip() for cell in joined]
             if any(tidy):
-                yield Row(line, tidy, lines[line : reader.line_num])
+                yield Row(line, tidy, lines[line - 1 : reader.line_num])
             line = reader.line_num + 1
     except csv.Error:
         if strict:

@@ -67,8 +67,8 @@ def _counts(counts: list[int]) -> str:
 
 
 def _severity(finding: Finding) -> float:
-    size = abs(finding.estimate.value)
-    return size / (finding.threshold.watch or 1) if finding.estimate.has_interval else 0
+    size, watch = abs(finding.estimate.value), finding.threshold.lines[0]
+    return size / (watch or 1) if finding.estimate.has_interval else 0
 
 
 def _draw(ax: Axes, name: str, figures: Mapping[int, Mapping[str, Estimate]]) -> None:

@@ -34,7 +34,7 @@ def answer(evidence: Evidence) -> Answer:
     finding = judged(figure, skill, POINTS, threshold, [arms[STRONGEST]])
     if finding.verdict == "problem" and not is_trained:
         # A bot that knew these rules might do better, so a low figure proves no fault.
-        finding = replace(finding, level="watch")
+        finding = replace(finding, verdict="watch")
     gain = beside_a_fair_share(skill.value)
     pays = f"Skill pays: among plain players, the champion wins {gain}."
     luck = f"Skill {'counts' if is_trained else 'may count'} for little"

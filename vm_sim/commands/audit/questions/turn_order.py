@@ -38,7 +38,7 @@ def answer(evidence: Evidence) -> Answer:
     seats, ages = (played.tallies[name].sum(axis=0).tolist() for name in ("seat_wins", "age_wins"))
     wins = {f"Seat {seat}": won for seat, won in enumerate(seats, 1)}
     wins |= {"Youngest": ages[0], "Oldest": ages[-1]}
-    fair, watch = fair_share(played), first.threshold.watch
+    fair, watch = fair_share(played), evidence.thresholds["seat_edge"].watch
     key = f"Dashed: a fair share. Shaded: within {GAP.show(watch)} of it. Bars: 95% intervals."
     chart = dots(
         "turn_order",
