@@ -110,18 +110,14 @@ def _play(
     first, *others = runner.play(arms, [_deals(arm, games) for arm in arms])
     # With one more tally it is a new request, which the runner plays rather than looks up.
     (again,) = runner.play([replace(first.arm, name=AGAIN, keep=KEPT | {"seat_wins"})], first.deals)
-    repeatable = _same(first, again.tallies)
-    in_others = _same_in_new_processes(first) if repeatable else []
+    repeatable: bool | None = _same(first, again.tallies)
+    if repeatable and settings.bots[0].origin != "builtin":
+        repeatable = _same_in_new_processes(first)
     seconds, played = runner.seconds, runner.games_played
     (strength,) = runner.play([first.arm], _deals(first.arm, games * STRENGTH_TIMES))
     seconds, played = runner.seconds - seconds, runner.games_played - played
-    outcome = CheckOutcome(
-        compiled=compiled,
-        repeatable=repeatable and False not in in_others,
-        tried_elsewhere=None not in in_others,
-        games_per_second=played / seconds if played else None,
-        skipped=skipped,
-    )
+    speed, was_tried = played / seconds if played else None, repeatable is not None
+    outcome = CheckOutcome(compiled, repeatable is not False, speed, skipped, was_tried)
     return Record(settings, {each.arm.name: each for each in (strength, *others, again)}, outcome)
 
 
@@ -129,21 +125,18 @@ def _same(played: Played, tallies: Tallies) -> bool:
     return all((played.tallies[name] == tallies[name]).all() for name in KEPT)
 
 
-def _same_in_new_processes(played: Played) -> list[bool | None]:
+def _same_in_new_processes(played: Played) -> bool | None:
     """Whether new processes give these tallies too. None if the bot cannot be taken to one."""
     from simulator.running.determinism import played_in_new_process
     from strategies.loading.binding import bind
 
     bot = played.arm.entrants[0]
-    if bot.origin == "builtin":
-        return []
-    answers: list[bool | None] = []
-    for hash_seed in range(1, 1 + (PROCESSES if may_follow_hashes(class_of(bot)) else 1)):
-        tallies = played_in_new_process(played, bind, hash_seed)
-        answers.append(None if tallies is None else _same(played, tallies))
-        if not answers[-1]:
-            break
-    return answers
+    for number in range(PROCESSES if may_follow_hashes(class_of(bot)) else 1):
+        if (tallies := played_in_new_process(played, bind, number + 1)) is None:
+            return None
+        if not _same(played, tallies):
+            return False
+    return True
 
 
 CHECK = Experiment(

@@ -57,17 +57,11 @@ def _repeatable(outcome: CheckOutcome) -> str:
 
 
 def _trials(record: CheckRecord) -> pd.DataFrame:
-    rows = [
-        (
-            name,
-            played.games,
-            *bot_win_rate(played, 0),
-            fair_share(played),
-            total(played, "unfinished") / played.games,
-        )
-        for name, played in record.arms.items()
-        if name != AGAIN
-    ]
+    rows = []
+    for name, played in record.arms.items():
+        if name != AGAIN:
+            shares = fair_share(played), total(played, "unfinished") / played.games
+            rows.append((name, played.games, *bot_win_rate(played, 0), *shares))
     columns = ["trial", "games", "win_rate", "low", "high", "fair_share", "unfinished"]
     return pd.DataFrame(rows, columns=columns)
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from simulator.basics.user_files import shown_path
-from simulator.records.arms import Arm, lineup_arm, one_against
+from simulator.records.arms import lineup_arm, one_against
 from simulator.records.record import Record, Settings
 from simulator.rules.keys import spelt
 from strategies.builtin import COMPETENT, EXPERT
@@ -68,6 +68,9 @@ def _plan(settings: LearnSettings) -> Plan:
 
 
 def _play(settings: LearnSettings, runner: "Runner") -> LearnRecord:
+    from simulator.engine.chunks import launches_by_distance
+    from strategies.loading.binding import bind
+
     rules, options, games = settings.rules, settings.options, settings.games or DEFAULT_GAMES
     assert runner.trainer is not None
     net = runner.trainer.train(rules, options.effort, options.from_nothing)
@@ -76,17 +79,10 @@ def _play(settings: LearnSettings, runner: "Runner") -> LearnRecord:
     against = [one_against(f"against {name}", rules, expert, builtin(name)) for name in opponents]
     tables = [lineup_arm(EXPERTS, rules, [expert]), lineup_arm(USUAL, rules, [builtin(COMPETENT)])]
     played = runner.play([*against, *tables], games)
-    launches = {arm.name: _launches(arm, settings.seed, games) for arm in tables}
+    watched = settings.seed, min(games, MOST_WATCHED_GAMES), MOST_WATCHED_DECISIONS
+    launches = {arm.name: launches_by_distance(arm, *watched, bind) for arm in tables}
     outcome = LearnOutcome([arm.name for arm in against], launches)
     return Record(settings, {each.arm.name: each for each in played}, outcome)
-
-
-def _launches(arm: Arm, seed: int, games: int) -> list[int]:
-    from simulator.engine.chunks import launches_by_distance
-    from strategies.loading.binding import bind
-
-    watched = min(games, MOST_WATCHED_GAMES)
-    return launches_by_distance(arm, seed, watched, MOST_WATCHED_DECISIONS, bind)
 
 
 def _save(record: LearnRecord) -> None:

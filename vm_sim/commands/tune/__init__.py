@@ -127,7 +127,7 @@ def _plan(settings: TuneSettings) -> Plan:
         _refuse_varying_players(settings)
     start = varied(settings.rules, space.changes(space.start))
     final = (MOST_PICKS + 1) * sum(deals for _, deals in goals.final_arms(AFTER, start))
-    games = most_search_games(goals) + (MOST_CHECKED + 1) * most_check_games(settings) + final
+    games = most_search_games(goals) + (MOST_CHECKED + 1) * most_check_games(goals) + final
     return Plan(games, partial(_play, goals, space), at_most=True)
 
 

@@ -29,7 +29,6 @@ from vm_sim.pipeline.variants import played_by_name, varied
 
 if TYPE_CHECKING:
     from simulator.running.runner import Runner
-    from vm_sim.commands.tune import TuneSettings
 
 Changes = Mapping[str, Value]
 Answers = dict[str, Answer]
@@ -69,25 +68,23 @@ class Dropped(NamedTuple):
     why: str
 
 
-def audited_bot(settings: "TuneSettings") -> Entrant:
+def _audited_bot(goals: Goals) -> Entrant:
     """The audit needs a table of equals."""
-    is_mixed = len({bot.name for bot in settings.bots}) > 1
-    return builtin(COMPETENT) if is_mixed else settings.bots[0]
+    return builtin(COMPETENT) if goals.is_mixed else goals.settings.bots[0]
 
 
-def most_check_games(settings: "TuneSettings") -> int:
+def most_check_games(goals: Goals) -> int:
     """For one set of rules."""
-    games = settings.games or AUDIT_GAMES
-    runs = runs_for(QUESTIONS, settings.rules, audited_bot(settings))
+    games = goals.settings.games or AUDIT_GAMES
+    runs = runs_for(QUESTIONS, goals.settings.rules, _audited_bot(goals))
     tables = len(LEVELS) * min(games, TABLE_GAMES)
-    return tables + sum(run.sized(settings, games)[1] for run in runs)
+    return tables + sum(run.sized(goals.settings, games)[1] for run in runs)
 
 
 class Checks:
     def __init__(self, goals: Goals, runner: "Runner") -> None:
         settings = self._settings = goals.settings
-        self._goals, self._runner = goals, runner
-        self._bot = audited_bot(settings)
+        self._goals, self._runner, self._bot = goals, runner, _audited_bot(goals)
         self._levels = [bot for bot in LEVELS if {bot} != {each.name for each in settings.bots}]
         self._allowed = settings.options.allow or []
         out_of_reach = {f"{threshold_of(edge)}.watch": 1.0 for edge in goals.waived}

@@ -105,6 +105,7 @@ class Goals:
         self.ranges = {name: (low, high) for name, low, high in settings.options.target}
         low, high = self.ranges.pop("unfinished", (0.0, MOST_UNFINISHED))
         self.ranges["unfinished"] = low, min(high, MOST_UNFINISHED)
+        self.is_mixed = len({bot.name for bot in settings.bots}) > 1
         self.waived = self._waived_edges()
         left_to_us = [edge for edge in EDGES if edge not in {*self.ranges, *self.waived}]
         self.guarded = [edge.name for edge in chosen_metrics(settings, None, left_to_us)]
@@ -119,11 +120,10 @@ class Goals:
         """
         if FAIRNESS in (self.settings.options.allow or ()):
             return set(EDGES)
-        is_mixed = len({bot.name for bot in self.settings.bots}) > 1
         waived = {
             name
             for name, (low, high) in self.ranges.items()
-            if name in EDGES and (is_mixed or max(-low, high) > METRICS[name].matters)
+            if name in EDGES and (self.is_mixed or max(-low, high) > METRICS[name].matters)
         }
         return waived.union(SEAT_METRICS) if waived.intersection(SEAT_METRICS) else waived
 
