@@ -8,6 +8,7 @@ import pytest
 import vm_sim
 from simulator.rules.building import load_rules
 from tests.vm_sim.changed_rules import BASELINE, NOBODY_WINS, rows, said
+from vm_sim.commands.audit.questions import Evidence
 from vm_sim.commands.tune.search_space import search_space
 from vm_sim.pipeline.parsing import parse_settings
 
@@ -24,10 +25,22 @@ def moves(result):
 
 
 @pytest.fixture(scope="module")
-def shortlisted(tmp_path_factory):
+def evidence():
+    """All that the checks of `shortlisted` put to the audit's questions."""
+    return []
+
+
+@pytest.fixture(scope="module")
+def shortlisted(tmp_path_factory, evidence):
+    def kept(*args):
+        evidence.append(Evidence(*args))
+        return evidence[-1]
+
     vary = ["prices.meat", "start_meat", "launch.chance"]
     out = tmp_path_factory.mktemp("tune")
-    return vm_sim.tune("turns=100..120", vary=vary, games=500, out=out, **BASELINE)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("vm_sim.commands.tune.checks.Evidence", kept)
+        return vm_sim.tune("turns=100..120", vary=vary, games=500, out=out, **BASELINE)
 
 
 def test_each_pick_meets_the_target_in_another_way_and_another_seed_confirms_it(shortlisted):
@@ -55,6 +68,13 @@ def test_each_pick_says_what_else_it_changes_at_each_level(shortlisted):
     gear = effects.loc["short_of_gear", "baseline"]
     assert (gear.high < 0).all() and "yes" in set(gear.matters)
     assert "short_of_gear from 4" in said(shortlisted)
+
+
+def test_checks_that_may_look_twice_at_experts_split_the_chance_of_error(shortlisted, evidence):
+    """The second look is at all 500 deals, so the first cannot have the whole 5%."""
+    followed = [arm for each in evidence for arm in each.record.arms.values() if arm.arm.followed]
+    assert (400, 0.5) in {(arm.deals, arm.error_share) for arm in followed}
+    assert {arm.error_share for arm in followed} == {0.5}
 
 
 def test_resuming_on_another_optuna_says_so(shortlisted, monkeypatch):

@@ -25,7 +25,7 @@ from strategies.loading.entrants import builtin
 from vm_sim.commands.audit.questions import MAIN_ARM, Answer, Evidence, all_questions, runs_for
 from vm_sim.commands.tune.goals import EDGES, EXPLOITS, FAIRNESS, Goals
 from vm_sim.pipeline.opinions import EXPERT_DEALS, Sized, replayed_by
-from vm_sim.pipeline.variants import played_by_name, varied
+from vm_sim.pipeline.variants import varied
 
 if TYPE_CHECKING:
     from simulator.running.runner import Runner
@@ -184,11 +184,13 @@ class Checks:
         return self._answered(changes, asked, played)
 
     def _ask_experts(self, changes: Changes, asked: list[str]) -> Answers:
-        """Their games are slow, and the lines far apart, so a few usually do."""
+        """Their games are slow, so a few must usually do. Two looks share the chance of error."""
         arms, full = zip(*self._sized(changes, asked), strict=True)
-        for deals in ([min(each, FIRST_EXPERT_DEALS) for each in full], full):
-            played = played_by_name(self._runner, arms, deals, STAGE)
-            answers = self._answered(changes, asked, played)
+        looks = dict.fromkeys([tuple(min(each, FIRST_EXPERT_DEALS) for each in full), full])
+        for deals in looks:
+            played = self._runner.play(arms, deals, STAGE)
+            shared = {each.arm.name: replace(each, error_share=1 / len(looks)) for each in played}
+            answers = self._answered(changes, asked, shared)
             if not any(map(_near_problems, answers.values())):
                 break
         return answers
