@@ -44,3 +44,17 @@ def test_a_trained_bot_is_saved_resumed_and_compared(tmp_path):
     assert json.loads(first.stdout)["tables"] == json.loads(again.stdout)["tables"]
     compared = json.loads(run("compare", "best.toml", "child", *small, cwd=tmp_path).stdout)
     assert {row["bot"] for row in compared["tables"]["ranking"]} == {"trained child", "child"}
+
+
+def test_the_command_that_an_interrupted_learn_prints_finishes_it(tmp_path):
+    interrupt = (
+        "import simulator.running.runner as r\n"
+        "def play(*_): raise KeyboardInterrupt\n"
+        "r.Runner.play = play"
+    )
+    learning = ["bots", "learn", "--games", 8, "--workers", 1, "--save", "my expert.toml"]
+    stopped = run(*learning, "--out", "my run", prelude=interrupt, cwd=tmp_path)
+    assert stopped.returncode == 130
+    resumed = run(*shlex.split(stopped.stderr.split("To go on: ")[1])[1:], cwd=tmp_path)
+    assert resumed.returncode == 0 and "What the expert learned" in resumed.stdout
+    assert 'from = "expert"' in (tmp_path / "my expert.toml").read_text("utf-8")
