@@ -21,9 +21,11 @@ UNREPEATABLE = (
 def build(record: CheckRecord) -> Report:
     outcome, name = record.outcome, record.settings.bots[0].name
     trials = _trials(record)
+    caveat = "" if outcome.tried_elsewhere else " That was not tried in another process."
+    repeatable = f"Repeatable: the same deals gave the same results.{caveat}"
     findings = [
         f"Legal: no error and no illegal choice in {counted(games_played(record), 'game')}.",
-        _repeatable(outcome),
+        repeatable if outcome.repeatable else UNREPEATABLE,
         _speed(outcome),
         _unfinished(trials),
         _strength(record.arms[STRENGTH]),
@@ -47,13 +49,6 @@ def build(record: CheckRecord) -> Report:
         warnings=[skipped] if outcome.skipped else [],
         failed=not outcome.repeatable,
     )
-
-
-def _repeatable(outcome: CheckOutcome) -> str:
-    if not outcome.repeatable:
-        return UNREPEATABLE
-    caveat = "" if outcome.tried_elsewhere else " That was not tried in another process."
-    return f"Repeatable: the same deals gave the same results.{caveat}"
 
 
 def _trials(record: CheckRecord) -> pd.DataFrame:

@@ -63,18 +63,13 @@ def _parse_vary(given: object) -> dict[str, tuple[float, float] | None]:
     return spans
 
 
-def _parse_count(name: str, least: int, most: int, given: object) -> int:
-    count = as_int(ungrouped(given), name, typed=True)
-    if not least <= count <= most:
-        raise InputError(f"{name} must be from {least} to {most:,}, not {count}.")
-    return count
-
-
-def _parse_step(given: object) -> float:
-    step = as_float(given, "--step", typed=True)
-    if not 0.001 <= step <= 0.5:
-        raise InputError(f"--step is a share of each range, from 0.001 to 0.5, not {step:g}.")
-    return step
+def _parse_number(name: str, least: float, most: float, given: object) -> float:
+    is_count = isinstance(least, int)
+    number = as_int(ungrouped(given), name, True) if is_count else as_float(given, name, True)
+    if not least <= number <= most:
+        what = "a whole number" if is_count else "a share of each range,"
+        raise InputError(f"{name} must be {what} from {least} to {most:,}, not {number}.")
+    return number
 
 
 @dataclass(frozen=True)
@@ -93,19 +88,19 @@ class TrainOptions:
     generations: int = option(
         "N",
         "Rounds of the search. Default: 40.",
-        parse=partial(_parse_count, "--generations", 1, 1_000),
+        parse=partial(_parse_number, "--generations", 1, 1_000),
         default=40,
     )
     candidates: int = option(
         "N",
         "Bots tried in each generation. Default: 16.",
-        parse=partial(_parse_count, "--candidates", 4, 200),
+        parse=partial(_parse_number, "--candidates", 4, 200),
         default=16,
     )
     step: float = option(
         "SHARE",
         "The first step, as a share of each range. Default: 0.15.",
-        parse=_parse_step,
+        parse=partial(_parse_number, "--step", 0.001, 0.5),
         default=0.15,
     )
     save: Path | None = option(
@@ -214,13 +209,9 @@ def _play(settings: TrainSettings, axes: Sequence[Axis], runner: "Runner") -> Tr
     scores = trials.scores("play-off", finalists, PLAY_OFF_TIMES)
     winner = replace(finalists[scores.index(max(scores))], name=_trained_name(settings))
     before, after = trials.play("final", [start, winner], FINAL_TIMES)
-    outcome = TrainOutcome(
-        start=[each.arm.name for each in before],
-        trained=[each.arm.name for each in after],
-        scores=history,
-        ranges={axis.name: (axis.low, axis.high) for axis in axes},
-        files=_files(winner, settings),
-    )
+    names = [each.arm.name for each in before], [each.arm.name for each in after]
+    ranges = {axis.name: (axis.low, axis.high) for axis in axes}
+    outcome = TrainOutcome(*names, history, ranges, _files(winner, settings))
     return Record(settings, trials.arms, outcome)
 
 

@@ -44,11 +44,9 @@ def _parse_targets(given: object) -> list[tuple[str, float, float]]:
     for name, low, high in targets:
         least, most = METRICS[name].bounds
         if high <= least or low >= most:
+            bounds = f"from {least:g} to {most:g}" if most == 1 else f"never under {least:g}"
             fix = "Write a share as 0.3 or 30%." if most == 1 else "Give a higher range."
-            raise InputError(
-                f"--target {name}={low:g}..{high:g}: {name} is "
-                f"{f'from {least:g} to {most:g}' if most == 1 else f'never under {least:g}'}. {fix}"
-            )
+            raise InputError(f"--target {name}={low:g}..{high:g}: {name} is {bounds}. {fix}")
         if name == "unfinished" and low >= MOST_UNFINISHED:
             raise InputError(
                 f"tune always keeps unfinished at or under {MOST_UNFINISHED}. Lower that target."
@@ -136,10 +134,9 @@ def _refuse_varying_players(settings: TuneSettings) -> None:
         raise InputError("--for-players fixes the player counts. Take players out of --vary.")
     for name in ("bots", "ages", "dexterity"):
         if len(getattr(settings, name)) > 1:
-            one = "bot" if name == "bots" else "value"
             raise InputError(
-                f"--{name} names a {one} for each seat, which cannot be combined with a varying "
-                f"player count. Name one {one}, to fill every seat."
+                f"--{name} names one for each seat, which cannot be combined with a varying "
+                "player count. Name just one, to fill every seat."
             )
 
 

@@ -162,14 +162,12 @@ def headline(record: TuneRecord, picks: Sequence[MeasuredPick]) -> str:
     outcome, first = record.outcome, picks[0]
     if outcome.dropped and not outcome.picks:
         return "No rules were found that pass the checks: nothing is changed"
-    if first.is_met and not first.changes:
-        met = "The rules in force already meet every target"
-        return f"{met}, but fail a check" if first.pick.faults else met
     if first.is_met:
-        met = f"Changing {counted(len(first.changes), 'rule')} meets every target"
-        if first.pick.faults:
-            return f"{met}, but fails a check"
         ways = sum(each.is_met and not each.pick.faults for each in picks)
+        met = f"Changing {counted(len(first.changes), 'rule')} meets every target"
+        met = met if first.changes else "The rules in force already meet every target"
+        if first.pick.faults:
+            return f"{met}, but {'fails' if first.changes else 'fail'} a check"
         return f"{ways} different changes each meet every target" if ways > 1 else met
     near = "these are the nearest found" if first.changes else "the rules in force are the nearest"
     if all(attempt.met != "no" for attempt in first.attempts):
@@ -199,26 +197,14 @@ def what_was_dropped(record: TuneRecord, first: MeasuredPick) -> Iterator[str]:
         yield f"Widen a target, or let more move with --vary.{at_limit}"
 
 
-def method(record: TuneRecord) -> str:
-    outcome = record.outcome
-    return (
-        f"The search tried {counted(outcome.candidates, 'candidate')}, in "
-        f"{counted(outcome.search_games, 'game')}. The targets were then measured on fresh seeds, "
-        "and one is met only if its whole interval lies inside it."
-    )
-
-
 def limits_of_checks(record: TuneRecord) -> Iterator[str]:
-    settings = record.settings
-    if not record.outcome.checked:
+    settings, outcome = record.settings, record.outcome
+    if not outcome.checked:
         yield "This run is from before tune checked its picks. Run audit on best.toml."
-    elif record.outcome.picks:
-        if settings.games and settings.games < FEWEST_FOR_CHECKS:
-            yield (
-                f"With only {counted(settings.games, 'game')} a run, the checks can miss a grave "
-                "fault. Leave out --games for full ones."
-            )
-        if settings.options.allow:
-            yield f"No pick was dropped on {listed(settings.options.allow)}, as --allow asked."
-        if settings.options.for_players:
-            yield f"Side effects and checks are for {settings.rules.players} players."
+    if outcome.picks and settings.games and settings.games < FEWEST_FOR_CHECKS:
+        few = f"With only {counted(settings.games, 'game')} a run"
+        yield f"{few}, the checks can miss a grave fault. Leave out --games for full ones."
+    if outcome.picks and settings.options.allow:
+        yield f"No pick was dropped on {listed(settings.options.allow)}, as --allow asked."
+    if outcome.picks and settings.options.for_players:
+        yield f"Side effects and checks are for {settings.rules.players} players."

@@ -12,6 +12,7 @@ from reports.charts.plots import intervals, rows_height
 from reports.charts.style import BLUE, ORANGE
 from reports.contents import Report, Section, Table
 from reports.measures.metrics import METRICS
+from reports.measures.units import counted
 from reports.measures.variants import AFTER, BEFORE, metrics_of, written
 from reports.subjects.length import overlaid_lengths
 from reports.wording.captions import footer
@@ -49,10 +50,15 @@ def build(record: TuneRecord) -> Report:
     files = {f"pick-{n}.toml": text for n, text in enumerate(texts, 1) if record.outcome.picks}
     noticed = {effect.metric for effect in first.effects if effect.change.is_flagged}
     warned_of = [*metrics_of(record), *noticed & {METRICS["skill"]}]
+    method = (
+        f"The search tried {counted(record.outcome.candidates, 'candidate')}, in "
+        f"{counted(record.outcome.search_games, 'game')}. The targets were then measured on fresh "
+        "seeds, and one is met only if its whole interval lies inside it."
+    )
     return Report(
         record,
         headline,
-        [*said, findings.method(record)],
+        [*said, method],
         _sections(record, picks, headline),
         warnings=[*findings.limits_of_checks(record), *variant_warnings(record, warned_of)],
         files={"best.toml": texts[0], **files},
