@@ -5,7 +5,7 @@ import csv
 import pytest
 
 from reports.measures.thresholds import WORST_FIRST
-from tests.reports.browsing import WIDTHS, opened
+from tests.browser.browsing import WIDTHS, opened
 from tests.reports.playing import AWKWARD_NAME
 from tests.vm_sim.auditing import bot_file
 from tests.vm_sim.processes import run

@@ -9,7 +9,7 @@ import pytest
 import vm_sim
 from simulator.engine.one_game import steps_of
 from simulator.rules.edition import effects_of
-from tests.reports.browsing import WIDTHS, opened
+from tests.browser.browsing import WIDTHS, opened
 from vm_sim.commands.replay import REPLAY, ReplayOptions, find_game
 
 CREW = ["Zoro", "Usopp", "Nami", "Sanji", "Chopper", "Robin"]

@@ -5,7 +5,7 @@ from base64 import b64decode
 
 import pytest
 
-from tests.reports.browsing import opened
+from tests.browser.browsing import opened
 
 CELLS = [
     "import vm_sim; result = vm_sim.simulate(games=50, seed=1, bots='baseline'); result",

@@ -10,7 +10,7 @@ import pytest
 import vm_sim
 from simulator.rules.keys import KEYS
 from simulator.rules.wording import ENGLISH, LANGUAGES
-from tests.reports.browsing import WIDTHS, opened
+from tests.browser.browsing import WIDTHS, opened
 from tests.reports.looking import flaws, written
 from vm_sim.cli import vm_sim as command_line
 

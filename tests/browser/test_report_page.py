@@ -1,7 +1,7 @@
 import pytest
 
 from reports.output.page import page
-from tests.reports.browsing import WIDTHS, opened
+from tests.browser.browsing import WIDTHS, opened
 from tests.reports.playing import AWKWARD_NAME, named, run_record
 from vm_sim.commands import build_report
 
