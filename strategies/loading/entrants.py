@@ -1,5 +1,6 @@
 """Finds a bot's class, and describes the bot as an `Entrant`. Nothing here compiles."""
 
+import ast
 import hashlib
 import inspect
 import re
@@ -138,6 +139,20 @@ def class_of(entrant: Entrant) -> type[Bot]:
     if not _is_bot(bot):
         raise InputError(f"The code of the bot {entrant.name} is not at hand. Pass it in bots=.")
     return bot
+
+
+def description_of(bot: Entrant) -> str:
+    """What it does, in its docstring's first line, or else "". None of a user's code is run."""
+    if bot.origin == "file":
+        classes = (each for each in ast.parse(bot.source).body if isinstance(each, ast.ClassDef))
+        text = {each.name: ast.get_docstring(each) for each in classes}.get(bot.kind)
+    elif bot.origin == "live":
+        text = bot.live_class.__doc__ if bot.live_class else None
+    elif bot.parameters == builtin(bot.kind).parameters:
+        text = class_of(bot).__doc__
+    else:
+        text = f"Is {bot.kind} with other parameters. {class_of(bot).__doc__}"
+    return inspect.cleandoc(text or "").partition("\n")[0]
 
 
 def checked_name(name: object) -> str:

@@ -1,6 +1,5 @@
 """`bots`, `bots show` and `bots new`: which bots exist, and a start on your own."""
 
-import inspect
 import shutil
 import textwrap
 from collections.abc import Sequence
@@ -15,7 +14,7 @@ from simulator.basics.values import printable
 from simulator.records.arms import Entrant, Parameter
 from strategies.builtin import BUILTINS
 from strategies.loading.bot_files import starter_text
-from strategies.loading.entrants import builtin, class_of
+from strategies.loading.entrants import builtin, class_of, description_of
 from strategies.loading.fields import parameters_of
 from strategies.loading.search_space import usual_range
 from vm_sim.pipeline.command import Command
@@ -68,7 +67,7 @@ def _show(given: Given) -> None:
         )
         for row in _parameter_rows(loaded)
     ]
-    emit(_columns([(": ".join(filter(None, [loaded.name, _description(loaded)])),)]) + "\n\n")
+    emit(_columns([(": ".join(filter(None, [loaded.name, description_of(loaded)])),)]) + "\n\n")
     emit(
         _columns([("parameter", "value", "range", "meaning"), *rows]) if rows else "No parameters."
     )
@@ -137,11 +136,7 @@ def new_bot(file: str | PathLike[str]) -> Path:
 
 
 def _descriptions() -> list[tuple[str, str]]:
-    return [(name, _description(builtin(name))) for name in BUILTINS]
-
-
-def _description(bot: Entrant) -> str:
-    return inspect.cleandoc(class_of(bot).__doc__ or "").partition("\n")[0]
+    return [(name, description_of(builtin(name))) for name in BUILTINS]
 
 
 def _parameter_rows(bot: Entrant) -> list[ParameterRow]:
