@@ -64,14 +64,14 @@ def texts_in(given: object, option: str) -> list[str]:
     return [str(text) for text in texts]
 
 
-def _read_metrics(given: object, _: Request) -> list[str]:
+def _read_metrics(given: object) -> list[str]:
     names = [name for text in texts_in(given, "--metric") for name in text.split(",")]
     return list(dict.fromkeys(metric_named(normal_key(name)).name for name in names))
 
 
 def metric_option() -> Any:
     about = "What to measure, such as minutes or skill. Default: all but skill, which is slow."
-    return option("A,B,...", about, read=_read_metrics, repeats=True)
+    return option("A,B,...", about, parse=_read_metrics, repeats=True)
 
 
 def changes_in_file(

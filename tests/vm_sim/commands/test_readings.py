@@ -111,3 +111,9 @@ def test_luck_does_not_put_a_question_first():
     questions = vm_sim.readings(rules=rules, games=600, **BASELINE).tables["questions"]
     assert questions["key"].tolist() == ["start_meat", "readings.earthquake"]
     assert questions["largest_shift"].iloc[1] == 0
+
+
+def test_a_clock_that_counts_nothing_gives_no_finding_on_the_change_in_length():
+    rules = doubting("start_meat", clock=dict.fromkeys(BY_TURNS, 0))
+    result = vm_sim.readings(rules=rules, games=300, **BASELINE)
+    assert "The change in mean length: no finding" in said(result)

@@ -13,7 +13,7 @@ from simulator.basics.errors import InputError
 from simulator.records.record import Settings
 from simulator.rules.keys import CONFIRMED, EDITION, KEYS, Value, differences
 from simulator.rules.model import Rules
-from vm_sim.pipeline.command import Plan, Request
+from vm_sim.pipeline.command import Plan
 from vm_sim.pipeline.options import Changes, option, read_changes
 from vm_sim.pipeline.result import Result
 from vm_sim.pipeline.steps import run_experiment
@@ -28,7 +28,7 @@ from vm_sim.pipeline.variants import (
 DEFAULT_GAMES = 400_000
 
 
-def _read_change(given: Changes, _: Request) -> dict[str, object]:
+def _read_change(given: Changes) -> dict[str, object]:
     changes = read_changes(given, "--change")
     in_order = [*(key for key in KEYS if key in changes), *sorted(changes.keys() - KEYS.keys())]
     return {key: changes[key] for key in in_order if key != CONFIRMED}
@@ -37,7 +37,7 @@ def _read_change(given: Changes, _: Request) -> dict[str, object]:
 @dataclass(frozen=True)
 class DiffOptions:
     change: dict[str, Value] | None = option(
-        "KEY=VALUE", "A change. It can be repeated.", read=_read_change, repeats=True
+        "KEY=VALUE", "A change. It can be repeated.", parse=_read_change, repeats=True
     )
     against: dict[str, Value] | None = option(
         "FILE", "Rules that take the place of --rules, on the after side.", read=changes_in_file

@@ -104,10 +104,7 @@ class EditionsOptions:
         "edited. To use them, leave out --resume, and choose another --out.",
     )
     lang: str = option(
-        "en|fr",
-        "The language of the brief. Default: en.",
-        read=lambda given, _: parse_language(given),
-        default="en",
+        "en|fr", "The language of the brief. Default: en.", parse=parse_language, default="en"
     )
 
     @property

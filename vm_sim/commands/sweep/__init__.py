@@ -12,7 +12,7 @@ from reports.measures.variants import MAIN_METRICS, OTHER_HABITS, Arms, KeyValue
 from simulator.basics.errors import InputError
 from simulator.records.record import Settings
 from simulator.rules.keys import Value
-from vm_sim.pipeline.command import Plan, Request
+from vm_sim.pipeline.command import Plan
 from vm_sim.pipeline.key_ranges import read_values, refuse_repeats
 from vm_sim.pipeline.options import option
 from vm_sim.pipeline.parsing import MAX_POINTS, parse_vary
@@ -35,7 +35,7 @@ MOST_POINTS_IN_FULL = 1_000
 FEW_METRICS = ("turns", *MAIN_METRICS, "unfinished")
 
 
-def _read_vary(given: object, _: Request) -> list[tuple[str, list[Value]]]:
+def _read_vary(given: object) -> list[tuple[str, list[Value]]]:
     if isinstance(given, Mapping) and given:
         axes = [read_values(key, values) for key, values in given.items()]
     else:
@@ -59,7 +59,7 @@ class SweepOptions:
     vary: list[KeyValues] = option(
         "KEY=VALUES",
         "LOW..HIGH, LOW..HIGH:STEP or A,B,C. Give it once for curves, or twice for heatmaps.",
-        read=_read_vary,
+        parse=_read_vary,
         repeats=True,
         required="sweep needs --vary, such as --vary players=2..6.",
     )
