@@ -1,14 +1,17 @@
 """What the kinds of player make of a figure, in words. Light to import."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from reports.measures.opinions import Opinions
 from reports.measures.variants import opinions_in
 from reports.wording.captions import line_up
+from reports.wording.words import listed
 from simulator.records.record import Record
 
 DEPENDS = "depends on the players"
 NO_DISAGREEMENT = "no clear disagreement"
+MOST_DISPUTES = 3
 ONE_KIND = "one kind of player"
 METHOD = (
     "An interval covers luck only, and who plays can move a figure much further. So other bots "
@@ -62,6 +65,17 @@ def with_others(change: Opinions | None) -> str:
     if change is None or not (figures := range_over(change)):
         return ""
     return f" {f'Whether that matters {DEPENDS}' if change.depends else 'By who plays'}: {figures}."
+
+
+def disputes(changes: Sequence[Opinions]) -> list[str]:
+    """Of these changes, those that matter to one kind of player and not to another."""
+    disputed, said = [each for each in changes if each.depends], []
+    for each in disputed[:MOST_DISPUTES]:
+        what = " ".join([each.label, *(f"{end} {point}" for end, point in each.where.items())])
+        said.append(f"{what}: a change of {range_over(each)}, so whether that matters {DEPENDS}.")
+    if rest := disputed[MOST_DISPUTES:]:
+        said.append(f"It also {DEPENDS} for {listed(each.metric for each in rest)}.")
+    return said
 
 
 def one_kind_of_player(record: Record) -> list[str]:

@@ -30,7 +30,7 @@ from reports.measures.variants import (
 from reports.subjects.length import overlaid_lengths
 from reports.subjects.opinions import opinions_section
 from reports.wording.captions import footer
-from reports.wording.opinions import DEPENDS, one_kind_of_player, range_over, standing, with_others
+from reports.wording.opinions import disputes, one_kind_of_player, standing, with_others
 from reports.wording.rule_changes import changes_told, in_brief, terse, variant_warnings
 from reports.wording.words import listed
 from simulator.rules.keys import differences
@@ -40,15 +40,12 @@ if TYPE_CHECKING:
 
 COLOURS: dict[Answer, str] = {"yes": BLUE, "undecided": ORANGE, "no": SOFT}
 FAIRNESS = ("first_seat_edge", "youngest_edge")
-MOST_SENTENCES, MOST_DISPUTES = 5, 3
+MOST_SENTENCES = 5
 METHOD = (
     "Both sides play the same deals, so the luck that they share cancels. A difference matters "
     "when its whole interval is larger than the least that players would notice, and is "
     "undecided when the interval reaches both sides of that, or over 1% of games are unfinished."
 )
-
-
-OpinionsByMetric = Mapping[str, Opinions]
 
 
 def build(record: VariantsRecord) -> Report:
@@ -64,22 +61,14 @@ def build(record: VariantsRecord) -> Report:
             "Games under another player count or ending share little luck, so pairing narrows "
             "these intervals less than usual. They still hold."
         )
-    return Report(
-        record,
-        f"Before and after: {what}",
-        [*changes_told(record), *_findings(changes, opinions)],
-        [
-            Section(
-                "What changes", [METHOD], [_chart(changes, credit)], [_table(changes, opinions)]
-            ),
-            *opinions_section([*opinions.values()], "Each figure is a change: after less before."),
-            Section(
-                "How long it takes",
-                charts=[overlaid_lengths({"Before": before, "After": after}, credit)],
-            ),
-        ],
-        warnings=warnings,
-    )
+    lengths = overlaid_lengths({"Before": before, "After": after}, credit)
+    sections = [
+        Section("What changes", [METHOD], [_chart(changes, credit)], [_table(changes, opinions)]),
+        *opinions_section([*opinions.values()], "Each figure is a change: after less before."),
+        Section("How long it takes", charts=[lengths]),
+    ]
+    findings = [*changes_told(record), *_findings(changes, opinions)]
+    return Report(record, f"Before and after: {what}", findings, sections, warnings=warnings)
 
 
 def _changes(record: VariantsRecord) -> list[Change]:
@@ -90,15 +79,10 @@ def _changes(record: VariantsRecord) -> list[Change]:
 
 
 def _distinct(changes: Sequence[Change]) -> list[Change]:
-    """Of the lengths in turns, rounds and minutes, those that tell something new."""
-    in_minutes = next((each.matters for each in changes if each.name == "minutes"), None)
-    return [
-        change
-        for change in changes
-        if change.name not in SAME_AS_MINUTES
-        or in_minutes is None
-        or (change.matters == "yes" and in_minutes != "yes")
-    ]
+    """Lengths in turns and rounds tell something new only if they move, and minutes do not."""
+    large = {change.name for change in changes if change.matters == "yes"}
+    repeats = set(SAME_AS_MINUTES) - (set() if "minutes" in large else large)
+    return [change for change in changes if change.name not in repeats]
 
 
 def _is_on_the_line(change: Change) -> bool:
@@ -108,36 +92,27 @@ def _is_on_the_line(change: Change) -> bool:
     return change.matters == "undecided" and is_close
 
 
-def _in_words(change: Change) -> str:
-    return (
-        f"{change.metric.label}: from {change.before.value} to {change.after.value}, "
-        f"a change of {change.finding.unit.with_interval(*change.difference)}"
-    )
-
-
-def _findings(changes: Sequence[Change], opinions: OpinionsByMetric) -> list[str]:
+def _findings(changes: Sequence[Change], opinions: Mapping[str, Opinions]) -> list[str]:
     if all(change.difference == (0, 0, 0) for change in changes):
         same = "Every figure is exactly the same: this change cannot alter these bots' games."
-        return [same, *_disputed(changes, opinions)]
+        return [
+            same,
+            *disputes([opinions[c.name] for c in _distinct(changes) if c.name in opinions]),
+        ]
     unpaired = [change.name for change in changes if isnan(change.difference.value)]
     changes = [change for change in _distinct(changes) if change.name not in unpaired]
     large = [change for change in changes if change.matters == "yes"]
+    near = [change for change in changes if _is_on_the_line(change)]
     # The length comes first, as it is what designers ask about most.
     told = sorted(large, key=lambda change: change.name != "minutes")[:MOST_SENTENCES]
-    said = [f"{_in_words(change)}.{with_others(opinions.get(change.name))}" for change in told]
+    told += [c for c in changes if c.name == "minutes" and c.name in opinions and c not in told]
+    lesser = [c for c in changes if c in near or (c.name in FAIRNESS and c.matters == "no")]
+    said = [_sentence(change) + with_others(opinions.get(change.name)) for change in told]
     if not unpaired and not any(change.difference.value for change in changes):
         said.append("No figure moved in these games, but the change could still alter a rare one.")
     if rest := [change.name for change in large if change not in told]:
         said.append(f"Also enough to notice: {listed(rest)}.")
-    near = [change for change in changes if _is_on_the_line(change)]
-    for change in changes:
-        ending = ": too small to notice." if change.matters == "no" else "."
-        ending = ": about the least that players would notice." if change in near else ending
-        if change.name == "minutes" and change.name in opinions and change not in told:
-            told.append(change)
-            said.append(f"{_in_words(change)}{ending}{with_others(opinions[change.name])}")
-        elif change in near or (change.name in FAIRNESS and change.matters == "no"):
-            said.append(f"{_in_words(change)}{ending}")
+    said += [_sentence(change) for change in lesser if change not in told]
     if unpaired:
         said.append(f"Not compared, as one side has nothing to measure: {listed(unpaired)}.")
     if open_ := [c.name for c in changes if c.matters == "undecided" and c not in near]:
@@ -145,38 +120,25 @@ def _findings(changes: Sequence[Change], opinions: OpinionsByMetric) -> list[str
     elif not near:
         none = "No other figure" if large or unpaired else "No figure"
         said.append(f"{none} moves enough to notice at the table.")
-    return [*said, *_disputed([change for change in changes if change not in told], opinions)]
+    untold = [opinions[c.name] for c in changes if c.name in opinions and c not in told]
+    return [*said, *disputes(untold)]
 
 
-def _disputed(changes: Sequence[Change], opinions: OpinionsByMetric) -> list[str]:
-    disputed = [each for c in _distinct(changes) if (each := opinions.get(c.name)) and each.depends]
-    said = [
-        f"{each.label}: a change of {range_over(each)}, so whether that matters {DEPENDS}."
-        for each in disputed[:MOST_DISPUTES]
-    ]
-    if rest := disputed[MOST_DISPUTES:]:
-        said.append(f"It also {DEPENDS} for {listed(each.metric for each in rest)}.")
-    return said
-
-
-def _table(changes: Sequence[Change], opinions: OpinionsByMetric) -> Table:
-    frame = pd.DataFrame(
-        [
-            (
-                c.name,
-                *c.values,
-                *c.difference,
-                c.matters,
-                c.metric.matters,
-                standing(opinions.get(c.name)),
-            )
-            for c in changes
-        ],
-        columns=[
-            *("metric", "before", "after", "difference", "low", "high"),
-            *("matters", "noticeable", "opinion"),
-        ],
+def _sentence(change: Change) -> str:
+    ending = ": too small to notice" if change.matters == "no" else ""
+    ending = ": about the least that players would notice" if _is_on_the_line(change) else ending
+    return (
+        f"{change.metric.label}: from {change.before.value} to {change.after.value}, "
+        f"a change of {change.finding.unit.with_interval(*change.difference)}{ending}."
     )
+
+
+def _table(changes: Sequence[Change], opinions: Mapping[str, Opinions]) -> Table:
+    frame = pd.DataFrame(
+        [(c.name, *c.values, *c.difference, c.matters, c.metric.matters) for c in changes],
+        columns=["metric", "before", "after", "difference", "low", "high", "matters", "noticeable"],
+    )
+    frame["opinion"] = [standing(opinions.get(change.name)) for change in changes]
     levels = [terse(change.metric.unit) for change in changes]
     steps = [terse(change.metric.unit.change) for change in changes]
     return Table(
@@ -203,16 +165,12 @@ def _chart(changes: Sequence[Change], credit: str) -> Chart:
         title = "No figure is shown to move enough to notice"
 
     def draw(ax: Axes) -> None:
-        intervals(
-            ax,
-            labels,
-            [change.difference.scaled(1 / change.metric.matters) for change in shown],
-            TENTHS,
+        sizes = [change.difference.scaled(1 / change.metric.matters) for change in shown]
+        axis, colours = (
             "Change, in least noticeable differences",
-            reference=0,
-            band=(-1, 1),
-            colours=[COLOURS[change.matters] for change in shown],
+            [COLOURS[c.matters] for c in shown],
         )
+        intervals(ax, labels, sizes, TENTHS, axis, reference=0, band=(-1, 1), colours=colours)
         for text, change in zip(ax.texts, shown, strict=True):
             text.set_text(terse(change.metric.unit.change).show(change.difference.value))
 

@@ -118,24 +118,15 @@ def build(record: ReadingsRecord) -> Report:
 
 def _questions(claims: Sequence[Claim], keys: Mapping[str, str]) -> list[Question]:
     """`keys` has each reading's key. The more findings hang on a key, the earlier it comes."""
-    made = [claim for claim in claims if claim.is_made]
-
-    def question(key: str) -> Question:
+    asked = []
+    for key in dict.fromkeys(keys.values()):
         readings = [name for name in keys if keys[name] == key]
-
-        def findings(answer: Answer) -> list[str]:
-            return [c.name for c in made if any(c.holds(name) == answer for name in readings)]
-
-        overturns = findings("no")
-        return Question(
-            key,
-            QUESTIONS.get(key, f"{KEYS[key].about}?"),
-            overturns,
-            [name for name in findings("undecided") if name not in overturns],
-            max(claim.sure_shift(name) for claim in claims for name in readings),
-        )
-
-    asked = map(question, dict.fromkeys(keys.values()))
+        answers = {c.name: set(map(c.holds, readings)) for c in claims if c.is_made}
+        overturns = [name for name in answers if "no" in answers[name]]
+        unsettles = [name for name in answers if answers[name] - {"yes"} == {"undecided"}]
+        shift = max(claim.sure_shift(name) for claim in claims for name in readings)
+        words = QUESTIONS.get(key, f"{KEYS[key].about}?")
+        asked.append(Question(key, words, overturns, unsettles, shift))
     return sorted(asked, key=lambda each: (-len(each.overturns), -each.largest_shift))
 
 
@@ -253,11 +244,6 @@ def _chart(claim: Claim, credit: str) -> Chart:
     key = "Shaded: where it holds. Red: fails. Grey: undecided. Bars: 95% intervals, all at once."
     if len(shown) < len(others):
         key += f"\nThe {len(shown)} most telling of {len(others)} readings."
-    return Chart(
-        claim.name,
-        f"{claim.words}: {_standing(claim)}",
-        f"The figure under each reading, as a dot. {key}",
-        f"{key}\n{credit}",
-        [draw],
-        [rows_height(labels)],
-    )
+    title = f"{claim.words}: {_standing(claim)}"
+    alt = f"The figure under each reading, as a dot. {key}"
+    return Chart(claim.name, title, alt, f"{key}\n{credit}", [draw], [rows_height(labels)])

@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from reports.charts.chart import Chart
-from reports.charts.plots import label_rows, rows_height, say_nothing_to_draw
+from reports.charts.plots import empty_chart, label_rows, rows_height
 from reports.charts.style import BLUE, FAINT, INK, ORANGE
 from reports.contents import Report, Section, Table
 from reports.measures.changes import Change
@@ -139,15 +139,10 @@ def _leaders(shown: Sequence[Sequence[Effect]]) -> Table:
         [(each.name, each.key, each.moved, *each.difference) for each in leaders],
         columns=["metric", "key", "moved", "effect", "low", "high"],
     )
-    units = [terse(effect.metric.unit.change) for effect in leaders]
-    return Table(
-        "largest_effects",
-        "The largest effects that matter, high less low",
-        frame,
-        {"effect": units, "low": units},
-        "pt stands for percentage points.",
-        headline=bool(leaders),
-    )
+    units = dict.fromkeys(("effect", "low"), tuple(terse(each.finding.unit) for each in leaders))
+    title = "The largest effects that matter, high less low"
+    caption = "pt stands for percentage points."
+    return Table("largest_effects", title, frame, units, caption, headline=bool(leaders))
 
 
 def _table(effects: Sequence[Effect]) -> Table:
@@ -187,8 +182,7 @@ def _chart(effects: Sequence[Effect], credit: str) -> Chart:
     name, title = effects[0].metric.name, _headline(effects)
     shown = [effect for effect in effects[:MOST_BARS] if isfinite(effect.difference.value)]
     if not shown:
-        nothing = partial(say_nothing_to_draw, why="Nothing was measured")
-        return Chart(name, title, "No effect could be measured.", credit, [nothing], [1.0])
+        return empty_chart(name, title, "No effect was measured.", credit, "Nothing was measured")
     labels = [f"{e.key}, {e.moved}{' *' if e.finding.why_not else ''}" for e in shown]
     key = f"The {len(shown)} largest effects. " if len(shown) < len(effects) else ""
     key += "Shaded: too near the rules in force to notice. Lines: 95% intervals."

@@ -34,7 +34,7 @@ from reports.measures.variants import (
 )
 from reports.subjects.opinions import opinions_section
 from reports.wording.captions import footer
-from reports.wording.opinions import DEPENDS, one_kind_of_player, range_over, with_others
+from reports.wording.opinions import disputes, one_kind_of_player, with_others
 from reports.wording.rule_changes import terse, variant_warnings
 from reports.wording.words import listed
 from simulator.records.record import Record, Settings
@@ -63,16 +63,12 @@ def build(record: Record[SweepOptions, VariantsOutcome]) -> Report:
     at = pd.DataFrame({key: _cell(point[key]) for key in point} for point in points.values())
     tables = [_overview(at.copy(), shown), _table(at, curves)]
     opinions = [found for curve in shown if (found := _opinions(curve, by_bot))]
-    return Report(
-        record,
-        f"The game along {listed(axis.key for axis in options.vary)}",
-        _findings(shown, curves, {each.metric: each for each in opinions}),
-        [
-            Section("Along the sweep", [method], charts, tables),
-            *opinions_section(opinions, "Each figure is the gap from one point to another."),
-        ],
-        warnings=[*variant_warnings(record, metrics_of(record)), *one_kind_of_player(record)],
-    )
+    sections = [Section("Along the sweep", [method], charts, tables)]
+    sections += opinions_section(opinions, "Each figure is the gap from one point to another.")
+    title = f"The game along {listed(axis.key for axis in options.vary)}"
+    findings = _findings(shown, curves, {each.metric: each for each in opinions})
+    warnings = [*variant_warnings(record, metrics_of(record)), *one_kind_of_player(record)]
+    return Report(record, title, findings, sections, warnings=warnings)
 
 
 def _headline(curve: Curve) -> str:
@@ -134,13 +130,8 @@ def _findings(shown: list[Curve], curves: list[Curve], opinions: dict[str, Opini
     for answer, opening in openings.items():
         if names := [curve.metric.name for curve in rest if curve.matters == answer]:
             said.append(f"{opening}: {listed(names)}.")
-    said += [
-        f"{each.label}, from {each.where['from']} to {each.where['to']}: a change of "
-        f"{range_over(each)}, so whether that matters {DEPENDS}."
-        for each in opinions.values()
-        if each.depends and all(curve.metric.name != each.metric for curve in told)
-    ]
-    return said
+    told_of = [curve.metric.name for curve in told]
+    return [*said, *disputes([each for name, each in opinions.items() if name not in told_of])]
 
 
 def _cell(value: Value) -> Value:
