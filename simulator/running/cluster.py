@@ -1,31 +1,55 @@
 """Plays on a Dask cluster: somebody's scheduler, or processes on this machine."""
 
+import hashlib
 import logging
+import pickle
+import sys
 import time
 import uuid
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import ExitStack, contextmanager, suppress
+from functools import cache, partial
+from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import Any
 
 import dask
-from distributed import Client, KilledWorker, LocalCluster
+from distributed import Client, KilledWorker, LocalCluster, get_worker
 from distributed.versions import VersionMismatchWarning
 
-from simulator.basics.errors import RunError, VmSimError
+from simulator.basics.errors import RunError, VmSimError, VmSimWarning
+from simulator.basics.version import VERSION
 from simulator.engine.bot_interface import Binder, BotError
-from simulator.running.addresses import LOCAL
+from simulator.engine.chunks import get_ready
+from simulator.engine.faults import WATCH, watching
+from simulator.running.addresses import LOCAL, refuse_live
 from simulator.running.processes import python_process
-from simulator.running.remote import PYTHON, edition, errand, packed
-from simulator.running.tasks import Reply, Task
+from simulator.running.tasks import Reply, Task, run_task
 
 LOOPBACK = "127.0.0.1"
 CONNECT_SECONDS = 10
 NO_WORKER_SECONDS = 15
-CENSUS_SECONDS = 1.0
+RECOUNT_SECONDS = 1.0
 CLOSE_SECONDS = 1.0
+PYTHON = "{}.{}".format(*sys.version_info)
+# It travels as text, and so runs on any worker, even one that joins late. A function would travel
+# either as a name, which needs vm-sim, or as bytecode, which crashes another version of Python.
+WORKER_SCRIPT = """
+import sys
+
+reply = "Python {}.{}".format(*sys.version_info)
+if reply == f"Python {python}":
+    try:
+        from simulator.running import cluster
+
+        reply = cluster.code_version(package)
+    except Exception as error:
+        reply = f"no working vm-sim ({type(error).__name__}: {error})"
+    if task and reply == ours:
+        reply = cluster.run_on_worker(task)
+"""
 
 
 class Cluster:
@@ -36,7 +60,7 @@ class Cluster:
         self._package = bind.__module__.partition(".")[0]
         self._under_way: dict[Any, Task] = {}
         self._finished: SimpleQueue[Any] = SimpleQueue()
-        self._threads, self._counted_at, self._manned_at = 0, 0.0, time.monotonic()
+        self._threads, self._counted_at, self._had_workers_at = 0, 0.0, time.monotonic()
         self._topic = f"vm-sim-{uuid.uuid4().hex}"
         self._stuck: SimpleQueue[list[Any]] = SimpleQueue()
         self._has_told = False
@@ -52,15 +76,17 @@ class Cluster:
         return 2 * max(self._threads, 1)
 
     def submit(self, task: Task) -> None:
-        parcel = errand(self._package, packed(task, self._bind, self._topic))
+        refuse_live(task.arm.entrants)
+        packed = pickle.dumps((task, self._bind, WATCH.get().limit, self._topic))
+        call = _worker_call(self._package, packed)
         with self._explaining():
             # A key of its own, or Dask would hand back the result of an earlier, equal task.
-            future = self._client.submit(parcel, key=f"vm-sim-{uuid.uuid4().hex}")
+            future = self._client.submit(call, key=f"vm-sim-{uuid.uuid4().hex}")
             self._under_way[future] = task
             future.add_done_callback(self._finished.put)
 
     def next_reply(self, timeout: float) -> tuple[Task, Reply] | None:
-        self._hear_of_stuck_bots()
+        self._report_stuck_bots()
         with self._explaining():
             self._count_workers()
             try:
@@ -70,7 +96,7 @@ class Cluster:
             if future not in self._under_way:
                 return None
             try:
-                reply = future.result(timeout=CENSUS_SECONDS)
+                reply = future.result(timeout=RECOUNT_SECONDS)
             except TimeoutError:  # Its worker died before handing it over, so it is played again.
                 future.add_done_callback(self._finished.put)
                 return None
@@ -86,7 +112,7 @@ class Cluster:
         with suppress(Exception):
             self._exits.close()
 
-    def _hear_of_stuck_bots(self) -> None:
+    def _report_stuck_bots(self) -> None:
         while not self._stuck.empty():
             message, *where = self._stuck.get()
             if where:
@@ -119,22 +145,22 @@ class Cluster:
         self._exits.callback(self._client.close, timeout=CLOSE_SECONDS)
         with self._explaining():
             self._client.subscribe_topic(self._topic, lambda event: self._stuck.put(event[1]))
-            self._manned_at = time.monotonic()
+            self._had_workers_at = time.monotonic()
             while not self._count_workers():
                 time.sleep(0.1)
-            for worker, theirs in self._client.run(errand(self._package)).items():
-                if theirs != edition(self._package):
+            for worker, theirs in self._client.run(_worker_call(self._package)).items():
+                if theirs != code_version(self._package):
                     raise self._mismatch(f"The worker {worker}", theirs)
 
     def _count_workers(self) -> int:
         """Workers come and go. With none at all, Dask would wait for ever."""
-        if not self._threads or time.monotonic() - self._counted_at > CENSUS_SECONDS:
-            was_manned = bool(self._threads)
+        if not self._threads or time.monotonic() - self._counted_at > RECOUNT_SECONDS:
+            had_workers = bool(self._threads)
             self._threads = sum(self._client.nthreads(callback_timeout=CONNECT_SECONDS).values())
             self._counted_at = time.monotonic()
-            if self._threads or was_manned:
-                self._manned_at = self._counted_at
-            elif self._counted_at - self._manned_at > NO_WORKER_SECONDS:
+            if self._threads or had_workers:
+                self._had_workers_at = self._counted_at
+            elif self._counted_at - self._had_workers_at > NO_WORKER_SECONDS:
                 raise RunError(
                     "The local workers have stopped. Try again, or leave out --cluster."
                     if self._address == LOCAL
@@ -145,7 +171,7 @@ class Cluster:
 
     def _mismatch(self, who: str, theirs: str) -> RunError:
         return RunError(
-            f"{who} has {theirs}, but this is {edition(self._package)} on Python {PYTHON}. "
+            f"{who} has {theirs}, but this is {code_version(self._package)} on Python {PYTHON}. "
             f"Install the same vm-sim on every worker, with Python {PYTHON}, and restart them."
         )
 
@@ -188,3 +214,40 @@ def _quiet() -> Iterator[None]:
     finally:
         for logger, level in zip(loggers, levels, strict=True):
             logger.setLevel(level)
+
+
+@cache
+def code_version(package: str) -> str:
+    """The version, with a hash of the code that plays: ours, and the package of the bots."""
+    digest = hashlib.sha256()
+    for name in ("simulator", package):
+        __import__(name)
+        for source in sorted(Path(sys.modules[name].__path__[0]).rglob("*.py")):
+            digest.update(source.read_bytes().replace(b"\r\n", b"\n"))
+    return f"vm-sim {VERSION} (code {digest.hexdigest()[:8]})"
+
+
+def _worker_call(package: str, task: bytes | None = None) -> Callable[[], Any]:
+    """What a worker runs. It gives a reply; or, with no task or other code, its code version."""
+    names = {
+        "source": WORKER_SCRIPT,
+        "package": package,
+        "ours": code_version(package),
+        "task": task,
+    }
+    return partial(eval, "exec(source, globals()) or reply", names | {"python": PYTHON})
+
+
+def run_on_worker(packed_task: bytes) -> Reply:
+    """Runs on a worker, which tells of a stuck bot by events under `topic`."""
+    task, bind, limit, topic = pickle.loads(packed_task)
+    worker = get_worker()
+    warnings.simplefilter("ignore", VmSimWarning)  # The user has had these already.
+    get_ready([task.arm], bind)
+
+    def give_up(error: BotError) -> None:
+        text = f"{error}\nIt cannot be stopped on the worker {worker.address}. Restart that worker."
+        worker.log_event(topic, [text, error.arm, error.game])
+
+    with watching(limit=limit, tell=lambda text: worker.log_event(topic, [text]), give_up=give_up):
+        return run_task(task, bind)

@@ -11,6 +11,7 @@ import tempfile
 import time
 from pathlib import Path
 
+import cloudpickle
 import numpy as np
 
 from simulator.engine.bot_interface import Binder
@@ -70,8 +71,6 @@ def played_in_new_process(played: Played, bind: Binder, hash_seed: int) -> Talli
 
     None if the bots could not be played there, as some classes from a notebook cannot.
     """
-    from numba import cloudpickle
-
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder) / "games"
         try:

@@ -125,9 +125,9 @@ class Runner:
     def checkpoint(self) -> None:
         if self._rows:
             self._rows.write()
-        self._begun = [job for job in self._begun if not job.is_done or self._is_unsaved(job)]
         for job in self._begun:
             self._save(job)
+        self._begun = [job for job in self._begun if not job.is_done]
         self._store.commit()
         self._checkpointed = time.monotonic()
 
@@ -262,12 +262,8 @@ class Runner:
         if is_due or (self._rows and self._rows.rows_waiting >= PART_ROWS):
             self.checkpoint()
 
-    @staticmethod
-    def _is_unsaved(job: Job) -> bool:
-        return job.played.deals > job.saved_deals
-
     def _save(self, job: Job) -> None:
-        if self._is_unsaved(job):
+        if job.played.deals > job.saved_deals:
             self._store.put(job.key, job.played, asked_for=job.is_done)
             job.saved_deals = job.played.deals
 

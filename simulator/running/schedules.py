@@ -13,7 +13,7 @@ from simulator.rules.model import Rules
 MOST_ORDERS = 720
 MOST_PATTERNS = 130
 # The search for tables sometimes takes a step backwards of about this size, so as not to get stuck.
-WARMTH, COOLING_STEPS, COOLEST = 2.0, 300, 8
+TEMPERATURE, COOLING_STEPS, COOLEST = 2.0, 300, 8
 LOOSE = 3  # One table in this many follows no stride.
 ORDERING_PASSES = 3
 
@@ -102,12 +102,12 @@ def _searched_patterns(bots: int, seats: int, copies: int) -> list[Seating]:
     step = 0
     while any(excess):
         step += 1
-        warmth = WARMTH / (1 + step / (COOLING_STEPS * bots) % COOLEST)
+        temperature = TEMPERATURE / (1 + step / (COOLING_STEPS * bots) % COOLEST)
         old = tables[place := below(len(tables))]
         new = changed(old, place % LOOSE == 0)
         if len(set(new)) < seats:
             continue
-        if count(old, -1) + count(new, 1) <= -warmth * log(1 - luck.random()):
+        if count(old, -1) + count(new, 1) <= -temperature * log(1 - luck.random()):
             tables[place] = new
         else:
             count(new, -1)

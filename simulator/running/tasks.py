@@ -16,7 +16,7 @@ MOST_ROWS = 8_192
 # Cutting a task shorter than this share of the pool's chunk_seconds costs more than it saves.
 SHORTEST_SHARE = 0.05
 # A task that takes this many times too long is given up, and cut this many times smaller.
-PATIENCE = 16
+TIMEOUT_FACTOR = 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,7 +25,7 @@ class Task:
     seed: int
     deals: range
     keep_games: bool
-    patience: float  # seconds after which the task is given up, to be cut smaller
+    timeout: float  # seconds after which the task is given up, to be cut smaller
 
 
 @dataclass(frozen=True)
@@ -55,11 +55,11 @@ class Pool(Protocol):
     def close(self) -> None: ...
 
 
-def carry_out(task: Task, bind: Binder, is_cancelled: Callable[[], bool] = bool) -> Reply:
+def run_task(task: Task, bind: Binder, is_cancelled: Callable[[], bool] = bool) -> Reply:
     began = time.perf_counter()
 
     def should_stop() -> bool:
-        return is_cancelled() or time.perf_counter() - began > task.patience
+        return is_cancelled() or time.perf_counter() - began > task.timeout
 
     outcome: Chunk | BotError | None
     try:
@@ -103,8 +103,8 @@ class Job:
         size = math.ceil(games / arm.games_per_deal)
         deals, rest = self._uncut[0][:size], self._uncut[0][size:]
         self._uncut[:1] = [rest] if rest else []
-        patience = seconds * PATIENCE if len(deals) > 1 else math.inf
-        return Task(arm, self.played.seed, deals, keep_games, patience)
+        timeout = seconds * TIMEOUT_FACTOR if len(deals) > 1 else math.inf
+        return Task(arm, self.played.seed, deals, keep_games, timeout)
 
     def take(self, task: Task, reply: Reply) -> None:
         self.pace = max(reply.seconds, 1e-6) / (len(task.deals) * task.arm.games_per_deal)

@@ -13,7 +13,7 @@ from typing import TypeVar
 
 from simulator.engine.bot_interface import Binder
 from simulator.engine.faults import WATCH, watching
-from simulator.running.tasks import Reply, Task, carry_out
+from simulator.running.tasks import Reply, Task, run_task
 
 log = logging.getLogger("vm_sim")
 
@@ -81,7 +81,7 @@ class Threads:
             with watching(
                 limit=self._limit, tell=self._tell, give_up=fail, is_cancelled=is_cancelled
             ):
-                replies.put((task, carry_out(task, self._bind, is_cancelled)))
+                replies.put((task, run_task(task, self._bind, is_cancelled)))
         except BaseException as error:
             fail(error)
 

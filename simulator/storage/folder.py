@@ -19,14 +19,7 @@ from simulator.basics.user_files import expanded, shown_path
 from simulator.basics.version import ENGINE_VERSION, VERSION
 from simulator.records.record import Settings
 from simulator.storage.disk import DRAFT, check_removable, damaged, write_whole, writing_in
-from simulator.storage.encoding import (
-    DAMAGE,
-    Json,
-    Sources,
-    digest,
-    settings_from_json,
-    settings_to_json,
-)
+from simulator.storage.encoding import DAMAGE, Json, Sources, settings_from_json, settings_to_json
 from simulator.storage.games import GAMES, parts_in
 from simulator.storage.migrations import BEGAN_IN, FORMAT, Migration, migrate
 from simulator.storage.store import Store
@@ -289,4 +282,4 @@ def _hash(content: bytes) -> str:
 
 def _checksum(run: Json) -> str:
     content = {name: value for name, value in run.items() if name != "checksum"}
-    return digest(json.dumps(content, sort_keys=True))
+    return _hash(json.dumps(content, sort_keys=True).encode())

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from simulator.basics.errors import RunError
 from simulator.basics.files import has_locks
@@ -83,31 +84,25 @@ class Store:
 
     def most_games(self) -> int:
         """The most games that any one arm has played."""
-        with self._explaining():
-            return int(self._db.execute("SELECT max(games) FROM progress").fetchone()[0] or 0)
+        return self._execute("SELECT max(games) FROM progress")[0][0] or 0
 
     def games_asked(self) -> int:
         """Of all arms together."""
-        with self._explaining():
-            return int(self._db.execute("SELECT sum(games) FROM arms").fetchone()[0] or 0)
+        return self._execute("SELECT sum(games) FROM arms")[0][0] or 0
 
     def put(self, key: str, played: Played, asked_for: bool) -> None:
         """Counts that were asked for stay, since a resumed command asks for them again."""
         row = (key, played.deals, played.games, asked_for, pack_tallies(played.tallies))
-        with self._explaining():
-            self._db.execute("INSERT OR REPLACE INTO progress VALUES (?, ?, ?, ?, ?)", row)
-            self._db.execute(
-                "DELETE FROM progress WHERE key = ? AND deals < ? AND NOT asked_for", row[:2]
-            )
+        self._execute("INSERT OR REPLACE INTO progress VALUES (?, ?, ?, ?, ?)", *row)
+        outgrown = "DELETE FROM progress WHERE key = ? AND deals < ? AND NOT asked_for"
+        self._execute(outgrown, key, played.deals)
 
     def name_arm(self, arm: Arm, seed: int, games: int) -> None:
         row = (_text(arm.name), str(seed), games, pack_arm(arm, self._sources))
-        with self._explaining():
-            self._db.execute("INSERT OR REPLACE INTO arms VALUES (?, ?, ?, ?)", row)
+        self._execute("INSERT OR REPLACE INTO arms VALUES (?, ?, ?, ?)", *row)
 
     def arm_names(self) -> list[str]:
-        with self._explaining():
-            return [name for (name,) in self._db.execute("SELECT name FROM arms ORDER BY rowid")]
+        return [name for (name,) in self._execute("SELECT name FROM arms ORDER BY rowid")]
 
     def tallies_kept(self) -> dict[str, frozenset[str] | None]:
         """The `keep` of each arm that was begun, by the arm's name."""
@@ -129,7 +124,13 @@ class Store:
 
     def finish(self, record: Record) -> None:
         rows = (
-            (_text(name), str(played.seed), played.deals, arm, pack_tallies(played.tallies))
+            (
+                _text(name),
+                str(played.seed),
+                played.deals,
+                arm,
+                pack_tallies(played.tallies),
+            )
             for name, played in record.arms.items()
             for arm in [pack_arm(played.arm, self._sources)]
         )
@@ -171,6 +172,10 @@ class Store:
 
     def close(self) -> None:
         self._db.close()
+
+    def _execute(self, statement: str, *values: object) -> list[Any]:
+        with self._explaining():
+            return self._db.execute(statement, values).fetchall()
 
     def _unpacked(self, arm: bytes) -> Arm:
         return self.migration.arm(unpack_arm(arm, self._sources))

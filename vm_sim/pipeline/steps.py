@@ -164,7 +164,7 @@ def _play(
         try:
             if plan.first and is_watched():
                 log.info(first_answer(experiment.report(plan.first(runner))))
-            record = plan.play(runner)
+            record: Record[Any, Any] = plan.play(runner)
         except BaseException:
             runner.checkpoint_if_possible()
             raise

@@ -12,7 +12,7 @@ from simulator.records.arms import lineup_arm, one_against
 from simulator.rules.building import load_rules
 from simulator.running import tasks
 from simulator.running.runner import Runner
-from simulator.running.tasks import Reply, carry_out
+from simulator.running.tasks import Reply, run_task
 from simulator.running.threads import Threads
 from simulator.storage.games import GameRows
 from simulator.storage.store import Store
@@ -54,8 +54,8 @@ class Backwards:
             raise KeyboardInterrupt
         task = self.tasks.pop()
         if self.replies % 3 == 0 and len(task.deals) > 1:
-            return task, Reply(None, task.patience)
-        reply = carry_out(replace(task, patience=float("inf")), bind)
+            return task, Reply(None, task.timeout)
+        reply = run_task(replace(task, timeout=float("inf")), bind)
         return task, replace(reply, seconds=len(task.deals) * 1e-4)
 
     def cancel(self):
@@ -96,7 +96,7 @@ def test_chunks_do_not_pile_up_behind_a_slow_one():
 
 
 def test_chunks_that_take_too_long_are_cut_smaller(threads, monkeypatch):
-    monkeypatch.setattr(tasks, "PATIENCE", 0)
+    monkeypatch.setattr(tasks, "TIMEOUT_FACTOR", 0)
     (played,) = Runner(SEED, bind, threads, Store()).play([arm_named("a")], 40)
     assert_as_one_chunk(played)
 
