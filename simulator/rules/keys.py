@@ -105,7 +105,7 @@ def _declared(section: type[Section], prefix: str) -> Iterator[Key]:
 
 KEYS = {key.name: key for key in _declared(Rules, "")}
 SECTIONS = tuple(dict.fromkeys(name.partition(".")[0] for name in KEYS if "." in name))
-# Runs of format 1 know none of these, and their fingerprints must hold.
+# Rules with a flat clock are older than these keys, and their fingerprints must hold.
 LATER_KEYS = frozenset(
     name for name in KEYS if name.startswith(("hand_limit", "time_up", PLACES, "crew.", "clock."))
 )
@@ -133,7 +133,7 @@ def key_named(name: str) -> Key:
 def keys_of(rules: Rules) -> dict[str, Key]:
     """Every key that these rules have, in the order in which they are printed.
 
-    Rules of format 1 have only the keys of their day, so that their runs go on as they began.
+    Rules with a flat clock have only the keys of their day, so their runs go on as they began.
     """
     settings = dict(rules.tables)
     keys = [key_named(EDITION)] if rules.edition else []

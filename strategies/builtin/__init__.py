@@ -34,7 +34,7 @@ EXPERT = "expert"
 # A bot that is not listed is at version 1.
 VERSIONS: dict[str, int] = {"expert": 2}
 
-# Runs in format 1 know these bots by a hash of their source, which now stands for version 1.
+# Stored runs know version 1 of these bots by the hash that its source then had.
 _STYLES = "child gunner homebody sniper raider gambler pauper navigator allrounder"
 _FIRST_HASHES = {
     "baseline": "1eff108e090be5c6ccf162114006a8169bf03af6350bd7bf4f1c8c5dab44b480",
