@@ -20,6 +20,7 @@ from strategies.loading.reach import (
     Reach,
     codes_in,
     enclosed,
+    is_array,
     is_users,
     named_by,
 )
@@ -204,6 +205,6 @@ def hash_of_class(bot: type) -> str:
 def _content(value: Any) -> object:
     if callable(value) or isinstance(value, ModuleType):
         return getattr(value, "__name__", None)
-    if hasattr(value, "dtype") and hasattr(value, "tobytes"):
+    if is_array(value):
         return value.tobytes()  # The repr of an array leaves out its middle.
     return value, getattr(value, "__dict__", None)

@@ -33,7 +33,7 @@ from strategies.loading.fields import (
     has_own_init,
     init_arguments,
     layout_of,
-    read_parameters,
+    parameter_named,
 )
 from strategies.loading.modules import helpers_of, run_as_before, run_as_it_stands
 from strategies.loading.reach import Reach
@@ -123,7 +123,8 @@ def _state_of(value: object) -> object:
 
 def with_parameters(entrant: Entrant, given: Mapping[str, object], typed: bool = False) -> Entrant:
     """The same bot with some parameters changed, and named so that tables show which."""
-    values = read_parameters(class_of(entrant), entrant.name, given, typed)
+    fields = {name: parameter_named(class_of(entrant), entrant.name, name) for name in given}
+    values = {f.name: f.read(given[name], entrant.name, typed) for name, f in fields.items()}
     suffix = "".join(f":{name}={str(value).lower()}" for name, value in values.items())
     return replace(entrant, name=entrant.name + suffix, parameters={**entrant.parameters, **values})
 

@@ -157,23 +157,16 @@ def default_parameters(bot: type[Bot]) -> dict[str, Parameter]:
     return {field.name: field.default for field in parameters_of(bot)}
 
 
-def read_parameters(
-    bot: type[Bot], owner: str, given: Mapping[str, object], typed: bool = False
-) -> dict[str, Parameter]:
-    """The given values, checked, under the names that the class spells."""
+def parameter_named(bot: type[Bot], owner: str, name: str) -> Field:
     fields = parameters_of(bot)
     known = {normal_key(field.name): field for field in fields} | {f.name: f for f in fields}
-    values = {}
-    for name, value in given.items():
-        field = known.get(name) or known.get(normal_key(name))
-        if field is None:
-            listed = ", ".join(field.name for field in fields)
-            fix = f" Its parameters are: {listed}." if fields else " It has none."
-            raise InputError(
-                f"{owner} has no parameter {printable(name)}.{did_you_mean(name, known) or fix}"
-            )
-        values[field.name] = field.read(value, owner, typed)
-    return values
+    if found := known.get(name) or known.get(normal_key(name)):
+        return found
+    listed = ", ".join(field.name for field in fields)
+    fix = f" Its parameters are: {listed}." if fields else " It has none."
+    raise InputError(
+        f"{owner} has no parameter {printable(name)}.{did_you_mean(name, known) or fix}"
+    )
 
 
 def layout_of(bot: type[Bot]) -> Fields:

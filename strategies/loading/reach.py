@@ -55,6 +55,11 @@ def is_users_class(kind: type) -> bool:
     return package_of(kind) not in SETTLED_PACKAGES and not file.startswith(LIBRARY_FOLDERS)
 
 
+def is_array(value: object) -> bool:
+    """Its class is asked, as some objects answer to any name."""
+    return hasattr(type(value), "dtype") and hasattr(type(value), "tobytes")
+
+
 def codes_in(code: CodeType) -> Iterator[CodeType]:
     yield code
     for constant in code.co_consts:
@@ -177,7 +182,7 @@ class Reach:
             return self._all([value.__func__, getattr(value, "__self__", None)])
         if isinstance(value, partial | cached_property):
             return self._all([value.func, *(getattr(value, n, 0) for n in ("args", "keywords"))])
-        if not isinstance(value, type) and hasattr(value, "dtype") and hasattr(value, "tobytes"):
+        if is_array(value):
             return f"{value.dtype}{value.shape}{hashlib.sha256(value.tobytes()).hexdigest()}"
         if callable(value) and hasattr(value, "__name__") and package_of(value) in SETTLED_PACKAGES:
             self.callables.append(value)

@@ -4,11 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from math import ceil, floor, log10
 
-from simulator.basics.errors import InputError, did_you_mean
-from simulator.basics.values import normal_key, printable
+from simulator.basics.errors import InputError
 from simulator.records.arms import Entrant, Parameter
 from strategies.loading.entrants import class_of
-from strategies.loading.fields import LARGEST_WHOLE, Field, parameters_of
+from strategies.loading.fields import LARGEST_WHOLE, Field, parameter_named, parameters_of
 
 # With no `Between`, a range runs from zero to this many times the default.
 TIMES_DEFAULT = 3
@@ -64,19 +63,13 @@ def usual_range(field: Field, value: Parameter) -> tuple[float, float]:
 
 def axes_of(bot: Entrant, vary: Mapping[str, Sequence[float] | None]) -> list[Axis]:
     """`vary` has the ends of each parameter to move, or None for its usual range. Empty is all."""
-    fields = {normal_key(field.name): field for field in parameters_of(class_of(bot))}
-    for name in vary:
-        if name not in fields:
-            known = f" Its parameters are: {', '.join(fields)}." if fields else " It has none."
-            raise InputError(
-                f"--vary: {bot.name} has no parameter {printable(name)}."
-                f"{did_you_mean(name, fields) or known}"
-            )
-    axes = [
-        _axis(bot, field, vary.get(name))
-        for name, field in fields.items()
-        if name in vary or not vary
-    ]
+    kind = class_of(bot)
+    try:
+        ends = {parameter_named(kind, bot.name, name).name: vary[name] for name in vary}
+        fields = [field for field in parameters_of(kind) if field.name in ends or not vary]
+        axes = [_axis(bot, field, ends.get(field.name)) for field in fields]
+    except InputError as error:
+        raise InputError(f"--vary: {error}") from None
     if not (axes := [axis for axis in axes if axis.low < axis.high]):
         raise InputError(
             f"{bot.name} has no parameters to train. Train a bot that has some, such as "
@@ -89,9 +82,5 @@ def _axis(bot: Entrant, field: Field, ends: Sequence[float] | None) -> Axis:
     if ends is None:
         return Axis(field.name, field.kind, *usual_range(field, bot.parameters[field.name]))
     if field.kind is bool:
-        raise InputError(f"--vary: {field.name} is true or false, so name it without a range.")
-    try:
-        low, high = (field.read(end, bot.name) for end in ends)
-    except InputError as error:
-        raise InputError(f"--vary: {error}") from None
-    return Axis(field.name, field.kind, low, high)
+        raise InputError(f"{field.name} is true or false, so name it without a range.")
+    return Axis(field.name, field.kind, *(field.read(end, bot.name) for end in ends))
