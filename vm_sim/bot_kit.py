@@ -2,7 +2,8 @@
 
 from simulator.game.choices import BUY_CARD, BUY_LAUNCHER, BUY_MEAT, SHIP, STOP
 from simulator.game.state import View
-from simulator.rules.effects import Thing, Verb, Who
+from simulator.rules.effects import Verb, Who
+from simulator.rules.goods import Thing
 from simulator.rules.model import (
     EarthquakeReading,
     Ending,

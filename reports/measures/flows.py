@@ -53,8 +53,8 @@ PURCHASES = (
 def flows_of(played: Played) -> list[Flow]:
     """Those that the arm tallied, in the order of the economy table."""
     designed = (
-        Flow(goods.key, counter.removeprefix(f"{goods.key}_"), kind, f"events.{counter}", effect)
-        for counter, effect, goods, kind in designed_flows(played.arm.rules)
+        Flow(good.key, event.removeprefix(f"{good.key}_"), kind, f"events.{event}", effect)
+        for event, effect, good, kind in designed_flows(played.arm.rules)
     )
     tallied = (flow for flow in (*FLOWS, *designed) if flow.tally in played.tallies)
     return sorted(tallied, key=lambda flow: (flow.resource, KINDS.index(flow.kind), flow.name))

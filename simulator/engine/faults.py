@@ -57,7 +57,7 @@ class Question:
             name, decision = f"{type(choice).__name__}.{choice.name}", Decision(self.view.decision)
             fix = CARD_FIX.format(name) if isinstance(choice, Card) else ""
             fix = CREW_FIX.format(name) if isinstance(choice, Crew) else fix
-            fix *= decision == Decision.PREPARE
+            fix = fix if decision == Decision.PREPARE else ""
             self._fail(f"returned {name}, which is no choice in {decision.key}{fix}", None)
         if not is_legal(self.view, int(choice)):
             self._fail(f"chose {choice}, which is not legal", None)

@@ -94,8 +94,8 @@ def record_game(workspace: Workspace) -> None:
     outcome.winner, outcome.turns, outcome.seconds = game.winner, table.turn, clock_seconds(game)
     sums.games += 1
     record_feel(game, workspace.history.feel, sums)
-    for counter in range(table.packed.counters):
-        workspace.totals.events[outcome.batch][counter] += game.counts[counter]
+    for event in range(table.packed.event_count):
+        workspace.totals.events[outcome.batch][event] += game.counts[event]
     for seat in range(len(table.players)):
         player, held = table.players[seat], outcome.holdings[seat]
         held.berrys, held.meat, held.cards = player.berrys, player.meat, player.hand_size

@@ -90,7 +90,7 @@ def _examples(first_game: int, outcomes: Records) -> Tallies:
 def _name_totals(arm: Arm, totals: Records) -> Tallies:
     events, names = totals["events"], event_keys(arm.rules)
     names = events_in_use(arm.rules) if arm.keep is None else names
-    tallies = {f"events.{name}": events[:, counter] for counter, name in enumerate(names)}
+    tallies = {f"events.{name}": events[:, event] for event, name in enumerate(names)}
     batches, entrants = totals["batches"], totals["entrants"][: len(arm.entrants)]
     tallies |= {name: batches[name] for name in batches.dtype.names or ()}
     tallies |= {name: batches[name][:, : arm.rules.players] for name in ("seat_wins", "age_wins")}

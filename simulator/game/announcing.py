@@ -9,7 +9,7 @@ from simulator.native import compiled, compiled_only_with, ignored_when_compiled
 
 LOG_ENTRIES = 1 << 21
 
-# After the counters come the things that happen, but that no counter counts.
+# After the events come the things that happen, but that are not counted.
 FIRST_FATE = MAX_EVENTS
 WINS = FIRST_FATE + FATES
 
@@ -79,7 +79,7 @@ def _tell(game: Game, kind: str, *what: int) -> None:
 
 @compiled
 def note(game: Game, event: int, seat: int, amount: int, detail: int) -> None:
-    """`event` is the number of a counter: see counters.py."""
+    """`event` is a place in `events.event_keys`."""
     game.counts[event] += amount
     _tell(game, "event", event, seat, amount, detail)
     log_event(game, event, seat, amount, detail)
@@ -100,7 +100,7 @@ def tell_passed_card(game: Game, card: int, giver: int, receiver: int) -> None:
 
 @compiled
 def tell_effect(game: Game, effect: int, you: int, targets: int) -> None:
-    """An effect begins. A printed face that is one deed is not told."""
+    """An effect begins. A printed face that is immediate is not told."""
     _tell(game, "effect", effect, you, targets)
 
 

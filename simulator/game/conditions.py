@@ -5,6 +5,7 @@ from simulator.game.state import Player, View
 from simulator.native import compiled, compiled_apart
 from simulator.native.bits import count, first_from, has, members, only, only_if
 from simulator.rules.effects import Quantity, Target
+from simulator.rules.goods import MAX_THINGS, Thing
 
 
 @compiled
@@ -32,37 +33,47 @@ def behind(table: View, player: Player) -> int:
 
 
 @compiled
+def held(player: Player, thing: int) -> int:
+    """The things that the rulebook speaks of have fields, and all others share a row."""
+    if thing == Thing.BERRYS:
+        return player.berrys
+    if thing == Thing.MEAT:
+        return player.meat
+    if thing == Thing.CARDS:
+        return player.hand_size
+    if thing == Thing.CREW:
+        return count(player.in_hand)
+    if thing == Thing.LAUNCHER:
+        return int(player.launcher)
+    if thing == Thing.STORM:
+        return int(player.storm)
+    if thing == Thing.CURRENT:
+        return int(player.current)
+    if thing == Thing.AIM:
+        return player.aim
+    return player.wind if thing == Thing.WIND else player.goods[thing]
+
+
+@compiled
 def quantity_of(table: View, seat: int, quantity: int) -> int:
     player = table.players[seat]
-    if quantity == Quantity.BERRYS:
-        return player.berrys
-    if quantity == Quantity.MEAT:
-        return player.meat
-    if quantity == Quantity.CARDS:
-        return player.hand_size
-    if quantity == Quantity.AIM:
-        return player.aim
-    if quantity == Quantity.WIND:
-        return player.wind
-    if quantity == Quantity.CREW:
-        return count(player.in_hand)
+    if quantity < MAX_THINGS:
+        return held(player, quantity)
     if quantity == Quantity.ABOARD:
         return count(player.aboard)
     if quantity == Quantity.OBTAINED:
         return count(obtained(player))
-    if quantity == Quantity.LAUNCHER:
-        return int(player.launcher)
-    if quantity == Quantity.STORM:
-        return int(player.storm)
-    if quantity == Quantity.CURRENT:
-        return int(player.current)
     if quantity == Quantity.BEHIND:
         return behind(table, player)
     if quantity == Quantity.SEAT:
         return seat + 1
     if quantity == Quantity.AGE_RANK:
         return player.age_rank
-    return round_number(table) if quantity == Quantity.ROUND else len(table.players)
+    if quantity == Quantity.ROUND:
+        return round_number(table)
+    if quantity == Quantity.PLAYERS:
+        return len(table.players)
+    raise NotImplementedError("a quantity has no case")
 
 
 @compiled
@@ -103,4 +114,8 @@ def _claim(player: Player, target: int) -> int:
         return -progress(player)
     if target == Target.RICHEST:
         return player.berrys
-    return -player.berrys if target == Target.POOREST else 0
+    if target == Target.POOREST:
+        return -player.berrys
+    if target == Target.NEXT:
+        return 0
+    raise NotImplementedError("a target has no case")

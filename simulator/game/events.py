@@ -10,9 +10,10 @@ from typing import Literal, NamedTuple
 
 from simulator.basics.enums import GameEnum
 from simulator.rules.edition import effects_of
-from simulator.rules.effects import Effect, Step, Thing, Verb, When
+from simulator.rules.effects import Effect, Step, Verb, When
+from simulator.rules.goods import Good, Kind
 from simulator.rules.model import Rules, TimeUp
-from simulator.rules.pieces import MAX_CARD_KINDS, MAX_CARDS, MAX_FACES, MAX_HOUSE_RULES
+from simulator.rules.pieces import MAX_CARD_KINDS, MAX_CARDS, MAX_FACES, MAX_HOUSE_RULES, MAX_STEPS
 
 
 class Event(GameEnum):
@@ -105,10 +106,9 @@ class Fate(GameEnum):
 FATES = len(Fate)
 
 
-Kind = Literal["source", "sink", "transfer"]
+FlowKind = Literal["source", "sink", "transfer"]
 
-GOODS = (Thing.BERRYS, Thing.MEAT)
-FLOW_KINDS: dict[Verb, Kind] = {
+FLOW_KINDS: dict[Verb, FlowKind] = {
     Verb.GAIN: "source",
     Verb.LOSE: "sink",
     Verb.STEAL: "transfer",
@@ -122,16 +122,16 @@ PRINTED_FLOWS = {
     "card_steal_meat": Event.MEAT_STOLEN,
 }
 _MOST_EFFECTS = MAX_CARD_KINDS + MAX_FACES + MAX_HOUSE_RULES
-MAX_EVENTS = EVENTS + MAX_FACES + _MOST_EFFECTS * (1 + len(GOODS) * len(FLOW_WORDS))
+MAX_EVENTS = EVENTS + MAX_FACES + _MOST_EFFECTS * (1 + MAX_STEPS)
 
 
 class Flow(NamedTuple):
-    """Berrys or meat that one of an edition's effects moves in one way."""
+    """A stock, such as Berrys, that one of an edition's effects moves in one way."""
 
-    counter: str
+    event: str
     effect: Effect
-    goods: Thing
-    kind: Kind
+    good: Good
+    kind: FlowKind
 
 
 def full_id(effect: Effect) -> str:
@@ -151,12 +151,14 @@ def uses_of(effect: Effect) -> str:
 
 
 def event_of(effect: Effect, step: Step) -> str | None:
-    """The counter of a step that moves Berrys or meat."""
-    if step.thing not in GOODS:
+    """The event that counts what a step moves. Cards and crew have events of their own."""
+    if step.good is None or step.good.kind == Kind.PIECES:
         return None
+    if step.good.kind != Kind.STOCK:
+        return step.good.events[step.verb]
     if not effect.designed:
         return PRINTED_FLOWS[full_id(effect)].key
-    return f"{step.thing.key}_{FLOW_WORDS[FLOW_KINDS[step.verb]]}_{full_id(effect)}"
+    return f"{step.good.key}_{FLOW_WORDS[FLOW_KINDS[step.verb]]}_{full_id(effect)}"
 
 
 def designed_effects(rules: Rules) -> list[Effect]:
@@ -170,17 +172,18 @@ def designed_flows(rules: Rules) -> list[Flow]:
 
 def _flows(effect: Effect) -> Iterator[Flow]:
     for step in effect.steps:
-        if counter := event_of(effect, step):
-            yield Flow(counter, effect, step.thing, FLOW_KINDS[step.verb])
+        if step.good and step.good.kind == Kind.STOCK and (event := event_of(effect, step)):
+            yield Flow(event, effect, step.good, FLOW_KINDS[step.verb])
 
 
 @lru_cache(maxsize=256)
 def event_keys(rules: Rules) -> tuple[str, ...]:
-    """By number. An `Event` is its own counter's number."""
+    """By number. Those of `Event` come first."""
     names = [event.key for event in Event]
     names += [spins_of(face) for face in effects_of(rules).faces]
     names += [uses_of(effect) for effect in designed_effects(rules)]
-    names += [flow.counter for flow in designed_flows(rules)]
+    steps = ((each, step) for each in designed_effects(rules) for step in each.steps)
+    names += [event for each, step in steps if (event := event_of(each, step))]
     return tuple(dict.fromkeys(names))
 
 

@@ -76,7 +76,9 @@ def turn_island(game: Game) -> None:
     elif secret == Secret.KURO:
         note(game, Event.ISLAND_KURO, seat, 1, 0)
         start_fight(game, seat)
-    else:
+    elif secret == Secret.MEAT:
         note(game, Event.ISLAND_MEAT, seat, 1, 0)
         add_meat(game, seat, rewards.meat)
         note(game, Event.MEAT_FROM_ISLANDS, seat, rewards.meat, 0)
+    else:
+        raise NotImplementedError("a secret has no case")

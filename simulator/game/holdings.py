@@ -1,14 +1,15 @@
 """The verbs that change a player or the islands. Each also renews what follows from the change."""
 
 from simulator.game.announcing import note
-from simulator.game.board import measure, only_island
+from simulator.game.board import clamp, measure, only_island
 from simulator.game.choices import FIRST_PLAY_OF, launches_of
-from simulator.game.conditions import obtained
+from simulator.game.conditions import held, obtained
 from simulator.game.events import Event
 from simulator.game.packed import Trait
 from simulator.game.state import Game, Player, View
 from simulator.native import compiled, compiled_apart
 from simulator.native.bits import count, only, only_if
+from simulator.rules.goods import Thing
 from simulator.rules.island_layout import try_layout
 from simulator.rules.luck import shuffle
 from simulator.rules.model import EarthquakeReading
@@ -45,6 +46,31 @@ def set_current(game: Game, seat: int, current: bool) -> None:
     measure(game.table, player)
     _set_trait(game, seat, Trait.CURRENT, current)
     _renew_own_actions(game, seat)
+
+
+@compiled_apart
+def add(game: Game, seat: int, thing: int, amount: int) -> int:
+    """Add to any thing but cards and crew, or take from it. Gives the amount that moved."""
+    player = game.table.players[seat]
+    before = held(player, thing)
+    after = clamp(before + amount, 0, game.table.packed.goods[thing].most)
+    if thing == Thing.BERRYS:
+        add_berrys(game, seat, after - before)
+    elif thing == Thing.MEAT:
+        add_meat(game, seat, after - before)
+    elif thing == Thing.LAUNCHER:
+        player.launcher = after != 0
+    elif thing == Thing.STORM:
+        set_storm(game, seat, after != 0)
+    elif thing == Thing.CURRENT:
+        set_current(game, seat, after != 0)
+    elif thing == Thing.AIM:
+        player.aim = after
+    elif thing == Thing.WIND:
+        player.wind = after
+    else:
+        player.goods[thing] = after
+    return abs(after - before)
 
 
 @compiled

@@ -1,4 +1,4 @@
-"""The packed: the components and effects of one set of rules, as the engine reads them.
+"""One set of rules, packed into the numbers and tables that the engine reads.
 
 `packing.py` fills it. Nothing in it changes in play, and nothing in it is secret.
 """
@@ -8,6 +8,7 @@ from typing import Annotated
 from simulator.basics.enums import GameEnum
 from simulator.basics.structs import Room, Row, Size, Small
 from simulator.rules.effects import When
+from simulator.rules.goods import MAX_THINGS
 from simulator.rules.pieces import (
     BERTHS,
     MAX_AMOUNT,
@@ -27,49 +28,14 @@ FIRST_FACE = MAX_CARD_KINDS
 FIRST_HOUSE_RULE = FIRST_FACE + MAX_FACES
 ISLAND_CARDS = FIRST_HOUSE_RULE + MAX_HOUSE_RULES  # the draws of rule 16
 EFFECTS = ISLAND_CARDS + 1
-NO_EFFECT = -1
+NO_EFFECT = NO_VERB = -1
 
 PerIsland = Annotated[Row[Small], Size(MAX_ISLANDS)]
 Deck = Annotated[Row[Small], Size(DECK_RING)]
 
 
-class Deed(GameEnum):
-    """A verb with its thing, as one number. `steps.py` does each."""
-
-    NOTHING = 0
-    GAIN_BERRYS = 1
-    GAIN_CARDS = 2
-    GAIN_CREW = 3
-    TURN_ISLAND = 4
-    MOVE_SHIP = 5
-    FIGHT = 6
-    EARTHQUAKE = 7
-    SPIN_AGAIN = 8
-    GAIN_MEAT = 9
-    GAIN_LAUNCHER = 10
-    GAIN_STORM = 11
-    GAIN_CURRENT = 12
-    GAIN_AIM = 13
-    GAIN_WIND = 14
-    LOSE_BERRYS = 15
-    LOSE_MEAT = 16
-    LOSE_CARDS = 17
-    LOSE_CREW = 18
-    LOSE_LAUNCHER = 19
-    LOSE_STORM = 20
-    LOSE_CURRENT = 21
-    STEAL_BERRYS = 22
-    STEAL_MEAT = 23
-    STEAL_CARDS = 24
-    STEAL_CREW = 25
-    GIVE_BERRYS = 26
-    GIVE_MEAT = 27
-    GIVE_CARDS = 28
-    GIVE_CREW = 29
-
-
 class Trait(GameEnum):
-    """What a player has any of, spelt as a `Quantity`. Most attacks ask no more than that."""
+    """What a player has any of, spelt as a `Thing`. Most attacks ask no more than that."""
 
     BERRYS = 0
     MEAT = 1
@@ -96,10 +62,9 @@ class PackedStep:
     thing: Small
     amount: Small
     involves_target: bool
-    deed: Small
     times: Small  # cards and crew move one at a time, if anything can come between two
-    at_once: Small  # the cards that are drawn each time
-    counter: Small  # for the Berrys or meat that it moves
+    at_once: Small  # the amount that moves each time
+    event: Small  # that counts what it moves
 
 
 class PackedEffect:
@@ -109,20 +74,26 @@ class PackedEffect:
     mirror: bool
     designed: bool
     is_immediate: bool  # printed, and done once: it needs a frame only to wait for a Mirror
-    spins: Small  # a face's counter
-    uses: Small  # a designed effect's counter
+    spins: Small  # the event that counts a face
+    uses: Small  # and a designed effect
     next_rule: Small  # the next house rule with the same `when`, or NO_EFFECT
-    first_step: PackedStep  # of such an effect; Deed.NOTHING if it has no step
+    first_step: PackedStep  # of such an effect; with NO_VERB if it has no step
     steps: Annotated[Row[PackedStep], Room(MAX_STEPS)]
     condition: Condition
     target_condition: Condition
+
+
+class PackedGood:
+    most: int
+    enough: int
+    price: float
 
 
 class PackedRules:
     whole_crew: int  # the set of all kinds of token
     tokens_to_launch: int  # the fewest in hand that the ending launches
     last_turn: int
-    counters: int  # how many are in use
+    event_count: int  # how many are in use
     has_fixed_places: bool
     affordable: Annotated[Row[Small], Size(MAX_AMOUNT + 1)]  # by Berrys, a set of purchases
     useful_actions: int  # a set: all but the gear, where the ending has no use for it
@@ -132,7 +103,7 @@ class PackedRules:
     sector_faces: Annotated[Row[Small], Size(SECTORS)]  # the face on which each sector begins
     first_rule: Annotated[Row[Small], Size(len(When))]  # or NO_EFFECT
 
-    # `playable.py` looks most plays up, and works out only those of `conditional_cards`.
+    # `prepare.py` looks most plays up, and works out only those of `conditional_cards`.
     looked_up_plays: Annotated[Row[int], Size(MAX_CARD_KINDS)]  # by card, a set of actions
     free_plays: int  # the set of plays that ask for nothing
     recruiting_plays: int  # the set of those that ask only that a token be lacking
@@ -145,4 +116,5 @@ class PackedRules:
     deck_size: int
     deck: Deck
     secrets: PerIsland
+    goods: Annotated[Row[PackedGood], Size(MAX_THINGS)]
     effects: Annotated[Row[PackedEffect], Size(EFFECTS)]

@@ -1,4 +1,4 @@
-"""Fills the packed from the rules. This is plain Python, and runs once for many games."""
+"""Packs the rules for the engine. This is plain Python, and runs once for many games."""
 
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
@@ -21,10 +21,10 @@ from simulator.game.packed import (
     FIRST_HOUSE_RULE,
     ISLAND_CARDS,
     NO_EFFECT,
+    NO_VERB,
     SECTORS,
     TRAIT_SETS,
     Condition,
-    Deed,
     PackedEffect,
     PackedRules,
     Trait,
@@ -38,22 +38,21 @@ from simulator.rules.effects import (
     Relation,
     Step,
     Target,
-    Thing,
     Verb,
     When,
     Who,
 )
+from simulator.rules.goods import GOODS, Kind, Thing
 from simulator.rules.luck import FRACTIONS
 from simulator.rules.model import Ending, Rules
 from simulator.rules.pieces import CARD_KINDS, MAX_CREW, Card, Secret
 
-ONE_AT_A_TIME = (Thing.CARDS, Thing.CREW)
 # Clockwise from the top-left corner: 0 is before the board, 1 its middle, 2 beyond it.
 BERTH_PLACES = ((0, 0), (1, 0), (2, 0), (2, 1), (2, 2), (1, 2), (0, 2), (0, 1))
 
 
 def pack(packed: PackedRules, rules: Rules) -> None:
-    """The packed must be empty."""
+    """`packed` must be empty."""
     packed.whole_crew = (1 << rules.crew.kinds) - 1
     packed.tokens_to_launch = {
         Ending.LAUNCH: 1,
@@ -66,9 +65,9 @@ def pack(packed: PackedRules, rules: Rules) -> None:
     for island, secret in enumerate(secrets):
         packed.secrets[island] = secret
 
-    effects, counters = effects_of(rules), event_keys(rules)
-    packed.counters = len(counters)
-    draws = Step(Who.YOU, Verb.GAIN, Thing.CARDS, rules.rewards.cards)
+    effects, events = effects_of(rules), event_keys(rules)
+    packed.event_count = len(events)
+    draws = Step(Who.YOU, Verb.GAIN, GOODS[Thing.CARDS], rules.rewards.cards)
     places = {
         0: effects.cards,
         FIRST_FACE: effects.faces,
@@ -78,10 +77,17 @@ def pack(packed: PackedRules, rules: Rules) -> None:
     draws_can_wait = any(card.designed and card.when == When.DRAWN for card in effects.cards)
     for first, group in places.items():
         for place, effect in enumerate(group, first):
-            _pack_effect(packed.effects[place], effect, counters, draws_can_wait)
+            _pack_effect(packed.effects[place], effect, events, draws_can_wait)
     _pack_cards(packed, effects.cards, rules.crew.kinds)
     _pack_wheel(packed, effects.faces)
     _pack_shop(packed, rules)
+    for good in GOODS.values():
+        row = packed.goods[good.thing]
+        row.most, row.enough, row.price = (
+            good.most,
+            min(good.enough(rules), good.most),
+            good.price(rules),
+        )
     lines = (-1, rules.board.size // 2, rules.board.size)
     for berth, (column, row) in enumerate(BERTH_PLACES):
         packed.berth_x[berth], packed.berth_y[berth] = lines[column], lines[row]
@@ -99,27 +105,28 @@ def _fill(row: Row[int], numbers: Sequence[int]) -> None:
 
 
 def _pack_effect(
-    slot: PackedEffect, effect: Effect, counters: Sequence[str], draws_can_wait: bool
+    slot: PackedEffect, effect: Effect, events: Sequence[str], draws_can_wait: bool
 ) -> None:
     slot.id_key = text_key(effect.id)
     slot.when, slot.target = effect.when, effect.target
     slot.mirror, slot.designed = effect.mirror, effect.designed
     if effect.when == When.SPUN:
-        slot.spins = counters.index(spins_of(effect))
+        slot.spins = events.index(spins_of(effect))
     if effect.designed:
-        slot.uses = counters.index(uses_of(effect))
+        slot.uses = events.index(uses_of(effect))
     _pack_condition(slot.condition, effect.condition)
     _pack_condition(slot.target_condition, effect.target_condition)
     resize(slot.steps, len(effect.steps))
     for step, into in zip(effect.steps, slot.steps, strict=True):
         into.who, into.verb, into.thing = step.who, step.verb, step.thing
         into.amount, into.involves_target = step.amount, step.involves_target
-        into.deed = Deed[step.verb.name + (f"_{step.thing.name}" if step.thing else "")]
-        into.times, into.at_once = step.amount if step.thing in ONE_AT_A_TIME else 1, 1
-        if into.deed == Deed.GAIN_CARDS and not draws_can_wait:
-            into.times, into.at_once = 1, step.amount
-        if counter := event_of(effect, step):
-            into.counter = counters.index(counter)
+        into.times, into.at_once = 1, step.amount
+        draws_at_once = (step.verb, step.thing) == (Verb.GAIN, Thing.CARDS) and not draws_can_wait
+        if step.good and step.good.kind == Kind.PIECES and not draws_at_once:
+            into.times, into.at_once = step.amount, 1
+        if event := event_of(effect, step):
+            into.event = events.index(event)
+    slot.first_step.verb = NO_VERB
     if len(effect.steps) <= 1 and not effect.designed:
         slot.is_immediate = all(step.times == 1 for step in slot.steps)
         if slot.is_immediate and effect.steps:

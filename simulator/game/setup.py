@@ -1,4 +1,4 @@
-"""Rules 1 to 7: opening the packed, and setting up a game."""
+"""Rules 1 to 7: setting up a game."""
 
 from functools import lru_cache
 
@@ -49,8 +49,8 @@ def set_up(game: Game, deal_key: int) -> None:
     table = game.table
     players = len(table.players)
     log_new_game(game)
-    for counter in range(table.packed.counters):
-        game.counts[counter] = 0
+    for event in range(table.packed.event_count):
+        game.counts[event] = 0
     game.cards_played = 0
     for card in range(len(table.hand)):
         clear(game.card_counts[card])

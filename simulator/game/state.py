@@ -10,6 +10,7 @@ from simulator.basics.structs import Pick, Room, Row, Size, Small, Word
 from simulator.game.choices import NEW_PLAY_WORDS
 from simulator.game.events import FATES, MAX_EVENTS
 from simulator.game.packed import Deck, PackedRules, PerIsland
+from simulator.rules.goods import MAX_THINGS
 from simulator.rules.luck import Stream
 from simulator.rules.model import Rules
 from simulator.rules.pieces import (
@@ -30,7 +31,7 @@ Hand = Annotated[Row[Small], Room(MAX_CARD_KINDS)]
 class Player:
     """All that lies open on the table about one player."""
 
-    # All but the distances fit in one cache line.
+    # The fields before the distances fit in one cache line.
     berrys: int
     meat: int
     aim: int
@@ -49,6 +50,7 @@ class Player:
     storm: bool
     current: bool
     distances: PerIsland  # by rule 11
+    goods: Annotated[Row[Small], Size(MAX_THINGS)]  # by thing, of those with no field above
 
 
 class Frame:
@@ -81,7 +83,7 @@ class View:
     rules: Rules
     packed: PackedRules
 
-    # From here on lies all that changes in play: see `imagining.PLAY_BEGINS`.
+    # From here on lies all that changes in play: see `determinize.PLAY_BEGINS`.
     players: Annotated[Row[Player], Room(MAX_PLAYERS)]
     island_count: int
     island_x: PerIsland  # of the top-left cell

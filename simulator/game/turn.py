@@ -72,8 +72,10 @@ def resolve_answer(game: Game, choice: int) -> None:
         answer_attack(game, choice != 0)
     elif table.decision == Decision.GIVE_UP:
         hand_over(game, table.loss, table.seat, table.rival, choice)
-    else:
+    elif table.decision == Decision.TAKE:
         hand_over(game, table.loss, table.rival, table.seat, choice)
+    else:
+        raise NotImplementedError("a decision has no case")
 
 
 @compiled

@@ -1,14 +1,15 @@
 """The sentences for cards, faces of the wheel and house rules, in their designer's names."""
 
-from simulator.game.conditions import meets, quantity_of, targets_of
+from simulator.game.conditions import held, meets, targets_of
 from simulator.game.events import EVENTS, Event, Fate
 from simulator.game.packed import FIRST_FACE, FIRST_HOUSE_RULE
 from simulator.narration.story import Sentence, Story
-from simulator.narration.words import NOUNS, amount_of, counted, listed
+from simulator.narration.words import amount_of, counted, listed
 from simulator.native.bits import has, members
 from simulator.rules.effect_tables import FACES
-from simulator.rules.effects import Effect, Effects, Quantity, Step, Target, Verb, When, Who
-from simulator.rules.language import UNCOUNTED, VERBS
+from simulator.rules.effects import Effect, Effects, Step, Target, Verb, When, Who
+from simulator.rules.goods import Kind
+from simulator.rules.language import VERBS
 from simulator.rules.pieces import BERTHS
 
 PRINTED_FACES = {
@@ -29,7 +30,7 @@ def face_name(face: Effect) -> str:
 
 
 def numbered_effects(effects: Effects) -> dict[int, Effect]:
-    """By their places in the box."""
+    """By their places in `PackedRules.effects`."""
     groups = {0: effects.cards, FIRST_FACE: effects.faces, FIRST_HOUSE_RULE: effects.house}
     return {place: each for first in groups for place, each in enumerate(groups[first], first)}
 
@@ -43,23 +44,23 @@ class EffectSentences:
         self._uses = {self.table.packed.effects[number].uses for number in self._numbered}
         self._step = Step(Who.YOU, Verb.GAIN)  # the latest of a designed effect
 
-    def tells(self, counter: int) -> bool:
-        names_one = counter in (Event.CARDS_DISCARDED, Event.EFFECTS_CUT_SHORT)
-        return names_one or counter in self._spun or counter >= EVENTS
+    def tells(self, event: int) -> bool:
+        names_one = event in (Event.CARDS_DISCARDED, Event.EFFECTS_CUT_SHORT)
+        return names_one or event in self._spun or event >= EVENTS
 
-    def event(self, counter: int, seat: int, amount: int, detail: int) -> None:
+    def event(self, event: int, seat: int, amount: int, detail: int) -> None:
         story = self.story
-        if counter in self._spun:
-            story.say(f"The wheel shows {face_name(self._numbered[self._spun[counter]])}.")
-            self._say_if_idle(self._spun[counter], seat)
-        elif counter == Event.CARDS_DISCARDED:
+        if event in self._spun:
+            story.say(f"The wheel shows {face_name(self._numbered[self._spun[event]])}.")
+            self._say_if_idle(self._spun[event], seat)
+        elif event == Event.CARDS_DISCARDED:
             loses, name = story.does(seat, VERBS[Verb.LOSE].word), self._numbered[detail].name
             story.say(Sentence(f"{loses} {name}.", (seat,), f"{loses} a card."))
-        elif counter == Event.EFFECTS_CUT_SHORT:
+        elif event == Event.EFFECTS_CUT_SHORT:
             story.say(
                 f"{self._numbered[detail].name} is cut short, as effects may not go on for ever."
             )
-        elif amount and counter not in self._uses:
+        elif amount and event not in self._uses:
             story.say(self._moved(amount_of(amount, self._step.thing), seat, detail))
 
     def card(self, fate: int, seat: int, card: int) -> None:
@@ -90,7 +91,7 @@ class EffectSentences:
             return
         aimed_at = listed(story.name(seat) for seat in members(targets, you))
         if effect >= FIRST_HOUSE_RULE:
-            aim = f", aimed at {aimed_at}" * bool(targets)
+            aim = f", aimed at {aimed_at}" if targets else ""
             story.say(f"The house rule {begun.name} applies to {story.name(you)}{aim}.")
         elif targets and effect >= FIRST_FACE:
             story.say(f"It is aimed at {aimed_at}.")
@@ -113,17 +114,20 @@ class EffectSentences:
             return f"{story.does(who, phrase.word)} again."
         if step.verb == Verb.MOVE_SHIP and step.amount % BERTHS == 0:
             return f"The ship {phrase.word} {counted(step.amount, 'berth')}, to where it was."
-        if not phrase.things:
+        if step.good is None:
             return None
         if step.amount == 0:
             receiver, giver = (target, who) if step.verb == Verb.GIVE else (who, target)
             return self._moved(amount_of(0, step.thing), receiver, giver)
         holder = target if step.verb == Verb.STEAL else who
-        held = quantity_of(self.table, holder, Quantity[step.thing.name])
-        noun = NOUNS[step.thing][step.thing not in UNCOUNTED]
-        if step.verb == Verb.GAIN and held and step.thing in UNCOUNTED:
-            return f"{story.subject(who)} already {story.verb(who, 'have')} a {noun}."
-        if step.verb != Verb.GAIN and not held:
+        has_any, is_switch = (
+            held(self.table.players[holder], step.thing),
+            step.good.kind == Kind.SWITCH,
+        )
+        if step.verb == Verb.GAIN and has_any and is_switch:
+            return f"{story.subject(who)} already {story.verb(who, 'have')} a {step.good.one}."
+        if step.verb != Verb.GAIN and not has_any:
+            noun = step.good.one if is_switch else step.good.many
             return f"{story.does(holder, 'have')} no {noun} to {phrase.word}."
         return None
 
@@ -136,10 +140,10 @@ class EffectSentences:
         return f"{story.does(seat, VERBS[verb].word)} {what}{source}."
 
     def _say_if_idle(self, number: int, you: int) -> None:
-        effect, boxed = self._numbered[number], self.table.packed.effects[number]
-        if not meets(self.table, you, boxed.condition):
+        effect, packed = self._numbered[number], self.table.packed.effects[number]
+        if not meets(self.table, you, packed.condition):
             self.story.say("Nothing happens, as its condition is not met.")
-        elif effect.target != Target.NOBODY and not targets_of(self.table, boxed, you):
+        elif effect.target != Target.NOBODY and not targets_of(self.table, packed, you):
             self.story.say("Nothing happens, as it finds no target.")
         elif effect.designed and not effect.steps:
             self.story.say("Nothing happens.")

@@ -46,9 +46,9 @@ class Words(NamedTuple):
 
 class EventNames:
     def __init__(self, rules: Rules) -> None:
-        effects, counters = effects_of(rules), event_keys(rules)
+        effects, keys = effects_of(rules), event_keys(rules)
         fates = {FIRST_FATE + fate: f"cards_{fate.key}" for fate in Fate}
-        kinds = dict(enumerate(counters)) | fates | {WINS: "wins"}
+        kinds = dict(enumerate(keys)) | fates | {WINS: "wins"}
         self.events = list(kinds.values())
         self._event_of = np.zeros(KINDS, np.int32)
         self._event_of[list(kinds)] = range(len(kinds))
@@ -65,12 +65,12 @@ class EventNames:
             self._detail_of[Event.EFFECTS_CUT_SHORT, number] = self._place_of(effect.name)
         sources = [(spins_of(face), face) for face in effects.faces]
         sources += [(uses_of(effect), effect) for effect in designed_effects(rules)]
-        sources += [(flow.counter, flow.effect) for flow in designed_flows(rules)]
-        for counter, effect in sources:
-            self._detail_of[counters.index(counter)] = self._place_of(effect.name)
+        sources += [(flow.event, flow.effect) for flow in designed_flows(rules)]
+        for key, effect in sources:
+            self._detail_of[keys.index(key)] = self._place_of(effect.name)
 
-        passed = [flow.counter for flow in designed_flows(rules) if flow.kind == "transfer"]
-        self._detail_is_seat = np.isin(range(KINDS), [*SEATS, *map(counters.index, passed)])
+        passed = [flow.event for flow in designed_flows(rules) if flow.kind == "transfer"]
+        self._detail_is_seat = np.isin(range(KINDS), [*SEATS, *map(keys.index, passed)])
         with_rival = [*HAND_OVERS, *FIGHT_ENDS, FIRST_FATE + Fate.MIRRORED]
         self._has_other = self._detail_is_seat | np.isin(range(KINDS), with_rival)
 

@@ -21,7 +21,7 @@ from simulator.narration.words import (
     percent,
     token_name,
 )
-from simulator.rules.effects import Thing
+from simulator.rules.goods import Thing
 from simulator.rules.model import Rules
 from simulator.rules.pieces import Card
 
@@ -144,7 +144,7 @@ class EventSentences:
         story, player = self.story, self.table.players[seat]
         match event:
             case Event.SPINS:
-                wind = f", and {player.wind} wind makes it {detail}" * (player.wind > 0)
+                wind = f", and {player.wind} wind makes it {detail}" if player.wind else ""
                 story.say(f"{story.does(seat, 'spin')} {detail - player.wind}{wind}.")
             case Event.FIGHTS_LOST:
                 spared = "" if player.in_hand else ", with no token to give"
@@ -167,7 +167,7 @@ class EventSentences:
     def _launch(self, seat: int, tokens: int) -> None:
         story, player = self.story, self.table.players[seat]
         cells = cells_from_ship(self.table, player.x, player.y)
-        aim = f", with {amount_of(player.aim, Thing.AIM)}" * (player.aim > 0)
+        aim = f", with {amount_of(player.aim, Thing.AIM)}" if player.aim else ""
         story.say(
             f"{story.does(seat, 'launch')} {crew_names(tokens)} from {counted(cells, 'cell')}"
             f"{aim}: {percent(hit_chance_of(self.table, player, cells))} chance."
@@ -180,8 +180,9 @@ class EventSentences:
         reason = f"{story.does(seat, 'have')} the most progress."
         if len(level) > 1:
             by_age = sum(each.berrys == winner.berrys for each in level) > 1
+            then = " and then Berrys" if by_age else ""
             reason = (
-                f"Of those with the most progress{' and then Berrys' * by_age}, {story.name(seat)} "
+                f"Of those with the most progress{then}, {story.name(seat)} "
                 f"{'are' if seat == story.you else 'is'} the {'youngest' if by_age else 'richest'}."
             )
         story.say(f"Time is up, after {counted(round_number(self.table), 'round')}. {reason}")

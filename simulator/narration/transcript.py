@@ -60,7 +60,7 @@ def seating(table: View, names: Sequence[str]) -> Iterator[str]:
     ages = {1: " (the youngest)", len(table.players): " (the oldest)"}
     for seat, player in enumerate(table.players):
         age = f"age rank {player.age_rank}{ages.get(player.age_rank, '')}"
-        dexterity = f", dexterity {player.dexterity:g}" * (player.dexterity != 1)
+        dexterity = f", dexterity {player.dexterity:g}" if player.dexterity != 1 else ""
         yield f"{capitalised(seat_name(seat))}: {names[seat]}, {age}{dexterity}"
 
 
@@ -92,6 +92,6 @@ def _holdings(title: str, game: Game, rules: Rules) -> Iterator[str]:
     yield from ("", title)
     for seat, player in enumerate(game.table.players):
         hand = zip(effects_of(rules).cards, game.seats[seat].hand, strict=True)
-        cards = [card.name + f" x{copies}" * (copies > 1) for card, copies in hand if copies]
-        parts = holdings_of(player) + [f"cards: {', '.join(cards)}"] * bool(cards)
+        cards = [card.name if n == 1 else f"{card.name} x{n}" for card, n in hand if n]
+        parts = holdings_of(player) + ([f"cards: {', '.join(cards)}"] if cards else [])
         yield f"  {capitalised(seat_name(seat))}: {'; '.join(parts)}."

@@ -23,26 +23,13 @@ from simulator.game.legal import each_choice
 from simulator.game.state import Player, View
 from simulator.native.bits import members
 from simulator.rules.edition import effects_of
-from simulator.rules.effects import Thing
+from simulator.rules.goods import GOODS, Thing
 from simulator.rules.model import Ending, Rules
 from simulator.rules.pieces import CREW_NAMES, Card
 from simulator.rules.wording import ENGLISH
 from simulator.rules.wording.effect_texts import effect_text
 
 COLUMNS = 80
-
-# One of each, and several.
-NOUNS = {
-    Thing.BERRYS: ("Berry", "Berrys"),
-    Thing.MEAT: ("meat", "meat"),
-    Thing.CARDS: ("card", "cards"),
-    Thing.CREW: ("crew token", "crew tokens"),
-    Thing.LAUNCHER: ("launcher", "launchers"),
-    Thing.STORM: ("Storm", "Storms"),
-    Thing.CURRENT: ("Current", "Currents"),
-    Thing.AIM: ("aim", "aim"),
-    Thing.WIND: ("wind", "wind"),
-}
 
 
 def seat_name(seat: int) -> str:
@@ -65,8 +52,8 @@ def counted(number: int, noun: str) -> str:
     return f"{number} {noun}{'' if number == 1 else 's'}"
 
 
-def amount_of(number: int, thing: Thing) -> str:
-    return f"{number} {NOUNS[thing][number != 1]}"
+def amount_of(number: int, thing: int) -> str:
+    return f"{number} {GOODS[thing].noun(number)}"
 
 
 def listed(names: Iterable[str]) -> str:
@@ -88,7 +75,7 @@ def percent(chance: float) -> str:
 
 def goods_of(player: Player) -> str:
     goods = f"{amount_of(player.berrys, Thing.BERRYS)}, {amount_of(player.meat, Thing.MEAT)}"
-    return goods + ", a launcher" * player.launcher
+    return f"{goods}, a launcher" if player.launcher else goods
 
 
 def holdings_of(player: Player) -> list[str]:
@@ -102,6 +89,7 @@ def holdings_of(player: Player) -> list[str]:
         (amount_of(player.aim, Thing.AIM), player.aim),
         (amount_of(player.wind, Thing.WIND), player.wind),
     ]
+    parts += [(amount_of(n, thing), n) for thing, n in enumerate(player.goods) if n]
     return [part for part, holds in parts if holds]
 
 
@@ -127,8 +115,8 @@ def describe_card(card: int, rules: Rules) -> str:
     """Its text."""
     if card != Card.MIRROR:
         return effect_text(effects_of(rules).cards[card])
-    lifts = " Or play it in your turn, to lift your Current." * rules.readings.mirror_lifts_current
-    return ENGLISH("piece.mirror") + lifts
+    lifts = " Or play it in your turn, to lift your Current."
+    return ENGLISH("piece.mirror") + (lifts if rules.readings.mirror_lifts_current else "")
 
 
 def describe_choices(view: View, rules: Rules) -> str:
@@ -164,7 +152,7 @@ def _describe_action(view: View, action: int, rules: Rules) -> str:
         if card >= len(view.hand) or seat > UNAIMED:
             return NO_SUCH_CHOICE
         name = effects_of(rules).cards[card].name
-        return f"play {name}" + f" on {seat_name(seat)}" * (seat != UNAIMED)
+        return f"play {name}" if seat == UNAIMED else f"play {name} on {seat_name(seat)}"
     if not is_launch(action):
         return _PLAIN_ACTIONS.get(action, NO_SUCH_CHOICE)
     if token_launched_by(action) >= len(view.bag):

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from simulator.rules.edition import effects_of
-from simulator.rules.effects import Thing, Verb, When
+from simulator.rules.effects import Verb, When
+from simulator.rules.goods import Thing
 from simulator.rules.keys import keys_of
 from simulator.rules.model import Rules
 

@@ -31,7 +31,7 @@ def _effects(rules: Rules, group: Group, numbers: "_Numbers") -> Iterator[Effect
     written = tables_in(dict(rules.tables), group)
     ids = list(dict.fromkeys([*group.printed, *written]))
     if len(ids) > group.most:
-        printed = f", the {len(group.printed)} printed ones included" * bool(group.printed)
+        printed = f", the {len(group.printed)} printed ones included" if group.printed else ""
         raise RuleError(
             f"{group.name}.{ids[group.most]}",
             f"There are {len(ids)} kinds of {group.noun}{printed}, and the limit is {group.most}. "

@@ -1,8 +1,10 @@
 """Effects as data: what a card, a face of the wheel or a house rule does."""
 
 from dataclasses import dataclass
+from enum import auto
 
 from simulator.basics.enums import GameEnum
+from simulator.rules.goods import GOODS, MAX_THINGS, Good, Thing
 
 
 class Who(GameEnum):
@@ -20,19 +22,6 @@ class Verb(GameEnum):
     FIGHT = 6
     TURN_ISLAND = 7
     SPIN_AGAIN = 8
-
-
-class Thing(GameEnum):
-    NOTHING = 0  # for a verb that takes none
-    BERRYS = 1
-    MEAT = 2
-    CARDS = 3
-    CREW = 4
-    LAUNCHER = 5
-    STORM = 6
-    CURRENT = 7
-    AIM = 8
-    WIND = 9
 
 
 class Target(GameEnum):
@@ -61,22 +50,18 @@ class When(GameEnum):
 
 
 class Quantity(GameEnum):
-    BERRYS = 0
-    MEAT = 1
-    CARDS = 2
-    AIM = 3
-    WIND = 4
-    CREW = 5
-    ABOARD = 6
-    OBTAINED = 7
-    LAUNCHER = 8
-    STORM = 9
-    CURRENT = 10
-    BEHIND = 11
-    SEAT = 12
-    AGE_RANK = 13
-    ROUND = 14
-    PLAYERS = 15
+    """Those that are no `Thing`. Each thing is a quantity too, under its own number."""
+
+    ABOARD = MAX_THINGS
+    OBTAINED = auto()
+    BEHIND = auto()
+    SEAT = auto()
+    AGE_RANK = auto()
+    ROUND = auto()
+    PLAYERS = auto()
+
+
+QUANTITIES: tuple[Thing | Quantity, ...] = (*map(Thing, GOODS), *Quantity)
 
 
 class Relation(GameEnum):
@@ -92,7 +77,7 @@ class Relation(GameEnum):
 
 @dataclass(frozen=True)
 class Comparison:
-    quantity: Quantity
+    quantity: Thing | Quantity
     relation: Relation
     number: int
 
@@ -101,8 +86,12 @@ class Comparison:
 class Step:
     who: Who
     verb: Verb
-    thing: Thing = Thing.NOTHING
+    good: Good | None = None
     amount: int = 1  # 1 where the step names none
+
+    @property
+    def thing(self) -> int:
+        return self.good.thing if self.good else Thing.NOTHING
 
     @property
     def involves_target(self) -> bool:

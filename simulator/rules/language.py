@@ -6,16 +6,15 @@ from typing import NamedTuple, TypeVar
 
 from simulator.basics.errors import InputError, did_you_mean
 from simulator.basics.values import normal_key, printable, shown
-from simulator.rules.effects import Comparison, Quantity, Relation, Step, Thing, Verb, Who
+from simulator.rules.effects import QUANTITIES, Comparison, Relation, Step, Verb, Who
+from simulator.rules.goods import GOODS, Good, Kind
 from simulator.rules.pieces import MAX_AMOUNT, MAX_COMPARISONS
 
 T = TypeVar("T")
 # Gives the number that a {name} stands for.
 Numbers = Callable[[str], int]
 
-GOODS = (Thing.BERRYS, Thing.MEAT, Thing.CARDS, Thing.CREW)
-BOOSTS = (Thing.AIM, Thing.WIND)
-UNCOUNTED = (Thing.LAUNCHER, Thing.STORM, Thing.CURRENT)
+MOVABLE = (Kind.STOCK, Kind.PIECES)
 
 
 class Phrase(NamedTuple):
@@ -24,7 +23,7 @@ class Phrase(NamedTuple):
     form: str
     example: str
     meaning: str
-    things: tuple[Thing, ...] = ()  # one of them follows the form
+    kinds: tuple[Kind, ...] = ()  # a thing of one of these kinds follows the form
     faces_only: bool = False
 
     @property
@@ -32,16 +31,18 @@ class Phrase(NamedTuple):
         """The verb itself."""
         return self.form.split()[:2][-1]
 
+    @property
+    def goods(self) -> list[Good]:
+        return [good for good in GOODS.values() if good.kind in self.kinds]
+
 
 VERBS = {
-    Verb.GAIN: Phrase(
-        "WHO gain", "you gain 2 berrys", "From the bank, deck or bag", GOODS + BOOSTS + UNCOUNTED
-    ),
+    Verb.GAIN: Phrase("WHO gain", "you gain 2 berrys", "From the bank, deck or bag", tuple(Kind)),
     Verb.LOSE: Phrase(
-        "WHO lose", "target loses 1 card", "To the bank, deck or bag", GOODS + UNCOUNTED
+        "WHO lose", "target loses 1 card", "To the bank, deck or bag", (*MOVABLE, Kind.SWITCH)
     ),
-    Verb.STEAL: Phrase("you steal", "you steal 1 meat", "From the target", GOODS),
-    Verb.GIVE: Phrase("you give", "you give 3 berrys", "To the target", GOODS),
+    Verb.STEAL: Phrase("you steal", "you steal 1 meat", "From the target", MOVABLE),
+    Verb.GIVE: Phrase("you give", "you give 3 berrys", "To the target", MOVABLE),
     Verb.MOVE_SHIP: Phrase("ship moves N", "ship moves 2", "N berths clockwise"),
     Verb.EARTHQUAKE: Phrase("earthquake", "earthquake", "As the Earthquake card"),
     Verb.FIGHT: Phrase("you fight", "you fight", "A fight with Kuro"),
@@ -74,7 +75,8 @@ def with_example(message: str, example: str) -> InputError:
 def nearest(word: str, known: Iterable[str]) -> str:
     """A sentence, with a leading space: the nearest known word, or else all of them."""
     *others, last = known = list(known)
-    return did_you_mean(word, known) or f" Use {', '.join(others)}{' or ' * bool(others)}{last}."
+    choices = f"{', '.join(others)} or {last}" if others else last
+    return did_you_mean(word, known) or f" Use {choices}."
 
 
 def read_step(text: str, numbers: Numbers) -> Step:
@@ -125,8 +127,8 @@ def _verb_in(words: list[str]) -> Verb:
 def _step(verb: Verb, words: list[str], numbers: Numbers) -> Step:
     phrase = VERBS[verb]
     form = phrase.form.split()
-    misfit = InputError(f'this step is written "{phrase.form}{" ..." * bool(phrase.things)}".')
-    if len(words) < len(form) or (len(words) > len(form) and not phrase.things):
+    misfit = InputError(f'this step is written "{phrase.form}{" ..." if phrase.kinds else ""}".')
+    if len(words) < len(form) or (len(words) > len(form) and not phrase.kinds):
         raise misfit
     who, amount = Who.YOU, 1
     for wanted, word in zip(form, words, strict=False):
@@ -136,25 +138,25 @@ def _step(verb: Verb, words: list[str], numbers: Numbers) -> Step:
             amount = _amount(word, numbers)
         elif _singular(wanted) != _singular(word):
             raise misfit
-    if not phrase.things:
+    if not phrase.kinds:
         return Step(who, verb, amount=amount)
     return Step(who, verb, *_object(phrase, words[len(form) :], numbers))
 
 
-def _object(phrase: Phrase, words: list[str], numbers: Numbers) -> tuple[Thing, int]:
-    things = {thing.key: thing for thing in phrase.things}
+def _object(phrase: Phrase, words: list[str], numbers: Numbers) -> tuple[Good, int]:
+    things = {good.key: good for good in phrase.goods}
     if len(words) > 2:
         raise InputError("there are too many words: a step ends with its number and its thing.")
     if not words or words[-1].isdecimal() or words[-1].endswith("}"):
         raise InputError(f"the step must end with what to {phrase.word}.{nearest('', things)}")
-    thing = _look_up(words[-1], things, f"thing to {phrase.word}")
-    if thing in UNCOUNTED:
+    good = _look_up(words[-1], things, f"thing to {phrase.word}")
+    if good.kind == Kind.SWITCH:
         if len(words) > 1:
-            raise InputError(f"a {thing.key} is not counted. Leave out {shown(words[0])}.")
-        return thing, 1
+            raise InputError(f"a {good.key} is not counted. Leave out {shown(words[0])}.")
+        return good, 1
     if len(words) == 1:
         raise InputError(f"a number is missing before {shown(words[0])}.")
-    return thing, _amount(words[0], numbers)
+    return good, _amount(words[0], numbers)
 
 
 def _amount(word: str, numbers: Numbers) -> int:
@@ -195,7 +197,7 @@ def _comparison(text: str, numbers: Numbers) -> Comparison:
             f"each comparison needs a quantity, one of {' '.join(RELATIONS)}, and a number."
         )
     name, sign, number = parts
-    quantity = _look_up(normal_key(name), {each.key: each for each in Quantity}, "quantity")
+    quantity = _look_up(normal_key(name), {each.key: each for each in QUANTITIES}, "quantity")
     if sign not in RELATIONS:
         fix = f" Did you mean {_MEANT[sign]}?" if sign in _MEANT else nearest("", RELATIONS)
         raise InputError(f"{shown(sign)} compares nothing.{fix}")

@@ -6,9 +6,9 @@ from typing import Any
 
 from simulator.rules.assumptions import unkeyed_assumptions
 from simulator.rules.effect_tables import GROUPS
+from simulator.rules.goods import Kind
 from simulator.rules.keys import (
     EDITION,
-    KEYS,
     TO_WIN,
     Key,
     Value,
@@ -17,7 +17,7 @@ from simulator.rules.keys import (
     standing,
     value_of,
 )
-from simulator.rules.language import UNCOUNTED, VERBS
+from simulator.rules.language import VERBS
 from simulator.rules.model import Rules
 
 INTRODUCTION = """\
@@ -90,21 +90,11 @@ def rules_file(rules: Rules) -> str:
     return "\n".join(lines) + "\n"
 
 
-def rules_table_markdown() -> str:
-    rows = ["| Key | Default | Source | Rule | Meaning | Values |", "|---|---|---|---|---|---|"]
-    rows += [
-        f"| `{key.name}` | `{spelt(key.default)}` | {standing(Rules(), key.name)} | {key.rule} "
-        f"| {key.about} | {key.allowed} |"
-        for key in KEYS.values()
-    ]
-    return "\n".join(rows) + "\n"
-
-
 def steps_table_markdown() -> str:
     rows = ["| Step | Followed by | Meaning | Example |", "|---|---|---|---|"]
     for phrase in VERBS.values():
-        things = (f"`{'N ' * (thing not in UNCOUNTED)}{thing.key}`" for thing in phrase.things)
-        meaning = f"{'Faces only. ' * phrase.faces_only}{phrase.meaning}"
+        things = (f"`{'' if g.kind == Kind.SWITCH else 'N '}{g.key}`" for g in phrase.goods)
+        meaning = f"Faces only. {phrase.meaning}" if phrase.faces_only else phrase.meaning
         rows.append(f"| `{phrase.form}` | {', '.join(things)} | {meaning} | `{phrase.example}` |")
     return "\n".join(rows) + "\n"
 
@@ -119,7 +109,8 @@ def _commented(text: str) -> list[str]:
 
 def _setting(rules: Rules, key: Key) -> list[str]:
     value, mark = value_of(rules, key.name), standing(rules, key.name)
-    about = f"{f'Rule {key.rule}. ' * bool(key.rule)}{key.about}. Must be {key.allowed}."
+    rule = f"Rule {key.rule}. " if key.rule else ""
+    about = f"{rule}{key.about}. Must be {key.allowed}."
     if key.default not in (value, None):
         about += f" {'The rulebook says' if key.stated else 'The default is'} {spelt(key.default)}."
     comment = wrap(

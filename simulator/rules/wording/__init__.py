@@ -43,7 +43,7 @@ class Catalogue(Formatter):
             return self("grammar.undefined")
         value = round(value, 6 if digits is None else digits) + 0
         shape = ".12g" if digits is None else f".{digits}f"
-        text = format(value or 0, f"{'+' * (signed and value != 0)},{shape}")
+        text = format(value or 0, f"{'+' if signed and value != 0 else ''},{shape}")
         marks = {",": self("grammar.thousands"), ".": self("grammar.decimal"), "-": "−"}
         return text.translate(str.maketrans(marks))
 

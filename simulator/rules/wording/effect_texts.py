@@ -4,19 +4,10 @@ from collections.abc import Iterator, Sequence
 from functools import reduce
 
 from simulator.rules.effect_tables import Group
-from simulator.rules.effects import (
-    Comparison,
-    Effect,
-    Quantity,
-    Relation,
-    Step,
-    Target,
-    Thing,
-    When,
-)
+from simulator.rules.effects import Comparison, Effect, Quantity, Relation, Step, Target, When
+from simulator.rules.goods import GOODS, Good
 from simulator.rules.wording import ENGLISH, Catalogue, sentence
 
-SWITCHES = (Quantity.LAUNCHER, Quantity.STORM, Quantity.CURRENT)
 SAME_FOR_ALL = (Quantity.ROUND, Quantity.PLAYERS)
 BEYOND_ANY_NUMBER = 10**9
 
@@ -37,7 +28,8 @@ def effect_text(effect: Effect, say: Catalogue = ENGLISH) -> str:
     steps = [*_steps(effect, _condition(of_target, "target", say), say)]
     if effect.when == When.PLAYED:
         said = [say("when.played", condition=condition), *steps] if condition else steps
-        said += [say("step.no_mirror")] * (effect.target != Target.NOBODY and not effect.mirror)
+        if effect.target != Target.NOBODY and not effect.mirror:
+            said.append(say("step.no_mirror"))
     elif effect.when == When.SPUN and not condition:
         said = steps
     else:  # In one sentence, or the "when" and the "if" would seem to cover only the first step.
@@ -59,14 +51,20 @@ def _steps(effect: Effect, among: str, say: Catalogue) -> Iterator[str]:
 
 
 def _step(step: Step, them: str, say: Catalogue) -> str:
-    if step.thing == Thing.NOTHING:
+    if step.good is None:
         return say(f"step.{step.verb.key}", n=step.amount)
-    things = f"things.{step.thing.key}"
-    return say(
-        f"step.{step.who.key}.{step.verb.key}.{step.thing.key}",
-        x=say(things, n=step.amount) if things in say else "",
-        them=them,
-    )
+    phrase = _own_or_any(f"step.{step.who.key}.{step.verb.key}.{{}}", step.good.key, say)
+    return say(phrase, x=_amount_of(step.good, step.amount, say), them=them)
+
+
+def _own_or_any(phrase: str, key: str, say: Catalogue) -> str:
+    """A good with no phrase of its own is spoken of like any other."""
+    return phrase.format(key if phrase.format(key) in say else "any")
+
+
+def _amount_of(good: Good, number: int, say: Catalogue) -> str:
+    things = f"things.{good.key}"
+    return say(things, n=number) if things in say else f"{say.number(number)} {good.noun(number)}"
 
 
 def _condition(comparisons: Sequence[Comparison], of: str, say: Catalogue) -> str:
@@ -84,7 +82,8 @@ def _comparison(comparison: Comparison, of: str, say: Catalogue) -> str:
     quantity, number = comparison.quantity, comparison.number
     least = int(quantity in (Quantity.SEAT, Quantity.AGE_RANK, Quantity.ROUND))
     others = [least + 1, number - 1, number, number + 1, BEYOND_ANY_NUMBER]
-    others = [1] if quantity in SWITCHES else [value for value in others if value > least]
+    good = GOODS.get(quantity)
+    others = [1] if good and good.most == 1 else [value for value in others if value > least]
     at_least, above = _passes(comparison, least), {_passes(comparison, n) for n in others}
     phrases = f"if.{of}.{quantity.key}"
     if above == {at_least}:
@@ -94,9 +93,10 @@ def _comparison(comparison: Comparison, of: str, say: Catalogue) -> str:
     relation = comparison.relation
     if relation == Relation.MORE and number == 0:
         relation, number = Relation.AT_LEAST, 1
-    things = f"things.{quantity.key}"
-    if things in say:
+    if good:
+        bound = say(f"amount.{relation.key}", x=_amount_of(good, number, say))
+    elif (things := f"things.{quantity.key}") in say:
         bound = say(f"amount.{relation.key}", x=say(things, n=number))
     else:
         bound = say(f"rank.{relation.key}", n=number)
-    return say(f"{phrases}.is", x=bound)
+    return say(_own_or_any(f"if.{of}.{{}}.is", quantity.key, say), x=bound)

@@ -32,7 +32,7 @@ class Piece(NamedTuple):
     how_many: str  # such as "3 copies"; nothing for a house rule
 
     def in_one_line(self, say: Catalogue) -> str:
-        name = say.quoted(self.name) + f" ({self.how_many})" * bool(self.how_many)
+        name = say.quoted(self.name) + (f" ({self.how_many})" if self.how_many else "")
         return say("piece.line", kind=self.kind, name=name, text=self.text)
 
 

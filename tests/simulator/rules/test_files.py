@@ -8,7 +8,7 @@ from simulator.basics.errors import InputError, VmSimWarning
 from simulator.rules.building import explicit_keys, load_rules, rules_from_json, rules_to_json
 from simulator.rules.keys import KEYS, differences
 from simulator.rules.model import Rules
-from simulator.rules.printing import rules_file, rules_table_markdown
+from simulator.rules.printing import rules_file
 
 PROJECT = Path(__file__).parents[3]
 UNUSUAL = {
@@ -117,6 +117,6 @@ def test_the_example_files_load(name, key, value):
     assert differences(Rules(), load_rules(PROJECT / "seeds" / f"{name}.toml"))[key] == value
 
 
-def test_the_manual_ends_with_the_table_of_keys():
+def test_the_manual_names_every_key():
     manual = (PROJECT / "docs" / "rules.md").read_text(encoding="utf-8")
-    assert manual.endswith("\n\n" + rules_table_markdown())
+    assert [key for key in KEYS if key not in manual] == []

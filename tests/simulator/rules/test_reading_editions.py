@@ -14,16 +14,16 @@ from simulator.rules.assumptions import unkeyed_assumptions
 from simulator.rules.building import load_rules, rules_from_json, rules_to_json
 from simulator.rules.edition import effects_of
 from simulator.rules.effects import (
+    QUANTITIES,
     Comparison,
-    Quantity,
     Relation,
     Step,
     Target,
-    Thing,
     Verb,
     When,
     Who,
 )
+from simulator.rules.goods import GOODS, Thing
 from simulator.rules.keys import differences, standing
 from simulator.rules.model import Rules
 from simulator.rules.printing import rules_file, steps_table_markdown
@@ -45,8 +45,8 @@ def loaded(tmp_path):
 def test_a_card_means_what_it_says():
     card = effects_of(load_rules(TRIBUTE, {"cards.tribute.amount": 5})).cards[-1]
     assert (card.name, card.weight, card.target, card.mirror) == ("Tribute", 3, Target.LEADER, True)
-    assert card.target_condition == (Comparison(Quantity.BERRYS, Relation.MORE, 0),)
-    assert card.steps == (Step(Who.YOU, Verb.STEAL, Thing.BERRYS, 5),)
+    assert card.target_condition == (Comparison(Thing.BERRYS, Relation.MORE, 0),)
+    assert card.steps == (Step(Who.YOU, Verb.STEAL, GOODS[Thing.BERRYS], 5),)
 
 
 @pytest.mark.parametrize(
@@ -54,14 +54,14 @@ def test_a_card_means_what_it_says():
 )
 def test_a_step_may_be_spelt_in_many_ways(loaded, do):
     card = effects_of(loaded(f"[cards.gift]\ndo = {do}")).cards[-1]
-    assert (card.weight, card.steps) == (4, (Step(Who.YOU, Verb.GAIN, Thing.BERRYS, 4),))
+    assert (card.weight, card.steps) == (4, (Step(Who.YOU, Verb.GAIN, GOODS[Thing.BERRYS], 4),))
 
 
 def test_new_ids_go_from_a_to_z_and_a_name_alone_only_renames(loaded):
     rules = loaded('cards = {b.do = [], a.do = [], storm.name = "Avis de Tempête"}', "cp1252")
     storm, *_, a, b = effects_of(rules).cards
     assert (a.id, b.id, storm.name, storm.designed) == ("a", "b", "Avis de Tempête", False)
-    assert storm.steps == (Step(Who.TARGET, Verb.GAIN, Thing.STORM),)
+    assert storm.steps == (Step(Who.TARGET, Verb.GAIN, GOODS[Thing.STORM]),)
 
 
 CARD = '[cards.toll]\ndo = ["you gain 1 meat"]\n'
@@ -184,7 +184,7 @@ def test_an_assumption_that_the_edition_outdates_is_no_longer_listed():
 def test_the_manual_has_every_word_of_the_language():
     manual = (PROJECT / "docs" / "editions.md").read_text("utf-8")
     assert steps_table_markdown() in manual
-    for word in [*Quantity, *list(Target)[1:], *(when for when in When if when != When.SPUN)]:
+    for word in [*QUANTITIES, *list(Target)[1:], *(when for when in When if when != When.SPUN)]:
         assert re.search(f'`"?{word.key.replace("_", "[_ ]")}"?`', manual), word
 
 

@@ -7,7 +7,17 @@ import pytest
 
 from simulator.rules.building import load_rules
 from simulator.rules.edition import effects_of
-from simulator.rules.effects import Comparison, Effect, Quantity, Relation, Step, Target, When, Who
+from simulator.rules.effects import (
+    QUANTITIES,
+    Comparison,
+    Effect,
+    Relation,
+    Step,
+    Target,
+    When,
+    Who,
+)
+from simulator.rules.goods import Thing
 from simulator.rules.keys import KEYS
 from simulator.rules.language import VERBS
 from simulator.rules.model import Rules
@@ -88,12 +98,12 @@ def test_every_step_target_and_when_has_words_of_its_own(say):
         Step(who, verb, thing, 2)
         for verb, phrase in VERBS.items()
         for who in (Who if "WHO" in phrase.form else [Who.YOU])
-        for thing in phrase.things or [Step.thing]
+        for thing in phrase.goods or [None]
     ]
     effects = [Effect("", "", When.PLAYED, (step,), target=Target.NEXT) for step in steps]
-    some = (Comparison(Quantity.MEAT, Relation.MORE, 0),)
+    some = (Comparison(Thing.MEAT, Relation.MORE, 0),)
     effects += [
-        Effect("", "", when, (Step(Who.TARGET, steps[0].verb, steps[0].thing),), (), target, among)
+        Effect("", "", when, (Step(Who.TARGET, steps[0].verb, steps[0].good),), (), target, among)
         for when, target, among in product(When, list(Target)[1:], [(), some])
     ]
     assert len({effect_text(effect, say) for effect in effects}) == len(effects)
@@ -111,7 +121,7 @@ def test_conditions_that_read_alike_mean_the_same(say, field):
         6: int.__ge__,
     }
     meanings = {}
-    for quantity, relation, number in product(Quantity, Relation, range(4)):
+    for quantity, relation, number in product(QUANTITIES, Relation, range(4)):
         values = range(quantity.key in ("seat", "age_rank", "round"), 6)
         values = range(2) if quantity.key in ("launcher", "storm", "current") else values
         passing = [value for value in values if tests[relation](value, number)]
