@@ -1,6 +1,6 @@
 """How the rules report what happens, to a listener or a log, and ask for decisions."""
 
-from typing import Annotated, Any, Protocol, cast
+from typing import Annotated, Any, cast
 
 from simulator.basics.structs import Row, Size, Small, copy_into
 from simulator.game.events import FATES, MAX_EVENTS, Event, Fate
@@ -57,22 +57,13 @@ def log_event(game: LoggedGame, kind: int, seat: int, amount: int, detail: int) 
     log.length += amount != 0
 
 
-class Listener(Protocol):
-    """Hears what happens in a game that runs uncompiled."""
-
-    def event(self, event: int, seat: int, amount: int, detail: int) -> None: ...
-    def card(self, fate: int, seat: int, card: int) -> None: ...
-    def passed_card(self, card: int, giver: int, receiver: int) -> None: ...
-    def effect(self, effect: int, you: int, targets: int) -> None: ...
-    def step(self, effect: int, step: int, who: int, target: int) -> None: ...
-
-
-def listen(game: Game, listener: Listener) -> None:
+def listen(game: Game, listener: object) -> None:
+    """Have a game that runs uncompiled call a listener's methods: see `narration.Narrator`."""
     cast(Any, game).listener = listener
 
 
 @ignored_when_compiled
-def _tell(game: Game, kind: str, *what: int) -> None:
+def tell(game: Game, kind: str, *what: int) -> None:
     if listener := getattr(game, "listener", None):
         getattr(listener, kind)(*what)
 
@@ -81,7 +72,7 @@ def _tell(game: Game, kind: str, *what: int) -> None:
 def note(game: Game, event: int, seat: int, amount: int, detail: int) -> None:
     """`event` is a place in `events.event_keys`."""
     game.counts[event] += amount
-    _tell(game, "event", event, seat, amount, detail)
+    tell(game, "event", event, seat, amount, detail)
     log_event(game, event, seat, amount, detail)
 
 
@@ -89,25 +80,8 @@ def note(game: Game, event: int, seat: int, amount: int, detail: int) -> None:
 def note_card(game: Game, fate: int, seat: int, card: int) -> None:
     game.card_counts[card][seat][fate] += 1
     game.cards_played += fate == Fate.PLAYED
-    _tell(game, "card", fate, seat, card)
+    tell(game, "card", fate, seat, card)
     log_event(game, FIRST_FATE + fate, seat, 1, card)
-
-
-@compiled
-def tell_passed_card(game: Game, card: int, giver: int, receiver: int) -> None:
-    _tell(game, "passed_card", card, giver, receiver)
-
-
-@compiled
-def tell_effect(game: Game, effect: int, you: int, targets: int) -> None:
-    """An effect begins. A printed face that is immediate is not told."""
-    _tell(game, "effect", effect, you, targets)
-
-
-@compiled
-def tell_step(game: Game, effect: int, step: int, who: int, target: int) -> None:
-    """A step is about to be done, with any Mirror already allowed for."""
-    _tell(game, "step", effect, step, who, target)
 
 
 @compiled

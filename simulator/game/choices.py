@@ -48,7 +48,6 @@ _WIDTHS = [MAX_PLAYERS if card in ATTACKS else 1 for card in Card]
 FIRST_PLAY_OF = tuple(accumulate(_WIDTHS[:-1], initial=FIRST_PLAY))
 CARD_PLAYED_BY = (-1,) * FIRST_PLAY + tuple(int(c) for c in Card for _ in range(_WIDTHS[c]))
 PLAYS_OF = tuple((1 << _WIDTHS[card]) - 1 << FIRST_PLAY_OF[card] for card in Card)
-CARD_PLAYS = sum(PLAYS_OF)
 ATTACK_PLAYS = sum(PLAYS_OF[card] for card in ATTACKS)
 
 FIRST_NEW_LAUNCH = len(CARD_PLAYED_BY)  # one action for each further token

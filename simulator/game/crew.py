@@ -6,7 +6,7 @@ from simulator.game.conditions import obtained
 from simulator.game.events import Event
 from simulator.game.frames import set_off_house_rules
 from simulator.game.holdings import add_berrys, set_crew
-from simulator.game.state import Game, Player, View
+from simulator.game.state import Game, View
 from simulator.native import compiled, compiled_apart
 from simulator.native.bits import count, first, has, only
 from simulator.rules.effects import When
@@ -94,20 +94,11 @@ def kuro_seat(table: View, fighter: int) -> int:
     """The fighter's poorest opponent; on a tie, the youngest."""
     least = LAST_IN_LINE
     for seat in range(len(table.players)):
-        place = _poorest_then_youngest(table.players[seat], seat)
+        player = table.players[seat]
+        # A place in line carries its seat as its last digit, so one minimum finds both.
+        place = (player.berrys * DIGIT + player.age_rank) * DIGIT + seat
         least = min(least, LAST_IN_LINE if seat == fighter else place)
-    return _seat_at(least)
-
-
-@compiled
-def _poorest_then_youngest(player: Player, seat: int) -> int:
-    """A place in line for playing Kuro. It carries its seat, so one minimum finds both."""
-    return (player.berrys * DIGIT + player.age_rank) * DIGIT + seat
-
-
-@compiled
-def _seat_at(place: int) -> int:
-    return place % DIGIT
+    return least % DIGIT
 
 
 @compiled_apart

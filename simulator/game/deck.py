@@ -1,6 +1,6 @@
 """Rules 6 and 14: drawing cards, and how they leave a hand."""
 
-from simulator.game.announcing import note, note_card, tell_passed_card
+from simulator.game.announcing import note, note_card, tell
 from simulator.game.events import Event, Fate
 from simulator.game.frames import set_off
 from simulator.game.holdings import add_card, earthquake, remove_card
@@ -76,7 +76,7 @@ def pass_card(game: Game, giver: int, receiver: int) -> bool:
         return False
     card = _pull_from_hand(game, giver)
     add_card(game, receiver, card)
-    tell_passed_card(game, card, giver, receiver)
+    tell(game, "passed_card", card, giver, receiver)
     note(game, Event.CARDS_PASSED, receiver, 1, giver)
     return True
 

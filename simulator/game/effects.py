@@ -1,6 +1,6 @@
 """Rules 22 to 30: playing a card, and running the effects in progress: Mirrors, then steps."""
 
-from simulator.game.announcing import ask, note, note_card, tell_effect, tell_step
+from simulator.game.announcing import ask, note, note_card, tell
 from simulator.game.choices import UNAIMED, Decision
 from simulator.game.conditions import targets_of
 from simulator.game.deck import spend_card
@@ -35,7 +35,7 @@ def play_card(game: Game, card: int, chosen: int) -> None:
         note(game, Event.ATTACKS, seat, 1, target)
         table.card = card
     if effect.is_immediate and not (effect.mirror & (game.seats[target].hand[Card.MIRROR] > 0)):
-        tell_effect(game, card, seat, targets)
+        tell(game, "effect", card, seat, targets)
         step = effect.first_step
         do_step(game, step, target if step.who == Who.TARGET else seat, target)
     else:
@@ -117,7 +117,7 @@ def _run_step(game: Game, frame: Frame, effect: PackedEffect) -> None:
     you, target = (seat, frame.you) if has(frame.turned, seat) else (frame.you, seat)
     who = target if step.who == Who.TARGET else you
     if frame.done == 0:
-        tell_step(game, frame.effect, frame.step, who, target)
+        tell(game, "step", frame.effect, frame.step, who, target)
     game.effort += 1
     frame.done += 1
     can_repeat = step.times != 0 and do_step(game, step, who, target)

@@ -1,6 +1,6 @@
 """Setting effects off. Each waits on a stack, so that a step can stop for a decision."""
 
-from simulator.game.announcing import note, tell_effect
+from simulator.game.announcing import note, tell
 from simulator.game.conditions import meets, targets_of
 from simulator.game.events import Event
 from simulator.game.packed import NO_EFFECT, PackedEffect
@@ -48,7 +48,7 @@ def begin(game: Game, number: int, you: int, targets: int) -> bool:
             note(game, Event.EFFECTS_CUT_SHORT, you, 1, number)
             return False
         note(game, effect.uses, you, 1, number)
-    tell_effect(game, number, you, targets)
+    tell(game, "effect", number, you, targets)
     frame = _push(table, number, you)
     frame.nesting += effect.designed
     frame.targets, frame.unasked, frame.turned = targets, targets * effect.mirror, 0

@@ -48,15 +48,22 @@ def set_current(game: Game, seat: int, current: bool) -> None:
     _renew_own_actions(game, seat)
 
 
-@compiled_apart
+@compiled
 def add(game: Game, seat: int, thing: int, amount: int) -> int:
     """Add to any thing but cards and crew, or take from it. Gives the amount that moved."""
+    if thing != Thing.BERRYS:
+        return _add_rarer_thing(game, seat, thing, amount)
+    moved = max(amount, -game.table.players[seat].berrys)
+    add_berrys(game, seat, moved)
+    return abs(moved)
+
+
+@compiled_apart
+def _add_rarer_thing(game: Game, seat: int, thing: int, amount: int) -> int:
     player = game.table.players[seat]
     before = held(player, thing)
     after = clamp(before + amount, 0, game.table.packed.goods[thing].most)
-    if thing == Thing.BERRYS:
-        add_berrys(game, seat, after - before)
-    elif thing == Thing.MEAT:
+    if thing == Thing.MEAT:
         add_meat(game, seat, after - before)
     elif thing == Thing.LAUNCHER:
         player.launcher = after != 0

@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from itertools import accumulate
 
-from simulator.basics.structs import Row, resize
+from simulator.basics.structs import resize
 from simulator.game.choices import (
     BUY_CARD,
     BUY_LAUNCHER,
@@ -82,12 +82,9 @@ def pack(packed: PackedRules, rules: Rules) -> None:
     _pack_wheel(packed, effects.faces)
     _pack_shop(packed, rules)
     for good in GOODS.values():
-        row = packed.goods[good.thing]
-        row.most, row.enough, row.price = (
-            good.most,
-            min(good.enough(rules), good.most),
-            good.price(rules),
-        )
+        into = packed.goods[good.thing]
+        into.most, into.price = good.most, good.price(rules)
+        into.enough = min(good.enough(rules), good.most)
     lines = (-1, rules.board.size // 2, rules.board.size)
     for berth, (column, row) in enumerate(BERTH_PLACES):
         packed.berth_x[berth], packed.berth_y[berth] = lines[column], lines[row]
@@ -96,12 +93,6 @@ def pack(packed: PackedRules, rules: Rules) -> None:
     for place, rule in reversed(list(enumerate(effects.house, FIRST_HOUSE_RULE))):
         packed.effects[place].next_rule = packed.first_rule[rule.when]
         packed.first_rule[rule.when] = place
-
-
-def _fill(row: Row[int], numbers: Sequence[int]) -> None:
-    resize(row, len(numbers))
-    for place, number in enumerate(numbers):
-        row[place] = number
 
 
 def _pack_effect(
@@ -166,7 +157,9 @@ def _pack_cards(packed: PackedRules, cards: Sequence[Effect], crew_kinds: int) -
         packed.deck[place] = card
     packed.deck_size = len(deck)
     designed = [card for card, effect in enumerate(cards) if effect.designed]
-    _fill(packed.designed_cards, sorted(designed, key=lambda card: cards[card].id))
+    resize(packed.designed_cards, len(designed))
+    for place, card in enumerate(sorted(designed, key=lambda card: cards[card].id)):
+        packed.designed_cards[place] = card
     packed.printed_plays = sum(PLAYS_OF[card] for card in Card if card not in designed)
     for card, effect in enumerate(cards):
         if effect.when == When.DRAWN:

@@ -7,7 +7,7 @@ from simulator.game.crew import pick_token, recruit, start_fight
 from simulator.game.deck import discard, draw_cards, pass_card
 from simulator.game.events import Event
 from simulator.game.explore import spin_again, turn_island
-from simulator.game.holdings import add, add_berrys, earthquake
+from simulator.game.holdings import add, earthquake
 from simulator.game.packed import NO_VERB, PackedStep
 from simulator.game.state import Game
 from simulator.native import compiled, compiled_apart
@@ -57,11 +57,7 @@ def _gain(game: Game, step: PackedStep, who: int) -> bool:
         return draw_cards(game, who, step.at_once)
     if step.thing == Thing.CREW:
         return recruit(game, who)
-    if step.thing == Thing.BERRYS:  # as `add` would, but quicker
-        add_berrys(game, who, step.amount)
-        note(game, step.event, who, step.amount, 0)
-    else:
-        note(game, step.event, who, add(game, who, step.thing, step.amount), 0)
+    note(game, step.event, who, add(game, who, step.thing, step.amount), 0)
     return True
 
 

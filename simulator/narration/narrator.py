@@ -83,7 +83,7 @@ UNTOLD = {
     Event.FURTHER_SPINS,
 }
 
-# A name in braces that `_Fields` does not give is a verb, and agrees with the seat.
+# A name in braces that `_Blanks` does not give is a verb, and agrees with the seat.
 SENTENCES = {
     Event.STORMED_TURNS: "The Storm keeps {who} from sailing.",
     Event.ACTION_LIMITS_REACHED: "{Who} {have} reached the limit of actions in a turn.",
@@ -161,7 +161,7 @@ class EventSentences:
             case Event.WINS_ON_TIME:
                 self._time_up(seat)
             case _ if event not in UNTOLD:
-                fields = _Fields(story, event, seat, amount, detail)
+                fields = _Blanks(story, event, seat, amount, detail)
                 story.say(SENTENCES.get(event, OTHER_EVENT).format_map(fields))
 
     def _launch(self, seat: int, tokens: int) -> None:
@@ -188,28 +188,26 @@ class EventSentences:
         story.say(f"Time is up, after {counted(round_number(self.table), 'round')}. {reason}")
 
 
-class _Fields:
-    """What stands for each name in braces."""
+class _Blanks:
+    """What stands for each name in braces. It is worked out only if a sentence asks for it."""
 
     def __init__(self, story: Story, event: Event, seat: int, amount: int, detail: int) -> None:
-        self.story, self.event = story, event
-        self.seat, self.amount, self.detail = seat, amount, detail
-
-    def __getitem__(self, field: str) -> str:
-        story, table, seat = self.story, self.story.table, self.seat
-        player = table.players[seat]
-        words = {
+        table, player = story.table, story.table.players[seat]
+        self._story, self._seat = story, seat
+        self._words = {
             "Who": lambda: story.subject(seat),
             "who": lambda: story.name(seat),
-            "other": lambda: story.name(self.detail),
+            "other": lambda: story.name(detail),
             "taker": lambda: story.name(table.seat if table.rival == seat else table.rival),
-            "amount": lambda: str(self.amount),
-            "berrys": lambda: amount_of(self.amount, Thing.BERRYS),
+            "amount": lambda: str(amount),
+            "berrys": lambda: amount_of(amount, Thing.BERRYS),
             "cards": lambda: amount_of(player.hand_size, Thing.CARDS),
-            "token": lambda: token_name(self.detail),
-            "crew": lambda: crew_names(self.detail),
-            "goal": lambda: goal_name(self.detail),
+            "token": lambda: token_name(detail),
+            "crew": lambda: crew_names(detail),
+            "goal": lambda: goal_name(detail),
             "here": lambda: cell_name(player.x, player.y),
-            "event": lambda: self.event.key.replace("_", " "),
+            "event": lambda: event.key.replace("_", " "),
         }
-        return words[field]() if field in words else story.verb(seat, field)
+
+    def __getitem__(self, blank: str) -> str:
+        return self._words[blank]() if blank in self._words else self._story.verb(self._seat, blank)

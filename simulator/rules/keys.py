@@ -29,6 +29,15 @@ class Places:
     """The kind of a key that holds a list of cells."""
 
 
+ALLOWED = {
+    bool: "true or false",
+    str: "text in quotes",
+    Steps: "a list of steps, each in quotes",
+    Places: "a list of [x, y], one for each island, or []",
+    tuple: f"a list of 1 to {MAX_SPINNER_FACES} whole numbers from 0 to {MAX_AMOUNT}",
+}
+
+
 @dataclass(frozen=True)
 class Key:
     name: str
@@ -53,16 +62,8 @@ class Key:
         if self.words:
             *others, last = (f'"{word}"' for word in self.words)
             return f"{', '.join(others)} or {last}"
-        if self.kind is bool:
-            return "true or false"
-        if self.kind is str:
-            return "text in quotes"
-        if self.kind is Steps:
-            return "a list of steps, each in quotes"
-        if self.kind is Places:
-            return "a list of [x, y], one for each island, or []"
-        if self.kind is tuple:
-            return f"a list of 1 to {MAX_SPINNER_FACES} whole numbers from 0 to {MAX_AMOUNT}"
+        if self.kind in ALLOWED:
+            return ALLOWED[self.kind]
         return f"a {'whole ' if self.kind is int else ''}number from {self.low:g} to {self.high:g}"
 
 

@@ -7,16 +7,7 @@ from typing import Any
 from simulator.rules.assumptions import unkeyed_assumptions
 from simulator.rules.effect_tables import GROUPS
 from simulator.rules.goods import Kind
-from simulator.rules.keys import (
-    EDITION,
-    TO_WIN,
-    Key,
-    Value,
-    keys_of,
-    spelt,
-    standing,
-    value_of,
-)
+from simulator.rules.keys import EDITION, TO_WIN, Key, Value, keys_of, spelt, standing, value_of
 from simulator.rules.language import VERBS
 from simulator.rules.model import Rules
 

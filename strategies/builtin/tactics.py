@@ -1,9 +1,6 @@
 """Reasoning that several built-in bots share."""
 
-from simulator.game.choices import (
-    BUY_LAUNCHER,
-    BUY_MEAT,
-)
+from simulator.game.choices import BUY_LAUNCHER, BUY_MEAT
 from simulator.game.conditions import obtained
 from simulator.game.launch import is_ready
 from simulator.game.state import Player, View

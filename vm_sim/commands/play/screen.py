@@ -43,7 +43,8 @@ from simulator.narration.words import (
 )
 from simulator.native.bits import has, members
 from simulator.rules.edition import effects_of
-from simulator.rules.effects import Target, Thing
+from simulator.rules.effects import Target
+from simulator.rules.goods import Thing
 from simulator.rules.model import Ending, Rules
 from simulator.rules.pieces import NO_ISLAND, Secret
 

@@ -15,7 +15,8 @@ from simulator.records.arms import Entrant
 from simulator.records.tallies import Played
 from simulator.rules.building import change_rules
 from simulator.rules.edition import effects_of
-from simulator.rules.effects import Effect, Step, Thing, Verb
+from simulator.rules.effects import Effect, Step, Verb
+from simulator.rules.goods import Thing
 from simulator.rules.keys import Value, differences, keys_of
 from simulator.rules.model import Ending, Rules
 from simulator.rules.pieces import MAX_AMOUNT
