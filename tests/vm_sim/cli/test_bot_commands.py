@@ -56,5 +56,5 @@ def test_the_command_that_an_interrupted_learn_prints_finishes_it(tmp_path):
     stopped = run(*learning, "--out", "my run", prelude=interrupt, cwd=tmp_path)
     assert stopped.returncode == 130
     resumed = run(*shlex.split(stopped.stderr.split("To go on: ")[1])[1:], cwd=tmp_path)
-    assert resumed.returncode == 0 and "What the expert learned" in resumed.stdout
+    assert resumed.returncode == 0 and "Win rates on fresh deals" in resumed.stdout
     assert 'from = "expert"' in (tmp_path / "my expert.toml").read_text("utf-8")

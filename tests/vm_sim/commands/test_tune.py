@@ -146,16 +146,16 @@ def test_a_pick_that_gives_the_audit_a_problem_is_dropped_and_the_search_goes_on
     assert moves(result) == {"start_berrys": "40"}
 
 
-def test_a_pick_that_an_expert_stretches_is_dropped(tmp_path):
+def test_a_pick_that_an_expert_stretches_is_dropped(tmp_path, monkeypatch):
     """At 1 Berry a card pays for the next, and an expert goes on buying."""
+    monkeypatch.setenv("VM_SIM_EXPERT_EFFORT", "0.1")  # With less, it does not finish its games.
     options = {"vary": "prices.card=1,3", "set": "start_meat=2", "games": 200, "out": tmp_path}
     result = vm_sim.tune("turns=10..70", **options, **BASELINE)
     ((changes, check, why),) = result.tables["dropped"].itertuples(index=False)
     assert (changes, check) == ("prices.card=1", "exploits")
-    usual, experts = re.fullmatch(
-        r"Experts stretch the game from (.+) to (.+) minutes.", why
-    ).groups()
-    assert float(experts) > 1.25 * float(usual)
+    assert why.startswith("Experts stretch the game")
+    usual, experts = map(float, re.findall(r"\d+\.\d", why))
+    assert experts > 1.25 * usual
     assert load_rules(tmp_path / "best.toml") == load_rules(None, {"start_meat": 2})
     assert not rows(result, "targets", "metric").met["turns"]
 
