@@ -212,7 +212,7 @@ def _refuse_other_titles(
             raise InputError(
                 f"{shown(heading)} names several games: "
                 f"{listed(map(shown, titles.values()), MOST_LISTED)}. Say which is this one, as "
-                f"in {option('--where', heading, likely)}. If they all are, add --column game=."
+                f"in {option('--where', heading, likely)}. Add --column game= if they all are."
             )
 
 
@@ -234,25 +234,15 @@ def _unread_lengths(sheet: Sheet, chosen: Mapping[str, str]) -> list[str]:
             f"them as 1h30. If they are decimals, add {option('--column', 'hours', heading)}."
         )
     has_times = any(re.search(r"\d ?[:hH] ?\d\d", cell) for cell in sheet.cells("hours"))
-    if (
-        sheet.columns.get("hours") in (None, sheet.columns["minutes"])
-        or has_times
-        or not sheet.rows
-    ):
+    if has_times or not sheet.cells("hours") or sheet.heading("hours") == heading:
         return ["hours"]
-    pairs = [
-        [cells.number_in(sheet.cell(row, column)) for column in ("hours", "minutes")]
-        for row in sheet.rows
-    ]
-    numbers = [(h, m) for h, m in pairs if h is not None and m is not None]
-    if numbers and all(
-        h.is_integer() and h <= cells.MOST_CLOCK_HOURS and m < 60 for h, m in numbers
-    ):
-        return [] if any(h for h, _ in numbers) else ["hours"]
-    if numbers and all(
-        not h or abs(60 * h - m) <= 3 for h, m in numbers
-    ):  # One length, in both units.
-        return ["hours"]
+    pairs = ([cells.number_in(sheet.cell(r, c)) for c in ("hours", "minutes")] for r in sheet.rows)
+    if numbers := [(h, m) for h, m in pairs if h is not None and m is not None]:
+        # One length may be written in both units.
+        if all(not h or (m // 60 == h // 1 and abs(60 * h - m) <= 3) for h, m in numbers):
+            return ["hours"]
+        if all(h.is_integer() and h <= cells.MOST_CLOCK_HOURS and m < 60 for h, m in numbers):
+            return []
     minutes, both = (option("--column", c, sheet.heading(c)) for c in ("minutes", "hours"))
     raise InputError(
         f"{shown(sheet.heading('hours'))} may be a part of each length. If it is, add {both} "

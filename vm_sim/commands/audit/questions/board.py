@@ -21,11 +21,7 @@ from simulator.rules.effects import Verb
 from simulator.rules.keys import KEYS, value_of
 from simulator.rules.model import Ending, Rules
 from vm_sim.commands.audit.output import AT_ONCE, face_in_words, table
-from vm_sim.commands.audit.questions import (
-    Answer,
-    Evidence,
-    Question,
-)
+from vm_sim.commands.audit.questions import Answer, Evidence, Question
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -174,27 +174,14 @@ def _charts(
     called = {card: name if uses[name] == 1 else f"{name} ({card})" for card, name in names.items()}
     band = (evidence.thresholds["weak_card"].watch, evidence.thresholds["strong_card"].watch)
     key = "Dashed: the average card. Shaded: fine. Bars: 95% intervals, all at once."
-    return [
-        dots(
-            "cards",
-            "What a player loses when one kind of card does nothing",
-            evidence.footer(*arms, key="Bars: 95% intervals."),
-            {called[card]: values[card] for card in cards},
-            VALUE,
-            "Win rate lost, points",
-            reference=0,
-        ),
-        dots(
-            "cards_per_copy",
-            title,
-            evidence.footer(*arms, key=key),
-            {called[card]: each.strong.estimate for card, each in cards.items()},
-            TIMES,
-            "Value per copy drawn, times the deck's mean",
-            reference=1,
-            band=band,
-        ),
-    ]
+    shares = {called[card]: each.strong.estimate for card, each in cards.items()}
+    footer, axis = evidence.footer(*arms, key=key), "Value per copy drawn, times the deck's mean"
+    per_copy = dots("cards_per_copy", title, footer, shares, TIMES, axis, reference=1, band=band)
+
+    title = "What a player loses when one kind of card does nothing"
+    losses = {called[card]: values[card] for card in cards}
+    footer, axis = evidence.footer(*arms, key="Bars: 95% intervals."), "Win rate lost, points"
+    return [dots("cards", title, footer, losses, VALUE, axis, reference=0), per_copy]
 
 
 def answer(evidence: Evidence) -> Answer:

@@ -11,17 +11,8 @@ from reports.measures.units import POINTS
 from reports.wording.words import capital, listed
 from simulator.records.arms import Entrant, Handicap
 from simulator.rules.model import Rules
-from vm_sim.commands.audit.output import (
-    NOT_MEASURED,
-    dots,
-    estimates_table,
-)
-from vm_sim.commands.audit.questions import (
-    Answer,
-    Evidence,
-    Question,
-    Run,
-)
+from vm_sim.commands.audit.output import NOT_MEASURED, dots, estimates_table
+from vm_sim.commands.audit.questions import Answer, Evidence, Question, Run
 
 
 class Restriction(NamedTuple):
@@ -82,16 +73,11 @@ def answer(evidence: Evidence) -> Answer:
     aside = f" Not measured, as that choice was never made: {listed(unused)}." if unused else ""
 
     key = f"Shaded: under {POINTS.show(threshold.watch)}. Bars: 95% intervals, all at once."
-    chart = dots(
-        "choices",
-        finding.title(said, "What each choice is worth"),
-        evidence.footer(control, *arms.values(), key=key),
-        {capital(words): losses[words] for words in reversed(findings)},
-        POINTS,
-        "Win rate lost, points",
-        reference=0,
-        band=(0, threshold.watch),
-    )
+    title = finding.title(said, "What each choice is worth")
+    footer, band = evidence.footer(control, *arms.values(), key=key), (0, threshold.watch)
+    axis = "Win rate lost, points"
+    drawn = {capital(words): losses[words] for words in reversed(findings)}
+    chart = dots("choices", title, footer, drawn, POINTS, axis, reference=0, band=band)
     rows = {words: losses.get(words, Estimate(nan)) for words in [*reversed(findings), *unused]}
     verdicts = dict.fromkeys(unused, NOT_MEASURED) | {w: f.verdict for w, f in findings.items()}
     title = "What each restriction costs"

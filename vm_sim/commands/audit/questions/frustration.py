@@ -28,13 +28,7 @@ from vm_sim.commands.audit.output import (
     flagged_faults,
     table,
 )
-from vm_sim.commands.audit.questions import (
-    Answer,
-    Evidence,
-    Question,
-    Run,
-    table_of,
-)
+from vm_sim.commands.audit.questions import Answer, Evidence, Question, Run, table_of
 
 # What each figure says, with a place for it.
 CLAIMS = {
@@ -175,14 +169,14 @@ def answer(evidence: Evidence) -> Answer:
         for each in causes[name]
     ]
     if rows:
-        levels = [terse(METRICS[name].unit) for name in FEEL_METRICS for _ in causes[name]]
-        steps = [terse(METRICS[name].unit.change) for name in FEEL_METRICS for _ in causes[name]]
+        units = [METRICS[name].unit for name in FEEL_METRICS for _ in causes[name]]
+        steps = [terse(unit.change) for unit in units]
         tables.append(
             table(
                 "causes",
                 "Each figure without each rule",
                 rows,
-                units={"without": levels, "value": steps, "low": steps},
+                units={"without": [*map(terse, units)], "value": steps, "low": steps},
                 headings={"cause": "test", "without": "figure", "value": "change"},
                 hidden=("change",),
                 caption="The file also has each test's change of rules. A test that leaves over "

@@ -9,15 +9,8 @@ from reports.measures.statistics import jackknife_rate, measure
 from reports.measures.totals import Samples, Values, ratio
 from reports.measures.units import NUMBER, PERCENT
 from simulator.rules.edition import effects_of
-from vm_sim.commands.audit.output import (
-    findings_table,
-    flagged_faults,
-)
-from vm_sim.commands.audit.questions import (
-    Answer,
-    Evidence,
-    Question,
-)
+from vm_sim.commands.audit.output import findings_table, flagged_faults
+from vm_sim.commands.audit.questions import Answer, Evidence, Question
 
 
 def _short_of_berrys(samples: Samples) -> Values:

@@ -7,8 +7,6 @@ from math import nan
 
 import numpy as np
 
-from reports.charts.chart import Chart
-from reports.charts.plots import bars, rows_height
 from reports.measures.findings import judged
 from reports.measures.judging import failed_to_learn
 from reports.measures.statistics import Estimate, jackknife_rate, rate_in
@@ -19,17 +17,8 @@ from simulator.records.tallies import MILLIONTHS, Played
 from simulator.rules.model import Rules
 from strategies.builtin import EXPERT
 from strategies.loading.entrants import builtin
-from vm_sim.commands.audit.output import (
-    estimates_table,
-)
-from vm_sim.commands.audit.questions import (
-    NO_EXPERT,
-    UNLEARNED,
-    Answer,
-    Evidence,
-    Question,
-    Run,
-)
+from vm_sim.commands.audit.output import dots, estimates_table
+from vm_sim.commands.audit.questions import NO_EXPERT, UNLEARNED, Answer, Evidence, Question, Run
 
 ARM = "experts-followed"
 BOTS = "expert in every seat"
@@ -99,16 +88,12 @@ def answer(evidence: Evidence) -> Answer:
         f"Turns with the winner at {chance:.0%} or more for good": share
         for chance, share in settled.items()
     }
-    labels = [f"{chance:.0%} or more" for chance in settled]
-    values = [share.value if share.value >= 0 else 0 for share in settled.values()]
-    axis = "% of a finished game's turns"
-    chart = Chart(
-        "tension",
-        finding.title(after, "How much of a game is played with the winner well ahead"),
-        "Bars of the share of turns after which the winner's chance stays above each level.",
-        evidence.footer(played, key="Rows: the winner's chance from then on.", bots=BOTS),
-        [partial(bars, labels=labels, values=values, unit=PERCENT, axis_label=axis)],
-        [rows_height(labels)],
+    rows = {f"{chance:.0%} or more": share for chance, share in settled.items()}
+    title = finding.title(after, "How much of a game is played with the winner well ahead")
+    key = "Rows: the winner's chance from then on. Bars: 95% intervals."
+    footer = evidence.footer(played, key=key, bots=BOTS)
+    chart = dots(
+        "tension", title, footer, rows, PERCENT, "% of a finished game's turns", reference=0
     )
     figures |= {"Swing from luck": luck, "Swing from choices": choices}
     shares = estimates_table("tension", "Tension", "figure", figures, PERCENT)

@@ -5,16 +5,8 @@ from reports.measures.statistics import rate_in
 from reports.measures.totals import fair_share
 from reports.measures.units import GAP, PERCENT
 from reports.wording.words import beside_a_fair_share
-from vm_sim.commands.audit.output import (
-    dots,
-    findings_table,
-    flagged_faults,
-)
-from vm_sim.commands.audit.questions import (
-    Answer,
-    Evidence,
-    Question,
-)
+from vm_sim.commands.audit.output import dots, findings_table, flagged_faults
+from vm_sim.commands.audit.questions import Answer, Evidence, Question
 
 
 def _wins(who: str, finding: Finding) -> str:
@@ -40,16 +32,11 @@ def answer(evidence: Evidence) -> Answer:
     wins |= {"Youngest": ages[0], "Oldest": ages[-1]}
     fair, watch = fair_share(played), evidence.thresholds["seat_edge"].watch
     key = f"Dashed: a fair share. Shaded: within {GAP.show(watch)} of it. Bars: 95% intervals."
-    chart = dots(
-        "turn_order",
-        finding.title(sentence, "Wins by seat and age"),
-        evidence.footer(played, key=key),
-        {label: rate_in(played, won, played.games) for label, won in wins.items()},
-        PERCENT,
-        "Win rate, %",
-        reference=fair,
-        band=(max(fair - watch, 0), min(fair + watch, 1)),
-    )
+    title = finding.title(sentence, "Wins by seat and age")
+    footer = evidence.footer(played, key=key)
+    rates = {label: rate_in(played, won, played.games) for label, won in wins.items()}
+    band = (max(fair - watch, 0), min(fair + watch, 1))
+    chart = dots("turn_order", title, footer, rates, PERCENT, "Wins, %", reference=fair, band=band)
     text = (
         "All players are alike, so any edge comes from the rules. An edge is a win rate less the "
         "mean of all players'. Age counts because the youngest of the poorest opponents plays "
