@@ -159,10 +159,8 @@ class Experiment(Command, Generic[OptionsT]):
     plan: Callable[[Settings[OptionsT]], Plan]
     outcome: type  # the dataclass of what its plan finds, beyond tallies
     shared: Collection[str] = tuple(SHARED)
-    # A function is given the other settings.
-    default_games: int | Callable[[Settings[OptionsT]], int] | None = None
-    # Without --games, `Settings.games` then stays None, and the plan decides when to stop.
-    stops_early: bool = False
+    default_games: int | None = None
+    stops_early: bool = False  # With no default_games, its plan then decides when to stop.
     lineup: Lineup = Lineup.SEATS
     named_bots: Callable[[Given], Any] = lambda given: given.get("bots")  # or its own arguments
     default_bots: Callable[[Rules], Sequence[str]] = competent_bot

@@ -116,16 +116,14 @@ def new_settings(
     )
     settings: Settings[Any] = replace(
         _settings(experiment.key, shared, request.rules, bots),
+        games=shared.games or experiment.default_games,
         options=options,
         second_opinions=experiment.second_opinions and not request.bots,
         steered_by=steering_library(experiment),
     )
     if not apart and len(bots) == 1:
         persons_of(settings, settings.rules.players)  # refuses a wrong count
-    if shared.games is not None or experiment.stops_early:
-        return settings
-    default = experiment.default_games
-    return replace(settings, games=default(settings) if callable(default) else default)
+    return settings
 
 
 def _settings(command: str, shared: Shared, rules: Rules, bots: tuple[Entrant, ...]) -> Settings:
