@@ -180,7 +180,7 @@ _METRICS = (
     _per_player("meat_left", "Meat left", "Meat that a player holds when the game stops", 0.5),
     _share(
         "dry_turns", "Dry turns",
-        "Share of turns that bring the mover no Berry, meat, card, launcher or progress",
+        "Share of turns with no net gain of Berrys, meat, cards, launchers or progress",
         0.03, "dry_turns", "events.turns",
     ),
     _per_player(

@@ -137,7 +137,7 @@ THRESHOLDS: dict[str, Threshold] = {
         "About one turn in seven, and then nearly one in three.",
     ),
     "dry_turns": Threshold(
-        0.33, 0.5, PERCENT, "Share of turns that bring the mover nothing",
+        0.33, 0.5, PERCENT, "Share of turns that bring the mover no net gain",
         "Past a third, blanks no longer feel like bad luck. Past a half, they are the usual turn.",
     ),
     "droughts": Threshold(

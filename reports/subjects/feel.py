@@ -33,7 +33,7 @@ def _said(played: Played, table: pd.DataFrame) -> list[str]:
     if isnan(value["dry_turns"]):  # Every game was won before its first turn.
         return []
     return [
-        f"{value['dry_turns']:.0%} of turns gain the player nothing, and {value['droughts']:.0%} "
-        f"of players have five such turns in a row. {value['hobbled']:.0%} of turns begin under "
-        "a Current or a Storm."
+        f"{value['dry_turns']:.0%} of turns leave the player with no more than before, and "
+        f"{value['droughts']:.0%} of players have five such turns in a row. "
+        f"{value['hobbled']:.0%} of turns begin under a Current or a Storm."
     ]

@@ -168,7 +168,7 @@ def test_a_game_that_is_only_cut_short_is_not_praised_without_saying_so(tmp_path
     said = vm_sim.editions(short, out=tmp_path, charts=False, **SMALL).findings[0]
     assert "100% of games last until the final turn" in said
     assert "the safety of crew" in said
-    assert "less time to get nothing five turns running and lose crew" in said
+    assert "less time to go five turns with no net gain and lose crew" in said
     long = {"edition": "Long", "launch.chance": 0.3}
     said = vm_sim.editions(long, charts=False, **SMALL).findings[0]
     assert "A longer game also leaves more time" in said and "final turn" not in said

@@ -62,6 +62,12 @@ class CardFindings:
             return "harmful" if self.weak.estimate.high < 0 else "nearly useless"
         return worst([self.strong, self.weak, self.vital]).verdict
 
+    @property
+    def is_rated_by_the_mean(self) -> bool:
+        """Whether its ratio to the average card is the reason for its rating."""
+        is_known = self.strong.estimate.has_interval and not self.strong.why_not
+        return is_known and (self.strong.is_flagged or not self.vital.is_flagged)
+
 
 def _runs(rules: Rules, bot: Entrant) -> Iterator[Run]:
     yield Run.main(rules, bot)
@@ -158,7 +164,7 @@ def _about_own_cards(evidence: Evidence, cards: Mapping[str, CardFindings]) -> s
         f" {card.name} is worth {TIMES.with_interval(*cards[card.id].strong.estimate)} "
         f"the average card: {cards[card.id].rating}."
         for card in own
-        if len(own) <= MOST_NAMED and cards[card.id].strong.estimate.has_interval
+        if len(own) <= MOST_NAMED and cards[card.id].is_rated_by_the_mean
     )
 
 
@@ -242,7 +248,9 @@ def answer(evidence: Evidence) -> Answer:
             interval_heading=AT_ONCE,
         ),
     ]
-    title = finding.title(said, "Each card against the deck's mean")
+    title = "Each card against the deck's mean"
+    if all(each.is_rated_by_the_mean for each in cards.values()):
+        title = finding.title(said, title)
     charts = _charts(evidence, blanks, values, cards, title) if cards else []
     figures = [finding for each in cards.values() for finding in (each.strong, each.weak)]
     figures += [each.vital for each in cards.values()]

@@ -1,6 +1,6 @@
 """How often play brings nothing or takes something away, and which rules are behind that."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -32,8 +32,8 @@ from vm_sim.commands.audit.questions import Answer, Evidence, Question, Run, tab
 
 # What each figure says, with a place for it.
 CLAIMS = {
-    "dry_turns": "{} of turns bring the player nothing",
-    "droughts": "{} of players go five turns in a row with nothing",
+    "dry_turns": "{} of turns leave the player with no more than before",
+    "droughts": "{} of players go five turns in a row with no net gain",
     "setbacks": "A player loses {} crew tokens a game",
     "hobbled": "{} of turns begin under a Current or a Storm",
     "shut_out": "{} of players end with no crew to show for it",
@@ -71,7 +71,7 @@ class Cause(NamedTuple):
     helps: bool  # whether players would clearly notice that as a relief
 
 
-def _suspects(rules: Rules) -> Iterator[Suspect]:
+def _suspects(rules: Rules, dexterity: Iterable[float] = ()) -> Iterator[Suspect]:
     effects = effects_of(rules)
     for card in effects.cards:
         if card.weight and _hurts(card):
@@ -85,7 +85,9 @@ def _suspects(rules: Rules) -> Iterator[Suspect]:
         yield Suspect(f"house-{rule.id}", f"without the house rule {rule.name}", keys)
     yield Suspect("short-spins", "if every spin reached an island", {"spinner.faces": [MAX_AMOUNT]})
     if rules.ending != Ending.COLLECT:
-        yield Suspect("misses", "if every launch hit", {"launch.chance": 1, "launch.falloff": 0})
+        is_clumsy = min(dexterity, default=1) < 1
+        sure = "if only clumsiness made launches miss" if is_clumsy else "if every launch hit"
+        yield Suspect("misses", sure, {"launch.chance": 1, "launch.falloff": 0})
         yield Suspect("saving-up", "with a free launcher", {"start_launcher": True})
 
 
@@ -118,7 +120,8 @@ def _runs(rules: Rules, bot: Entrant) -> Iterator[Run]:
 
 def _tested(evidence: Evidence) -> list[tuple[Suspect, Played]]:
     arms = evidence.record.arms
-    return [(each, arms[each.arm]) for each in _suspects(evidence.rules) if each.arm in arms]
+    suspects = _suspects(evidence.rules, evidence.record.settings.dexterity)
+    return [(each, arms[each.arm]) for each in suspects if each.arm in arms]
 
 
 def _causes(evidence: Evidence, name: str) -> list[Cause]:
@@ -158,7 +161,7 @@ def answer(evidence: Evidence) -> Answer:
     causes = {name: _causes(evidence, name) for name in FEEL_METRICS}
     finding, (dry, _, setbacks, _, _) = worst(findings), findings
     flagged = flagged_faults(*((each, _fault(each, causes[each.metric])) for each in findings))
-    fine = f"No: {dry.value} of turns bring nothing, and a player loses {setbacks.value} tokens."
+    fine = f"No: {dry.value} of turns have no net gain, and a player loses {setbacks.value} tokens."
 
     tables = [findings_table("frustration", "Signs of frustration", findings)]
     rows = [
