@@ -188,15 +188,18 @@ def _padded(fields: list[tuple[str, Any, bool]]) -> list[tuple[str, Any]]:
     offset = 0
     for name, ctype, aligned in fields:
         gap = -offset % (CACHE_LINE if aligned else ctypes.alignment(ctype))
-        padded += [(f"_before_{name}", ctypes.c_char * gap)] * aligned + [(name, ctype)]
+        if aligned:
+            padded.append((f"_before_{name}", ctypes.c_char * gap))
+        padded.append((name, ctype))
         offset += gap + ctypes.sizeof(ctype)
-    is_aligned = any(aligned for _, _, aligned in fields)
-    return padded + [("_after", ctypes.c_char * (-offset % CACHE_LINE))] * is_aligned
+    if any(aligned for _, _, aligned in fields):
+        padded.append(("_after", ctypes.c_char * (-offset % CACHE_LINE)))
+    return padded
 
 
 @dataclass(frozen=True)
 class _Picker:
-    """Unlike a property, it gives way to an object's own attribute: see engine/plain_views.py."""
+    """Unlike a property, it gives way to an object's own attribute: see `view_for_one_seat`."""
 
     pick: Pick
 

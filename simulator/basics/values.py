@@ -6,11 +6,11 @@ comma and a percentage are welcome too.
 
 import math
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from decimal import Decimal
 from numbers import Integral, Real
 
-from simulator.basics.errors import InputError
+from simulator.basics.errors import InputError, did_you_mean
 
 LARGEST = 10**30  # far past every limit, and small enough for any arithmetic to be instant
 LONGEST_NUMBER = 60
@@ -63,6 +63,13 @@ def unquoted(text: str) -> str:
     return text
 
 
+def one_of(name: str, known: Collection[str], what: str) -> str:
+    if name not in known:
+        fix = did_you_mean(name, known) or f" Choose from {', '.join(known)}."
+        raise InputError(f"There is no {what} called {shown(name)}.{fix}")
+    return name
+
+
 def refuse_split_numbers(items: Iterable[str]) -> None:
     """A list split at commas turns 1,000 into 1 and 000, and 0,05 into 0 and 05."""
     for item in items:
@@ -86,6 +93,14 @@ def ungrouped(value: object) -> object:
     """For a count or a seed, which is often large and never a decimal, 100,000 is clear."""
     is_grouped = isinstance(value, str) and _GROUPED.fullmatch(_tidy(value))
     return str(value).replace(",", "") if is_grouped else value
+
+
+def as_count(value: object, what: str, least: int, most: int) -> int:
+    """A whole number that was typed, within its limits."""
+    number = as_int(ungrouped(value), what, typed=True)
+    if not least <= number <= most:
+        raise InputError(f"{what} must be a whole number from {least} to {most:,}, not {number:,}.")
+    return number
 
 
 def as_float(value: object, what: str, typed: bool = False) -> float:

@@ -5,7 +5,7 @@ from typing import Annotated, Any, cast
 from simulator.basics.structs import Row, Size, Small, copy_into
 from simulator.game.events import FATES, MAX_EVENTS, Event, Fate
 from simulator.game.state import Game, Phase
-from simulator.native import compiled, compiled_only_with, ignored_when_compiled
+from simulator.native import compiled, compiled_only_with
 
 LOG_ENTRIES = 1 << 21
 
@@ -62,7 +62,7 @@ def listen(game: Game, listener: object) -> None:
     cast(Any, game).listener = listener
 
 
-@ignored_when_compiled
+@compiled_only_with("listener")
 def tell(game: Game, kind: str, *what: int) -> None:
     if listener := getattr(game, "listener", None):
         getattr(listener, kind)(*what)

@@ -29,13 +29,6 @@ def call_bot(function: int, memory: object, view: object) -> int:
     raise NotImplementedError("only compiled code can call by address")
 
 
-def ignored_when_compiled(function: F) -> F:
-    """Compiled code skips calls to this function."""
-    IGNORED.append(function)
-    return function
-
-
-IGNORED: list[Callable[..., Any]] = []
 # Each function that `compiled_only_with` gave, with the one that it was given, and its field.
 OPTIONAL: dict[Callable[..., None], tuple[Callable[..., None], str]] = {}
 
@@ -45,7 +38,7 @@ def compiled_only_with(field: str) -> Callable[[Callable[..., None]], Callable[.
 
     def mark(function: Callable[..., None]) -> Callable[..., None]:
         @wraps(function)
-        def call(struct: object, *others: int) -> None:
+        def call(struct: object, *others: object) -> None:
             if hasattr(struct, field):
                 function(struct, *others)
 

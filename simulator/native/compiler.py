@@ -16,7 +16,6 @@ from numba.extending import overload
 from simulator.basics.errors import InputError
 from simulator.basics.structs import Fields, fields_of
 from simulator.native import (
-    IGNORED,
     MARKED,
     OPTIONAL,
     QUICK,
@@ -103,37 +102,34 @@ def _compile(function: Callable[..., Any], signature: Any, nogil: bool) -> Any:
     _announce()
     _register_marked()
     dispatcher = numba.njit(function, no_cfunc_wrapper=True, nogil=nogil, **FLAGS)
-    with _collector_paused(), _loops_left_alone():
+    with _our_settings():
         dispatcher.compile(signature)
     return dispatcher.overloads[signature.args]
 
 
 @contextlib.contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Compiling makes millions of objects and keeps most, so looking for garbage is a waste."""
-    was_on = gc.isenabled()
-    gc.disable()
+def _our_settings() -> Iterator[None]:
+    collects, vectorizes = gc.isenabled(), numba.config.LOOP_VECTORIZE
+    gc.disable()  # Compiling makes millions of objects, and keeps most.
+    numba.config.LOOP_VECTORIZE = 0  # Ours are over a few seats or tokens, so vectors are slower.
     try:
         yield
     finally:
-        if was_on:
+        numba.config.LOOP_VECTORIZE = vectorizes
+        if collects:
             gc.enable()
 
 
 def _register_marked() -> None:
-    for function in [*MARKED, *IGNORED, *OPTIONAL]:
-        if function in _registered:
-            continue
+    for function in [each for each in (*MARKED, *OPTIONAL) if each not in _registered]:
         _registered.add(function)
         if function in MARKED:
             compiler = InlinedHelperCompiler if MARKED[function] else HelperCompiler
             flags = {"no_cfunc_wrapper": True, "no_cpython_wrapper": True, **FLAGS}
             flags["pipeline_class"] = compiler
             overload(function, flags, strict=False)(_giving(inspect.unwrap(function)))
-        elif function in OPTIONAL:
-            intrinsics.only_with(function, *OPTIONAL[function])
         else:
-            intrinsics.ignore(function)
+            intrinsics.only_with(function, *OPTIONAL[function])
 
 
 def _giving(code: Callable[..., Any]) -> Callable[..., Any]:
@@ -143,13 +139,3 @@ def _giving(code: Callable[..., Any]) -> Callable[..., Any]:
 @cache
 def _announce() -> None:
     log.info("Compiling the game and its bots. This takes some seconds, once.")
-
-
-@contextlib.contextmanager
-def _loops_left_alone() -> Iterator[None]:
-    """Ours are over a few seats or tokens, and LLVM's vector forms of them are slower."""
-    before, numba.config.LOOP_VECTORIZE = numba.config.LOOP_VECTORIZE, 0
-    try:
-        yield
-    finally:
-        numba.config.LOOP_VECTORIZE = before

@@ -30,10 +30,6 @@ def twin(function: Callable[..., Any], result: Any, *parameters: Any) -> Callabl
     return register
 
 
-def ignore(function: Callable[..., Any]) -> None:
-    twin(function, types.none)(lambda *_: None)
-
-
 def only_with(call: Callable[..., None], function: Callable[..., None], field: str) -> None:
     @twin(call, types.none)
     def lower(context: Any, builder: Any, signature: Any, values: Any) -> None:
@@ -82,7 +78,7 @@ def _either(context: Any, builder: Any, signature: Any, values: Any) -> Any:
 
 
 class Members(types.SimpleIterableType):
-    """What `bits.members` returns: the bits, rotated so that `start` comes first."""
+    """The first word's bits, rotated so that `start` comes first, and any further words."""
 
     def __init__(self) -> None:
         super().__init__("members", MemberIterator())
@@ -93,8 +89,10 @@ class MemberIterator(types.SimpleIteratorType):
         super().__init__("member_iterator", types.int64)
 
 
-hold_as_struct(Members, lambda _: {"bits": types.int64, "start": types.int64})
-hold_as_struct(MemberIterator, lambda _: {"left": COUNTER, "start": types.int64})
+# A field that is not set is 0, and LLVM then drops the code for it.
+_REST = {"start": types.int64, "further": types.CPointer(types.int64), "length": types.int64}
+hold_as_struct(Members, lambda _: {"bits": types.int64, **_REST})
+hold_as_struct(MemberIterator, lambda _: {"left": COUNTER, "word": COUNTER, **_REST})
 
 
 @twin(bits.members, Members(), types.int64, types.int64)
@@ -106,43 +104,7 @@ def _members(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     return members._getvalue()
 
 
-@lower_builtin("getiter", Members)
-def _start_iterating(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    members = context.make_helper(builder, signature.args[0], values[0])
-    iterator = context.make_helper(builder, signature.return_type)
-    iterator.left, iterator.start = cgutils.alloca_once_value(builder, members.bits), members.start
-    return iterator._getvalue()
-
-
-@lower_builtin("iternext", MemberIterator)
-@iternext_impl(RefType.UNTRACKED)
-def _next_member(context: Any, builder: Any, signature: Any, values: Any, result: Any) -> None:
-    iterator = context.make_helper(builder, signature.args[0], values[0])
-    left = builder.load(iterator.left)
-    result.set_valid(builder.icmp_unsigned("!=", left, INT64(0)))
-    member = builder.add(builder.cttz(left, cgutils.false_bit), iterator.start)
-    result.yield_(builder.and_(member, INT64(63)))
-    builder.store(builder.and_(left, builder.sub(left, INT64(1))), iterator.left)
-
-
-class LongMembers(types.SimpleIterableType):
-    """What `bits.long_members` returns."""
-
-    def __init__(self) -> None:
-        super().__init__("long_members", LongMemberIterator())
-
-
-class LongMemberIterator(types.SimpleIteratorType):
-    def __init__(self) -> None:
-        super().__init__("long_member_iterator", types.int64)
-
-
-_WORDS = {"further": types.CPointer(types.int64), "length": types.int64}
-hold_as_struct(LongMembers, lambda _: {"bits": types.int64, **_WORDS})
-hold_as_struct(LongMemberIterator, lambda _: {"left": COUNTER, "word": COUNTER, **_WORDS})
-
-
-@twin(bits.long_members, LongMembers(), types.int64, None)
+@twin(bits.long_members, Members(), types.int64, None)
 def _long_members(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     members = context.make_helper(builder, signature.return_type)
     members.bits, members.further = values[0], builder.bitcast(values[1], INT64.as_pointer())
@@ -150,19 +112,20 @@ def _long_members(context: Any, builder: Any, signature: Any, values: Any) -> An
     return members._getvalue()
 
 
-@lower_builtin("getiter", LongMembers)
-def _start_long_iterating(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+@lower_builtin("getiter", Members)
+def _start_iterating(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     members = context.make_helper(builder, signature.args[0], values[0])
     iterator = context.make_helper(builder, signature.return_type)
     iterator.left = cgutils.alloca_once_value(builder, members.bits)
     iterator.word = cgutils.alloca_once_value(builder, INT64(0))
-    iterator.further, iterator.length = members.further, members.length
+    for name in _REST:
+        setattr(iterator, name, getattr(members, name))
     return iterator._getvalue()
 
 
-@lower_builtin("iternext", LongMemberIterator)
+@lower_builtin("iternext", MemberIterator)
 @iternext_impl(RefType.UNTRACKED)
-def _next_long_member(context: Any, builder: Any, signature: Any, values: Any, result: Any) -> None:
+def _next_member(context: Any, builder: Any, signature: Any, values: Any, result: Any) -> None:
     iterator = context.make_helper(builder, signature.args[0], values[0])
     look, refill, found = (builder.append_basic_block(name) for name in ("look", "refill", "found"))
     builder.branch(look)
@@ -177,7 +140,8 @@ def _next_long_member(context: Any, builder: Any, signature: Any, values: Any, r
     builder.branch(look)
     builder.position_at_end(found)
     result.set_valid(builder.not_(is_spent))
-    result.yield_(builder.add(builder.cttz(left, cgutils.false_bit), builder.mul(word, INT64(64))))
+    in_word = builder.add(builder.cttz(left, cgutils.false_bit), iterator.start)
+    result.yield_(builder.add(builder.and_(in_word, INT64(63)), builder.mul(word, INT64(64))))
     builder.store(builder.and_(left, builder.sub(left, INT64(1))), iterator.left)
 
 

@@ -157,14 +157,14 @@ def _unbox_address(struct: StructType, address: Any, call: Any) -> Any:
 class Place(NamedTuple):
     layout: Layout
     pointer: Any
-    family: str  # two places of different families never overlap
+    alias_set: str  # places in different sets never overlap
 
 
-def _tell_family(builder: Any, access: Any, place: Place) -> None:
+def _mark_alias_set(builder: Any, access: Any, place: Place) -> None:
     """Lets LLVM keep a field in a register across stores to other fields."""
     module = builder.module
-    family = module.add_metadata([place.family, module.add_metadata(["vm-sim"]), INT64(0)])
-    access.set_metadata("tbaa", module.add_metadata([family, family, INT64(0)]))
+    tag = module.add_metadata([place.alias_set, module.add_metadata(["vm-sim"]), INT64(0)])
+    access.set_metadata("tbaa", module.add_metadata([tag, tag, INT64(0)]))
 
 
 def _load(context: Any, builder: Any, place: Place) -> Any:
@@ -173,7 +173,7 @@ def _load(context: Any, builder: Any, place: Place) -> Any:
     stored, loaded = SCALAR_TYPES[place.layout]
     model = context.data_model_manager[stored]
     data = builder.load(builder.bitcast(place.pointer, model.get_data_type().as_pointer()))
-    _tell_family(builder, data, place)
+    _mark_alias_set(builder, data, place)
     value = builder.trunc(data, ir.IntType(1)) if stored == types.boolean else data
     return context.cast(builder, value, stored, loaded)
 
@@ -185,7 +185,7 @@ def _store(context: Any, builder: Any, owner: PointerType, place: Place, value: 
     model = context.data_model_manager[stored]
     data = model.as_data(builder, context.cast(builder, value, loaded, stored))
     store = builder.store(data, builder.bitcast(place.pointer, data.type.as_pointer()))
-    _tell_family(builder, store, place)
+    _mark_alias_set(builder, store, place)
 
 
 def _field(builder: Any, fields: Fields, pointer: Any, name: str) -> Place:

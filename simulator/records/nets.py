@@ -9,6 +9,8 @@ from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from pydantic import TypeAdapter
+
 # A shortfall is clear when it passes this many standard errors.
 CLEARLY = 1.96
 # So many more unfinished games than another bot leaves are not held against the expert.
@@ -78,28 +80,15 @@ class Net:
 def net_to_text(net: Net) -> str:
     """One line of JSON, in ASCII."""
     plain = asdict(net)
-    del plain["weights"]
-    return json.dumps(plain | {"digest": net.digest, "weights": _base64(net.weights)})
+    weights = base64.b64encode(plain.pop("weights")).decode()
+    return json.dumps(plain | {"digest": net.digest, "weights": weights})
 
 
 def net_from_text(text: str) -> Net:
     """Raises one of `storage.encoding.DAMAGE` if the text is no net."""
     plain = json.loads(text)
-    exam = plain["exam"]
-    net = Net(
-        weights=base64.b64decode(plain["weights"], validate=True),
-        layout=int(plain["layout"]),
-        rules=dict(plain["rules"]),
-        effort=float(plain["effort"]),
-        games=int(plain["games"]),
-        start=str(plain["start"]),
-        exam=exam and Exam(**exam | {"score": Score(*exam["score"])}),
-        curve=tuple((int(games), Score(*score)) for games, score in plain["curve"]),
-    )
+    weights = base64.b64decode(plain["weights"], validate=True)
+    net = TypeAdapter(Net).validate_python(plain | {"weights": weights})
     if net.digest != plain["digest"]:
         raise ValueError("the expert's weights have been changed since they were saved")
     return net
-
-
-def _base64(data: bytes) -> str:
-    return base64.b64encode(data).decode()

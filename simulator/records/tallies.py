@@ -9,7 +9,7 @@ only as long as the games needed. "Finished" tallies leave out unfinished games.
     milliseconds                         [B]         by the clock, before the pace; finished
     durations                            [B, bins]   finished games, by DURATION_EDGES
     longest_milliseconds                 [1]         of a finished game; merged by its maximum
-    dry_turns, hobbled                   [B]         turns: see engine/feel.py
+    dry_turns, hobbled                   [B]         turns: see engine/recording.py
     droughts, shut_out, setbacks         [B]         players, players and tokens
     seat_wins, age_wins                  [B, P]      seat 1 and the youngest come first
     person_wins                          [B, persons]  only if the arm has people
@@ -18,7 +18,7 @@ only as long as the games needed. "Finished" tallies leave out unfinished games.
     behind_at_half                       [B]         players who were so behind; finished
     lead_changes                         [B]         from one sole leader to another; finished
     berrys_left, meat_left               [B]         held at the end
-    events.<event>                       [B]         see game/counters.py
+    events.<event>                       [B]         see game/events.py
     cards.<card>.<drawn|played|mirrored|held>  [E]   copies; held is in hand at the end
     cards.<card>.<drawers|drawer_wins>   [E]         appearances that drew a copy, and their wins
     rounds.games                         [rounds]    finished games that went on after that round

@@ -7,13 +7,10 @@ to one. So an interval holds as often as it says, whichever look is the last.
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from simulator.records.arms import Arm
 from simulator.records.tallies import Played
-
-if TYPE_CHECKING:
-    from simulator.running.runner import Runner
+from simulator.running.runner import Runner
 
 # The largest arm has at least this many deals at the first look.
 FIRST_DEALS = 5_000
@@ -26,7 +23,7 @@ OpenQuestions = Callable[[Mapping[str, Played]], Iterable[Collection[str]]]
 
 
 def play_until_settled(
-    runner: "Runner", sized: Sequence[Sized], still_open: OpenQuestions | None, stage: str = ""
+    runner: Runner, sized: Sequence[Sized], still_open: OpenQuestions | None, stage: str = ""
 ) -> dict[str, Played]:
     """Without `still_open`, every arm is played in full.
 

@@ -9,7 +9,6 @@ from contextlib import ExitStack, contextmanager, suppress
 from simulator.engine.arm_player import compiled_driver
 from simulator.engine.driver import drive
 from simulator.engine.workspace import Workspace
-from simulator.native.code_cache import is_yet_to_cache
 from simulator.running.threads import usable_cores
 
 
@@ -42,6 +41,8 @@ def compiling_in_background() -> Iterator[None]:
 
     The code comes back through the cache. If that process fails, this one compiles as usual.
     """
+    from simulator.native.code_cache import is_yet_to_cache  # It imports Numba.
+
     with ExitStack() as stack:
         with suppress(OSError):
             if usable_cores() > 1 and sys.executable and is_yet_to_cache(drive):

@@ -223,7 +223,7 @@ class Runner:
                 uncut -= len(task.deals) * task.arm.games_per_deal
                 under_way[task] = job
                 self._pool.submit(task)
-            self._tend()
+            self._report_progress()
             if answered := self._pool.next_reply(POLL_SECONDS):
                 task, reply = answered
                 job = under_way.pop(task)
@@ -235,7 +235,7 @@ class Runner:
                 if job.is_done:
                     active.remove(job)
                     self._save(job)
-        self._tend()
+        self._report_progress()
 
     def _merge(self, job: Job) -> None:
         before = job.played.games
@@ -255,7 +255,7 @@ class Runner:
                 "which makes games slow. Stop with Ctrl-C, and look for it with `vm-sim replay`."
             )
 
-    def _tend(self) -> None:
+    def _report_progress(self) -> None:
         if self._progress:
             self._progress(self.games_played + self._games_found, self._games_found, self._expected)
         is_due = time.monotonic() - self._checkpointed > CHECKPOINT_SECONDS

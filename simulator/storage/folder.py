@@ -203,11 +203,11 @@ class Folder:
             self._update(files=sorted(written))
         for name, content in written.items():
             if name.endswith(EDITABLE):
-                self._hand_over(name, content)
+                self._write_editable(name, content)
             else:
                 write_whole(self.path, name, content)
 
-    def _hand_over(self, name: str, content: bytes) -> None:
+    def _write_editable(self, name: str, content: bytes) -> None:
         """A file that the user has edited stays, or moves aside if there is a new result."""
         path, originals, fresh = self.path / name, self._run.get("originals", {}), _hash(content)
         with writing_in(self.path, name):

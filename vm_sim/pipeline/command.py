@@ -14,6 +14,8 @@ from simulator.basics.version import VERSION
 from simulator.records.arms import Entrant
 from simulator.records.record import NoOptions, Record, Settings
 from simulator.rules.model import Rules
+from simulator.running.runner import Runner
+from strategies.builtin import COMPETENT
 from vm_sim.pipeline.options import (
     SHARED,
     Option,
@@ -27,7 +29,6 @@ from vm_sim.pipeline.options import Given as Given
 
 if TYPE_CHECKING:
     from reports.contents import Report
-    from simulator.running.runner import Runner
     from vm_sim.pipeline.result import Result
 
 FunctionT = TypeVar("FunctionT", bound=Callable[..., Any])
@@ -136,15 +137,13 @@ class Plan:
 
     games: int  # in all
     # Must ask the runner for the same games whenever the settings are the same.
-    play: Callable[["Runner"], Record]
+    play: Callable[[Runner], Record]
     at_most: bool = False  # whether the command may stop sooner
     # Plays only what `play` begins with, for a terminal to show while slower games go on.
-    first: Callable[["Runner"], Record] | None = None
+    first: Callable[[Runner], Record] | None = None
 
 
 def competent_bot(rules: Rules) -> Sequence[str]:
-    from strategies.builtin import COMPETENT
-
     return [COMPETENT]
 
 

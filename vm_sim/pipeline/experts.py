@@ -3,18 +3,16 @@
 import warnings
 from dataclasses import replace
 from functools import lru_cache
-from typing import TYPE_CHECKING
 
 from reports.wording.experts import failure_of
 from simulator.basics.errors import VmSimWarning
 from simulator.records.arms import Arm, Entrant
 from simulator.records.nets import Net
 from simulator.rules.model import Rules
+from strategies.builtin.expert.binding import Evaluator
 from strategies.loading.entrants import is_expert
+from strategies.loading.trainer import Trainer
 from vm_sim.pipeline.terminal import progress_bar
-
-if TYPE_CHECKING:
-    from strategies.builtin.expert.binding import Evaluator
 
 
 def ready_to_play(arm: Arm) -> Arm:
@@ -26,7 +24,6 @@ def seated(bot: Entrant, rules: Rules) -> Entrant:
     """It warns if an expert has failed to learn these rules."""
     if not is_expert(bot):
         return bot
-    from strategies.loading.trainer import Trainer
 
     with progress_bar() as bar:
         bot = Trainer(progress=bar.show_share if bar else None).seat(bot, rules)
@@ -35,10 +32,8 @@ def seated(bot: Entrant, rules: Rules) -> Entrant:
 
 
 @lru_cache(maxsize=8)
-def evaluator_for(rules: Rules) -> "Evaluator":
+def evaluator_for(rules: Rules) -> Evaluator:
     """It warns if the expert has failed to learn these rules."""
-    from strategies.builtin.expert.binding import Evaluator
-    from strategies.loading.trainer import Trainer
 
     with progress_bar() as bar:
         evaluator = Evaluator(Trainer(progress=bar.show_share if bar else None).net_for(rules))

@@ -2,17 +2,14 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from reports.measures.variants import LEVELS, OTHER_HABITS, WEAKEST_FIRST, opinion_arm
 from simulator.records.arms import Arm, Entrant
 from simulator.records.record import Settings
 from simulator.records.tallies import Played
+from simulator.running.runner import Runner
 from strategies.builtin import EXPERT
 from strategies.loading.entrants import builtin
-
-if TYPE_CHECKING:
-    from simulator.running.runner import Runner
 
 Sized = tuple[Arm, int]  # an arm, and its deals
 
@@ -41,7 +38,7 @@ def second_opinions(
 
 
 def played_in_step(
-    runner: "Runner", later: Sequence[Sized], first: Mapping[str, Played]
+    runner: Runner, later: Sequence[Sized], first: Mapping[str, Played]
 ) -> dict[str, Played]:
     """Plays `later`. A second opinion of an arm in `first` stops as early as that one did."""
     # The expert stops before any first look.

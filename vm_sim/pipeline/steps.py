@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing
 from dataclasses import asdict, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from reports.measures.units import counted
 from reports.wording.words import command_line
@@ -16,18 +16,21 @@ from simulator.engine.faults import watching
 from simulator.records.record import Record, Settings
 from simulator.rules.keys import differences
 from simulator.rules.model import Rules
+from simulator.running.addresses import check_cluster
+from simulator.running.runner import Runner
+from simulator.running.tasks import Pool
+from simulator.running.threads import Threads, interruptibly, usable_cores
 from simulator.storage.folder import Folder
 from simulator.storage.games import GameRows
 from simulator.storage.store import Store
+from strategies.loading.binding import bind
+from strategies.loading.trainer import Trainer
 from vm_sim.pipeline.command import Experiment, Given, Plan
 from vm_sim.pipeline.options import MAX_WORKERS, Shared
 from vm_sim.pipeline.request import RUN, new_settings, plain_settings
 from vm_sim.pipeline.result import Result, first_answer, written
 from vm_sim.pipeline.resuming import resumed_settings
 from vm_sim.pipeline.terminal import is_watched, progress_bar
-
-if TYPE_CHECKING:
-    from simulator.running.tasks import Pool
 
 log = logging.getLogger("vm_sim")
 
@@ -94,7 +97,6 @@ def run_experiment(experiment: Experiment[Any], given: Given, is_typed: bool = F
 
 def _cores_for_charts(shared: Shared) -> int:
     """For the command line alone: a user's program, or a cluster's client, is not ours to fork."""
-    from simulator.running.threads import usable_cores
 
     return 1 if shared.cluster else min(shared.workers or MAX_WORKERS, usable_cores())
 
@@ -107,18 +109,14 @@ def _claim(stack: ExitStack, folder: Folder, force: bool) -> None:
         folder.refuse_if_used()
 
 
-def _pool_opener(shared: Shared, settings: Settings) -> Callable[[], "Pool"]:
+def _pool_opener(shared: Shared, settings: Settings) -> Callable[[], Pool]:
     """Checks the options now, and leaves the slow part for later."""
     workers, cluster = shared.workers, shared.cluster
     if cluster is not None:
-        from simulator.running.addresses import check_cluster
-
         cluster = check_cluster(cluster, workers, settings.bots)
 
-    def open_pool() -> "Pool":
+    def open_pool() -> Pool:
         from simulator.native.compiler import refuse_disabled_jit
-        from simulator.running.threads import Threads, interruptibly, usable_cores
-        from strategies.loading.binding import bind
 
         refuse_disabled_jit()
         interruptibly(lambda: [bind(bot) for bot in settings.bots if bot.origin != "builtin"])
@@ -140,14 +138,10 @@ def _play(
     experiment: Experiment[Any],
     settings: Settings,
     plan: Plan,
-    pool: "Pool",
+    pool: Pool,
     folder: Folder | None,
     workers: int | None,
 ) -> tuple[Record[Any, Any], float]:
-    from simulator.running.runner import Runner
-    from strategies.loading.binding import bind
-    from strategies.loading.trainer import Trainer
-
     rows = None
     if folder and settings.keep_games:
         traits = [

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from reports.measures.findings import Finding, open_arms
 from reports.measures.judging import FEWEST_TO_JUDGE
@@ -22,6 +22,7 @@ from simulator.rules.building import RulesSource, change_rules, explicit_keys, l
 from simulator.rules.keys import Value, differences
 from simulator.rules.model import Rules, TimeUp
 from simulator.running.early_stopping import Sized, play_until_settled
+from simulator.running.runner import Runner
 from strategies.builtin import EXPERT
 from strategies.loading.entrants import builtin
 from vm_sim.pipeline.command import Experiment, Plan, Request
@@ -29,9 +30,6 @@ from vm_sim.pipeline.lineup import users_lineup_arm, with_people
 from vm_sim.pipeline.opinions import played_in_step, second_opinions
 from vm_sim.pipeline.options import option
 from vm_sim.pipeline.request import rules_for
-
-if TYPE_CHECKING:
-    from simulator.running.runner import Runner
 
 Texts = str | Iterable[str]
 
@@ -140,7 +138,7 @@ def games_each(variants: int, metrics: Sequence[Metric]) -> int:
 
 
 def played_by_name(
-    runner: "Runner", arms: Sequence[Arm], deals: int | Sequence[int], stage: str = ""
+    runner: Runner, arms: Sequence[Arm], deals: int | Sequence[int], stage: str = ""
 ) -> dict[str, Played]:
     return {played.arm.name: played for played in runner.play(arms, deals, stage)}
 
@@ -170,7 +168,7 @@ def plan_of_variants(
         for arm in arms_for(name, rules, settings, metrics)
     ]
 
-    def first(runner: "Runner") -> Record:
+    def first(runner: Runner) -> Record:
         arms = played_until_settled(runner, settings, sized, awaited)
         return Record(settings, arms, outcome or VariantsOutcome(names_of(metrics)))
 
@@ -178,7 +176,7 @@ def plan_of_variants(
 
 
 def played_until_settled(
-    runner: "Runner",
+    runner: Runner,
     settings: Settings,
     sized: Sequence[Sized],
     awaited: Callable[[Arms], Iterable[Finding]],
@@ -188,20 +186,20 @@ def played_until_settled(
     return play_until_settled(runner, sized, still_open)
 
 
-def played_in_full(runner: "Runner", sized: Sequence[Sized]) -> dict[str, Played]:
+def played_in_full(runner: Runner, sized: Sequence[Sized]) -> dict[str, Played]:
     return played_by_name(runner, [arm for arm, _ in sized], [deals for _, deals in sized])
 
 
 def with_opinions(
     settings: Settings,
-    first: Callable[["Runner"], Record],
+    first: Callable[[Runner], Record],
     sized: Sequence[Sized],
     bots: Sequence[str],
 ) -> Plan:
     """`first` plays `sized`. Its answer need not wait for other `bots`, as an expert must learn."""
     later = second_opinions(settings, sized, bots)
 
-    def play(runner: "Runner") -> Record:
+    def play(runner: Runner) -> Record:
         record = first(runner)
         return replace(record, arms={**record.arms, **played_in_step(runner, later, record.arms)})
 

@@ -4,7 +4,7 @@ import logging
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from reports.measures.thresholds import AUDIENCES, FAMILY, thresholds_with
 from reports.measures.totals import finished_games
@@ -14,6 +14,7 @@ from simulator.basics.values import normal_key, shown, unquoted
 from simulator.records.record import Record, Settings
 from simulator.records.tallies import Played
 from simulator.running.early_stopping import FIRST_DEALS, play_until_settled
+from simulator.running.runner import Runner
 from strategies.builtin import COMPETENT
 from vm_sim.commands.audit.questions import Evidence, all_questions, questions_named, runs_for
 from vm_sim.pipeline.command import Experiment, Lineup, Plan, shared_but
@@ -23,9 +24,6 @@ from vm_sim.pipeline.result import Result
 from vm_sim.pipeline.steps import run_experiment
 from vm_sim.pipeline.thresholds import threshold_field
 from vm_sim.pipeline.variants import played_in_full
-
-if TYPE_CHECKING:
-    from simulator.running.runner import Runner
 
 DEFAULT_GAMES = 300_000
 # Games that cannot end are the slowest of all, and this many show that they cannot.
@@ -104,7 +102,7 @@ def _plan(settings: AuditSettings) -> Plan:
     later += [run.sized(settings, games) for run in slow]
     first = partial(_play_first, settings, quick, sized)
 
-    def play(runner: "Runner") -> AuditRecord:
+    def play(runner: Runner) -> AuditRecord:
         record = first(runner)
         outcome = replace(record.outcome, questions=list(asked))
         rest = played_in_step(runner, [] if outcome.given_up_after else later, record.arms)
@@ -116,7 +114,7 @@ def _plan(settings: AuditSettings) -> Plan:
 
 
 def _play_first(
-    settings: AuditSettings, questions: list[str], sized: list[Sized], runner: "Runner"
+    settings: AuditSettings, questions: list[str], sized: list[Sized], runner: Runner
 ) -> AuditRecord:
     given_up_after = None
     played = played_in_full(runner, [(arm, min(deals, TRIAL_GAMES)) for arm, deals in sized])
@@ -128,7 +126,7 @@ def _play_first(
 
 
 def _play_until_answered(
-    settings: AuditSettings, questions: list[str], sized: list[Sized], runner: "Runner"
+    settings: AuditSettings, questions: list[str], sized: list[Sized], runner: Runner
 ) -> dict[str, Played]:
     if settings.games:
         return played_in_full(runner, sized)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from simulator.basics.errors import InputError
 from simulator.records.arms import Arm, lineup_arm, one_against
@@ -13,6 +13,9 @@ from simulator.rules.building import change_rules
 from simulator.rules.keys import KEYS, Value, value_of
 from simulator.rules.model import Rules
 from simulator.rules.pieces import MAX_PLAYERS
+from simulator.running.determinism import played_in_new_process
+from simulator.running.runner import Runner
+from strategies.loading.binding import bind
 from strategies.loading.code_used import may_follow_hashes
 from strategies.loading.entrants import builtin, class_of, is_expert
 from vm_sim.pipeline.command import Experiment, Lineup, Plan, shared_but
@@ -20,9 +23,6 @@ from vm_sim.pipeline.lineup import GivenBot, named_apart
 from vm_sim.pipeline.options import option
 from vm_sim.pipeline.result import Result
 from vm_sim.pipeline.steps import run_experiment
-
-if TYPE_CHECKING:
-    from simulator.running.runner import Runner
 
 # For each trial, by whether the bot compiles.
 DEFAULT_GAMES = {True: 2_000, False: 120}
@@ -101,10 +101,8 @@ def _plan(settings: CheckSettings) -> Plan:
 
 
 def _play(
-    settings: CheckSettings, arms: list[Arm], skipped: list[str], runner: "Runner"
+    settings: CheckSettings, arms: list[Arm], skipped: list[str], runner: Runner
 ) -> CheckRecord:
-    from strategies.loading.binding import bind
-
     compiled = is_expert(settings.bots[0]) or bool(bind(settings.bots[0]).functions)
     games = settings.games or DEFAULT_GAMES[compiled]
     first, *others = runner.play(arms, [_deals(arm, games) for arm in arms])
@@ -127,8 +125,6 @@ def _same(played: Played, tallies: Tallies) -> bool:
 
 def _same_in_new_processes(played: Played) -> bool | None:
     """Whether new processes give these tallies too. None if the bot cannot be taken to one."""
-    from simulator.running.determinism import played_in_new_process
-    from strategies.loading.binding import bind
 
     bot = played.arm.entrants[0]
     for number in range(PROCESSES if may_follow_hashes(class_of(bot)) else 1):

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import permutations
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -18,15 +18,13 @@ from simulator.records.arms import Arm, one_against
 from simulator.records.record import Record, Settings
 from simulator.records.tallies import Played
 from simulator.rules.model import Rules
+from simulator.running.runner import Runner
 from simulator.running.schedules import balanced_table
 from vm_sim.pipeline.command import Experiment, Given, Lineup, Plan, shared_but
 from vm_sim.pipeline.lineup import GivenBot, listed_bots, persons_of, with_entrants_people
 from vm_sim.pipeline.options import option
 from vm_sim.pipeline.result import Result
 from vm_sim.pipeline.steps import run_experiment
-
-if TYPE_CHECKING:
-    from simulator.running.runner import Runner
 
 RANKING = "compare"
 KEPT = WINS_ONLY | {"bot_seats", "bot_games"}
@@ -153,7 +151,7 @@ def _plan(settings: CompareSettings) -> Plan:
 
 
 def _play(
-    settings: CompareSettings, schedule: Arm, looks: list[int], runner: "Runner"
+    settings: CompareSettings, schedule: Arm, looks: list[int], runner: Runner
 ) -> CompareRecord:
     for games in looks:
         (played,) = runner.play([schedule], games // schedule.games_per_deal)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from os import PathLike, fsdecode
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from reports.measures.changes import Change, in_step
 from reports.measures.findings import Finding
@@ -19,6 +19,7 @@ from simulator.records.record import Record, Settings
 from simulator.rules.building import RulesSource
 from simulator.rules.keys import EDITION, Value
 from simulator.rules.model import Rules
+from simulator.running.runner import Runner
 from strategies.builtin import EXPERT
 from strategies.loading.entrants import builtin
 from vm_sim.pipeline.command import Plan, Request
@@ -37,9 +38,6 @@ from vm_sim.pipeline.variants import (
     variants_command,
     varied,
 )
-
-if TYPE_CHECKING:
-    from simulator.running.runner import Runner
 
 MOST_EDITIONS = 8
 LONE_EXPERT_DEALS = 4 * EXPERT_DEALS  # They take as long as a table of four takes over its own.
@@ -147,7 +145,7 @@ def _plan(settings: Settings[EditionsOptions]) -> Plan:
     lone = [_lone_expert(name, rules, settings) for name, rules in variants.items()]
     deals = min(settings.games or games_each(len(variants), metrics), LONE_EXPERT_DEALS)
 
-    def play(runner: "Runner") -> Record:
+    def play(runner: Runner) -> Record:
         record = plan.play(runner)
         return replace(record, arms={**record.arms, **played_by_name(runner, lone, deals)})
 

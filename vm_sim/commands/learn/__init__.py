@@ -4,14 +4,17 @@ import logging
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from simulator.basics.user_files import shown_path
+from simulator.engine.chunks import launches_by_distance
 from simulator.records.arms import lineup_arm, one_against
 from simulator.records.record import Record, Settings
 from simulator.rules.keys import spelt
+from simulator.running.runner import Runner
 from strategies.builtin import COMPETENT, EXPERT
 from strategies.builtin.expert.training import read_effort
+from strategies.loading.binding import bind
 from strategies.loading.bot_files import toml_text
 from strategies.loading.entrants import builtin
 from vm_sim.pipeline.command import Experiment, Lineup, Plan, shared_but
@@ -19,9 +22,6 @@ from vm_sim.pipeline.new_files import free_path, write_new
 from vm_sim.pipeline.options import option
 from vm_sim.pipeline.result import Result
 from vm_sim.pipeline.steps import run_experiment
-
-if TYPE_CHECKING:
-    from simulator.running.runner import Runner
 
 log = logging.getLogger("vm_sim")
 
@@ -67,10 +67,7 @@ def _plan(settings: LearnSettings) -> Plan:
     return Plan(games, partial(_play, settings), at_most=True)
 
 
-def _play(settings: LearnSettings, runner: "Runner") -> LearnRecord:
-    from simulator.engine.chunks import launches_by_distance
-    from strategies.loading.binding import bind
-
+def _play(settings: LearnSettings, runner: Runner) -> LearnRecord:
     rules, options, games = settings.rules, settings.options, settings.games or DEFAULT_GAMES
     assert runner.trainer is not None
     net = runner.trainer.train(rules, options.effort, options.from_nothing)

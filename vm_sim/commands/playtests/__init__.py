@@ -3,12 +3,13 @@
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from os import PathLike
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from simulator.basics.errors import InputError
 from simulator.records.arms import Arm
 from simulator.records.record import Record, Settings
 from simulator.rules.model import Ending
+from simulator.running.runner import Runner
 from vm_sim.commands.playtests.log import Playtests, as_texts, read_playtests
 from vm_sim.pipeline.command import Experiment, Plan, Request, shared_but
 from vm_sim.pipeline.lineup import users_lineup_arm
@@ -17,9 +18,6 @@ from vm_sim.pipeline.options import option
 from vm_sim.pipeline.result import Result
 from vm_sim.pipeline.steps import run_experiment
 from vm_sim.pipeline.variants import played_by_name, varied
-
-if TYPE_CHECKING:
-    from simulator.running.runner import Runner
 
 DEFAULT_GAMES = 20_000
 KEPT = frozenset(["games", "unfinished", "turns", "lengths", "durations", "seat_wins"])
@@ -92,7 +90,7 @@ def _plan(settings: PlaytestsSettings) -> Plan:
     )
     arms = [*(arm for arms in by_ending.values() for arm in arms), *(arm for arm, _ in by_children)]
 
-    def play(runner: "Runner") -> PlaytestsRecord:
+    def play(runner: Runner) -> PlaytestsRecord:
         played = played_by_name(runner, arms, games)
         return Record(settings, played, PlaytestsOutcome(list(by_ending)))
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from math import ceil
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from reports.measures.findings import Finding
 from reports.measures.metrics import WINS_ONLY, Metric
@@ -22,6 +22,7 @@ from simulator.rules.keys import KEYS, Value, is_assumed, keys_of, value_of
 from simulator.rules.model import Rules
 from simulator.rules.pieces import MAX_AMOUNT
 from simulator.running.early_stopping import Sized
+from simulator.running.runner import Runner
 from simulator.running.schedules import balanced_table
 from strategies.builtin import STYLE_NAMES
 from strategies.loading.entrants import builtin
@@ -41,9 +42,6 @@ from vm_sim.pipeline.variants import (
     variants_command,
     with_opinions,
 )
-
-if TYPE_CHECKING:
-    from simulator.running.runner import Runner
 
 DEFAULT_GAMES = 50_000
 # The champion is slow, and its edge is large enough to show in fewer games.
@@ -131,7 +129,7 @@ def _plan(settings: Settings[ReadingsOptions]) -> Plan:
     variants = {each.arm: change_rules(rules, {each.key: each.value}) for each in readings}
     others = [arm for name in variants for arm in _sized(name, variants[name], settings, metrics)]
 
-    def play(runner: "Runner") -> ReadingsRecord:
+    def play(runner: Runner) -> ReadingsRecord:
         # The best style is picked on other games than it is judged on, so luck cannot flatter it.
         (picked,) = runner.play([picking[0]], picking[1], stage="picking")
         outcome = ReadingsOutcome(names_of(metrics), most_wins(picked), readings)

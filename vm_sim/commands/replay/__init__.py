@@ -7,15 +7,20 @@ from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from simulator.basics.errors import InputError, VmSimWarning, did_you_mean
 from simulator.basics.values import as_int, escaped, printable, ungrouped
 from simulator.engine.bot_interface import BotError
+from simulator.engine.chunks import get_ready
 from simulator.engine.faults import watching
+from simulator.engine.one_game import OneGame, transcript_of
 from simulator.records.arms import Arm
 from simulator.records.record import Record
+from simulator.running.determinism import complaint, users_bots
+from simulator.running.threads import interruptibly
 from simulator.storage.folder import Folder
+from strategies.loading.binding import bind
 from strategies.loading.entrants import has_changed
 from vm_sim.pipeline.command import Command, PageMaker
 from vm_sim.pipeline.experts import ready_to_play
@@ -36,9 +41,6 @@ from vm_sim.pipeline.result import Text
 from vm_sim.pipeline.resuming import with_live_code
 from vm_sim.pipeline.terminal import emit
 
-if TYPE_CHECKING:
-    from simulator.engine.one_game import OneGame
-
 ARMS_LISTED = 12
 LINES_BEFORE_FAULT = 30
 
@@ -50,7 +52,7 @@ def check_page_path(given: object) -> Path:
 
 
 def save_page(
-    game: "OneGame", path: Path, names: Sequence[str] | None = None, expert: bool = True
+    game: OneGame, path: Path, names: Sequence[str] | None = None, expert: bool = True
 ) -> None:
     """The game as far as it has been played. `names` are by seat, in place of the bots' own."""
     from vm_sim.commands.replay.page import page_of
@@ -152,10 +154,8 @@ def replay(folder: Stored = None, **options: Any) -> str:
     return Text("\n".join(lines) + "\n")
 
 
-def _transcript(game: "OneGame", shared: Shared) -> Iterator[str]:
+def _transcript(game: OneGame, shared: Shared) -> Iterator[str]:
     """Plays a game that is set up, and tells it."""
-    from simulator.engine.one_game import transcript_of
-    from simulator.running.threads import interruptibly
 
     lines, limit = transcript_of(game), shared.decision_limit
 
@@ -166,7 +166,7 @@ def _transcript(game: "OneGame", shared: Shared) -> Iterator[str]:
     return iter(next_line, None)
 
 
-def find_game(options: ReplayOptions, shared: Shared) -> "OneGame":
+def find_game(options: ReplayOptions, shared: Shared) -> OneGame:
     """Set up, and not yet started."""
     stored = stored_arm(options.folder, options.arm, shared)
     if stored is None and shared.seed is None:
@@ -181,10 +181,6 @@ def find_game(options: ReplayOptions, shared: Shared) -> "OneGame":
     if shared.out is not None:
         message = "replay leaves --out alone: it neither reads nor writes that folder."
         warnings.warn(message, VmSimWarning, stacklevel=3)
-    from simulator.engine.chunks import get_ready
-    from simulator.engine.one_game import OneGame
-    from simulator.running.threads import interruptibly
-    from strategies.loading.binding import bind
 
     played = ready_to_play(played)
     interruptibly(lambda: get_ready([played], bind))
@@ -230,8 +226,6 @@ def _read_arm(folder: Folder, name: str | None, given: Any) -> tuple[Arm, int, i
 
 def _refuse_changed_bots(folder: Folder, wanted: Arm) -> None:
     """A run notes the first deals of the first arm that seats each of the user's bots."""
-    from simulator.running.determinism import complaint, users_bots
-    from strategies.loading.binding import bind
 
     unseen = set(users_bots(wanted))
     with closing(folder.store()) as store:

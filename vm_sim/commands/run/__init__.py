@@ -1,19 +1,17 @@
 """`run`: who wins, how long does it take, and where does the money go?"""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from reports.wording.replays import NotableGame
 from simulator.records.record import Record, Settings
+from simulator.running.runner import Runner
 from strategies.builtin import DEFAULT_LINEUP
 from vm_sim.pipeline.command import Experiment, PageMaker, Plan
 from vm_sim.pipeline.lineup import users_lineup_arm
 from vm_sim.pipeline.options import BOTS_HELP, EXPERT_HELP, option
 from vm_sim.pipeline.result import Result
 from vm_sim.pipeline.steps import run_experiment
-
-if TYPE_CHECKING:
-    from simulator.running.runner import Runner
 
 ARM = "run"
 DEFAULT_GAMES = 100_000
@@ -40,7 +38,7 @@ RunRecord = Record[RunOptions, RunOutcome]
 def _plan(settings: Settings[RunOptions]) -> Plan:
     arm, games = users_lineup_arm(ARM, settings.rules, settings), settings.games or DEFAULT_GAMES
 
-    def play(runner: "Runner") -> RunRecord:
+    def play(runner: Runner) -> RunRecord:
         (played,) = runner.play([arm], games)
         replays = tuple(NotableGame(**game) for game in runner.worth_replaying(arm))
         return Record(settings, {ARM: played}, RunOutcome(replays))

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from reports.measures.metrics import WINS_ONLY
 from simulator.basics.errors import InputError
@@ -13,6 +13,8 @@ from simulator.basics.user_files import shown_path
 from simulator.basics.values import as_float, as_int, shown, ungrouped
 from simulator.records.arms import Arm, Entrant, one_against
 from simulator.records.record import Record, Settings
+from simulator.records.tallies import Played
+from simulator.running.runner import Runner
 from strategies.loading.bot_files import toml_text
 from strategies.loading.entrants import LONGEST_NAME
 from strategies.loading.search_space import Axis, axes_of
@@ -23,10 +25,6 @@ from vm_sim.pipeline.options import option
 from vm_sim.pipeline.parsing import parse_parameter_span
 from vm_sim.pipeline.result import Result
 from vm_sim.pipeline.steps import run_experiment
-
-if TYPE_CHECKING:
-    from simulator.records.tallies import Played
-    from simulator.running.runner import Runner
 
 log = logging.getLogger("vm_sim")
 
@@ -146,11 +144,11 @@ def _plan(settings: TrainSettings) -> Plan:
 class Trials:
     """Plays candidates against every opponent, and keeps all that was played."""
 
-    def __init__(self, settings: TrainSettings, runner: "Runner") -> None:
+    def __init__(self, settings: TrainSettings, runner: Runner) -> None:
         self.settings, self._runner = settings, runner
         self.arms: dict[str, Played] = {}
 
-    def play(self, stage: str, bots: Sequence[Entrant], times: int = 1) -> list[list["Played"]]:
+    def play(self, stage: str, bots: Sequence[Entrant], times: int = 1) -> list[list[Played]]:
         """Each bot's games at each opponent's table. A stage has deals of its own."""
         rules, opponents = self.settings.rules, self.settings.bots[1:]
         tables: dict[str, list[Arm]] = {}  # by parameters, so that equal bots play once
@@ -203,7 +201,7 @@ def _search(trials: Trials, axes: Sequence[Axis]) -> tuple[list[Entrant], list[l
     return [start, bot_at(search.mean), *(bot for _, bot in best)], history
 
 
-def _play(settings: TrainSettings, axes: Sequence[Axis], runner: "Runner") -> TrainRecord:
+def _play(settings: TrainSettings, axes: Sequence[Axis], runner: Runner) -> TrainRecord:
     start, trials = settings.bots[0], Trials(settings, runner)
     finalists, history = _search(trials, axes)
     scores = trials.scores("play-off", finalists, PLAY_OFF_TIMES)

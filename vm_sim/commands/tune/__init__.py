@@ -4,13 +4,14 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING, Any, NamedTuple, cast
+from typing import Any, NamedTuple, cast
 
 from reports.measures.metrics import METRICS
 from reports.measures.variants import AFTER, BEFORE, KeyValues, VariantsOutcome
 from simulator.basics.errors import InputError, did_you_mean
 from simulator.basics.values import normal_key, shown, unquoted
 from simulator.records.record import Record, Settings
+from simulator.running.runner import Runner
 from vm_sim.commands.tune.checks import QUESTIONS, Checks, Dropped, Pick, most_check_games
 from vm_sim.commands.tune.goals import MOST_UNFINISHED, Goals, pick_arm
 from vm_sim.commands.tune.search import MOST_CHECKED, MOST_PICKS, Shortlist, most_search_games
@@ -23,9 +24,6 @@ from vm_sim.pipeline.parsing import parse_target
 from vm_sim.pipeline.result import Result
 from vm_sim.pipeline.steps import run_experiment
 from vm_sim.pipeline.variants import Texts, texts_in, varied
-
-if TYPE_CHECKING:
-    from simulator.running.runner import Runner
 
 
 class TargetRange(NamedTuple):
@@ -140,7 +138,7 @@ def _refuse_varying_players(settings: TuneSettings) -> None:
             )
 
 
-def _play(goals: Goals, space: SearchSpace, runner: "Runner") -> TuneRecord:
+def _play(goals: Goals, space: SearchSpace, runner: Runner) -> TuneRecord:
     rules = goals.settings.rules
     trials, checks = Trials(runner, goals, space), Checks(goals, runner)
     found = Shortlist(trials, checks)

@@ -5,7 +5,7 @@ The cheap checks come first, so that the expert learns only what has passed the 
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from reports.measures.findings import Finding, rank
 from reports.measures.judging import UNFINISHED_LIMIT, is_clearly_less_fair
@@ -20,15 +20,13 @@ from simulator.records.record import Record
 from simulator.records.tallies import Played
 from simulator.rules.keys import Value
 from simulator.running.early_stopping import play_until_settled
+from simulator.running.runner import Runner
 from strategies.builtin import COMPETENT, EXPERT
 from strategies.loading.entrants import builtin
 from vm_sim.commands.audit.questions import MAIN_ARM, Answer, Evidence, all_questions, runs_for
 from vm_sim.commands.tune.goals import EDGES, EXPLOITS, FAIRNESS, Goals
 from vm_sim.pipeline.opinions import EXPERT_DEALS, Sized, replayed_by
 from vm_sim.pipeline.variants import varied
-
-if TYPE_CHECKING:
-    from simulator.running.runner import Runner
 
 Changes = Mapping[str, Value]
 Answers = dict[str, Answer]
@@ -82,7 +80,7 @@ def most_check_games(goals: Goals) -> int:
 
 
 class Checks:
-    def __init__(self, goals: Goals, runner: "Runner") -> None:
+    def __init__(self, goals: Goals, runner: Runner) -> None:
         settings = self._settings = goals.settings
         self._goals, self._runner, self._bot = goals, runner, _audited_bot(goals)
         self._levels = [bot for bot in LEVELS if {bot} != {each.name for each in settings.bots}]

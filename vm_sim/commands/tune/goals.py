@@ -16,10 +16,10 @@ from simulator.records.arms import Arm
 from simulator.records.tallies import Played
 from simulator.rules.model import Rules
 from simulator.running.early_stopping import Sized, play_until_settled
+from simulator.running.runner import Runner
 from vm_sim.pipeline.variants import SEAT_METRICS, WITHOUT_SKILL, arms_for, chosen_metrics, varied
 
 if TYPE_CHECKING:
-    from simulator.running.runner import Runner
     from vm_sim.commands.tune import TuneSettings
 
 # Unless the user says otherwise, none of these may become noticeable.
@@ -148,7 +148,7 @@ class Goals:
         return sized if stalls or skill.name in arms else [*sized, (skill, min(games, SKILL_GAMES))]
 
     def measure_afresh(
-        self, runner: "Runner", sides: Mapping[str, Rules], stalling: Collection[str]
+        self, runner: Runner, sides: Mapping[str, Rules], stalling: Collection[str]
     ) -> dict[str, Played]:
         """Without --games, until it is known if each target is met and each edge stays small."""
         skill_asides = {skill_arm(name) for name in sides if "skill" not in self.ranges}

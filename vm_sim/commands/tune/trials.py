@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from math import inf, isfinite
-from typing import TYPE_CHECKING
 
 from reports.measures.judging import (
     UNFINISHED_LIMIT,
@@ -18,12 +17,10 @@ from reports.measures.totals import total
 from reports.measures.variants import IN_FORCE, Arms, variant_arm
 from simulator.basics.errors import InputError
 from simulator.rules.building import change_rules
+from simulator.running.runner import Runner
 from vm_sim.commands.tune.goals import Goals, Target, at_count
 from vm_sim.commands.tune.search_space import Candidate, SearchSpace
 from vm_sim.pipeline.variants import played_by_name
-
-if TYPE_CHECKING:
-    from simulator.running.runner import Runner
 
 # What a figure at its target's very end costs. Moving a key by half its value costs 1.
 COST_AT_END = 5
@@ -100,7 +97,7 @@ class Trials(dict[Candidate, Trial]):
     A budget is the most that `spent` may come to.
     """
 
-    def __init__(self, runner: "Runner", goals: Goals, space: SearchSpace) -> None:
+    def __init__(self, runner: Runner, goals: Goals, space: SearchSpace) -> None:
         self.goals, self.space, self._runner = goals, space, runner
         self.stops_early = not goals.settings.games
         self.games = goals.settings.games or FEWEST_GAMES  # of a candidate that might be the best
