@@ -149,7 +149,7 @@ def caveats(record: Record, takes_ages: bool = True) -> list[str]:
     return [*said, *rules_caveats(record.settings.rules)]
 
 
-def rules_caveats(rules: Rules) -> list[str]:
+def ending_caveats(rules: Rules) -> list[str]:
     said = []
     if is_assumed(rules, "ending"):
         race = ENDINGS[str(value_of(rules, "ending"))].format(CREWS[rules.crew.to_win - 1])
@@ -163,6 +163,11 @@ def rules_caveats(rules: Rules) -> list[str]:
             f"The ending is {standing(rules, 'ending')}. "
             f"Still assumed: {counted(len(assumed), 'rule key')}."
         )
+    return said
+
+
+def rules_caveats(rules: Rules) -> list[str]:
+    said = ending_caveats(rules)
     if changes := by_table(differences(Rules(), rules), spelt):
         lead = (
             f"Designed, in {spelt(rules.edition)}" if rules.edition else "Changed from the defaults"

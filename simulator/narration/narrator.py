@@ -52,7 +52,7 @@ class Narrator:
             self._turn, self._seat = self._story.table.turn, seat
         elif self._effects.tells(event):
             self._effects.event(event, seat, amount, detail)
-        elif amount != 0 or event in (Event.BERRYS_STOLEN, Event.MEAT_STOLEN):
+        elif amount != 0 or event in NOTHING_TO_STEAL:
             self._events.event(Event(event), seat, amount, detail)
 
     def take_steps(self) -> list[Step]:
@@ -124,6 +124,11 @@ SENTENCES = {
     Event.MEAT_FROM_ISLANDS: "{Who} {gain} {amount} meat.",
     Event.MEAT_STOLEN: "{Who} {take} {amount} meat from {other}.",
 }
+NOTHING_TO_STEAL = {
+    Event.BERRYS_STOLEN: "{Who} {find} no Berrys to take from {other}.",
+    Event.MEAT_STOLEN: "{Who} {find} no meat to take from {other}.",
+}
+PASSING = "{Who} {head} for {goal}, and {wait} off LAND without landing."
 OTHER_EVENT = "{Who}: {event} ({amount})."
 
 
@@ -162,7 +167,21 @@ class EventSentences:
                 self._time_up(seat)
             case _ if event not in UNTOLD:
                 fields = _Blanks(story, event, seat, amount, detail)
-                story.say(SENTENCES.get(event, OTHER_EVENT).format_map(fields))
+                usual = SENTENCES.get(event, OTHER_EVENT)
+                clearer = self._clearer(event, seat, amount) or usual
+                texts = clearer.format_map(fields), usual.format_map(fields)
+                story.say(Sentence(texts[0], in_transcript=texts[1]))
+
+    def _clearer(self, event: Event, seat: int, amount: int) -> str | None:
+        """For where the usual sentence would puzzle somebody who sees the board."""
+        if event != Event.TURNS_AT_SEA:
+            return None if amount else NOTHING_TO_STEAL[event]
+        player, board = self.table.players[seat], self.table.rules.board
+        start = board.size // 2 - board.start_size // 2
+        lands = [goal_name(at) for at in range(self.table.island_count) if not player.distances[at]]
+        if all(0 <= line - start < board.start_size for line in (player.x, player.y)):
+            lands = ["the start island"]
+        return PASSING.replace("LAND", lands[0]) if lands else None
 
     def _launch(self, seat: int, tokens: int) -> None:
         story, player = self.story, self.table.players[seat]

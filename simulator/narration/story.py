@@ -19,6 +19,7 @@ class Sentence:
     known_to: tuple[int, ...] | None = None
     for_others: str = ""
     new_map: tuple[str, ...] = ()  # the board in characters, if the islands have just moved
+    in_transcript: str = ""  # if it differs: recorded transcripts never change their words
 
     def told_to(self, seat: int | None) -> str:
         hidden = seat is not None and self.known_to is not None and seat not in self.known_to

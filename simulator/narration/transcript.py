@@ -50,7 +50,7 @@ def _lines(game: Game, rules: Rules, names: Sequence[str], steps: Iterable[Step]
             yield ""
             yield f"Turn {step.turn} (round {rounds + 1}): {seat_name(step.seat)}"
         for sentence in step.told:
-            yield from (f"  {sentence.text}", *sentence.new_map)
+            yield from (f"  {sentence.in_transcript or sentence.text}", *sentence.new_map)
         before = step
     if table.phase == Phase.OVER:
         yield from (*_holdings("Holdings at the end", game, rules), "", outcome(game, names))

@@ -225,7 +225,7 @@ class Rules(Section):
     ending: Ending = assumed(
         Ending.LAUNCH,
         33,
-        "What wins: three tokens launched one at a time (launch), launched at once "
+        "What wins: the crew launched one at a time (launch), launched at once "
         "(launch-together), or just held (collect)",
     )
     time_up: TimeUp = assumed(

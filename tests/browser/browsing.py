@@ -34,12 +34,27 @@ def opened(path, width, height=800, **options):
         tab, logged, asked = context.new_page(), [], set()
         tab.on("console", lambda message: logged.append(message.text))
         tab.on("pageerror", lambda error: logged.append(str(error)))
-        tab.on("request", lambda request: asked.add(request.url))
+        tab.on("request", lambda request: asked.add(request.url.partition("#")[0]))
         tab.goto(path.as_uri())
         tab.evaluate("document.querySelectorAll('details').forEach(part => part.open = true)")
         yield tab
     assert logged == []
     assert {url for url in asked if not url.startswith("data:")} == {path.as_uri()}
+
+
+@contextmanager
+def served(folder, page):
+    """A page that may load the folder's files, as modules need an origin. No socket is opened."""
+    with _browser().new_context() as context:
+        context.route("**/", lambda route: route.fulfill(body=page, content_type="text/html"))
+        context.route(
+            "**/*.js", lambda route: route.fulfill(path=folder / Path(route.request.url).name)
+        )
+        tab, errors = context.new_page(), []
+        tab.on("pageerror", lambda error: errors.append(str(error)))
+        tab.goto("http://localhost/")
+        yield tab
+    assert errors == []
 
 
 def faults_in(tab, whole=":not(*)"):

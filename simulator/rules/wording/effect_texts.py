@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import reduce
+from itertools import pairwise
 
 from simulator.rules.effect_tables import Group
 from simulator.rules.effects import Comparison, Effect, Quantity, Relation, Step, Target, When
@@ -47,7 +48,9 @@ def _steps(effect: Effect, among: str, say: Catalogue) -> Iterator[str]:
         if among or (not is_all and sum(step.involves_target for step in effect.steps) > 1):
             yield say(f"{phrases}.some", among=among) if among else say("target.pick", name=them)
             them = say("target.several" if is_all else "target.one")
-    yield from [_step(step, them, say) for step in effect.steps] or [say("step.nothing")]
+    said = [_step(step, them, say) for step in effect.steps] or [say("step.nothing")]
+    for before, step in pairwise(["", *said]):
+        yield say("grammar.again", step=step) if step == before else step
 
 
 def _step(step: Step, them: str, say: Catalogue) -> str:

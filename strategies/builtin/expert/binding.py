@@ -22,6 +22,7 @@ from strategies.builtin.expert.evaluation import Search, open_odds
 from strategies.builtin.expert.features import Stage, stage_of, work_out_scales
 from strategies.builtin.expert.network import aligned, weights_of
 from strategies.builtin.expert.observer import ChanceSums, Observations, observe
+from strategies.builtin.expert.rollout import ROLLOUTS, Rollout, roll_out
 from strategies.builtin.expert.search import choose
 
 
@@ -97,6 +98,16 @@ class Evaluator:
         search = self._expert.new_search(explains=True)
         call_compiled(self._choose, search, view)
         return {choice: search.values[choice] for choice in each_choice(view)}
+
+    def chance_after_rollouts(self, view: View, choice: int) -> float:
+        """As `values`, once experts have played on: on luck of its own, alike for every choice."""
+        function = interruptibly(lambda: _address(roll_out, Rollout, View))
+        rollout = allocate(Rollout)
+        rollout.search.net, rollout.choose = self._expert.weights.ctypes.data, self._choose
+        rollout.choice = choice
+        for _ in range(ROLLOUTS):
+            call_compiled(function, rollout, view)
+        return rollout.chances / ROLLOUTS
 
     @cached_property
     def _choose(self) -> int:

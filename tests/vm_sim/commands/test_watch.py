@@ -2,6 +2,7 @@
 
 import json
 import re
+from dataclasses import replace
 
 import pandas as pd
 import pytest
@@ -9,14 +10,17 @@ import pytest
 import vm_sim
 from reports.output.replay import turning_points
 from simulator.game.choices import is_launch
+from strategies.builtin.expert.binding import Evaluator
+from strategies.loading.entrants import description_of
 from vm_sim.cli import vm_sim as command_line
+from vm_sim.pipeline.lineup import load_bot
 
 SMALL = {"games": 30, "seed": 1, "bots": "baseline", "players": 2, "workers": 1}
 NO_THEFT = {"ending": "collect", "deck.steal_crew": 0, "deck.recruit": 0, "deck.storm": 0}
 
 
 def frames_in(path):
-    return json.loads(re.search(r'/json">(.*)</script>', path.read_text("utf-8"))[1])["frames"]
+    return json.loads(re.search(r'/json">(.*)</script>', path.read_text("utf-8"))[1])["steps"]
 
 
 def deficit_in(number):
@@ -101,11 +105,36 @@ def test_the_chances_are_the_experts_and_end_with_the_winner(tmp_path):
 
 def test_a_bot_that_will_not_launch_is_told_to(tmp_path):
     bots = [Hoarder, "baseline", "baseline", "baseline"]
-    vm_sim.replay(game=0, seed=1, bots=bots, fixed_seats=True, html=tmp_path / "game.html")
+    vm_sim.replay(game=2, seed=1, bots=bots, fixed_seats=True, html=tmp_path / "game.html")
     advice = [frame["advice"] for frame in frames_in(tmp_path / "game.html") if "advice" in frame]
-    assert all(each["chances"][1] - each["chances"][0] > 0.0299 for each in advice)
+    assert all(each["chances"][1] - each["chances"][0] > 0.0199 for each in advice)
     told = {(each["seat"], each["chosen"], each["better"].split()[0]) for each in advice}
-    assert (0, "stop preparing", "launch") in told
+    assert (0, "set sail", "launch") in told
+
+
+def test_advice_is_measured_afresh_so_noise_in_picking_it_inflates_no_gap(tmp_path, monkeypatch):
+    """Experts play, so no other choice is truly better, however good one is made to look."""
+    values, flattered = Evaluator.values, []
+
+    def flattering(self, view):
+        true = values(self, view)
+        if len(true) > 1 and view.turn < 8:
+            flattered.append(sorted(true, key=true.get)[-2])
+            true[flattered[-1]] += 0.2
+        return true
+
+    monkeypatch.setattr(Evaluator, "values", flattering)
+    vm_sim.replay(game=2, seed=1, bots="expert", html=tmp_path / "game.html")
+    assert len(flattered) >= 7
+    assert not any("advice" in frame for frame in frames_in(tmp_path / "game.html"))
+
+
+def test_a_bot_of_a_file_is_described_without_being_run(tmp_path):
+    path = tmp_path / "mine.py"
+    path.write_text('import vm_sim\nclass Mine(vm_sim.Bot):\n    """Drifts.\n\n    More."""\n')
+    bot = load_bot(path)
+    assert description_of(replace(bot, source=f"raise SystemExit\n{bot.source}")) == "Drifts."
+    assert description_of(load_bot(Hoarder)) == "Plays as `baseline`, but never launches."
 
 
 def test_a_game_too_long_to_show_says_where_it_stops(tmp_path, monkeypatch):
@@ -120,7 +149,7 @@ def test_the_page_says_who_sits_in_each_seat(tmp_path):
     table = {"players": 2, "ages": [6, 35], "dexterity": [0.5, 1], "set": {"limits.rounds": 1}}
     vm_sim.replay(game=1, seed=1, bots="baseline", html=tmp_path / "a.html", expert=False, **table)
     page = (tmp_path / "a.html").read_text("utf-8")  # In game 1 they have changed places.
-    assert "Ages, seat by seat: 35, 6." in page and "seat by seat: 1, 0.5." in page
+    assert re.findall(r'(Aged .*?)"', page) == ["Aged 35.", "Aged 6. Hits 0.5 times as often."]
 
 
 def test_running_out_of_rounds_is_no_turning_point():
@@ -129,4 +158,4 @@ def test_running_out_of_rounds_is_no_turning_point():
         {"turn": 10 * at, "seat": 0, "changed": {}, "chances": each}
         for at, each in enumerate(chances)
     ]
-    assert turning_points(frames, players=2) == [(1, 0, 0.5, 0.7)]
+    assert turning_points(frames, players=2) == [(1, 0, 0.5, 0.7, False)]

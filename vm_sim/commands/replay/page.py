@@ -4,22 +4,26 @@ import warnings
 from collections import deque
 from collections.abc import Iterator, Sequence
 
-from reports.output.replay import Advice, Moment, WatchedGame, replay_page
+from reports.output.replay import Advice, Moment, replay_page, setup_of
 from reports.wording.experts import doubts_about
 from reports.wording.replays import games_to_watch
 from simulator.basics.errors import VmSimWarning
-from simulator.engine.one_game import OneGame, steps_of
+from simulator.basics.values import escaped
+from simulator.engine.one_game import OneGame, Origin, steps_of
 from simulator.game.choices import STOP, Decision
 from simulator.game.state import Game, Phase
 from simulator.narration.words import describe_choice
+from simulator.records.arms import Person
 from simulator.records.record import Record
 from simulator.records.tallies import BY_TURNS
 from strategies.builtin.expert.binding import Evaluator
 from strategies.loading.binding import bind
+from strategies.loading.entrants import description_of
 from vm_sim.pipeline.experts import evaluator_for
 from vm_sim.pipeline.request import RUN
 
-CLEARLY_BETTER = 0.03  # in the chooser's chance of winning
+CLEARLY_BETTER = 0.03  # in the chooser's chance of winning, as the net first sees it
+BORNE_OUT = 0.02  # the same, once experts have played on
 
 
 def page_of(
@@ -27,19 +31,30 @@ def page_of(
 ) -> str:
     origin, evaluator = game.origin, evaluator_for(game.rules) if expert else None
     again = OneGame.of_run(origin.arm, origin.seed, origin.number, origin.bind)
-    watched = WatchedGame(
+    facts = [f"{game.rules.players} players", f"seed {origin.seed}"]
+    return replay_page(
         game.rules,
-        origin.seed,
-        origin.number,
-        names or [bot.name for bot in origin.seated],
+        setup_of(game.rules, _seats(origin, names)),
         _with_commentary(again, game.history, evaluator)
         if evaluator
         else map(Moment, steps_of(again, game.history)),
-        title,
+        title or f"Game {origin.number}",
+        [*facts, f"game {origin.number}"] if title else facts,
         doubts_about(evaluator.net) if evaluator else (),
-        origin.arm.people.seated(origin.number) if origin.arm.people else (),
     )
-    return replay_page(watched)
+
+
+def _seats(origin: Origin, names: Sequence[str] | None) -> Iterator[tuple[str, str]]:
+    """Dexterity changes each hit chance, and age who plays Kuro, so the page tells both."""
+    for seat, bot in enumerate(origin.seated):
+        name = names[seat] if names else bot.name
+        person = origin.arm.people.seated(origin.number)[seat] if origin.arm.people else Person()
+        about = [
+            description_of(bot) if name == bot.name else "",
+            f"Aged {person.age:g}." if person.age else "",
+            f"Hits {person.dexterity:g} times as often." if person.dexterity != 1 else "",
+        ]
+        yield name, " ".join(filter(None, about))
 
 
 def pages_of_run(record: Record, expert: bool) -> dict[str, bytes]:
@@ -63,7 +78,7 @@ def _with_commentary(
 
     def judged() -> Iterator[int]:
         for index, choice in enumerate(choices):
-            advice[index] = _advice(game, choices, evaluator)
+            advice[index] = _advice(game, choice, evaluator)
             yield choice
 
     for step in steps_of(game, judged()):
@@ -76,28 +91,17 @@ def _chances(state: Game, evaluator: Evaluator) -> list[float]:
     return evaluator.win_chances(state.table)
 
 
-def _advice(game: OneGame, choices: Sequence[int], evaluator: Evaluator) -> Advice | None:
-    """On the next of all the game's choices."""
-    view, choice = game.view(), choices[len(game.history)]
+def _advice(game: OneGame, choice: int, evaluator: Evaluator) -> Advice | None:
+    """The best of several estimates is too high, so the pick is measured afresh."""
+    view = game.view()
     values = evaluator.values(view)
-    better = {each for each in values if values[each] - values[choice] >= CLEARLY_BETTER}
-    if better and view.decision == Decision.PREPARE:
-        better -= _only_put_off(game, choices)
-    if not better:
+    best = max(values, key=values.__getitem__)
+    if values[best] - values[choice] < CLEARLY_BETTER:
         return None
-    best = max(better, key=values.__getitem__)
-    chosen, advised = (describe_choice(view, each, game.rules) for each in (choice, best))
-    return Advice(chosen, values[choice], advised, values[best])
-
-
-def _only_put_off(game: OneGame, choices: Sequence[int]) -> set[int]:
-    """The actions that are still on offer after the one chosen, so that it rules none out."""
-    ahead, turn = game.copy(), game.state.table.turn
-    table = ahead.state.table
-    for choice in choices[len(game.history) :]:
-        ahead.play(choice)
-        if ahead.over or table.turn != turn:
-            break
-        if table.decision == Decision.PREPARE:
-            return set(ahead.choices) - {STOP}
-    return set()
+    low, high = (evaluator.chance_after_rollouts(view, each) for each in (choice, best))
+    if high - low < BORNE_OUT:
+        return None
+    words = {each: escaped(describe_choice(view, each, game.rules)) for each in values}
+    if view.decision == Decision.PREPARE:
+        words[STOP] = "set sail"
+    return Advice(view.seat, words[choice], words[best], (round(low, 4), round(high, 4)))

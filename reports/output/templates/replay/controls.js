@@ -1,19 +1,23 @@
-// Stepping, playing and dragging.
-(() => {
+// Stepping and playing, by button, key, slider or link.
+import { byId, shape } from "./drawing.js";
+
+// `draw` draws the step of a number. Gives the function that goes to one.
+export function createControls(frames, draw) {
   const SPEEDS = [1, 2, 4, 8];
-  const [STEP_MILLISECONDS, SENTENCE_MILLISECONDS] = [500, 600];
-  const slider = byId("slider");
-  let [shown, speed, timer] = [0, SPEEDS[0], null];
+  const [STEP_MILLISECONDS, SENTENCE_MILLISECONDS, LINK_MILLISECONDS] = [500, 600, 300];
+  const [slider, lastFrame] = [byId("slider"), frames.length - 1];
+  let [shown, speed, timer, linkTimer] = [0, SPEEDS[0], null, null];
+
+  const linkedStep = () => Number(location.hash.match(/^#step=(\d+)$/)?.[1] ?? 0);
 
   function show(at) {
     shown = Math.min(Math.max(at, 0), lastFrame);
-    const [frame, before] = [frames[shown], frames[Math.max(shown - 1, 0)]];
-    drawBoard(frame, before);
-    drawPlayers(frame, before);
-    drawStory(frame);
-    graph.show(shown);
+    draw(shown);
     slider.value = shown;
     byId("count").textContent = `Step ${shown} of ${lastFrame}`;
+    // Safari throws if the address changes too often, as it would in a drag.
+    clearTimeout(linkTimer);
+    linkTimer = setTimeout(() => shown !== linkedStep() && history.replaceState(null, "", `#step=${shown}`), LINK_MILLISECONDS);
   }
 
   function setPlaying(isPlaying) {
@@ -68,26 +72,24 @@
   for (const [id, action] of Object.entries(CLICKS)) byId(id).addEventListener("click", action);
   document.addEventListener("keydown", (event) => {
     const isTheBrowsers = event.ctrlKey || event.altKey || event.metaKey;
-    const isAClick = event.key === " " && event.target.closest("summary, main button, #speed");
+    const isAClick = event.key === " " && event.target.closest("summary, button");
     if (!KEYS[event.key] || isTheBrowsers || isAClick) return;
     event.preventDefault();
     KEYS[event.key](event);
   });
   document.addEventListener("click", (event) => {
     const jump = event.target.closest("[data-frame]");
-    if (jump) goTo(Number(jump.dataset.frame));
-    if (jump?.closest("main")) window.scrollTo({ top: 0 });
+    if (!jump) return;
+    goTo(Number(jump.dataset.frame));
+    // If a screen cannot hold both, the sentence matters more than the board's top.
+    const inView = [jump.closest("main") && "table", "board", "story"].filter(Boolean);
+    for (const id of inView) byId(id).scrollIntoView({ block: id === "table" ? "start" : "nearest" });
   });
   slider.addEventListener("input", () => goTo(slider.valueAsNumber));
-  // A finger that only scrolls past the graph must not move the game, so a press alone does not.
-  graph.surface.addEventListener("pointerdown", (event) => graph.surface.setPointerCapture(event.pointerId));
-  graph.surface.addEventListener("pointerup", (event) => goTo(graph.frameAt(event.clientX)));
-  graph.surface.addEventListener("pointermove", (event) => {
-    const isDragging = graph.surface.hasPointerCapture(event.pointerId);
-    if (isDragging && Math.abs(event.movementX) > Math.abs(event.movementY)) goTo(graph.frameAt(event.clientX));
-  });
+  window.addEventListener("hashchange", () => goTo(linkedStep()));
 
   slider.max = lastFrame;
   setSpeed(speed);
-  goTo(0);
-})();
+  goTo(linkedStep());
+  return goTo;
+}

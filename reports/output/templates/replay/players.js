@@ -1,37 +1,57 @@
 // What each player holds, and what is left in the deck and the bag.
-const drawPlayers = (() => {
+import { html, percent, shape } from "./drawing.js";
+
+// Gives the function that draws a frame in the element `box`. What differs from `before` stands out.
+// `setup` and the frames are those of `setup_of` and `frame_of` in reports/output/replay.py.
+export function createPlayers(box, setup) {
+  function change(by) {
+    return by !== 0 && html("sup", { class: by > 0 ? "up" : "down" }, `${by > 0 ? "+" : "−"}${Math.abs(by)}`);
+  }
+
   function amount(name, words, now, before) {
-    const change = now - before;
-    return html(
-      "span",
-      { class: `amount ${name}`, title: words },
-      shape(name),
-      html("b", {}, `${now}`),
-      html("span", { class: "unseen" }, ` ${words}`),
-      change !== 0 && html("sup", { class: change > 0 ? "up" : "down" }, `${change > 0 ? "+" : "−"}${Math.abs(change)}`),
-    );
+    const said = html("span", { class: "unseen" }, ` ${words}`);
+    return html("span", { class: `amount ${name}` }, shape(name), html("b", {}, `${now}`), said, change(now - before));
   }
 
   function sign(name, words) {
-    return html("span", { class: name, role: "img", title: words, "aria-label": words }, shape(name));
+    return html("span", { class: name, role: "img", "aria-label": words }, shape(name));
+  }
+
+  // Of a player or of the whole table: [name, amount] for each of the designer's counters.
+  function counters(now, before) {
+    return (now.counters ?? []).map(([name, held], at) => {
+      const by = held - before.counters[at][1];
+      return html("span", { class: "bonus counter" }, html("bdi", {}, name), " ", html("b", {}, `${held}`), change(by));
+    });
   }
 
   function token(name, whereabouts, before) {
-    const kind = `token${whereabouts === before ? "" : " fresh"}`;
-    const look = { class: kind, "data-is": whereabouts, title: `${name}: ${whereabouts}` };
+    const look = { class: `token${whereabouts === before ? "" : " fresh"}`, "data-is": whereabouts };
     const said = html("span", { class: "unseen" }, ` ${whereabouts}`);
     return html("span", look, whereabouts === "aboard" && shape("boat"), name, said);
   }
 
-  function card([kind, copies], before) {
-    const { name, text } = game.cards[kind];
+  function card([kind, copies], before, reading) {
+    const { name, text } = setup.cards[kind];
     const isNew = copies > (new Map(before).get(kind) ?? 0);
-    const look = { class: `card${isNew ? " fresh" : ""}`, title: text || name };
-    return html("span", look, html("bdi", {}, name), copies > 1 && html("b", {}, ` ×${copies}`));
+    const look = { type: "button", class: `card${isNew ? " fresh" : ""}`, "aria-expanded": false };
+    const button = html("button", look, html("bdi", {}, name), copies > 1 && html("b", {}, ` ×${copies}`));
+    button.addEventListener("click", () => {
+      const opens = button.getAttribute("aria-expanded") === "false";
+      for (const each of button.parentNode.children) each.setAttribute("aria-expanded", opens && each === button);
+      reading.textContent = opens ? text : "";
+    });
+    return button;
+  }
+
+  function hand(now, then) {
+    const reading = html("p", { class: "card-text", "aria-live": "polite" });
+    const backs = now.faceDown > 0 && html("span", { class: "card face-down" }, `${now.faceDown} card${now.faceDown > 1 ? "s" : ""}`);
+    return [html("p", { class: "hand" }, backs, ...now.cards.map((held) => card(held, then.cards, reading))), reading];
   }
 
   function panel(frame, before, seat) {
-    const [now, then, winner] = [frame.players[seat], before.players[seat], frame.table.winner];
+    const [now, then, { winner }, { name, about }] = [frame.players[seat], before.players[seat], frame, setup.seats[seat]];
     const standing = winner === seat ? "Winner" : frame.chances && percent(frame.chances[seat], winner >= 0);
     const inFront = winner >= 0 ? seat === winner : frame.turn > 0 && seat === frame.seat;
     return html(
@@ -40,10 +60,11 @@ const drawPlayers = (() => {
       html(
         "h3",
         {},
-        html("span", { class: "disc", title: `Seat ${seat + 1}` }, `${seat + 1}`),
-        html("bdi", { class: "name", title: game.names[seat] }, game.names[seat]),
-        html("span", { class: "chance", title: "Chance of winning" }, standing ?? ""),
+        html("span", { class: "disc" }, `${seat + 1}`),
+        html("bdi", { class: "name" }, name),
+        html("span", { class: "chance" }, standing),
       ),
+      about && html("p", { class: "about" }, about),
       html(
         "p",
         { class: "goods" },
@@ -54,16 +75,28 @@ const drawPlayers = (() => {
         now.current && sign("current", "under a Current"),
         now.aim > 0 && html("span", { class: "bonus aim" }, `aim +${now.aim}`),
         now.wind > 0 && html("span", { class: "bonus wind" }, `wind +${now.wind}`),
+        now.role && html("b", { class: "bonus role" }, now.role),
+        ...counters(now, then),
       ),
-      html("p", { class: "crew" }, ...game.crew.map((name, at) => token(name, now.crew[at], then.crew[at]))),
-      html("p", { class: "hand" }, ...now.cards.map((held) => card(held, then.cards))),
+      html("p", { class: "crew" }, ...setup.crew.map((each, at) => token(each, now.crew[at], then.crew[at]))),
+      ...hand(now, then),
     );
   }
 
-  byId("players").classList.toggle("crowded", seats.length > 4);
-  return (frame, before) => {
-    byId("players").replaceChildren(...seats.map((seat) => panel(frame, before, seat)));
-    byId("deck").textContent = frame.table.deck;
-    byId("in-bag").textContent = game.crew.map((name, at) => `${frame.table.bag[at]} ${name}`).join(", ");
+  function supplies(frame, before) {
+    const inBag = setup.crew.map((name, at) => `${frame.bag[at]} ${name}`).join(", ");
+    return html(
+      "p",
+      { class: "supplies" },
+      html("span", {}, shape("cards"), " Deck: ", html("b", { class: "deck" }, `${frame.deck}`)),
+      html("span", {}, shape("bag"), " Bag: ", html("span", { class: "in-bag" }, inBag)),
+      ...counters(frame, before),
+    );
+  }
+
+  box.classList.add("players");
+  box.classList.toggle("crowded", setup.seats.length > 4);
+  return (frame, before = frame) => {
+    box.replaceChildren(...setup.seats.map((_, seat) => panel(frame, before, seat)), supplies(frame, before));
   };
-})();
+}
