@@ -7,7 +7,8 @@ from reports.wording.replays import NotableGame
 from simulator.records.record import Record, Settings
 from simulator.running.runner import Runner
 from strategies.builtin import DEFAULT_LINEUP
-from vm_sim.pipeline.command import Experiment, PageMaker, Plan
+from vm_sim.commands.replay import replay_maker
+from vm_sim.pipeline.command import Experiment, Plan
 from vm_sim.pipeline.lineup import users_lineup_arm
 from vm_sim.pipeline.options import BOTS_HELP, EXPERT_HELP, option
 from vm_sim.pipeline.result import Result
@@ -46,12 +47,6 @@ def _plan(settings: Settings[RunOptions]) -> Plan:
     return Plan(games, play)
 
 
-def _replay_maker(options: RunOptions) -> PageMaker | None:
-    from vm_sim.commands.replay import replay_maker  # `replay` imports this module.
-
-    return replay_maker(options.replays, options.expert)
-
-
 RUN = Experiment(
     name="run",
     place=10,
@@ -71,7 +66,7 @@ RUN = Experiment(
     plan=_plan,
     default_games=DEFAULT_GAMES,
     default_bots=lambda rules: DEFAULT_LINEUP[: rules.players],
-    replay_maker=_replay_maker,
+    replay_maker=lambda options: replay_maker(options.replays, options.expert),
 )
 
 
