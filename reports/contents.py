@@ -167,6 +167,15 @@ class Verdict:
         return f"{self.figure}: {self.unit.with_interval(*self.estimate)}"
 
 
+class Headline(NamedTuple):
+    """One figure of a page's first screen."""
+
+    topic: str
+    figure: str  # in large type
+    words: str
+    level: Level | None = None  # None if it is not judged
+
+
 @dataclass(frozen=True)
 class Section:
     title: str
@@ -175,6 +184,7 @@ class Section:
     tables: Sequence[Table] = ()
     bots: str = ""  # whose games this rests on, such as "baseline in every seat"
     findings: Sequence[str] = ()  # for the command to put among its own
+    headlines: Sequence[Headline] = ()  # for `Report.glance`
 
 
 @dataclass(frozen=True, eq=False)
@@ -192,6 +202,9 @@ class Report:
     takes_ages: bool = True  # whether a caveat may advise --ages
     failed: bool = False  # for `audit --strict`
     brief: Brief | None = field(default=None, repr=False)  # takes the place of the usual page
+    glance: bool = False  # whether the page opens with headlines, and leaves findings to sections
+    # What each does, by name. The pipeline fills it in, and keeps the order of any names given.
+    bots: Mapping[str, str] = field(default_factory=dict, repr=False)
 
     @property
     def layouts(self) -> list[Table]:

@@ -1,28 +1,91 @@
-"""Importing this module imports matplotlib."""
+"""Lays out a chart's panels, and saves it. Importing this module imports matplotlib."""
 
+import re
+from collections.abc import Callable, Sequence
 from io import BytesIO
+from typing import Any
 
+import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.backends.backend_svg import FigureCanvasSVG
 from matplotlib.figure import Figure
+from matplotlib.transforms import Bbox
 
-from reports.charts.style import style
+from reports.charts.style import fitted
 
-DOTS_PER_INCH = 150
+DOTS_PER_INCH = 200
+GAP = 0.07  # inches, round each panel
+# DejaVu is wider than these, so the words fit in whichever a reader has.
+TYPEFACES = b'text{font-family:-apple-system,"Segoe UI",Roboto,Arial,sans-serif!important}'
+SIZE = re.compile(rb'height="[\d.]+pt" viewBox="[^"]+"')
 
 
 class ChartFigure(Figure):
     """A notebook shows a plain Figure as a picture only once pyplot has drawn something."""
 
+    def __init__(self, figsize: tuple[float, float]) -> None:
+        super().__init__(figsize, DOTS_PER_INCH)
+        FigureCanvasAgg(self)
+
+    def draw_panels(
+        self,
+        panels: Sequence[Callable[[Axes], object]],
+        heights: Sequence[float],
+        body: tuple[float, float, float, float],
+    ) -> None:
+        """`body` is the left, bottom, width and height of the room for them, in inches.
+
+        Each is measured once, where matplotlib's layout engines would double the time of drawing.
+        """
+        self._body = Bbox.from_bounds(*body)
+        across = -(-len(panels) // len(heights))
+        width, tops = self._body.width / across, self._body.y1 - np.cumsum([0, *heights])
+        cells, margins = [], []
+        for place, draw in enumerate(panels):
+            row, column = divmod(place, across)
+            left = self._body.x0 + column * width
+            right = left + width - (2 * GAP if column < across - 1 else 0)
+            cells.append(np.array([left, tops[row + 1] + GAP, right, tops[row] - GAP]))
+            ax = self.add_axes(self._as_shares(cells[-1]).bounds)
+            draw(ax)
+            margins.append(self._margins(ax))
+        for place, (ax, cell) in enumerate(zip(self.axes, cells, strict=True)):
+            left, _, right, _ = np.abs(margins[place % across :: across]).max(axis=0)
+            margin = [left, margins[place][1], -right, margins[place][3]]
+            inner = cell + margin
+            ax.set_position(self._as_shares(inner))
+            ax.set_title(ax.get_title("left"), x=-left / (inner[2] - inner[0]))
+
+    def _as_shares(self, inches: Any) -> Bbox:
+        return Bbox(inches.reshape(2, 2) / self.get_size_inches())
+
+    def _margins(self, ax: Axes) -> Any:
+        """How far each side must move in, in inches, to make room for the words round it."""
+        if not ax.axison:
+            return np.zeros(4)
+        room = ax.bbox.width / self.dpi
+        ax.set_title(fitted(ax.get_title("left"), room, bold=True))
+        ax.set_xlabel(fitted(ax.get_xlabel(), 0.85 * room))
+        whole = ax.get_tightbbox(for_layout_only=True) or ax.bbox
+        return (ax.bbox.extents - whole.extents) / self.dpi
+
     def png(self) -> bytes:
-        """As `savefig` would give it, but that draws everything twice to lay it out."""
-        content, dpi = BytesIO(), self.dpi
-        try:
-            self.set_dpi(DOTS_PER_INCH)
-            with style():
-                FigureCanvasAgg(self).print_png(content)  # type: ignore[no-untyped-call]
-        finally:
-            self.set_dpi(dpi)
+        """As `savefig` would give it, but sooner."""
+        content = BytesIO()
+        canvas: Any = FigureCanvasAgg(self)
+        canvas.print_png(content, pil_kwargs={"compress_level": 2})
         return content.getvalue()
+
+    def svgs(self) -> tuple[bytes, bytes]:
+        """The whole, and the same cropped to the panels. Their words stay text."""
+        content, height = BytesIO(), self.get_figheight()
+        canvas: Any = FigureCanvasSVG(self)
+        canvas.print_svg(content, metadata={"Date": None, "Creator": None})
+        whole = content.getvalue().replace(b"</style>", TYPEFACES + b"</style>", 1)
+        view = 72 * np.array([height - self._body.y1, self.get_figwidth(), self._body.height])
+        size = 'height="{2:g}pt" viewBox="0 {0:g} {1:g} {2:g}"'.format(*view)
+        return whole, SIZE.sub(size.encode(), whole, 1)
 
     def _repr_png_(self) -> bytes:
         return self.png()

@@ -19,7 +19,7 @@ MOST_PROCESSES = 4
 
 
 def draw_ahead(charts: Sequence[Chart], cores: int) -> None:
-    """Has each chart's `png` ready. One that another process fails at is drawn when asked for."""
+    """Has all `pictures` ready. A chart that another process fails at is drawn when asked for."""
     shares = min(cores, len(charts), MOST_PROCESSES)
     if shares < 2 or sys.platform != "linux":  # Elsewhere, forking is unsafe or impossible.
         return
@@ -28,11 +28,11 @@ def draw_ahead(charts: Sequence[Chart], cores: int) -> None:
         others = [charts[start::shares] for start in range(1, shares)]
         pipes = [_fork(share, stack) for share in others]
         for chart in charts[::shares]:
-            _ = chart.png
+            _ = chart.pictures
         for share, pipe in zip(others, pipes, strict=True):
             with suppress(EOFError, pickle.UnpicklingError):
-                for chart, png in zip(share, pickle.load(pipe), strict=True):
-                    vars(chart)["png"] = png
+                for chart, pictures in zip(share, pickle.load(pipe), strict=True):
+                    vars(chart)["pictures"] = pictures
 
 
 def _fork(charts: Sequence[Chart], stack: ExitStack) -> BinaryIO:
@@ -46,7 +46,7 @@ def _fork(charts: Sequence[Chart], stack: ExitStack) -> BinaryIO:
         if not child:
             try:
                 pipe.close()
-                pickle.dump([chart.png for chart in charts], answer)
+                pickle.dump([chart.pictures for chart in charts], answer)
                 answer.flush()
             finally:
                 os._exit(0)

@@ -5,20 +5,22 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from functools import partial
 from math import inf, isfinite
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
-from reports.charts.chart import Chart
-from reports.charts.style import BLUE, FAINT, INK, SOFT, TEXT_SIZE, fitted
+from reports.charts.chart import MARGIN, WIDTH, Chart
+from reports.charts.style import FAINT, FINE_ZONE, INK, MEASURED, SOFT, TEXT_SIZE, fitted, width_of
 from reports.measures.statistics import Estimate
 from reports.measures.units import Unit
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-LABEL_WIDTH = 2.4  # inches
+LABEL_WIDTH, NAME_WIDTH = 1.8, 1.25  # inches
+SMALL, BAR_POINTS = 10, 9.5
+STRONG: dict[str, Any] = {"color": INK, "weight": "bold"}
 LINE_HEIGHT = TEXT_SIZE * 1.25 / 72
 MOST_WRITTEN_CELLS = 10  # along a heatmap's side
 MOST_TICKS = 16
@@ -44,7 +46,21 @@ def label_rows(ax: Axes, labels: Sequence[str]) -> None:
 
 def _write_beside(ax: Axes, figures: Sequence[str]) -> None:
     for row, figure in enumerate(figures):
-        ax.text(1.02, row, figure, va="center_baseline", transform=ax.get_yaxis_transform())
+        ax.text(1.03, row, figure, va="center_baseline", transform=ax.get_yaxis_transform())
+
+
+def legend(ax: Axes, *entries: Any) -> None:
+    """Above the panel, in as many columns as fit. `entries` are handles and labels, if any."""
+    from matplotlib.transforms import blended_transform_factory
+
+    handles, labels = entries or ax.get_legend_handles_labels()
+    labels = [fitted(label, WIDTH - 1) for label in labels]
+    columns = int((WIDTH - 2 * MARGIN) / (max(map(width_of, labels), default=0) + 0.5))
+    # From the figure's left edge, and the panel's top.
+    anchor = blended_transform_factory(ax.figure.dpi_scale_trans, ax.transAxes)
+    spacing = {"borderaxespad": 0, "handlelength": 1.4, "handletextpad": 0.5, "columnspacing": 1}
+    place = {"loc": "lower left", "bbox_to_anchor": (MARGIN, 1), "bbox_transform": anchor}
+    ax.legend(handles, labels, ncols=max(columns, 1), **place, **spacing)
 
 
 def say_nothing_to_draw(ax: Axes, why: str) -> None:
@@ -64,13 +80,13 @@ def intervals(
     axis_label: str = "",
     reference: float | None = None,
     band: tuple[float, float] | None = None,
-    colours: str | Sequence[str] = BLUE,
+    colours: str | Sequence[str] = MEASURED,
 ) -> None:
-    """A dot and its interval in each row. `reference` is a dashed line; `band` is shaded."""
+    """A dot and its interval in each row. `reference` is a dashed line; `band` is what is fine."""
     values, lows, highs = np.array(estimates, float).reshape(-1, 3).T * unit.scale
     rows = np.arange(len(labels))
     if band is not None:
-        ax.axvspan(band[0] * unit.scale, band[1] * unit.scale, color=FAINT, linewidth=0)
+        ax.axvspan(band[0] * unit.scale, band[1] * unit.scale, color=FINE_ZONE, linewidth=0)
     if reference is not None:
         ax.axvline(reference * unit.scale, color=SOFT, linestyle="--", linewidth=1)
     ax.hlines(rows, lows, highs, colors=colours, linewidth=2)
@@ -78,8 +94,8 @@ def intervals(
     label_rows(ax, labels)
     _write_beside(ax, [unit.number(estimate.value) for estimate in estimates])
     ax.spines["left"].set_visible(False)
-    ax.grid(axis="y", linestyle=":", color="#c4ccd4")
-    ax.locator_params(axis="x", nbins=6)
+    ax.grid(axis="y", color=FAINT, linewidth=0.6)
+    ax.locator_params(axis="x", nbins=4)
     ax.set_xlabel(axis_label)
 
 
@@ -89,16 +105,92 @@ def bars(
     values: Sequence[float],
     unit: Unit,
     axis_label: str = "",
-    colours: str | Sequence[str] = BLUE,
+    colours: str | Sequence[str] = MEASURED,
 ) -> None:
     ax.barh(range(len(labels)), np.array(values, float) * unit.scale, height=0.7, color=colours)
     label_rows(ax, labels)
     _write_beside(ax, [unit.number(value) for value in values])
     if not any(values):
         ax.set_xlim(0, 1)
-    ax.locator_params(axis="x", nbins=6)
+    ax.locator_params(axis="x", nbins=4)
     ax.grid(axis="x")
     ax.set_xlabel(axis_label)
+
+
+def blank_sheet(ax: Axes) -> tuple[float, float]:
+    """No axis, and places are in inches from the top left. Gives the width and the height."""
+    width, height = ax.bbox.size / ax.figure.dpi
+    ax.set_axis_off()
+    ax.set(xlim=(0, width), ylim=(height, 0))
+    return width, height
+
+
+class Bars(NamedTuple):
+    """One figure, for each row of a `bar_table`."""
+
+    title: str
+    values: Sequence[float]
+    unit: Unit
+    stands_out: bool = False
+
+
+def bar_table(
+    name: str,
+    title: str,
+    footer: str,
+    rows: Sequence[str],
+    figures: Sequence[Bars],
+    colours: str | Sequence[str] = MEASURED,
+    across: int = 3,
+    one_scale: bool = False,
+) -> Chart:
+    """A few bars under the title of each figure, with the rows' names at the left."""
+    bands = [figures[start : start + across] for start in range(0, len(figures), across)]
+    colours = [colours] * len(rows) if isinstance(colours, str) else colours
+
+    def layout() -> tuple[list[str], float, float, NDArray[Any]]:
+        """The names, where the bars begin, a column's width, and the edges of the rows."""
+        names = [fitted(row, NAME_WIDTH, SMALL, most_lines=2) for row in rows]
+        left = max(width_of(each, SMALL) for each in names) + 0.08
+        edges = np.cumsum([0, *((each.count("\n") + 1.08) * LINE_HEIGHT for each in names)])
+        return names, left, (WIDTH - 2 * MARGIN - left) / len(bands[0]), edges
+
+    def headings(band: Sequence[Bars], room: float) -> tuple[list[str], float]:
+        titles = [fitted(each.title, room - 0.02, SMALL, each.stands_out) for each in band]
+        return titles, (max(each.count("\n") for each in titles) + 1.6) * LINE_HEIGHT
+
+    def height() -> float:
+        *_, room, edges = layout()
+        return float(sum(headings(band, room)[1] + edges[-1] for band in bands) + 0.15)
+
+    def draw(ax: Axes) -> None:
+        blank_sheet(ax)
+        (names, left, room, edges), top = layout(), 0.0
+        write = partial(ax.text, size=SMALL, va="center_baseline")
+        for band in bands:
+            titles, heading = headings(band, room)
+            top += heading
+            middles = top + (edges[:-1] + edges[1:]) / 2
+            for y, row in zip(middles, names, strict=True):
+                write(0, y, row, va="center" if "\n" in row else "center_baseline")
+            for column, (each, words) in enumerate(zip(band, titles, strict=True)):
+                x, look = left + column * room, STRONG if each.stands_out else {"color": SOFT}
+                write(x, top - 0.03, words, va="bottom", **look)
+                scaled = figures if one_scale else [each]
+                most = max(np.nan_to_num(other.values).max() for other in scaled) or 1
+                shown = [other.unit.show(value) for other in scaled for value in other.values]
+                longest = room - max(width_of(text, SMALL) for text in shown) - 0.1
+                tips = x + np.nan_to_num(each.values).clip(0) / most * longest
+                ax.hlines(middles, x, tips, colors=colours, linewidth=BAR_POINTS, capstyle="butt")
+                for y, tip, value in zip(middles, tips, each.values, strict=True):
+                    write(tip + 0.04, y, each.unit.show(value))
+            top += edges[-1]
+
+    def in_words(each: Bars) -> str:
+        pairs = zip(rows, map(each.unit.show, each.values), strict=True)
+        return f"{each.title}: {', '.join(map(' '.join, pairs))}."
+
+    return Chart(name, title, f"Bars. {' '.join(map(in_words, figures))}", footer, [draw], [height])
 
 
 def heatmap(
@@ -133,17 +225,18 @@ def heatmap(
         least, most = least - 1 / unit.scale, most + 1 / unit.scale
     image = ax.imshow(
         cells * unit.scale,
-        cmap="cividis" if centre is None else "RdBu",
+        cmap="Blues" if centre is None else "RdBu",
         vmin=least * unit.scale,
         vmax=most * unit.scale,
         aspect="auto",
         interpolation="nearest",
     )
-    ax.figure.colorbar(image, ax=ax, label=scale_label, extend="both" if spare < 0 else "neither")
+    scale, extend = ax.inset_axes((1.03, 0, 0.04, 1)), "both" if spare < 0 else "neither"
+    ax.figure.colorbar(image, scale, label=scale_label, extend=extend)
     for axis, labels in ((ax.yaxis, rows), (ax.xaxis, columns)):
         places = range(0, len(labels), -(-len(labels) // MOST_TICKS))
         axis.set_ticks(places, [fitted(labels[n], LABEL_WIDTH) for n in places], parse_math=False)
-    if sum(len(label.get_text()) + 1 for label in ax.get_xticklabels()) > 40:
+    if sum(len(label.get_text()) + 1 for label in ax.get_xticklabels()) > 24:
         ax.tick_params(axis="x", labelrotation=90)
     ax.tick_params(length=0)
     ax.spines[:].set_visible(False)

@@ -1,15 +1,28 @@
 """One look for every chart: its colours, and type that fits any words, a user's too."""
 
 import logging
-from collections.abc import Iterator
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
-from itertools import chain
+from itertools import chain, cycle
 
-# Okabe and Ito's colours, which colour-blind readers can tell apart.
-BLUE, ORANGE, GREEN, VERMILION = "#0072b2", "#e69f00", "#009e73", "#d55e00"
-SKY, PURPLE = "#56b4e9", "#cc79a7"
-PALETTE = (BLUE, ORANGE, GREEN, VERMILION, SKY, PURPLE)
+from reports.measures.thresholds import Level
+
+# Each colour has one meaning on every chart and page, and never carries it alone.
+FINE, WATCH, PROBLEM, UNDECIDED = "#12855f", "#e69f00", "#c23b14", "#8d99a6"
+VERDICT_COLOURS: dict[Level, str] = {
+    "problem": PROBLEM,
+    "watch": WATCH,
+    "undecided": UNDECIDED,
+    "fine": FINE,
+}
+FINE_ZONE = "#e0f2e9"  # the only shade: where a figure is fine
+MEASURED = "#1d6fa5"  # a figure that is not judged
+REFERENCE = "#a9b4bf"  # what it is set against: the rules before, or the losers
+BOT_COLOURS = ("#7048b8", "#16a5c4", "#d9559b", "#8c613c", "#8f9a1c", "#27364b")
+BLUE, ORANGE, VERMILION, SKY = MEASURED, WATCH, PROBLEM, "#56b4e9"
 INK, SOFT, FAINT = "#1c2733", "#55616e", "#e4e9ee"
 TEXT_SIZE = 10.5
 UNBREAKABLE = "\u00a0\u202f"  # spaces, which Python does not count as printable
@@ -26,10 +39,17 @@ PREFERRED = (
     "WenQuanYi Zen Hei",
     "Droid Sans Fallback",
 )
+# They only join or tint emoji.
+EMOJI_MODIFIERS = re.compile("[\u200d\ufe0e\ufe0f\U0001f3fb-\U0001f3ff\U000e0020-\U000e007f]")
 # What reading a damaged font, or one made of bitmaps, can raise.
 UNREADABLE = (OSError, RuntimeError, ValueError)
 
 _others_in_use: dict[str, None] = {}
+
+
+def bot_colours(names: Iterable[str]) -> dict[str, str]:
+    """`names` are in the order of the line-up, so that no result changes a bot's colour."""
+    return dict(zip(dict.fromkeys(names), cycle(BOT_COLOURS)))
 
 
 @contextmanager
@@ -42,23 +62,25 @@ def style() -> Iterator[None]:
         "font.size": TEXT_SIZE,
         "text.parse_math": False,  # a "$" in a bot's name is a dollar
         "text.color": INK,
-        "axes.prop_cycle": f"cycler(color={list(PALETTE)})",
         "axes.spines.top": False,
         "axes.spines.right": False,
-        "axes.edgecolor": SOFT,
-        "axes.labelcolor": INK,
+        "axes.edgecolor": REFERENCE,
+        "axes.labelcolor": SOFT,
+        "xaxis.labellocation": "right",
         "axes.titlesize": TEXT_SIZE,
         "axes.titleweight": "bold",
         "axes.titlelocation": "left",
         "axes.titley": 1.0,
         "axes.axisbelow": True,
         "axes.formatter.useoffset": False,
-        "xtick.color": SOFT,
-        "ytick.color": SOFT,
+        "xtick.color": REFERENCE,
+        "ytick.color": REFERENCE,
         "ytick.labelcolor": INK,
-        "xtick.labelcolor": INK,
+        "xtick.labelcolor": SOFT,
         "grid.color": FAINT,
         "legend.frameon": False,
+        "svg.fonttype": "none",
+        "svg.hashsalt": "vm-sim",  # or equal charts would differ in their IDs
     }
     # A fallback font seldom has a bold face, which matplotlib would report at every run.
     log = logging.getLogger("matplotlib.font_manager")
@@ -71,26 +93,36 @@ def style() -> Iterator[None]:
         log.setLevel(level)
 
 
-def drawable(text: str) -> str:
-    """A character that no font has is written as its code, since empty boxes all look alike."""
-    return "".join(
-        c
-        if (c.isprintable() or c in UNBREAKABLE) and advance(c, False) is not None
-        else ascii(c)[1:-1]
-        for c in text
-    )
+def _drawable(character: str) -> str:
+    """Empty boxes all look alike. So an emoji that no font has is named, and a letter numbered."""
+    is_visible = character.isprintable() or character in UNBREAKABLE
+    if is_visible and advance(character, False) is not None:
+        return character
+    if unicodedata.category(character) == "So":
+        return f"({unicodedata.name(character).lower()})"
+    return ascii(character)[1:-1]
 
 
-def fitted(text: str, inches: float, size: float = TEXT_SIZE, bold: bool = False) -> str:
-    """Broken into lines no wider than `inches`: between words, or in a word that is too long."""
+def width_of(text: str, size: float = TEXT_SIZE, bold: bool = False) -> float:
+    """Of its longest line, in inches."""
+    return max(sum(advance(c, bold) or 1 for c in line) for line in text.split("\n")) * size / 72
+
+
+def fitted(
+    text: str, inches: float, size: float = TEXT_SIZE, bold: bool = False, most_lines: int = 3
+) -> str:
+    """Broken into lines no wider than `inches`: between words, or in a word that is too long.
+
+    A paragraph of over `most_lines` loses its middle, as names often differ only at the end.
+    """
     if "\n" in text:
-        return "\n".join(fitted(line, inches, size, bold) for line in text.split("\n"))
+        return "\n".join(fitted(line, inches, size, bold, most_lines) for line in text.split("\n"))
 
     def fits(line: str) -> bool:
-        return sum(advance(c, bold) or 1 for c in line) * size / 72 <= inches * 0.97
+        return width_of(line, size, bold) <= inches * 0.97
 
     lines: list[str] = []
-    for word in drawable(text).split(" "):
+    for word in "".join(map(_drawable, EMOJI_MODIFIERS.sub("", text))).split(" "):
         if lines and fits(f"{lines[-1]} {word}"):
             lines[-1] += f" {word}"
             continue
@@ -101,6 +133,8 @@ def fitted(text: str, inches: float, size: float = TEXT_SIZE, bold: bool = False
                 head, colon, tail = lines[-1].rpartition(":")
                 lines[-1:] = [head + colon, tail] if head else [lines[-1], ""]
             lines[-1] += character
+    if len(lines) > most_lines:
+        lines[most_lines - 2 : -1] = [f"{lines[most_lines - 2][:-2]}…"]
     return "\n".join(lines)
 
 

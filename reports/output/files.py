@@ -26,6 +26,7 @@ def report_files(report: Report, charts: bool, xlsx: bool = False) -> Iterator[t
     if charts:
         for name, chart in report.charts.items():
             yield f"charts/{name}.png", chart.png
+            yield f"charts/{name}.svg", chart.pictures.svg
         yield PAGE_FILE, page(report).encode()
 
 

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from reports.charts.style import bot_colours
 from reports.contents import Report
-from reports.wording.captions import ending_mark, facts, line_up
+from reports.wording.captions import changed_keys, ending_mark, facts, footer, line_up
 from simulator.basics.version import VERSION
 from simulator.rules.assumptions import unkeyed_assumptions
 from simulator.rules.keys import keys_of, spelt, standing, value_of
@@ -28,6 +29,7 @@ def page(report: Report) -> str:
     settings = report.record.settings
     if report.brief:
         return rendered("brief.html", settings.rules, brief=report.brief)
+    in_sections = {each for part in report.sections for each in part.findings if report.glance}
     return rendered(
         "page.html",
         settings.rules,
@@ -35,6 +37,10 @@ def page(report: Report) -> str:
         command=settings.command,
         facts=[*facts(report.record), ending_mark(settings.rules)],
         bots=line_up(settings.bots),
+        colours=bot_colours(bot.name for bot in settings.bots),
+        credit=footer(report.record),
+        changed=changed_keys(settings.rules, most=None),
+        findings=[each for each in report.findings if each not in in_sections],
         anchors={section.title: f"section-{n}" for n, section in enumerate(report.sections, 1)},
         replays=[(game.title, game.command()) for game in report.notable_games],
         most_rows=MOST_ROWS,

@@ -1,6 +1,7 @@
 """A report as one workbook: a sheet of findings and assumptions, then a sheet for each table."""
 
 from collections.abc import Iterator, Sequence
+from datetime import UTC, datetime
 from io import BytesIO
 from math import ceil, isfinite
 from numbers import Integral, Real
@@ -18,6 +19,7 @@ from reports.wording.captions import ending_mark, facts, line_up
 from simulator.rules.assumptions import unkeyed_assumptions
 
 FIRST_SHEET = "Summary"
+WRITTEN_ON = datetime(2000, 1, 1, tzinfo=UTC)  # so that equal results give equal bytes
 # Sizes are in characters, and a line's height in points.
 LABEL_WIDTH, SENTENCE_WIDTH = 34, 100
 NARROWEST_COLUMN, WIDEST_COLUMN = 12, 60
@@ -38,6 +40,7 @@ Line = tuple[str, str]  # a label, and a sentence
 def workbook(report: Report) -> bytes:
     content = BytesIO()
     with Workbook(content, {"in_memory": True}) as book:
+        book.set_properties({"created": WRITTEN_ON})
         writer = _Writer(book)
         writer.summary(report)
         for table in {table.name: table for table in report.layouts}.values():

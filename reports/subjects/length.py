@@ -13,8 +13,8 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from reports.charts.chart import Chart
-from reports.charts.plots import empty_chart
-from reports.charts.style import BLUE, INK, ORANGE, SKY
+from reports.charts.plots import empty_chart, legend
+from reports.charts.style import INK, MEASURED, REFERENCE
 from reports.contents import Section, Table
 from reports.measures.judging import lengths_mislead
 from reports.measures.metrics import METRICS
@@ -42,7 +42,12 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 PERCENTILES = {"p5": 5, "p50": 50, "p95": 95, "p99": 99, "max": 100}
-MARKED = {"p5": ("5%", ":"), "p50": ("half", "-"), "p95": ("95%", "--"), "p99": ("99%", "-.")}
+# Each line's words, their alignment, and its height. They stay apart however close the lines are.
+MARKED = {
+    "p5": ("Short ", ("right", "top"), 1.0),
+    "p50": ("Usual ", ("center", "bottom"), 1.06),
+    "p95": ("Long ", ("left", "top"), 1.0),
+}
 MOST_BARS, MOST_OVERLAID_BARS = 60, 50
 SHARE_DRAWN = 0.998
 
@@ -189,30 +194,26 @@ def _won_on_time(played: Played) -> list[str]:
 def chart(played: Played, table: pd.DataFrame, footer: str) -> Chart:
     """`table` is the frame of `summary`."""
     title, _ = _said(played, table)
-    alt = "A histogram of the minutes that finished games take, with four percentiles marked."
+    alt = "A histogram of the minutes that finished games take, with three percentiles marked."
     if not finished_games(played):
         return empty_chart("length", title, alt, footer, "No lengths to draw")
-    return Chart("length", title, alt, footer, [partial(_draw, played=played, table=table)], [3.5])
+    footer = f"One game in twenty is shorter than Short, and one longer than Long.\n{footer}"
+    return Chart("length", title, alt, footer, [partial(_draw, played=played, table=table)], [2.9])
 
 
 def _draw(ax: Axes, played: Played, table: pd.DataFrame) -> None:
     minutes = table[table["unit"] == "minutes"].iloc[0]
     edges, shares = even_bars(played, min(minutes["max"], 1.25 * minutes["p99"]), MOST_BARS)
-    ax.stairs(100 * shares, edges, fill=True, color=SKY)
-    for column, (share, dashes) in MARKED.items():
-        label = f"{share}: {minutes[column]:,.1f}"
-        ax.axvline(minutes[column], color=INK, linestyle=dashes, linewidth=1.1, label=label)
-    ax.legend(
-        title="Share of games that are over, and by which minute",
-        loc="lower center",
-        bbox_to_anchor=(0.5, 1),
-        ncols=len(MARKED),
-        columnspacing=1.2,
-        handletextpad=0.5,
-    )
-    ax.set_xlim(left=0)
-    ax.set_xlabel(f"Minutes, {timing(played.arm.rules)} (longest: {minutes['max']:,.1f})")
-    ax.set_ylabel(f"% of finished games,\nper {edges[1] - edges[0]:.2g} min")
+    ax.stairs(100 * shares, edges, fill=True, color=MEASURED, alpha=0.8)
+    top = 100 * shares.max()
+    for column, (words, side, height) in MARKED.items():
+        x = minutes[column]
+        ax.plot([x, x], [0, height * top], color=INK, linewidth=0.8)
+        ax.text(x, height * top, f" {words}\n {x:,.0f} min ", ha=side[0], va=side[1])
+    ax.set(xlim=(0, None), ylim=(0, 1.35 * top), yticks=[])
+    ax.spines["left"].set_visible(False)
+    ax.locator_params(axis="x", nbins=5)
+    ax.set_xlabel(f"Minutes, {timing(played.arm.rules)} (longest: {minutes['max']:,.0f})")
 
 
 def overlaid_lengths(sides: Mapping[str, Played], footer: str) -> Chart:
@@ -226,7 +227,7 @@ def overlaid_lengths(sides: Mapping[str, Played], footer: str) -> Chart:
         title = f"{games} average {MINUTES.show(_mean(after))}, against {_mean(before):,.1f} before"
     else:
         title = "Games finish under only one of the two sets of rules"
-    return Chart("lengths", title, alt, footer, [partial(_draw_overlaid, sides=sides)], [3.6])
+    return Chart("lengths", title, alt, footer, [partial(_draw_overlaid, sides=sides)], [3.0])
 
 
 def _mean(played: Played) -> float:
@@ -234,7 +235,7 @@ def _mean(played: Played) -> float:
 
 
 def _draw_overlaid(ax: Axes, sides: Mapping[str, Played]) -> None:
-    for (side, played), colour in zip(sides.items(), (ORANGE, BLUE), strict=True):
+    for (side, played), colour in zip(sides.items(), (REFERENCE, MEASURED), strict=True):
         if not finished_games(played):
             ax.plot([], [], color=colour, label=f"{side}: no game finished")
             continue
@@ -247,6 +248,6 @@ def _draw_overlaid(ax: Axes, sides: Mapping[str, Played]) -> None:
         ax.stairs(heights, edges, fill=True, color=colour, alpha=0.25, linewidth=0)
         ax.stairs(heights, edges, color=colour, linewidth=1.6, label=words)
         ax.axvline(_mean(played), color=colour, linestyle="--", linewidth=1.1)
-    ax.legend(loc="lower left", bbox_to_anchor=(0, 1), borderaxespad=0)
-    ax.set(xlabel="Minutes", ylabel="% of finished games, per minute")
+    legend(ax)
+    ax.set(xlabel="Minutes", ylabel="% of games, per minute")
     ax.set_xlim(left=0)

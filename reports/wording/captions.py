@@ -24,6 +24,7 @@ ENDINGS = {
 CREWS = ("one", "two", "three", "four", "five", "six")
 # A chart by round ends once fewer of the games go on, as later rounds rest on a few odd ones.
 LEAST_SHARE_PLAYING = 0.05
+MOST_KEYS_LISTED = 4
 
 
 def games_played(record: Record) -> int:
@@ -167,10 +168,13 @@ def ending_caveats(rules: Rules) -> list[str]:
 
 
 def rules_caveats(rules: Rules) -> list[str]:
-    said = ending_caveats(rules)
-    if changes := by_table(differences(Rules(), rules), spelt):
-        lead = (
-            f"Designed, in {spelt(rules.edition)}" if rules.edition else "Changed from the defaults"
-        )
-        said.append(f"{lead}: {', '.join(changes)}.")
-    return said
+    return [*ending_caveats(rules), *filter(None, [changed_keys(rules)])]
+
+
+def changed_keys(rules: Rules, most: int | None = MOST_KEYS_LISTED) -> str:
+    """Past `most`, they are only counted."""
+    changes = by_table(differences(Rules(), rules), spelt)
+    lead = f"Designed, in {spelt(rules.edition)}" if rules.edition else "Changed from the defaults"
+    if most is not None and len(changes) > most:
+        return f"{lead}: {len(changes)} rules. The page lists them under Rules in force."
+    return f"{lead}: {', '.join(changes)}." if changes else ""

@@ -35,7 +35,7 @@ def test_a_page_is_readable_offline(runs, command, width):
         assert tab.evaluate("document.documentElement.scrollWidth") <= width
         assert min(tab.evaluate(TYPE_SIZES)) >= SMALLEST_TYPE
         images = tab.evaluate("[...document.images].map(image => [image.naturalWidth, image.alt])")
-        assert len(images) == len(list((folder / "charts").iterdir()))
+        assert len(images) == len(list((folder / "charts").glob("*.svg")))
         assert all(pixels and len(alt) > 40 for pixels, alt in images)
         assert AWKWARD_NAME in tab.locator("header").inner_text()
         assert tab.locator("b").count() == 0

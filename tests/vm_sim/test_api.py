@@ -62,7 +62,7 @@ def test_without_out_nothing_is_written_and_a_notebook_has_all_it_needs(tmp_path
     assert len(result.tables["bots"]) == 3
     assert isinstance(next(iter(result.charts.values())), Figure)
     assert "1,000 games" in repr(result)
-    assert "data:image/png" in result._repr_html_()
+    assert "data:image/svg+xml" in result._repr_html_()
     assert 0 < result.seconds["simulate"] < result.seconds["total"]
 
 

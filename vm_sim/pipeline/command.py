@@ -16,6 +16,7 @@ from simulator.records.record import NoOptions, Record, Settings
 from simulator.rules.model import Rules
 from simulator.running.runner import Runner
 from strategies.builtin import COMPETENT
+from vm_sim.pipeline.lineup import descriptions_in
 from vm_sim.pipeline.options import (
     SHARED,
     Option,
@@ -179,7 +180,8 @@ class Experiment(Command, Generic[OptionsT]):
         return Record(settings, stored.arms, self._from_json(self.outcome, stored.outcome))
 
     def report(self, record: Record) -> "Report":
-        return cast("Report", import_module(f"vm_sim.commands.{self.key}.report").build(record))
+        report: Report = import_module(f"vm_sim.commands.{self.key}.report").build(record)
+        return replace(report, bots=dict.fromkeys(report.bots, "") | descriptions_in(record))
 
     def _from_json(self, kind: type, stored: object) -> object:
         try:

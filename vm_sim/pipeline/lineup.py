@@ -18,12 +18,13 @@ from simulator.records.arms import (
     all_seatings,
     lineup_arm,
 )
-from simulator.records.record import Settings
+from simulator.records.record import Record, Settings
 from simulator.rules.model import Rules
 from strategies.bot import Bot
 from strategies.loading.bot_files import from_toml_file
 from strategies.loading.entrants import (
     builtin,
+    description_of,
     from_class,
     from_instance,
     from_python_file,
@@ -92,6 +93,14 @@ def _from_file(path: Path, class_name: str | None) -> Entrant:
     if path.suffix.lower() == ".toml":
         return from_toml_file(path)
     return from_python_file(path, class_name)
+
+
+def descriptions_in(record: Record) -> dict[str, str]:
+    """What each bot does, by name: the user's own, then those that the command has added."""
+    seated = (bot for played in record.arms.values() for bot in played.arm.entrants)
+    added = {bot.name: bot for bot in seated if bot.name == bot.kind}
+    given = {bot.name: bot for bot in record.settings.bots}
+    return {name: description_of(bot) for name, bot in (given | added | given).items()}
 
 
 def persons_of(settings: Settings, count: int) -> tuple[Person, ...]:

@@ -44,7 +44,7 @@ def test_length_is_drawn_in_minutes_with_its_percentiles(report):
     (ax,) = report.charts["length"].figure().axes
     minutes = report.tables["length"].set_index("unit").loc["minutes"]
     marked = [line.get_xdata()[0] for line in ax.lines]
-    assert marked == minutes[["p5", "p50", "p95", "p99"]].tolist()
+    assert marked == minutes[["p5", "p50", "p95"]].tolist()
     shares, edges, _ = ax.patches[0].get_data()
     assert 99 <= shares.sum() <= 100.001
     middles = (edges[1:] + edges[:-1]) / 2

@@ -10,6 +10,7 @@ from html import escape
 from io import BytesIO, StringIO
 from math import nan
 from pathlib import Path
+from xml.etree.ElementTree import fromstring
 
 import pandas as pd
 import pytest
@@ -69,11 +70,12 @@ def audit_like():
 def test_a_run_writes_tables_charts_and_a_page_that_holds_them(awkward):
     files = dict(report_files(awkward, charts=True))
     charts = {f"charts/{name}.png" for name in ("win_rates", "length", "economy", "holdings")}
-    assert set(files) == {f"tables/{name}.csv" for name in awkward.tables} | charts | {
-        "report.html"
-    }
+    drawings = {name.replace(".png", ".svg") for name in charts}
+    tables = {f"tables/{name}.csv" for name in awkward.tables}
+    assert set(files) == tables | charts | drawings | {"report.html"}
+    assert all(fromstring(files[name]).tag.endswith("svg") for name in drawings)
     assert all(files[name].startswith(b"\x89PNG") for name in charts)
-    assert files["report.html"].count(b'src="data:image/png;base64,') == len(charts)
+    assert files["report.html"].count(b'src="data:image/svg+xml;base64,') == len(charts)
 
 
 def test_tables_alone_load_no_matplotlib_and_no_engine(tmp_path):

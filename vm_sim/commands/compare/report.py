@@ -32,8 +32,8 @@ EQUAL_MEANS = f"within {EQUAL_WITHIN * 100:g} point"
 MOST_BOTS_PRINTED, MOST_BOTS_UNFOLDED = 4, 6
 # Past this much from an even share, the heatmap's colours get no deeper.
 MOST_REACH = 0.12
-MOST_WITH_TENTHS = 7
-WIDE = 9.0  # inches, for more bots than that
+MOST_WITH_TENTHS = 5
+WIDE = 7.5  # inches, for more bots than that
 
 
 def build(record: CompareRecord) -> Report:

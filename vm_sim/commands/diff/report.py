@@ -10,7 +10,7 @@ import pandas as pd
 
 from reports.charts.chart import Chart
 from reports.charts.plots import intervals, rows_height
-from reports.charts.style import BLUE, ORANGE, SOFT
+from reports.charts.style import FINE, MEASURED, UNDECIDED
 from reports.contents import Report, Section, Table
 from reports.measures.changes import Change
 from reports.measures.findings import Answer
@@ -38,7 +38,7 @@ from simulator.rules.keys import differences
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-COLOURS: dict[Answer, str] = {"yes": BLUE, "undecided": ORANGE, "no": SOFT}
+COLOURS: dict[Answer, str] = {"yes": MEASURED, "undecided": UNDECIDED, "no": FINE}
 FAIRNESS = ("first_seat_edge", "youngest_edge")
 MOST_SENTENCES = 5
 METHOD = (
@@ -174,7 +174,7 @@ def _chart(changes: Sequence[Change], credit: str) -> Chart:
         for text, change in zip(ax.texts, shown, strict=True):
             text.set_text(terse(change.metric.unit.change).show(change.difference.value))
 
-    key = "Shaded: too small to notice. Orange: undecided. Bars: 95% intervals."
+    key = "Shaded: too small to notice. Grey: undecided. Bars: 95% intervals."
     alt = f"Each metric's change as a dot, the largest first. {key}"
     return Chart("changes", title, alt, f"{key}\n{credit}", [draw], [rows_height(labels)])
 

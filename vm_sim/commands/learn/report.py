@@ -9,7 +9,8 @@ import numpy as np
 import pandas as pd
 
 from reports.charts.chart import Chart
-from reports.charts.style import BLUE, FAINT, INK, ORANGE
+from reports.charts.plots import legend
+from reports.charts.style import MEASURED, REFERENCE, SOFT
 from reports.contents import Report, Section, Table
 from reports.measures.metrics import METRICS
 from reports.measures.statistics import difference, jackknife, measure, wilson
@@ -80,14 +81,14 @@ def _strength_sentence(strength: pd.DataFrame) -> str:
 def _draw_curve(ax: "Axes", curve: pd.DataFrame, fair: float) -> None:
     games = curve["games_learned"]
     rate, low, high = (100 * curve[name] for name in ("win_rate", "low", "high"))
-    ax.fill_between(games, low, high, color=BLUE, alpha=0.15, linewidth=0, label="95% interval")
-    ax.plot(games, rate, color=BLUE, marker="o", label="Expert")
-    ax.axhline(100 * fair, color=INK, linestyle="--", label="A fair share")
+    ax.fill_between(games, low, high, color=MEASURED, alpha=0.15, linewidth=0, label="95% interval")
+    ax.plot(games, rate, color=MEASURED, marker="o", label="Expert")
+    ax.axhline(100 * fair, color=SOFT, linestyle="--", label="A fair share")
     ax.set(xlabel="Games learned from", ylabel="Win rate, %", ylim=(0, None))
     ax.xaxis.set_major_formatter("{x:,.0f}")
-    ax.locator_params(axis="x", nbins=6, integer=True)
-    ax.grid(axis="y", color=FAINT)
-    ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=3)
+    ax.locator_params(axis="x", nbins=4, integer=True)
+    ax.grid(axis="y")
+    legend(ax)
 
 
 def _play(record: LearnRecord) -> tuple[list[str], Section]:
@@ -170,10 +171,10 @@ def _distance_chart(record: LearnRecord, distances: pd.DataFrame) -> Iterator[Ch
 
 
 def _draw_distances(ax: "Axes", distances: pd.DataFrame) -> None:
-    for bot, colour, side in zip(BOTS, (BLUE, ORANGE), (-0.5, 0.5), strict=True):
+    for bot, colour, side in zip(BOTS, (MEASURED, REFERENCE), (-0.5, 0.5), strict=True):
         places = distances["cells"] + side * BAR_WIDTH
         ax.bar(places, 100 * distances[bot], BAR_WIDTH, color=colour, label=bot)
     ax.set(xlabel="Cells from the ship", ylabel="Share of launches, %")
     ax.locator_params(axis="x", integer=True)
-    ax.grid(axis="y", color=FAINT)
-    ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2)
+    ax.grid(axis="y")
+    legend(ax)

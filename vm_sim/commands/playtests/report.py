@@ -10,8 +10,8 @@ import numpy as np
 import pandas as pd
 
 from reports.charts.chart import Chart
-from reports.charts.plots import intervals, label_rows, rows_height
-from reports.charts.style import BLUE, INK, ORANGE, SOFT
+from reports.charts.plots import intervals, label_rows, legend, rows_height
+from reports.charts.style import INK, MEASURED, REFERENCE
 from reports.contents import Report, Section, Table
 from reports.measures.findings import Finding
 from reports.measures.real_games import Comparison, RealGame
@@ -171,18 +171,16 @@ def _draw_games(ax: "Axes", games: Sequence[RealGame], minutes: Comparison) -> N
         shares = np.diff(lengths.share_over_by(edges / scale))
         hill = floor - HILL_HEIGHT * np.interp(fine, middles, shares) / shares.max()
         low, high = scale * lengths.at(USUAL)
-        ax.fill_between(fine, floor, hill, color=BLUE, alpha=0.14, linewidth=0)
+        ax.fill_between(fine, floor, hill, color=MEASURED, alpha=0.14, linewidth=0)
         is_usual = ((low <= fine) & (fine <= high)).tolist()
-        usual = ax.fill_between(fine, floor, hill, where=is_usual, color=BLUE, alpha=0.3, lw=0)
-        ax.plot(fine, hill, color=BLUE, linewidth=1.2)
+        usual = ax.fill_between(fine, floor, hill, where=is_usual, color=MEASURED, alpha=0.3, lw=0)
+        ax.plot(fine, hill, color=MEASURED, linewidth=1.2)
         real = sorted(game.minutes for game in games if game.players == players)
         heights = floor - DOT_HEIGHT * (1 + _stacked(real, edges[-1] / 60))
-        dots = ax.scatter(real, heights, s=42, color=ORANGE, edgecolor=INK, lw=0.8, zorder=3)
+        dots = ax.scatter(real, heights, s=42, color=INK, edgecolor="white", lw=0.8, zorder=3)
     label_rows(ax, [f"{players} players" for players in counts])
     names = ["one of your games", "9 in 10 simulated games, at the fitted pace"]
-    ax.legend(
-        [dots, usual], names, loc="lower left", bbox_to_anchor=(0, 1), ncols=2, borderaxespad=0
-    )
+    legend(ax, [dots, usual], names)
     ax.spines["left"].set_visible(False)
     ax.set(xlabel="Minutes", xlim=(0, edges[-1]))
     ax.grid(axis="x")
@@ -206,7 +204,7 @@ def _pace_by_ending(fits: Sequence[Fit], before: float, footer: str) -> Chart:
         unit=SECONDS,
         axis_label=f"Seconds a turn. The dashed line is the {before:g} of these rules.",
         reference=before,
-        colours=[BLUE, *[SOFT] * (len(fits) - 1)],
+        colours=[MEASURED, *[REFERENCE] * (len(fits) - 1)],
     )
     alt = "The fitted pace under each ending, with its 95% interval."
     title = "The pace that each ending would imply for your games"

@@ -10,7 +10,7 @@ import pandas as pd
 
 from reports.charts.chart import Chart
 from reports.charts.plots import intervals, rows_height
-from reports.charts.style import BLUE, INK, SOFT, VERMILION
+from reports.charts.style import FINE, INK, PROBLEM, UNDECIDED
 from reports.contents import Report, Section, Table
 from reports.measures.findings import Answer
 from reports.measures.opinions import Opinions
@@ -29,7 +29,7 @@ from vm_sim.commands.readings.claims import Claim, claims, second_opinions
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-COLOURS: dict[Answer, str] = {"no": VERMILION, "undecided": SOFT, "yes": BLUE}
+COLOURS: dict[Answer, str] = {"no": PROBLEM, "undecided": UNDECIDED, "yes": FINE}
 MOST_ROWS = 12
 MOST_QUESTIONS = 5
 METHOD = (

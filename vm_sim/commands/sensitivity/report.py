@@ -12,8 +12,8 @@ import numpy as np
 import pandas as pd
 
 from reports.charts.chart import Chart
-from reports.charts.plots import empty_chart, label_rows, rows_height
-from reports.charts.style import BLUE, FAINT, INK, ORANGE
+from reports.charts.plots import empty_chart, label_rows, legend, rows_height
+from reports.charts.style import FINE_ZONE, INK, MEASURED, REFERENCE
 from reports.contents import Report, Section, Table
 from reports.measures.changes import Change
 from reports.measures.opinions import Opinions
@@ -162,8 +162,8 @@ def _table(effects: Sequence[Effect]) -> Table:
 def _draw_tornado(ax: Axes, effects: Sequence[Effect], labels: Sequence[str]) -> None:
     metric, rows = effects[0].metric, np.arange(len(effects))
     reach = metric.matters * metric.unit.scale
-    ax.axvspan(-reach, reach, color=FAINT, linewidth=0)
-    for end, (words, colour) in enumerate((("At its low", ORANGE), ("At its high", BLUE))):
+    ax.axvspan(-reach, reach, color=FINE_ZONE, linewidth=0)
+    for end, (words, colour) in enumerate((("At its low", REFERENCE), ("At its high", MEASURED))):
         changes = [replace(each, old=IN_FORCE, new=each.move.arms[end]) for each in effects]
         shifts = np.array([change.difference for change in changes], float) * metric.unit.scale
         places = rows + (end - 0.5) * 0.4
@@ -172,9 +172,9 @@ def _draw_tornado(ax: Axes, effects: Sequence[Effect], labels: Sequence[str]) ->
     ax.axvline(0, color=INK, linewidth=1)
     label_rows(ax, labels)
     ax.use_sticky_edges = False
-    ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2, borderaxespad=0)
+    legend(ax)
     ax.set_xlabel(f"Change from the rules in force, {metric.unit.change.name}")
-    ax.locator_params(axis="x", nbins=6)
+    ax.locator_params(axis="x", nbins=4)
     ax.spines["left"].set_visible(False)
 
 
@@ -190,4 +190,4 @@ def _chart(effects: Sequence[Effect], credit: str) -> Chart:
         key += " *: over 1% of games are unfinished."
     alt = f"A tornado chart: how far each key's low and high move the figure. {key}"
     draw = partial(_draw_tornado, effects=shown, labels=labels)
-    return Chart(name, title, alt, f"{key}\n{credit}", [draw], [rows_height(labels, 1.1)])
+    return Chart(name, title, alt, f"{key}\n{credit}", [draw], [rows_height(labels, 1.3)])

@@ -14,7 +14,7 @@ import pandas as pd
 
 from reports.charts.chart import Chart
 from reports.charts.plots import heatmap, intervals, rows_height, say_nothing_to_draw
-from reports.charts.style import BLUE, SOFT, VERMILION
+from reports.charts.style import MEASURED, PROBLEM, SOFT
 from reports.contents import Report, Section, Table
 from reports.measures.changes import Curve
 from reports.measures.findings import Answer
@@ -214,21 +214,21 @@ def _draw_curve(curve: Curve, axis: KeyValues, now: float, ax: Axes) -> None:
     metric, order = curve.metric, np.argsort(np.array(axis.values, float))
     places, crossed = np.array(axis.values, float)[order], np.array(curve.misleading)[order]
     values, lows, highs = np.array(curve.estimates, float)[order].T * metric.unit.scale
-    ax.fill_between(places, lows, highs, color=BLUE, alpha=0.2, linewidth=0)
-    ax.plot(places, values, color=BLUE, marker="o" if len(places) <= MOST_DOTS else "", ms=4)
-    ax.plot(places[crossed], values[crossed], "x", color=VERMILION, ms=10, mew=2)
+    ax.fill_between(places, lows, highs, color=MEASURED, alpha=0.2, linewidth=0)
+    ax.plot(places, values, color=MEASURED, marker="o" if len(places) <= MOST_DOTS else "", ms=4)
+    ax.plot(places[crossed], values[crossed], "x", color=PROBLEM, ms=10, mew=2)
     if places[0] <= now <= places[-1]:
         ax.axvline(now, color=SOFT, linestyle="--", linewidth=1)
     ax.update_datalim([(places[0], 0), (places[-1], 0)], updatey=False)
     ax.autoscale_view()
     ax.set(xlabel=axis.key, ylabel=metric.unit.name, ylim=_roomy(metric, ax.get_ylim()))
-    ax.locator_params(axis="x", integer=key_named(axis.key).kind is int, nbins=8)
+    ax.locator_params(axis="x", integer=key_named(axis.key).kind is int, nbins=6)
     ax.locator_params(axis="y", nbins=5)
     ax.grid(axis="y")
 
 
 def _draw_dots(curve: Curve, axis: KeyValues, ax: Axes) -> None:
-    unit, colours = curve.metric.unit, [VERMILION if flag else BLUE for flag in curve.misleading]
+    unit, colours = curve.metric.unit, [PROBLEM if flag else MEASURED for flag in curve.misleading]
     intervals(ax, _labels(axis), curve.estimates, unit, unit.name, colours=colours)
     ax.set(title=axis.key, xlim=_roomy(curve.metric, ax.get_xlim()))
 
@@ -240,5 +240,5 @@ def _draw_heatmap(curve: Curve, across: KeyValues, down: KeyValues, ax: Axes) ->
     heatmap(ax, cells, _labels(down), _labels(across), unit, unit.name, least_span=span)
     columns, rows = np.nonzero(np.array(curve.misleading).reshape(shape))
     size = min(40, (120 / max(shape)) ** 2)
-    ax.scatter(columns + 0.35, rows - 0.3, size, VERMILION, marker="x")
+    ax.scatter(columns + 0.35, rows - 0.3, size, PROBLEM, marker="x")
     ax.set(xlabel=across.key, ylabel=down.key)

@@ -9,7 +9,8 @@ import numpy as np
 import pandas as pd
 
 from reports.charts.chart import Chart
-from reports.charts.style import BLUE, FAINT, INK, ORANGE, SOFT
+from reports.charts.plots import legend
+from reports.charts.style import INK, MEASURED, SOFT
 from reports.contents import Report, Section, Table
 from reports.measures.findings import Finding
 from reports.measures.judging import lengths_mislead
@@ -162,10 +163,10 @@ def _draw_progress(progress: pd.DataFrame, was: float, now: float, ax: "Axes") -
     generations = progress["generation"]
     worst, mean, best = (100 * progress[name] for name in ("worst", "mean", "best"))
     ax.vlines(generations, worst, best, colors=SOFT, alpha=0.35, label="Worst to best candidate")
-    ax.plot(generations, mean, color=BLUE, marker="o", markersize=3, label="Mean of the candidates")
-    ax.axhline(100 * was, color=INK, linestyle="--", label=f"Start: {PERCENT.show(was)}")
-    ax.axhline(100 * now, color=ORANGE, linestyle="-.", label=f"Trained: {PERCENT.show(now)}")
+    ax.plot(generations, mean, ".-", color=MEASURED, label="Mean of the candidates")
+    ax.axhline(100 * was, color=SOFT, linestyle="--", label=f"Start: {PERCENT.show(was)}")
+    ax.axhline(100 * now, color=INK, linestyle="-.", label=f"Trained: {PERCENT.show(now)}")
     ax.set(xlabel="Generation", ylabel="Win rate, %", xlim=(0, len(progress) + 1))
     ax.locator_params(axis="x", integer=True)
-    ax.grid(axis="y", color=FAINT)
-    ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2)
+    ax.grid(axis="y")
+    legend(ax)

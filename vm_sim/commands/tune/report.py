@@ -9,7 +9,7 @@ import pandas as pd
 
 from reports.charts.chart import Chart
 from reports.charts.plots import intervals, rows_height
-from reports.charts.style import BLUE, ORANGE
+from reports.charts.style import MEASURED, REFERENCE
 from reports.contents import Report, Section, Table
 from reports.measures.metrics import METRICS
 from reports.measures.units import counted
@@ -100,7 +100,7 @@ def _sections(record: TuneRecord, picks: Picks, headline: str) -> list[Section]:
 def _draw_target(labels: list[str], by_count: bool, picks: Sequence[Attempt], ax: "Axes") -> None:
     (metric, _, low, high), players, before, _ = picks[0]
     found = [before, *(attempt.after.estimate for attempt in picks)]
-    colours = [ORANGE, *[BLUE] * len(picks)]
+    colours = [REFERENCE, *[MEASURED] * len(picks)]
     intervals(ax, labels, found, metric.unit, metric.unit.name, band=(low, high), colours=colours)
     met = sum(attempt.met == "yes" for attempt in picks)
     verdict = "met" if met == len(picks) else f"met by {met}" if met else "not met"
