@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
-from reports.charts.style import SOFT, fitted, fonts_in_use, style
+from reports.charts.style import SOFT, fitted, style
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -45,24 +45,19 @@ class Chart:
             return self._drawn()
 
     def _drawn(self) -> ChartFigure:
-        from matplotlib.text import Text
-
         from reports.charts.figure import ChartFigure
 
-        room, fonts = self.width - 2 * MARGIN, fonts_in_use()
+        room = self.width - 2 * MARGIN
         title = fitted(self.title, room, TITLE_SIZE, bold=True, most_lines=MOST_LINES)
         footer = fitted(self.footer, room, FOOTER_SIZE, most_lines=MOST_LINES)
         top, bottom = _band(title, TITLE_SIZE), _band(footer, FOOTER_SIZE)
         heights = [height() if callable(height) else height for height in self.heights]
         height = top + sum(heights) + bottom
         figure = ChartFigure((self.width, height))
-        figure.draw_panels(self.panels, heights, (MARGIN, bottom, room, sum(heights)))
         left, edge = MARGIN / self.width, MARGIN / height
         figure.text(left, 1 - edge, title, size=TITLE_SIZE, weight="bold", va="top")
         figure.text(left, edge, footer, size=FOOTER_SIZE, color=SOFT, va="bottom")
-        if fonts_in_use() != fonts:  # Drawing found that a name needs another font.
-            for text in figure.findobj(Text):
-                text.set_fontfamily(fonts_in_use())
+        figure.draw_panels(self.panels, heights, (MARGIN, bottom, room, sum(heights)))
         return figure
 
     @cached_property

@@ -6,13 +6,15 @@ from io import BytesIO
 from typing import Any
 
 import numpy as np
+from matplotlib import rcParams
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.backends.backend_svg import FigureCanvasSVG
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 from matplotlib.transforms import Bbox
 
-from reports.charts.style import fitted
+from reports.charts.style import fitted, fonts_in_use
 
 DOTS_PER_INCH = 200
 GAP = 0.07  # inches, round each panel
@@ -41,15 +43,17 @@ class ChartFigure(Figure):
         self._body = Bbox.from_bounds(*body)
         across = -(-len(panels) // len(heights))
         width, tops = self._body.width / across, self._body.y1 - np.cumsum([0, *heights])
-        cells, margins = [], []
+        cells = []
         for place, draw in enumerate(panels):
             row, column = divmod(place, across)
             left = self._body.x0 + column * width
             right = left + width - (2 * GAP if column < across - 1 else 0)
             cells.append(np.array([left, tops[row + 1] + GAP, right, tops[row] - GAP]))
-            ax = self.add_axes(self._as_shares(cells[-1]).bounds)
-            draw(ax)
-            margins.append(self._margins(ax))
+            draw(self.add_axes(self._as_shares(cells[-1]).bounds))
+        if fonts_in_use() != rcParams["font.family"]:  # A name has needed another font.
+            for text in self.findobj(Text):
+                text.set_fontfamily(fonts_in_use())
+        margins = [self._margins(ax) for ax in self.axes]
         for place, (ax, cell) in enumerate(zip(self.axes, cells, strict=True)):
             left, _, right, _ = np.abs(margins[place % across :: across]).max(axis=0)
             margin = [left, margins[place][1], -right, margins[place][3]]
@@ -62,7 +66,7 @@ class ChartFigure(Figure):
 
     def _margins(self, ax: Axes) -> Any:
         """How far each side must move in, in inches, to make room for the words round it."""
-        if not ax.axison:
+        if not (ax.axison or ax.get_title("left")):
             return np.zeros(4)
         room = ax.bbox.width / self.dpi
         ax.set_title(fitted(ax.get_title("left"), room, bold=True))

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 LABEL_WIDTH, NAME_WIDTH = 1.8, 1.25  # inches
-SMALL, BAR_POINTS = 10, 9.5
+SMALL, SMALLEST, BAR_POINTS = 10, 7, 9.5
 STRONG: dict[str, Any] = {"color": INK, "weight": "bold"}
 LINE_HEIGHT = TEXT_SIZE * 1.25 / 72
 MOST_WRITTEN_CELLS = 10  # along a heatmap's side
@@ -231,8 +231,6 @@ def heatmap(
         aspect="auto",
         interpolation="nearest",
     )
-    scale, extend = ax.inset_axes((1.03, 0, 0.04, 1)), "both" if spare < 0 else "neither"
-    ax.figure.colorbar(image, scale, label=scale_label, extend=extend)
     for axis, labels in ((ax.yaxis, rows), (ax.xaxis, columns)):
         places = range(0, len(labels), -(-len(labels) // MOST_TICKS))
         axis.set_ticks(places, [fitted(labels[n], LABEL_WIDTH) for n in places], parse_math=False)
@@ -240,10 +238,17 @@ def heatmap(
         ax.tick_params(axis="x", labelrotation=90)
     ax.tick_params(length=0)
     ax.spines[:].set_visible(False)
-    if max(cells.shape) > most_written:
+    names = max(width_of(label.get_text()) for label in ax.get_yticklabels())
+    room = (ax.bbox.width / ax.figure.dpi - names - 0.4) / cells.shape[1]
+    size = min(SMALL, 0.9 * room / max(width_of(unit.number(value), 1) for value in known))
+    if max(cells.shape) > most_written or size < SMALLEST:
+        scale, extend = ax.inset_axes((1.03, 0, 0.04, 1)), "both" if spare < 0 else "neither"
+        ax.figure.colorbar(image, scale, label=scale_label, extend=extend)
         return
+    ax.set_title(scale_label)
     for (row, column), value in np.ndenumerate(cells):
         if isfinite(value):
             red, green, blue, _ = image.cmap(image.norm(value * unit.scale))
             ink = "white" if 0.3 * red + 0.59 * green + 0.11 * blue < 0.5 else INK
-            ax.text(column, row, unit.number(value), ha="center", va="center", color=ink, size=9)
+            words = unit.number(value)
+            ax.text(column, row, words, ha="center", va="center", color=ink, size=size)
