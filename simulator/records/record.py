@@ -41,6 +41,11 @@ class Settings(Generic[OptionsT]):
     steered_by: str = ""  # the library of a search, with the version that it began on
     untallied: frozenset[str] = frozenset()  # tallies that this run does not keep
 
+    @property
+    def sees_dullness(self) -> bool:
+        """A run from before these measures keeps the arms, questions and verdicts that it had."""
+        return "empty_turns" not in self.untallied
+
 
 @dataclass(frozen=True)
 class Record(Generic[OptionsT, OutcomeT]):

@@ -167,7 +167,7 @@ class Folder:
         sources = dict(self._run.get("sources", {}))
         began_in = self.migration.settings.get(BEGAN_IN, FORMAT)
         self._update(
-            format=FORMAT,
+            format=max(began_in, 2),  # It goes on as it began. Format 1 had no BEGAN_IN.
             version=VERSION,
             engine=ENGINE_VERSION,
             settings={BEGAN_IN: began_in} | settings_to_json(settings, sources),

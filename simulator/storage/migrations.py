@@ -11,7 +11,7 @@ from typing import Any
 
 from simulator.records.arms import Arm, Entrant, Parameter
 
-FORMAT = 2
+FORMAT = 3
 BEGAN_IN = "began_in_format"
 
 
@@ -59,8 +59,12 @@ def _from_format_1(run: Migration) -> None:
     run.untallied |= {"examples.turns", "examples.deficit"}
 
 
+def _from_format_2(run: Migration) -> None:
+    run.untallied.add("empty_turns")  # See `Settings.sees_dullness`.
+
+
 # Each takes a run from that format to the next.
-MIGRATIONS: dict[int, Callable[[Migration], None]] = {1: _from_format_1}
+MIGRATIONS: dict[int, Callable[[Migration], None]] = {1: _from_format_1, 2: _from_format_2}
 
 
 def migrate(settings: dict[str, Any]) -> Migration:

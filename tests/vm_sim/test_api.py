@@ -283,7 +283,7 @@ def test_a_damaged_folder_is_called_damaged(stored, name, harm):
 
 @pytest.mark.parametrize(
     ("before", "after", "message"),
-    [('"seed": 7', '"seed": 8', "changed since"), ('"format": 2', '"format": 3', "Upgrade")],
+    [('"seed": 7', '"seed": 8', "changed since"), ('"format": 3', '"format": 4', "Upgrade")],
 )
 def test_an_edited_or_newer_run_is_refused(stored, before, after, message):
     (stored / "run.json").write_text((stored / "run.json").read_text().replace(before, after))

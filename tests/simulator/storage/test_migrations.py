@@ -73,7 +73,7 @@ def test_it_goes_on_from_its_stored_games_with_the_bots_and_tallies_of_its_day(f
 
 def test_it_is_still_migrated_once_it_has_been_saved_but_its_replacement_is_not(folder):
     folder.save(settings := folder.settings())
-    assert json.loads((folder.path / "run.json").read_text())["format"] == TODAY + 1
+    assert json.loads((folder.path / "run.json").read_text())["format"] == TODAY
     assert Folder(folder.path).settings() == settings and settings.untallied == {"comebacks"}
     folder.begin(settings)
     assert not Folder(folder.path).settings().untallied
