@@ -150,6 +150,7 @@ def test_the_page_says_who_sits_in_each_seat(tmp_path):
     vm_sim.replay(game=1, seed=1, bots="baseline", html=tmp_path / "a.html", expert=False, **table)
     page = (tmp_path / "a.html").read_text("utf-8")  # In game 1 they have changed places.
     assert re.findall(r'(Aged .*?)"', page) == ["Aged 35.", "Aged 6. Hits 0.5 times as often."]
+    assert page.count("The fixed yardstick") == 1  # where the bot is first named
 
 
 def test_running_out_of_rounds_is_no_turning_point():

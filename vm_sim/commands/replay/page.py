@@ -46,11 +46,11 @@ def page_of(
 
 def _seats(origin: Origin, names: Sequence[str] | None) -> Iterator[tuple[str, str]]:
     """Dexterity changes each hit chance, and age who plays Kuro, so the page tells both."""
-    for seat, bot in enumerate(origin.seated):
-        name = names[seat] if names else bot.name
+    names = names or [bot.name for bot in origin.seated]
+    for seat, (name, bot) in enumerate(zip(names, origin.seated, strict=True)):
         person = origin.arm.people.seated(origin.number)[seat] if origin.arm.people else Person()
         about = [
-            description_of(bot) if name == bot.name else "",
+            description_of(bot) if name == bot.name and name not in names[:seat] else "",
             f"Aged {person.age:g}." if person.age else "",
             f"Hits {person.dexterity:g} times as often." if person.dexterity != 1 else "",
         ]
