@@ -24,6 +24,7 @@ from simulator.native.bits import first, has, members
 from simulator.native.vectors import place_of_least
 from simulator.rules.luck import Stream
 from simulator.rules.pieces import Card
+from strategies.appraisal import best_option
 
 OWN_CARDS = (Card.VOUCHER, Card.RECRUIT, Card.MIRROR)
 NUISANCES = (Card.STEAL_MEAT, Card.STEAL_BERRYS, Card.STORM, Card.CURRENT)
@@ -44,7 +45,7 @@ def baseline_action(view: View) -> int:
         for card in NUISANCES:
             for seat in _targets(view, printed, card):
                 return FIRST_PLAY_OF[card] + seat
-    if len(view.packed.designed_cards):
+    if len(view.packed.designed_plays):
         play = _first_designed_play(view)
         if play != STOP:
             return play
@@ -61,7 +62,7 @@ def baseline_action(view: View) -> int:
 
 @compiled_apart
 def _first_designed_play(view: View) -> int:
-    for card in view.packed.designed_cards:
+    for card in view.packed.designed_plays:
         for seat in members(legal_aims(view, card), view.seat):
             return play_of(card, seat)
     return STOP
@@ -104,7 +105,7 @@ class Between:
 
 
 class Bot:
-    """Plays as `baseline` does, except in the decisions that a subclass overrides.
+    """Plays as `baseline` does, except in `choose` and the decisions that a subclass overrides.
 
     Annotated fields and keyword arguments of `__init__` are parameters, if they are an int, a
     float or a bool and do not start with an underscore. Each seat gets a new bot for each game.
@@ -145,3 +146,7 @@ class Bot:
     def mirror(self, view: View) -> bool:
         """Whether to turn `view.card` back on seat `view.rival`."""
         return True
+
+    def choose(self, view: View) -> int:
+        """Which of an edition's options to take, by its place in the step, from 0."""
+        return best_option(view)

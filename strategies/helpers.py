@@ -7,24 +7,29 @@ from collections.abc import Iterable
 
 from simulator.game import board, conditions, launch, legal, prepare
 from simulator.game.choices import (
+    FIRST_USE,
     SHIP,
     UNAIMED,
+    Decision,
     card_and_seat,
     is_play,
     is_printed_attack,
     launch_of,
     play_of,
 )
-from simulator.game.packed import PackedStep
+from simulator.game.packed import FIRST_FACE, NO_EFFECT, PackedStep
 from simulator.game.state import View
 from simulator.native import compiled, quick, remembered, text_key
 from simulator.native.bits import has, members
 from simulator.rules import luck
+from simulator.rules.effects import NOTHING
+from simulator.rules.goods import FIRST_COUNTER
 from simulator.rules.luck import Stream
-from simulator.rules.pieces import CARD_KINDS, MAX_CARD_KINDS, MAX_CREW, MAX_PLAYERS
+from simulator.rules.pieces import CARD_KINDS, MAX_CREW, MAX_PLAYERS, Card
 
 LARGEST_BOUND = 1 << 31
-NO_CARD = -1
+NO_CARD = NO_OPTION = -1
+NOTHING_KEY = text_key(NOTHING)
 
 
 @quick
@@ -50,7 +55,7 @@ def launch_action(token: int) -> int:
 @remembered
 def play_action(card: int) -> int:
     """The action that plays a card whose player chooses no target."""
-    if not 0 <= card < MAX_CARD_KINDS:
+    if not 0 <= card < FIRST_FACE:
         raise ValueError("play_action takes a card")
     if is_printed_attack(card):
         raise ValueError(
@@ -63,7 +68,7 @@ def play_action(card: int) -> int:
 @remembered
 def attack_action(card: int, seat: int) -> int:
     """The action that plays an attack on a seat."""
-    if not (0 <= card < MAX_CARD_KINDS and 0 <= seat < MAX_PLAYERS):
+    if not (0 <= card < FIRST_FACE and 0 <= seat < MAX_PLAYERS):
         raise ValueError("attack_action takes a card and a seat")
     if card < CARD_KINDS and not is_printed_attack(card):
         raise ValueError(
@@ -76,7 +81,7 @@ def attack_action(card: int, seat: int) -> int:
 @remembered
 def card_played_by(action: int) -> int:
     """The card that an action plays, or NO_CARD."""
-    return card_and_seat(action)[0] if is_play(action) else NO_CARD
+    return card_and_seat(action)[0] if is_play(action) and action < FIRST_USE else NO_CARD
 
 
 @compiled
@@ -103,10 +108,57 @@ def find_card(view: View, card_id: str) -> int:
 
 @compiled
 def card_steps(view: View, card: int) -> Iterable[PackedStep]:
-    """What a card does, in order. A step has `who`, `verb`, `thing` and `amount`."""
-    if not 0 <= card < len(view.hand):
+    """What a card or an action does, in order. A step has `who`, `verb`, `thing` and `amount`."""
+    if not (
+        0 <= card < len(view.hand) or (0 <= card < FIRST_FACE and has(view.packed.actions, card))
+    ):
         raise IndexError("there is no such card")
     return view.packed.effects[card].steps
+
+
+@compiled
+def find_action(view: View, action_id: str) -> int:
+    """The edition's action with this ID, or NO_CARD. Use it as you would a card."""
+    for action in members(view.packed.actions, 0):
+        if view.packed.effects[action].id_key == text_key(action_id):
+            return action
+    return NO_CARD
+
+
+@compiled
+def find_option(view: View, option_id: str) -> int:
+    """In `choose`: the choice that takes this option, or "nothing". NO_OPTION if not on offer."""
+    for place in members(view.choices if view.decision == Decision.CHOOSE else 0, 0):
+        option = view.offer.options[place]
+        key = NOTHING_KEY if option == NO_EFFECT else view.packed.effects[option].id_key
+        if key == text_key(option_id):
+            return place
+    return NO_OPTION
+
+
+@compiled
+def option_steps(view: View, choice: int) -> Iterable[PackedStep]:
+    """In `choose`: what a legal choice does, as `card_steps` gives it."""
+    if view.decision != Decision.CHOOSE or not legal.is_legal(view, choice):
+        raise IndexError("there is no such option on offer")
+    option = view.offer.options[choice]
+    return view.packed.effects[Card.MIRROR if option == NO_EFFECT else option].steps  # It has none.
+
+
+@compiled
+def counter_of(view: View, seat: int, counter_id: str) -> int:
+    """How many a seat has of a counter, such as "pearls". 0 if these rules have no such counter."""
+    for thing in range(FIRST_COUNTER, FIRST_COUNTER + view.packed.counter_count):
+        if view.packed.goods[thing].id_key == text_key(counter_id):
+            return view.players[seat].goods[thing]
+    return 0
+
+
+@compiled
+def has_role(view: View, seat: int, role_id: str) -> bool:
+    """Whether a seat was dealt the role with this ID."""
+    roles, role = view.packed.roles, view.players[seat].role
+    return len(roles) > 0 and roles[role].id_key == text_key(role_id)
 
 
 @quick
@@ -143,8 +195,8 @@ def is_ready(view: View, seat: int) -> bool:
 
 @quick
 def progress_of(view: View, seat: int) -> int:
-    """How near a seat is to winning: one for each token in hand, and two for each aboard."""
-    return conditions.progress(view.players[seat])
+    """How near a seat is to winning, by the rules' `progress`."""
+    return conditions.progress(view, seat)
 
 
 @compiled
@@ -179,13 +231,13 @@ def ship_distance(view: View, goal: int) -> int:
     """The cells to the ship from where you would land on an island, or by SHIP."""
     _check_goal(view, goal)
     x, y = board.goal_cell(view, goal, view.me.x, view.me.y)
-    return launch.cells_from_ship(view, x, y)
+    return board.cells_from_ship(view, x, y)
 
 
 @quick
 def hit_chance(view: View) -> float:
     """The chance of a hit from where your pawn stands."""
-    return launch.hit_chance_of(view, view.me, launch.cells_from_ship(view, view.me.x, view.me.y))
+    return launch.hit_chance_of(view, view.me, board.cells_from_ship(view, view.me.x, view.me.y))
 
 
 @quick

@@ -34,7 +34,7 @@ QUICK_TO_WIN = {
 
 def _values(key: Key, max_rounds: int) -> st.SearchStrategy:
     if key.words:
-        return st.sampled_from(list(key.words))
+        return st.sampled_from(key.readings)
     if key.kind is bool:
         return st.booleans()
     if key.kind is tuple:

@@ -95,7 +95,7 @@ def frame_of(game: Game, viewer: int | None = None) -> Json:
         "turn": table.turn,
         "seat": table.active,
         "islands": [[table.island_x[at], table.island_y[at]] for at in islands],
-        "known": [Secret(table.known[at]).key for at in islands],
+        "known": [Secret(min(table.known[at], Secret.UNKNOWN)).key for at in islands],
         "goals": list(each_choice(table)) if must_sail else [],
         "ship": [table.ship_x, table.ship_y],
         "bag": list(table.bag),
@@ -112,7 +112,7 @@ def _player(game: Game, seat: int, shows_hand: bool) -> Json:
         "cell": [player.x, player.y],
         "atSea": player.island == NO_ISLAND and game.table.turn > seat,  # It has left the start.
         "crew": [_whereabouts(player, token) for token in range(len(game.table.bag))],
-        "progress": progress(player),
+        "progress": progress(game.table, seat),
         "cards": [[card, copies] for card, copies in enumerate(hand) if copies],
         "faceDown": 0 if shows_hand else player.hand_size,
     }

@@ -140,8 +140,10 @@ class TomlFile:
         return fault_on(shown_path(self.path), line, message)
 
 
-def read_toml(path: Path, what: str, sections: Collection[str] = ()) -> TomlFile:
-    """Read a TOML file. An empty table is refused, unless it is among the known `sections`.
+def read_toml(
+    path: Path, what: str, sections: Collection[str] = (), lists: Collection[str] = ()
+) -> TomlFile:
+    """Read a TOML file. An empty table is refused, but for `sections`, and those in `lists`.
 
     tomli gives no line numbers, so it is handed one statement at a time.
     """
@@ -175,7 +177,7 @@ def read_toml(path: Path, what: str, sections: Collection[str] = ()) -> TomlFile
             raise file._error_on(line, str(error)) from None
     filled = {key[: dot.start()] for key in file.entries for dot in re.finditer(r"\.", key)}
     for table, line in tables.items():
-        if table not in sections and table not in filled:
+        if table not in sections and table not in filled and table.rpartition(".")[0] not in lists:
             if table.partition(".")[0] in sections:
                 fix = " Fill it in, or remove it."
             else:

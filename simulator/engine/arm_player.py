@@ -248,4 +248,4 @@ def _enter(template: BotTemplate, binding: Binding, handicap: Handicap) -> None:
         at_random = decision.key in handicap.at_random
         template.functions[decision] = AT_RANDOM if at_random else functions[decision]
     ctypes.memmove(address_of(template.memory), binding.memory, len(binding.memory))
-    template.memory_words = -(-len(binding.memory) // WORD_BYTES) - 1
+    template.memory_words = -(-(len(binding.memory) - binding.scratch_bytes) // WORD_BYTES) - 1

@@ -23,7 +23,7 @@ from simulator.game.state import View
 from simulator.records.arms import Entrant
 from simulator.records.tallies import Tallies
 
-MEMORY_WORDS = 8_192
+MEMORY_WORDS = 8_192  # of a user's bot
 DECISION_SECONDS = 60.0  # after which a bot counts as stuck
 DECISION_NAMES = [decision.key for decision in Decision]
 
@@ -40,6 +40,10 @@ class Binding(Protocol):
     @property
     def memory(self) -> bytes:
         """The bot's `self` as a game begins. Its first word is for the bot's random stream."""
+
+    @property
+    def scratch_bytes(self) -> int:
+        """Those at the memory's end that need not be reset for a game."""
 
     @property
     def inherited(self) -> Sequence[int]:

@@ -14,8 +14,8 @@ from simulator.engine.one_game import OneGame, transcript_of
 from simulator.engine.tallying import Records, game_rows, tally_pass
 from simulator.engine.workspace import PASS_GAMES, Workspace
 from simulator.game.announcing import LOG_ENTRIES, Entry, LoggedGame
+from simulator.game.board import cells_from_ship
 from simulator.game.events import Event
-from simulator.game.launch import cells_from_ship
 from simulator.records.arms import Arm
 from simulator.records.tallies import Tallies, merge
 

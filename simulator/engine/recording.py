@@ -4,21 +4,23 @@ from simulator.basics.structs import add_into, clear, copy_into
 from simulator.engine.workspace import BatchSums, Feel, History, Outcome, Workspace
 from simulator.game.conditions import obtained, progress
 from simulator.game.events import Event, Fate
-from simulator.game.state import Game, Player, View
+from simulator.game.packed import NO_SUM
+from simulator.game.state import Game, View
 from simulator.game.turn import clock_seconds, next_seat
 from simulator.native import compiled, compiled_apart
 from simulator.native.bits import count, first, has, only, only_if
 from simulator.records.tallies import KEPT_ROUNDS
+from simulator.rules.goods import FIRST_COUNTER
 from simulator.rules.model import Ending
-from simulator.rules.pieces import NOBODY
+from simulator.rules.pieces import LARGEST_RESULT, MAX_AMOUNT, NOBODY
 
 
 @compiled
 def leading_seats(table: View) -> int:
     """The seats with the most progress."""
-    leaders, most = 0, 0
+    leaders, most = 0, -LARGEST_RESULT
     for seat in range(len(table.players)):
-        steps = progress(table.players[seat])
+        steps = progress(table, seat)
         leaders = leaders * (steps <= most) | only_if(seat, steps >= most)
         most = max(most, steps)
     return leaders
@@ -38,7 +40,7 @@ def start_history(workspace: Workspace) -> None:
 def record_between_turns(workspace: Workspace) -> None:
     """Before each turn, the first one too."""
     game, table, history = workspace.game, workspace.game.table, workspace.history
-    if game.crew_moved:
+    if game.crew_moved or table.packed.progress != NO_SUM:
         game.crew_moved = False
         record_leaders(history, leading_seats(table))
         record_deficits(history, table)
@@ -47,14 +49,14 @@ def record_between_turns(workspace: Workspace) -> None:
         record_turn(workspace)
         if next_seat(table) == 0:
             record_round(workspace)
-    before_turn(history.feel, table.players[next_seat(table)])
+    before_turn(history.feel, table, next_seat(table))
 
 
 @compiled
 def record_turn(workspace: Workspace) -> None:
     table = workspace.game.table
     workspace.totals.visits[table.mover.y][table.mover.x] += 1
-    after_turn(workspace.history.feel, table.mover, table.active)
+    after_turn(workspace.history.feel, table, table.active)
 
 
 @compiled
@@ -66,9 +68,9 @@ def record_leaders(history: History, leaders: int) -> None:
 
 @compiled
 def record_deficits(history: History, table: View) -> None:
-    most = progress(table.players[first(history.leaders)])
+    most = progress(table, first(history.leaders))
     for seat in range(len(table.players)):
-        history.deficits[seat] = max(history.deficits[seat], most - progress(table.players[seat]))
+        history.deficits[seat] = max(history.deficits[seat], most - progress(table, seat))
 
 
 @compiled
@@ -103,6 +105,9 @@ def record_game(workspace: Workspace) -> None:
         held.launcher = player.launcher
         sums.berrys_left += player.berrys
         sums.meat_left += player.meat
+        for counter in range(table.packed.counter_count):
+            if seat == 0 or not table.packed.goods[FIRST_COUNTER + counter].is_shared:
+                sums.counters_left[counter] += player.goods[FIRST_COUNTER + counter]
         record_entrant(workspace, outcome, seat)
         record_cards(workspace, seat, outcome.entrants[seat])
     if game.winner == NOBODY:
@@ -147,7 +152,7 @@ def record_race(workspace: Workspace, outcome: Outcome, sums: BatchSums) -> None
     sums.behind_at_half += len(workspace.game.table.players) - count(at_half)
     record_leaders(history, only(outcome.winner))  # To win is to take the lead.
     sums.lead_changes += history.lead_changes
-    outcome.deficit = history.deficits[outcome.winner]
+    outcome.deficit = min(history.deficits[outcome.winner], MAX_AMOUNT)  # Each has a tally.
 
 
 @compiled
@@ -177,16 +182,18 @@ SETBACKS = (
 
 
 @compiled
-def before_turn(feel: Feel, mover: Player) -> None:
+def before_turn(feel: Feel, table: View, seat: int) -> None:
+    mover = table.players[seat]
     feel.berrys, feel.meat, feel.cards = mover.berrys, mover.meat, mover.hand_size
-    feel.launcher, feel.progress = mover.launcher, progress(mover)
+    feel.launcher, feel.progress = mover.launcher, progress(table, seat)
     feel.hobbled += mover.storm | mover.current
 
 
 @compiled
-def after_turn(feel: Feel, mover: Player, seat: int) -> None:
+def after_turn(feel: Feel, table: View, seat: int) -> None:
+    mover = table.players[seat]
     dry = (mover.berrys <= feel.berrys) & (mover.meat <= feel.meat)
-    dry &= (mover.hand_size <= feel.cards) & (progress(mover) <= feel.progress)
+    dry &= (mover.hand_size <= feel.cards) & (progress(table, seat) <= feel.progress)
     dry &= feel.launcher | (not mover.launcher)
     in_a_row = feel.dry_in_a_row[seat] = (feel.dry_in_a_row[seat] + 1) * dry
     feel.dry_turns += dry

@@ -88,11 +88,13 @@ def _examples(first_game: int, outcomes: Records) -> Tallies:
 
 
 def _name_totals(arm: Arm, totals: Records) -> Tallies:
-    events, names = totals["events"], event_keys(arm.rules)
-    names = events_in_use(arm.rules) if arm.keep is None else names
-    tallies = {f"events.{name}": events[:, event] for event, name in enumerate(names)}
+    events, keys = totals["events"], event_keys(arm.rules)
+    wanted = set(events_in_use(arm.rules) if arm.keep is None else keys)
+    tallies = {f"events.{key}": events[:, at] for at, key in enumerate(keys) if key in wanted}
     batches, entrants = totals["batches"], totals["entrants"][: len(arm.entrants)]
     tallies |= {name: batches[name] for name in batches.dtype.names or ()}
+    left, counters = tallies.pop("counters_left"), effects_of(arm.rules).counters
+    tallies |= {f"{counter.key}_left": left[:, at] for at, counter in enumerate(counters)}
     tallies |= {name: batches[name][:, : arm.rules.players] for name in ("seat_wins", "age_wins")}
     tallies |= {name: entrants[name].T for name in entrants.dtype.names or ()}
     for card, effect in enumerate(effects_of(arm.rules).cards):

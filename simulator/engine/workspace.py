@@ -5,7 +5,7 @@ from typing import Annotated
 from simulator.basics.enums import GameEnum
 from simulator.basics.structs import Row, Size, Small, Word
 from simulator.engine.bot_interface import MEMORY_WORDS
-from simulator.game.choices import BUY_CARD, DECISIONS, PLAYS_OF
+from simulator.game.choices import BUY_CARD, DECISIONS, FIRST_ACTION, PLAYS_OF
 from simulator.game.events import FATES, MAX_EVENTS
 from simulator.game.state import Game, Profile
 from simulator.records.arms import MAX_ENTRANTS, Entrant, Person
@@ -14,7 +14,13 @@ from simulator.rules.edition import effects_of
 from simulator.rules.effects import Target
 from simulator.rules.luck import Stream
 from simulator.rules.model import Rules
-from simulator.rules.pieces import MAX_BOARD_SIZE, MAX_CARD_KINDS, MAX_PLAYERS, MAX_ROUNDS
+from simulator.rules.pieces import (
+    MAX_BOARD_SIZE,
+    MAX_CARD_KINDS,
+    MAX_COUNTERS,
+    MAX_PLAYERS,
+    MAX_ROUNDS,
+)
 
 # Few enough that no total of one pass overflows, even at the rules' limits.
 PASS_GAMES = 16_384
@@ -39,7 +45,7 @@ class Status(GameEnum):
 
 class Memory:
     luck: Stream
-    words: Annotated[Row[Word], Size(MEMORY_WORDS)]
+    words: Annotated[Row[Word], Size(3 * MEMORY_WORDS)]  # The expert keeps a whole game.
 
 
 class BotTemplate:
@@ -138,6 +144,7 @@ class BatchSums:
     droughts: int
     setbacks: int
     shut_out: int
+    counters_left: Annotated[Row[int], Size(MAX_COUNTERS)]
     seat_wins: Annotated[Row[int], Size(MAX_PLAYERS)]
     age_wins: Annotated[Row[int], Size(MAX_PLAYERS)]
 
@@ -183,6 +190,9 @@ class Workspace:
 def set_handicap(profile: Profile, entrant: Entrant, rules: Rules) -> None:
     handicap, cards = entrant.handicap, list(enumerate(effects_of(rules).cards))
     attacks = [card for card, effect in cards if effect.target != Target.NOBODY]
+    attacks += [
+        at for at, each in enumerate(effects_of(rules).actions, FIRST_ACTION) if each.mirror
+    ]
     unplayable = attacks if "attack" in handicap.forbidden else []
     profile.unplayable_cards = sum(1 << card for card in unplayable)
     profile.forbidden = sum(PLAYS_OF[card] for card in unplayable if card < len(PLAYS_OF))

@@ -19,7 +19,7 @@ class Entry:
     kind: Small
     seat: Small
     rival: Small  # the other party to the latest attack, fight or picking of a token
-    card: Small  # the one last played or drawn
+    card: Small  # the card last played or drawn, or the action last used
     amount: Small
     turn: int
     detail: int
@@ -47,7 +47,7 @@ def log_new_game(game: LoggedGame) -> None:
 def log_event(game: LoggedGame, kind: int, seat: int, amount: int, detail: int) -> None:
     log, table = game.log, game.table
     log.turn += kind == Event.TURNS
-    if FIRST_FATE <= kind < WINS:
+    if FIRST_FATE <= kind < WINS or kind == Event.ACTIONS_USED:
         log.card = detail
     if amount != 0 and log.length < LOG_ENTRIES:
         entry = log.entries[log.length]
@@ -103,4 +103,6 @@ def ask(game: Game, seat: int, decision: int, choices: int) -> None:
 def win(game: Game, seat: int) -> None:
     game.winner = seat
     game.table.phase = Phase.OVER
+    if len(game.table.packed.roles):
+        note(game, game.table.packed.roles[game.table.players[seat].role].wins, seat, 1, 0)
     log_event(game, WINS, seat, 1, 0)

@@ -43,6 +43,11 @@ def move_ship(table: View, berths: int) -> None:
 
 
 @compiled
+def cells_from_ship(table: View, x: int, y: int) -> int:
+    return max(abs(table.ship_x - x), abs(table.ship_y - y))
+
+
+@compiled
 def steps_between(dx: int, dy: int, current: bool) -> int:
     return max(abs(dx), abs(dy)) + min(abs(dx), abs(dy)) * current
 

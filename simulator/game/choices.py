@@ -12,6 +12,7 @@ from simulator.rules.pieces import (
     ATTACKS,
     CARD_KINDS,
     CREW_SIZE,
+    MAX_ACTION_KINDS,
     MAX_CARD_KINDS,
     MAX_CREW,
     MAX_ISLANDS,
@@ -29,6 +30,7 @@ class Decision(GameEnum):
     GIVE_UP = 3  # one of your tokens
     TAKE = 4  # one of the rival's tokens
     MIRROR = 5  # true or false
+    CHOOSE = 6  # an option, by its place in the step
 
 
 DECISIONS = len(Decision)
@@ -56,7 +58,9 @@ WORD_BITS = 64
 FIRST_NEW_PLAY = WORD_BITS
 PLAYS_PER_CARD = 8  # one for each seat, then UNAIMED
 UNAIMED = MAX_PLAYERS  # in place of a seat, for a card whose player chooses no target
-CHOICE_LIMIT = FIRST_NEW_PLAY + MAX_CARD_KINDS * PLAYS_PER_CARD
+FIRST_ACTION = MAX_CARD_KINDS  # An edition's actions are numbered, and played, as further cards.
+FIRST_USE = FIRST_NEW_PLAY + FIRST_ACTION * PLAYS_PER_CARD
+CHOICE_LIMIT = FIRST_USE + MAX_ACTION_KINDS * PLAYS_PER_CARD
 NEW_PLAY_WORDS = CHOICE_LIMIT // WORD_BITS - 1
 
 PRINTED_CREW = (1 << CREW_SIZE) - 1

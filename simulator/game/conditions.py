@@ -1,11 +1,20 @@
-"""An effect's conditions, and whom it targets. These read only what lies open."""
+"""Quantities, sums and conditions, and whom an effect targets. These read only what lies open."""
 
-from simulator.game.packed import Condition, PackedEffect
+# Numba cannot compile a star in a tuple.
+# ruff: noqa: RUF005
+
+from collections.abc import Callable
+
+from simulator.game.board import cells_from_ship, clamp
+from simulator.game.packed import NO_EFFECT, NO_SUM, PackedEffect, PackedStep
 from simulator.game.state import Player, View
 from simulator.native import compiled, compiled_apart
-from simulator.native.bits import count, first_from, has, members, only, only_if
-from simulator.rules.effects import Quantity, Target
-from simulator.rules.goods import MAX_THINGS, Thing
+from simulator.native.bits import count, has, members, only, only_if
+from simulator.rules.effects import FIRST_ROLE, Opcode, Quantity, Target
+from simulator.rules.goods import MAX_THINGS, UNLIMITED, Thing
+from simulator.rules.pieces import LARGEST_RESULT, MAX_AMOUNT
+
+EMPTY_STACK = (0,) * 8  # deep enough for any sum: see `sums.postfix`
 
 
 @compiled
@@ -14,22 +23,8 @@ def obtained(player: Player) -> int:
 
 
 @compiled
-def progress(player: Player) -> int:
-    """How near a player is to winning: one for each token in hand, and two for each aboard."""
-    return player.progress
-
-
-@compiled
 def round_number(table: View) -> int:
     return max(table.turn - 1, 0) // len(table.players) + 1
-
-
-@compiled
-def behind(table: View, player: Player) -> int:
-    most = 0
-    for other in table.players:
-        most = max(most, progress(other))
-    return most - progress(player)
 
 
 @compiled
@@ -55,7 +50,8 @@ def held(player: Player, thing: int) -> int:
 
 
 @compiled
-def quantity_of(table: View, seat: int, quantity: int) -> int:
+def _own_quantity(table: View, seat: int, quantity: int) -> int:
+    """Any that progress may be made of."""
     player = table.players[seat]
     if quantity < MAX_THINGS:
         return held(player, quantity)
@@ -63,8 +59,6 @@ def quantity_of(table: View, seat: int, quantity: int) -> int:
         return count(player.aboard)
     if quantity == Quantity.OBTAINED:
         return count(obtained(player))
-    if quantity == Quantity.BEHIND:
-        return behind(table, player)
     if quantity == Quantity.SEAT:
         return seat + 1
     if quantity == Quantity.AGE_RANK:
@@ -73,7 +67,45 @@ def quantity_of(table: View, seat: int, quantity: int) -> int:
         return round_number(table)
     if quantity == Quantity.PLAYERS:
         return len(table.players)
+    if quantity == Quantity.DISTANCE:
+        return cells_from_ship(table, player.x, player.y)
+    if Quantity.HAS_ZORO <= quantity <= Quantity.HAS_ROBIN:
+        return int(has(obtained(player), quantity - Quantity.HAS_ZORO))
+    if quantity == Quantity.ROLL:
+        return table.roll
+    if quantity >= FIRST_ROLE:
+        return int(player.role == quantity - FIRST_ROLE)
     raise NotImplementedError("a quantity has no case")
+
+
+@compiled
+def quantity_of(table: View, seat: int, quantity: int) -> int:
+    if quantity == Quantity.PROGRESS:
+        return progress(table, seat)
+    if quantity == Quantity.BEHIND:
+        return _behind(table, seat)
+    return _own_quantity(table, seat, quantity)
+
+
+@compiled
+def progress(table: View, seat: int) -> int:
+    """Who has most is ahead."""
+    if table.packed.progress == NO_SUM:
+        return table.players[seat].crew_progress
+    return _own_progress(table, seat)
+
+
+@compiled_apart
+def _own_progress(table: View, seat: int) -> int:
+    return _run(table, table.packed.progress, seat, seat, table.roll, _own_quantity)
+
+
+@compiled_apart
+def _behind(table: View, seat: int) -> int:
+    own = most = progress(table, seat)
+    for other in range(len(table.players)):
+        most = max(most, progress(table, other))
+    return most - own
 
 
 @compiled
@@ -81,13 +113,82 @@ def compares(value: int, relation: int, number: int) -> bool:
     return has(relation, int(value >= number) + int(value > number))
 
 
+@compiled
+def _operate(opcode: int, left: int, right: int) -> int:
+    if opcode <= Opcode.AT_LEAST:
+        return int(compares(left, opcode, right))
+    if opcode == Opcode.AND:
+        return int((left != 0) & (right != 0))
+    if opcode == Opcode.OR:
+        return int((left != 0) | (right != 0))
+    if opcode == Opcode.ADD:
+        return left + right
+    if opcode == Opcode.SUBTRACT:
+        return left - right
+    if opcode == Opcode.MULTIPLY:
+        return left * right
+    if opcode == Opcode.DIVIDE:
+        return left // right if right else 0
+    if opcode == Opcode.MIN:
+        return min(left, right)
+    if opcode == Opcode.MAX:
+        return max(left, right)
+    raise NotImplementedError("an opcode has no case")
+
+
+@compiled
+def _run(
+    table: View, at: int, you: int, target: int, roll: int, read: Callable[[View, int, int], int]
+) -> int:
+    """Run a postfix program. Compiled code cannot recurse, so it is told how to `read` a quantity.
+
+    A view is read-only, so the stack is a tuple, with its top first.
+    """
+    stack: tuple[int, ...] = EMPTY_STACK
+    while table.packed.programs[at].opcode != Opcode.END:
+        opcode, operand = table.packed.programs[at].opcode, table.packed.programs[at].operand
+        at += 1
+        if opcode == Opcode.NUMBER:
+            stack = (operand,) + stack[:-1]
+        elif opcode == Opcode.YOURS or opcode == Opcode.TARGETS:
+            seat = you if opcode == Opcode.YOURS else target
+            value = roll if operand == Quantity.ROLL else read(table, seat, operand)
+            stack = (clamp(value, -LARGEST_RESULT, LARGEST_RESULT),) + stack[:-1]
+        elif opcode == Opcode.SWAP:
+            stack = (stack[1], stack[0]) + stack[2:]
+        else:
+            value = clamp(_operate(opcode, stack[1], stack[0]), -LARGEST_RESULT, LARGEST_RESULT)
+            stack = (value,) + stack[2:] + stack[:1]
+    return stack[0]
+
+
 @compiled_apart
-def meets(table: View, seat: int, condition: Condition) -> bool:
-    for comparison in condition:
-        value = quantity_of(table, seat, comparison.quantity)
-        if not compares(value, comparison.relation, comparison.number):
-            return False
-    return True
+def evaluate(table: View, program: int, you: int, target: int, roll: int) -> int:
+    """`roll` is the table's, or one that a bot supposes."""
+    return _run(table, program, you, target, roll, quantity_of)
+
+
+@compiled
+def meets(table: View, condition: int, you: int, target: int) -> bool:
+    return condition == NO_SUM or evaluate(table, condition, you, target, table.roll) != 0
+
+
+@compiled
+def step_amount(table: View, step: PackedStep, you: int, target: int, roll: int) -> int:
+    if step.sum == NO_SUM:
+        return step.amount
+    return clamp(evaluate(table, step.sum, you, target, roll), 0, MAX_AMOUNT)
+
+
+@compiled
+def options_open(table: View, step: PackedStep, you: int, target: int) -> int:
+    """The set of the places, in a step, of the options whose `if` holds."""
+    places = 0
+    for place in range(step.option_count):
+        option = step.options[place]
+        condition = NO_SUM if option == NO_EFFECT else table.packed.effects[option].condition
+        places |= only_if(place, meets(table, condition, you, target))
+    return places
 
 
 @compiled_apart
@@ -95,23 +196,26 @@ def targets_of(table: View, effect: PackedEffect, you: int) -> int:
     """The set of an effect's targets. For `chosen`, of those that can be chosen."""
     passing = 0
     for seat in range(len(table.players)):
-        passing |= only_if(seat, seat != you and meets(table, seat, effect.target_condition))
+        passing |= only_if(seat, seat != you and meets(table, effect.target_condition, you, seat))
+    if effect.target == Target.ATTACKER:  # Only the mover attacks.
+        return passing & only(table.active)
     if passing == 0 or effect.target == Target.CHOSEN or effect.target == Target.OTHERS:
         return passing
-    best = first_from(passing, you)
+    best, most = you, -UNLIMITED
     for seat in members(passing, you):
-        if _claim(table.players[seat], effect.target) > _claim(table.players[best], effect.target):
-            best = seat
+        claim = _claim(table, seat, effect.target)
+        best, most = (seat, claim) if claim > most else (best, most)
     return only(best)
 
 
 @compiled
-def _claim(player: Player, target: int) -> int:
+def _claim(table: View, seat: int, target: int) -> int:
     """The more, the better a player fits this kind of target."""
+    player = table.players[seat]
     if target == Target.LEADER:
-        return progress(player)
+        return progress(table, seat)
     if target == Target.LAST:
-        return -progress(player)
+        return -progress(table, seat)
     if target == Target.RICHEST:
         return player.berrys
     if target == Target.POOREST:

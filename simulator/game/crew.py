@@ -38,11 +38,15 @@ def recruit(game: Game, seat: int) -> bool:
     if tokens_in_bag(game.table) == 0:
         note(game, Event.EMPTY_BAG, seat, 1, 0)
         return False
-    token = peek_in_bag(game, seat)
+    take_from_bag(game, seat, peek_in_bag(game, seat))
+    return True
+
+
+@compiled
+def take_from_bag(game: Game, seat: int, token: int) -> None:
     game.table.bag[token] -= 1
     note(game, Event.TOKENS_DRAWN, seat, 1, token)
     receive(game, seat, token)
-    return True
 
 
 @compiled
@@ -83,6 +87,7 @@ def hand_over(game: Game, loss: int, giver: int, receiver: int, token: int) -> N
         game.table.bag[token] += 1
     else:
         receive(game, receiver, token)
+    set_off_house_rules(game, When.CREW_LOST, giver)
 
 
 LAST_IN_LINE = 1 << 62

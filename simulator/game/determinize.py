@@ -3,6 +3,7 @@
 from simulator.basics.structs import clear, copy_bytes, copy_into, offset_of
 from simulator.game.deck import put_under
 from simulator.game.holdings import add_card, empty_hand, refresh_seat, remove_card
+from simulator.game.packed import EFFECTS, PackedRules
 from simulator.game.setup import start_luck
 from simulator.game.state import Game, Hand, View
 from simulator.native import compiled, compiled_apart
@@ -11,6 +12,7 @@ from simulator.native.vectors import places_at_most
 from simulator.rules.luck import Purpose, Stream, next_word, shuffle, start_stream
 from simulator.rules.pieces import NOBODY, Card, Secret
 
+EFFECTS_BEGIN = offset_of(View, "packed") + offset_of(PackedRules, "effects")
 PLAY_BEGINS, FRAMES_BEGIN = offset_of(View, "players"), offset_of(View, "frames")
 
 
@@ -22,9 +24,22 @@ def kinds_in(hand: Hand) -> int:
 
 @compiled
 def copy_rules(game: Game, view: View) -> None:
-    """Give a game the rules of a view, once, before it is determinized."""
-    clear(game)
-    copy_into(game.table, view)
+    """Give a game the rules of a view, once, before it is determinized. It may hold anything.
+
+    Most of a view is room for a large edition, so only what is in use is copied.
+    """
+    packed, into = view.packed, game.table.packed
+    copy_bytes(game.table, view, 0, EFFECTS_BEGIN)
+    for number in range(EFFECTS):
+        if packed.effects[number].id_key:
+            copy_into(into.effects[number], packed.effects[number])
+    for at in range(packed.program_length):
+        copy_into(into.programs[at], packed.programs[at])
+    clear(game.seats)
+    clear(game.profiles)
+    clear(game.secrets)
+    clear(game.deck)
+    clear(game.secrets_luck)
     for seat in range(len(view.players)):
         copy_into(game.seats[seat].hand, view.hand)  # for its length
 
@@ -49,13 +64,13 @@ def determinize_roughly(game: Game, view: View) -> None:
 
     The other hands hold nothing but Mirrors, so that the engine asks whoever could answer an
     attack. What the deck, the islands and luck give means nothing: the top of the deck and each
-    `picks` and `wheel` start at 0, so that the caller can tell whether they were drawn on.
+    `picks`, `wheel` and `dice` start at 0, so that the caller can tell whether they were drawn on.
     """
     _lay_table(game, view)
     game.deck_top, game.places_luck.state = 0, unsigned(view.turn)
     for seat in range(len(view.players)):
         private = game.seats[seat]
-        private.picks.state = private.wheel.state = unsigned(0)
+        private.picks.state = private.wheel.state = private.dice.state = unsigned(0)
         private.next_face = 0
         for card in range(len(view.hand)):
             private.hand[card] = 0

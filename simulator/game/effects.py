@@ -1,18 +1,28 @@
 """Rules 22 to 30: playing a card, and running the effects in progress: Mirrors, then steps."""
 
+from simulator.basics.structs import copy_into
 from simulator.game.announcing import ask, note, note_card, tell
-from simulator.game.choices import UNAIMED, Decision
-from simulator.game.conditions import targets_of
+from simulator.game.choices import FIRST_ACTION, UNAIMED, Decision
+from simulator.game.conditions import meets, options_open, step_amount, targets_of
 from simulator.game.deck import spend_card
 from simulator.game.events import Event, Fate
-from simulator.game.frames import QUEUED, begin, move_to_step, queue_rule, set_off
-from simulator.game.holdings import set_current
-from simulator.game.packed import NO_EFFECT, PackedEffect
+from simulator.game.explore import spin_and_set_off
+from simulator.game.frames import (
+    LANDED,
+    QUEUED,
+    UNSTARTED,
+    begin,
+    push,
+    set_off,
+    set_off_house_rules,
+)
+from simulator.game.holdings import add_berrys, set_current
+from simulator.game.packed import NO_EFFECT, PackedStep
 from simulator.game.state import Frame, Game, Phase
 from simulator.game.steps import do_step
 from simulator.native import compiled, compiled_apart
-from simulator.native.bits import first_from, has, only
-from simulator.rules.effects import Target, Who
+from simulator.native.bits import count, first, first_from, has, members, only
+from simulator.rules.effects import Target, When, Who
 from simulator.rules.pieces import MAX_STEPS_IN_A_TURN, Card
 
 YES_OR_NO = 0b11
@@ -20,35 +30,82 @@ YES_OR_NO = 0b11
 
 @compiled_apart
 def play_card(game: Game, card: int, chosen: int) -> None:
-    """`chosen` is a seat, or UNAIMED."""
+    """Or use an action. `chosen` is a seat, or UNAIMED."""
     table = game.table
     seat, effect = table.active, table.packed.effects[card]
-    spend_card(game, seat, card)
-    if card == Card.MIRROR:
-        set_current(game, seat, False)
-        note(game, Event.CURRENTS_LIFTED, seat, 1, 0)
-        return
     targets, target = 0, seat
     if effect.target != Target.NOBODY:
         targets = targets_of(table, effect, seat) if chosen == UNAIMED else only(chosen)
-        target = first_from(targets, seat)
+        target, table.card = first_from(targets, seat), card
+    if card >= FIRST_ACTION:
+        _pay_for_action(game, card)
+    else:
+        spend_card(game, seat, card)
+    if targets and (card < FIRST_ACTION or effect.mirror):
         note(game, Event.ATTACKS, seat, 1, target)
-        table.card = card
-    if effect.is_immediate and not (effect.mirror & (game.seats[target].hand[Card.MIRROR] > 0)):
+    if card == Card.MIRROR:
+        set_current(game, seat, False)
+        note(game, Event.CURRENTS_LIFTED, seat, 1, 0)
+    elif effect.is_immediate and not (effect.mirror & (game.seats[target].hand[Card.MIRROR] > 0)):
         tell(game, "effect", card, seat, targets)
         step = effect.first_step
-        do_step(game, step, target if step.who == Who.TARGET else seat, target)
+        do_step(game, step, target if step.who == Who.TARGET else seat, target, step.amount)
     else:
-        begin(game, card, seat, targets)
+        begin(game, card, seat, targets, 0)
 
 
 @compiled
-def offer_mirror(game: Game, frame: Frame) -> None:
-    """To the next target; or to the card's player, if that target has turned it."""
-    table, target = game.table, first_from(frame.unasked, frame.you)
-    attacker, defender = (target, frame.you) if has(frame.turned, target) else (frame.you, target)
-    if game.seats[defender].hand[Card.MIRROR] > 0:
-        table.rival = attacker
+def _pay_for_action(game: Game, action: int) -> None:
+    table, effect = game.table, game.table.packed.effects[action]
+    table.action_uses[action - FIRST_ACTION] += 1
+    game.actions_counted &= ~only(action)
+    game.cards_played += 1  # for the clock
+    add_berrys(game, table.active, -effect.price)
+    table.budget -= effect.price
+    note(game, Event.ACTIONS_USED, table.active, 1, action)
+    note(game, effect.payments, table.active, effect.price, 0)
+
+
+@compiled_apart
+def run_effects(game: Game) -> None:
+    """Until none is left, somebody must decide, or the game is over."""
+    table = game.table
+    while table.depth and not game.waiting and table.phase != Phase.OVER:
+        frame = table.frames[table.depth - 1]
+        if frame.step == QUEUED:
+            _try_house_rule(game, frame.effect, frame.you)
+        elif frame.step == LANDED:
+            table.depth -= 1
+            if frame.targets:
+                spin_and_set_off(game, frame.you, False)
+        elif frame.unasked:
+            _warn_next_target(game, frame)
+        elif frame.repeats:
+            _move_one_piece(game, frame)
+        elif frame.pending or _go_to_next_step(game, frame):
+            _run_step(game, frame)
+
+
+@compiled
+def _try_house_rule(game: Game, rule: int, seat: int) -> None:
+    table = game.table
+    table.depth -= 1
+    next_rule = table.packed.effects[rule].next_rule
+    if next_rule != NO_EFFECT:
+        push(table, next_rule, seat, QUEUED)
+    set_off(game, rule, seat)
+
+
+@compiled
+def _warn_next_target(game: Game, frame: Frame) -> None:
+    """First come its house rules. Then it may mirror, and if it does, so may the attacker."""
+    target = first_from(frame.unasked, frame.you)
+    attacker, defender = _pair(frame, target)
+    if has(frame.unwarned, target):
+        frame.unwarned ^= only(target)
+        set_off_house_rules(game, When.ATTACKED, target)
+    elif game.seats[defender].hand[Card.MIRROR] > 0:
+        game.table.rival = attacker
         ask(game, defender, Decision.MIRROR, YES_OR_NO)
     else:
         frame.unasked ^= only(target)
@@ -61,67 +118,105 @@ def answer_attack(game: Game, mirrored: bool) -> None:
     target = first_from(frame.unasked, frame.you)
     if mirrored:
         spend_card(game, table.seat, Card.MIRROR)
-        note_card(game, Fate.MIRRORED, table.rival, table.card)
+        if table.card >= FIRST_ACTION:
+            note(game, Event.ACTIONS_MIRRORED, table.rival, 1, table.card)
+        else:
+            note_card(game, Fate.MIRRORED, table.rival, table.card)
         frame.turned ^= only(target)
     if not (mirrored and table.rules.readings.mirror_chain):
         frame.unasked ^= only(target)
 
 
-@compiled_apart
-def run_effects(game: Game) -> None:
-    """Until none is left, somebody must decide, or the game is over."""
-    table = game.table
-    while table.depth and not game.waiting and table.phase != Phase.OVER:
-        frame = table.frames[table.depth - 1]
-        effect = table.packed.effects[frame.effect]
-        if frame.step == QUEUED:
-            _try_house_rule(game, frame.effect, frame.you)
-        elif frame.unasked:
-            offer_mirror(game, frame)
-        elif frame.step == len(effect.steps):
-            table.depth -= 1
-        elif not effect.designed or _may_go_on(game, frame, effect):
-            _run_step(game, frame, effect)
+@compiled
+def _pair(frame: Frame, seat: int) -> tuple[int, int]:
+    """Who `you` and `target` are for one target, which may have changed places by a Mirror."""
+    return (seat, frame.you) if has(frame.turned, seat) else (frame.you, seat)
 
 
 @compiled
-def _try_house_rule(game: Game, rule: int, seat: int) -> None:
-    table = game.table
-    table.depth -= 1
-    next_rule = table.packed.effects[rule].next_rule
-    if next_rule != NO_EFFECT:
-        queue_rule(table, next_rule, seat)
-    set_off(game, rule, seat)
-
-
-@compiled
-def _may_go_on(game: Game, frame: Frame, effect: PackedEffect) -> bool:
-    """Count a step as it begins. Past the turn's limit, the rest of the effect is skipped."""
-    table = game.table
-    everybody = frame.targets if effect.steps[frame.step].involves_target else only(frame.you)
-    if frame.done or frame.pending != everybody:
-        return True
-    if table.steps_taken == MAX_STEPS_IN_A_TURN:
+def _go_to_next_step(game: Game, frame: Frame) -> bool:
+    """Says whether that step is to be run for anybody. Past the turn's limit, the effect ends."""
+    table, effect = game.table, game.table.packed.effects[frame.effect]
+    frame.nesting += effect.designed & (frame.step == UNSTARTED)
+    frame.step += 1
+    if frame.step == len(effect.steps):
+        table.depth -= 1
+    elif effect.designed and table.steps_taken == MAX_STEPS_IN_A_TURN:
         note(game, Event.EFFECTS_CUT_SHORT, frame.you, 1, frame.effect)
-        frame.step = len(effect.steps)
-        return False
-    table.steps_taken += 1
-    return True
+        table.depth -= 1
+    else:
+        table.steps_taken += effect.designed
+        frame.pending = (
+            frame.targets if effect.steps[frame.step].involves_target else only(frame.you)
+        )
+    return frame.pending != 0
 
 
 @compiled
-def _run_step(game: Game, frame: Frame, effect: PackedEffect) -> None:
-    """Do the step in hand once, for the next target."""
-    step = effect.steps[frame.step]
-    seat = first_from(frame.pending, frame.you)
-    you, target = (seat, frame.you) if has(frame.turned, seat) else (frame.you, seat)
-    who = target if step.who == Who.TARGET else you
-    if frame.done == 0:
-        tell(game, "step", frame.effect, frame.step, who, target)
+def _run_step(game: Game, frame: Frame) -> None:
+    """Run the step in hand for the next target."""
+    table, step = game.table, game.table.packed.effects[frame.effect].steps[frame.step]
+    frame.seat = first_from(frame.pending, frame.you)
+    frame.pending ^= only(frame.seat)
     game.effort += 1
-    frame.done += 1
-    can_repeat = step.times != 0 and do_step(game, step, who, target)
-    if not can_repeat or frame.done == step.times:
-        frame.pending, frame.done = frame.pending ^ only(seat), 0
-        if frame.pending == 0:
-            move_to_step(frame, effect, frame.step + 1)
+    you, target = _pair(frame, frame.seat)
+    if not meets(table, step.condition, you, target):
+        return
+    who = target if step.who == Who.TARGET else you
+    amount = step_amount(table, step, you, target, table.roll)
+    tell(game, "step", frame.effect, frame.step, who, target, amount)
+    if step.option_count:
+        _offer_options(game, frame, step, who)
+    elif step.one_at_a_time:
+        frame.repeats = amount
+    else:
+        do_step(game, step, who, target, amount)
+
+
+@compiled_apart
+def _move_one_piece(game: Game, frame: Frame) -> None:
+    step = game.table.packed.effects[frame.effect].steps[frame.step]
+    you, target = _pair(frame, frame.seat)
+    frame.repeats -= 1
+    game.effort += 1
+    if not do_step(game, step, target if step.who == Who.TARGET else you, target, 1):
+        frame.repeats = 0
+
+
+@compiled
+def _offer_options(game: Game, frame: Frame, step: PackedStep, chooser: int) -> None:
+    """For `do` and `choose`. With only one on offer, it just happens."""
+    table, offer = game.table, game.table.offer
+    you, target = _pair(frame, frame.seat)
+    places = options_open(table, step, you, target)
+    copy_into(offer.options, step.options)
+    if step.involves_target:
+        offer.you, offer.targets, offer.turned = you, only(target), 0
+    else:
+        offer.you, offer.targets, offer.turned = you, frame.targets, frame.turned
+        if frame.step == len(table.packed.effects[frame.effect].steps) - 1:
+            table.depth -= 1  # The option takes its caller's place.
+    if count(places) > 1:
+        for place in members(places, 0):
+            if step.options[place] != NO_EFFECT:
+                note(game, table.packed.effects[step.options[place]].offers, chooser, 1, 0)
+        table.rival = you if chooser == target else target
+        ask(game, chooser, Decision.CHOOSE, places)
+    elif places:
+        _begin_option(game, offer.options[first(places)])
+
+
+@compiled_apart
+def pick_option(game: Game, place: int) -> None:
+    table, option = game.table, game.table.offer.options[place]
+    pick = Event.CHOICES_DECLINED if option == NO_EFFECT else table.packed.effects[option].picks
+    note(game, Event.CHOICES, table.seat, 1, 0)
+    note(game, pick, table.seat, 1, 0)
+    _begin_option(game, option)
+
+
+@compiled
+def _begin_option(game: Game, option: int) -> None:
+    offer = game.table.offer
+    if option != NO_EFFECT:
+        begin(game, option, offer.you, offer.targets, offer.turned)

@@ -10,10 +10,16 @@ from typing import Literal, NamedTuple
 
 from simulator.basics.enums import GameEnum
 from simulator.rules.edition import effects_of
-from simulator.rules.effects import Effect, Step, Verb, When
-from simulator.rules.goods import Good, Kind
+from simulator.rules.effect_tables import EFFECT_GROUPS, group_of
+from simulator.rules.effects import Effect, Role, Step, Verb, When
+from simulator.rules.goods import GOODS, Good, Kind, Thing
 from simulator.rules.model import Rules, TimeUp
-from simulator.rules.pieces import MAX_CARD_KINDS, MAX_CARDS, MAX_FACES, MAX_HOUSE_RULES, MAX_STEPS
+from simulator.rules.pieces import (
+    MAX_CARDS,
+    MAX_COUNTERS,
+    MAX_ROLES,
+    MAX_STEPS,
+)
 
 
 class Event(GameEnum):
@@ -89,10 +95,22 @@ class Event(GameEnum):
     FURTHER_SPINS = auto()  # of the wheel, on the same island
     EFFECTS_CUT_SHORT = auto()  # the effect; by the limits on nesting and on steps in a turn
     WINS_ON_TIME = auto()
+    # Only an edition with dice, options, actions or the like has these.
+    ROLLS = auto()  # the roll
+    CHOICES = auto()  # picks among two or more options
+    CHOICES_DECLINED = auto()  # of those, picks of nothing
+    ACTIONS_USED = auto()  # the action's effect
+    ACTIONS_MIRRORED = auto()  # the same; the seat is the one on which it is turned
+    FURTHER_SAILINGS = auto()  # by a step, with the steps allowed
+    FURTHER_SAILINGS_AT_SEA = auto()  # the goal
+    SWAPS = auto()  # the other seat
+    TOKENS_BOARDED = auto()  # the token
+    LANDINGS_CANCELLED = auto()
+    ATTACKS_CANCELLED = auto()  # the attacker
 
 
 EVENTS = len(Event)
-FIRST_EDITION_EVENT = Event.FULL_HANDS
+FIRST_EDITION_EVENT, FIRST_MECHANISM_EVENT = Event.FULL_HANDS, Event.ROLLS
 
 
 class Fate(GameEnum):
@@ -120,9 +138,11 @@ PRINTED_FLOWS = {
     "card_voucher": Event.BERRYS_FROM_VOUCHERS,
     "card_steal_berrys": Event.BERRYS_STOLEN,
     "card_steal_meat": Event.MEAT_STOLEN,
+    "secret_berrys": Event.BERRYS_FROM_ISLANDS,
+    "secret_meat": Event.MEAT_FROM_ISLANDS,
 }
-_MOST_EFFECTS = MAX_CARD_KINDS + MAX_FACES + MAX_HOUSE_RULES
-MAX_EVENTS = EVENTS + MAX_FACES + _MOST_EFFECTS * (1 + MAX_STEPS)
+_MOST_EFFECTS = sum(group.most for group in EFFECT_GROUPS.values())
+MAX_EVENTS = EVENTS + _MOST_EFFECTS * (MAX_STEPS + 3) + MAX_COUNTERS + 2 * MAX_ROLES
 
 
 class Flow(NamedTuple):
@@ -135,14 +155,38 @@ class Flow(NamedTuple):
 
 
 def full_id(effect: Effect) -> str:
-    """As in card_tribute: a card, a face and a house rule may share an ID."""
-    place = {When.PLAYED: "card", When.DRAWN: "card", When.SPUN: "face"}.get(effect.when, "house")
-    return f"{place}_{effect.id}"
+    """As in card_tribute: effects of different kinds may share an ID."""
+    return f"{group_of(effect).name.removesuffix('s')}_{effect.id}"
 
 
-def spins_of(face: Effect) -> str:
-    """Counts how often the wheel shows a face, whether or not it then does anything."""
-    return f"wheel_{face.id}"
+def spins_of(effect: Effect) -> str:
+    """Counts how often a face or a secret shows, whether or not it then does anything."""
+    return f"{'wheel' if effect.when == When.SPUN else 'island'}_{effect.id}"
+
+
+def offers_of(effect: Effect) -> str:
+    """Counts the real choices that hold an option, or the chances to use an action.
+
+    However often a player is asked in a turn, an action counts only once until it is used.
+    """
+    return f"offers_of_{full_id(effect)}"
+
+
+def picks_of(option: Effect) -> str:
+    """Counts the real choices in which it is picked. Its other uses were forced."""
+    return f"picks_of_{full_id(option)}"
+
+
+def payments_for(action: Effect) -> str:
+    return f"berrys_on_{full_id(action)}"
+
+
+def start_of(counter: Good) -> str:
+    return f"{counter.key}_at_start"
+
+
+def events_of_role(role: Role) -> tuple[str, str]:
+    return f"deals_of_role_{role.id}", f"wins_of_role_{role.id}"
 
 
 def uses_of(effect: Effect) -> str:
@@ -154,7 +198,7 @@ def event_of(effect: Effect, step: Step) -> str | None:
     """The event that counts what a step moves. Cards and crew have events of their own."""
     if step.good is None or step.good.kind == Kind.PIECES:
         return None
-    if step.good.kind != Kind.STOCK:
+    if step.good.events:
         return step.good.events[step.verb]
     if not effect.designed:
         return PRINTED_FLOWS[full_id(effect)].key
@@ -162,8 +206,7 @@ def event_of(effect: Effect, step: Step) -> str | None:
 
 
 def designed_effects(rules: Rules) -> list[Effect]:
-    effects = effects_of(rules)
-    return [each for each in (*effects.cards, *effects.faces, *effects.house) if each.designed]
+    return [effect for effect in effects_of(rules).all if effect.designed]
 
 
 def designed_flows(rules: Rules) -> list[Flow]:
@@ -171,24 +214,33 @@ def designed_flows(rules: Rules) -> list[Flow]:
 
 
 def _flows(effect: Effect) -> Iterator[Flow]:
+    if effect.price:
+        yield Flow(payments_for(effect), effect, GOODS[Thing.BERRYS], "sink")
     for step in effect.steps:
-        if step.good and step.good.kind == Kind.STOCK and (event := event_of(effect, step)):
+        if step.good and not step.good.events and (event := event_of(effect, step)):
             yield Flow(event, effect, step.good, FLOW_KINDS[step.verb])
 
 
 @lru_cache(maxsize=256)
 def event_keys(rules: Rules) -> tuple[str, ...]:
     """By number. Those of `Event` come first."""
-    names = [event.key for event in Event]
-    names += [spins_of(face) for face in effects_of(rules).faces]
-    names += [uses_of(effect) for effect in designed_effects(rules)]
-    steps = ((each, step) for each in designed_effects(rules) for step in each.steps)
-    names += [event for each, step in steps if (event := event_of(each, step))]
-    return tuple(dict.fromkeys(names))
+    effects, designed = effects_of(rules), designed_effects(rules)
+    keys = [event.key for event in Event]
+    keys += map(spins_of, effects.faces + effects.secrets)
+    keys += map(uses_of, designed)
+    keys += [key for each in designed for step in each.steps if (key := event_of(each, step))]
+    keys += map(offers_of, effects.options + effects.actions)
+    keys += [*map(picks_of, effects.options), *map(payments_for, effects.actions)]
+    keys += map(start_of, effects.counters)
+    keys += [key for role in effects.roles for key in events_of_role(role)]
+    return tuple(dict.fromkeys(keys))
 
 
 def events_in_use(rules: Rules) -> tuple[str, ...]:
-    """Without the events that only an edition can have, where there is none."""
-    names = event_keys(rules)
-    is_printed = rules.hand_limit >= MAX_CARDS and rules.time_up == TimeUp.UNFINISHED
-    return names[:FIRST_EDITION_EVENT] if is_printed and len(names) == EVENTS else names
+    """Without the kinds of event that these rules cannot have."""
+    keys, effects = event_keys(rules), effects_of(rules)
+    if effects.actions or effects.uses(*tuple(Verb)[Verb.ROLL :]):
+        return keys
+    if len(keys) > EVENTS or rules.hand_limit < MAX_CARDS or rules.time_up == TimeUp.LEADER:
+        return keys[:FIRST_MECHANISM_EVENT] + keys[EVENTS:]
+    return keys[:FIRST_EDITION_EVENT]

@@ -1,20 +1,20 @@
-"""Rules 9 and 12 to 18: the spinner, the exploration wheel, and what islands hide.
+"""Rules 9 to 12: the spinner, the exploration wheel, and the moves that steps make.
 
 Each seat's next spin is drawn as soon as the last is used. The processor then works it out while it
 has other things to do, and not while the turn waits for it.
 """
 
-from simulator.game.announcing import note
-from simulator.game.crew import start_fight
-from simulator.game.deck import draw_cards
+from simulator.game.announcing import ask, note
+from simulator.game.board import islands_open_to
+from simulator.game.choices import SHIP, Decision
 from simulator.game.events import Event
-from simulator.game.frames import set_off
-from simulator.game.holdings import add_berrys, add_meat
-from simulator.game.packed import FIRST_FACE, ISLAND_CARDS, SECTORS
+from simulator.game.frames import forgo_spins, set_off
+from simulator.game.holdings import leave_island, move_pawn
+from simulator.game.packed import FIRST_FACE, SECTORS
 from simulator.game.state import Game, Seat, View
 from simulator.native import compiled, compiled_apart
+from simulator.native.bits import only
 from simulator.rules.luck import FRACTIONS, below, below_fractions
-from simulator.rules.pieces import Secret
 
 
 @compiled
@@ -27,9 +27,8 @@ def spin_spinner(game: Game) -> int:
 
 
 @compiled
-def spin_wheel(game: Game) -> int:
-    """The face that the mover spins."""
-    private = game.seats[game.table.active]
+def spin_wheel(game: Game, seat: int) -> int:
+    private = game.seats[seat]
     face = private.next_face
     draw_next_face(game.table, private)
     return face
@@ -50,35 +49,42 @@ def draw_next_face(table: View, private: Seat) -> None:
     private.next_face = face
 
 
-@compiled
-def spin_again(game: Game) -> None:
-    table, number = game.table, FIRST_FACE + spin_wheel(game)
-    note(game, table.packed.effects[number].spins, table.active, 1, 0)
-    note(game, Event.FURTHER_SPINS, table.active, 1, 0)
-    set_off(game, number, table.active)
-
-
 @compiled_apart
-def turn_island(game: Game) -> None:
+def spin_and_set_off(game: Game, seat: int, is_further: bool) -> None:
+    """A spin of the wheel while effects are in progress."""
+    number = FIRST_FACE + spin_wheel(game, seat)
+    note(game, game.table.packed.effects[number].spins, seat, 1, 0)
+    note(game, Event.FURTHER_SPINS, seat, int(is_further), 0)
+    set_off(game, number, seat)
+
+
+@compiled
+def ask_for_goal(game: Game, seat: int) -> None:
+    goals = islands_open_to(game.table, game.table.players[seat]) | only(SHIP)
+    ask(game, seat, Decision.SAIL, goals)
+
+
+@compiled
+def sail_further(game: Game, seat: int, steps: int) -> None:
+    _cast_off(game.table, seat)
+    game.table.spin = steps
+    note(game, Event.FURTHER_SAILINGS, seat, 1, steps)
+    ask_for_goal(game, seat)
+
+
+@compiled
+def swap_places(game: Game, seat: int, other: int) -> None:
     table = game.table
-    seat, rewards = table.active, table.rules.rewards
-    secret = table.known[table.explored] = game.secrets[table.explored]
-    if secret == Secret.BERRYS:
-        note(game, Event.ISLAND_BERRYS, seat, 1, 0)
-        add_berrys(game, seat, rewards.berrys)
-        note(game, Event.BERRYS_FROM_ISLANDS, seat, rewards.berrys, 0)
-    elif secret == Secret.CARDS:
-        note(game, Event.ISLAND_CARDS, seat, 1, 0)
-        if table.packed.effects[ISLAND_CARDS].is_immediate:
-            draw_cards(game, seat, rewards.cards)
-        else:
-            set_off(game, ISLAND_CARDS, seat)
-    elif secret == Secret.KURO:
-        note(game, Event.ISLAND_KURO, seat, 1, 0)
-        start_fight(game, seat)
-    elif secret == Secret.MEAT:
-        note(game, Event.ISLAND_MEAT, seat, 1, 0)
-        add_meat(game, seat, rewards.meat)
-        note(game, Event.MEAT_FROM_ISLANDS, seat, rewards.meat, 0)
-    else:
-        raise NotImplementedError("a secret has no case")
+    one, two = table.players[seat], table.players[other]
+    _cast_off(table, seat)
+    _cast_off(table, other)
+    x, y = one.x, one.y
+    move_pawn(table, one, two.x, two.y)
+    move_pawn(table, two, x, y)
+    note(game, Event.SWAPS, seat, 1, other)
+
+
+@compiled
+def _cast_off(table: View, seat: int) -> None:
+    leave_island(table, table.players[seat])
+    forgo_spins(table, seat)

@@ -3,26 +3,24 @@
 from simulator.game.announcing import note, tell
 from simulator.game.conditions import meets, targets_of
 from simulator.game.events import Event
-from simulator.game.packed import NO_EFFECT, PackedEffect
+from simulator.game.packed import NO_EFFECT
 from simulator.game.state import Frame, Game, View
 from simulator.native import compiled, compiled_apart
-from simulator.native.bits import only
+from simulator.native.bits import has, only
 from simulator.rules.effects import Target
 from simulator.rules.pieces import MAX_NESTING, MAX_STEPS_IN_A_TURN
 
-QUEUED = -1
+# What `Frame.step` holds before the first step.
+QUEUED = -3  # a house rule whose turn has not come
+LANDED = -2  # no effect, but a spin of the wheel, which waits for the `landing` house rules
+UNSTARTED = -1  # an attack waits so for its targets' house rules and Mirrors
 
 
 @compiled
 def set_off_house_rules(game: Game, when: int, seat: int) -> None:
     rule = game.table.packed.first_rule[when]
     if rule != NO_EFFECT:
-        queue_rule(game.table, rule, seat)
-
-
-@compiled
-def queue_rule(table: View, rule: int, seat: int) -> None:
-    _push(table, rule, seat).step = QUEUED
+        push(game.table, rule, seat, QUEUED)
 
 
 @compiled_apart
@@ -30,16 +28,16 @@ def set_off(game: Game, number: int, you: int) -> bool:
     """Begin an effect if its `if` holds and it finds a target. False if a limit cut it short."""
     table = game.table
     effect = table.packed.effects[number]
-    if len(effect.condition) and not meets(table, you, effect.condition):
+    if not meets(table, effect.condition, you, you):
         return True
     if effect.target == Target.NOBODY:
-        return begin(game, number, you, 0)
+        return begin(game, number, you, 0, 0)
     targets = targets_of(table, effect, you)
-    return targets == 0 or begin(game, number, you, targets)
+    return targets == 0 or begin(game, number, you, targets, 0)
 
 
 @compiled
-def begin(game: Game, number: int, you: int, targets: int) -> bool:
+def begin(game: Game, number: int, you: int, targets: int, turned: int) -> bool:
     """As `set_off`, for an effect that has passed those tests."""
     table = game.table
     effect = table.packed.effects[number]
@@ -49,18 +47,18 @@ def begin(game: Game, number: int, you: int, targets: int) -> bool:
             return False
         note(game, effect.uses, you, 1, number)
     tell(game, "effect", number, you, targets)
-    frame = _push(table, number, you)
-    frame.nesting += effect.designed
-    frame.targets, frame.unasked, frame.turned = targets, targets * effect.mirror, 0
-    move_to_step(frame, effect, 0)
+    frame = push(table, number, you, UNSTARTED)
+    frame.targets, frame.turned, frame.pending, frame.repeats = targets, turned, 0, 0
+    frame.unwarned = frame.unasked = targets if effect.mirror else 0
     return True
 
 
 @compiled
-def move_to_step(frame: Frame, effect: PackedEffect, step: int) -> None:
-    frame.step, frame.done = step, 0
-    if step < len(effect.steps):
-        frame.pending = frame.targets if effect.steps[step].involves_target else only(frame.you)
+def push(table: View, number: int, you: int, stage: int) -> Frame:
+    frame = table.frames[table.depth]
+    frame.effect, frame.you, frame.step, frame.nesting = number, you, stage, _nesting(table)
+    table.depth += 1
+    return frame
 
 
 @compiled
@@ -69,8 +67,21 @@ def _nesting(table: View) -> int:
 
 
 @compiled
-def _push(table: View, number: int, you: int) -> Frame:
-    frame = table.frames[table.depth]
-    frame.effect, frame.you, frame.nesting = number, you, _nesting(table)
-    table.depth += 1
-    return frame
+def cancel(game: Game, seat: int) -> None:
+    """Take a player out of the landing or the attack whose house rules are running."""
+    depth, frames = game.table.depth - 1, game.table.frames
+    while frames[depth].step != LANDED and frames[depth].step != UNSTARTED:
+        depth -= 1
+    frame = frames[depth]
+    event = Event.LANDINGS_CANCELLED if frame.step == LANDED else Event.ATTACKS_CANCELLED
+    note(game, event, seat, int(has(frame.targets, seat)), frame.you)
+    frame.targets &= ~only(seat)
+    frame.unasked &= ~only(seat)
+
+
+@compiled
+def forgo_spins(table: View, seat: int) -> None:
+    """A player who is moved after landing does not spin the wheel for that landing."""
+    for depth in range(table.depth):
+        if table.frames[depth].step == LANDED:
+            table.frames[depth].targets &= ~only(seat)

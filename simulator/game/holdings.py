@@ -75,6 +75,9 @@ def _add_rarer_thing(game: Game, seat: int, thing: int, amount: int) -> int:
         player.aim = after
     elif thing == Thing.WIND:
         player.wind = after
+    elif game.table.packed.goods[thing].is_shared:
+        for each in game.table.players:
+            each.goods[thing] = after
     else:
         player.goods[thing] = after
     return abs(after - before)
@@ -84,7 +87,7 @@ def _add_rarer_thing(game: Game, seat: int, thing: int, amount: int) -> int:
 def set_crew(game: Game, seat: int, in_hand: int, aboard: int) -> None:
     player = game.table.players[seat]
     player.in_hand, player.aboard = in_hand, aboard
-    player.progress = count(in_hand) + 2 * count(aboard)
+    player.crew_progress = count(in_hand) + 2 * count(aboard)
     game.crew_moved = True
     _set_trait(game, seat, Trait.CREW, in_hand != 0)
     _renew_own_actions(game, seat)
@@ -125,14 +128,14 @@ def move_pawn(table: View, player: Player, x: int, y: int) -> None:
 
 @compiled
 def occupy(table: View, player: Player, island: int) -> None:
-    player.island = player.last_island = island
+    player.island = player.last_island = player.ashore = island
     table.occupied |= only(island)
 
 
 @compiled
 def leave_island(table: View, player: Player) -> None:
     table.occupied &= ~only_island(player.island)
-    player.island = NO_ISLAND
+    player.island = player.ashore = NO_ISLAND
 
 
 @compiled
@@ -201,6 +204,9 @@ def shuffle_secrets(game: Game) -> None:
     shuffle(game.secrets_luck, game.secrets, game.table.island_count)
     for island in range(MAX_ISLANDS):
         game.table.known[island] = Secret.UNKNOWN
+    if game.table.rules.board.face_up:
+        for island in range(game.table.island_count):
+            game.table.known[island] = game.secrets[island]
 
 
 @compiled

@@ -1,12 +1,13 @@
 """Rules 31 to 33: launching, and winning by it."""
 
 from simulator.game.announcing import note, win
+from simulator.game.board import cells_from_ship
 from simulator.game.events import Event
 from simulator.game.frames import set_off_house_rules
 from simulator.game.holdings import add_meat, set_crew
 from simulator.game.state import Game, Player, View
 from simulator.native import compiled, compiled_apart
-from simulator.native.bits import count, members, only
+from simulator.native.bits import count, first, members, only
 from simulator.native.vectors import Vector, greater
 from simulator.rules.effects import When
 from simulator.rules.luck import fraction
@@ -30,11 +31,6 @@ def is_equipped(table: View) -> bool:
 def launchable(table: View) -> int:
     """The set of tokens that the mover can launch now."""
     return table.mover.in_hand * (is_equipped(table) & is_ready(table, table.mover))
-
-
-@compiled
-def cells_from_ship(table: View, x: int, y: int) -> int:
-    return max(abs(table.ship_x - x), abs(table.ship_y - y))
 
 
 @compiled
@@ -80,7 +76,7 @@ def _hit(game: Game, seat: int, tokens: int) -> None:
     me = game.table.players[seat]
     set_crew(game, seat, me.in_hand & ~tokens, me.aboard | tokens)
     note(game, Event.HITS, seat, 1, tokens)
-    if count(me.aboard) >= game.table.rules.crew.to_win:
+    if count(me.aboard) >= game.table.packed.aboard_to_win:
         win(game, seat)
     else:
         set_off_house_rules(game, When.HIT, seat)
@@ -89,9 +85,23 @@ def _hit(game: Game, seat: int, tokens: int) -> None:
 @compiled
 def _miss(game: Game, seat: int, tokens: int) -> None:
     table, me = game.table, game.table.players[seat]
+    set_off_house_rules(game, When.MISS, seat)  # They wait for those of any crew lost.
     if table.rules.readings.miss == MissReading.BAG:
         set_crew(game, seat, me.in_hand & ~tokens, me.aboard)
         for sunk in members(tokens, 0):
             table.bag[sunk] += 1
+            set_off_house_rules(game, When.CREW_LOST, seat)
         note(game, Event.TOKENS_SUNK, seat, count(tokens), tokens)
-    set_off_house_rules(game, When.MISS, seat)
+
+
+@compiled
+def board_crew(game: Game, seat: int, most: int) -> None:
+    """A player's first tokens go aboard, with no launch."""
+    player = game.table.players[seat]
+    for _ in range(min(most, count(player.in_hand))):
+        token = first(player.in_hand)
+        set_crew(game, seat, player.in_hand ^ only(token), player.aboard | only(token))
+        note(game, Event.TOKENS_BOARDED, seat, 1, token)
+        if count(player.aboard) >= game.table.packed.aboard_to_win:
+            win(game, seat)
+            return

@@ -7,16 +7,22 @@ from typing import Annotated
 
 from simulator.basics.enums import GameEnum
 from simulator.basics.structs import Room, Row, Size, Small
-from simulator.rules.effects import When
+from simulator.game.choices import FIRST_ACTION
+from simulator.rules.effects import Effect, Effects, When
 from simulator.rules.goods import MAX_THINGS
 from simulator.rules.pieces import (
     BERTHS,
+    MAX_ACTION_KINDS,
     MAX_AMOUNT,
     MAX_CARD_KINDS,
-    MAX_COMPARISONS,
     MAX_FACES,
     MAX_HOUSE_RULES,
+    MAX_INSTRUCTIONS,
     MAX_ISLANDS,
+    MAX_OFFERED,
+    MAX_OPTIONS,
+    MAX_ROLES,
+    MAX_SECRETS,
     MAX_STEPS,
 )
 
@@ -24,13 +30,17 @@ DECK_RING = 256  # a power of two with room for every card
 SECTORS = 256  # equal parts of the wheel, so that a spin seldom has to look for its face
 
 # Where each kind of effect stands in `PackedRules.effects`. A card's place is its own number.
-FIRST_FACE = MAX_CARD_KINDS
-FIRST_HOUSE_RULE = FIRST_FACE + MAX_FACES
-ISLAND_CARDS = FIRST_HOUSE_RULE + MAX_HOUSE_RULES  # the draws of rule 16
-EFFECTS = ISLAND_CARDS + 1
+FIRST_FACE = FIRST_ACTION + MAX_ACTION_KINDS
+FIRST_SECRET = FIRST_FACE + MAX_FACES
+FIRST_HOUSE_RULE = FIRST_SECRET + MAX_SECRETS + 1  # Secret.UNKNOWN has a number too.
+FIRST_OPTION = FIRST_HOUSE_RULE + MAX_HOUSE_RULES
+EFFECTS = FIRST_OPTION + MAX_OPTIONS
 NO_EFFECT = NO_VERB = -1
+NO_SUM = 0  # in place of where a sum's program starts in `PackedRules.programs`
 
 PerIsland = Annotated[Row[Small], Size(MAX_ISLANDS)]
+PerThing = Annotated[Row[Small], Size(MAX_THINGS)]
+Options = Annotated[Row[Small], Size(MAX_OFFERED)]  # effects; NO_EFFECT stands for nothing
 Deck = Annotated[Row[Small], Size(DECK_RING)]
 
 
@@ -47,24 +57,24 @@ class Trait(GameEnum):
 TRAIT_SETS = 1 << len(Trait)
 
 
-class PackedComparison:
-    quantity: Small
-    relation: Small
-    number: int
-
-
-Condition = Annotated[Row[PackedComparison], Room(MAX_COMPARISONS)]
+class Instruction:
+    opcode: Small
+    operand: Small
 
 
 class PackedStep:
     who: Small
     verb: Small
     thing: Small
-    amount: Small
-    involves_target: bool
-    times: Small  # cards and crew move one at a time, if anything can come between two
-    at_once: Small  # the amount that moves each time
+    amount: Small  # 1, if `sum` gives it
+    sum: Small
+    condition: Small  # a sum
     event: Small  # that counts what it moves
+    token: Small
+    involves_target: bool
+    one_at_a_time: bool  # as cards and crew move, if anything can come between two
+    option_count: Small
+    options: Options
 
 
 class PackedEffect:
@@ -74,25 +84,44 @@ class PackedEffect:
     mirror: bool
     designed: bool
     is_immediate: bool  # printed, and done once: it needs a frame only to wait for a Mirror
-    spins: Small  # the event that counts a face
-    uses: Small  # and a designed effect
+    # The events that count it: see events.py.
+    spins: Small
+    uses: Small
+    offers: Small
+    picks: Small
+    payments: Small
+
+    price: Small
+    per_turn: Small
+    condition: Small  # a sum
+    target_condition: Small
     next_rule: Small  # the next house rule with the same `when`, or NO_EFFECT
-    first_step: PackedStep  # of such an effect; with NO_VERB if it has no step
+    first_step: PackedStep  # of an immediate effect; with NO_VERB if it has no step
     steps: Annotated[Row[PackedStep], Room(MAX_STEPS)]
-    condition: Condition
-    target_condition: Condition
 
 
 class PackedGood:
+    id_key: int
+    is_shared: bool
+    at_start: Small  # the event that counts a counter at set-up
     most: int
     enough: int
     price: float
 
 
+class PackedRole:
+    id_key: int
+    deals: Small  # the events that count it
+    wins: Small
+
+
 class PackedRules:
     whole_crew: int  # the set of all kinds of token
     tokens_to_launch: int  # the fewest in hand that the ending launches
+    aboard_to_win: int
     last_turn: int
+    face_count: int
+    progress: int  # a sum, or NO_SUM for the usual one
     event_count: int  # how many are in use
     has_fixed_places: bool
     affordable: Annotated[Row[Small], Size(MAX_AMOUNT + 1)]  # by Berrys, a set of purchases
@@ -112,9 +141,30 @@ class PackedRules:
 
     drawn_cards: int  # the set of those that happen at once
     printed_plays: int  # the set of actions of the cards that are as printed
-    designed_cards: Annotated[Row[Small], Room(MAX_CARD_KINDS)]  # in the order of their IDs
+    actions: int  # the set of the edition's, numbered as cards
+    designed_plays: Annotated[Row[Small], Room(FIRST_FACE)]  # cards, then actions, each by ID
     deck_size: int
     deck: Deck
     secrets: PerIsland
     goods: Annotated[Row[PackedGood], Size(MAX_THINGS)]
+    counter_count: int
+    start_goods: PerThing
+    roles: Annotated[Row[PackedRole], Room(MAX_ROLES)]
+
+    # Most editions fill little of these two.
     effects: Annotated[Row[PackedEffect], Size(EFFECTS)]
+    program_length: int
+    programs: Annotated[Row[Instruction], Size(MAX_INSTRUCTIONS)]
+
+
+def numbered_effects(effects: Effects) -> dict[int, Effect]:
+    """By their places in `PackedRules.effects`."""
+    groups = {
+        0: effects.cards,
+        FIRST_ACTION: effects.actions,
+        FIRST_FACE: effects.faces,
+        FIRST_HOUSE_RULE: effects.house,
+        FIRST_OPTION: effects.options,
+    }
+    numbered = {place: each for first in groups for place, each in enumerate(groups[first], first)}
+    return numbered | {FIRST_SECRET + at: each for at, each in effects.numbered_secrets.items()}

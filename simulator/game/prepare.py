@@ -6,6 +6,7 @@ from simulator.game.choices import (
     BUY_CARD,
     BUY_LAUNCHER,
     BUY_MEAT,
+    FIRST_ACTION,
     STOP,
     UNAIMED,
     Decision,
@@ -22,7 +23,7 @@ from simulator.game.launch import is_equipped, launch_token
 from simulator.game.legal import allow_plays, has_new_plays
 from simulator.game.state import Game, View
 from simulator.native import compiled, compiled_apart
-from simulator.native.bits import either, members, only, only_if
+from simulator.native.bits import either, has, members, only, only_if
 from simulator.rules.effects import Target
 from simulator.rules.model import StormReading
 from simulator.rules.pieces import MAX_AMOUNT
@@ -32,7 +33,7 @@ from simulator.rules.pieces import MAX_AMOUNT
 def aims_of(table: View, card: int, seat: int) -> int:
     """The set of seats on which a seat could play a card, or of UNAIMED alone. Not for Mirror."""
     effect = table.packed.effects[card]
-    if not meets(table, seat, effect.condition):
+    if not meets(table, effect.condition, seat, seat):
         return 0
     if effect.target == Target.NOBODY:
         return only(UNAIMED)
@@ -50,8 +51,10 @@ def looked_up_plays(game: Game) -> int:
 
 @compiled
 def conditional_cards_held(game: Game) -> int:
+    """Everybody always holds the edition's actions."""
     seat = game.table.active
-    held = game.seats[seat].held & game.table.packed.conditional_cards
+    packed = game.table.packed
+    held = game.seats[seat].held & packed.conditional_cards | packed.actions
     return held & ~game.profiles[seat].unplayable_cards
 
 
@@ -60,8 +63,26 @@ def allow_conditional_plays(game: Game) -> int:
     """Puts the mover's new plays on the table, and gives the set of those with printed numbers."""
     table, plays = game.table, 0
     for card in members(conditional_cards_held(game), 0):
-        plays |= allow_plays(table, card, aims_of(table, card, table.active))
+        if card < FIRST_ACTION:
+            plays |= allow_plays(table, card, aims_of(table, card, table.active))
+        else:
+            _allow_action(game, card)
     return plays
+
+
+@compiled
+def _allow_action(game: Game, action: int) -> None:
+    table, effect = game.table, game.table.packed.effects[action]
+    if table.action_uses[action - FIRST_ACTION] == effect.per_turn or effect.price > spendable(
+        table
+    ):
+        return
+    aims = aims_of(table, action, table.active)
+    allow_plays(table, action, aims)
+    is_offered = aims != 0 and table.actions_taken < table.rules.limits.actions
+    if is_offered and not has(game.actions_counted, action):
+        game.actions_counted |= only(action)
+        note(game, effect.offers, table.active, 1, 0)
 
 
 @compiled

@@ -12,12 +12,13 @@ from simulator.game.holdings import empty_hand, lay_islands, refresh_seat, shuff
 from simulator.game.packing import pack
 from simulator.game.state import Game, Phase, View
 from simulator.native import compiled, compiled_apart
-from simulator.native.bits import count, only
+from simulator.native.bits import all_below, count, only
 from simulator.rules.edition import effects_of
 from simulator.rules.effects import When
-from simulator.rules.luck import Purpose, Stream, below, shuffle, start_stream
+from simulator.rules.goods import FIRST_COUNTER
+from simulator.rules.luck import Purpose, Stream, any_member, below, shuffle, start_stream
 from simulator.rules.model import Rules
-from simulator.rules.pieces import BERTHS, NOBODY
+from simulator.rules.pieces import BERTHS, NO_ISLAND, NOBODY
 
 
 @lru_cache(maxsize=256)
@@ -38,7 +39,7 @@ def install_rules(game: Game, rules: Rules) -> None:
     for seat in range(rules.players):
         resize(game.seats[seat].hand, card_kinds)
         game.profiles[seat].dexterity = 1.0
-    table.island_count = sum(copies for _, copies in rules.islands)
+    table.island_count = effects_of(rules).island_count
     for island, (x, y) in enumerate(rules.board.places):
         table.island_x[island], table.island_y[island] = x, y
 
@@ -63,6 +64,9 @@ def set_up(game: Game, deal_key: int) -> None:
     start_stream(luck, deal_key, Purpose.TABLE, 0)
     moor(table, below(luck, BERTHS))
     rank_by_age(game, luck)
+    if len(table.packed.roles):
+        start_stream(luck, deal_key, Purpose.ROLES, 0)
+        deal_roles(game, luck)
     start_stream(luck, deal_key, Purpose.DECK, 0)
     copy_into(game.deck, table.packed.deck)
     game.deck_top, table.deck_size = 0, table.packed.deck_size
@@ -75,12 +79,24 @@ def set_up(game: Game, deal_key: int) -> None:
     shuffle_secrets(game)
 
     table.turn, table.active, table.phase = 0, players - 1, Phase.ENDING
-    table.spin = table.card = table.rival = table.loss = table.explored = 0
+    table.spin = table.card = table.rival = table.loss = table.explored = table.roll = 0
     table.budget = table.actions_taken = table.launches_made = table.steps_taken = table.depth = 0
     clear(table.new_plays)
+    clear(table.action_uses)
+    clear(table.offer)
     game.winner, game.waiting = NOBODY, False
     for seat in range(players - 1, -1, -1):  # The last to be set off runs first.
         set_off_house_rules(game, When.GAME_START, seat)
+
+
+@compiled_apart
+def deal_roles(game: Game, luck: Stream) -> None:
+    roles = game.table.packed.roles
+    left = all_below(len(roles))
+    for seat in range(len(game.table.players)):
+        role = game.table.players[seat].role = any_member(luck, left)
+        left ^= only(role)
+        note(game, roles[role].deals, seat, 1, 0)
 
 
 @compiled
@@ -117,11 +133,16 @@ def seat_player(game: Game, seat: int, deal_key: int) -> None:
     clear(player)
     player.x = player.y = rules.board.size // 2
     player.launcher, player.dexterity = rules.start_launcher, game.profiles[seat].dexterity
-    player.age_rank = seat + 1
+    player.age_rank, player.ashore = seat + 1, NO_ISLAND
     player.berrys, player.meat = rules.start_berrys, rules.start_meat
     refresh_seat(game, seat)
     note(game, Event.BERRYS_AT_START, seat, player.berrys, 0)
     note(game, Event.MEAT_AT_START, seat, player.meat, 0)
+    packed = game.table.packed
+    for thing in range(FIRST_COUNTER, FIRST_COUNTER + packed.counter_count):
+        player.goods[thing] = packed.start_goods[thing]
+        if seat == 0 or not packed.goods[thing].is_shared:
+            note(game, packed.goods[thing].at_start, seat, player.goods[thing], 0)
     empty_hand(game, seat)
     start_luck(game, seat, deal_key)
 
@@ -134,5 +155,6 @@ def start_luck(game: Game, seat: int, key: int) -> None:
     start_stream(private.bag, key, Purpose.BAG, seat)
     start_stream(private.launch, key, Purpose.LAUNCH, seat)
     start_stream(private.picks, key, Purpose.PICKS, seat)
+    start_stream(private.dice, key, Purpose.DICE, seat)
     draw_next_spin(game.table, private)
     draw_next_face(game.table, private)

@@ -9,11 +9,11 @@ from simulator.basics.enums import GameEnum
 from simulator.basics.structs import Pick, Room, Row, Size, Small, Word
 from simulator.game.choices import NEW_PLAY_WORDS
 from simulator.game.events import FATES, MAX_EVENTS
-from simulator.game.packed import Deck, PackedRules, PerIsland
-from simulator.rules.goods import MAX_THINGS
+from simulator.game.packed import Deck, Options, PackedRules, PerIsland, PerThing
 from simulator.rules.luck import Stream
 from simulator.rules.model import Rules
 from simulator.rules.pieces import (
+    MAX_ACTION_KINDS,
     MAX_BOARD_SIZE,
     MAX_CARD_KINDS,
     MAX_CREW,
@@ -21,9 +21,9 @@ from simulator.rules.pieces import (
     MAX_PLAYERS,
 )
 
-# Between two designed effects lie at most a face, an island's cards and the house rules that wait.
-# At the game's start, each seat's house rules wait too.
-MAX_FRAMES = 4 * (MAX_NESTING + 1) + MAX_PLAYERS
+# Between two designed effects lie at most a face, a secret, a landing and house rules that wait.
+# Under them all may wait house rules for each seat, or for each token that a miss has sunk.
+MAX_FRAMES = 5 * (MAX_NESTING + 1) + max(MAX_PLAYERS, MAX_CREW)
 
 Hand = Annotated[Row[Small], Room(MAX_CARD_KINDS)]
 
@@ -41,16 +41,18 @@ class Player:
     y: Small
     in_hand: Small  # a set of crew tokens
     aboard: Small  # a set of crew tokens
-    progress: Small  # one for each token in hand, and two for each aboard
+    crew_progress: Small  # one for each token in hand, and two for each aboard
     hand_size: Small
     age_rank: Small  # 1 is the youngest
     island: Small  # the one that this player occupies, or NO_ISLAND
     last_island: Small
+    ashore: Small  # as `island`, but no Earthquake changes it
     launcher: bool
     storm: bool
     current: bool
     distances: PerIsland  # by rule 11
-    goods: Annotated[Row[Small], Size(MAX_THINGS)]  # by thing, of those with no field above
+    goods: PerThing  # of the things with no field above. Everybody has a copy of a shared one.
+    role: Small  # if the rules have any
 
 
 class Frame:
@@ -58,14 +60,25 @@ class Frame:
 
     effect: Small
     you: Small
-    step: Small  # the one in hand, or QUEUED for a house rule whose turn has not come
-    done: Small  # the times that this step has been done for the target in hand
-    nesting: Small  # the designed effects that it lies within, itself included
+    step: Small  # the one in hand, or a stage before the first: see frames.py
+    seat: Small  # the target in hand; for a step that involves none, `you`
+    repeats: Small  # the cards or tokens still to move for that seat
+    nesting: Small  # the designed effects that it lies within; once it has begun, itself too
     # Sets of seats.
     targets: Small
+    unwarned: Small  # targets whose `attacked` house rules are still to come
     unasked: Small  # targets that may still play a Mirror
     turned: Small  # targets that have changed places with `you`
-    pending: Small  # targets for which this step is still to be done; for other steps, `you`
+    pending: Small  # those for which the step in hand is still to be done
+
+
+class Offer:
+    """The options of a step, and whose effect the one that is taken will be."""
+
+    options: Options
+    you: Small
+    targets: Small
+    turned: Small
 
 
 class Phase(GameEnum):
@@ -105,14 +118,17 @@ class View:
     spin: int  # with any wind
     explored: int  # the island of the latest landing
     steps_taken: int  # by designed effects, in this turn
+    roll: int
+    action_uses: Annotated[Row[Small], Size(MAX_ACTION_KINDS)]  # in this turn
 
     decision: int
     choices: int  # the set of legal choices below 64: see legal.py
     new_plays: Annotated[Row[int], Size(NEW_PLAY_WORDS)]  # and of those above
     seat: int  # who must decide
     rival: int  # the other party to an attack or a fight; `seat` if a token goes to the bag
-    card: int  # the attack that a Mirror would turn
+    card: int  # the card or action that a Mirror would turn
     loss: int  # the Event of the token that is being picked
+    offer: Offer  # to choose from
     hand: Hand
     me: Annotated[Player, Pick("players", "seat")]
     mover: Annotated[Player, Pick("players", "active")]
@@ -138,6 +154,7 @@ class Seat:
     bag: Stream
     launch: Stream
     picks: Stream
+    dice: Stream
 
 
 class Profile:
@@ -159,6 +176,7 @@ class Game:
     waiting: bool  # for the decision in `table`
     attackable: int  # the set of looked-up attacks whose target fits
     had_action: bool  # this turn
+    actions_counted: int  # the set of those counted as on offer in this turn, and not used since
     crew_moved: bool  # cleared by whoever follows the race
     winner: int
     places_luck: Stream

@@ -1,20 +1,20 @@
 """The state machine: `apply` plays one choice, and runs on to the next real decision."""
 
 from simulator.basics.structs import clear
-from simulator.game.announcing import ask, note, win
-from simulator.game.board import islands_in_reach, islands_open_to, move_towards
+from simulator.game.announcing import note, win
+from simulator.game.board import islands_in_reach, move_towards
 from simulator.game.choices import SHIP, STOP, Decision
 from simulator.game.conditions import progress
 from simulator.game.crew import hand_over, settle_fight
-from simulator.game.effects import answer_attack, run_effects
+from simulator.game.effects import answer_attack, pick_option, run_effects
 from simulator.game.events import Event
-from simulator.game.explore import spin_spinner, spin_wheel
-from simulator.game.frames import set_off, set_off_house_rules
+from simulator.game.explore import ask_for_goal, spin_spinner, spin_wheel
+from simulator.game.frames import LANDED, push, set_off, set_off_house_rules
 from simulator.game.holdings import leave_island, move_pawn, occupy, set_storm
 from simulator.game.launch import is_ready
-from simulator.game.packed import FIRST_FACE
+from simulator.game.packed import FIRST_FACE, NO_EFFECT
 from simulator.game.prepare import offer_actions, take_action
-from simulator.game.state import Game, Phase, Player, View
+from simulator.game.state import Game, Phase, View
 from simulator.game.steps import do_step
 from simulator.native import compiled, compiled_apart
 from simulator.native.bits import only
@@ -74,6 +74,8 @@ def resolve_answer(game: Game, choice: int) -> None:
         hand_over(game, table.loss, table.seat, table.rival, choice)
     elif table.decision == Decision.TAKE:
         hand_over(game, table.loss, table.rival, table.seat, choice)
+    elif table.decision == Decision.CHOOSE:
+        pick_option(game, choice)
     else:
         raise NotImplementedError("a decision has no case")
 
@@ -148,6 +150,8 @@ def begin_turn(game: Game) -> None:
 def begin_preparing(game: Game) -> None:
     table = game.table
     table.phase, table.budget = Phase.PREPARING, table.mover.berrys
+    game.actions_counted = 0
+    clear(table.action_uses)
     note_shortage(game)
 
 
@@ -167,15 +171,15 @@ def call_time(game: Game) -> None:
     if table.rules.time_up == TimeUp.LEADER:
         best = 0
         for seat in range(1, len(table.players)):
-            if _standing(table.players[seat]) > _standing(table.players[best]):
+            if _standing(table, seat) > _standing(table, best):
                 best = seat
         note(game, Event.WINS_ON_TIME, best, 1, 0)
         win(game, best)
 
 
 @compiled
-def _standing(player: Player) -> tuple[int, int, int]:
-    return progress(player), player.berrys, -player.age_rank
+def _standing(table: View, seat: int) -> tuple[int, int, int]:
+    return progress(table, seat), table.players[seat].berrys, -table.players[seat].age_rank
 
 
 @compiled
@@ -206,24 +210,24 @@ def set_sail(game: Game) -> bool:
     table.spin = spin_spinner(game) + me.wind
     note(game, Event.SPINS, seat, 1, table.spin)
     me.wind = 0
-    ask(game, seat, Decision.SAIL, islands_open_to(table, me) | only(SHIP))
+    ask_for_goal(game, seat)
     return True
 
 
 @compiled
 def sail_to(game: Game, goal: int) -> None:
     if move_to(game, goal):
-        land_on_face(game, spin_wheel(game))
+        explore(game, game.table.seat)
 
 
 @compiled
 def move_to(game: Game, goal: int) -> bool:
-    """Says whether the pawn has landed, so that the wheel is to be spun."""
+    """Says whether the pawn has landed. While an effect is in progress, it is a step that sails."""
     table = game.table
-    seat, me = table.active, table.mover
+    seat, me, is_further = table.seat, table.me, table.depth > 0
     x, y, arrived = move_towards(table, me, goal, table.spin)
     landed = arrived and goal != SHIP
-    if not landed:
+    if not (landed or is_further):
         idle = (not game.had_action) & (islands_in_reach(table, me, table.spin) == 0)
         note(game, Event.IDLE_TURNS, seat, int(idle), 0)
     move_pawn(table, me, x, y)
@@ -232,19 +236,27 @@ def move_to(game: Game, goal: int) -> bool:
         table.explored = goal
         note(game, Event.EXPLORATIONS, seat, 1, goal)
     else:
-        note(game, Event.TURNS_AT_SEA, seat, 1, goal)
+        note(
+            game, Event.FURTHER_SAILINGS_AT_SEA if is_further else Event.TURNS_AT_SEA, seat, 1, goal
+        )
         set_off_house_rules(game, When.AT_SEA, seat)
     return landed
 
 
 @compiled
-def land_on_face(game: Game, face: int) -> None:
-    seat, effect = game.table.active, game.table.packed.effects[FIRST_FACE + face]
-    note(game, effect.spins, seat, 1, 0)
-    if effect.is_immediate:
-        do_step(game, effect.first_step, seat, seat)
+def explore(game: Game, seat: int) -> None:
+    table = game.table
+    if table.packed.first_rule[When.LANDING] != NO_EFFECT:
+        push(table, NO_EFFECT, seat, LANDED).targets = only(seat)  # unless the spin is cancelled
+        set_off_house_rules(game, When.LANDING, seat)
+        return
+    number = FIRST_FACE + spin_wheel(game, seat)
+    face = table.packed.effects[number]
+    note(game, face.spins, seat, 1, 0)
+    if face.is_immediate:
+        do_step(game, face.first_step, seat, seat, face.first_step.amount)
     else:
-        set_off(game, FIRST_FACE + face, seat)
+        set_off(game, number, seat)
 
 
 @compiled
@@ -252,11 +264,16 @@ def clock_seconds(game: Game) -> float:
     """At the printed pace: `seconds_per_turn` is not allowed for."""
     clock, counts = game.table.rules.clock, game.counts
     bought = counts[Event.CARDS_BOUGHT] + counts[Event.MEAT_BOUGHT] + counts[Event.LAUNCHERS_BOUGHT]
+    spins = 0
+    for face in range(FIRST_FACE, FIRST_FACE + game.table.packed.face_count):
+        spins += counts[game.table.packed.effects[face].spins]
     return (
         clock.turn * counts[Event.TURNS]
-        + clock.explore * (counts[Event.EXPLORATIONS] + counts[Event.FURTHER_SPINS])
+        + clock.explore * spins
         + clock.purchase * bought
         + clock.card * game.cards_played
         + clock.launch * counts[Event.LAUNCHES]
         + clock.fight * counts[Event.FIGHTS]
+        + clock.roll * counts[Event.ROLLS]
+        + clock.choice * counts[Event.CHOICES]
     )

@@ -1,16 +1,25 @@
 """The sentences for cards, faces of the wheel and house rules, in their designer's names."""
 
-from simulator.game.conditions import held, meets, targets_of
-from simulator.game.events import EVENTS, Event, Fate
-from simulator.game.packed import FIRST_FACE, FIRST_HOUSE_RULE
+from simulator.game.choices import FIRST_ACTION
+from simulator.game.conditions import held, meets, obtained, targets_of
+from simulator.game.events import (
+    EVENTS,
+    Event,
+    Fate,
+    designed_flows,
+    event_keys,
+    payments_for,
+    picks_of,
+)
+from simulator.game.packed import FIRST_HOUSE_RULE, FIRST_SECRET, numbered_effects
 from simulator.narration.story import Sentence, Story
-from simulator.narration.words import amount_of, counted, listed
+from simulator.narration.words import counted, listed, secret_name, token_name
 from simulator.native.bits import has, members
 from simulator.rules.effect_tables import FACES
-from simulator.rules.effects import Effect, Effects, Step, Target, Verb, When, Who
+from simulator.rules.effects import Effect, Step, Target, Verb, When, Who
 from simulator.rules.goods import Kind
 from simulator.rules.language import VERBS
-from simulator.rules.pieces import BERTHS
+from simulator.rules.pieces import BERTHS, NO_ISLAND
 
 PRINTED_FACES = {
     "berrys": "Berrys",
@@ -21,6 +30,13 @@ PRINTED_FACES = {
     "ship": "the ship",
     "kuro": "Kuro",
 }
+SHOWN = (When.SPUN, When.TURNED)
+NAMING_AN_EFFECT = (
+    Event.CARDS_DISCARDED,
+    Event.EFFECTS_CUT_SHORT,
+    Event.ACTIONS_USED,
+    Event.ACTIONS_MIRRORED,
+)
 
 
 def face_name(face: Effect) -> str:
@@ -29,30 +45,40 @@ def face_name(face: Effect) -> str:
     return PRINTED_FACES[face.id] if is_printed else face.name
 
 
-def numbered_effects(effects: Effects) -> dict[int, Effect]:
-    """By their places in `PackedRules.effects`."""
-    groups = {0: effects.cards, FIRST_FACE: effects.faces, FIRST_HOUSE_RULE: effects.house}
-    return {place: each for first in groups for place, each in enumerate(groups[first], first)}
-
-
 class EffectSentences:
     def __init__(self, story: Story) -> None:
         self.story, self.table, effects = story, story.table, story.effects
         self._numbered = numbered_effects(effects)
-        faces = range(FIRST_FACE, FIRST_FACE + len(effects.faces))
-        self._spun = {self.table.packed.effects[face].spins: face for face in faces}
-        self._uses = {self.table.packed.effects[number].uses for number in self._numbered}
+        keys, packed = event_keys(story.rules), self.table.packed.effects
+        self._flows = {keys.index(flow.event): flow for flow in designed_flows(story.rules)}
+        self._shown = {
+            packed[at].spins: at for at, each in self._numbered.items() if each.when in SHOWN
+        }
+        self._picks = {keys.index(picks_of(option)): option for option in effects.options}
         self._step = Step(Who.YOU, Verb.GAIN)  # the latest of a designed effect
+        self._is_picked = False  # whether a player has picked among that step's options
 
     def tells(self, event: int) -> bool:
-        names_one = event in (Event.CARDS_DISCARDED, Event.EFFECTS_CUT_SHORT)
-        return names_one or event in self._spun or event >= EVENTS
+        return event in NAMING_AN_EFFECT or event in self._shown or event >= EVENTS
 
     def event(self, event: int, seat: int, amount: int, detail: int) -> None:
         story = self.story
-        if event in self._spun:
-            story.say(f"The wheel shows {face_name(self._numbered[self._spun[event]])}.")
-            self._say_if_idle(self._spun[event], seat)
+        if event in self._shown:
+            self._say_what_shows(self._shown[event], seat)
+        elif event in self._picks:
+            story.say(f"{story.does(seat, 'choose')} {self._picks[event].name}.")
+            self._is_picked = True
+        elif event in self._flows and amount:
+            _, effect, good, _ = self._flows[event]
+            what, is_price = (
+                f"{amount} {good.noun(amount)}",
+                event_keys(story.rules)[event] == payments_for(effect),
+            )
+            story.say(
+                f"{story.does(seat, 'pay')} {what}."
+                if is_price
+                else self._moved(what, seat, detail)
+            )
         elif event == Event.CARDS_DISCARDED:
             loses, name = story.does(seat, VERBS[Verb.LOSE].word), self._numbered[detail].name
             story.say(Sentence(f"{loses} {name}.", (seat,), f"{loses} a card."))
@@ -60,8 +86,20 @@ class EffectSentences:
             story.say(
                 f"{self._numbered[detail].name} is cut short, as effects may not go on for ever."
             )
-        elif amount and event not in self._uses:
-            story.say(self._moved(amount_of(amount, self._step.thing), seat, detail))
+        elif event == Event.ACTIONS_USED:
+            story.say(f"{story.does(seat, 'use')} {self._numbered[detail].name}.")
+        elif event == Event.ACTIONS_MIRRORED:
+            self.card(Fate.MIRRORED, seat, detail)
+
+    def _say_what_shows(self, number: int, seat: int) -> None:
+        story, effect = self.story, self._numbered[number]
+        if effect.when == When.SPUN:
+            story.say(f"The wheel shows {face_name(effect)}.")
+        else:
+            story.say(
+                f"The island is turned over: {secret_name(number - FIRST_SECRET, story.rules)}."
+            )
+        self._say_if_idle(number, seat)
 
     def card(self, fate: int, seat: int, card: int) -> None:
         story, effect = self.story, self._numbered[card]
@@ -86,39 +124,51 @@ class EffectSentences:
         self.story.say(Sentence(known, (giver, receiver), unknown))
 
     def effect(self, effect: int, you: int, targets: int) -> None:
-        story, begun = self.story, self._numbered.get(effect)
-        if begun is None:
-            return
+        story, begun = self.story, self._numbered[effect]
         aimed_at = listed(story.name(seat) for seat in members(targets, you))
-        if effect >= FIRST_HOUSE_RULE:
+        if begun.when == When.CALLED:
+            if not self._is_picked:
+                story.say(f"{begun.name} happens.")
+        elif effect >= FIRST_HOUSE_RULE:
             aim = f", aimed at {aimed_at}" if targets else ""
             story.say(f"The house rule {begun.name} applies to {story.name(you)}{aim}.")
-        elif targets and effect >= FIRST_FACE:
+        elif targets and effect >= FIRST_ACTION:
             story.say(f"It is aimed at {aimed_at}.")
         elif targets:
             story.correct(f"{story.does(you, 'play')} {begun.name} on {aimed_at}.")
 
-    def step(self, effect: int, step: int, who: int, target: int) -> None:
+    def step(self, effect: int, step: int, who: int, target: int, amount: int) -> None:
         """What a step does is told by its events. A designer must also see when it does nothing."""
-        running = self._numbered.get(effect)
-        if running is None or not running.designed:
+        running = self._numbered[effect]
+        if not running.designed:
             return
-        self._step = running.steps[step]
+        self._step, self._is_picked = running.steps[step], False
         self.story.follow_ship()
-        if sentence := self._without_event(self._step, who, target):
+        if sentence := self._without_event(self._step, who, target, amount):
             self.story.say(sentence)
 
-    def _without_event(self, step: Step, who: int, target: int) -> str | None:
+    def _without_event(self, step: Step, who: int, target: int, amount: int) -> str | None:
         story, phrase = self.story, VERBS[step.verb]
+        player = self.table.players[who]
+        if step.verb in (Verb.SPIN_AGAIN, Verb.TURN_ISLAND) and player.ashore == NO_ISLAND:
+            return f"{story.does(who, 'stand')} on no island, so nothing happens."
+        if step.verb == Verb.RECRUIT and has(obtained(player), step.token):
+            return (
+                f"{story.subject(who)} already {story.verb(who, 'have')} {token_name(step.token)}."
+            )
+        if step.verb == Verb.RECRUIT and not self.table.bag[step.token]:
+            return f"The bag holds no {token_name(step.token)}."
+        if step.verb == Verb.BOARD and not player.in_hand:
+            return f"{story.does(who, 'have')} no crew token to put aboard."
         if step.verb == Verb.SPIN_AGAIN:
             return f"{story.does(who, phrase.word)} again."
-        if step.verb == Verb.MOVE_SHIP and step.amount % BERTHS == 0:
-            return f"The ship {phrase.word} {counted(step.amount, 'berth')}, to where it was."
+        if step.verb == Verb.MOVE_SHIP and amount % BERTHS == 0:
+            return f"The ship {phrase.word} {counted(amount, 'berth')}, to where it was."
         if step.good is None:
             return None
-        if step.amount == 0:
+        if amount == 0:
             receiver, giver = (target, who) if step.verb == Verb.GIVE else (who, target)
-            return self._moved(amount_of(0, step.thing), receiver, giver)
+            return self._moved(f"0 {step.good.many}", receiver, giver)
         holder = target if step.verb == Verb.STEAL else who
         has_any, is_switch = (
             held(self.table.players[holder], step.thing),
@@ -126,6 +176,9 @@ class EffectSentences:
         )
         if step.verb == Verb.GAIN and has_any and is_switch:
             return f"{story.subject(who)} already {story.verb(who, 'have')} a {step.good.one}."
+        taker = self.table.players[target if step.verb == Verb.GIVE else who]
+        if step.verb != Verb.LOSE and held(taker, step.thing) == step.good.most:
+            return f"There is no room for more {step.good.many}."
         if step.verb != Verb.GAIN and not has_any:
             noun = step.good.one if is_switch else step.good.many
             return f"{story.does(holder, 'have')} no {noun} to {phrase.word}."
@@ -141,7 +194,7 @@ class EffectSentences:
 
     def _say_if_idle(self, number: int, you: int) -> None:
         effect, packed = self._numbered[number], self.table.packed.effects[number]
-        if not meets(self.table, you, packed.condition):
+        if not meets(self.table, packed.condition, you, you):
             self.story.say("Nothing happens, as its condition is not met.")
         elif effect.target != Target.NOBODY and not targets_of(self.table, packed, you):
             self.story.say("Nothing happens, as it finds no target.")

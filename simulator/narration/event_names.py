@@ -14,11 +14,12 @@ from simulator.game.events import (
     designed_effects,
     designed_flows,
     event_keys,
+    offers_of,
+    picks_of,
     spins_of,
     uses_of,
 )
-from simulator.game.packed import EFFECTS
-from simulator.narration.effect_sentences import numbered_effects
+from simulator.game.packed import EFFECTS, numbered_effects
 from simulator.narration.words import crew_names, goal_name
 from simulator.rules.edition import effects_of
 from simulator.rules.model import Rules
@@ -28,13 +29,24 @@ Array = NDArray[Any]
 
 NONE = -1
 KINDS = WINS + 1
-DETAILS = max(EFFECTS, SHIP + 1, 1 << MAX_CREW)  # every detail but a spin is below this
+DETAILS = max(EFFECTS, SHIP + 1, 1 << MAX_CREW)  # every detail but a number is below this
 
 HAND_OVERS = (Event.TOKENS_FORFEITED, Event.TOKENS_STOLEN, Event.TOKENS_GIVEN)
 FIGHT_ENDS = (Event.FIGHTS_WON, Event.FIGHTS_LOST)
-TOKENS = (Event.TOKENS_DRAWN, Event.TOKENS_RETURNED, Event.TOKENS_DISCARDED)
+TOKENS = (Event.TOKENS_DRAWN, Event.TOKENS_RETURNED, Event.TOKENS_DISCARDED, Event.TOKENS_BOARDED)
 SETS_OF_TOKENS = (Event.LAUNCHES, Event.HITS, Event.TOKENS_SUNK)
-SEATS = (Event.FIGHTS, Event.ATTACKS, Event.BERRYS_STOLEN, Event.MEAT_STOLEN, Event.CARDS_PASSED)
+SEATS = (
+    Event.FIGHTS,
+    Event.ATTACKS,
+    Event.BERRYS_STOLEN,
+    Event.MEAT_STOLEN,
+    Event.CARDS_PASSED,
+    Event.SWAPS,
+    Event.ATTACKS_CANCELLED,
+)
+AT_SEA = (Event.TURNS_AT_SEA, Event.FURTHER_SAILINGS_AT_SEA)
+NUMBERS = (Event.SPINS, Event.ROLLS, Event.FURTHER_SAILINGS)
+NAMED_EFFECTS = [Event.EFFECTS_CUT_SHORT, Event.ACTIONS_USED, Event.ACTIONS_MIRRORED]
 
 
 class Words(NamedTuple):
@@ -55,15 +67,18 @@ class EventNames:
 
         self._words: dict[str, int] = {}
         self._detail_of = np.full((KINDS, DETAILS), NONE, np.int32)
-        islands = range(sum(copies for _, copies in rules.islands))
-        self._name([Event.EXPLORATIONS, Event.TURNS_AT_SEA], map(goal_name, islands))
-        self._name([Event.TURNS_AT_SEA], [goal_name(SHIP)], SHIP)
+        islands = range(effects.island_count)
+        self._name([Event.EXPLORATIONS, *AT_SEA], map(goal_name, islands))
+        self._name(AT_SEA, [goal_name(SHIP)], SHIP)
         self._name([*TOKENS, *HAND_OVERS, *FIGHT_ENDS], CREW_NAMES[: rules.crew.kinds])
         self._name(SETS_OF_TOKENS, map(crew_names, range(1, 1 << rules.crew.kinds)), 1)
         self._name([*fates, Event.CARDS_DISCARDED], (card.name for card in effects.cards))
         for number, effect in numbered_effects(effects).items():
-            self._detail_of[Event.EFFECTS_CUT_SHORT, number] = self._place_of(effect.name)
+            self._detail_of[NAMED_EFFECTS, number] = self._place_of(effect.name)
         sources = [(spins_of(face), face) for face in effects.faces]
+        sources += [(spins_of(each), each) for each in effects.secrets if each.designed]
+        sources += [(offers_of(each), each) for each in effects.options + effects.actions]
+        sources += [(picks_of(option), option) for option in effects.options]
         sources += [(uses_of(effect), effect) for effect in designed_effects(rules)]
         sources += [(flow.event, flow.effect) for flow in designed_flows(rules)]
         for key, effect in sources:
@@ -71,7 +86,8 @@ class EventNames:
 
         passed = [flow.event for flow in designed_flows(rules) if flow.kind == "transfer"]
         self._detail_is_seat = np.isin(range(KINDS), [*SEATS, *map(keys.index, passed)])
-        with_rival = [*HAND_OVERS, *FIGHT_ENDS, FIRST_FATE + Fate.MIRRORED]
+        self._detail_is_number = np.isin(range(KINDS), NUMBERS)
+        with_rival = [*HAND_OVERS, *FIGHT_ENDS, FIRST_FATE + Fate.MIRRORED, Event.ACTIONS_MIRRORED]
         self._has_other = self._detail_is_seat | np.isin(range(KINDS), with_rival)
 
     def _place_of(self, word: str) -> int:
@@ -85,8 +101,9 @@ class EventNames:
         """For an array of `Entry`: the event, its detail, and the other seat or NONE."""
         kinds, details = entries["kind"].astype(np.intp), entries["detail"]
         places = self._detail_of.take(kinds * DETAILS + np.minimum(details, DETAILS - 1))
-        attacks, spins = (np.flatnonzero(kinds == kind) for kind in (Event.ATTACKS, Event.SPINS))
-        places[attacks] = self._detail_of[FIRST_FATE, entries["card"][attacks]]
+        attacks = np.flatnonzero(kinds == Event.ATTACKS)
+        spins = np.flatnonzero(self._detail_is_number.take(kinds))
+        places[attacks] = self._detail_of[Event.ACTIONS_USED, entries["card"][attacks]]
         steps, which = np.unique(details[spins], return_inverse=True)
         places[spins] = np.array([self._place_of(str(each)) for each in steps], np.int32)[which]
 

@@ -3,11 +3,12 @@
 import zlib
 
 from simulator.game.announcing import listen
+from simulator.game.board import cells_from_ship
 from simulator.game.choices import Decision
 from simulator.game.conditions import progress, round_number
 from simulator.game.events import Event
 from simulator.game.holdings import earthquake_moves_islands
-from simulator.game.launch import cells_from_ship, hit_chance_of
+from simulator.game.launch import hit_chance_of
 from simulator.game.state import Game
 from simulator.narration.board_map import draw_map
 from simulator.narration.effect_sentences import EffectSentences
@@ -81,6 +82,7 @@ UNTOLD = {
     Event.ATTACKS,
     Event.CARDS_PASSED,
     Event.FURTHER_SPINS,
+    Event.CHOICES,
 }
 
 # A name in braces that `_Blanks` does not give is a verb, and agrees with the seat.
@@ -89,10 +91,6 @@ SENTENCES = {
     Event.ACTION_LIMITS_REACHED: "{Who} {have} reached the limit of actions in a turn.",
     Event.EXPLORATIONS: "{Who} {land} on {goal}, at {here}.",
     Event.TURNS_AT_SEA: "{Who} {head} for {goal}, and {wait} at sea at {here}.",
-    Event.ISLAND_BERRYS: "The island is turned over: Berrys.",
-    Event.ISLAND_CARDS: "The island is turned over: cards.",
-    Event.ISLAND_KURO: "The island is turned over: Kuro.",
-    Event.ISLAND_MEAT: "The island is turned over: meat.",
     Event.FIGHTS: "{Who} {fight} Kuro, played by {other}.",
     Event.FIGHTS_WON: "Kuro holds {token}: the fight is won.",
     Event.TOKENS_DRAWN: "{Who} {draw} {token} from the bag.",
@@ -121,6 +119,14 @@ SENTENCES = {
     Event.BERRYS_ON_MEAT: "{Who} {buy} meat for {berrys}.",
     Event.BERRYS_ON_LAUNCHERS: "{Who} {buy} a launcher for {berrys}.",
     Event.BERRYS_STOLEN: "{Who} {take} {berrys} from {other}.",
+    Event.ROLLS: "{Who} {roll} {detail}.",
+    Event.CHOICES_DECLINED: "{Who} {choose} nothing.",
+    Event.FURTHER_SAILINGS: "{Who} {sail} as with a spin of {detail}.",
+    Event.FURTHER_SAILINGS_AT_SEA: "{Who} {head} for {goal}, and {wait} at sea at {here}.",
+    Event.SWAPS: "{Who} {swap} places with {other}, and {stand} at {here}.",
+    Event.TOKENS_BOARDED: "{Who} {put} {token} aboard.",
+    Event.LANDINGS_CANCELLED: "The wheel is not spun for this landing.",
+    Event.ATTACKS_CANCELLED: "{Who} {escape} the attack.",
     Event.MEAT_FROM_ISLANDS: "{Who} {gain} {amount} meat.",
     Event.MEAT_STOLEN: "{Who} {take} {amount} meat from {other}.",
 }
@@ -155,7 +161,8 @@ class EventSentences:
                 spared = "" if player.in_hand else ", with no token to give"
                 story.say(f"Kuro holds {token_name(detail)}: the fight is lost{spared}.")
             case Event.EARTHQUAKES:
-                story.say("What the islands hide is shuffled and forgotten.")
+                forgotten = "" if self.table.rules.board.face_up else " and forgotten"
+                story.say(f"What the islands hide is shuffled{forgotten}.")
                 if earthquake_moves_islands(self.table):
                     new_map = tuple(draw_map(self.table))
                     story.say(Sentence("The islands are laid afresh.", new_map=new_map))
@@ -195,7 +202,8 @@ class EventSentences:
 
     def _time_up(self, seat: int) -> None:
         story, winner = self.story, self.table.players[seat]
-        level = [each for each in self.table.players if progress(each) == progress(winner)]
+        scores = [progress(self.table, each) for each in range(len(self.table.players))]
+        level = [self.table.players[at] for at, score in enumerate(scores) if score == scores[seat]]
         reason = f"{story.does(seat, 'have')} the most progress."
         if len(level) > 1:
             by_age = sum(each.berrys == winner.berrys for each in level) > 1
@@ -218,6 +226,7 @@ class _Blanks:
             "who": lambda: story.name(seat),
             "other": lambda: story.name(detail),
             "taker": lambda: story.name(table.seat if table.rival == seat else table.rival),
+            "detail": lambda: str(detail),
             "amount": lambda: str(amount),
             "berrys": lambda: amount_of(amount, Thing.BERRYS),
             "cards": lambda: amount_of(player.hand_size, Thing.CARDS),

@@ -55,6 +55,7 @@ class Step:
 class Story:
     def __init__(self, game: Game, rules: Rules, you: int | None) -> None:
         self.game, self.table, self.effects, self.you = game, game.table, effects_of(rules), you
+        self.rules = rules
         self._told: list[Sentence] = []
         self._berth = self.table.berth
 

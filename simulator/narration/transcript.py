@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
+from simulator.game.events import designed_effects
 from simulator.game.state import Game, Phase, View
 from simulator.narration.board_map import draw_map
 from simulator.narration.story import Step
@@ -13,8 +14,11 @@ from simulator.narration.words import (
     goods_of,
     holdings_of,
     seat_name,
+    secret_name,
 )
 from simulator.rules.edition import effects_of
+from simulator.rules.effect_tables import group_of
+from simulator.rules.goods import Kind
 from simulator.rules.model import Rules, TimeUp
 from simulator.rules.pieces import MAX_CARDS, NOBODY
 from simulator.rules.wording.effect_texts import effect_text
@@ -37,10 +41,20 @@ def _lines(game: Game, rules: Rules, names: Sequence[str], steps: Iterable[Step]
     table = game.table
     yield "Set-up"
     yield from (f"  {line}" for line in (*seating(table, names), *novelties(rules)))
+    if roles := effects_of(rules).roles:
+        dealt = (
+            f"{seat_name(at)} {roles[each.role].name}" for at, each in enumerate(table.players)
+        )
+        yield f"  The roles are dealt: {', '.join(dealt)}."
     player = table.players[0]
     yield f"  The pawns start at {cell_name(player.x, player.y)}, each with {goods_of(player)}."
     yield f"  The ship lies at {cell_name(table.ship_x, table.ship_y)}."
     yield from draw_map(table)
+    if rules.board.face_up:
+        secrets = (
+            f"{at + 1} {secret_name(table.known[at], rules)}" for at in range(table.island_count)
+        )
+        yield f"  The islands lie face up: {', '.join(secrets)}."
     before = None
     for step in steps:
         if before is not None and step.turn != before.turn:
@@ -69,11 +83,16 @@ def novelties(rules: Rules) -> Iterator[str]:
     effects = effects_of(rules)
     if rules.edition:
         yield f"Edition: {rules.edition}"
-    groups = {"Card": effects.cards, "Face": effects.faces, "House rule": effects.house}
-    for noun, group in groups.items():
-        for effect in group:
-            if effect.designed and (effect.weight or group is effects.house):
-                yield f"{noun} {effect.name}: {effect_text(effect)}"
+    for counter in effects.counters:
+        shared = ", shared" if counter.kind == Kind.SHARED else ""
+        about = counter.text or f"Starts at {counter.start}, and goes up to {counter.most}{shared}."
+        yield f"Counter {counter.many}: {about}"
+    yield from (f"Role {role.name}: {role.text}" for role in effects.roles if role.text)
+    for effect in designed_effects(rules):
+        if effect.weight or not group_of(effect).weights:
+            yield f"{capitalised(group_of(effect).noun)} {effect.name}: {effect_text(effect)}"
+    if effects.progress is not None:
+        yield f"Progress is {rules.progress}."
     if rules.hand_limit < MAX_CARDS:
         yield f"A hand holds at most {counted(rules.hand_limit, 'card')}."
     if rules.time_up == TimeUp.LEADER:
@@ -93,5 +112,5 @@ def _holdings(title: str, game: Game, rules: Rules) -> Iterator[str]:
     for seat, player in enumerate(game.table.players):
         hand = zip(effects_of(rules).cards, game.seats[seat].hand, strict=True)
         cards = [card.name if n == 1 else f"{card.name} x{n}" for card, n in hand if n]
-        parts = holdings_of(player) + ([f"cards: {', '.join(cards)}"] if cards else [])
+        parts = holdings_of(player, rules) + ([f"cards: {', '.join(cards)}"] if cards else [])
         yield f"  {capitalised(seat_name(seat))}: {'; '.join(parts)}."

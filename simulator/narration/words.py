@@ -9,6 +9,7 @@ from simulator.game.choices import (
     BUY_LAUNCHER,
     BUY_MEAT,
     CHOICE_LIMIT,
+    FIRST_ACTION,
     SHIP,
     STOP,
     UNAIMED,
@@ -19,13 +20,16 @@ from simulator.game.choices import (
     token_launched_by,
 )
 from simulator.game.events import Event
-from simulator.game.legal import each_choice
+from simulator.game.legal import each_choice, is_legal
+from simulator.game.packed import numbered_effects
 from simulator.game.state import Player, View
 from simulator.native.bits import members
 from simulator.rules.edition import effects_of
-from simulator.rules.goods import GOODS, Thing
+from simulator.rules.effect_tables import SECRETS
+from simulator.rules.effects import NOTHING
+from simulator.rules.goods import GOODS, Kind, Thing
 from simulator.rules.model import Ending, Rules
-from simulator.rules.pieces import CREW_NAMES, Card
+from simulator.rules.pieces import CREW_NAMES, MAX_OFFERED, Card
 from simulator.rules.wording import ENGLISH
 from simulator.rules.wording.effect_texts import effect_text
 
@@ -42,6 +46,13 @@ def token_name(token: int) -> str:
 
 def goal_name(goal: int) -> str:
     return "the ship" if goal == SHIP else f"island {goal + 1}"
+
+
+def secret_name(secret: int, rules: Rules) -> str:
+    """As it follows "The island hides"."""
+    effect = effects_of(rules).numbered_secrets[secret]
+    is_printed = not effect.designed and effect.name == SECRETS.usual_name(effect.id)
+    return effect.id if is_printed and effect.id in ("cards", "meat") else effect.name
 
 
 def cell_name(x: int, y: int) -> str:
@@ -78,8 +89,9 @@ def goods_of(player: Player) -> str:
     return f"{goods}, a launcher" if player.launcher else goods
 
 
-def holdings_of(player: Player) -> list[str]:
-    """All that a player has on the table."""
+def holdings_of(player: Player, rules: Rules | None = None) -> list[str]:
+    """All that a player has on the table. Only `rules` can name counters and roles."""
+    effects = effects_of(rules or Rules())
     parts = [
         (goods_of(player), True),
         (f"{crew_names(player.in_hand)} in hand", player.in_hand),
@@ -89,7 +101,11 @@ def holdings_of(player: Player) -> list[str]:
         (amount_of(player.aim, Thing.AIM), player.aim),
         (amount_of(player.wind, Thing.WIND), player.wind),
     ]
-    parts += [(amount_of(n, thing), n) for thing, n in enumerate(player.goods) if n]
+    for thing, good in effects.goods.items():
+        number, shared = player.goods[thing], " (shared)" if good.kind == Kind.SHARED else ""
+        parts.append((f"{number} {good.noun(number)}{shared}", number))
+    if effects.roles:
+        parts.append((f"role: {effects.roles[player.role].name}", True))
     return [part for part, holds in parts if holds]
 
 
@@ -112,9 +128,9 @@ _PLAIN_ACTIONS = {
 
 
 def describe_card(card: int, rules: Rules) -> str:
-    """Its text."""
-    if card != Card.MIRROR:
-        return effect_text(effects_of(rules).cards[card])
+    """Its text, or that of any other effect by its number."""
+    if card != Card.MIRROR or effects_of(rules).cards[card].text:
+        return effect_text(numbered_effects(effects_of(rules))[card])
     lifts = " Or play it in your turn, to lift your Current."
     return ENGLISH("piece.mirror") + (lifts if rules.readings.mirror_lifts_current else "")
 
@@ -142,17 +158,22 @@ def describe_choice(view: View, choice: int, rules: Rules) -> str:
             return f"take {token_name(choice)} from {seat_name(view.rival)}"
         case Decision.MIRROR if choice in (0, 1):
             verb = "mirror" if choice else "accept"
-            return f"{verb} {seat_name(view.rival)}'s {effects_of(rules).cards[view.card].name}"
+            attack = numbered_effects(effects_of(rules))[view.card]
+            return f"{verb} {seat_name(view.rival)}'s {attack.name}"
+        case Decision.CHOOSE if 0 <= choice < MAX_OFFERED and is_legal(view, choice):
+            option = numbered_effects(effects_of(rules)).get(view.offer.options[choice])
+            return f"choose {option.name if option else NOTHING}"
     return NO_SUCH_CHOICE
 
 
 def _describe_action(view: View, action: int, rules: Rules) -> str:
     if is_play(action):
         card, seat = card_and_seat(action)
-        if card >= len(view.hand) or seat > UNAIMED:
+        effect = numbered_effects(effects_of(rules)).get(card)
+        if effect is None or seat > UNAIMED:
             return NO_SUCH_CHOICE
-        name = effects_of(rules).cards[card].name
-        return f"play {name}" if seat == UNAIMED else f"play {name} on {seat_name(seat)}"
+        play = f"{'play' if card < FIRST_ACTION else 'use'} {effect.name}"
+        return play if seat == UNAIMED else f"{play} on {seat_name(seat)}"
     if not is_launch(action):
         return _PLAIN_ACTIONS.get(action, NO_SUCH_CHOICE)
     if token_launched_by(action) >= len(view.bag):

@@ -18,6 +18,7 @@ only as long as the games needed. "Finished" tallies leave out unfinished games.
     behind_at_half                       [B]         players who were so behind; finished
     lead_changes                         [B]         from one sole leader to another; finished
     berrys_left, meat_left               [B]         held at the end
+    <counter>_left                       [B]         the same; a shared counter counts once
     events.<event>                       [B]         see game/events.py
     cards.<card>.<drawn|played|mirrored|held>  [E]   copies; held is in hand at the end
     cards.<card>.<drawers|drawer_wins>   [E]         appearances that drew a copy, and their wins

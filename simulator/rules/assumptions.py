@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from simulator.rules.edition import effects_of
-from simulator.rules.effects import Verb, When
+from simulator.rules.effects import Step, Verb, When
 from simulator.rules.goods import Thing
 from simulator.rules.keys import keys_of
 from simulator.rules.model import Rules
@@ -26,17 +26,24 @@ def unkeyed_assumptions(rules: Rules) -> list[Assumption]:
 def _mechanisms_changed(rules: Rules) -> Iterator[str]:
     effects = effects_of(rules)
     yield from (f"cards.{card.id}" for card in effects.cards if card.designed)
-    if any(card.designed and card.mirror for card in effects.cards):
+    if any(card.designed and card.mirror for card in effects.cards + effects.actions):
         yield "attacks"
     at_start = (
         step for rule in effects.house if rule.when == When.GAME_START for step in rule.steps
     )
-    if any(step.verb == Verb.GAIN and step.thing in (Thing.CARDS, Thing.CREW) for step in at_start):
+    if any(_may_fill_a_hand(step) for step in at_start):
         yield "first hands"
     if rules.board.places:
         yield "map"
+    if rules.board.face_up:
+        yield "face up"
     if "hand_limit" in keys_of(rules):
         yield "hand_limit"
+
+
+def _may_fill_a_hand(step: Step) -> bool:
+    gains_a_piece = step.verb == Verb.GAIN and step.thing in (Thing.CARDS, Thing.CREW)
+    return gains_a_piece or step.verb == Verb.RECRUIT
 
 
 # Each with its rule, and then any mechanisms whose change outdates it.
@@ -86,7 +93,7 @@ _ASSUMPTIONS: tuple[tuple[int, str, *tuple[str, ...]], ...] = (
     (27, "A Voucher can always be played while preparing.", "cards.voucher"),
     (28, "A Current cannot be played on a player who has one.", "cards.current"),
     (29, "An Earthquake counts as a card drawn, and goes under at once.", "cards.earthquake"),
-    (29, "After an Earthquake nobody knows what any island hides, and pawns stay put."),
+    (29, "After an Earthquake nobody knows what any island hides, and pawns stay put.", "face up"),
     (30, "A Mirror answers a Storm, a theft or a Current.", "attacks"),
     (30, "The defender may decline to use a Mirror."),
     (30, "A turned effect with nothing to take does nothing."),

@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from simulator.basics.errors import InputError, VmSimWarning
-from simulator.basics.user_files import TomlFile, read_toml, shown_path
+from simulator.basics.user_files import Entry, TomlFile, read_toml, shown_path
 from simulator.basics.values import shown
-from simulator.rules.changes import RuleChanges, read_rule_changes
+from simulator.rules.changes import MAY_BE_EMPTY, RuleChanges, read_rule_changes
 from simulator.rules.edition import effects_of
-from simulator.rules.effect_tables import CARDS, FACES, GROUPS, WEIGHED, tables_in
+from simulator.rules.effect_tables import GROUPS, WEIGHED, tables_in
 from simulator.rules.island_layout import check_places, try_layout
 from simulator.rules.keys import (
     CONFIRMED,
@@ -21,8 +21,6 @@ from simulator.rules.keys import (
     PLACES,
     SECTIONS,
     TO_WIN,
-    USUAL_COPIES,
-    USUAL_WEIGHT,
     RuleError,
     differences,
     flatten,
@@ -57,11 +55,11 @@ def merge(rules: Rules, settings: RuleChanges) -> Rules:
         if name == EDITION:
             nested[name] = value or ""
         elif name in KEYS:
-            plain = KEYS[name].words[value] if isinstance(value, str) else value
+            plain = KEYS[name].words[str(value)] if KEYS[name].words else value
             (nested[section] if section else nested)[field] = plain
         else:
             tables[name] = tuple(value) if isinstance(value, list) else value
-    nested["tables"] = _with_weights(tables)
+    nested["tables"] = _with_defaults(tables)
     crew = nested["crew"]
     if TO_WIN in settings.values:
         crew["follows_kinds"] = crew["to_win"] is None
@@ -73,12 +71,16 @@ def merge(rules: Rules, settings: RuleChanges) -> Rules:
     return merged.model_copy(update={"confirmed": confirmed})
 
 
-def _with_weights(given: Mapping[str, object]) -> tuple[tuple[str, object], ...]:
-    """The keys that are not removed, and the usual copies or weight for each new ID without."""
+def _with_defaults(given: Mapping[str, object]) -> tuple[tuple[str, object], ...]:
+    """The keys that are not removed, and the usual value of each that a table leaves out."""
     tables = {name: value for name, value in given.items() if value is not None}
-    for group, usual in ((CARDS, USUAL_COPIES), (FACES, USUAL_WEIGHT)):
+    for group in GROUPS.values():
         for id in tables_in(tables, group).keys() - group.printed.keys():
-            tables.setdefault(f"{group.weights}.{id}", usual)
+            if group.weights:
+                tables.setdefault(f"{group.weights}.{id}", group.usual_weight)
+            for name, field in group.fields.items():
+                if field.default is not None:
+                    tables.setdefault(f"{group.name}.{id}.{name}", field.default)
     return tuple(sorted(tables.items()))
 
 
@@ -92,7 +94,7 @@ def check_whole(rules: Rules) -> None:
             f"{TO_WIN} = {rules.crew.to_win} is more than crew.kinds = {rules.crew.kinds}, so "
             "nobody could win. Lower it, or leave it out to need one of each kind.",
         )
-    islands = sum(count for _, count in rules.islands)
+    islands = effects.island_count
     counted = f"The islands.* keys add up to {islands}"
     if islands > MAX_ISLANDS:
         raise InputError(f"{counted}, and the limit is {MAX_ISLANDS} islands. Lower some of them.")
@@ -208,7 +210,7 @@ def rules_to_json(rules: Rules) -> dict[str, Any]:
 
 def rules_from_json(stored: Mapping[str, Any]) -> Rules:
     """Stored rules, checked afresh. A key that did not exist yet takes its default."""
-    has_clock = all(key in stored for key in KEYS if key.startswith("clock."))
+    has_clock = "clock.turn" in stored
     return change_rules(Rules(flat_clock=not has_clock), stored)
 
 
@@ -222,9 +224,14 @@ def _settings_in(source: RulesSource) -> tuple[RuleChanges, TomlFile | None]:
         return read_rule_changes(source), None
     if not isinstance(source, str | PathLike) or source == "":
         raise InputError(f"The rules must be a file's path or a dict of keys, not {shown(source)}.")
-    file = read_toml(Path(fsdecode(source)), "rules file", (*SECTIONS, *GROUPS))
+    file = read_toml(Path(fsdecode(source)), "rules file", (*SECTIONS, *GROUPS), MAY_BE_EMPTY)
     settings = RuleChanges()
     for name, entry in file.entries.items():
         with file.reading(name):
             settings.add(name, entry.value)
+    for table, line in file.headings.items():
+        is_empty = not any(name.startswith(f"{table}.") for name in file.entries)
+        if is_empty and table.rpartition(".")[0] in MAY_BE_EMPTY:
+            with TomlFile(file.path, {table: Entry({}, line)}).reading(table):
+                settings.add(table, {})
     return settings, file

@@ -4,7 +4,8 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from dataclasses import field as declared
 from itertools import islice
 from typing import Any
 
@@ -19,13 +20,14 @@ from simulator.basics.values import (
     shown,
     unquoted,
 )
-from simulator.rules.effect_tables import FIELDS, GROUPS, Steps
+from simulator.rules.effect_tables import COUNTERS, FIELDS, GROUPS, ROLES, Steps
 from simulator.rules.island_layout import read_places
 from simulator.rules.keys import (
     ABOVE_HEADINGS,
     CONFIRMED,
     EDITION,
     KEYS,
+    PROGRESS,
     SECTIONS,
     TO_WIN,
     UNDOTTED,
@@ -36,20 +38,24 @@ from simulator.rules.keys import (
     check_ids,
     key_named,
     keys_of,
+    nearest,
     no_such_key,
+    with_example,
 )
-from simulator.rules.language import nearest, with_example
+from simulator.rules.language import masked
 from simulator.rules.model import Rules
-from simulator.rules.pieces import LONGEST_TEXT, MAX_AMOUNT, MAX_SPINNER_FACES
+from simulator.rules.pieces import LONGEST_STEP, LONGEST_TEXT, MAX_AMOUNT, MAX_SPINNER_FACES
 
 DEEPEST_KEY = 3  # as in cards.tribute.amount
+EXAMPLES = {EDITION: 'edition = "Second edition"', PROGRESS: 'progress = "berrys + 5 * aboard"'}
+MAY_BE_EMPTY = (COUNTERS.name, ROLES.name)
 
 
 @dataclass
 class RuleChanges:
     """Keys and values that are each sound, though perhaps not together."""
 
-    values: dict[str, Value] = field(default_factory=dict)
+    values: dict[str, Value] = declared(default_factory=dict)
     confirmed: frozenset[str] | None = None
 
     def add(self, name: object, value: object, typed: bool = False) -> None:
@@ -59,6 +65,11 @@ class RuleChanges:
                 raise InputError(f"{CONFIRMED} is given twice. Keep only one list.")
             self.confirmed = confirmed
             return
+        group, _, id = normal_key(name).partition(".") if isinstance(name, str) else ("", "", "")
+        if group in MAY_BE_EMPTY and id and "." not in id and isinstance(value, Mapping):
+            # A table is known by its keys, so an empty one is given one.
+            field, value = ("name", ROLES.usual_name(id)) if group == ROLES.name else ("start", 0)
+            name = f"{name}.{field}"
         key = find_key(name)
         can_be_unset = key.name not in KEYS or key.name == TO_WIN
         checked = None if value is None and can_be_unset else read_value(key, value, typed)
@@ -126,7 +137,7 @@ def read_value(key: Key, value: object, typed: bool = False) -> Value:
     if key.kind is str:
         return read_text(key, value, typed)
     if key.name.partition(".")[0] in GROUPS:
-        refuse_unknown_field(key, value)
+        _refuse_unknown_field(key, value)
     number = (as_int if key.kind is int else as_float)(value, key.name, typed)
     # 20% of a weight or of a duration could mean several things.
     if isinstance(value, str) and "%" in value and not key.name.startswith("launch."):
@@ -186,15 +197,16 @@ def _items(value: object) -> Iterator[object]:
 
 def read_text(key: Key, value: object, typed: bool) -> str | None:
     field = key.name.rpartition(".")[2]
-    example = FIELDS[field].example if field in FIELDS else 'edition = "Second edition"'
+    example = FIELDS[field].example if field in FIELDS else EXAMPLES[key.name]
+    longest = LONGEST_STEP if field in ("do", "text") else LONGEST_TEXT
     if not isinstance(value, str):
         raise with_example(f"{key.name} must be {key.allowed}, not {shown(value)}.", example)
     text = unicodedata.normalize("NFC", unquoted(value) if typed else value).strip()
     if key.name == EDITION and not text:
         return None
-    if not 1 <= len(text) <= LONGEST_TEXT or re.search("[\ud800-\udfff]", text):
+    if not 1 <= len(text) <= longest or re.search("[\ud800-\udfff]", text):
         raise InputError(
-            f"{key.name} must be text of 1 to {LONGEST_TEXT} letters, not {shown(text)}. "
+            f"{key.name} must be text of 1 to {longest} letters, not {shown(text)}. "
             f"For example: {example}"
         )
     return normal_key(text).replace("_", " ") if field in ("when", "target") else text
@@ -203,21 +215,25 @@ def read_text(key: Key, value: object, typed: bool) -> str | None:
 def read_steps(key: Key, value: object, typed: bool) -> list[str | None]:
     if typed and isinstance(value, str):
         text = unquoted(value).removeprefix("[").removesuffix("]")
-        value = [step for step in re.split("[,;]", text) if step.strip()]
+        parts = (text[slice(*part.span())] for part in re.finditer("[^,;]+", masked(text)))
+        value = [step for step in parts if step.strip()]
     steps = value if isinstance(value, list | tuple) else [value]
     if not all(isinstance(step, str) for step in steps):
         raise InputError(f"{key.name} must be {key.allowed}. For example: {FIELDS['do'].example}")
     return [read_text(key, step, typed) for step in steps]
 
 
-def refuse_unknown_field(key: Key, value: object) -> None:
+def _refuse_unknown_field(key: Key, value: object) -> None:
     """Any unknown field is a number, so a word in one shows that its name is misspelt."""
     is_word = isinstance(value, str) and re.search(r"[^\W\d_eE]", value)
-    if is_word or isinstance(value, bool | list | tuple):
-        field = key.name.rpartition(".")[2]
+    group, field = GROUPS[key.name.partition(".")[0]], key.name.rpartition(".")[2]
+    if field in FIELDS and field not in group.fields:
+        raise InputError(f"{key.name}: {group.one} has no {field}. Remove this line.")
+    if field not in group.fields and (is_word or isinstance(value, bool | list | tuple)):
         if field in UNDOTTED:
             raise InputError(f"{key.name} is no field. Did you mean {field}? {ABOVE_HEADINGS}")
+        others = " Any other name takes a whole number. For example: amount = 3"
         raise InputError(
-            f"{key.name} holds {shown(value)}, but {field} is no field of an effect."
-            f"{nearest(field, FIELDS)} Any other name takes a whole number. For example: amount = 3"
+            f"{key.name} holds {shown(value)}, but {field} is no field of {group.one}."
+            f"{nearest(field, group.fields)}{others if group.whens else ''}"
         )

@@ -1,33 +1,103 @@
 """Turns the rules' effect tables, and the printed game's, into effects with their numbers in."""
 
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from functools import lru_cache
+from dataclasses import replace
+from functools import lru_cache, partial
 from typing import Any, TypeVar, cast
 
 from simulator.basics.errors import InputError, did_you_mean
-from simulator.basics.values import shown
-from simulator.rules.effect_tables import CARDS, FACES, FIELDS, GROUPS, Group, Table, tables_in
-from simulator.rules.effects import Comparison, Effect, Effects, Step, Target, When
-from simulator.rules.keys import ABOVE_HEADINGS, KEYS, UNDOTTED, RuleError, keys_of, spelt, value_of
-from simulator.rules.language import VERBS, nearest, read_condition, read_step, with_example
+from simulator.basics.values import normal_key, shown
+from simulator.rules.coherence import check_edition
+from simulator.rules.effect_tables import (
+    ACTIONS,
+    CARDS,
+    COUNTERS,
+    EFFECT_GROUPS,
+    FIELDS,
+    GROUPS,
+    HOUSE,
+    OPTIONS,
+    ROLES,
+    Group,
+    Table,
+    tables_in,
+)
+from simulator.rules.effects import (
+    FIRST_ROLE,
+    NOTHING,
+    VARIABLES,
+    Effect,
+    Effects,
+    Quantity,
+    Role,
+    Step,
+    Sum,
+    Target,
+    Variable,
+    When,
+    Who,
+    speaks_of_target,
+    variables_in,
+)
+from simulator.rules.goods import FIRST_COUNTER, Good, Kind
+from simulator.rules.keys import (
+    ABOVE_HEADINGS,
+    KEYS,
+    PROGRESS,
+    UNDOTTED,
+    RuleError,
+    keys_of,
+    nearest,
+    singular,
+    spelt,
+    value_of,
+    with_example,
+)
+from simulator.rules.language import WORDS, read_step
 from simulator.rules.model import Rules
 from simulator.rules.pieces import MAX_STEPS
+from simulator.rules.sums import A_CONDITION, Vocabulary, read_sum
 
 T = TypeVar("T")
 TARGETS = {target.key: target for target in Target if target != Target.NOBODY}
+BY_CHOICE = (When.PLAYED, When.USED)
 
 
 @lru_cache(maxsize=256)
 def effects_of(rules: Rules) -> Effects:
-    """Every card, face and house rule. A table that makes no sense raises a `RuleError`."""
+    """All that the rules' tables define. One that makes no sense raises a `RuleError`."""
+    written = {name: _tables(rules, group) for name, group in GROUPS.items()}
+    _check_ids(written)
     numbers = _Numbers(rules)
-    effects = Effects(*(tuple(_effects(rules, group, numbers)) for group in GROUPS.values()))
+    counters = tuple(
+        _Reader(COUNTERS, id, table, numbers).counter(thing)
+        for thing, (id, table) in enumerate(written[COUNTERS.name].items(), FIRST_COUNTER)
+    )
+    roles = tuple(_Reader(ROLES, *each, numbers).role() for each in written[ROLES.name].items())
+    variables = VARIABLES | {
+        good.key: Variable(good.thing, good.key, good=good) for good in counters
+    }
+    for quantity, role in enumerate(roles, FIRST_ROLE):
+        variables[role.id] = Variable(quantity, role.id, role=role.name)
+    options = {id: _name(OPTIONS, id, table) for id, table in written[OPTIONS.name].items()}
+    vocabulary = Vocabulary(
+        partial(numbers.look_up, PROGRESS), variables, options, rules.crew.kinds
+    )
+    groups = {
+        name: tuple(_effects(group, written[name], numbers, vocabulary))
+        for name, group in EFFECT_GROUPS.items()
+    }
+    effects = Effects(
+        **groups, counters=counters, roles=roles, progress=_progress(rules, vocabulary)
+    )
     numbers.refuse_unused()
+    check_edition(effects, rules)
     return effects
 
 
-def _effects(rules: Rules, group: Group, numbers: "_Numbers") -> Iterator[Effect]:
+def _tables(rules: Rules, group: Group) -> Mapping[str, Table]:
     written = tables_in(dict(rules.tables), group)
     ids = list(dict.fromkeys([*group.printed, *written]))
     if len(ids) > group.most:
@@ -37,14 +107,53 @@ def _effects(rules: Rules, group: Group, numbers: "_Numbers") -> Iterator[Effect
             f"There are {len(ids)} kinds of {group.noun}{printed}, and the limit is {group.most}. "
             f"Remove {len(ids) - group.most}.",
         )
-    for id in ids:
+    return written
+
+
+def _name(group: Group, id: str, table: Table) -> str:
+    return str(table.get("name", group.usual_name(id)))
+
+
+def _check_ids(written: Mapping[str, Mapping[str, Table]]) -> None:
+    """A step or a sum must be able to tell them from its other words."""
+    taken = {singular(word): f"the word {word}" for word in WORDS}
+    for group in (COUNTERS, ROLES, OPTIONS):
+        for id in written[group.name]:
+            path, clash = f"{group.name}.{id}", taken.get(singular(id))
+            if group is OPTIONS:
+                clash = f"the word {id}" if id in (NOTHING, "or") else None
+            if clash or (id.isdecimal() and group is not OPTIONS):
+                message = f"The ID of {path} is too like {clash or 'a number'}. Choose another."
+                raise RuleError(path, f"{message} For example: [{group.name}.my_{id}]")
+            taken[singular(id)] = path
+
+
+def _effects(
+    group: Group, written: Mapping[str, Table], numbers: "_Numbers", vocabulary: Vocabulary
+) -> Iterator[Effect]:
+    for id in dict.fromkeys([*group.printed, *written]):
         table = written.get(id, {})
-        designed = id not in group.printed or bool(table.keys() - {"name"})
+        designed = id not in group.printed or bool(table.keys() - {"name", "text"})
         if designed:
             _check_complete(group, id, written)
         reader = _Reader(group, id, table if designed else {**group.printed[id], **table}, numbers)
-        weight = value_of(rules, f"{group.weights}.{id}") if group.weights else 0
-        yield reader.effect(designed, cast(float, weight))
+        weight = value_of(numbers.rules, f"{group.weights}.{id}") if group.weights else 0
+        yield reader.effect(vocabulary, designed, cast(float, weight))
+
+
+def _progress(rules: Rules, vocabulary: Vocabulary) -> Sum | None:
+    usual = str(KEYS[PROGRESS].default)
+    try:
+        own, default = (
+            read_sum(each, vocabulary, Who.YOU, False) for each in (rules.progress, usual)
+        )
+        quantities = {variable.quantity for variable in variables_in(own)}
+        if speaks_of_target(own) or quantities & {Quantity.BEHIND, Quantity.PROGRESS}:
+            raise InputError("only one player's quantities can stand, and not behind or progress.")
+    except InputError as error:
+        message = f"{PROGRESS}: in {shown(rules.progress)}, {error}"
+        raise RuleError(PROGRESS, f'{message} For example: {PROGRESS} = "{usual}"') from None
+    return None if own == default else own
 
 
 def _check_complete(group: Group, id: str, written: Mapping[str, Table]) -> None:
@@ -80,21 +189,28 @@ class _Numbers:
         keys = KEYS | keys_of(rules)
         self.whole = [name for name, key in keys.items() if key.kind is int]
         self.others = keys.keys() - self.whole
-        self.unused = [name for name in self.whole if name.partition(".")[0] in GROUPS]
+        self.unused = [
+            f"{group.name}.{id}.{field}"
+            for group in GROUPS.values()
+            for id, table in tables_in(dict(rules.tables), group).items()
+            for field in table
+            if field not in group.fields
+        ]
 
     def own(self, path: str) -> list[str]:
         return [key.removeprefix(f"{path}.") for key in self.whole if key.startswith(f"{path}.")]
 
-    def look_up(self, path: str, name: str) -> int:
+    def look_up(self, path: str, name: str, is_use: bool = True) -> int:
         for key in (f"{path}.{name}", name):
             if key in self.whole:
-                if key in self.unused:
+                if is_use and key in self.unused:
                     self.unused.remove(key)
                 return cast(int, value_of(self.rules, key))
         if name in self.others:
             raise InputError(f"{name} is no whole number, so it cannot stand in braces.")
         fix = did_you_mean(name, self.own(path)) or did_you_mean(name, self.whole)
-        fix = fix or f" Add it to [{path}], as a line such as amount = 2."
+        if not fix and path != PROGRESS:
+            fix = f" Add it to [{path}], as a line such as amount = 2."
         raise InputError(f"there is no number called {shown(name)}.{fix}")
 
     def refuse_unused(self) -> None:
@@ -108,10 +224,14 @@ class _Numbers:
             return f" Did you mean the rule {name}? {ABOVE_HEADINGS}"
         if group.weights and name in ("copies", "count", "weight", group.weights):
             return f" For how often it comes up, set {group.weights}.{id}."
+        if not group.whens:
+            return (
+                f" {group.one.capitalize()} has no numbers of its own.{nearest(name, group.fields)}"
+            )
         used = [other for other in self.own(path) if f"{path}.{other}" not in self.unused]
         return (
-            f"{did_you_mean(name, [*used, *FIELDS])} Remove it, or write {{{name}}} in a step or "
-            f'a condition. For example: "you gain {{{name}}} berrys"'
+            f"{did_you_mean(name, [*used, *group.fields])} Remove it, or write {{{name}}} in a "
+            f'step or a condition. For example: "you gain {{{name}}} berrys"'
         )
 
 
@@ -122,20 +242,39 @@ class _Reader:
         self.group, self.id, self.table, self.numbers = group, id, table, numbers
         self.path = f"{group.name}.{id}"
 
-    def effect(self, designed: bool, weight: float) -> Effect:
+    def counter(self, thing: int) -> Good:
+        name = _name(self.group, self.id, self.table)
+        start, most = self.table["start"], self.table["max"]
+        with self._reading("start"):
+            if start > most:
+                raise InputError(f"{start} is more than its max, {most}. Lower it, or raise max.")
+        kind = Kind.SHARED if self.table["shared"] else Kind.STOCK
+        one = name if name.endswith(("ss", "us")) else name.removesuffix("s")
+        # The designer does not say what it is worth.
+        good = Good(thing, one or name, name, kind, price=lambda _: 1, most=most)
+        return replace(good, id=self.id, start=start, text=self._text())
+
+    def role(self) -> Role:
+        return Role(self.id, _name(self.group, self.id, self.table), self._text())
+
+    def effect(self, vocabulary: Vocabulary, designed: bool, weight: float) -> Effect:
+        vocabulary = replace(vocabulary, number=partial(self.numbers.look_up, self.path))
         when = self._when()
         target = self._target(when)
         return Effect(
             id=self.id,
-            name=self.table.get("name", self.group.usual_name(self.id)),
+            name=_name(self.group, self.id, self.table),
             when=when,
-            steps=self._steps(target),
-            condition=self._condition("if"),
+            steps=tuple(self._steps(vocabulary)),
+            condition=self._condition("if", vocabulary, Who.YOU),
             target=target,
-            target_condition=self._condition("target_if"),
+            target_condition=self._condition("target_if", vocabulary, Who.TARGET),
             mirror=self._mirror(when, target),
             designed=designed,
             weight=weight,
+            text=self._text(),
+            price=self.table["price"] if self.group is ACTIONS else 0,
+            per_turn=self.table["per_turn"] if self.group is ACTIONS else 0,
         )
 
     @contextmanager
@@ -146,20 +285,26 @@ class _Reader:
         except InputError as error:
             raise RuleError(key, f"{key}: {error}", item) from None
 
-    def _number(self, name: str) -> int:
-        return self.numbers.look_up(self.path, name)
+    def _text(self) -> str:
+        def number(named: re.Match[str]) -> str:
+            return str(self.numbers.look_up(self.path, normal_key(named[1]), is_use=False))
+
+        with self._reading("text") as text:
+            return re.sub(r"\{([^{}]*)\}", number, text or "")
 
     def _when(self) -> When:
         whens = {when.key.replace("_", " "): when for when in self.group.whens}
         example = 'when = "drawn"' if self.group is CARDS else FIELDS["when"].example
         with self._reading("when") as word:
-            if self.group is FACES and word is not None:
-                raise InputError("a face happens whenever it is spun. Remove this line.")
-            if word is None and self.group in (CARDS, FACES):
-                return self.group.whens[0]
-            if word is None:
+            if word is None and self.group is HOUSE:
                 raise with_example(f"a house rule must say when.{nearest('', whens)}", example)
-            return _word(word, whens, f"time for a {self.group.noun}", example)
+            if word is None or (word == "played" and self.group is ACTIONS):
+                return self.group.whens[0]
+            if len(whens) == 1:
+                raise InputError(
+                    f"{self.group.one} happens when it is {min(whens)}. Remove this line."
+                )
+            return _word(word, whens, f"time for {self.group.one}", example)
 
     def _target(self, when: When) -> Target:
         example = FIELDS["target"].example
@@ -168,46 +313,45 @@ class _Reader:
                 raise with_example(f"{self.path} has no target to test. Give it one.", example)
         with self._reading("target") as word:
             target = Target.NOBODY if word is None else _word(word, TARGETS, "target", example)
-            if target == Target.CHOSEN and when != When.PLAYED:
-                others = nearest("", [name for name in TARGETS if name != word])
-                raise with_example(f"only a played card's target can be chosen.{others}", example)
+            others = nearest("", [name for name in TARGETS if name not in ("chosen", "attacker")])
+            if target == Target.CHOSEN and when not in BY_CHOICE:
+                message = "only a played card's or an action's target can be chosen."
+                raise with_example(message + others, example)
+            if target == Target.ATTACKER and when != When.ATTACKED:
+                message = 'only a house rule with when = "attacked" has an attacker.'
+                raise with_example(message + others, example)
             return target
 
     def _mirror(self, when: When, target: Target) -> bool:
-        is_attack = when == When.PLAYED and target != Target.NOBODY
+        can_attack = when in BY_CHOICE and target != Target.NOBODY
         with self._reading("mirror") as mirror:
-            if mirror is not None and not is_attack:
+            if mirror is not None and not can_attack:
                 raise InputError(
-                    "a Mirror answers only a played card with a target. Remove this line."
+                    "a Mirror answers only a played card or an action with a target. "
+                    "Remove this line."
                 )
-            return is_attack and mirror is not False
+            return can_attack and when == When.PLAYED if mirror is None else bool(mirror)
 
-    def _condition(self, field: str) -> tuple[Comparison, ...]:
+    def _condition(self, field: str, vocabulary: Vocabulary, bare: Who) -> Sum | None:
         with self._reading(field) as text:
-            return () if text is None else read_condition(text, self._number)
+            try:
+                condition = None if text is None else read_sum(text, vocabulary, bare, True)
+                if field == "if" and self.group is not OPTIONS and speaks_of_target(condition):
+                    raise InputError("there is no target yet. Test opponents in target_if.")
+            except InputError as error:
+                raise with_example(f"in {shown(text)}, {error}", f'"{A_CONDITION}"') from None
+            return condition
 
-    def _steps(self, target: Target) -> tuple[Step, ...]:
+    def _steps(self, vocabulary: Vocabulary) -> Iterator[Step]:
         with self._reading("do") as texts:
             if len(texts) > MAX_STEPS:
                 raise InputError(
                     f"there are {len(texts)} steps, and the limit is {MAX_STEPS}. Remove some."
                 )
-        return tuple(self._step(item, target) for item in range(len(texts)))
-
-    def _step(self, item: int, target: Target) -> Step:
-        with self._reading("do", item) as texts:
-            step = read_step(texts[item], self._number)
-            if step.involves_target and target == Target.NOBODY:
-                raise with_example(
-                    f"{shown(texts[item])} needs a target, and {self.path} has none. Give it one.",
-                    FIELDS["target"].example,
-                )
-            if VERBS[step.verb].faces_only and self.group is not FACES:
-                raise InputError(
-                    f"only a face of the wheel can do {shown(texts[item])}. "
-                    "Remove the step, or put it in a table such as [faces.bones]."
-                )
-            return step
+        for item, text in enumerate(texts):
+            with self._reading("do", item):
+                step = read_step(text, vocabulary)
+            yield step
 
 
 def _word(word: str, known: Mapping[str, T], what: str, example: str) -> T:

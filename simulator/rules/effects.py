@@ -1,10 +1,15 @@
-"""Effects as data: what a card, a face of the wheel or a house rule does."""
+"""An edition as data: what each card, face, house rule, option, action and secret does."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from enum import auto
+from typing import NamedTuple
 
 from simulator.basics.enums import GameEnum
 from simulator.rules.goods import GOODS, MAX_THINGS, Good, Thing
+from simulator.rules.pieces import Secret
+
+NOTHING = "nothing"  # the option that every edition has
 
 
 class Who(GameEnum):
@@ -22,6 +27,15 @@ class Verb(GameEnum):
     FIGHT = 6
     TURN_ISLAND = 7
     SPIN_AGAIN = 8
+    ROLL = 9
+    DO = 10
+    CHOOSE = 11
+    SAIL = 12
+    SWAP = 13
+    RECRUIT = 14
+    BOARD = 15
+    WIN = 16
+    CANCEL = 17
 
 
 class Target(GameEnum):
@@ -33,24 +47,31 @@ class Target(GameEnum):
     LAST = 5
     RICHEST = 6
     POOREST = 7
+    ATTACKER = 8
 
 
 class When(GameEnum):
     PLAYED = 0
-    DRAWN = 1
-    SPUN = 2  # every face
-    GAME_START = 3
-    TURN_START = 4
-    HIT = 5
-    MISS = 6
-    FIGHT_WON = 7
-    FIGHT_LOST = 8
-    AT_SEA = 9
-    TURN_END = 10
+    DRAWN = auto()
+    SPUN = auto()  # every face
+    CALLED = auto()  # every option
+    USED = auto()  # every action
+    TURNED = auto()  # every secret
+    GAME_START = auto()
+    TURN_START = auto()
+    HIT = auto()
+    MISS = auto()
+    FIGHT_WON = auto()
+    FIGHT_LOST = auto()
+    AT_SEA = auto()
+    TURN_END = auto()
+    LANDING = auto()
+    ATTACKED = auto()
+    CREW_LOST = auto()
 
 
 class Quantity(GameEnum):
-    """Those that are no `Thing`. Each thing is a quantity too, under its own number."""
+    """Each thing is a quantity too, with a number before these, and each role, after them."""
 
     ABOARD = MAX_THINGS
     OBTAINED = auto()
@@ -59,27 +80,87 @@ class Quantity(GameEnum):
     AGE_RANK = auto()
     ROUND = auto()
     PLAYERS = auto()
+    ROLL = auto()
+    DISTANCE = auto()
+    PROGRESS = auto()
+    HAS_ZORO = auto()
+    HAS_USOPP = auto()
+    HAS_NAMI = auto()
+    HAS_SANJI = auto()
+    HAS_CHOPPER = auto()
+    HAS_ROBIN = auto()
 
 
-QUANTITIES: tuple[Thing | Quantity, ...] = (*map(Thing, GOODS), *Quantity)
+FIRST_ROLE = int(max(Quantity)) + 1
 
 
-class Relation(GameEnum):
-    """Each is the set of the orderings that pass: 1 for less, 2 for equal and 4 for more."""
-
+class Opcode(GameEnum):
+    # A comparison is the set of the orderings that pass: 1 for less, 2 for equal and 4 for more.
     LESS = 1
     EQUAL = 2
     AT_MOST = 3
     MORE = 4
     UNEQUAL = 5
     AT_LEAST = 6
+    AND = auto()
+    OR = auto()
+    ADD = auto()
+    SUBTRACT = auto()
+    MULTIPLY = auto()
+    DIVIDE = auto()
+    MIN = auto()
+    MAX = auto()
+    # These stand only in a program: see `sums.postfix`.
+    SWAP = auto()
+    NUMBER = auto()
+    YOURS = auto()
+    TARGETS = auto()
+    END = auto()
 
 
 @dataclass(frozen=True)
-class Comparison:
-    quantity: Thing | Quantity
-    relation: Relation
-    number: int
+class Variable:
+    """A quantity, as a sum names it."""
+
+    quantity: int
+    key: str
+    whose: Who = Who.YOU
+    good: Good | None = None  # if the quantity is a thing
+    role: str = ""  # its name, if the quantity is a role
+
+
+@dataclass(frozen=True)
+class Operation:
+    """`not a` is held as a == 0, and `-a` as 0 - a."""
+
+    opcode: Opcode
+    left: "Sum"
+    right: "Sum"
+
+
+Sum = int | Variable | Operation  # A condition is a sum too, and holds when it is not 0.
+
+VARIABLES = {good.key: Variable(thing, good.key, good=good) for thing, good in GOODS.items()}
+VARIABLES |= {quantity.key: Variable(quantity, quantity.key) for quantity in Quantity}
+
+
+def variables_in(*sums: Sum | None) -> Iterator[Variable]:
+    for each in sums:
+        if isinstance(each, Variable):
+            yield each
+        elif isinstance(each, Operation):
+            yield from variables_in(each.left, each.right)
+
+
+def speaks_of_target(*sums: Sum | None) -> bool:
+    return any(variable.whose == Who.TARGET for variable in variables_in(*sums))
+
+
+class Call(NamedTuple):
+    """An option that a step names, or NOTHING."""
+
+    id: str
+    name: str
 
 
 @dataclass(frozen=True)
@@ -87,7 +168,11 @@ class Step:
     who: Who
     verb: Verb
     good: Good | None = None
-    amount: int = 1  # 1 where the step names none
+    amount: Sum = 1  # 1 where the step names none
+    condition: Sum | None = None
+    options: tuple[Call, ...] = ()  # of `do` and `choose`
+    token: int = 0  # of `recruit`
+    source: str = field(default="", compare=False)  # as the designer wrote it
 
     @property
     def thing(self) -> int:
@@ -95,7 +180,8 @@ class Step:
 
     @property
     def involves_target(self) -> bool:
-        return self.who == Who.TARGET or self.verb in (Verb.STEAL, Verb.GIVE)
+        with_target = self.who == Who.TARGET or self.verb in (Verb.STEAL, Verb.GIVE, Verb.SWAP)
+        return with_target or speaks_of_target(self.amount, self.condition)
 
 
 @dataclass(frozen=True)
@@ -106,18 +192,67 @@ class Effect:
     name: str
     when: When
     steps: tuple[Step, ...] = ()
-    condition: tuple[Comparison, ...] = ()
+    condition: Sum | None = None
     target: Target = Target.NOBODY
-    target_condition: tuple[Comparison, ...] = ()
-    mirror: bool = False  # true only for a played card with a target that a Mirror can answer
-    designed: bool = False  # the edition defines or replaces it; a new name alone does not count
-    weight: float = 0  # a card's copies in the deck, or a face's weight on the wheel
+    target_condition: Sum | None = None
+    mirror: bool = False  # true only for an attack: a played card or action that a Mirror answers
+    designed: bool = False  # the edition defines or replaces it; a new name or text does not count
+    weight: float = 0  # a card's copies, a face's weight on the wheel, or a secret's islands
+    text: str = ""  # the designer's own wording
+    price: int = 0  # of an action
+    per_turn: int = 0  # of an action
+
+    @property
+    def sums(self) -> list[Sum]:
+        """Its conditions, and those of its amounts that are no plain number."""
+        conditions = self.condition, self.target_condition, *(s.condition for s in self.steps)
+        amounts = [step.amount for step in self.steps if not isinstance(step.amount, int)]
+        return [each for each in (*conditions, *amounts) if each is not None]
+
+
+class Role(NamedTuple):
+    id: str
+    name: str
+    text: str
 
 
 @dataclass(frozen=True)
 class Effects:
-    """A card's or a face's number is its place here: the printed ones, then new IDs from a to z."""
+    """In each group the printed ones come first, then new IDs from a to z."""
 
     cards: tuple[Effect, ...]
     faces: tuple[Effect, ...]
     house: tuple[Effect, ...]
+    options: tuple[Effect, ...]
+    actions: tuple[Effect, ...]
+    secrets: tuple[Effect, ...]
+    counters: tuple[Good, ...]
+    roles: tuple[Role, ...]
+    progress: Sum | None  # None for the usual one
+
+    @property
+    def all(self) -> tuple[Effect, ...]:
+        return self.cards + self.faces + self.house + self.options + self.actions + self.secrets
+
+    @property
+    def sums(self) -> list[Sum]:
+        """Each only once."""
+        sums = (self.progress, *(each for effect in self.all for each in effect.sums))
+        return [each for each in dict.fromkeys(sums) if each is not None]
+
+    @property
+    def goods(self) -> dict[int, Good]:
+        """The table of goods, with a row for each counter."""
+        return GOODS | {counter.thing: counter for counter in self.counters}
+
+    @property
+    def numbered_secrets(self) -> dict[int, Effect]:
+        """By the number that a view's `known` holds."""
+        return {at + (at >= Secret.UNKNOWN): each for at, each in enumerate(self.secrets)}
+
+    @property
+    def island_count(self) -> int:
+        return sum(int(secret.weight) for secret in self.secrets)
+
+    def uses(self, *verbs: Verb) -> bool:
+        return any(step.verb in verbs for effect in self.all for step in effect.steps)

@@ -4,11 +4,11 @@ Its steps, its quantity, its words, its tallies and its worth to a bot all follo
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from simulator.basics.enums import GameEnum
 from simulator.rules.model import Ending, Rules
-from simulator.rules.pieces import MAX_AMOUNT
+from simulator.rules.pieces import MAX_AMOUNT, MAX_COUNTERS
 
 UNLIMITED = 1 << 62
 TOKEN_IN_CARDS = 3.0  # The shop sells no crew, so a token is priced in cards.
@@ -27,7 +27,8 @@ class Thing(GameEnum):
     WIND = 9
 
 
-MAX_THINGS = len(Thing)
+FIRST_COUNTER = len(Thing)  # An edition's counters are further things, and further rows.
+MAX_THINGS = FIRST_COUNTER + MAX_COUNTERS
 
 
 class Kind(GameEnum):
@@ -37,6 +38,7 @@ class Kind(GameEnum):
     PIECES = 1  # they differ from each other, and move one at a time
     BOOST = 2  # adds up until it is used
     SWITCH = 3  # held or not
+    SHARED = 4  # a stock that is one for the whole table
 
 
 @dataclass(frozen=True)
@@ -45,15 +47,19 @@ class Good:
     one: str
     many: str
     kind: Kind
-    price: Callable[[Rules], float]  # in Berrys, as a rule of thumb
+    price: Callable[[Rules], float] = field(compare=False)  # in Berrys, as a rule of thumb
     events: tuple[str, ...] = ()  # for a boost or a switch: those that count gains, and losses
     most: int = MAX_AMOUNT  # that a player can hold; only a field of `Player` has room for more
     enough: Callable[[Rules], int] = lambda _: UNLIMITED  # more than this is of no use
+    # Only a counter has these.
+    id: str = ""
+    start: int = 0
+    text: str = ""
 
     @property
     def key(self) -> str:
         """As steps and conditions spell it."""
-        return Thing(self.thing).key
+        return self.id or Thing(self.thing).key
 
     def noun(self, number: int) -> str:
         return self.one if number == 1 else self.many

@@ -2,17 +2,17 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import reduce
-from typing import Any, Literal, cast
+from typing import Any, Literal, TypeVar, cast
 
 from simulator.basics.enums import GameEnum
 from simulator.basics.errors import InputError, did_you_mean
 from simulator.basics.values import normal_key, printable, shown
 from simulator.rules.effect_tables import FIELDS, GROUPS, WEIGHED, Steps, tables_in
-from simulator.rules.model import Rules, Section
-from simulator.rules.pieces import LONGEST_ID, MAX_AMOUNT, MAX_CARDS, MAX_SPINNER_FACES
+from simulator.rules.model import Ending, Rules, Section
+from simulator.rules.pieces import LONGEST_ID, MAX_AMOUNT, MAX_CARDS, MAX_ISLANDS, MAX_SPINNER_FACES
 
 # A rule's value as a rules file or JSON holds it. None is for a key that the rules do not have.
 Value = int | float | bool | str | list[Any] | None
@@ -22,7 +22,9 @@ CONFIRMED = "confirmed"  # no key, but a list of them
 EDITION = "edition"
 PLACES = "board.places"
 TO_WIN = "crew.to_win"
-USUAL_COPIES, USUAL_WEIGHT = 4, 1.0  # of a new card, and of a new face
+PROGRESS = "progress"
+
+T = TypeVar("T")
 
 
 class Places:
@@ -55,6 +57,11 @@ class Key:
         if not issubclass(self.kind, GameEnum):
             return {}
         return {str(_plain(member)): member for member in self.kind}
+
+    @property
+    def readings(self) -> list[str]:
+        """Its words, but for the one that needs an edition written for it."""
+        return [word for word, meaning in self.words.items() if meaning is not Ending.OWN]
 
     @property
     def allowed(self) -> str:
@@ -108,7 +115,11 @@ KEYS = {key.name: key for key in _declared(Rules, "")}
 SECTIONS = tuple(dict.fromkeys(name.partition(".")[0] for name in KEYS if "." in name))
 # Rules with a flat clock are older than these keys, and their fingerprints must hold.
 LATER_KEYS = frozenset(
-    name for name in KEYS if name.startswith(("hand_limit", "time_up", PLACES, "crew.", "clock."))
+    name
+    for name in KEYS
+    if name.startswith(
+        ("hand_limit", "time_up", PLACES, "crew.", "clock.", PROGRESS, "board.face_up")
+    )
 )
 
 
@@ -124,8 +135,11 @@ def key_named(name: str) -> Key:
             return replace(own, high=MAX_CARDS, about=f"Copies of the card {id} in the deck")
         case ["wheel", id]:
             return replace(own, kind=float, about=f"Weight of the face {id}")
-        case [group, _, field] if group in GROUPS and field in FIELDS:
-            return replace(own, kind=FIELDS[field].kind, about=FIELDS[field].about)
+        case ["islands", id]:
+            return replace(own, high=MAX_ISLANDS, about=f"Islands that hide {id}")
+        case [group, _, field] if group in GROUPS and field in GROUPS[group].fields:
+            kind, about, *_, high = GROUPS[group].fields[field]
+            return replace(own, kind=kind, about=about, high=high)
         case [group, id, field] if group in GROUPS:
             return replace(own, about=f"What {{{field}}} is in the {GROUPS[group].noun} {id}")
     raise KeyError(name)
@@ -144,7 +158,7 @@ def keys_of(rules: Rules) -> dict[str, Key]:
         keys[end:end] = [key_named(name) for name in settings if name.startswith(f"{section}.")]
     for group in GROUPS.values():
         for id, table in tables_in(settings, group).items():
-            fields = dict.fromkeys([*(field for field in FIELDS if field in table), *table])
+            fields = dict.fromkeys([*(field for field in group.fields if field in table), *table])
             keys += [key_named(f"{group.name}.{id}.{field}") for field in fields]
     named = {key.name: key for key in keys}
     named[TO_WIN] = replace(KEYS[TO_WIN], default=rules.crew.kinds)
@@ -212,6 +226,7 @@ def is_assumed(rules: Rules, key: str) -> bool:
 
 
 UNDOTTED = (*(name for name in KEYS if "." not in name), EDITION, CONFIRMED)
+_NO_IDS = frozenset(UNDOTTED) - {PROGRESS}  # Stored editions may have a card of that name.
 ABOVE_HEADINGS = "In a file, it must stand above the first [heading]."
 
 
@@ -240,7 +255,7 @@ def check_ids(name: str) -> None:
                 "letters, digits and _. Any text can go in the name field. "
                 'For example: [cards.epee], with name = "Épée"'
             )
-    if section in GROUPS and GROUPS[section].weights and ids[0] in UNDOTTED:
+    if section in GROUPS and GROUPS[section].weights and ids[0] in _NO_IDS:
         raise InputError(
             f"The ID {ids[0]} clashes with the rule of that name. "
             f"Choose another. For example: [{section}.my_{ids[0]}]"
@@ -254,7 +269,7 @@ def below_heading(spelt: str) -> str:
         rest = rest.partition(".")[2]
     elif section not in SECTIONS:
         return ""
-    elif rest in UNDOTTED:
+    elif rest in _NO_IDS:
         return rest
     return rest if "." in rest and rest.partition(".")[0] in (*SECTIONS, *GROUPS) else ""
 
@@ -266,10 +281,34 @@ def _suggestion(spelt: str, known: list[str]) -> str:
         return f" Did you mean {' or '.join(same_end)}?"
     section, _, rest = spelt.partition(".")
     if section in GROUPS and rest.count(".") != 1:
+        *_, example = (FIELDS if GROUPS[section].whens else GROUPS[section].fields).values()
         return (
-            f" A {GROUPS[section].noun} is a table with an ID and fields. "
-            f"For example: [{section}.gift], with {FIELDS['do'].example}"
+            f" {GROUPS[section].one.capitalize()} is a table with an ID and fields. "
+            f"For example: [{section}.gift], with {example.example}"
         )
     if "." in rest and section not in GROUPS and (group := did_you_mean(section, GROUPS)):
         return group
     return did_you_mean(spelt, [*known, EDITION, CONFIRMED]) or " `vm-sim rules` lists them all."
+
+
+def with_example(message: str, example: str) -> InputError:
+    return InputError(f"{message} For example: {example}")
+
+
+def nearest(word: str, known: Iterable[str]) -> str:
+    """A sentence, with a leading space: the nearest known word, or else all of them."""
+    *others, last = known = list(known)
+    choices = f"{', '.join(others)} or {last}" if others else last
+    return did_you_mean(word, known) or f" Use {choices}."
+
+
+def singular(word: str) -> str:
+    return {"berries": "berry", "does": "do"}.get(word) or word.removesuffix("s")
+
+
+def look_up(word: str, known: Mapping[str, T], what: str) -> T:
+    """With or without a final s."""
+    for spelling, meaning in known.items():
+        if singular(spelling) == singular(word):
+            return meaning
+    raise InputError(f"{shown(word)} is no {what}.{nearest(word, known)}")

@@ -28,6 +28,8 @@ class Purpose(GameEnum):
     LAUNCH = 7
     PICKS = 8
     BOT = 9
+    DICE = 10
+    ROLES = 11
 
 
 @compiled

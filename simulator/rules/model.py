@@ -26,6 +26,7 @@ class Ending(GameEnum):
     LAUNCH = 0
     LAUNCH_TOGETHER = 1
     COLLECT = 2
+    OWN = 3
 
 
 class PathReading(GameEnum):
@@ -99,6 +100,7 @@ class Board(Section):
     places: Annotated[tuple[tuple[int, int], ...], PYTHON_ONLY] = stated(
         (), 4, "Each island's top-left cell, for a fixed map; with none, they are laid at random"
     )
+    face_up: bool = stated(False, 5, "Whether everybody always knows what each island hides")
 
 
 class CrewRules(Section):
@@ -185,6 +187,8 @@ class Clock(Section):
     card: float = assumed(7.0, 34, "Seconds for each card that is played, or happens when drawn")
     launch: float = assumed(15.0, 34, "Seconds for each launch")
     fight: float = assumed(17.0, 34, "Seconds for each fight")
+    roll: float = assumed(3.0, 34, "Seconds for each roll of a die, in an edition that has one")
+    choice: float = assumed(4.0, 34, "Seconds for each pick among an edition's options")
 
 
 class Readings(Section):
@@ -226,7 +230,10 @@ class Rules(Section):
         Ending.LAUNCH,
         33,
         "What wins: the crew launched one at a time (launch), launched at once "
-        "(launch-together), or just held (collect)",
+        "(launch-together), just held (collect), or an edition's own steps (own)",
+    )
+    progress: Annotated[str, PYTHON_ONLY] = assumed(
+        "crew + 2 * aboard", 34, "The sum that says who is ahead"
     )
     time_up: TimeUp = assumed(
         TimeUp.UNFINISHED,

@@ -13,13 +13,22 @@ MAX_AMOUNT = 1_000
 MAX_CREW = 6
 MAX_CARD_KINDS = 32
 MAX_FACES = 16
-MAX_HOUSE_RULES = 16
-MAX_STEPS = 8
-MAX_COMPARISONS = 4
+MAX_HOUSE_RULES = 32
+MAX_OPTIONS = 32
+MAX_ACTION_KINDS = 8
+MAX_SECRETS = 16
+MAX_COUNTERS = 16
+MAX_ROLES = 8
+MAX_STEPS = 12
+MAX_OFFERED = 4  # options in one choice
+MAX_USES = 50  # of one action in a turn
+LARGEST_RESULT = 1_000_000  # of any part of a sum
+MAX_INSTRUCTIONS = 8_192  # in all of an edition's sums and conditions
 MAX_NESTING = 8
 MAX_STEPS_IN_A_TURN = 1_000
 LONGEST_ID = 40
-LONGEST_TEXT = 200
+LONGEST_TEXT = 200  # of a name, a sum or a condition
+LONGEST_STEP = 500  # or a table's `text`
 
 
 NOBODY = -1
@@ -73,7 +82,7 @@ class Face(GameEnum):
 
 
 class Secret(GameEnum):
-    """What an island hides."""
+    """What an island hides. An edition's own secrets have the numbers after UNKNOWN."""
 
     BERRYS = 0
     CARDS = 1

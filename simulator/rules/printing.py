@@ -85,8 +85,9 @@ def steps_table_markdown() -> str:
     rows = ["| Step | Followed by | Meaning | Example |", "|---|---|---|---|"]
     for phrase in VERBS.values():
         things = (f"`{'' if g.kind == Kind.SWITCH else 'N '}{g.key}`" for g in phrase.goods)
-        meaning = f"Faces only. {phrase.meaning}" if phrase.faces_only else phrase.meaning
-        rows.append(f"| `{phrase.form}` | {', '.join(things)} | {meaning} | `{phrase.example}` |")
+        rows.append(
+            f"| `{phrase.form}` | {', '.join(things)} | {phrase.meaning} | `{phrase.example}` |"
+        )
     return "\n".join(rows) + "\n"
 
 

@@ -41,15 +41,19 @@ from simulator.native.vectors import (
 )
 from simulator.rules.model import Ending
 from simulator.rules.pieces import BERTHS, MAX_ISLANDS, MAX_PLAYERS, Card
-from strategies.bot import Between, Bot, worth_taking
-from strategies.builtin.appraisal import best_designed_play, is_designed, worth_of_mirroring
-from strategies.builtin.tactics import (
+from strategies.appraisal import (
     NOTHING,
+    best_designed_play,
+    is_designed,
+    launches_matter,
+    worth_of_mirroring,
+)
+from strategies.bot import Between, Bot, worth_taking
+from strategies.builtin.tactics import (
     cheapest_loss,
     cost_of_launching,
     gear_wanted,
     is_armed,
-    launches_matter,
     scarcest,
     seats_clockwise,
     secrets_worth,
@@ -175,6 +179,11 @@ def shots(view: View, x: Vector, y: Vector, berths_on: int) -> Vector:
 
 
 @compiled
+def launches_singly(view: View) -> bool:
+    return view.rules.ending == Ending.LAUNCH or view.rules.ending == Ending.OWN
+
+
+@compiled
 def crew_cards(view: View) -> int:
     """The printed cards in hand that could give a token."""
     lacking = obtained(view.me) != view.packed.whole_crew
@@ -187,7 +196,7 @@ def crew_cards(view: View) -> int:
 def is_set(view: View) -> bool:
     """As `is_armed`, but counting the cards in hand."""
     me = view.me
-    by_card = view.rules.ending == Ending.LAUNCH and crew_cards(view) > 0
+    by_card = launches_singly(view) and crew_cards(view) > 0
     return (by_card or is_ready(view, me)) and cost_of_launching(view, me) <= me.berrys
 
 
@@ -201,10 +210,10 @@ PATIENCE_WITH_CARDS = 40
 def best_action(bot: Weights, view: View) -> int:
     me, threat = view.me, 0
     for seat in opponents(view):
-        threat = max(threat, progress(view.players[seat]))
+        threat = max(threat, progress(view, seat))
     go = would_launch(bot, view, threat)
     action = card_to_play(bot, view, go and not is_ready(view, me))
-    if action == NOTHING and len(view.packed.designed_cards):
+    if action == NOTHING and len(view.packed.designed_plays):
         action = best_designed_play(view)
     if action != NOTHING:
         return action
@@ -253,7 +262,7 @@ def recruit_worth(bot: Weights, view: View, go: bool) -> float:
     new = 0
     for token in members(view.packed.whole_crew & ~obtained(view.me), 0):
         new += view.bag[token]
-    if view.rules.ending != Ending.LAUNCH or new == 0:
+    if not launches_singly(view) or new == 0:
         return AT_ONCE * (new > 0)
     odds = bot.recruit_odds * new / tokens_in_bag(view)
     return bot.recruit + odds + bot.recruit_go * go + bot.recruit_ready * is_ready(view, view.me)
@@ -270,14 +279,16 @@ def attack_worth(bot: Weights, view: View, card: int, seat: int, go: bool) -> fl
     if not launches_matter(view):
         # The race is too short to keep a card for a better moment.
         useful = need or card != Card.STEAL_CREW
-        return useful * (AT_ONCE + worth + progress(target) - risk)
+        return useful * (AT_ONCE + worth + progress(view, seat) - risk)
     if card == Card.STEAL_CREW:
-        go = go or view.rules.ending != Ending.LAUNCH
+        go = go or not launches_singly(view)
         worth += bot.kidnap + need * (bot.kidnap_need + bot.kidnap_go * go)
-        worth += bot.kidnap_ready * is_ready(view, me) + bot.kidnap_leader * progress(target) / 2
+        worth += (
+            bot.kidnap_ready * is_ready(view, me) + bot.kidnap_leader * progress(view, seat) / 2
+        )
         worth += bot.kidnap_last * (obtained(target) == view.packed.whole_crew)
         return worth + risk * (bot.kidnap_risk + bot.kidnap_stake * count(me.in_hand))
-    worth += bot.attack_leader * progress(target) / 2 + bot.attack_risk * risk
+    worth += bot.attack_leader * progress(view, seat) / 2 + bot.attack_risk * risk
     worth += bot.attack_armed * is_armed(view, target)
     if card == Card.STORM:
         return worth + bot.storm

@@ -3,7 +3,13 @@
 from math import inf
 from typing import Annotated
 
-from simulator.game.board import cells_between, goal_cell, islands_in_reach, nearest_cells
+from simulator.game.board import (
+    cells_between,
+    cells_from_ship,
+    goal_cell,
+    islands_in_reach,
+    nearest_cells,
+)
 from simulator.game.choices import (
     BUY_CARD,
     BUY_MEAT,
@@ -15,21 +21,26 @@ from simulator.game.choices import (
     launch_of,
 )
 from simulator.game.conditions import obtained, progress
-from simulator.game.launch import cells_from_ship, hit_chance_of, is_ready, launchable
+from simulator.game.launch import hit_chance_of, is_ready, launchable
 from simulator.game.state import View
 from simulator.native import compiled
-from simulator.native.bits import count, has, members
+from simulator.native.bits import count, first, has, members
 from simulator.native.vectors import WIDTH, Vector, among, cheapest, part_of, where
 from simulator.rules.pieces import Card
-from strategies.bot import Between, Bot, most_plentiful, worth_taking
-from strategies.builtin.appraisal import best_designed_play, is_designed, worth_of_mirroring
-from strategies.builtin.tactics import (
+from strategies.appraisal import (
     NOTHING,
+    best_designed_play,
+    best_option,
+    is_designed,
+    launches_matter,
+    worth_of_mirroring,
+)
+from strategies.bot import Between, Bot, most_plentiful, worth_taking
+from strategies.builtin.tactics import (
     cheapest_loss,
     cost_of_launching,
     gear_wanted,
     is_armed,
-    launches_matter,
     scarcest,
     seats_clockwise,
     secrets_worth,
@@ -40,6 +51,9 @@ from strategies.helpers import hit_chance, random_choice, random_fraction, spend
 class Baseline(Bot):
     """The fixed yardstick: every card at once, and the nearest island."""
 
+    def choose(self, view: View) -> int:
+        return first(view.choices)
+
 
 class Random(Bot):
     """Makes any legal choice, all equally likely."""
@@ -47,7 +61,7 @@ class Random(Bot):
     def prepare(self, view: View) -> int:
         return random_choice(self.luck, view)
 
-    sail = guess = give_up = take = prepare
+    sail = guess = give_up = take = choose = prepare
 
     def mirror(self, view: View) -> bool:
         return random_choice(self.luck, view) == 1
@@ -113,6 +127,9 @@ class Allrounder(Bot):
             wish = can_spare or view.card == Card.STEAL_CREW or view.card == Card.CURRENT
         return unless_it_slips(self, view, int(wish)) == 1
 
+    def choose(self, view: View) -> int:
+        return unless_it_slips(self, view, best_option(view))
+
 
 @compiled
 def best_island(bot: Allrounder, view: View) -> int:
@@ -160,9 +177,9 @@ def card_to_play(bot: Allrounder, view: View) -> int:
         if card == Card.STEAL_CREW and target.in_hand & ~obtained(view.me) == 0:
             continue
         clockwise = seats_clockwise(view, seat)
-        worth = bot.envy * progress(target) - bot.caution * target.hand_size - clockwise / 1000
+        worth = bot.envy * progress(view, seat) - bot.caution * target.hand_size - clockwise / 1000
         best, most = (action, worth) if worth > most else (best, most)
-    return best_designed_play(view) if best == NOTHING and len(view.packed.designed_cards) else best
+    return best_designed_play(view) if best == NOTHING and len(view.packed.designed_plays) else best
 
 
 @compiled

@@ -7,11 +7,9 @@ from simulator.game.state import Player, View
 from simulator.native import compiled
 from simulator.native.bits import first, members
 from simulator.native.vectors import Vector, where
-from simulator.rules.model import Ending
 from simulator.rules.pieces import Secret
+from strategies.appraisal import NOTHING
 from strategies.bot import most_plentiful
-
-NOTHING = -1
 
 
 @compiled
@@ -19,11 +17,6 @@ def secrets_worth(secrets: Vector) -> Vector:
     """How welcome each is, against an island that has not been turned."""
     goods = where(secrets == Secret.UNKNOWN, 0, 1)
     return where(secrets == Secret.CARDS, 2, where(secrets == Secret.KURO, -3, goods)) / 2
-
-
-@compiled
-def launches_matter(view: View) -> bool:
-    return view.rules.ending != Ending.COLLECT
 
 
 @compiled

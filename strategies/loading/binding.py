@@ -20,7 +20,7 @@ from simulator.rules.luck import Stream
 from strategies.bot import Bot
 from strategies.loading.chance import is_stand_in, put_stand_ins_in, with_luck
 from strategies.loading.code_used import iterators_shared_by, slips_in
-from strategies.loading.entrants import class_of, is_expert, newly_loaded
+from strategies.loading.entrants import class_of, decides, is_expert, newly_loaded
 from strategies.loading.fields import Maker, attributes_of, has_own_init, layout_of, memory_layout
 from strategies.loading.reach import OUR_PACKAGES, Reach, package_of
 
@@ -68,6 +68,7 @@ class Code:
 class BoundBot:
     code: Code
     entrant: Entrant
+    scratch_bytes = 0
 
     @property
     def functions(self) -> Sequence[int]:
@@ -106,7 +107,12 @@ class BoundBot:
         for name, layout in code.layout.stored[1:]:
             value = getattr(struct, name)
             object.__setattr__(bot, name, list(value) if isinstance(layout, Items) else value)
-        methods = [getattr(bot, name) for name in DECISION_NAMES]
+        methods = [
+            getattr(bot, name)
+            if decides(code.maker.bot, name)
+            else partial(getattr(Bot, name), bot)
+            for name in DECISION_NAMES
+        ]
         return [partial(with_luck, bot.luck, m) for m in methods] if code.uses_random else methods
 
     def locate(self, decision: int, error: BaseException | None) -> str:
@@ -200,7 +206,11 @@ def _users_code(entrant: Entrant) -> Code:
             reason = "it does not start each game in the same way"
             raise Uncompilable([Obstacle(init.co_filename, init.co_firstlineno, reason)])
         layout = memory_layout(maker.fields, start, again)
-        ours = {n: _our_decision(bot, n, layout) for n in DECISION_NAMES if n not in start}
+        ours = {
+            n: _our_decision(bot, n, layout)
+            for n in DECISION_NAMES
+            if n not in start or not decides(bot, n)
+        }
         names = [name for name in DECISION_NAMES if not ours.get(name)]
         theirs, is_rewritten = compile_decisions(bot, names, layout, start)
         functions = [(ours | theirs)[name] for name in DECISION_NAMES]
@@ -214,7 +224,8 @@ def _our_decision(bot: type[Bot], name: str, layout: Fields) -> int:
     """The address of its code, or 0 for a decision that must be compiled as the user's."""
     from simulator.native.compiler import address_in, compile_function
 
-    owner = next(ancestor for ancestor in bot.__mro__ if name in vars(ancestor))
+    ancestors = bot.__mro__ if decides(bot, name) else [Bot]
+    owner = next(ancestor for ancestor in ancestors if name in vars(ancestor))
     if package_of(owner) not in OUR_PACKAGES:
         return 0
     inherited = layout_of(owner)

@@ -198,7 +198,7 @@ def _checked(bot: type[Bot]) -> type[Bot]:
     if hasattr(bot, "luck") or "luck" in init_arguments(bot):
         raise InputError(f"luck of {bot.__name__} is the bot's random stream. Use another name.")
     decisions = [decision.key for decision in Decision]
-    for name in decisions:
+    for name in (name for name in decisions if decides(bot, name)):
         method = inspect.getattr_static(bot, name)
         if not (inspect.isfunction(method) and _takes_self_and_view(method)):
             raise InputError(f"{name} of {bot.__name__} must be `def {name}(self, view):`.")
@@ -210,6 +210,17 @@ def _checked(bot: type[Bot]) -> type[Bot]:
     if has_own_init(bot):
         newly_loaded.add(bot)
     return bot
+
+
+def decides(bot: type[Bot], name: str) -> bool:
+    """False for a `choose` that an older bot has for its own use. It gets `Bot`'s decision."""
+    if name != Decision.CHOOSE.key:
+        return True
+    method = inspect.getattr_static(bot, name)
+    if not inspect.isfunction(method):
+        return False
+    fits = _takes_self_and_view(method) and "view" in method.__code__.co_varnames[:2]
+    return fits or name not in names_used_by(bot)
 
 
 def _takes_self_and_view(method: object) -> bool:

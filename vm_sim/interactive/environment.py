@@ -10,13 +10,15 @@ from pettingzoo import AECEnv
 
 from simulator.basics.errors import InputError
 from simulator.basics.values import shown
-from simulator.game.choices import CHOICE_LIMIT, Decision
-from simulator.game.launch import cells_from_ship
+from simulator.game.board import cells_from_ship
+from simulator.game.choices import CHOICE_LIMIT, FIRST_USE, Decision
+from simulator.game.packed import FIRST_OPTION
 from simulator.game.prepare import spendable
 from simulator.game.state import View
 from simulator.narration.board_map import draw_map
 from simulator.narration.words import cell_name, holdings_of, seat_name
 from simulator.native.bits import has
+from simulator.rules.edition import effects_of
 from simulator.rules.pieces import Secret
 from vm_sim.interactive.game import Game, parse_one_game
 from vm_sim.pipeline.options import Given
@@ -54,14 +56,15 @@ class Environment(AECEnv):  # type: ignore[misc]
         self.reset(seed)
         self._next_game = 0  # The user's own first reset deals game 0 too.
         self.feature_names = [name for name, _ in features(self.game.view)]
+        self._choices = CHOICE_LIMIT if effects_of(arm.rules).actions else FIRST_USE
         self.action_spaces = {
-            agent: spaces.Discrete(CHOICE_LIMIT) for agent in self.possible_agents
+            agent: spaces.Discrete(self._choices) for agent in self.possible_agents
         }
         self.observation_spaces = {agent: self._new_space() for agent in self.possible_agents}
 
     def _new_space(self) -> spaces.Dict:
         numbers = spaces.Box(-1, np.finfo(np.float32).max, (len(self.feature_names),), np.float32)
-        mask = spaces.Box(0, 1, (CHOICE_LIMIT,), np.int8)
+        mask = spaces.Box(0, 1, (self._choices,), np.int8)
         return spaces.Dict({"observation": numbers, "action_mask": mask})
 
     def observation_space(self, agent: str) -> spaces.Dict:
@@ -103,7 +106,7 @@ class Environment(AECEnv):  # type: ignore[misc]
     def observe(self, agent: str) -> Observation:
         if agent not in self.possible_agents:
             raise InputError(f"There is no agent {shown(agent)}. Take one from `possible_agents`.")
-        seat, mask = self.possible_agents.index(agent), np.zeros(CHOICE_LIMIT, np.int8)
+        seat, mask = self.possible_agents.index(agent), np.zeros(self._choices, np.int8)
         if seat == self.game.seat:
             mask[self.game.choices] = 1
         numbers = [value for _, value in features(self.game.view_of(seat))]
@@ -127,7 +130,9 @@ class Environment(AECEnv):  # type: ignore[misc]
 def features(view: View) -> Features:
     """Each number with its name. Their order depends on the rules alone."""
     seat, decision = view.seat, view.decision if view.choices else None
-    yield from ((f"decision.{each.key}", each == decision) for each in Decision)
+    has_options = view.packed.effects[FIRST_OPTION].designed
+    decisions = [each for each in Decision if has_options or each != Decision.CHOOSE]
+    yield from ((f"decision.{each.key}", each == decision) for each in decisions)
     yield from ((name, getattr(view, name)) for name in OF_THE_TABLE)
     yield "spendable", spendable(view)
     yield from ((f"bag.{token}", copies) for token, copies in enumerate(view.bag))

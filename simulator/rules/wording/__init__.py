@@ -31,9 +31,9 @@ class Catalogue(Formatter):
         return phrase in self.phrases
 
     def format_field(self, value: Any, format_spec: str) -> str:
-        if isinstance(value, str):
-            return value
         singular, _, plural = (format_spec or "#").partition("|")
+        if isinstance(value, str):
+            return (plural or singular).replace("#", value)
         is_one = abs(value) < 2 if self("grammar.singular") == "under 2" else value == 1
         return (singular if is_one or not plural else plural).replace("#", self.number(value))
 

@@ -5,20 +5,21 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from simulator.rules.edition import effects_of
-from simulator.rules.effect_tables import CARDS, FACES, GROUPS, WEIGHED, Group
-from simulator.rules.effects import Effect, Quantity, Target
-from simulator.rules.keys import KEYS, TO_WIN, is_assumed, keys_of, value_of
+from simulator.rules.effect_tables import CARDS, EFFECT_GROUPS, FACES, WEIGHED, Group
+from simulator.rules.effects import Effect, Quantity, Target, variables_in
+from simulator.rules.keys import KEYS, PROGRESS, TO_WIN, is_assumed, keys_of, value_of
 from simulator.rules.model import Rules, TimeUp
 from simulator.rules.wording import ENGLISH, Catalogue, sentence
 from simulator.rules.wording.effect_texts import effect_name, effect_text
 
 # While these keep their defaults they are no rule that a player would be told.
-UNSAID = ("hand_limit", TO_WIN, "limits.actions")
+UNSAID = ("hand_limit", TO_WIN, "limits.actions", PROGRESS, "clock.roll", "clock.choice")
 # What is assumed of these sections is said as one list.
 LISTED = ("islands", "deck", "wheel", "clock")
 # Keys that are told in another's paragraph.
 BESIDE = {"time_up": "limits", "seconds_per_turn": "clock", "islands": "board"}
 BESIDE |= dict.fromkeys(("start_berrys", "start_meat", "start_launcher"), "players")
+PRINTED_ISLANDS = [key for key in KEYS if key.startswith("islands.")]  # These are told as keys.
 CARD_OF = {"rewards.theft": "steal_berrys", "rewards.voucher": "voucher"}
 
 
@@ -46,9 +47,13 @@ def changes_in_words(before: Rules, after: Rules, say: Catalogue = ENGLISH) -> C
     changed.sort(key=lambda key: key == "time_up")  # It speaks of the last round, so it follows it.
     said = [_key_change(before, after, key, say) for key in changed if _is_told(key, after)]
     pieces = []
-    for group in GROUPS.values():
+    for group in EFFECT_GROUPS.values():
         was, now = (_in_play(rules, group) for rules in (before, after))
-        if gone := [say.quoted(effect_name(was[id], group, say)) for id in was if id not in now]:
+        if gone := [
+            say.quoted(effect_name(was[id], group, say))
+            for id in was
+            if id not in now and f"{group.weights}.{id}" not in PRINTED_ISLANDS
+        ]:
             said.append(say(f"change.{group.name}.removed", name=say.listed(gone), n=len(gone)))
         for id, new in now.items():
             if id not in was or _is_rewritten(was[id], new):
@@ -63,19 +68,23 @@ def _is_told(key: str, rules: Rules) -> bool:
     if key in CARD_OF:
         card = _in_play(rules, CARDS).get(CARD_OF[key])
         return card is not None and not card.designed
-    return _section(key) not in WEIGHED
+    return _section(key) not in (CARDS.weights, FACES.weights)
 
 
 def notes_on(rules: Rules, say: Catalogue = ENGLISH) -> list[str]:
     """What the texts of these rules' effects leave unsaid, such as who is picked in a tie."""
-    effects = [each for group in GROUPS.values() for each in _in_play(rules, group).values()]
+    effects = [each for group in EFFECT_GROUPS.values() for each in _in_play(rules, group).values()]
     targets = {each.target for each in effects}
-    tested = {test.quantity for each in effects for test in each.condition + each.target_condition}
+    tested = {variable.quantity for each in effects for variable in variables_in(*each.sums)}
     by_progress = bool(targets & {Target.LEADER, Target.LAST})
+    is_measured = by_progress or rules.time_up == TimeUp.LEADER
+    is_measured |= bool(tested & {Quantity.BEHIND, Quantity.PROGRESS})
     needed = {
-        "progress": by_progress or Quantity.BEHIND in tested or rules.time_up == TimeUp.LEADER,
+        "progress": is_measured and effects_of(rules).progress is None,
         "ties": by_progress or bool(targets & {Target.RICHEST, Target.POOREST}),
-        "nobody_fits": any(each.target_condition and _has_own_steps(each) for each in effects),
+        "nobody_fits": any(
+            each.target_condition is not None and _has_own_steps(each) for each in effects
+        ),
         "mirrors": any(each.designed and each.mirror for each in effects),
     }
     return [say(f"piece.{note}") for note in needed if needed[note]]
@@ -142,7 +151,7 @@ def _key_change(before: Rules, after: Rules, key: str, say: Catalogue) -> str:
 
 def _item(rules: Rules, key: str, say: Catalogue) -> str:
     section, _, id = key.partition(".")
-    if section not in WEIGHED:
+    if f"keys.{key}.item" in say:
         return say(f"keys.{key}.item", n=value_of(rules, key))
     group = WEIGHED[section]
     effect = _by_id(rules, group)[id]
@@ -181,7 +190,7 @@ def _piece(old: Effect | None, new: Effect, rules: Rules, group: Group, say: Cat
     often = _how_often(new, rules, group, say)
     how_many = say(f"piece.{group.name}.how_many", n=often) if group.weights else ""
     is_mirror = group is CARDS and new.id == "mirror"
-    text = say("piece.mirror") if is_mirror else effect_text(new, say)
+    text = say("piece.mirror") if is_mirror and not new.text else effect_text(new, say)
     return Piece(group.name, kind, name, text, how_many)
 
 
@@ -192,7 +201,7 @@ def _small_changes(
     name = say.quoted(effect_name(old, group, say))
     if (new_name := say.quoted(effect_name(new, group, say))) != name:
         yield say(f"change.{group.name}.renamed", name=name, new=new_name)
-    if new.weight != old.weight:
+    if new.weight != old.weight and f"{group.weights}.{new.id}" not in PRINTED_ISLANDS:
         was, now = (
             _how_often(e, rules, group, say) for e, rules in zip((old, new), sides, strict=True)
         )

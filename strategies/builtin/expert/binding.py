@@ -1,5 +1,6 @@
 """The expert made ready to play, to observe a run, or to evaluate one table."""
 
+import ctypes
 from collections.abc import Callable, Sequence
 from functools import cached_property, partial
 from typing import Any, cast
@@ -12,7 +13,7 @@ from simulator.engine.bot_interface import Decider
 from simulator.engine.workspace import Workspace
 from simulator.game.choices import DECISIONS, Decision
 from simulator.game.legal import each_choice
-from simulator.game.state import Phase, View
+from simulator.game.state import Game, Phase, View
 from simulator.native.calling import call_compiled
 from simulator.records.arms import Entrant
 from simulator.records.nets import Net
@@ -30,6 +31,7 @@ class BoundExpert:
     """Its memory points at its weights, so it must be kept for as long as that memory is used."""
 
     inherited: Sequence[int] = ()
+    scratch_bytes = ctypes.sizeof(ctype_of(fields_of(Game)))  # `Search.game`, which comes last
 
     def __init__(self, net: Net) -> None:
         self.weights = aligned(weights_of(net))

@@ -200,12 +200,12 @@ def describe_race(inputs: Inputs, scales: Scales, table: View, seat: int) -> Non
         rival = table.players[other]
         sources += rival.in_hand & ~mine != 0
         coveted += player.in_hand & ~obtained(rival) != 0
-        best = max(best, progress(rival) * (other != seat))
+        best = max(best, progress(table, other) * (other != seat))
     new = tokens = 0
     for token in range(len(table.bag)):
         tokens += table.bag[token]
         new += table.bag[token] * (not has(mine, token))
-    to_board, lead = max(to_win - count(player.aboard), 0), progress(player) - best
+    to_board, lead = max(to_win - count(player.aboard), 0), progress(table, seat) - best
     inputs.amounts[Amount.TO_BOARD] = to_board - 2.0
     inputs.amounts[Amount.TO_FIND] = max(to_win - count(mine), 0) - 1.5
     inputs.amounts[Amount.BAG_ODDS] = 2 * new / max(tokens, 1) - 1

@@ -8,10 +8,11 @@ from the bag, and a Mirror in a rival's hand. Any other is sampled, alike for ev
 from math import inf
 
 from simulator.basics.structs import clear, copy_into
-from simulator.game.board import move_towards
+from simulator.game.board import cells_from_ship, move_towards
 from simulator.game.choices import (
     BUY_CARD,
     BUY_MEAT,
+    FIRST_ACTION,
     SHIP,
     STOP,
     Decision,
@@ -25,7 +26,7 @@ from simulator.game.determinize import copy_rules, determinize, determinize_roug
 from simulator.game.effects import run_effects
 from simulator.game.events import Event
 from simulator.game.holdings import move_pawn, remove_card
-from simulator.game.launch import cells_from_ship, hit_chance_of
+from simulator.game.launch import hit_chance_of
 from simulator.game.legal import each_choice
 from simulator.game.state import Game, Phase, View
 from simulator.game.turn import resolve
@@ -116,7 +117,7 @@ def _best_goal(search: Search, view: View) -> int:
         landed = arrived and goal != SHIP
         move_pawn(view, pawn, x, y)
         pawn.last_island = goal if landed else me.last_island
-        stage = Stage.LANDED + view.known[goal] if landed else Stage.AT_SEA
+        stage = Stage.LANDED + min(view.known[goal], Secret.UNKNOWN) if landed else Stage.AT_SEA
         describe_place(inputs, search.scales, view, pawn)
         describe_turn(inputs, view, view.seat, stage, inputs.amounts[Amount.SHOT])
         worth = strength(net, carried + weigh(net, inputs, PLACE) + weigh(net, inputs, TURN))
@@ -148,7 +149,7 @@ def worth_of(search: Search, view: View, choice: int, to_beat: float) -> float:
     worth = _over_mirrors(search, view, choice, to_beat)
     if worth > to_beat and view.decision == Decision.PREPARE and is_play(choice):
         card = card_and_seat(choice)[0]
-        if view.packed.effects[card].designed and has_room(view, view.seat):
+        if card < FIRST_ACTION and view.packed.effects[card].designed and has_room(view, view.seat):
             harm = _worth_without(search, view, card) - worth
             return worth if harm < 0 else min(worth, search.standing - harm)
     return worth
@@ -283,7 +284,7 @@ def _luck_met(game: Game, view: View, bag_luck: int) -> int:
     for seat in each_seat(view):
         private = game.seats[seat]
         tokens += draws_since(bag_luck, private.bag.state)
-        other |= (private.picks.state | private.wheel.state) != unsigned(0)
+        other |= (private.picks.state | private.wheel.state | private.dice.state) != unsigned(0)
     return OTHER_LUCK if other else min(tokens, OTHER_LUCK)
 
 

@@ -4,17 +4,16 @@ from typing import Annotated
 
 from simulator.basics.structs import Row, Size, Word, copy_into
 from simulator.game.choices import STOP, Decision
-from simulator.game.explore import spin_wheel
 from simulator.game.legal import any_choice, choice_count
 from simulator.game.prepare import offer_actions
 from simulator.game.setup import set_up
 from simulator.game.state import Game, Hand, Phase, View
-from simulator.game.turn import carry_on, land_on_face, move_to
+from simulator.game.turn import carry_on, explore, move_to
 from simulator.native import call_bot, compiled, compiled_apart
 from simulator.native.bits import first
 from simulator.native.float_vectors import StoredVector, load, matrix_at, store
 from simulator.rules.luck import Purpose, Stream, fraction, start_stream
-from simulator.rules.pieces import MAX_PLAYERS, NOBODY
+from simulator.rules.pieces import MAX_PLAYERS, NOBODY, Secret
 from strategies.bot import baseline_action, nearest_island
 from strategies.builtin.expert.evaluation import Search, weigh_all
 from strategies.builtin.expert.features import Inputs, Scales, Stage, describe, work_out_scales
@@ -117,9 +116,12 @@ def _play(episode: Episode, choice: int) -> None:
     if table.decision == Decision.SAIL:
         game.waiting = False
         landed = move_to(game, choice)
-        _record(episode, Stage.LANDED + table.known[choice] if landed else Stage.AT_SEA)
+        _record(
+            episode,
+            Stage.LANDED + min(table.known[choice], Secret.UNKNOWN) if landed else Stage.AT_SEA,
+        )
         if landed:
-            land_on_face(game, spin_wheel(game))
+            explore(game, table.seat)
         return
     if table.decision == Decision.PREPARE and choice == STOP:
         _record(episode, Stage.SPINNING)

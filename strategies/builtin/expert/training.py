@@ -101,7 +101,7 @@ def rules_in_play(rules: Rules) -> dict[str, Value]:
 
 def _bears_on_play(key: str) -> bool:
     section, *rest = key.split(".")
-    is_name = section in GROUPS and rest[-1] == "name"
+    is_name = section in GROUPS and rest[-1] in ("name", "text")
     return not is_name and section not in (EDITION, "clock", "seconds_per_turn")
 
 

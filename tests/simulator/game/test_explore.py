@@ -28,7 +28,7 @@ def lose_fight(scene):
 def test_the_wheel_follows_its_weights(weights):
     scene = Scene({f"wheel.{face.key}": weights[face] for face in Face})
     chances = {face: weights[face] / sum(weights) for face in Face}
-    assert_shares((spin_wheel(scene.game) for _ in range(7000)), chances)
+    assert_shares((spin_wheel(scene.game, 0) for _ in range(7000)), chances)
 
 
 @pytest.mark.parametrize(("changes", "berrys"), [({}, 4), ({"rewards.berrys": 9}, 9)])

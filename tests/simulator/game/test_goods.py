@@ -4,12 +4,12 @@ import pytest
 
 from simulator.game.conditions import held, quantity_of
 from simulator.narration.narrator import Narrator
-from simulator.rules.effects import QUANTITIES, Verb
+from simulator.rules.effects import VARIABLES, Verb
 from simulator.rules.goods import GOODS, Kind, Thing
 from simulator.rules.language import VERBS
 from simulator.rules.pieces import Face
 from simulator.rules.wording import ENGLISH, LANGUAGES
-from strategies.builtin.appraisal import best_designed_play
+from strategies.appraisal import best_designed_play
 from tests.simulator.game.editions import holding
 from tests.simulator.game.scene import arranged, play
 
@@ -27,9 +27,9 @@ def test_each_counted_thing_is_translated(say):
     assert all(f"things.{good.key}" in say for good in GOODS.values() if good.kind != Kind.SWITCH)
 
 
-@pytest.mark.parametrize("quantity", QUANTITIES)
+@pytest.mark.parametrize("quantity", [each.quantity for each in VARIABLES.values()])
 def test_each_quantity_has_a_value(quantity):
-    assert 0 <= quantity_of(arranged().view, 0, quantity) <= 4
+    assert 0 <= quantity_of(arranged().view, 0, quantity) <= 8
 
 
 @pytest.mark.parametrize(
@@ -57,8 +57,15 @@ def test_each_verb_moves_each_of_its_things_and_tells_of_it(verb, key):
 
 @pytest.mark.parametrize("verb", [verb for verb in Verb if not VERBS[verb].kinds])
 def test_each_other_verb_is_done(verb):
-    scene = arranged({"faces.bones.do": [VERBS[verb].example, "you gain 1 wind"]}).start()
+    steps = [VERBS[verb].example, "do dive"]
+    rule = {
+        "when": "landing",
+        "if": "wind == 0",
+        "target": "next",
+        "do": ["you gain 1 wind", *steps],
+    }
+    scene = arranged({"house.rule": rule, "options.dive.do": "you gain 1 aim"}).start()
     scene.explore(Face.BONES)
-    while scene.view.active == 0:
+    while scene.view.active == 0 and not scene.over:
         scene.choose(min(scene.choices))
-    assert scene.players[0].wind >= 1
+    assert scene.winner == 0 if verb == Verb.WIN else scene.players[0].aim >= 1

@@ -41,7 +41,7 @@ def test_only_the_named_keys_change_however_they_are_spelt():
         ({"prices": 1}, "group of rules.*prices.meat"),
         ({3: 1}, "no rule called 3"),
         ({"ending": "colect"}, "Did you mean collect"),
-        ({"ending": 2}, '"launch", "launch-together" or "collect"'),
+        ({"ending": 2}, '"launch", "launch-together", "collect" or "own"'),
         ({"players": 7}, "from 2 to 6, not 7"),
         ({"prices.card": 0}, "from 1 to 1000"),
         ({"board.size": 65}, "from 1 to 64"),

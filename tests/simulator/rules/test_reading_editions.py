@@ -3,6 +3,7 @@
 import json
 import re
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -13,10 +14,11 @@ from simulator.basics.errors import InputError, VmSimWarning
 from simulator.rules.assumptions import unkeyed_assumptions
 from simulator.rules.building import load_rules, rules_from_json, rules_to_json
 from simulator.rules.edition import effects_of
+from simulator.rules.effect_tables import CARDS, HOUSE
 from simulator.rules.effects import (
-    QUANTITIES,
-    Comparison,
-    Relation,
+    VARIABLES,
+    Opcode,
+    Operation,
     Step,
     Target,
     Verb,
@@ -45,7 +47,9 @@ def loaded(tmp_path):
 def test_a_card_means_what_it_says():
     card = effects_of(load_rules(TRIBUTE, {"cards.tribute.amount": 5})).cards[-1]
     assert (card.name, card.weight, card.target, card.mirror) == ("Tribute", 3, Target.LEADER, True)
-    assert card.target_condition == (Comparison(Thing.BERRYS, Relation.MORE, 0),)
+    assert card.target_condition == Operation(
+        Opcode.MORE, replace(VARIABLES["berrys"], whose=Who.TARGET), 0
+    )
     assert card.steps == (Step(Who.YOU, Verb.STEAL, GOODS[Thing.BERRYS], 5),)
 
 
@@ -76,14 +80,13 @@ CARD = '[cards.toll]\ndo = ["you gain 1 meat"]\n'
         ('[cards.toll]\n\ndo = "gain 2 berrys"', "say who does it"),
         ('[cards.toll]\n\ndo = "you fight and you gain 1 meat"', "each step in its own quotes"),
         ('[cards.toll]\n\ndo = "target loses 1 card"', 'needs a target.*target = "leader"'),
-        ('[cards.toll]\n\ndo = "you spin again"', "only a face"),
         ('[cards.toll]\n\ndo = "you gain 1001 meat"', "from 0 to 1000"),
         ('[cards.toll]\namount = 2\ndo = "you gain {amont} meat"', "Did you mean amount"),
         ("[cards.toll]\n\ndo = you gain 1 meat", 'Write do = "you gain 1 meat"'),
-        ("[cards.toll]\n\ndo = [" + '"you fight", ' * 9 + "]", "9 steps, and the limit is 8"),
+        ("[cards.toll]\n\ndo = [" + '"you fight", ' * 13 + "]", "13 steps, and the limit is 12"),
         (CARD + 'if = "berys > 2"', "Did you mean berrys. For example"),
         (CARD + 'if = "berrys = 2"', "Did you mean =="),
-        (CARD + 'if = "meat > 2 or crew > 0"', 'only by "and"'),
+        (CARD + 'if = "meat > 2 & crew > 0"', "Did you mean and"),
         (CARD + 'when = "drawen"', "Did you mean drawn. For example"),
         (CARD + 'target = "leeder"', "Did you mean leader"),
         (CARD + 'targte = "leader"', "Did you mean target"),
@@ -99,6 +102,41 @@ CARD = '[cards.toll]\ndo = ["you gain 1 meat"]\n'
         ('[house.tax]\ndo = []\nwhen = "turn begin"', "Did you mean turn"),
         ('\n[card.toll]\ndo = "you fight"', "Did you mean cards"),
         ('\n[cards."épée"]\ndo = "you fight"', "cannot be an ID"),
+        (CARD + 'if = "1 < meat < 3"', "cannot be chained"),
+        (CARD + 'if = "(meat > 1) + 1"', "cannot be used as a number"),
+        (CARD + 'if = "min(meat) > 1"', "take two sums"),
+        (CARD + 'if = "meat ** 2"', "no sign"),
+        (CARD + 'if = "meat >"', "is missing"),
+        (CARD + 'if = "has_sanji"', "Sanji is not in the game"),
+        (CARD + 'if = "target.meat"', "Test opponents in target_if"),
+        (CARD + 'target = "attacker"', 'when = "attacked"'),
+        (CARD + 'text = "Take {amount}."', "no number called"),
+        ('[cards.toll]\ntarget = "next"\ndo = "target loses (meat) meat"', "unclear whose meat"),
+        ('[cards.toll]\n\ndo = "if meat you fight"', "a colon"),
+        ('[cards.toll]\n\ndo = "if meat: if crew: you fight"', "only one if"),
+        ('[cards.toll]\n\ndo = "you gain (meat + 1 meat"', "bracket is missing"),
+        ('[cards.toll]\n\ndo = "you choose dive or nothing"', r"Add a table for it"),
+        ('[cards.toll]\n\ndo = "you choose nothing"', "2 to 4 options"),
+        ('[cards.toll]\n\ndo = "cancel"', "nothing to cancel in cards.toll"),
+        ('cards.a.do = "do b"\n[options.b]\ndo = "you swap places"', "cards.a has none"),
+        ('cards.a.do = "do b"\noptions.b.do = []\noptions.b.target = "next"', "has no target"),
+        (
+            'options.b = {if = "target.meat", do = []}\n'
+            'cards.a.target = "next"\ncards.a.do = "do b"',
+            "involves no target",
+        ),
+        ('ending = "collect"\n[cards.a]\ndo = "you board 1 crew"', "needs ending"),
+        ('\n\n[options.loop]\ndo = "do loop"', "Nothing calls the option loop"),
+        ("\n\n[counters.pearls]", "Nothing uses the counter pearls"),
+        ("\n\n[counters.berry]", "too like the word berrys"),
+        ("[counters.cooks]\n\n[roles.cook]", "too like counters.cooks"),
+        ("[counters.rum]\nmax = 2\nstart = 3", "more than its max"),
+        ("[counters.rum]\n\nmaximum = 3", "no numbers of its own"),
+        ('counters.a.shared = true\n[cards.b]\ndo = "you give 1 a"', "a is shared"),
+        ("\n[roles.cook]\n[roles.doctor]", "4 players needs a different role"),
+        ("\n[actions.a]\nper_turn = 51\ndo = []", "from 0 to 50"),
+        ('\n\nending = "own"', "nobody could win"),
+        ('\n\nprogress = "berrys - behind"', "not behind or progress"),
     ],
 )
 def test_a_mistake_gets_its_line_and_its_fix(loaded, text, told):
@@ -106,7 +144,7 @@ def test_a_mistake_gets_its_line_and_its_fix(loaded, text, told):
         loaded(text)
 
 
-@pytest.mark.parametrize(("group", "room"), [("cards", 32 - 9), ("faces", 16 - 7), ("house", 16)])
+@pytest.mark.parametrize(("group", "room"), [("cards", 32 - 9), ("faces", 16 - 7), ("house", 32)])
 def test_one_table_too_many_is_refused(group, room):
     table = {"do": []} | ({"when": "hit"} if group == "house" else {})
     load_rules({group: {f"new{n}": table for n in range(room)}})
@@ -184,7 +222,11 @@ def test_an_assumption_that_the_edition_outdates_is_no_longer_listed():
 def test_the_manual_has_every_word_of_the_language():
     manual = (PROJECT / "docs" / "editions.md").read_text("utf-8")
     assert steps_table_markdown() in manual
-    for word in [*QUANTITIES, *list(Target)[1:], *(when for when in When if when != When.SPUN)]:
+    for word in [
+        *VARIABLES.values(),
+        *list(Target)[1:],
+        *(when for when in When if when in CARDS.whens + HOUSE.whens),
+    ]:
         assert re.search(f'`"?{word.key.replace("_", "[_ ]")}"?`', manual), word
 
 

@@ -1,6 +1,7 @@
 """Card texts and rulebook sentences, in each language."""
 
 import re
+from dataclasses import replace
 from itertools import product
 
 import pytest
@@ -8,16 +9,16 @@ import pytest
 from simulator.rules.building import load_rules
 from simulator.rules.edition import effects_of
 from simulator.rules.effects import (
-    QUANTITIES,
-    Comparison,
+    VARIABLES,
+    Call,
     Effect,
-    Relation,
+    Opcode,
+    Operation,
     Step,
     Target,
     When,
     Who,
 )
-from simulator.rules.goods import Thing
 from simulator.rules.keys import KEYS
 from simulator.rules.language import VERBS
 from simulator.rules.model import Rules
@@ -95,16 +96,17 @@ def test_card_texts(table, english, french):
 @in_each_language
 def test_every_step_target_and_when_has_words_of_its_own(say):
     steps = [
-        Step(who, verb, thing, 2)
+        Step(who, verb, thing, 2, options=(Call("a", "A"),))
         for verb, phrase in VERBS.items()
         for who in (Who if "WHO" in phrase.form else [Who.YOU])
         for thing in phrase.goods or [None]
     ]
     effects = [Effect("", "", When.PLAYED, (step,), target=Target.NEXT) for step in steps]
-    some = (Comparison(Thing.MEAT, Relation.MORE, 0),)
+    some = Operation(Opcode.MORE, replace(VARIABLES["meat"], whose=Who.TARGET), 0)
+    whens = set(When) - {When.CALLED, When.TURNED}  # These read as a face does.
     effects += [
-        Effect("", "", when, (Step(Who.TARGET, steps[0].verb, steps[0].good),), (), target, among)
-        for when, target, among in product(When, list(Target)[1:], [(), some])
+        Effect("", "", when, (Step(Who.TARGET, steps[0].verb, steps[0].good),), None, target, among)
+        for when, target, among in product(whens, list(Target)[1:], [None, some])
     ]
     assert len({effect_text(effect, say) for effect in effects}) == len(effects)
 
@@ -121,12 +123,13 @@ def test_conditions_that_read_alike_mean_the_same(say, field):
         6: int.__ge__,
     }
     meanings = {}
-    for quantity, relation, number in product(QUANTITIES, Relation, range(4)):
+    for quantity, relation, number in product(VARIABLES.values(), tests, range(4)):
         values = range(quantity.key in ("seat", "age_rank", "round"), 6)
         values = range(2) if quantity.key in ("launcher", "storm", "current") else values
         passing = [value for value in values if tests[relation](value, number)]
         meaning = (quantity, passing) if 0 < len(passing) < len(values) else bool(passing)
-        comparison = {field: (Comparison(quantity, relation, number),)}
+        variable = replace(quantity, whose=Who(field == "target_condition"))
+        comparison = {field: Operation(Opcode(relation), variable, number)}
         text = effect_text(Effect("", "", When.PLAYED, target=Target.NEXT, **comparison), say)
         assert meanings.setdefault(text, meaning) == meaning, text
 
@@ -134,6 +137,8 @@ def test_conditions_that_read_alike_mean_the_same(say, field):
 def another_value(key):
     if key.words:
         return next(word for word in key.words if word != key.default)
+    if key.name == "progress":
+        return "berrys"
     if key.name == "board.places":
         return [[x, y] for x in (0, 3, 9, 12) for y in (0, 3, 12)]
     if isinstance(key.default, bool | list):

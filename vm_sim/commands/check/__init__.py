@@ -61,7 +61,7 @@ def _ask_for_a_bot(_: Rules) -> list[str]:
 def _changes(rules: Rules) -> Iterator[tuple[str, Value]]:
     """Each other ending, reading and player count."""
     values: dict[str, list[Value]] = {
-        name: [*key.words] or [False, True]
+        name: [*key.readings] or [False, True]
         for name, key in KEYS.items()
         if name == "ending" or name.startswith("readings.")
     }

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import click
 
-from simulator.game.board import islands_in_reach, move_towards
+from simulator.game.board import cells_from_ship, islands_in_reach, move_towards
 from simulator.game.choices import (
     BUY_CARD,
     BUY_LAUNCHER,
@@ -21,7 +21,7 @@ from simulator.game.choices import (
     is_launch,
 )
 from simulator.game.conditions import targets_of
-from simulator.game.launch import cells_from_ship, hit_chance_of
+from simulator.game.launch import hit_chance_of
 from simulator.game.legal import each_choice
 from simulator.game.prepare import spendable
 from simulator.game.state import View

@@ -85,7 +85,7 @@ ReadingsRecord = Record[ReadingsOptions, ReadingsOutcome]
 def _other_values(rules: Rules, name: str) -> list[Value]:
     key, value = KEYS[name], value_of(rules, name)
     if key.words:
-        return [*key.words]
+        return [*key.readings]
     if key.kind is bool:
         return [not value]
     if isinstance(value, list):

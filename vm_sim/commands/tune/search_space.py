@@ -10,7 +10,7 @@ from typing import cast
 from simulator.basics.errors import InputError
 from simulator.basics.values import unquoted
 from simulator.rules.changes import find_key
-from simulator.rules.effect_tables import FIELDS, GROUPS
+from simulator.rules.effect_tables import EFFECT_GROUPS, FIELDS
 from simulator.rules.keys import KEYS, Key, Value, is_clock, key_named, keys_of, value_of
 from simulator.rules.model import Rules
 from vm_sim.pipeline.key_ranges import is_number, refuse_repeats, spans_in, tidy
@@ -120,7 +120,7 @@ def search_space(given: Sequence[tuple[str, list[Value]]] | None, rules: Rules) 
 
 
 def _is_editions_number(key: str) -> bool:
-    return key.partition(".")[0] in GROUPS and key.rpartition(".")[2] not in FIELDS
+    return key.partition(".")[0] in EFFECT_GROUPS and key.rpartition(".")[2] not in FIELDS
 
 
 def _usual_range(key: str, now: int, rules: Rules) -> tuple[int, int]:
@@ -171,7 +171,7 @@ def _values_around(key: Key, rules: Rules) -> list[Value]:
     """A decimal goes from a quarter of its value to twice it."""
     now = value_of(rules, key.name)
     if key.words:
-        return [*key.words]
+        return [*key.readings]
     if key.kind is bool:
         return [False, True]
     if not isinstance(now, int | float):
