@@ -1,20 +1,22 @@
 """What every report says about its run: the bots, the games, the seed and the rules."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 
 from reports.measures.judging import UNFINISHED_LIMIT, lengths_mislead, unfinished_games
 from reports.measures.metrics import FEWEST_DEALS
-from reports.measures.totals import finished_games, total
+from reports.measures.totals import finished_games
 from reports.measures.units import counted
 from reports.wording.experts import expert_caveats
 from reports.wording.rule_changes import by_table, in_brief
 from simulator.records.arms import Entrant
+from simulator.records.loops import called, loop_in, uses_per_game
 from simulator.records.record import Record, Settings
-from simulator.records.tallies import CUT_SHORT, Played
+from simulator.records.tallies import Played
+from simulator.rules.edition import effects_of
+from simulator.rules.effects import When
 from simulator.rules.keys import KEYS, differences, is_assumed, spelt, standing, value_of
 from simulator.rules.model import Rules, TimeUp
-from simulator.rules.pieces import MAX_NESTING, MAX_STEPS_IN_A_TURN
 
 ENDINGS = {
     "launch": "the first to launch {} crew onto the ship wins",
@@ -25,6 +27,7 @@ CREWS = ("one", "two", "three", "four", "five", "six")
 # A chart by round ends once fewer of the games go on, as later rounds rest on a few odd ones.
 LEAST_SHARE_PLAYING = 0.05
 MOST_KEYS_LISTED = 4
+HARDLY_EVER = 0.01  # uses of an effect in a game
 
 
 def games_played(record: Record) -> int:
@@ -122,14 +125,43 @@ def assumed_keys(rules: Rules) -> list[str]:
     return [key for key in KEYS if is_assumed(rules, key)]
 
 
-def _effects_cut_short(played: Played) -> int:
-    return total(played, CUT_SHORT) if CUT_SHORT in played.tallies else 0
+def _in_runs(some: int, all_: int) -> str:
+    return f" in {some:,} of {all_:,} runs" if all_ > 1 else ""
+
+
+def _about_loops(record: Record) -> Iterator[str]:
+    if loops := [*filter(None, map(loop_in, record.arms.values()))]:
+        worst = max(loops, key=lambda loop: loop.slowdown)
+        where = _in_runs(len(loops), len(record.arms))
+        yield f"{worst.what} Only that limit ends a loop{where}, so mend the rule first."
+
+
+def _about_idle_effects(record: Record) -> Iterator[str]:
+    """Of the tables at which the command's own bots sit."""
+    kinds, rates = {bot.kind for bot in record.settings.bots}, defaultdict(list)
+    for played in record.arms.values():
+        rules = played.arm.rules
+        if kinds & {bot.kind for bot in played.arm.entrants}:
+            for effect, rate in uses_per_game(played).items():
+                if effect.weight or effect in effects_of(rules).house:
+                    rates[called(effect, rules), effect.when == When.PLAYED].append(rate)
+    for (name, is_played), each in rates.items():
+        idle = [rate for rate in each if rate < HARDLY_EVER]
+        never = "hardly ever" if any(idle) else "never"
+        if is_played and idle:
+            where = _in_runs(len(idle), len(each)) if idle != each else ""
+            yield (
+                f"{name} was {never} played{where}: its condition fails, or these bots do not want "
+                "it. So it only takes up room in the deck, and the figures show that, not the card."
+            )
+        elif idle == each:
+            yield f"{name} {never} came into play, so these games do not test it."
 
 
 def caveats(record: Record, takes_ages: bool = True) -> list[str]:
     said = list(expert_caveats(record))
     if flagged := sum(lengths_mislead(played) for played in record.arms.values()):
-        where = f" in {flagged:,} of {len(record.arms):,} runs" if len(record.arms) > 1 else ""
+        where = _in_runs(flagged, len(record.arms))
         said.append(
             f"Over {UNFINISHED_LIMIT:.0%} of games are unfinished{where}. Lengths cover only "
             "finished games, so real games would run longer."
@@ -137,16 +169,11 @@ def caveats(record: Record, takes_ages: bool = True) -> list[str]:
     if any(played.error_share < 1 for played in record.arms.values()):
         said.append(
             "Each run stopped once more games were unlikely to change an answer, or else at its "
-            "full size. The intervals allow for that. For narrower ones, add --resume and a "
-            "number of --games."
+            "full size. The intervals allow for that. For narrower ones, add --resume, this "
+            "run's folder as --out, and a number of --games."
         )
     said += _about_people(record, takes_ages)
-    if cut := sum(_effects_cut_short(played) for played in record.arms.values()):
-        said.append(
-            f"Effects were cut short {counted(cut, 'time')}, as they nested over {MAX_NESTING} "
-            f"deep or ran over {MAX_STEPS_IN_A_TURN:,} steps in a turn. The rest was skipped, so "
-            "look for a card or a face that sets itself off."
-        )
+    said += [*_about_loops(record), *_about_idle_effects(record)]
     return [*said, *rules_caveats(record.settings.rules)]
 
 

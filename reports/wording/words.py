@@ -1,8 +1,8 @@
 """How names, lists and commands are written in a sentence. Light to import."""
 
 import os
+import re
 import shlex
-import subprocess
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -38,8 +38,16 @@ def beside_a_fair_share(edge: float, over: str = "more than", under: str = "less
 
 def command_line(*words: str | Path) -> str:
     """`vm-sim` with these arguments, quoted for the user's shell."""
-    join = subprocess.list2cmdline if os.name == "nt" else shlex.join
-    return join(["vm-sim", *map(_argument, words)])
+    quoted = quoted_for_cmd if os.name == "nt" else shlex.quote
+    return " ".join(["vm-sim", *(quoted(_argument(word)) for word in words)])
+
+
+def quoted_for_cmd(word: str) -> str:
+    """`subprocess.list2cmdline` quotes only spaces, but the shell also acts on & | ^ < > and %."""
+    if re.fullmatch(r"[\w.:/\\=+-]+", word):
+        return word
+    word = re.sub(r'\\+(?=["%]|\Z)', lambda run: 2 * run[0], word)  # These come before a quote.
+    return '"' + word.replace('"', '""').replace("%", '"^%"') + '"'
 
 
 def _argument(word: str | Path) -> str:

@@ -5,13 +5,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from simulator.game.events import Fate, designed_effects, event_keys, events_in_use
+from simulator.game.events import Fate, event_keys, events_in_use
 from simulator.records.arms import Arm
+from simulator.records.loops import tallies_of_effects
 from simulator.records.tallies import (
     BATCHES,
     BY_DEFICIT,
     BY_TURNS,
-    CUT_SHORT,
     DURATION_EDGES,
     LONGEST,
     PAST_ALL_GAMES,
@@ -43,9 +43,7 @@ def tally_pass(arm: Arm, first_game: int, outcomes: Records, totals: Records) ->
     """`outcomes` is an array of workspace.Outcome, and `totals` one workspace.PassSums."""
     tallies = _tally_outcomes(arm, outcomes) | _name_totals(arm, totals)
     tallies |= _examples(first_game, outcomes)
-    kept = tallies if arm.keep is None else arm.keep
-    if arm.keep is not None and designed_effects(arm.rules):
-        kept = arm.keep | {CUT_SHORT}
+    kept = tallies if arm.keep is None else arm.keep | tallies_of_effects(arm.rules)
     return {name: widened(np.array(tallies[name], np.int64, order="C")) for name in kept}
 
 

@@ -8,6 +8,7 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from math import ceil
 from typing import Any, Protocol
 
 from simulator.basics.errors import InputError, VmSimError
@@ -15,8 +16,9 @@ from simulator.basics.version import ENGINE_VERSION
 from simulator.engine.bot_interface import Binder
 from simulator.engine.chunks import get_ready
 from simulator.records.arms import Arm
+from simulator.records.loops import loop_in, tallies_of_effects
 from simulator.records.nets import Net
-from simulator.records.tallies import CUT_SHORT, Played
+from simulator.records.tallies import Played
 from simulator.rules.model import Rules
 from simulator.running import determinism
 from simulator.running.processes import compiling_in_background
@@ -30,6 +32,10 @@ log = logging.getLogger("vm_sim")
 CHECKPOINT_SECONDS = 2.0
 POLL_SECONDS = 0.1
 PART_ROWS = 50_000
+# An edition's arm first plays so many deals, to see whether it loops. The worse the loop, the less
+# its figures are worth and the sooner it stops, but a whole command may play FEW_GAMES.
+TRIAL_DEALS = 16
+FEW_GAMES = 2_000
 # Seconds for a game, before any is measured: with compiled bots, and with plain-Python ones.
 FIRST_PACE = {True: 1e-3, False: 5e-2}
 
@@ -70,12 +76,12 @@ class Runner:
         self._compiled: dict[str, bool] = {}  # by entrant
         self._checked: set[tuple[str, str]] = set()
         self._begun: list[Job] = []
-        self._has_told_of_loops = False
+        self._planned, self._has_told_of_loops = 0, False
         self._checkpointed = time.monotonic()
 
     def expect(self, games: int) -> None:
         """Say how many games the whole command plays, or plays at most."""
-        self._expected = games
+        self._expected = self._planned = games
 
     def play(
         self, arms: Sequence[Arm], deals: int | Sequence[int], stage: str = ""
@@ -83,6 +89,7 @@ class Runner:
         """The first `deals` deals of each arm: one count for all, or a count for each.
 
         A stage has a seed of its own, derived from the run's, for measuring on fresh games.
+        An arm in which an effect loops gives fewer deals.
         """
         seed, arms = stage_seed(self.seed, stage), [self._as_begun(arm) for arm in arms]
         counts = [deals] * len(arms) if isinstance(deals, int) else [int(each) for each in deals]
@@ -95,6 +102,38 @@ class Runner:
         ]
         for arm, count in zip(arms, counts, strict=True):
             self._check_users_bots(arm, seed, count)
+        asked = [(key, arm, count) for (key, count), arm in zip(wanted, arms, strict=True)]
+        trials = [
+            (key, arm, TRIAL_DEALS) for key, arm, n in asked if self._needs_trial(key, arm, n)
+        ]
+        tried = zip(trials, self._play(trials, seed), strict=True)
+        shares = {key: self._share_to_play(played) for (key, _, _), played in tried}
+        return self._play(
+            [
+                (key, arm, min(n, max(ceil(n * shares[key]), TRIAL_DEALS)) if key in shares else n)
+                for key, arm, n in asked
+            ],
+            seed,
+        )
+
+    def _needs_trial(self, key: str, arm: Arm, deals: int) -> bool:
+        if deals <= TRIAL_DEALS or not tallies_of_effects(arm.rules):
+            return False
+        trial, stored = (self._store.longest(key, most)[0] for most in (TRIAL_DEALS, deals))
+        return not trial < TRIAL_DEALS < stored  # A run that began without trials goes on so.
+
+    def _share_to_play(self, trial: Played) -> float:
+        loop = loop_in(trial)
+        if loop is None:
+            return 1
+        if self._planned and not self._has_told_of_loops:
+            self._has_told_of_loops = True
+            log.warning(loop.what)
+        return max(loop.slowdown**-2.0, FEW_GAMES / self._planned if self._planned else 0)
+
+    def _play(self, asked: Sequence[tuple[str, Arm, int]], seed: int) -> list[Played]:
+        """Each arm comes with its key and its deals."""
+        wanted, arms = [(key, deals) for key, _, deals in asked], [arm for _, arm, _ in asked]
         results: dict[tuple[str, int], Played] = {}
         waiting = sorted(dict(zip(wanted, arms, strict=True)).items(), key=lambda item: item[0][1])
         try:
@@ -243,17 +282,6 @@ class Runner:
             if self._rows:
                 self._rows.add(job.key, job.played.arm, chunk.games)
         self.games_played += job.played.games - before
-        if not (self._has_told_of_loops or job.is_done):
-            self._tell_of_loops(job.played)
-
-    def _tell_of_loops(self, played: Played) -> None:
-        """Such games can be a thousand times slower, so the report's warning would come late."""
-        if CUT_SHORT in played.tallies and played.tallies[CUT_SHORT].sum() >= played.games:
-            self._has_told_of_loops = True
-            log.warning(
-                "A card, face or house rule keeps setting itself off, and is being cut short, "
-                "which makes games slow. Stop with Ctrl-C, and look for it with `vm-sim replay`."
-            )
 
     def _report_progress(self) -> None:
         if self._progress:

@@ -86,6 +86,7 @@ class Environment(AECEnv):  # type: ignore[misc]
         self._follow_game()
 
     def step(self, action: SupportsIndex | None) -> None:
+        self._refuse_if_all_done()
         if self.game.over:
             self._was_dead_step(action)
             return
@@ -93,6 +94,14 @@ class Environment(AECEnv):  # type: ignore[misc]
         self._follow_game()
         if self.render_mode == "human":
             self.render()
+
+    def last(self, observe: bool = True) -> Any:
+        self._refuse_if_all_done()
+        return super().last(observe)
+
+    def _refuse_if_all_done(self) -> None:
+        if not self.agents:
+            raise InputError("The game is over, and every agent is done. Call reset() for another.")
 
     def _follow_game(self) -> None:
         game = self.game

@@ -52,6 +52,7 @@ class Game:
         arm, seed = described_arm(shared if self._has_lineup else replace(shared, bots="baseline"))
         self._game = OneGame.of_run(ready_to_play(arm), seed, number, bind).start()
         self._loaded: dict[object, Entrant] = {}
+        self._asked: dict[int, tuple[Entrant | None, ...]] = {}  # by the choices made until then
 
     @property
     def seed(self) -> int:
@@ -119,7 +120,9 @@ class Game:
             raise InputError('Name the bot to ask, as in ask("baseline"), or give Game its bots=.')
         entrant = None if bot is None else self._entrant(bot)
         with watching(limit=self._limit):
-            return self._game.ask(entrant)
+            choice, made = self._game.ask(entrant), len(self._game.history)
+        self._asked[made] = (*self._asked.get(made, ()), entrant)
+        return choice
 
     def win_chances(self) -> list[float]:
         """Each seat's, as `expert` judges from the open table: it sees no hand, and no spin.
@@ -134,12 +137,27 @@ class Game:
         """An independent game with the same past, and the same hidden cards and luck to come."""
         twin = object.__new__(type(self))
         vars(twin).update(vars(self), _game=self._game.copy(), _loaded=dict(self._loaded))
+        twin._asked = dict(self._asked)
         return twin
 
     __copy__ = copy
 
     def __deepcopy__(self, _: object) -> Self:
         return self.copy()
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Bots hold addresses of this process, so a pickle holds the game's past, to play again."""
+        origin = self._game.origin
+        return vars(self) | {"_game": (origin.arm, origin.seed, origin.number, self.history)}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        arm, seed, number, history = state["_game"]
+        vars(self).update(state, _game=OneGame.of_run(arm, seed, number, bind).start())
+        for made, choice in enumerate([*history, None]):
+            for entrant in self._asked.get(made, ()):
+                self._game.ask(entrant)
+            if choice is not None:
+                self._game.play(choice)
 
     def __repr__(self) -> str:
         waiting = "over" if self.over else f"{self.decision} for seat={self.seat}"

@@ -1,0 +1,78 @@
+"""Every command tells of a card that loops, and of one that is never played."""
+
+import pytest
+
+import vm_sim
+from vm_sim.pipeline.result import record_of
+
+QUICK = {"bots": "baseline", "seed": 1, "workers": 1, "charts": False}
+CHART = {"deck.chart": 24, "cards.chart": {"name": "Chart", "do": "you gain 3 cards"}}
+LOOP = CHART | {"cards.doubloon.do": "you gain 1 berry", "limits.rounds": 40}
+MISSION = {"cards.mission": {"if": "meat >= 900", "do": "you gain 1 crew"}}
+
+
+def caveat(result, words):
+    return next((each for each in result.caveats if words in each), "")
+
+
+def test_a_loop_is_named_at_once_and_in_the_report_and_few_of_its_games_are_played(caplog):
+    result = vm_sim.simulate(rules=LOOP, games=20_000, **QUICK)
+    said = caveat(result, "limits.actions")
+    assert "The card Chart" in said and "Doubloon" not in said and "stops early" in said
+    assert sum("The card Chart" in line for line in caplog.messages) == 1
+    assert result.games == 2_000
+
+
+def test_a_small_run_of_a_loop_is_played_in_full():
+    result = vm_sim.simulate(rules=LOOP, games=300, **QUICK)
+    assert result.games == 300 and caveat(result, "The card Chart")
+
+
+def test_where_a_loop_stops_depends_neither_on_threads_nor_on_resuming(tmp_path):
+    first = vm_sim.simulate(rules=LOOP, games=3_000, out=tmp_path, **QUICK)
+    again = vm_sim.simulate(out=tmp_path, resume=True, charts=False)
+    fresh = vm_sim.simulate(rules=LOOP, games=3_000, **QUICK | {"workers": 2})
+    for other in (again, fresh, vm_sim.report(tmp_path, charts=False)):
+        assert other.tables["seats"].equals(first.tables["seats"]) and other.games < 3_000
+
+
+def test_only_the_side_that_loops_is_stopped():
+    result = vm_sim.diff(LOOP, games=3_000, **QUICK)
+    games = {name: played.games for name, played in record_of(result).arms.items()}
+    assert games["before"] == 3_000 and games["after"] < 1_000
+    assert " of 4 runs" in caveat(result, "The card Chart")
+
+
+@pytest.mark.parametrize("rules", [{"limits.actions": 1}, {"start_berrys": 1000}])
+def test_a_limit_that_is_reached_without_a_loop_blames_no_card(rules):
+    rules = rules | {"cards.coin.do": "you gain 1 berry"}
+    result = vm_sim.simulate(rules=rules, games=3_000, **QUICK)
+    assert result.games == 3_000 and not caveat(result, "The card Coin")
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        lambda: vm_sim.simulate(rules=MISSION, games=200, **QUICK),
+        lambda: vm_sim.diff(MISSION, games=200, **QUICK),
+        lambda: vm_sim.sweep("players=2..3", rules=MISSION, games=200, **QUICK),
+        lambda: vm_sim.compare("baseline", "raider", rules=MISSION, games=200, charts=False),
+    ],
+    ids=["run", "diff", "sweep", "compare"],
+)
+def test_a_card_that_is_never_played_is_named(command):
+    assert "only takes up room" in caveat(command(), "The card Mission was never played")
+
+
+def test_a_house_rule_that_never_applies_is_named_and_effects_in_use_are_not():
+    rules = {
+        "house.late": {"when": "turn start", "if": "round > 900", "do": "you gain 1 berry"},
+        "house.wage": {"when": "turn start", "do": "you gain 1 berry"},
+        "cards.coin.do": "you gain 1 berry",
+        "faces.blank.do": [],
+        "deck.mission": 0,
+    }
+    result = vm_sim.simulate(rules=rules | MISSION, games=200, **QUICK)
+    assert [each for each in result.caveats if "never" in each] == [
+        "The house rule Late never came into play, so these games do not test it."
+    ]
