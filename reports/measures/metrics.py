@@ -19,7 +19,7 @@ from reports.measures.units import (
     TURNS,
     Unit,
 )
-from simulator.basics.errors import InputError, did_you_mean
+from simulator.basics.values import one_of
 from simulator.records.tallies import LONGEST, Played
 
 # Every interval counts the games, and the finished ones.
@@ -210,12 +210,7 @@ METRICS: dict[str, Metric] = {metric.name: metric for metric in _METRICS}
 
 
 def metric_named(name: str) -> Metric:
-    if name not in METRICS:
-        raise InputError(
-            f"There is no metric {name[:100]!r}.{did_you_mean(name, METRICS)} "
-            f"The metrics are {', '.join(METRICS)}."
-        )
-    return METRICS[name]
+    return METRICS[one_of(name, METRICS, "metric")]
 
 
 def feel_metrics(played: Played) -> list[Metric]:

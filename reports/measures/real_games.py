@@ -18,7 +18,7 @@ FEWEST_FOR_AN_INTERVAL = 3
 # A few games can be alike by luck, or by rounding. An interval never takes them to vary by less
 # than this share of what simulated games do.
 LEAST_SCATTER = 2 / 3
-MADE_UP_SETS = 4_000
+BOOTSTRAP_SETS = 4_000
 TAIL = (1 - CONFIDENCE) / 2
 
 Arms = Mapping[int, Played]  # by player count
@@ -106,13 +106,13 @@ class Comparison:
 
         Its interval comes from made-up sets of as many simulated games, whatever their shape.
         """
-        usual = np.quantile(self._made_up_spreads, [0.5, 1 - tail, tail])
+        usual = np.quantile(self._bootstrap_spreads, [0.5, 1 - tail, tail])
         return Estimate(*np.sqrt(self._left_over(self._gaps) / usual).tolist())
 
     @cached_property
-    def _made_up_spreads(self) -> Values:
+    def _bootstrap_spreads(self) -> Values:
         luck = np.random.default_rng(0)  # A report must come out the same each time.
-        drawn = [np.log(peer.at(luck.random(MADE_UP_SETS))) for peer in self._peers]
+        drawn = [np.log(peer.at(luck.random(BOOTSTRAP_SETS))) for peer in self._peers]
         return self._left_over(np.stack(drawn, axis=-1) - self._expected)
 
     def _scatter(self, variance: float) -> float:

@@ -141,7 +141,7 @@ class Spread(NamedTuple):
             student_t(tail * self.error_share, self.batches - 1) if enough else nan
         )
 
-    def wary_reach(self, tail: float, one_deal: float) -> Values:
+    def safe_margin(self, tail: float, one_deal: float) -> Values:
         """The jackknife cannot see what never happened in the sample. So this also allows for the
         few deals of another kind that luck could have left out, each worth `one_deal`.
         """
@@ -176,7 +176,7 @@ def jackknife(
 
 def wary_interval(found: Spread, one_game: float, confidence: float = CONFIDENCE) -> Estimate:
     """`one_game` is how far one game could move the figure."""
-    value, reach = float(found.value), float(found.wary_reach((1 - confidence) / 2, one_game))
+    value, reach = float(found.value), float(found.safe_margin((1 - confidence) / 2, one_game))
     return Estimate(value, value - reach, value + reach)
 
 
@@ -299,8 +299,8 @@ def _gap_between_largest(gaps: Spread, confidence: float, one_deal: float = 0.0)
     """
     rows, columns = gaps.value.shape
     tail = (1 - confidence) / 2
-    low = (gaps.value - gaps.wary_reach(tail / rows, one_deal)).max(axis=0).min()
-    high = (gaps.value + gaps.wary_reach(tail / columns, one_deal)).min(axis=1).max()
+    low = (gaps.value - gaps.safe_margin(tail / rows, one_deal)).max(axis=0).min()
+    high = (gaps.value + gaps.safe_margin(tail / columns, one_deal)).min(axis=1).max()
     return Estimate(float(gaps.value.min(axis=1).max()), float(low), float(high))
 
 

@@ -59,12 +59,8 @@ def facts(record: Record) -> list[str]:
 
 def people(settings: Settings) -> list[str]:
     """As in "ages 6, 35, 36, 37"."""
-    given = {"ages": settings.ages, "dexterity": settings.dexterity}
-    return [
-        f"{name} {', '.join(f'{value:g}' for value in values)}"
-        for name, values in given.items()
-        if values
-    ]
+    given = settings.traits.items()
+    return [f"{name} {', '.join(f'{value:g}' for value in values)}" for name, values in given]
 
 
 def _about_people(record: Record, takes_ages: bool) -> list[str]:

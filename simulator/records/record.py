@@ -46,6 +46,12 @@ class Settings(Generic[OptionsT]):
         """A run from before these measures keeps the arms, questions and verdicts that it had."""
         return "empty_turns" not in self.untallied
 
+    @property
+    def traits(self) -> dict[str, tuple[float, ...]]:
+        """Those of `ages` and `dexterity` that were given."""
+        both = {"ages": self.ages, "dexterity": self.dexterity}
+        return {name: values for name, values in both.items() if values}
+
 
 @dataclass(frozen=True)
 class Record(Generic[OptionsT, OutcomeT]):

@@ -19,9 +19,9 @@ from simulator.records.arms import Entrant
 from simulator.rules.luck import Stream
 from strategies.bot import Bot
 from strategies.loading.chance import is_stand_in, put_stand_ins_in, with_luck
-from strategies.loading.code_used import iterators_shared_by, slips_in
+from strategies.loading.code_used import iterators_shared_by, mistakes_in
 from strategies.loading.entrants import class_of, decides, is_expert, newly_loaded
-from strategies.loading.fields import Maker, attributes_of, has_own_init, layout_of, memory_layout
+from strategies.loading.fields import Factory, attributes_of, has_own_init, layout_of, memory_layout
 from strategies.loading.reach import OUR_PACKAGES, Reach, package_of
 
 LUCK_ALONE = memory_layout([], {}, {})
@@ -54,7 +54,7 @@ class Shared:
 class Code:
     """What entrants of one class share. With an `__init__`, their parameters are the same too."""
 
-    maker: Maker
+    factory: Factory
     start: Mapping[str, Any]  # the attributes of a new bot
     layout: Fields
     functions: Sequence[int]
@@ -82,7 +82,10 @@ class BoundBot:
     def memory(self) -> bytes:
         code = self.code
         struct = ctype_of(code.layout)()
-        values = {**code.start, **({} if has_own_init(code.maker.bot) else self.entrant.parameters)}
+        values = {
+            **code.start,
+            **({} if has_own_init(code.factory.bot) else self.entrant.parameters),
+        }
         fill(struct, SimpleNamespace(luck=struct.luck, **values), code.layout)
         return bytes(struct)
 
@@ -103,20 +106,20 @@ class BoundBot:
         if code.shared:
             code.shared.check()
         struct = ctype_of(code.layout).from_buffer_copy(memory)
-        bot = code.maker.make(self.entrant.parameters, struct.luck)
+        bot = code.factory.make(self.entrant.parameters, struct.luck)
         for name, layout in code.layout.stored[1:]:
             value = getattr(struct, name)
             object.__setattr__(bot, name, list(value) if isinstance(layout, Items) else value)
         methods = [
             getattr(bot, name)
-            if decides(code.maker.bot, name)
+            if decides(code.factory.bot, name)
             else partial(getattr(Bot, name), bot)
             for name in DECISION_NAMES
         ]
         return [partial(with_luck, bot.luck, m) for m in methods] if code.uses_random else methods
 
     def locate(self, decision: int, error: BaseException | None) -> str:
-        code = inspect.unwrap(getattr(self.code.maker.bot, DECISION_NAMES[decision])).__code__
+        code = inspect.unwrap(getattr(self.code.factory.bot, DECISION_NAMES[decision])).__code__
         frames = traceback.extract_tb(error.__traceback__) if error else []
         helpers = tuple(name.rpartition("/")[2] for name in self.entrant.helpers)
         places = [
@@ -160,16 +163,18 @@ def _forget_starts(bot: type) -> None:
     """Compiled code holds what `__init__` gave, which may come from a file that has been edited."""
     if bot in newly_loaded:
         newly_loaded.remove(bot)
-        for key in [key for key, code in _codes.items() if code.maker.bot is bot]:
+        for key in [key for key, code in _codes.items() if code.factory.bot is bot]:
             del _codes[key]
 
 
 def _builtin_code(entrant: Entrant) -> Code:
     bot = class_of(entrant)
-    maker = Maker(bot)
-    start = {each.name: each.default for each in maker.fields}
+    factory = Factory(bot)
+    start = {each.name: each.default for each in factory.fields}
     layout = layout_of(bot)
-    return Code(maker, start, layout, [_our_decision(bot, name, layout) for name in DECISION_NAMES])
+    return Code(
+        factory, start, layout, [_our_decision(bot, name, layout) for name in DECISION_NAMES]
+    )
 
 
 def _users_code(entrant: Entrant) -> Code:
@@ -178,18 +183,18 @@ def _users_code(entrant: Entrant) -> Code:
     kind, _ = _key_of(entrant)
     bot = _classes[kind]
     put_stand_ins_in(Reach(bot).functions)
-    maker, luck, before = Maker(bot), allocate(Stream), Reach(bot)
+    factory, luck, before = Factory(bot), allocate(Stream), Reach(bot)
     parameters = entrant.parameters if has_own_init(bot) else {}
     start, again = (
-        maker.class_values | attributes_of(maker.first(parameters, luck)) for _ in range(2)
+        factory.class_values | attributes_of(factory.first(parameters, luck)) for _ in range(2)
     )
     reach = Reach(bot)
-    for file, line, slip in slips_in(reach.functions):
-        _warn_once(kind, line, f"{file}, line {line}: the bot {entrant.name} {slip}.")
+    for file, line, mistake in mistakes_in(reach.functions):
+        _warn_once(kind, line, f"{file}, line {line}: the bot {entrant.name} {mistake}.")
     for name in iterators_shared_by(reach, start, again):
         _warn_once(kind, name, SHARED.format(entrant.name, name))
     code = Code(
-        maker,
+        factory,
         start,
         LUCK_ALONE,
         functions=[],
@@ -205,7 +210,7 @@ def _users_code(entrant: Entrant) -> Code:
             init = getattr(bot, "__post_init__", bot.__init__).__code__
             reason = "it does not start each game in the same way"
             raise Uncompilable([Obstacle(init.co_filename, init.co_firstlineno, reason)])
-        layout = memory_layout(maker.fields, start, again)
+        layout = memory_layout(factory.fields, start, again)
         ours = {
             n: _our_decision(bot, n, layout)
             for n in DECISION_NAMES

@@ -145,7 +145,7 @@ def refuse_is_on_names(bot: type) -> None:
                     )
 
 
-def slips_in(functions: Iterable[FunctionType]) -> Iterator[tuple[str, int, str]]:
+def mistakes_in(functions: Iterable[FunctionType]) -> Iterator[tuple[str, int, str]]:
     """Mistakes that raise nothing, where they are plain to see: the file, line and words."""
     for function in functions:
         for code in codes_in(function.__code__):

@@ -27,7 +27,7 @@ from strategies.loading.code_used import (
     refuse_outside_chance,
 )
 from strategies.loading.fields import (
-    Maker,
+    Factory,
     attributes_of,
     default_parameters,
     has_own_init,
@@ -104,7 +104,7 @@ def from_instance(bot: Bot) -> Entrant:
     values |= named
     defaults = {name: argument.default for name, argument in init_arguments(kind).items()}
     values = {n: v for n, v in values.items() if n in entrant.parameters or v != defaults.get(n)}
-    luck, maker = allocate(Stream), Maker(kind)
+    luck, maker = allocate(Stream), Factory(kind)
     new = attributes_of(maker.first(with_parameters(entrant, values).parameters, luck))
     changed = {
         name: value

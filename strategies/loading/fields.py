@@ -183,7 +183,7 @@ def layout_of(bot: type[Bot]) -> Fields:
 _FACTORY = type(dataclasses._HAS_DEFAULT_FACTORY)  # type: ignore[attr-defined]
 
 
-class Maker:
+class Factory:
     """All that is the same from one bot of a class to the next is worked out once."""
 
     def __init__(self, bot: type[Bot]) -> None:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Self, SupportsIndex
 import numpy as np
 
 from simulator.basics.errors import InputError
-from simulator.basics.values import as_int, shown
+from simulator.basics.values import as_int, one_of, shown
 from simulator.engine.faults import watching
 from simulator.engine.one_game import OneGame
 from simulator.game.choices import Decision
@@ -19,14 +19,7 @@ from simulator.records.arms import Entrant
 from strategies.loading.binding import bind
 from vm_sim.pipeline.experts import evaluator_for, ready_to_play, seated
 from vm_sim.pipeline.lineup import GivenBot, load_bot
-from vm_sim.pipeline.options import (
-    OF_ONE_GAME,
-    SHARED,
-    Given,
-    Shared,
-    parse_options,
-    refuse_unknown,
-)
+from vm_sim.pipeline.options import OF_ONE_GAME, SHARED, Given, Shared, parse_options
 from vm_sim.pipeline.parsing import parse_game_number
 from vm_sim.pipeline.request import described_arm
 
@@ -193,7 +186,8 @@ def parse_one_game(options: Given) -> Shared:
     for name in options:
         if name in SHARED and name not in OF_ONE_GAME:
             raise InputError(f"{name}= is for a run of many games, and this is one. Leave it out.")
-    refuse_unknown(options, OF_ONE_GAME)
+    for name in options:
+        one_of(name, OF_ONE_GAME, "option")
     return parse_options(Shared, options)
 
 

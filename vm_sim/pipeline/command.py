@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast
 from pydantic import TypeAdapter, ValidationError
 
 from simulator.basics.errors import InputError
+from simulator.basics.values import one_of
 from simulator.basics.version import VERSION
 from simulator.records.arms import Entrant
 from simulator.records.record import NoOptions, Record, Settings
@@ -17,15 +18,7 @@ from simulator.rules.model import Rules
 from simulator.running.runner import Runner
 from strategies.builtin import COMPETENT
 from vm_sim.pipeline.lineup import descriptions_in
-from vm_sim.pipeline.options import (
-    SHARED,
-    Option,
-    OptionsT,
-    Shared,
-    declared_in,
-    parse_options,
-    refuse_unknown,
-)
+from vm_sim.pipeline.options import SHARED, Option, OptionsT, Shared, declared_in, parse_options
 from vm_sim.pipeline.options import Given as Given
 
 if TYPE_CHECKING:
@@ -42,9 +35,8 @@ class Command:
     # Its first paragraph stands for it in the list of commands. End with "Examples:" and some.
     help: str
     summary: str = ""  # in place of that paragraph
-    place: (
-        int  # in that list. Write it, the name and the help as literals: see `commands.summaries`
-    )
+    # In that list. Write it, the name and the help as literals: see `commands.summaries`.
+    place: int
     options: type = NoOptions  # a frozen dataclass, whose fields are made by `option`
     shared: Collection[str] = ()  # the shared options that it takes
     shared_help: Mapping[str, str] = field(default_factory=dict)  # where it has its own
@@ -92,16 +84,12 @@ class Command:
     def check_keywords(self, given: Given) -> None:
         """For a call from Python. Click checks the names that are typed."""
         known = [name for name, option in self.all_options.items() if option.in_python]
-        others = [
-            name
-            for name in given
-            if name in SHARED and SHARED[name].in_python and name not in known
-        ]
-        for name in others:
-            if given[name] is not None and given[name] is not False:
+        for name, value in given.items():
+            if name in known or name not in SHARED or not SHARED[name].in_python:
+                one_of(name, known, "option")
+            elif value is not None and value is not False:
                 called = self.functions[0].__name__ if self.functions else self.name
                 raise InputError(f"{called} takes no {name}=. Leave it out.")
-        refuse_unknown([name for name in given if name not in others], known)
 
     def parse_shared(self, given: Given) -> Shared:
         for name, why in self.refused.items():
@@ -144,10 +132,6 @@ class Plan:
     first: Callable[[Runner], Record] | None = None
 
 
-def competent_bot(rules: Rules) -> Sequence[str]:
-    return [COMPETENT]
-
-
 @dataclass(frozen=True, kw_only=True)
 class Experiment(Command, Generic[OptionsT]):
     """A command that plays games and stores them. `build`, in its report.py, makes its report.
@@ -163,7 +147,7 @@ class Experiment(Command, Generic[OptionsT]):
     stops_early: bool = False  # With no default_games, its plan then decides when to stop.
     lineup: Lineup = Lineup.SEATS
     named_bots: Callable[[Given], Any] = lambda given: given.get("bots")  # or its own arguments
-    default_bots: Callable[[Rules], Sequence[str]] = competent_bot
+    default_bots: Callable[[Rules], Sequence[str]] = lambda _: [COMPETENT]
     main_bot: Callable[[OptionsT], str] | None = None  # in place of `default_bots`
     second_opinions: bool = False  # whether it gives them, where the user names no bots
     steered_by: str = ""  # the library, if any, whose version decides what a search tries

@@ -7,10 +7,10 @@ from functools import lru_cache
 from reports.wording.experts import failure_of
 from simulator.basics.errors import VmSimWarning
 from simulator.records.arms import Arm, Entrant
-from simulator.records.nets import Net
 from simulator.rules.model import Rules
+from strategies.builtin import EXPERT
 from strategies.builtin.expert.binding import Evaluator
-from strategies.loading.entrants import is_expert
+from strategies.loading.entrants import builtin, is_expert
 from strategies.loading.trainer import Trainer
 from vm_sim.pipeline.terminal import progress_bar
 
@@ -27,20 +27,13 @@ def seated(bot: Entrant, rules: Rules) -> Entrant:
 
     with progress_bar() as bar:
         bot = Trainer(progress=bar.show_share if bar else None).seat(bot, rules)
-    _warn_of_failure(bot.net)
+    if bot.net and (failure := failure_of(bot.net)):
+        warnings.warn(failure, VmSimWarning, stacklevel=3)
     return bot
 
 
 @lru_cache(maxsize=8)
 def evaluator_for(rules: Rules) -> Evaluator:
-    """It warns if the expert has failed to learn these rules."""
-
-    with progress_bar() as bar:
-        evaluator = Evaluator(Trainer(progress=bar.show_share if bar else None).net_for(rules))
-    _warn_of_failure(evaluator.net)
-    return evaluator
-
-
-def _warn_of_failure(net: Net | None) -> None:
-    if net and (failure := failure_of(net)):
-        warnings.warn(failure, VmSimWarning, stacklevel=4)
+    net = seated(builtin(EXPERT), rules).net
+    assert net
+    return Evaluator(net)

@@ -1,6 +1,5 @@
 """The values that a key is moved through: as the user gives them, or from its declaration."""
 
-from collections import Counter
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from itertools import islice
@@ -65,12 +64,6 @@ def as_range(name: object, ends: object) -> str:
     if not isinstance(ends, tuple | list) or len(ends) != 2:
         raise InputError(f"Give {shown(name)} a low and a high, such as (2, 5), not {shown(ends)}.")
     return f"{name}={ends[0]}..{ends[1]}"
-
-
-def refuse_repeats(keys: Iterable[str]) -> None:
-    for key, count in Counter(keys).items():
-        if count > 1:
-            raise InputError(f"--vary names {key} more than once. Keep only one.")
 
 
 def low_and_high(rules: Rules, name: str, share: float) -> tuple[float, float]:

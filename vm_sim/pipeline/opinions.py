@@ -7,11 +7,10 @@ from reports.measures.variants import LEVELS, OTHER_HABITS, WEAKEST_FIRST, opini
 from simulator.records.arms import Arm, Entrant
 from simulator.records.record import Settings
 from simulator.records.tallies import Played
+from simulator.running.early_stopping import Sized
 from simulator.running.runner import Runner
 from strategies.builtin import EXPERT
 from strategies.loading.entrants import builtin
-
-Sized = tuple[Arm, int]  # an arm, and its deals
 
 EXPERT_DEALS = 4_000  # It is over fifty times as slow as the others.
 # A bot with other habits only has to show a clear difference, so it plays a part of the deals.

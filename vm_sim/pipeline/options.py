@@ -10,8 +10,15 @@ from functools import partial
 from os import PathLike
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from simulator.basics.errors import InputError, did_you_mean
-from simulator.basics.values import as_bool, as_float, as_int, refuse_split_numbers, shown, unquoted
+from simulator.basics.errors import InputError
+from simulator.basics.values import (
+    as_bool,
+    as_count,
+    as_float,
+    refuse_split_numbers,
+    shown,
+    unquoted,
+)
 from simulator.engine.bot_interface import DECISION_SECONDS
 from simulator.rules.building import RulesSource
 from simulator.rules.changes import RuleChanges, read_rule_changes
@@ -89,14 +96,6 @@ def parse_options(options: type[OptionsT], given: Given) -> OptionsT:
     return options(**parsed)
 
 
-def refuse_unknown(given: Iterable[str], known: Iterable[str]) -> None:
-    known = list(known)
-    for name in given:
-        if name not in known:
-            fix = did_you_mean(name, known) or f" The options are: {', '.join(known)}."
-            raise InputError(f"There is no option called {name}.{fix}")
-
-
 def dashed(name: str) -> str:
     return f"--{name.replace('_', '-')}"
 
@@ -118,13 +117,6 @@ def _parse_players(given: object) -> object:
     changes = RuleChanges()
     changes.add("players", given, typed=True)
     return changes.values["players"]
-
-
-def _parse_workers(given: object) -> int:
-    workers = as_int(given, "--workers", typed=True)
-    if not 1 <= workers <= MAX_WORKERS:
-        raise InputError(f"--workers must be from 1 to {MAX_WORKERS:,}, not {workers}.")
-    return workers
 
 
 def _parse_decision_limit(given: object) -> float:
@@ -192,7 +184,9 @@ class Shared:
         "N", "The same seed gives the same games. Default: drawn by lot.", parse=parse_seed
     )
     workers: int | None = option(
-        "N", "Threads to play on. Default: all usable cores.", parse=_parse_workers
+        "N",
+        "Threads to play on. Default: all usable cores.",
+        parse=lambda given: as_count(given, "--workers", 1, MAX_WORKERS),
     )
     cluster: str | None = option("ADDRESS", "Play on a Dask scheduler, or on `local` processes.")
     decision_limit: float = option(

@@ -1,18 +1,22 @@
 """Reads the values of options. Each parser gives a value or raises InputError."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from decimal import Decimal
 from itertools import pairwise
+from typing import cast
 
-from simulator.basics.errors import InputError, did_you_mean
+from simulator.basics.errors import InputError
 from simulator.basics.values import (
+    as_count,
     as_decimal,
     as_float,
     as_int,
     normal_key,
+    one_of,
     printable,
     refuse_split_numbers,
     shown,
@@ -61,16 +65,11 @@ def parse_games(value: object) -> int:
 
 
 def parse_game_number(game: object) -> int:
-    number = as_int(ungrouped(game), "game", typed=True)
-    if not 0 <= number < MAX_GAMES:
-        raise InputError(f"game counts from 0, and goes up to {MAX_GAMES - 1:,}, not {number:,}.")
-    return number
+    return as_count(game, "game, which counts from 0,", 0, MAX_GAMES - 1)
 
 
 def parse_seed(value: object) -> int:
-    seed = as_int(ungrouped(value), "--seed", typed=True)
-    if not 0 <= seed <= MAX_SEED:
-        raise InputError(f"--seed must be a whole number from 0 to {MAX_SEED}, not {seed}.")
+    seed = as_count(value, "--seed", 0, MAX_SEED)
     if isinstance(value, float) and seed >= 2**53:
         raise InputError("--seed has lost digits, as any float this large does. Give an int.")
     return seed
@@ -100,12 +99,14 @@ def parse_vary(text: str) -> tuple[str, list[Value]]:
         name, written = _assignment(text, "KEY=LOW..HIGH or KEY=A,B, such as players=2..6")
         key = find_key(name)
         values = _range(key, written) if ".." in written else _listed(key, written)
-        seen = set()
-        for value in values:
-            if str(value) in seen:
-                raise InputError(f"{value} comes twice. Give each value once.")
-            seen.add(str(value))
+        refuse_repeats(map(str, values), "It")
     return key.name, values
+
+
+def refuse_repeats(names: Iterable[str], option: str = "--vary") -> None:
+    for name, count in Counter(names).items():
+        if count > 1:
+            raise InputError(f"{option} names {printable(name)} more than once. Keep only one.")
 
 
 def parse_span(text: str) -> tuple[str, Value | None, Value | None]:
@@ -117,21 +118,13 @@ def parse_span(text: str) -> tuple[str, Value | None, Value | None]:
         key = find_key(name)
         if ":" in written:
             raise InputError("This range takes no step. Write LOW..HIGH.")
-        low, high = _key_ends(key, written)
-        _check_order(low, high)
-    return key.name, low, high
+        return key.name, *_key_ends(key, written)
 
 
 def parse_target(text: str, metrics: Collection[str]) -> tuple[str, float, float]:
     with _reading("--target", text):
         name, written = _assignment(text, "METRIC=LOW..HIGH, such as minutes=20..30")
-        metric = {normal_key(known): known for known in metrics}.get(normal_key(name))
-        if metric is None:
-            fix = did_you_mean(normal_key(name), metrics) or f" Choose from {', '.join(metrics)}."
-            raise InputError(f"There is no metric called {shown(name)}.{fix}")
-        low, high = (as_float(end, "Each end", typed=True) for end in _ends(written))
-        _check_order(low, high)
-    return metric, low, high
+        return one_of(normal_key(name), metrics, "metric"), *_number_ends(written)
 
 
 def parse_parameter_span(text: str) -> tuple[str, tuple[float, float] | None]:
@@ -140,9 +133,7 @@ def parse_parameter_span(text: str) -> tuple[str, tuple[float, float] | None]:
         if "=" not in text:
             return normal_key(unquoted(text)), None
         name, written = _assignment(text, "NAME or NAME=LOW..HIGH, such as pull=0..2")
-        low, high = (as_float(end, "Each end", typed=True) for end in _ends(written))
-        _check_order(low, high)
-    return normal_key(name), (low, high)
+        return normal_key(name), _number_ends(written)
 
 
 def split_bots(text: str) -> list[str]:
@@ -226,26 +217,27 @@ def _check_percentages(numbers: list[str]) -> None:
         raise InputError("Write % after every number, or after none.")
 
 
-def _check_order(low: float, high: float) -> None:
+def _number_ends(text: str) -> tuple[float, float]:
+    return _in_order(*(as_float(end, "Each end", typed=True) for end in _ends(text)))
+
+
+def _in_order(low: float, high: float) -> tuple[float, float]:
     if low > high:
         raise InputError(f"The range is reversed. Write {high:g}..{low:g}.")
     if low == high:
         raise InputError("The range is empty. Make its second end higher than its first.")
+    return low, high
 
 
 def _key_ends(key: Key, text: str) -> tuple[float, float]:
     if key.kind not in (int, float):
         raise InputError(f"{key.name} takes no range: it must be {key.allowed}.")
-    low, high = (read_value(key, end, typed=True) for end in _ends(text))
-    assert isinstance(low, int | float) and isinstance(high, int | float)
-    return low, high
+    return _in_order(*(cast(float, read_value(key, end, typed=True)) for end in _ends(text)))
 
 
 def _range(key: Key, text: str) -> list[Value]:
     span, has_step, step_text = text.partition(":")
-    ends = _key_ends(key, span)
-    _check_order(*ends)
-    low, high = (as_decimal(end, key.name) for end in ends)
+    low, high = (as_decimal(end, key.name) for end in _key_ends(key, span))
     if has_step:
         _check_percentages([*_ends(span), step_text])
         read_step = as_int if key.kind is int else as_float

@@ -2,7 +2,7 @@
 
 import logging
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, closing
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -59,20 +59,20 @@ def run_experiment(experiment: Experiment[Any], given: Given, is_typed: bool = F
             settings = new_settings(experiment, given, shared)
         plan = experiment.plan(settings)
         replays = experiment.replay_maker(settings.options) if experiment.replay_maker else None
-        open_pool = _pool_opener(shared, settings)
+        if shared.cluster is not None:
+            address = check_cluster(shared.cluster, shared.workers, settings.bots)
+            shared = replace(shared, cluster=address)
         if folder is None and is_typed:
             folder = Folder.new(experiment.key)
-        if folder is None and settings.keep_games:
-            raise InputError("keep_games needs out=, to name a folder for the games.")
-        if folder is None and shared.xlsx:
-            raise InputError("xlsx needs out=, to name a folder for the workbook.")
-        if folder is None and replays:
-            raise InputError("replays needs out=, to name a folder for the pages.")
+        files = {"keep_games": settings.keep_games, "xlsx": shared.xlsx, "replays": replays}
+        for name, is_asked in files.items():
+            if is_asked and folder is None:
+                raise InputError(f"{name} needs out=, to name a folder for its files.")
         if folder and not resume:
             _claim(stack, folder, shared.force)
         _announce(plan, settings, resume)
         # A refused bot or a missing cluster must show before --force has replaced anything.
-        pool = stack.enter_context(closing(open_pool()))
+        pool = stack.enter_context(closing(_open_pool(shared, settings)))
         if folder and resume:
             folder.save(plain_settings(experiment, settings))
         elif folder:
@@ -109,24 +109,16 @@ def _claim(stack: ExitStack, folder: Folder, force: bool) -> None:
         folder.refuse_if_used()
 
 
-def _pool_opener(shared: Shared, settings: Settings) -> Callable[[], Pool]:
-    """Checks the options now, and leaves the slow part for later."""
-    workers, cluster = shared.workers, shared.cluster
-    if cluster is not None:
-        cluster = check_cluster(cluster, workers, settings.bots)
+def _open_pool(shared: Shared, settings: Settings) -> Pool:
+    from simulator.native.compiler import refuse_disabled_jit
 
-    def open_pool() -> Pool:
-        from simulator.native.compiler import refuse_disabled_jit
+    refuse_disabled_jit()
+    interruptibly(lambda: [bind(bot) for bot in settings.bots if bot.origin != "builtin"])
+    if shared.cluster is None:
+        return Threads(bind, shared.workers or usable_cores())
+    from simulator.running.cluster import Cluster
 
-        refuse_disabled_jit()
-        interruptibly(lambda: [bind(bot) for bot in settings.bots if bot.origin != "builtin"])
-        if cluster is None:
-            return Threads(bind, workers or usable_cores())
-        from simulator.running.cluster import Cluster
-
-        return Cluster(bind, cluster, workers or usable_cores())
-
-    return open_pool
+    return Cluster(bind, shared.cluster, shared.workers or usable_cores())
 
 
 def _announce(plan: Plan, settings: Settings, resume: bool) -> None:
@@ -144,11 +136,7 @@ def _play(
 ) -> tuple[Record[Any, Any], float]:
     rows = None
     if folder and settings.keep_games:
-        traits = [
-            name
-            for name, values in (("age", settings.ages), ("dexterity", settings.dexterity))
-            if values
-        ]
+        traits = ["age" if name == "ages" else name for name in settings.traits]
         rows = GameRows(folder.path, settings.command != RUN, traits)
     with closing(folder.store() if folder else Store()) as store, progress_bar() as bar:
         trainer = Trainer(workers, bar.show_share if bar else None, store.nets)
@@ -206,9 +194,7 @@ def _replay_advice(error: BotError, settings: Settings, folder: Folder | None) -
             call += f", rules={changes}"
         if settings.fixed_seats:
             call += ", fixed_seats=True"
-        for name, values in (("ages", settings.ages), ("dexterity", settings.dexterity)):
-            if values:
-                call += f", {name}={[*values]}"
+        call += "".join(f", {name}={[*values]}" for name, values in settings.traits.items())
     elif any(bot.origin == "live" for bot in settings.bots):
         call = f"{str(folder.path)!r}, game={error.game}, arm={error.arm!r}, bots=..."
     else:

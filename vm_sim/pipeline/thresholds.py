@@ -5,8 +5,8 @@ from functools import partial
 from typing import Any
 
 from reports.measures.thresholds import THRESHOLDS
-from simulator.basics.errors import InputError, did_you_mean
-from simulator.basics.values import as_float, normal_key, shown, unquoted
+from simulator.basics.errors import InputError
+from simulator.basics.values import as_float, normal_key, one_of, shown, unquoted
 from vm_sim.pipeline.options import option
 
 GivenThresholds = Mapping[str, object] | Iterable[str] | str
@@ -51,9 +51,7 @@ def _pairs(given: GivenThresholds) -> Iterator[tuple[str, object]]:
 def _lines(key: str, value: object, known: list[str]) -> list[tuple[str, float]]:
     """A bare name sets both lines, so that all beyond the value is a problem."""
     name, dot, line = normal_key(key).partition(".")
-    if name not in known:
-        fix = did_you_mean(name, known) or f" Choose from {', '.join(known)}."
-        raise InputError(f"This command has no threshold called {shown(name)}.{fix}")
+    one_of(name, known, "threshold")
     if dot and line not in LINES:
         raise InputError(f"--threshold {shown(key)}: write {name}, {name}.watch or {name}.problem.")
     threshold, what = THRESHOLDS[name], f"--threshold {name}{dot}{line}"

@@ -111,7 +111,7 @@ def varied(rules: Rules, changes: Mapping[str, Value]) -> Rules:
 
 
 @cache
-def _yardsticks() -> tuple[Entrant, Entrant]:
+def _skill_bots() -> tuple[Entrant, Entrant]:
     return builtin("champion"), builtin("baseline")
 
 
@@ -125,7 +125,7 @@ def arms_for(name: str, rules: Rules, settings: Settings, metrics: Sequence[Metr
         of_lineup -= {"lengths"}
     arms = [replace(users_lineup_arm(name, rules, settings), keep=of_lineup)]
     if own := [metric for metric in metrics if metric.own_arm]:
-        arm = with_people(one_against(skill_arm(name), rules, *_yardsticks()), settings)
+        arm = with_people(one_against(skill_arm(name), rules, *_skill_bots()), settings)
         arms.append(replace(arm, keep=tallies_for([turns, *own])))
     return arms
 

@@ -115,7 +115,7 @@ def test_varied_values(key, text, expected):
         (parse_vary, "players=2..7", "from 2 to 6"),
         (parse_vary, "players=2..6:0", "above 0"),
         (parse_vary, "players=2..6:0.5", "whole number"),
-        (parse_vary, "players=2,3,2.0", "twice"),
+        (parse_vary, "players=2,3,2.0", "2 more than once"),
         (parse_vary, "players=2,,3", "missing"),
         (parse_vary, "launch.chance=0..1:0.0001", "10,000 points"),
         (parse_vary, "launch.chance=0..1:1e-300", "10,000 points"),

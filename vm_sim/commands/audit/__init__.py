@@ -13,12 +13,12 @@ from simulator.basics.errors import InputError, did_you_mean
 from simulator.basics.values import normal_key, shown, unquoted
 from simulator.records.record import Record, Settings
 from simulator.records.tallies import Played
-from simulator.running.early_stopping import FIRST_DEALS, play_until_settled
+from simulator.running.early_stopping import FIRST_DEALS, Sized, play_until_settled
 from simulator.running.runner import Runner
 from strategies.builtin import COMPETENT
 from vm_sim.commands.audit.questions import Evidence, all_questions, questions_named, runs_for
 from vm_sim.pipeline.command import Experiment, Lineup, Plan, shared_but
-from vm_sim.pipeline.opinions import Sized, played_in_step, second_opinions
+from vm_sim.pipeline.opinions import played_in_step, second_opinions
 from vm_sim.pipeline.options import option
 from vm_sim.pipeline.result import Result
 from vm_sim.pipeline.steps import run_experiment

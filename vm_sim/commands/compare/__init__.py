@@ -80,7 +80,7 @@ def pairs_in(played: Played, looks: int) -> dict[tuple[int, int], Finding]:
     found = spread(differences, played)
     # Bots that have not differed yet show no spread, but could still differ in a rare deal.
     seats_each = played.games * played.arm.rules.players / bots
-    reach = found.wary_reach(tail, played.arm.games_per_deal / seats_each)
+    reach = found.safe_margin(tail, played.arm.games_per_deal / seats_each)
     # A bot in two seats wins at most half of its appearances.
     most = played.tallies["bot_games"].sum(axis=0) / played.tallies["bot_seats"].sum(axis=0)
     low, high = (np.clip(found.value + side * reach, -most, most[:, None]) for side in (-1, 1))

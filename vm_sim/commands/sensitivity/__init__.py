@@ -20,9 +20,9 @@ from simulator.rules.changes import find_key
 from simulator.rules.keys import Value, is_clock, key_named, keys_of, value_of
 from simulator.rules.model import Rules
 from vm_sim.pipeline.command import Plan, Request
-from vm_sim.pipeline.key_ranges import is_number, low_and_high, refuse_repeats, spans_in
+from vm_sim.pipeline.key_ranges import is_number, low_and_high, spans_in
 from vm_sim.pipeline.options import option
-from vm_sim.pipeline.parsing import parse_span
+from vm_sim.pipeline.parsing import parse_span, refuse_repeats
 from vm_sim.pipeline.result import Result
 from vm_sim.pipeline.steps import run_experiment
 from vm_sim.pipeline.variants import (

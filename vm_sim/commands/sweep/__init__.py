@@ -13,9 +13,9 @@ from simulator.basics.errors import InputError
 from simulator.records.record import Settings
 from simulator.rules.keys import Value
 from vm_sim.pipeline.command import Plan
-from vm_sim.pipeline.key_ranges import read_values, refuse_repeats
+from vm_sim.pipeline.key_ranges import read_values
 from vm_sim.pipeline.options import option
-from vm_sim.pipeline.parsing import MAX_POINTS, parse_vary
+from vm_sim.pipeline.parsing import MAX_POINTS, parse_vary, refuse_repeats
 from vm_sim.pipeline.result import Result
 from vm_sim.pipeline.steps import run_experiment
 from vm_sim.pipeline.variants import (

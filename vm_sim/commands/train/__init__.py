@@ -7,10 +7,15 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from reports.measures.metrics import WINS_ONLY
 from simulator.basics.errors import InputError
 from simulator.basics.user_files import shown_path
-from simulator.basics.values import as_float, as_int, shown, ungrouped
+from simulator.basics.values import as_count, as_float, shown
+from simulator.basics.values import as_int as as_int
+from simulator.basics.values import one_of as one_of
+from simulator.basics.values import ungrouped as ungrouped
 from simulator.records.arms import Arm, Entrant, one_against
 from simulator.records.record import Record, Settings
 from simulator.records.tallies import Played
@@ -61,13 +66,10 @@ def _parse_vary(given: object) -> dict[str, tuple[float, float] | None]:
     return spans
 
 
-def _parse_number(name: str, least: float, most: float, given: object) -> float:
-    is_count = isinstance(least, int)
-    number = as_int(ungrouped(given), name, True) if is_count else as_float(given, name, True)
-    if not least <= number <= most:
-        what = "a whole number" if is_count else "a share of each range,"
-        raise InputError(f"{name} must be {what} from {least} to {most:,}, not {number}.")
-    return number
+def _parse_step(given: object) -> float:
+    if not 0.001 <= (step := as_float(given, "--step", typed=True)) <= 0.5:
+        raise InputError(f"--step must be a share of each range, from 0.001 to 0.5, not {step}.")
+    return step
 
 
 @dataclass(frozen=True)
@@ -86,19 +88,19 @@ class TrainOptions:
     generations: int = option(
         "N",
         "Rounds of the search. Default: 40.",
-        parse=partial(_parse_number, "--generations", 1, 1_000),
+        parse=lambda given: as_count(given, "--generations", 1, 1_000),
         default=40,
     )
     candidates: int = option(
         "N",
         "Bots tried in each generation. Default: 16.",
-        parse=partial(_parse_number, "--candidates", 4, 200),
+        parse=lambda given: as_count(given, "--candidates", 4, 200),
         default=16,
     )
     step: float = option(
         "SHARE",
         "The first step, as a share of each range. Default: 0.15.",
-        parse=partial(_parse_number, "--step", 0.001, 0.5),
+        parse=_parse_step,
         default=0.15,
     )
     save: Path | None = option(
@@ -171,7 +173,6 @@ class Trials:
 
 def _search(trials: Trials, axes: Sequence[Axis]) -> tuple[list[Entrant], list[list[float]]]:
     """The finalists, and every generation's scores."""
-    import numpy as np
     from cmaes import CMA
 
     settings = trials.settings

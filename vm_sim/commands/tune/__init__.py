@@ -1,6 +1,5 @@
 """`tune`: which rules give the game that I want?"""
 
-from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
@@ -8,8 +7,11 @@ from typing import Any, NamedTuple, cast
 
 from reports.measures.metrics import METRICS
 from reports.measures.variants import AFTER, BEFORE, KeyValues, VariantsOutcome
-from simulator.basics.errors import InputError, did_you_mean
-from simulator.basics.values import normal_key, shown, unquoted
+from simulator.basics.errors import InputError
+from simulator.basics.errors import did_you_mean as did_you_mean
+from simulator.basics.values import as_count as as_count
+from simulator.basics.values import normal_key, one_of, unquoted
+from simulator.basics.values import shown as shown
 from simulator.records.record import Record, Settings
 from simulator.running.runner import Runner
 from vm_sim.commands.tune.checks import QUESTIONS, Checks, Dropped, Pick, most_check_games
@@ -20,7 +22,7 @@ from vm_sim.commands.tune.trials import Trials
 from vm_sim.pipeline.command import Experiment, Plan
 from vm_sim.pipeline.key_ranges import as_range, read_values
 from vm_sim.pipeline.options import option
-from vm_sim.pipeline.parsing import parse_target
+from vm_sim.pipeline.parsing import parse_target, refuse_repeats
 from vm_sim.pipeline.result import Result
 from vm_sim.pipeline.steps import run_experiment
 from vm_sim.pipeline.variants import Texts, texts_in, varied
@@ -36,9 +38,7 @@ def _parse_targets(given: object) -> list[tuple[str, float, float]]:
     if isinstance(given, Mapping):
         given = [as_range(name, ends) for name, ends in given.items()]
     targets = [parse_target(text, METRICS) for text in texts_in(given, "--target")]
-    for name, count in Counter(name for name, _, _ in targets).items():
-        if count > 1:
-            raise InputError(f"--target names {name} more than once. Keep only one.")
+    refuse_repeats((name for name, _, _ in targets), "--target")
     for name, low, high in targets:
         least, most = METRICS[name].bounds
         if high <= least or low >= most:
@@ -62,13 +62,7 @@ def _parse_counts(given: object) -> list[int]:
 
 def _parse_allowed(given: object) -> list[str]:
     parts = (part for text in texts_in(given, "--allow") for part in unquoted(text).split(","))
-    names = {normal_key(part) for part in parts}
-    for name in sorted(names - QUESTIONS.keys()):
-        raise InputError(
-            f"--allow: the audit has no question called {shown(name)}."
-            f"{did_you_mean(name, QUESTIONS)} Choose from {', '.join(QUESTIONS)}."
-        )
-    return sorted(names)
+    return sorted({one_of(normal_key(part), QUESTIONS, "question") for part in parts})
 
 
 @dataclass(frozen=True)

@@ -19,13 +19,13 @@ from simulator.records.arms import Entrant
 from simulator.records.record import Record
 from simulator.records.tallies import Played
 from simulator.rules.keys import Value
-from simulator.running.early_stopping import play_until_settled
+from simulator.running.early_stopping import Sized, play_until_settled
 from simulator.running.runner import Runner
 from strategies.builtin import COMPETENT, EXPERT
 from strategies.loading.entrants import builtin
 from vm_sim.commands.audit.questions import MAIN_ARM, Answer, Evidence, all_questions, runs_for
 from vm_sim.commands.tune.goals import EDGES, EXPLOITS, FAIRNESS, Goals
-from vm_sim.pipeline.opinions import EXPERT_DEALS, Sized, replayed_by
+from vm_sim.pipeline.opinions import EXPERT_DEALS, replayed_by
 from vm_sim.pipeline.variants import varied
 
 Changes = Mapping[str, Value]

@@ -13,8 +13,8 @@ from simulator.rules.changes import find_key
 from simulator.rules.effect_tables import EFFECT_GROUPS, FIELDS
 from simulator.rules.keys import KEYS, Key, Value, is_clock, key_named, keys_of, value_of
 from simulator.rules.model import Rules
-from vm_sim.pipeline.key_ranges import is_number, refuse_repeats, spans_in, tidy
-from vm_sim.pipeline.parsing import parse_span, parse_vary
+from vm_sim.pipeline.key_ranges import is_number, spans_in, tidy
+from vm_sim.pipeline.parsing import parse_span, parse_vary, refuse_repeats
 
 USUAL_KEYS = tuple(key for key in KEYS if key.startswith(("prices.", "rewards.", "start_")))
 # A whole number with no range may double, or else rise this far. The box must hold the pieces.

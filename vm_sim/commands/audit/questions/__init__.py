@@ -23,8 +23,9 @@ from simulator.records.arms import Arm, Entrant, Handicap, one_against
 from simulator.records.record import Record, Settings
 from simulator.records.tallies import Played
 from simulator.rules.model import Rules
+from simulator.running.early_stopping import Sized
 from vm_sim.pipeline.lineup import with_people
-from vm_sim.pipeline.opinions import EXPERT_DEALS, Sized
+from vm_sim.pipeline.opinions import EXPERT_DEALS
 
 if TYPE_CHECKING:
     from reports.contents import Table
