@@ -34,7 +34,7 @@ SHARED = (
 
 
 @dataclass
-class Shared:
+class SharedState:
     """Watches the values outside a bot, which no game resets, for changes."""
 
     bot: type
@@ -51,9 +51,10 @@ class Shared:
 
 
 @dataclass(frozen=True)
-class Code:
-    """What entrants of one class share. With an `__init__`, their parameters are the same too."""
+class BoundBot:
+    """Entrants of one class share all the rest, unless an `__init__` takes other parameters."""
 
+    entrant: Entrant
     factory: Factory
     start: Mapping[str, Any]  # the attributes of a new bot
     layout: Fields
@@ -61,65 +62,47 @@ class Code:
     inherited: Sequence[int] = field(default_factory=lambda: [0] * len(DECISION_NAMES))
     is_rewritten: bool = False
     uses_random: bool = False
-    shared: Shared | None = None
-
-
-@dataclass(frozen=True)
-class BoundBot:
-    code: Code
-    entrant: Entrant
-    scratch_bytes = 0
-
-    @property
-    def functions(self) -> Sequence[int]:
-        return self.code.functions
-
-    @property
-    def inherited(self) -> Sequence[int]:
-        return self.code.inherited
+    shared: SharedState | None = None
+    scratch_bytes: int = 0
 
     @cached_property
     def memory(self) -> bytes:
-        code = self.code
-        struct = ctype_of(code.layout)()
-        values = {
-            **code.start,
-            **({} if has_own_init(code.factory.bot) else self.entrant.parameters),
-        }
-        fill(struct, SimpleNamespace(luck=struct.luck, **values), code.layout)
+        struct = ctype_of(self.layout)()
+        parameters = {} if has_own_init(self.factory.bot) else self.entrant.parameters
+        values = {**self.start, **parameters}
+        fill(struct, SimpleNamespace(luck=struct.luck, **values), self.layout)
         return bytes(struct)
 
     def as_plain_python(self) -> "BoundBot | None":
-        if not self.code.is_rewritten:
+        if not self.is_rewritten:
             return None
-        plain = replace(self.code, functions=[])
+        plain = replace(self, functions=[])
         with _lock:
             _codes[_key_of(self.entrant)] = plain
         _warn(
             f"The bot {self.entrant.name} goes on as plain Python, with the same games but far "
             "more slowly: it has met a None, or a number or list too large for compiled code."
         )
-        return BoundBot(plain, self.entrant)
+        return plain
 
     def deciders(self, memory: bytes) -> Sequence[Decider]:
-        code = self.code
-        if code.shared:
-            code.shared.check()
-        struct = ctype_of(code.layout).from_buffer_copy(memory)
-        bot = code.factory.make(self.entrant.parameters, struct.luck)
-        for name, layout in code.layout.stored[1:]:
+        if self.shared:
+            self.shared.check()
+        struct = ctype_of(self.layout).from_buffer_copy(memory)
+        bot = self.factory.make(self.entrant.parameters, struct.luck)
+        for name, layout in self.layout.stored[1:]:
             value = getattr(struct, name)
             object.__setattr__(bot, name, list(value) if isinstance(layout, Items) else value)
         methods = [
             getattr(bot, name)
-            if decides(code.factory.bot, name)
+            if decides(self.factory.bot, name)
             else partial(getattr(Bot, name), bot)
             for name in DECISION_NAMES
         ]
-        return [partial(with_luck, bot.luck, m) for m in methods] if code.uses_random else methods
+        return [partial(with_luck, bot.luck, m) for m in methods] if self.uses_random else methods
 
     def locate(self, decision: int, error: BaseException | None) -> str:
-        code = inspect.unwrap(getattr(self.code.factory.bot, DECISION_NAMES[decision])).__code__
+        code = inspect.unwrap(getattr(self.factory.bot, DECISION_NAMES[decision])).__code__
         frames = traceback.extract_tb(error.__traceback__) if error else []
         helpers = tuple(name.rpartition("/")[2] for name in self.entrant.helpers)
         places = [
@@ -131,7 +114,7 @@ class BoundBot:
         return f"{file}, line {line}"
 
 
-_codes: dict[Any, Code] = {}
+_codes: dict[Any, BoundBot] = {}
 _classes: dict[Any, Any] = {}
 _warned: set[Any] = set()
 _lock = threading.RLock()
@@ -147,7 +130,7 @@ def bind(entrant: Entrant) -> Binding:
         _forget_starts(_classes[key[0]])
         if key not in _codes:
             _codes[key] = (_builtin_code if entrant.origin == "builtin" else _users_code)(entrant)
-        return BoundBot(_codes[key], entrant)
+        return replace(_codes[key], entrant=entrant)
 
 
 def _key_of(entrant: Entrant) -> tuple[Any, ...]:
@@ -167,17 +150,16 @@ def _forget_starts(bot: type) -> None:
             del _codes[key]
 
 
-def _builtin_code(entrant: Entrant) -> Code:
+def _builtin_code(entrant: Entrant) -> BoundBot:
     bot = class_of(entrant)
     factory = Factory(bot)
     start = {each.name: each.default for each in factory.fields}
     layout = layout_of(bot)
-    return Code(
-        factory, start, layout, [_our_decision(bot, name, layout) for name in DECISION_NAMES]
-    )
+    functions = [_our_decision(bot, name, layout) for name in DECISION_NAMES]
+    return BoundBot(entrant, factory, start, layout, functions)
 
 
-def _users_code(entrant: Entrant) -> Code:
+def _users_code(entrant: Entrant) -> BoundBot:
     from strategies.loading.compiler import Obstacle, Uncompilable, compile_decisions
 
     kind, _ = _key_of(entrant)
@@ -193,13 +175,14 @@ def _users_code(entrant: Entrant) -> Code:
         _warn_once(kind, line, f"{file}, line {line}: the bot {entrant.name} {mistake}.")
     for name in iterators_shared_by(reach, start, again):
         _warn_once(kind, name, SHARED.format(entrant.name, name))
-    code = Code(
+    code = BoundBot(
+        entrant,
         factory,
         start,
         LUCK_ALONE,
         functions=[],
         uses_random="random" in reach.names or any(map(is_stand_in, reach.callables)),
-        shared=Shared(bot, entrant.name, set(before.values)),
+        shared=SharedState(bot, entrant.name, set(before.values)),
     )
     try:
         if (

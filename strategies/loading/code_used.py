@@ -183,7 +183,10 @@ def may_follow_hashes(bot: type) -> bool:
 
 
 def hash_of_class(bot: type) -> str:
-    """Changes with the code and with the values that it reads, which compiling freezes."""
+    """Changes with the code and with the values that it reads, which compiling freezes.
+
+    Stored runs hold it, so `Reach`, which sees more, cannot take its place.
+    """
     functions = _reached(_own_members(bot))
     parts: list[object] = [
         (name, value)

@@ -104,8 +104,8 @@ def from_instance(bot: Bot) -> Entrant:
     values |= named
     defaults = {name: argument.default for name, argument in init_arguments(kind).items()}
     values = {n: v for n, v in values.items() if n in entrant.parameters or v != defaults.get(n)}
-    luck, maker = allocate(Stream), Factory(kind)
-    new = attributes_of(maker.first(with_parameters(entrant, values).parameters, luck))
+    luck, factory = allocate(Stream), Factory(kind)
+    new = attributes_of(factory.first(with_parameters(entrant, values).parameters, luck))
     changed = {
         name: value
         for name, value in attributes_of(bot).items()

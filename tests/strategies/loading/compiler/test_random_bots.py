@@ -131,7 +131,7 @@ def write_bot(seed, everyday):
 def test_a_random_bot_plays_alike_compiled_or_not(tmp_path, seed, everyday):
     (path := tmp_path / "mine.py").write_text(source := write_bot(seed, everyday))
     bot = load_bot(path)
-    assert bind(bot).functions and bind(bot).code.is_rewritten == everyday, source
+    assert bind(bot).functions and bind(bot).is_rewritten == everyday, source
     arm = lineup_arm("test", load_rules({"limits.rounds": 20}), [bot])
     compiled, plain = (
         [list(ArmPlayer(arm, seed, binder).choices(game)) for game in range(3)]
