@@ -5,14 +5,17 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from reports.charts.style import SOFT, fitted, style
 
 if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+    import matplotlib.axes
 
     from reports.charts.figure import ChartFigure
+
+# Named without importing matplotlib, which --no-charts never needs.
+Axes: TypeAlias = "matplotlib.axes.Axes"
 
 # Sizes are in inches, and type in points. So narrow a chart is still readable on a phone.
 WIDTH = 4.6

@@ -61,10 +61,10 @@ REFUSED = {
     "tune --target turns=1..2 --for-players 1..3": "--for-players takes counts.*2 to 6",
     "tune --target turns=1..2 --for-players 2,3 --vary players": "Take players out of --vary",
     f"tune --target turns=1..2 --for-players 2,3 {TWO_BOTS}": "a bot for each of 2 seats",
-    "tune --target turns=1..2 --vary players --ages 6,9,35,38": "--ages names one",
+    "tune --target turns=1..2 --vary players --ages 6,9,35,38": "--ages names one for each seat",
     "tune --target turns=1..2 --allow exploit": "Did you mean exploits",
     "tune --target turns=1..2 --vary board.size=4..6": "With board.size=6",
-    f"tune --target turns=1..2 --vary players {TWO_BOTS}": "a bot for each seat",
+    f"tune --target turns=1..2 --vary players {TWO_BOTS}": "--bots names one for each seat",
 }
 
 

@@ -1,13 +1,10 @@
 """The brief's four charts: length, fairness, frustration and skill."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import partial
 from math import isfinite
-from typing import TYPE_CHECKING
 
-from reports.charts.chart import WIDTH, Chart
+from reports.charts.chart import WIDTH, Axes, Chart
 from reports.charts.plots import LINE_HEIGHT
 from reports.charts.style import BLUE, FAINT, INK, ORANGE, SKY, SOFT, TEXT_SIZE, fitted
 from reports.contents import Topic
@@ -17,9 +14,6 @@ from reports.measures.metrics import METRICS
 from reports.measures.thresholds import Range
 from vm_sim.commands.editions import PRINTED
 from vm_sim.commands.editions.words import Words
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 EDGES = ("first_seat_edge", "youngest_edge")
 PANELS = {

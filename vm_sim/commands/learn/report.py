@@ -3,12 +3,11 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import zip_longest
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
-from reports.charts.chart import Chart
+from reports.charts.chart import Axes, Chart
 from reports.charts.plots import legend
 from reports.charts.style import MEASURED, REFERENCE, SOFT
 from reports.contents import Report, Section, Table
@@ -20,9 +19,6 @@ from reports.wording.captions import footer
 from reports.wording.experts import cards_played_differently, habits_of, rules_learned
 from simulator.records.tallies import Played
 from vm_sim.commands.learn import EXPERTS, USUAL, LearnRecord
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 BOTS = ["expert", "allrounder"]
 # Events that are counted for each player and game.
@@ -78,7 +74,7 @@ def _strength_sentence(strength: pd.DataFrame) -> str:
     )
 
 
-def _draw_curve(ax: "Axes", curve: pd.DataFrame, fair: float) -> None:
+def _draw_curve(ax: Axes, curve: pd.DataFrame, fair: float) -> None:
     games = curve["games_learned"]
     rate, low, high = (100 * curve[name] for name in ("win_rate", "low", "high"))
     ax.fill_between(games, low, high, color=MEASURED, alpha=0.15, linewidth=0, label="95% interval")
@@ -170,7 +166,7 @@ def _distance_chart(record: LearnRecord, distances: pd.DataFrame) -> Iterator[Ch
         )
 
 
-def _draw_distances(ax: "Axes", distances: pd.DataFrame) -> None:
+def _draw_distances(ax: Axes, distances: pd.DataFrame) -> None:
     for bot, colour, side in zip(BOTS, (MEASURED, REFERENCE), (-0.5, 0.5), strict=True):
         places = distances["cells"] + side * BAR_WIDTH
         ax.bar(places, 100 * distances[bot], BAR_WIDTH, color=colour, label=bot)

@@ -4,12 +4,11 @@ from collections.abc import Sequence
 from functools import partial
 from math import nan
 from textwrap import wrap
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
-from reports.charts.chart import Chart
+from reports.charts.chart import Axes, Chart
 from reports.charts.plots import intervals, label_rows, legend, rows_height
 from reports.charts.style import INK, MEASURED, REFERENCE
 from reports.contents import Report, Section, Table
@@ -26,9 +25,6 @@ from simulator.rules.printing import WIDTH, rules_file
 from vm_sim.commands.playtests import PlaytestsRecord
 from vm_sim.commands.playtests import fit as fitting
 from vm_sim.commands.playtests.fit import SECONDS, WORDS, Fit
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 USUAL = np.array([0.05, 0.95])
 SHARE_DRAWN, BARS = 0.998, 36
@@ -161,7 +157,7 @@ def _on_the_simulated(games: Sequence[RealGame], minutes: Comparison, footer: st
     )
 
 
-def _draw_games(ax: "Axes", games: Sequence[RealGame], minutes: Comparison) -> None:
+def _draw_games(ax: Axes, games: Sequence[RealGame], minutes: Comparison) -> None:
     scale, counts = minutes.ratio().value, sorted(minutes.simulated)
     longest = [scale * float(each.at(SHARE_DRAWN)) for each in minutes.simulated.values()]
     edges = np.linspace(0, 1.04 * max(*longest, *(game.minutes for game in games)), BARS + 1)

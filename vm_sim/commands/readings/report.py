@@ -1,14 +1,12 @@
 """Which findings survive if our assumptions are wrong?"""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping, Sequence
 from math import isfinite
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import pandas as pd
 
-from reports.charts.chart import Chart
+from reports.charts.chart import Axes, Chart
 from reports.charts.plots import intervals, rows_height
 from reports.charts.style import FINE, INK, PROBLEM, UNDECIDED
 from reports.contents import Report, Section, Table
@@ -25,9 +23,6 @@ from simulator.rules.keys import KEYS, keys_of, standing
 from simulator.rules.model import Rules
 from vm_sim.commands.readings import ReadingsRecord
 from vm_sim.commands.readings.claims import Claim, claims, second_opinions
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 COLOURS: dict[Answer, str] = {"no": PROBLEM, "undecided": UNDECIDED, "yes": FINE}
 MOST_ROWS = 12

@@ -1,17 +1,14 @@
 """Which rules matter most?"""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from math import isfinite
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
-from reports.charts.chart import Chart
+from reports.charts.chart import Axes, Chart
 from reports.charts.plots import empty_chart, label_rows, legend, rows_height
 from reports.charts.style import FINE_ZONE, INK, MEASURED, REFERENCE
 from reports.contents import Report, Section, Table
@@ -33,9 +30,6 @@ from reports.wording.rule_changes import terse, variant_warnings
 from reports.wording.words import MOST_NAMED, listed
 from simulator.records.record import Record
 from vm_sim.commands.sensitivity import Move, SensitivityOptions, SensitivityOutcome
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 MOST_BARS = 15
 MOST_LEADERS = 3

@@ -1,18 +1,16 @@
 """How does the game move along one or two rules?"""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 from itertools import accumulate
 from math import comb, nan
-from typing import TYPE_CHECKING, cast
+from typing import cast
 
 import numpy as np
 import pandas as pd
 
-from reports.charts.chart import Chart
+from reports.charts.chart import Axes, Chart
 from reports.charts.plots import heatmap, intervals, rows_height, say_nothing_to_draw
 from reports.charts.style import MEASURED, PROBLEM, SOFT
 from reports.contents import Report, Section, Table
@@ -40,9 +38,6 @@ from reports.wording.words import listed
 from simulator.records.record import Record, Settings
 from simulator.rules.keys import Value, key_named, value_of
 from vm_sim.commands.sweep import SweepOptions
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 MOST_CHARTS, MOST_SENTENCES, MOST_DOTS = 8, 5, 40
 SCREEN, LEAST_COLUMN, GUTTER = 80, 8, 2  # characters

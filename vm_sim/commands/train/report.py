@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
-from reports.charts.chart import Chart
+from reports.charts.chart import Axes, Chart
 from reports.charts.plots import legend
 from reports.charts.style import INK, MEASURED, SOFT
 from reports.contents import Report, Section, Table
@@ -21,9 +20,6 @@ from reports.measures.units import GAP, PERCENT, POINTS, counted
 from reports.wording.captions import footer
 from simulator.records.tallies import Played
 from vm_sim.commands.train import TrainRecord
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 EDGE = replace(THRESHOLDS["bot_edge"], either_way=False)
 EXPLOITED = {
@@ -159,7 +155,7 @@ def _moves_sentence(parameters: pd.DataFrame) -> str:
     return f"What moved furthest, which need not be what helped: {', '.join(told)}."
 
 
-def _draw_progress(progress: pd.DataFrame, was: float, now: float, ax: "Axes") -> None:
+def _draw_progress(progress: pd.DataFrame, was: float, now: float, ax: Axes) -> None:
     generations = progress["generation"]
     worst, mean, best = (100 * progress[name] for name in ("worst", "mean", "best"))
     ax.vlines(generations, worst, best, colors=SOFT, alpha=0.35, label="Worst to best candidate")

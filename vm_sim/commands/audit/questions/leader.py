@@ -1,14 +1,11 @@
 """Whether a player who is behind can still win, beside what drawing lots would give."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from reports.charts.chart import Chart
+from reports.charts.chart import Axes, Chart
 from reports.charts.plots import say_nothing_to_draw
 from reports.charts.style import BLUE, SKY, SOFT
 from reports.measures.findings import judged
@@ -27,9 +24,6 @@ from reports.wording.captions import LEAST_SHARE_PLAYING
 from simulator.records.tallies import KEPT_ROUNDS, Played
 from vm_sim.commands.audit.output import estimates_table
 from vm_sim.commands.audit.questions import Answer, Evidence, Question
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 
 def _by_luck(samples: Samples) -> Values:
