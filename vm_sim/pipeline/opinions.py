@@ -40,7 +40,7 @@ def played_in_step(
     runner: Runner, later: Sequence[Sized], first: Mapping[str, Played]
 ) -> dict[str, Played]:
     """Plays `later`. A second opinion of an arm in `first` stops as early as that one did."""
-    # The expert stops before any first look.
+    # The expert stops before early stopping could.
     bots = [bot for bot in WEAKEST_FIRST if bot != EXPERT]
     limits = {
         opinion_arm(name, bot): (_deals(bot, played.deals), played.error_share)
