@@ -14,7 +14,7 @@ def uncompiled(entrant):
         bound = copy(bound)
         bound.functions = []
         return bound
-    return replace(bound, code=replace(bound.code, functions=[]))
+    return replace(bound, functions=[])
 
 
 def plain_game(arm, seed, number):
