@@ -22,6 +22,7 @@ from simulator.rules.keys import (
     SECTIONS,
     TO_WIN,
     RuleError,
+    Value,
     differences,
     flatten,
     keys_of,
@@ -191,9 +192,9 @@ def load_rules(source: RulesSource, changes: Mapping[str, object] | None = None)
     return rules
 
 
-def explicit_keys(source: RulesSource) -> set[str]:
+def explicit_values(source: RulesSource) -> dict[str, Value]:
     """The keys that a file or a mapping gives; for `Rules`, those that differ from the defaults."""
-    return set(_settings_in(source)[0].values)
+    return _settings_in(source)[0].values
 
 
 def rules_to_json(rules: Rules) -> dict[str, Any]:

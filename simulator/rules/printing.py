@@ -10,6 +10,7 @@ from simulator.rules.goods import Kind
 from simulator.rules.keys import EDITION, TO_WIN, Key, Value, keys_of, spelt, standing, value_of
 from simulator.rules.language import VERBS
 from simulator.rules.model import Rules
+from simulator.rules.wording.rulebook import house_orders
 
 INTRODUCTION = """\
 An edition adds or replaces cards, faces of the wheel and house rules. Each is
@@ -70,6 +71,16 @@ def rules_file(rules: Rules) -> str:
             continue
         lines += _heading(section.capitalize() or "The game")
         lines += [line for key in members if key.name != EDITION for line in _setting(rules, key)]
+    for order in house_orders(rules):
+        tables += [
+            "",
+            *wrap(
+                f"{order}. It is that of their IDs.",
+                WIDTH,
+                initial_indent="# ",
+                subsequent_indent="# ",
+            ),
+        ]
     lines += [*_heading("Cards, faces and house rules"), *tables, "", *_commented(INTRODUCTION)]
     for about, example in EXAMPLES.items():
         lines += ["", f"## {about}", *_commented(example)]

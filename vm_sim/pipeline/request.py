@@ -9,7 +9,7 @@ from typing import Any
 from simulator.basics.errors import InputError
 from simulator.records.arms import Arm, Entrant
 from simulator.records.record import Settings
-from simulator.rules.building import RulesSource, change_rules, explicit_keys, load_rules
+from simulator.rules.building import RulesSource, change_rules, explicit_values, load_rules
 from simulator.rules.changes import read_rule_changes
 from simulator.rules.model import Rules
 from strategies.builtin import DEFAULT_LINEUP
@@ -45,7 +45,7 @@ def rules_for(
     """A bot for each seat sets the player count, and must agree with one that is given."""
     if len(bots) < 2:
         return load_rules(source, changes)
-    if "players" not in changes and "players" not in explicit_keys(source):
+    if "players" not in changes and "players" not in explicit_values(source):
         try:
             changes = {**changes, **read_rule_changes({"players": len(bots)}).values}
         except InputError as error:

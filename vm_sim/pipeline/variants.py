@@ -18,7 +18,7 @@ from simulator.basics.values import normal_key, shown
 from simulator.records.arms import Arm, Entrant, one_against
 from simulator.records.record import Record, Settings
 from simulator.records.tallies import Played
-from simulator.rules.building import RulesSource, change_rules, explicit_keys, load_rules
+from simulator.rules.building import RulesSource, change_rules, explicit_values, load_rules
 from simulator.rules.keys import Value, differences
 from simulator.rules.model import Rules, TimeUp
 from simulator.running.early_stopping import Sized, play_until_settled
@@ -77,7 +77,7 @@ def changes_in_file(
 ) -> dict[str, Value]:
     """Where rules that take the place of --rules depart from those in force."""
     after = rules_for(source, request.changes, request.bots)
-    in_both = request.changes.keys() & explicit_keys(source)
+    in_both = request.changes.keys() & explicit_values(source).keys()
     with suppress(InputError):  # The file may need --set, to make a game at all.
         if in_both:
             in_both &= differences(load_rules(source), after).keys()

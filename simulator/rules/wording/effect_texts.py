@@ -1,28 +1,31 @@
-"""The text of a card, a face of the wheel or a house rule, made from its effect."""
+"""The text to print on a card, a face, a counter or any other piece of an edition."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from dataclasses import replace
 from functools import reduce
-from itertools import pairwise
 
 from simulator.rules.effect_tables import Group
 from simulator.rules.effects import (
+    NOTHING,
+    VARIABLES,
     Effect,
+    Effects,
     Opcode,
     Operation,
-    Quantity,
+    Role,
     Step,
     Sum,
     Target,
     Variable,
     When,
     Who,
+    variables_in,
 )
 from simulator.rules.goods import Good, Kind
 from simulator.rules.pieces import CREW_NAMES
-from simulator.rules.sums import SIGNS, Comparison, comparisons_in, is_same_for_all
+from simulator.rules.sums import is_same_for_all
 from simulator.rules.wording import ENGLISH, Catalogue, sentence
-
-BEYOND_ANY_NUMBER = 10**9
+from simulator.rules.wording.sum_texts import all_of, amount_of, condition_text, sum_text, terms_of
 
 
 def effect_name(effect: Effect, group: Group, say: Catalogue = ENGLISH) -> str:
@@ -32,28 +35,57 @@ def effect_name(effect: Effect, group: Group, say: Catalogue = ENGLISH) -> str:
     return say(printed) if printed in say and not is_renamed else effect.name
 
 
+def counter_text(counter: Good, say: Catalogue = ENGLISH) -> str:
+    phrase = "piece.shared" if counter.kind == Kind.SHARED else "piece.own"
+    return counter.text or say(phrase, start=counter.start, most=counter.most)
+
+
+def role_text(role: Role, effects: Effects, say: Catalogue = ENGLISH) -> str:
+    """The house rules and actions that only this role has."""
+    powers = []
+    for effect in effects.house + effects.actions:
+        terms = terms_of(effect.condition)
+        rest = [term for term in terms if not _asks_for(role, term)]
+        if rest != terms:
+            left = reduce(lambda a, b: Operation(Opcode.AND, a, b), rest) if rest else None
+            powers.append(effect_text(replace(effect, condition=left), say))
+    return role.text or " ".join(powers) or say("piece.no_power")
+
+
+def _asks_for(role: Role, term: Sum) -> bool:
+    match term:
+        case Variable(key=key) | Operation(Opcode.EQUAL, Variable(key=key), 1):
+            return key == role.id
+    return False
+
+
 def effect_text(effect: Effect, say: Catalogue = ENGLISH) -> str:
     """When it happens, whom it is aimed at, and its steps."""
     if effect.text:
         return effect.text
-    own, among = effect.condition, effect.target_condition
-    tests, of_target = comparisons_in(own), comparisons_in(among)
-    if tests is None or of_target is None:
-        condition, fitting = _condition(own, "you", say), _condition(among, "target", say)
-    else:  # What holds for every player or for none reads better as a condition than as a choice.
-        of_all = [each for each in of_target if is_same_for_all(each.variable)]
-        condition = _comparisons([*tests, *of_all], "you", say)
-        fitting = _comparisons([each for each in of_target if each not in of_all], "target", say)
+    # What holds for every player or for none reads better as a condition than as a choice.
+    tests = terms_of(effect.target_condition)
+    of_all = [each for each in tests if all(map(is_same_for_all, variables_in(each)))]
+    condition = all_of([*terms_of(effect.condition), *of_all], Who.YOU, say)
+    fitting = all_of([each for each in tests if each not in of_all], Who.TARGET, say)
     steps = [*_steps(effect, fitting, say)]
     if effect.when == When.USED:
-        said = [say("when.used", n=effect.per_turn, price=effect.price)]
+        said = [
+            say("when.paid" if effect.price else "when.used", n=effect.per_turn, price=effect.price)
+        ]
         said += [say("when.used_if", condition=condition), *steps] if condition else steps
         said += [say("step.mirror")] if effect.mirror else []
     elif effect.when == When.PLAYED:
         said = [say("when.played", condition=condition), *steps] if condition else steps
         if effect.target != Target.NOBODY and not effect.mirror:
             said.append(say("step.no_mirror"))
-    elif effect.when in (When.SPUN, When.CALLED, When.TURNED) and not condition:
+        elif effect.mirror and not any(
+            step.involves_target or step.options for step in effect.steps
+        ):
+            said.append(say("step.idle_mirror"))
+    elif effect.when == When.CALLED:
+        said = [say("when.called", condition=condition), *steps] if condition else steps
+    elif effect.when in (When.SPUN, When.TURNED) and not condition:
         said = steps
     else:  # In one sentence, or the "when" and the "if" would seem to cover only the first step.
         then = reduce(lambda first, next: say("grammar.then", a=first, b=next), steps)
@@ -67,98 +99,50 @@ def _steps(effect: Effect, among: str, say: Catalogue) -> Iterator[str]:
     if effect.target != Target.NOBODY:
         phrases, is_all = f"target.{effect.target.key}", effect.target == Target.OTHERS
         them = say(f"{phrases}.name")
-        if among or (not is_all and sum(step.involves_target for step in effect.steps) > 1):
+        naming = [step for step in effect.steps if step.involves_target]
+        is_hidden = not naming or any(step.condition is not None for step in naming)
+        if among or is_hidden or (not is_all and len(naming) > 1):
             yield say(f"{phrases}.some", among=among) if among else say("target.pick", name=them)
             them = say("target.several" if is_all else "target.one")
-    said = [_step(step, them, say) for step in effect.steps] or [say("step.nothing")]
-    for before, step in pairwise(["", *said]):
-        yield say("grammar.again", step=step) if step == before else step
+    clauses: list[tuple[Step, str]] = []
+    for step in effect.steps:
+        said = _step(step, effect.when, them, say)
+        if clauses and _shares_its_if(clauses[-1][0], step):
+            said = say("grammar.and", a=clauses.pop()[1], b=said)
+        elif clauses and clauses[-1][0] == step:
+            said = say("grammar.again", step=said)
+        clauses.append((step, said))
+    for step, said in clauses:
+        condition = condition_text(step.condition, Who.YOU, say)
+        yield say("when.only_if", condition=condition, then=said) if condition else said
+    if not clauses:
+        yield say("step.nothing")
 
 
-def _step(step: Step, them: str, say: Catalogue) -> str:
-    number = step.amount if isinstance(step.amount, int) else f"({_formula(step.amount, say)})"
-    if step.good:
-        phrase = _own_or_any(f"step.{step.who.key}.{step.verb.key}.{{}}", step.good.key, say)
-        said = say(phrase, x=_amount_of(step.good, number, say), them=them)
-    else:
-        phrase = f"step.{'target.' if step.who == Who.TARGET else ''}{step.verb.key}"
-        options = say("grammar.or").join(say.quoted(option.name) for option in step.options)
-        said = say(phrase, n=number, them=them, options=options, token=CREW_NAMES[step.token])
-    condition = _condition(step.condition, "you", say)
-    return say("when.only_if", condition=condition, then=said) if condition else said
+def _shares_its_if(first: Step, second: Step) -> bool:
+    """Whether both test the same roll. Drawing a card or losing a token could set off another."""
+    on_roll = {*variables_in(first.condition)} == {VARIABLES["roll"]}
+    keeps_roll = first.good is not None and first.good.kind != Kind.PIECES
+    return on_roll and keeps_roll and first.condition == second.condition
 
 
-def _own_or_any(phrase: str, key: str, say: Catalogue) -> str:
-    """A good with no phrase of its own is spoken of like any other."""
-    return phrase.format(key if phrase.format(key) in say else "any")
-
-
-def _amount_of(good: Good, number: int | str, say: Catalogue) -> str:
-    if (things := f"things.{good.key}") in say and not good.id:
-        return say(things, n=number)
-    return (
-        f"{number} {good.many}"
-        if isinstance(number, str)
-        else f"{say.number(number)} {good.noun(number)}"
-    )
-
-
-def _formula(expression: Sum, say: Catalogue, is_part: bool = False) -> str:
-    """As a designer would write it."""
-    if isinstance(expression, int):
-        return say.number(expression)
-    if isinstance(expression, Variable):
-        return f"{'target.' if expression.whose == Who.TARGET else ''}{expression.key}"
-    opcode, left, right = expression.opcode, expression.left, expression.right
-    if opcode in (Opcode.MIN, Opcode.MAX):
-        return f"{opcode.key}({_formula(left, say)}, {_formula(right, say)})"
-    sign = next((sign for sign in SIGNS if SIGNS[sign] == opcode), opcode.key)
-    whole = f"{_formula(left, say, True)} {sign} {_formula(right, say, True)}"
-    return f"({whole})" if is_part else whole
-
-
-def _condition(condition: Sum | None, of: str, say: Catalogue) -> str:
-    if condition is not None and comparisons_in(condition) is None:
-        return say(f"if.{of}.formula", x=_formula(condition, say))
-    return _comparisons(comparisons_in(condition) or [], of, say)
-
-
-def _comparisons(comparisons: Sequence[Comparison], of: str, say: Catalogue) -> str:
-    parts = [part for each in comparisons if (part := _comparison(each, of, say))]
-    return say.listed([*parts[:1], *(say(f"if.{of}.also", x=part) for part in parts[1:])])
-
-
-def _passes(comparison: Comparison, value: int) -> bool:
-    ordering = 1 if value < comparison.number else 2 if value == comparison.number else 4
-    return bool(comparison.relation & ordering)
-
-
-def _comparison(comparison: Comparison, of: str, say: Catalogue) -> str:
-    """The plainest words that it allows: "no Berrys", not "fewer than 1 Berry"."""
-    variable, relation, number = comparison
-    quantity, good = variable.quantity, variable.good
-    is_told = good is not None or (f"if.{of}.{variable.key}.is" in say and not variable.role)
-    if is_same_for_all(variable):
-        is_told = is_told and not good
-    if not is_told or (variable.whose.key != of and not is_same_for_all(variable)):
-        return say(f"if.{of}.formula", x=_formula(Operation(relation, variable, number), say))
-    least = int(quantity in (Quantity.SEAT, Quantity.AGE_RANK, Quantity.ROUND))
-    others = [least + 1, number - 1, number, number + 1, BEYOND_ANY_NUMBER]
-    others = (
-        [1] if good and good.kind == Kind.SWITCH else [value for value in others if value > least]
-    )
-    at_least, above = _passes(comparison, least), {_passes(comparison, n) for n in others}
-    phrases = f"if.{of}.{variable.key}"
-    if above == {at_least}:
-        return "" if at_least else say(f"if.{of}.never")
-    if len(above) == 1 and (plain := f"{phrases}.{'least' if at_least else 'more'}") in say:
-        return say(plain)
-    if relation == Opcode.MORE and number == 0:
-        relation, number = Opcode.AT_LEAST, 1
+def _step(step: Step, when: When, them: str, say: Catalogue) -> str:
+    good, amount, verb = step.good, step.amount, step.verb.key
+    number = amount if isinstance(amount, int) else "N"
     if good:
-        bound = say(f"amount.{relation.key}", x=_amount_of(good, number, say))
-    elif (things := f"things.{variable.key}") in say:
-        bound = say(f"amount.{relation.key}", x=say(things, n=number))
+        own = "shared" if good.kind == Kind.SHARED else good.key
+        phrase = f"step.{step.who.key}.{verb}.{own}"
+        phrase = phrase if phrase in say else f"step.{step.who.key}.{verb}.any"
+        is_all = isinstance(amount, Variable) and (amount.good, amount.whose) == (good, Who.YOU)
+        if is_all and good.id and phrase == "step.you.lose.any":
+            return say("step.lose_all", x=good.many)
+        said = say(phrase, x=amount_of(good, number, say), them=them)
     else:
-        bound = say(f"rank.{relation.key}", n=number)
-    return say(_own_or_any(f"if.{of}.{{}}.is", variable.key, say), x=bound)
+        phrase = f"step.{'target.' if step.who == Who.TARGET else ''}{verb}"
+        phrase = f"{phrase}_{when.key}" if f"{phrase}_{when.key}" in say else phrase
+        names = (
+            say("step.decline") if id == NOTHING else say.quoted(name) for id, name in step.options
+        )
+        options = say("grammar.or").join(names)
+        said = say(phrase, n=number, them=them, options=options, token=CREW_NAMES[step.token])
+    return said if number != "N" else say("sum.where", step=said, x=sum_text(amount, say))

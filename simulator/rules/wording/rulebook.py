@@ -6,11 +6,12 @@ from typing import Any, NamedTuple
 
 from simulator.rules.edition import effects_of
 from simulator.rules.effect_tables import CARDS, EFFECT_GROUPS, FACES, WEIGHED, Group
-from simulator.rules.effects import Effect, Quantity, Target, variables_in
+from simulator.rules.effects import Effect, Quantity, Target, When, variables_in
 from simulator.rules.keys import KEYS, PROGRESS, TO_WIN, is_assumed, keys_of, value_of
 from simulator.rules.model import Rules, TimeUp
 from simulator.rules.wording import ENGLISH, Catalogue, sentence
-from simulator.rules.wording.effect_texts import effect_name, effect_text
+from simulator.rules.wording.effect_texts import counter_text, effect_name, effect_text, role_text
+from simulator.rules.wording.sum_texts import sum_text
 
 # While these keep their defaults they are no rule that a player would be told.
 UNSAID = ("hand_limit", TO_WIN, "limits.actions", PROGRESS, "clock.roll", "clock.choice")
@@ -24,7 +25,7 @@ CARD_OF = {"rewards.theft": "steal_berrys", "rewards.voucher": "voucher"}
 
 
 class Piece(NamedTuple):
-    """A card, a face or a house rule that is new or rewritten."""
+    """A card, a face, a counter or the like that is new or rewritten."""
 
     group: str
     kind: str  # such as "New card"
@@ -46,7 +47,14 @@ def changes_in_words(before: Rules, after: Rules, say: Catalogue = ENGLISH) -> C
     changed = [key for key in KEYS if value_of(before, key) != value_of(after, key)]
     changed.sort(key=lambda key: key == "time_up")  # It speaks of the last round, so it follows it.
     said = [_key_change(before, after, key, say) for key in changed if _is_told(key, after)]
-    pieces = []
+    had = _counters_and_roles(before, say)
+    pieces = [
+        Piece(
+            group, say(f"piece.{group}.{'rewritten' if (group, id) in had else 'new'}"), *words, ""
+        )
+        for (group, id), words in _counters_and_roles(after, say).items()
+        if had.get((group, id)) != words
+    ]
     for group in EFFECT_GROUPS.values():
         was, now = (_in_play(rules, group) for rules in (before, after))
         if gone := [
@@ -60,7 +68,22 @@ def changes_in_words(before: Rules, after: Rules, say: Catalogue = ENGLISH) -> C
                 pieces.append(_piece(was.get(id), new, after, group, say))
             else:
                 said += _small_changes(was[id], new, (before, after), group, say)
+    said += [order for order in house_orders(after, say) if order not in house_orders(before, say)]
     return Changes([*map(sentence, said)], pieces)
+
+
+def _counters_and_roles(rules: Rules, say: Catalogue) -> dict[tuple[str, str], tuple[str, str]]:
+    """The name and text of each counter and role, by its group and ID."""
+    effects = effects_of(rules)
+    counters = {("counters", c.id): (c.many, counter_text(c, say)) for c in effects.counters}
+    return counters | {("roles", r.id): (r.name, role_text(r, effects, say)) for r in effects.roles}
+
+
+def house_orders(rules: Rules, say: Catalogue = ENGLISH) -> list[str]:
+    """For each moment that has several house rules, the order in which they apply."""
+    house = effects_of(rules).house
+    moments = ([say.quoted(rule.name) for rule in house if rule.when == when] for when in When)
+    return [say("piece.order", names=", ".join(names)) for names in moments if len(names) > 1]
 
 
 def _is_told(key: str, rules: Rules) -> bool:
@@ -127,6 +150,8 @@ def rule_in_words(rules: Rules, key: str, say: Catalogue = ENGLISH) -> str:
     special = f"keys.{key}.{str(value if value != [] else 0).lower().replace('-', '_')}"
     if special in say:
         return say(special, **crew)
+    if key == PROGRESS and (score := effects_of(rules).progress) is not None:
+        value = sum_text(score, say)
     return say(f"keys.{key}.is", n=_number(key, value, say), **crew)
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from simulator.basics.errors import InputError, VmSimWarning
-from simulator.rules.building import explicit_keys, load_rules, rules_from_json, rules_to_json
+from simulator.rules.building import explicit_values, load_rules, rules_from_json, rules_to_json
 from simulator.rules.keys import KEYS, differences
 from simulator.rules.model import Rules
 from simulator.rules.printing import rules_file
@@ -77,11 +77,11 @@ def test_an_empty_file_gives_the_defaults_and_says_so(saved):
         assert load_rules(saved("")) == Rules()
 
 
-def test_explicit_keys(saved):
-    assert explicit_keys(saved('Players = 4\nconfirmed = ["ending"]')) == {"players"}
-    assert explicit_keys({"prices": {"card": 3}}) == {"prices.card"}
-    assert explicit_keys(Rules(players=3)) == {"players"}
-    assert explicit_keys(None) == set()
+def test_explicit_values(saved):
+    assert explicit_values(saved('Players = 4\nconfirmed = ["ending"]')).keys() == {"players"}
+    assert explicit_values({"prices": {"card": 3}}).keys() == {"prices.card"}
+    assert explicit_values(Rules(players=3)).keys() == {"players"}
+    assert explicit_values(None).keys() == set()
 
 
 @pytest.mark.parametrize("changes", [{}, UNUSUAL])

@@ -19,9 +19,11 @@ from simulator.rules.effects import (
     When,
     Who,
 )
+from simulator.rules.ideas import all_ideas
 from simulator.rules.keys import KEYS
 from simulator.rules.language import VERBS
 from simulator.rules.model import Rules
+from simulator.rules.printing import rules_file
 from simulator.rules.wording import ENGLISH, LANGUAGES
 from simulator.rules.wording.effect_texts import effect_text
 from simulator.rules.wording.rulebook import assumed_in_words, changes_in_words, notes_on
@@ -125,7 +127,7 @@ def test_conditions_that_read_alike_mean_the_same(say, field):
     meanings = {}
     for quantity, relation, number in product(VARIABLES.values(), tests, range(4)):
         values = range(quantity.key in ("seat", "age_rank", "round"), 6)
-        values = range(2) if quantity.key in ("launcher", "storm", "current") else values
+        values = range(2) if re.match("launcher|storm|current|has_", quantity.key) else values
         passing = [value for value in values if tests[relation](value, number)]
         meaning = (quantity, passing) if 0 < len(passing) < len(values) else bool(passing)
         variable = replace(quantity, whose=Who(field == "target_condition"))
@@ -200,3 +202,54 @@ def test_what_is_confirmed_is_not_said_to_be_assumed():
 def test_notes_say_what_a_cards_text_leaves_out(card, openings):
     notes = notes_on(load_rules({"cards": {"new": card}}))
     assert [note.partition(",")[0] for note in notes] == openings
+
+
+@pytest.mark.parametrize(
+    ("table", "text"),
+    [
+        (
+            {"do": "you gain (2 * crew + 1) berrys"},
+            "Take N Berrys from the bank, where N is 2 times your number of crew in hand plus 1.",
+        ),
+        (
+            {"do": ["you roll 6", "if roll > 4: you gain 1 meat", "if roll > 4: you fight"]},
+            "Roll a die with 6 sides. If the roll is over 4, take 1 meat from the bank and "
+            "fight Kuro.",
+        ),
+        (
+            {"if": "not (has_nami or meat > 1)", "do": "you fight"},
+            "Play this only if you do not have Nami and you have at most 1 meat. Fight Kuro.",
+        ),
+        (
+            {"target": "next", "do": "if target.berrys > you.berrys: you steal 1 berry"},
+            "Pick the opponent on your left. If their total of Berrys is over your total of "
+            "Berrys, steal 1 Berry from that opponent.",
+        ),
+        (
+            {"target": "richest", "do": "you gain 3 berrys"},
+            "Pick the richest opponent. Take 3 Berrys from the bank. This counts as an attack, "
+            "but a Mirror changes nothing.",
+        ),
+    ],
+)
+def test_sums_dice_and_unnamed_targets_are_told_in_words(table, text):
+    assert effect_text(effects_of(load_rules({"cards.new": table})).cards[-1]) == text
+
+
+def test_the_order_of_house_rules_is_told():
+    wage = {"when": "turn start", "do": "you gain 2 berrys"}
+    rules = {"house.wage": wage, "house.tax": wage, "house.prize": wage | {"when": "hit"}}
+    order = "Rules that happen at the same moment apply in this order: “Tax”, “Wage”."
+    assert told(rules)[0] == order and f"# {order}" in rules_file(load_rules(rules))
+
+
+def test_a_character_is_told_with_its_power():
+    assert "New character: “Doctor”. When you lose a crew token, take 2 Berrys from the bank." in (
+        told(all_ideas()["characters"].path)
+    )
+
+
+@in_each_language
+def test_no_idea_shows_a_sign_of_the_language(say):
+    for idea in all_ideas().values():
+        assert not re.search(r"[_{}#|<>=*]|target\.", " ".join(told(idea.path, say))), idea.name
