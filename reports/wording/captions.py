@@ -22,6 +22,7 @@ ENDINGS = {
     "launch": "the first to launch {} crew onto the ship wins",
     "launch-together": "the first to launch all {} crew onto the ship at once wins",
     "collect": "the first to hold {} crew wins",
+    "own": "a player wins when a step of these rules says so",
 }
 CREWS = ("one", "two", "three", "four", "five", "six")
 # A chart by round ends once fewer of the games go on, as later rounds rest on a few odd ones.
