@@ -1,7 +1,7 @@
 """What every command's report is made of. The page, the terminal and JSON all read this."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from numbers import Integral, Real
 from typing import Any, NamedTuple
 
@@ -41,10 +41,13 @@ class Table:
     wordy: tuple[str, ...] = ()  # columns of names that are shown in words: see `in_words`
     interval_heading: str = "95% interval"
     first: tuple[str, ...] = ()  # columns that are shown before the rest
+    greatest_first: str = ""  # a column by which rows are sorted when they are shown
 
     def columns(self, most_rows: int) -> list[Column]:
         """The first rows as text, with `low` and `high` as one column."""
         frame = self.frame.head(most_rows)
+        if self.greatest_first:
+            frame = frame.sort_values(self.greatest_first, ascending=False, kind="stable")
         joined = "low" in frame and "high" in frame
         columns = []
         for name in dict.fromkeys([*self.first, *frame.columns]):
@@ -185,6 +188,11 @@ class Section:
     bots: str = ""  # whose games this rests on, such as "baseline in every seat"
     findings: Sequence[str] = ()  # for the command to put among its own
     headlines: Sequence[Headline] = ()  # for `Report.glance`
+
+    def joined(self, other: "Section", title: str = "") -> "Section":
+        parts = ("text", "charts", "tables", "findings", "headlines")
+        both: dict[str, Any] = {n: [*getattr(self, n), *getattr(other, n)] for n in parts}
+        return replace(self, title=title or self.title, **both)
 
 
 @dataclass(frozen=True, eq=False)

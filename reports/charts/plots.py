@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 LABEL_WIDTH, NAME_WIDTH = 1.8, 1.25  # inches
-SMALL, SMALLEST, BAR_POINTS = 10, 7, 9.5
+SMALL, SMALLEST, BAR_POINTS = 10, 7, 10.5
 STRONG: dict[str, Any] = {"color": INK, "weight": "bold"}
 LINE_HEIGHT = TEXT_SIZE * 1.25 / 72
 MOST_WRITTEN_CELLS = 10  # along a heatmap's side
@@ -152,12 +152,12 @@ def bar_table(
         """The names, where the bars begin, a column's width, and the edges of the rows."""
         names = [fitted(row, NAME_WIDTH, SMALL, most_lines=2) for row in rows]
         left = max(width_of(each, SMALL) for each in names) + 0.08
-        edges = np.cumsum([0, *((each.count("\n") + 1.08) * LINE_HEIGHT for each in names)])
+        edges = np.cumsum([0, *((each.count("\n") + 1.2) * LINE_HEIGHT for each in names)])
         return names, left, (WIDTH - 2 * MARGIN - left) / len(bands[0]), edges
 
     def headings(band: Sequence[Bars], room: float) -> tuple[list[str], float]:
         titles = [fitted(each.title, room - 0.02, SMALL, each.stands_out) for each in band]
-        return titles, (max(each.count("\n") for each in titles) + 1.6) * LINE_HEIGHT
+        return titles, (max(each.count("\n") for each in titles) + 1.75) * LINE_HEIGHT
 
     def height() -> float:
         *_, room, edges = layout()
@@ -181,7 +181,8 @@ def bar_table(
                 shown = [other.unit.show(value) for other in scaled for value in other.values]
                 longest = room - max(width_of(text, SMALL) for text in shown) - 0.1
                 tips = x + np.nan_to_num(each.values).clip(0) / most * longest
-                ax.hlines(middles, x, tips, colors=colours, linewidth=BAR_POINTS, capstyle="butt")
+                is_faded = any(other.stands_out for other in figures) and not each.stands_out
+                ax.hlines(middles, x, tips, colours, lw=BAR_POINTS, alpha=0.45 if is_faded else 1)
                 for y, tip, value in zip(middles, tips, each.values, strict=True):
                     write(tip + 0.04, y, each.unit.show(value))
             top += edges[-1]

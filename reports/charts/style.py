@@ -52,6 +52,11 @@ def bot_colours(names: Iterable[str]) -> dict[str, str]:
     return dict(zip(dict.fromkeys(names), cycle(BOT_COLOURS)))
 
 
+def side_colours(sides: int) -> list[str]:
+    """The first of several sets of rules is what the others are set against."""
+    return [REFERENCE, *(MEASURED for _ in range(1, sides))] if sides > 1 else [MEASURED]
+
+
 @contextmanager
 def style() -> Iterator[None]:
     """Starts from matplotlib's defaults, so that a user's own settings change no chart."""

@@ -1,12 +1,14 @@
-"""Where Berrys and meat come from and go. Sources equal sinks plus what is held at the end."""
+"""Where Berrys, meat and counters come from and go. Sources equal sinks plus what is left."""
 
+from collections.abc import Callable
 from typing import Literal, NamedTuple
 
-from simulator.game.events import designed_flows
+from reports.measures.totals import Samples, Values, ratio
+from simulator.game.events import designed_flows, start_of
 from simulator.records.tallies import Played
+from simulator.rules.edition import effects_of
 from simulator.rules.effects import Effect
 
-RESOURCES = ("berrys", "meat")
 Kind = Literal["source", "sink", "held", "transfer"]
 KINDS: tuple[Kind, ...] = ("source", "sink", "held", "transfer")
 
@@ -56,5 +58,22 @@ def flows_of(played: Played) -> list[Flow]:
         Flow(good.key, event.removeprefix(f"{good.key}_"), kind, f"events.{event}", effect)
         for event, effect, good, kind in designed_flows(played.arm.rules)
     )
-    tallied = (flow for flow in (*FLOWS, *designed) if flow.tally in played.tallies)
+    flows = [*FLOWS, *designed]
+    for good in effects_of(played.arm.rules).counters:
+        flows.append(Flow(good.key, "at_start", "source", f"events.{start_of(good)}"))
+        flows.append(Flow(good.key, "at_end", "held", f"{good.key}_left"))
+    tallied = (flow for flow in flows if flow.tally in played.tallies)
     return sorted(tallied, key=lambda flow: (flow.resource, KINDS.index(flow.kind), flow.name))
+
+
+def resource_names(played: Played) -> dict[str, str]:
+    counters = effects_of(played.arm.rules).counters
+    return {"berrys": "Berrys", "meat": "meat"} | {good.key: good.many for good in counters}
+
+
+def unspent_share(played: Played) -> Callable[[Samples], Values]:
+    """The formula for the share of all Berrys gained that are never spent."""
+    sinks = [f.tally for f in flows_of(played) if (f.resource, f.kind) == ("berrys", "sink")]
+    return lambda samples: ratio(
+        samples["berrys_left"], samples["berrys_left"] + sum(samples[sink] for sink in sinks)
+    )

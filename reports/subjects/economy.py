@@ -1,40 +1,38 @@
 """Where the money goes: the sources and sinks of Berrys and meat, and what is bought."""
 
-from __future__ import annotations
-
 from dataclasses import replace
-from functools import partial
-from typing import TYPE_CHECKING
 
 import pandas as pd
 
 from reports.charts.chart import Chart
-from reports.charts.plots import bars, rows_height
-from reports.charts.style import BLUE, ORANGE, SOFT
-from reports.contents import Section, Table
-from reports.measures.flows import PURCHASES, RESOURCES, Flow, flows_of
+from reports.charts.flow import FlowDiagram, Ribbon
+from reports.charts.plots import empty_chart
+from reports.charts.style import MEASURED, REFERENCE
+from reports.contents import Headline, Section, Table
+from reports.measures.findings import judged
+from reports.measures.flows import PURCHASES, Flow, flows_of, resource_names, unspent_share
 from reports.measures.judging import FEWEST_TO_JUDGE
-from reports.measures.units import TENTHS, counted
+from reports.measures.statistics import jackknife_rate
+from reports.measures.thresholds import THRESHOLDS
+from reports.measures.units import PERCENT, counted
 from reports.subjects.counts import per_game, per_game_table
 from reports.wording.words import capital, in_words
 from simulator.game.events import FLOW_WORDS, full_id
 from simulator.records.tallies import Played
 
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-
-KIND_COLOURS = {"source": BLUE, "sink": ORANGE, "held": SOFT}
-KIND_WORDS = {"source": "Gained", "sink": "Spent", "held": "Held"}
+MOST_RIBBONS = 6  # of sources, and of sinks
+THICKEST, THINNER = 1.45, 0.5  # inches: the pool of Berrys, and of each other thing
 
 
 def section(played: Played, footer: str) -> Section:
     table = sources_and_sinks(played)
-    return Section(
-        "Where the money goes",
-        charts=[chart(played, table.frame, footer)],
-        tables=[table, _purchases(played)],
-        findings=_said(played, table.frame)[1],
-    )
+    title, said = _said(played, table.frame)
+    share = jackknife_rate(unspent_share(played), played)
+    unspent = judged("", share, PERCENT, THRESHOLDS["unspent"], [played])
+    figure = f"{share.value:.0%} unspent" if share.value >= 0 else "No Berrys"
+    headline = Headline("Money", figure, f"{title}.", unspent.verdict)
+    tables, charts = [table, _purchases(played)], [chart(played, table.frame, footer)]
+    return Section("Where the money goes", [], charts, tables, "", said, [headline])
 
 
 def sources_and_sinks(played: Played) -> Table:
@@ -55,7 +53,8 @@ def _flow_in_words(flow: Flow) -> str:
     if not flow.effect:
         return in_words(flow.name)
     place = full_id(flow.effect).partition("_")[0].replace("house", "house rule")
-    return f"{in_words(FLOW_WORDS[flow.kind])} {flow.effect.name} ({place})"
+    verb = "on" if flow.name.startswith("on_") else in_words(FLOW_WORDS[flow.kind])
+    return f"{verb} {flow.effect.name} ({place})"
 
 
 def _purchases(played: Played) -> Table:
@@ -83,30 +82,39 @@ def _said(played: Played, table: pd.DataFrame) -> tuple[str, list[str]]:
 
 def chart(played: Played, table: pd.DataFrame, footer: str) -> Chart:
     """`table` is the frame of `sources_and_sinks`."""
-    books = table[table["kind"] != "transfer"]
-    books = books.assign(order=books["kind"].map(list(KIND_WORDS).index))
-    books = books.sort_values(["order", "per_game"], ascending=[True, False])
-    flows = {resource: books[books["resource"] == resource] for resource in RESOURCES}
-    return Chart(
-        "economy",
-        _said(played, table)[0],
-        "Bars of the Berrys and meat gained from each source, spent, and held at the end.",
-        footer,
-        [partial(_draw_flows, resource=name, flows=part) for name, part in flows.items()],
-        [rows_height(_flow_labels(part), extra=0.5 + 0.06 * len(part)) for part in flows.values()],
+    title, diagrams = _said(played, table)[0], []
+    for resource, name in resource_names(played).items():
+        flows = table[(table["resource"] == resource) & (table["total"] > 0)]
+        if len(flows):
+            diagrams.append(_diagram(capital(name), flows, THINNER if diagrams else THICKEST))
+    if not diagrams:
+        return empty_chart("economy", title, "Nothing flowed.", footer, "Nothing flowed")
+    alt = " ".join(
+        f"{each.title}: {', '.join(f'{n.words} {n.amount:.1f}' for n in each.ribbons)}."
+        for each in diagrams
     )
+    key = "In one game, all players together. Pale: what only changes hands."
+    panels, heights = [each.draw for each in diagrams], [each.height for each in diagrams]
+    return Chart("economy", title, f"A flow diagram. {alt}", f"{key}\n{footer}", panels, heights)
 
 
-def _flow_labels(flows: pd.DataFrame) -> list[str]:
-    def label(kind: str, words: str) -> str:
-        has_verb = words.startswith(("bought", "lost"))
-        return words[0].upper() + words[1:] if has_verb else f"{KIND_WORDS[kind]} {words}"
+def _diagram(name: str, flows: pd.DataFrame, thickness: float) -> FlowDiagram:
+    def ribbons(kind: str, colour: str = MEASURED) -> list[Ribbon]:
+        rows = flows[flows["kind"] == kind].sort_values("per_game", ascending=False)
+        found = [Ribbon(row.words, row.per_game, colour) for row in rows.itertuples()]
+        if len(rest := found[MOST_RIBBONS - 1 :]) > 1:
+            amount = sum(ribbon.amount for ribbon in rest)
+            found[MOST_RIBBONS - 1 :] = [Ribbon(f"{len(rest)} others", amount, colour)]
+        return found
 
-    return [*map(label, flows["kind"], flows["words"])]
-
-
-def _draw_flows(ax: Axes, resource: str, flows: pd.DataFrame) -> None:
-    colours = [KIND_COLOURS[kind] for kind in flows["kind"]]
-    axis_label = f"{capital(resource)} per game, all players together"
-    bars(ax, _flow_labels(flows), flows["per_game"].tolist(), TENTHS, axis_label, colours)
-    ax.set_title(capital(resource))
+    inward = ribbons("source")
+    outward = ribbons("sink") + [
+        each._replace(words="left over") for each in ribbons("held", REFERENCE)
+    ]
+    title = f"{name}: {sum(each.amount for each in inward):,.1f} a game"
+    if moved := ribbons("transfer"):
+        is_theft = [each.words for each in moved] == ["stolen"]
+        words = ("stolen", "lost to thieves") if is_theft else ("from players", "to players")
+        for side, label in zip((inward, outward), words, strict=True):
+            side.append(Ribbon(label, sum(each.amount for each in moved), MEASURED, 0.12))
+    return FlowDiagram(title, inward, outward, thickness)

@@ -1,39 +1,137 @@
-"""How a game feels to play: dry turns, setbacks and the like."""
+"""How a game feels to play, for the table and for each player: dry turns, setbacks and the like."""
 
+from dataclasses import replace
 from math import isnan
 
 import pandas as pd
 
-from reports.contents import Section, Table
+from reports.charts.plots import Bars, bar_table
+from reports.charts.style import bot_colours
+from reports.contents import Headline, Section, Table
+from reports.measures.findings import metric_finding, worst
 from reports.measures.judging import FEWEST_TO_JUDGE
-from reports.measures.metrics import feel_metrics
-from reports.measures.statistics import (
-    measure,
-)
+from reports.measures.metrics import METRICS, Metric, feel_metrics
+from reports.measures.statistics import Estimate, bonferroni, jackknife, measure
+from reports.measures.thresholds import THRESHOLDS
+from reports.measures.totals import Samples, Values, ratio
+from reports.measures.units import PERCENT, TENTHS, Unit
+from reports.subjects.profiles import best_first
+from reports.wording.captions import player_names
 from simulator.records.tallies import Played
 
+TITLE = "How it feels"
+OF_TURNS = ("dry_turns", "empty_turns", "hobbled")  # The rest are for one player in one game.
+SUFFERED = [
+    replace(METRICS["setbacks"], name=name, label=label, meaning=meaning)
+    for name, label, meaning in (
+        ("attacks_suffered", "Attacks suffered", "Attacks aimed at a player, mirrored or not"),
+        ("tokens_stolen", "Tokens robbed", "Those of the setbacks that are thefts"),
+    )
+]
 
-def section(played: Played) -> Section:
-    metrics = feel_metrics(played)
+
+def section(played: Played, footer: str) -> Section:
+    if not (metrics := feel_metrics(played)):
+        return Section(TITLE)
     rows = [(metric.name, *measure(metric, played)) for metric in metrics]
     frame = pd.DataFrame(rows, columns=["metric", "value", "low", "high"])
-    units = [metric.unit for metric in metrics]
-    table = Table("feel", "How it feels", frame, {"value": units, "low": units}, wordy=("metric",))
-    meanings = " ".join(
-        f"{metric.label}: {metric.meaning[0].lower()}{metric.meaning[1:]}." for metric in metrics
-    )
-    return Section("How it feels", [meanings], tables=[table], findings=_said(played, frame))
+    units = dict.fromkeys(["value", "low"], tuple(metric.unit for metric in metrics))
+    table = Table("feel", "All players together", frame, units, wordy=("metric",))
+    finding = worst(metric_finding(metric.name, played, THRESHOLDS) for metric in metrics)
+    metric = METRICS[finding.metric]
+    figure = f"{metric.label}: {_rough(metric).show(finding.estimate.value)}"
+    headline = Headline("Frustration", figure, f"{metric.meaning}.", finding.verdict)
+    each = by_player(played, footer)
+    meanings = [
+        f"{metric.label}: {metric.meaning[0].lower()}{metric.meaning[1:]}."
+        for metric in _by_player(played) or metrics
+    ]
+    said = _said(played, frame)
+    return Section(TITLE, meanings, each.charts, [table, *each.tables], "", said, [headline])
 
 
 def _said(played: Played, table: pd.DataFrame) -> list[str]:
-    """Plain figures. Whether they are too much is the audit's question."""
-    if table.empty or played.games < FEWEST_TO_JUDGE:
-        return []
     value = table.set_index("metric")["value"]
-    if isnan(value["dry_turns"]):  # Every game was won before its first turn.
+    # There is no share of turns if every game was won before its first.
+    if played.games < FEWEST_TO_JUDGE or isnan(value["dry_turns"]):
         return []
     return [
         f"{value['dry_turns']:.0%} of turns leave the player with no more than before, and "
         f"{value['droughts']:.0%} of players have five such turns in a row. "
         f"{value['hobbled']:.0%} of turns begin under a Current or a Storm."
     ]
+
+
+def _by_player(played: Played) -> list[Metric]:
+    metrics = [*feel_metrics(played), *SUFFERED]
+    return [metric for metric in metrics if f"players.{metric.name}" in played.tallies]
+
+
+def _rates(samples: Samples, played: Played, metric: Metric) -> Values:
+    """For each player of the line-up."""
+    whole = samples["players.turns" if metric.name in OF_TURNS else "players.games"]
+    return ratio(samples[f"players.{metric.name}"], whole)[:, played.arm.player_places]
+
+
+def player_figures(played: Played, metric: Metric) -> list[Estimate]:
+    def of(player: int) -> Metric:
+        return replace(metric, formula=lambda samples: _rates(samples, played, metric)[:, player])
+
+    return [measure(of(player), played) for player in range(played.arm.rules.players)]
+
+
+def by_player(played: Played, footer: str) -> Section:
+    """Empty if the arm did not tally it."""
+    if not (figures := {metric: player_figures(played, metric) for metric in _by_player(played)}):
+        return Section(TITLE)
+    names = player_names(played.arm)
+    places = [(player, metric) for player in range(len(names)) for metric in figures]
+    rows = [(n + 1, metric.name, *figures[metric][n], names[n]) for n, metric in places]
+    frame = pd.DataFrame(rows, columns=["player", "metric", "value", "low", "high", "who"])
+    units = dict.fromkeys(["value", "low"], tuple(metric.unit for _, metric in places))
+    table = Table(
+        "feel_by_player", "Each player", frame, units, "Players are in the order of --bots.",
+        folded=True, wordy=("metric",), first=("player", "who"),
+    )  # fmt: skip
+    seated, best = played.arm.seatings[0], best_first(played)
+    order = sorted(
+        range(len(names)), key=lambda n: 0 if played.arm.people else best.index(seated[n])
+    )
+    bars = [
+        Bars(
+            metric.label.removeprefix("Players ").capitalize(),
+            [estimates[player].value for player in order],
+            _rough(metric),
+        )
+        for metric, estimates in figures.items()
+    ]
+    bots = [played.arm.entrants[bot].name for bot in seated]
+    colours = [bot_colours(bots)[bots[player]] for player in order]
+    gaps = (_widest_gap(played, metric, names) for metric in (METRICS["dry_turns"], SUFFERED[0]))
+    said = [gap for gap in gaps if gap]
+    title = "\n".join(said) or "Each player's evening"
+    key = f"Percentages are of that player's turns or games. Counts are for one game.\n{footer}"
+    chart = bar_table("feel", title, key, [names[player] for player in order], bars, colours)
+    return Section(TITLE, charts=[chart], tables=[table])
+
+
+def _widest_gap(played: Played, metric: Metric, names: list[str]) -> str:
+    """Empty unless it is more than luck, and would be noticed."""
+    rates = _rates(Samples(played), played, metric)[0]
+    most, least = rates.argmax(), rates.argmin()
+
+    def gap(samples: Samples) -> Values:
+        found = _rates(samples, played, metric)
+        return found[:, most] - found[:, least]
+
+    pairs = len(names) * (len(names) - 1) // 2
+    if not jackknife(gap, played, confidence=bonferroni(pairs)).low > metric.matters:
+        return ""
+    return (
+        f"{names[most]} has the most {metric.label.lower()} ({_rough(metric).show(rates[most])}), "
+        f"and {names[least]} the fewest ({_rough(metric).show(rates[least])})"
+    )
+
+
+def _rough(metric: Metric) -> Unit:
+    return replace(PERCENT, digits=0) if metric.unit is PERCENT else TENTHS

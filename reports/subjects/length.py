@@ -15,13 +15,15 @@ from numpy.typing import NDArray
 from reports.charts.chart import Chart
 from reports.charts.plots import empty_chart, legend
 from reports.charts.style import INK, MEASURED, REFERENCE
-from reports.contents import Section, Table
+from reports.contents import Headline, Section, Table
+from reports.measures.findings import metric_finding, worst
 from reports.measures.judging import lengths_mislead
 from reports.measures.metrics import METRICS
 from reports.measures.statistics import (
     measure,
     wilson,
 )
+from reports.measures.thresholds import THRESHOLDS
 from reports.measures.totals import (
     Samples,
     even_bars,
@@ -34,6 +36,7 @@ from reports.measures.totals import (
     total,
 )
 from reports.measures.units import MINUTES, NUMBER, PERCENT, TENTHS, TURNS, counted
+from reports.subjects.time import largest_shares
 from reports.wording.captions import timing, too_few_to
 from simulator.records.tallies import LONGEST, Played
 from simulator.rules.model import TimeUp
@@ -65,7 +68,24 @@ def section(played: Played, footer: str) -> Section:
         charts=[chart(played, table.frame, footer)],
         tables=[replace(table, headline=finished > 0), *_histograms(played)],
         findings=[*_unfinished(played), *sentences, *_won_on_time(played)],
+        headlines=[_headline(played, table.frame)],
     )
+
+
+def _headline(played: Played, table: pd.DataFrame) -> Headline:
+    mean, long, unfinished = (
+        metric_finding(name, played, THRESHOLDS)
+        for name in ("minutes", "minutes_p95", "unfinished")
+    )
+    if unfinished.is_flagged or not finished_games(played):
+        words = f"of games have no winner after {counted(played.arm.rules.limits.rounds, 'round')}."
+        return Headline("Length", unfinished.value, words, unfinished.verdict)
+    said = [f"The time goes on {most}."] if (most := largest_shares(played)) else []
+    if long.estimate.has_interval:
+        minutes = table.set_index("unit").loc["minutes"]
+        said.append(f"{long_games(minutes['p95'], minutes['max']).capitalize()}.")
+    figure = replace(MINUTES, digits=0).show(mean.estimate.value)
+    return Headline("Length", figure, " ".join(said), worst([mean, long]).verdict)
 
 
 def summary(played: Played) -> Table:
@@ -198,7 +218,7 @@ def chart(played: Played, table: pd.DataFrame, footer: str) -> Chart:
     if not finished_games(played):
         return empty_chart("length", title, alt, footer, "No lengths to draw")
     footer = f"One game in twenty is shorter than Short, and one longer than Long.\n{footer}"
-    return Chart("length", title, alt, footer, [partial(_draw, played=played, table=table)], [2.9])
+    return Chart("length", title, alt, footer, [partial(_draw, played=played, table=table)], [3.1])
 
 
 def _draw(ax: Axes, played: Played, table: pd.DataFrame) -> None:
@@ -209,15 +229,23 @@ def _draw(ax: Axes, played: Played, table: pd.DataFrame) -> None:
     for column, (words, side, height) in MARKED.items():
         x = minutes[column]
         ax.plot([x, x], [0, height * top], color=INK, linewidth=0.8)
-        ax.text(x, height * top, f" {words}\n {x:,.0f} min ", ha=side[0], va=side[1])
-    ax.set(xlim=(0, None), ylim=(0, 1.35 * top), yticks=[])
+        ax.text(x, height * top, f"\u00a0{words}{x:,.0f}\u00a0", ha=side[0], va=side[1])
+    ax.set(xlim=(0, None), ylim=(0, 1.2 * top), yticks=[])
     ax.spines["left"].set_visible(False)
     ax.locator_params(axis="x", nbins=5)
     ax.set_xlabel(f"Minutes, {timing(played.arm.rules)} (longest: {minutes['max']:,.0f})")
 
 
-def overlaid_lengths(sides: Mapping[str, Played], footer: str) -> Chart:
+def overlaid(sides: Mapping[str, Played], footer: str) -> Section:
     """`sides` has the earlier rules, then the later, under the names that the legend shows."""
+    tables = {side: summary(played) for side, played in sides.items()}
+    frame = pd.concat({side: table.frame for side, table in tables.items()}, names=["side", None])
+    frame = frame.reset_index(level="side").reset_index(drop=True)
+    table = replace(next(iter(tables.values())), name="lengths", frame=frame, folded=True)
+    return Section("How long it takes", charts=[_overlaid_chart(sides, footer)], tables=[table])
+
+
+def _overlaid_chart(sides: Mapping[str, Played], footer: str) -> Chart:
     alt = "Two histograms of the minutes that finished games take, overlaid, with their means."
     before, after = sides.values()
     if not finished_games(before) and not finished_games(after):

@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from functools import partial
+from dataclasses import replace
 from itertools import chain
-from math import nan
+from math import isnan, nan
 from typing import TYPE_CHECKING
 
 import pandas as pd
 
 from reports.charts.chart import Chart
-from reports.charts.plots import intervals, rows_height
-from reports.contents import Section, Table
-from reports.measures.findings import Finding
+from reports.charts.plots import STRONG, intervals, rows_height
+from reports.charts.style import MEASURED, bot_colours
+from reports.contents import Headline, Section, Table
+from reports.measures.findings import TOO_FEW, Finding, rank
 from reports.measures.judging import lengths_mislead, too_few
 from reports.measures.metrics import METRICS
 from reports.measures.statistics import (
@@ -21,8 +22,8 @@ from reports.measures.statistics import (
     Estimate,
     bonferroni,
     bot_win_rate,
-    jackknife,
     measure,
+    spread,
     wilson,
 )
 from reports.measures.thresholds import THRESHOLDS, Level
@@ -32,12 +33,16 @@ from reports.measures.totals import (
     bot_rates,
     fair_share,
     finished_games,
+    total,
 )
 from reports.measures.units import GAP, PERCENT
-from reports.wording.captions import too_few_to
-from reports.wording.words import beside_a_fair_share
+from reports.subjects.profiles import differences
+from reports.wording.captions import player_names, too_few_to
+from reports.wording.words import beside_a_fair_share, listed
+from simulator.game.events import events_of_role
 from simulator.records.arms import Person
 from simulator.records.tallies import Played
+from simulator.rules.edition import effects_of
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -58,37 +63,93 @@ Said = tuple[str, list[str]]  # a headline that is short enough for a chart's ti
 
 def section(played: Played, footer: str) -> Section:
     seats, ages = _places(played, "seat", "seat_wins"), _places(played, "age_rank", "age_wins")
-    bots, people = by_bot(played), played.arm.people
+    bots, people, roles = by_bot(played), played.arm.people, _by_role(played)
     fair, mixed, edge = fair_share(played), len(bots) > 1, THRESHOLDS["seat_edge"]
     headline, sentences = _said(played, seats, bots, ages)
-    between = [f"Age rank {rank}" for rank in ages["age_rank"][1:-1]]
-    groups = {"By bot": (bots["bot"].tolist(), bots)} if mixed else {}
-    groups["By seat"] = [f"Seat {seat}" for seat in seats["seat"]], seats
-    groups["By age"] = ["Youngest", *between, "Oldest"], ages
-    alt = f"Win rates {', '.join(groups).lower()}, each as a dot."
+    colours = bot_colours(bots["bot"])
     bots_caption = "" if mixed else "A bot in every seat has no interval: it can only beat itself."
     tables = [
         _table("seats", "Wins by seat", seats, "Seat 1 plays first.", True),
         _table("bots", "Wins by bot", bots, bots_caption, mixed and not people),
         _table("ages", "Wins by age", ages, "Rank 1 is the youngest.", not mixed and not people),
     ]
+    groups = {}
+    if mixed:
+        groups["By bot"] = bots.assign(label=bots["bot"], colour=bots["bot"].map(colours))
     if people:
         frame = _by_person(played, people.persons)
         tables.append(_table("people", "Wins by player", frame, "In the order given.", True))
+        names = player_names(played.arm)
+        groups["By player"] = frame.assign(label=names, colour=frame["bot"].map(colours))
+    if len(roles):
+        table = _table("roles", "Wins by role", roles, "Roles are dealt at random.", True)
+        tables.append(replace(table, hidden=(*table.hidden, "role"), first=("name",)))
+        groups["By role"] = roles.assign(label=roles["name"])
+    groups = {
+        title: rates.sort_values("win_rate", ascending=False) for title, rates in groups.items()
+    }
+    groups["By seat"] = seats.assign(label=[f"Seat {seat}" for seat in seats["seat"]])
+    if not (people and all(person.age for person in people.persons)):
+        between = [f"Age rank {rank}" for rank in ages["age_rank"][1:-1]]
+        groups["By age"] = ages.assign(label=["Youngest", *between, "Oldest"])
     text = (
         "A win rate is wins over appearances, unfinished games included. A fair share is the "
         f"mean of all players' win rates: {PERCENT.show(fair)}. A seat's edge under "
         f"{GAP.show(edge.watch)} is too small to notice at the table, and one over "
         f"{GAP.show(edge.problem)} matters."
     )
-    chart = rates_chart("win_rates", headline, alt, footer, fair, groups)
-    return Section("Who wins", [text], [chart], tables, findings=sentences)
+    chart = rates_chart("win_rates", headline, footer, fair, groups)
+    headlines = [] if too_few_to(played, "") else _headlines(played, groups, ages)
+    return Section("Who wins", [text], [chart], tables, "", sentences, headlines)
+
+
+def _headlines(
+    played: Played, groups: Mapping[str, pd.DataFrame], ages: pd.DataFrame
+) -> list[Headline]:
+    """The best bot, or else the person who wins least, or else the youngest. Then the seats."""
+    fair = f"A fair share is {fair_share(played):.0%}."
+
+    def of(topic: str, who: str, rate: Estimate, threshold: str, more: str = "") -> Headline:
+        figure, verdict = f"{who} wins {rate.value:.0%}", _verdict(rate, played, threshold)
+        return Headline(topic, figure, f"{more} {fair}".strip(), verdict or "undecided")
+
+    if (people := groups.get("By player")) is not None:
+        best = f"{people['label'].iloc[0]} wins {people['win_rate'].iloc[0]:.0%}."
+        found = of("People", people["label"].iloc[-1], _rate(people, -1), "age_edge", best)
+    elif (bots := groups.get("By bot")) is not None:
+        habits = listed(each.words for each in differences(played))
+        why = f"It {habits}." if habits else ""
+        found = of("Best strategy", bots["label"].iloc[0], _rate(bots, 0), "bot_edge", why)
+        if not _is_clearly_best(played, *bots.index):
+            words = f"No bot is clearly the best. {found.figure}. {fair}"
+            found = Headline("Best strategy", "Too close to call", words)
+    else:
+        found = of("Age", "The youngest", _rate(ages, 0), "age_edge")
+    if seats_follow_bots(played):
+        return [found]
+    seats = groups["By seat"]
+    last = f"The last seat wins {seats['win_rate'].iloc[-1]:.0%}."
+    first = of("Turn order", "Seat 1", _rate(seats, 0), "seat_edge", last)
+    if (gap := _seat_gap(played)).is_flagged and rank(gap.verdict) < rank(first.level or "fine"):
+        words = f"between the best seat's wins and the worst's. {fair}"
+        first = Headline("Turn order", gap.value, words, gap.verdict)
+    return [found, first]
 
 
 def _table(name: str, title: str, frame: pd.DataFrame, caption: str, headline: bool) -> Table:
     unknown = ("age",) if "age" in frame and frame["age"].isna().all() else ()
     hidden = ("appearances", "wins", *unknown)
-    return Table(name, title, frame, RATE_UNITS, caption, hidden=hidden, headline=headline)
+    table = Table(name, title, frame, RATE_UNITS, caption, hidden=hidden, headline=headline)
+    return replace(table, greatest_first="win_rate") if name in ("bots", "roles") else table
+
+
+def _by_role(played: Played) -> pd.DataFrame:
+    """A role goes to one player at most, so its games are independent trials."""
+    rows = []
+    for role in effects_of(played.arm.rules).roles:
+        dealt, wins = (total(played, f"events.{event}") for event in events_of_role(role))
+        rows.append((role.id, dealt, wins, *wilson(wins, dealt), role.name))
+    return pd.DataFrame(rows, columns=["role", "appearances", "wins", *RATE_COLUMNS, "name"])
 
 
 def _places(played: Played, column: str, tally: str) -> pd.DataFrame:
@@ -123,30 +184,33 @@ def _rate(table: pd.DataFrame, row: int) -> Estimate:
 
 
 def rates_chart(
-    name: str,
-    title: str,
-    alt: str,
-    footer: str,
-    fair: float,
-    groups: Mapping[str, tuple[Sequence[str], pd.DataFrame]],
+    name: str, title: str, footer: str, fair: float, groups: Mapping[str, pd.DataFrame]
 ) -> Chart:
-    """`groups` has each panel's labels and win rates, by its title. All share one axis."""
-    rates, last = pd.concat(table[RATE_COLUMNS] for _, table in groups.values()), list(groups)[-1]
+    """`groups` has win rates, with a `label` and perhaps a `colour`, by their heading."""
+    headings = {heading: pd.DataFrame({"label": [heading]}) for heading in groups if heading}
+    parts = [part for each in groups for part in (headings.get(each), groups[each])]
+    rows = pd.concat([part for part in parts if part is not None], ignore_index=True)
+    rates, labels = rows[RATE_COLUMNS].astype(float), rows["label"].tolist()
     least = min(rates.min().min(), fair - LEAST_REACH) - 0.01
     most = max(rates.max().max(), fair + LEAST_REACH) + 0.01
+    colours = rows.get("colour", pd.Series(MEASURED, rows.index)).fillna(MEASURED).tolist()
+    slack = THRESHOLDS["seat_edge"].watch
 
-    def draw(ax: Axes, group: str) -> None:
-        labels, table = groups[group]
-        estimates = [_rate(table, row) for row in range(len(table))]
-        intervals(ax, labels, estimates, PERCENT, "Win rate, %" if group == last else "", fair)
-        ax.set(title=group, xlim=(100 * max(least, 0), 100 * min(most, 1)))
+    def draw(ax: Axes) -> None:
+        estimates, band = [Estimate(*row) for row in rates.to_numpy()], (fair - slack, fair + slack)
+        intervals(ax, labels, estimates, PERCENT, "Win rate, %", fair, band, colours)
+        ax.hlines(rows.index, 100 * fair, 100 * rates["win_rate"], colours, linewidth=7, alpha=0.3)
+        ax.set_xlim(100 * max(least, 0), 100 * min(most, 1))
+        for row in rows.index[rows["wins"].isna()]:
+            ax.get_yticklabels()[row].set(**STRONG)
+            ax.texts[row].set_visible(False)
 
-    has_bars = groups[last][1]["low"].notna().all()
-    bars = "Bars: 95% intervals." if has_bars else "Too few games for intervals."
-    key = f"Dashed line: a fair share, {PERCENT.show(fair)}. {bars}"
-    panels = [partial(draw, group=group) for group in groups]
-    heights = [rows_height(labels, extra=0.65) for labels, _ in groups.values()]
-    return Chart(name, title, f"{alt} {key}", f"{key}\n{footer}", panels, heights)
+    bars = "Lines: 95% intervals." if rates["low"].notna().any() else "Too few games for intervals."
+    key = f"Dashed: a fair share, {PERCENT.show(fair)}. Shaded: too near it to notice. {bars}"
+    figures = zip(labels, rates["win_rate"], strict=True)
+    alt = " ".join(f"{who}:" if isnan(rate) else f"{who} {rate:.1%}." for who, rate in figures)
+    height = rows_height(labels, extra=0.6)
+    return Chart(name, title, f"Win rates, as dots. {alt}", f"{key}\n{footer}", [draw], [height])
 
 
 def seats_follow_bots(played: Played) -> bool:
@@ -165,17 +229,27 @@ def _said(played: Played, seats: pd.DataFrame, bots: pd.DataFrame, ages: pd.Data
     return "\n".join(headlines), [*chain(*sentences), youngest]
 
 
-def _edge(who: str, rate: Estimate, played: Played, threshold: str) -> str:
+def _verdict(rate: Estimate, played: Played, threshold: str) -> Level | None:
+    """None where unfinished games, which shrink every edge, could pass for fairness."""
     edge, lines = rate.shifted(-fair_share(played)), THRESHOLDS[threshold]
     verdict = Finding.of(edge, lines).verdict
-    # Unfinished games shrink every edge, which must not pass for fairness.
     if_all_finished = Finding.of(edge.scaled(played.games / finished_games(played)), lines)
     if lengths_mislead(played) and if_all_finished.verdict != verdict:
-        words = "too many games are unfinished to judge that"
-    else:
-        words = AT_THE_TABLE["undecided" if too_few(played) else verdict]
-    beside = beside_a_fair_share(edge.value, "over", "under")
+        return None
+    return "undecided" if too_few(played) else verdict
+
+
+def _edge(who: str, rate: Estimate, played: Played, threshold: str) -> str:
+    verdict = _verdict(rate, played, threshold)
+    words = AT_THE_TABLE[verdict] if verdict else "too many games are unfinished to judge that"
+    beside = beside_a_fair_share(rate.value - fair_share(played), "over", "under")
     return f"{who} wins {PERCENT.with_interval(*rate)}, {beside}: {words}."
+
+
+def _seat_gap(played: Played) -> Finding:
+    gap = measure(METRICS["seat_spread"], played)
+    found = Finding.of(gap, THRESHOLDS["seat_spread"], unit=GAP)
+    return found.withheld(TOO_FEW) if too_few(played) else found
 
 
 def _about_seats(played: Played, seats: pd.DataFrame) -> Said:
@@ -184,8 +258,7 @@ def _about_seats(played: Played, seats: pd.DataFrame) -> Said:
         return "Seats were fixed, so seat and player cannot be told apart", [why]
     first, fair = _rate(seats, 0), fair_share(played)
     sentences = [_edge("Seat 1", first, played, "seat_edge")]
-    gap = Finding.of(measure(METRICS["seat_spread"], played), THRESHOLDS["seat_spread"])
-    if gap.is_flagged and not too_few(played):
+    if (gap := _seat_gap(played)).is_flagged:
         sentences.append(
             f"The best seat wins {GAP.with_interval(*gap.estimate)} more than the worst: "
             f"{AT_THE_TABLE[gap.verdict]}."
@@ -198,7 +271,7 @@ def _about_seats(played: Played, seats: pd.DataFrame) -> Said:
 def _about_bots(played: Played, bots: pd.DataFrame) -> Said:
     first, *others = bots["win_rate"].sort_values(ascending=False, kind="stable").index
     best, rate = bots["bot"][first], _rate(bots, first)
-    if not all(_is_ahead(played, first, other) for other in others):
+    if not _is_clearly_best(played, first, *others):
         second = f"{bots['bot'][others[0]]} {PERCENT.with_interval(*_rate(bots, others[0]))}"
         unclear = "No bot is clearly the best"
         return unclear, [f"{unclear}: {best} wins {PERCENT.with_interval(*rate)}, and {second}."]
@@ -207,11 +280,11 @@ def _about_bots(played: Played, bots: pd.DataFrame) -> Said:
     return f"{best} wins most{where}, {PERCENT.show(rate.value)}", [sentence]
 
 
-def _is_ahead(played: Played, best: int, other: int) -> bool:
-    def lead(samples: Samples) -> Values:
+def _is_clearly_best(played: Played, best: int, *others: int) -> bool:
+    def leads(samples: Samples) -> Values:
         rates = bot_rates(samples)
-        return rates[:, best] - rates[:, other]
+        return rates[:, [best]] - rates[:, others]
 
     # Any bot might have come first by luck.
-    confidence = bonferroni(len(played.arm.entrants) - 1)
-    return jackknife(lead, played, confidence=confidence).low > 0
+    lows, _ = spread(leads, played).ends(bonferroni(len(others)))
+    return bool((lows > 0).all())

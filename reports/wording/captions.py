@@ -9,7 +9,7 @@ from reports.measures.totals import finished_games
 from reports.measures.units import counted
 from reports.wording.experts import expert_caveats
 from reports.wording.rule_changes import by_table, in_brief
-from simulator.records.arms import Entrant
+from simulator.records.arms import Arm, Entrant
 from simulator.records.loops import called, loop_in, uses_per_game
 from simulator.records.record import Record, Settings
 from simulator.records.tallies import Played
@@ -42,6 +42,16 @@ def games_unfinished(record: Record) -> int:
 def line_up(bots: Sequence[Entrant]) -> str:
     seats = Counter(bot.name for bot in bots)
     return ", ".join(name if count == 1 else f"{name} ×{count}" for name, count in seats.items())
+
+
+def player_names(arm: Arm) -> list[str]:
+    """In the order of the line-up, as in "child, age 7" or "Seat 1"."""
+    names = [arm.entrants[bot].name for bot in arm.seatings[0]]
+    if not arm.people and len(arm.entrants) == 1:
+        return [f"Seat {seat}" for seat in range(1, len(names) + 1)]
+    for player, person in enumerate(arm.people.persons if arm.people else ()):
+        names[player] += f", age {person.age:g}" if person.age else ""
+    return [f"{name} ({n})" if names.count(name) > 1 else name for n, name in enumerate(names, 1)]
 
 
 def facts(record: Record) -> list[str]:

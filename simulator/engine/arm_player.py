@@ -121,7 +121,9 @@ class ArmPlayer:
         for index, entrant in enumerate(arm.entrants):
             _enter(self.workspace.templates[index], self.bindings[index], entrant.handicap)
             set_handicap(self.workspace.templates[index].profile, entrant, arm.rules)
-        self._people = arm.people or People((Person(),), ((0,) * arm.rules.players,))
+        places = arm.seatings if arm.is_told_by_bot else (tuple(arm.player_places),)
+        everybody = (Person(),) * max(arm.rules.players, len(arm.entrants))
+        self._people = arm.people or People(everybody, places)
         self._orders = np.array(self._people.seatings, np.int16)
         for index, person in enumerate(self._people.persons):
             set_person(self.workspace.persons[index], person)

@@ -3,16 +3,20 @@
 from simulator.basics.structs import add_into, clear, copy_into
 from simulator.engine.workspace import BatchSums, Feel, History, Outcome, Workspace
 from simulator.game.conditions import obtained, progress
-from simulator.game.events import Event, Fate
+from simulator.game.events import PROFILED, SETBACKS, Event, Fate
 from simulator.game.packed import NO_SUM
-from simulator.game.state import Game, View
+from simulator.game.state import View
 from simulator.game.turn import clock_seconds, next_seat
 from simulator.native import compiled, compiled_apart
 from simulator.native.bits import count, first, has, only, only_if
-from simulator.records.tallies import KEPT_ROUNDS
+from simulator.records.tallies import KEPT_ROUNDS, MILESTONES, SIXTIETHS, TENTHS
 from simulator.rules.goods import FIRST_COUNTER
 from simulator.rules.model import Ending
-from simulator.rules.pieces import LARGEST_RESULT, MAX_AMOUNT, NOBODY
+from simulator.rules.pieces import LARGEST_RESULT, MAX_AMOUNT, MAX_PLAYERS, NOBODY
+
+TOKEN, LAUNCHER, HIT = map(MILESTONES.index, ("token", "launcher", "hit"))
+NEVER = 1 << 30  # later than any turn
+SHARE_OF_A_LEAD = (0, *(SIXTIETHS // leaders for leaders in range(1, MAX_PLAYERS + 1)))
 
 
 @compiled
@@ -34,6 +38,7 @@ def start_history(workspace: Workspace) -> None:
     clear(history.feel)
     clear(history.deficits)
     clear(history.tail)
+    clear(history.firsts)
 
 
 @compiled
@@ -44,6 +49,7 @@ def record_between_turns(workspace: Workspace) -> None:
         game.crew_moved = False
         record_leaders(history, leading_seats(table))
         record_deficits(history, table)
+        record_crew_firsts(workspace)
     history.leaders_by_turn[table.turn] = history.leaders
     if table.turn:
         record_turn(workspace)
@@ -57,6 +63,22 @@ def record_turn(workspace: Workspace) -> None:
     table = workspace.game.table
     workspace.totals.visits[table.mover.y][table.mover.x] += 1
     after_turn(workspace.history.feel, table, table.active)
+    bought = workspace.game.seat_counts[table.active][Event.LAUNCHERS_BOUGHT] > 0
+    record_first(workspace, table.active, LAUNCHER, table.mover.launcher | bought)
+
+
+@compiled
+def record_first(workspace: Workspace, seat: int, milestone: int, is_reached: bool) -> None:
+    firsts = workspace.history.firsts[seat]
+    firsts[milestone] = max(firsts[milestone], (NEVER - workspace.game.table.turn) * is_reached)
+
+
+@compiled
+def record_crew_firsts(workspace: Workspace) -> None:
+    game = workspace.game
+    for seat in range(len(game.table.players)):
+        record_first(workspace, seat, TOKEN, obtained(game.table.players[seat]) != 0)
+        record_first(workspace, seat, HIT, game.seat_counts[seat][Event.HITS] > 0)
 
 
 @compiled
@@ -93,9 +115,12 @@ def record_game(workspace: Workspace) -> None:
     sums = workspace.totals.batches[outcome.batch]
     if table.turn:
         record_turn(workspace)
-    outcome.winner, outcome.turns, outcome.seconds = game.winner, table.turn, clock_seconds(game)
+    outcome.winner, outcome.turns, outcome.seconds = game.winner, table.turn, 0.0
+    for activity, seconds in enumerate(clock_seconds(game)):
+        outcome.seconds += seconds
+        sums.time[activity] += int(1000 * seconds + 0.5) * (game.winner != NOBODY)
     sums.games += 1
-    record_feel(game, workspace.history.feel, sums)
+    record_crew_firsts(workspace)
     for event in range(table.packed.event_count):
         workspace.totals.events[outcome.batch][event] += game.counts[event]
     for seat in range(len(table.players)):
@@ -108,6 +133,10 @@ def record_game(workspace: Workspace) -> None:
         for counter in range(table.packed.counter_count):
             if seat == 0 or not table.packed.goods[FIRST_COUNTER + counter].is_shared:
                 sums.counters_left[counter] += player.goods[FIRST_COUNTER + counter]
+        for milestone, mark in enumerate(workspace.history.firsts[seat]):
+            sums.first_players[milestone] += mark > 0
+            sums.first_turns[milestone] += (NEVER - mark) * (mark > 0)
+        record_feel(workspace, outcome, seat)
         record_entrant(workspace, outcome, seat)
         record_cards(workspace, seat, outcome.entrants[seat])
     if game.winner == NOBODY:
@@ -130,6 +159,8 @@ def record_entrant(workspace: Workspace, outcome: Outcome, seat: int) -> None:
     sums.bot_seats += 1
     sums.bot_games += is_first
     sums.bot_wins += seat == outcome.winner
+    for place, event in enumerate(PROFILED):
+        sums.bot_events[place] += workspace.game.seat_counts[seat][event]
 
 
 @compiled
@@ -148,6 +179,9 @@ def record_cards(workspace: Workspace, seat: int, entrant: int) -> None:
 def record_race(workspace: Workspace, outcome: Outcome, sums: BatchSums) -> None:
     history = workspace.history
     at_half = history.leaders_by_turn[outcome.turns // 2]
+    for tenth in range(TENTHS):
+        leaders = history.leaders_by_turn[outcome.turns * tenth // TENTHS]
+        sums.arc[tenth] += has(leaders, outcome.winner) * SHARE_OF_A_LEAD[count(leaders)]
     sums.comebacks += not has(at_half, outcome.winner)
     sums.behind_at_half += len(workspace.game.table.players) - count(at_half)
     record_leaders(history, only(outcome.winner))  # To win is to take the lead.
@@ -172,13 +206,6 @@ def record_rounds(workspace: Workspace) -> None:
 
 
 DROUGHT = 5  # dry turns of one player in a row
-SETBACKS = (
-    Event.TOKENS_FORFEITED,
-    Event.TOKENS_STOLEN,
-    Event.TOKENS_SUNK,
-    Event.TOKENS_GIVEN,
-    Event.TOKENS_DISCARDED,
-)
 
 
 @compiled
@@ -186,7 +213,7 @@ def before_turn(feel: Feel, table: View, seat: int) -> None:
     mover = table.players[seat]
     feel.berrys, feel.meat, feel.cards = mover.berrys, mover.meat, mover.hand_size
     feel.launcher, feel.progress = mover.launcher, progress(table, seat)
-    feel.hobbled += mover.storm | mover.current
+    feel.hobbled[seat] += mover.storm | mover.current
 
 
 @compiled
@@ -196,17 +223,31 @@ def after_turn(feel: Feel, table: View, seat: int) -> None:
     dry &= (mover.hand_size <= feel.cards) & (progress(table, seat) <= feel.progress)
     dry &= feel.launcher | (not mover.launcher)
     in_a_row = feel.dry_in_a_row[seat] = (feel.dry_in_a_row[seat] + 1) * dry
-    feel.dry_turns += dry
+    feel.dry_turns[seat] += dry
     feel.in_drought |= only_if(seat, in_a_row >= DROUGHT)
 
 
 @compiled
-def record_feel(game: Game, feel: Feel, sums: BatchSums) -> None:
-    sums.dry_turns += feel.dry_turns
-    sums.hobbled += feel.hobbled
-    sums.droughts += count(feel.in_drought)
+def record_feel(workspace: Workspace, outcome: Outcome, seat: int) -> None:
+    game, feel, player = workspace.game, workspace.history.feel, workspace.game.table.players[seat]
+    sums, seats = workspace.totals.batches[outcome.batch], len(game.table.players)
+    setbacks, in_drought = 0, has(feel.in_drought, seat)
     for event in SETBACKS:
-        sums.setbacks += game.counts[event]
-    collecting = game.table.rules.ending == Ending.COLLECT
-    for player in game.table.players:
-        sums.shut_out += (player.in_hand if collecting else player.aboard) == 0
+        setbacks += game.seat_counts[seat][event]
+    shut_out = (player.in_hand if game.table.rules.ending == Ending.COLLECT else player.aboard) == 0
+    sums.dry_turns += feel.dry_turns[seat]
+    sums.hobbled += feel.hobbled[seat]
+    sums.droughts += in_drought
+    sums.setbacks += setbacks
+    sums.shut_out += shut_out
+    # A tournament may have more people than a table has seats, but it keeps no such tally.
+    own = workspace.totals.players[outcome.batch][outcome.persons[seat] % MAX_PLAYERS]
+    own.games += 1
+    own.turns += (outcome.turns + seats - 1 - seat) // seats
+    own.dry_turns += feel.dry_turns[seat]
+    own.hobbled += feel.hobbled[seat]
+    own.droughts += in_drought
+    own.setbacks += setbacks
+    own.shut_out += shut_out
+    own.attacks_suffered += game.attacks_suffered[seat]
+    own.tokens_stolen += game.seat_counts[seat][Event.TOKENS_STOLEN]

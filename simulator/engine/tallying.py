@@ -5,15 +5,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from simulator.game.events import Fate, event_keys, events_in_use
+from simulator.game.events import PROFILED, Fate, event_keys, events_in_use
 from simulator.records.arms import Arm
 from simulator.records.loops import tallies_of_effects
 from simulator.records.tallies import (
+    ACTIVITIES,
     BATCHES,
     BY_DEFICIT,
     BY_TURNS,
     DURATION_EDGES,
     LONGEST,
+    MILESTONES,
     PAST_ALL_GAMES,
     Tallies,
     Tally,
@@ -94,7 +96,17 @@ def _name_totals(arm: Arm, totals: Records) -> Tallies:
     left, counters = tallies.pop("counters_left"), effects_of(arm.rules).counters
     tallies |= {f"{counter.key}_left": left[:, at] for at, counter in enumerate(counters)}
     tallies |= {name: batches[name][:, : arm.rules.players] for name in ("seat_wins", "age_wins")}
-    tallies |= {name: entrants[name].T for name in entrants.dtype.names or ()}
+    tallies |= {name: entrants[name].swapaxes(0, 1) for name in entrants.dtype.names or ()}
+    for group, pattern, names in (
+        ("bot_events", "bot_events.{}", [event.key for event in PROFILED]),
+        ("time", "time.{}", ACTIVITIES),
+        ("first_players", "firsts.{}.players", MILESTONES),
+        ("first_turns", "firsts.{}.turns", MILESTONES),
+    ):
+        columns = tallies.pop(group)
+        tallies |= {pattern.format(name): columns[..., at] for at, name in enumerate(names)}
+    players = totals["players"][:, : arm.rules.players]
+    tallies |= {f"players.{name}": players[name] for name in players.dtype.names or ()}
     for card, effect in enumerate(effects_of(arm.rules).cards):
         sums = totals["cards"][: len(arm.entrants), card]
         for fate in Fate:

@@ -6,10 +6,10 @@ from simulator.basics.enums import GameEnum
 from simulator.basics.structs import Row, Size, Small, Word
 from simulator.engine.bot_interface import MEMORY_WORDS
 from simulator.game.choices import BUY_CARD, DECISIONS, FIRST_ACTION, PLAYS_OF
-from simulator.game.events import FATES, MAX_EVENTS
+from simulator.game.events import FATES, MAX_EVENTS, PROFILED
 from simulator.game.state import Game, Profile
 from simulator.records.arms import MAX_ENTRANTS, Entrant, Person
-from simulator.records.tallies import BATCHES, KEPT_ROUNDS
+from simulator.records.tallies import ACTIVITIES, BATCHES, KEPT_ROUNDS, MILESTONES, TENTHS
 from simulator.rules.edition import effects_of
 from simulator.rules.effects import Target
 from simulator.rules.luck import Stream
@@ -31,6 +31,8 @@ IN_PYTHON = 0
 AT_RANDOM = 1
 
 Functions = Annotated[Row[int], Size(DECISIONS)]
+BySeat = Annotated[Row[int], Size(MAX_PLAYERS)]
+ByMilestone = Annotated[Row[int], Size(len(MILESTONES))]
 ByRound = Annotated[Row[int], Size(ROUND_ROWS)]
 
 
@@ -100,9 +102,9 @@ class Feel:
     progress: int
     launcher: bool
 
-    dry_turns: int
-    hobbled: int
-    dry_in_a_row: Annotated[Row[int], Size(MAX_PLAYERS)]
+    dry_turns: BySeat
+    hobbled: BySeat
+    dry_in_a_row: BySeat
     in_drought: int  # a set of seats
 
 
@@ -116,7 +118,8 @@ class History:
     leaders: int  # the set of seats with the most progress
     sole_leader: int  # as a set: the latest seat to lead alone, if any has
     lead_changes: int
-    deficits: Annotated[Row[int], Size(MAX_PLAYERS)]  # the most that each has been behind
+    deficits: BySeat  # the most that each has been behind
+    firsts: Annotated[Row[Row[int]], Size(MAX_PLAYERS, len(MILESTONES))]  # NEVER less the turn
     leaders_by_turn: Annotated[Row[Small], Size(MAX_ROUNDS * MAX_PLAYERS + 1)]
 
 
@@ -147,17 +150,35 @@ class BatchSums:
     counters_left: Annotated[Row[int], Size(MAX_COUNTERS)]
     seat_wins: Annotated[Row[int], Size(MAX_PLAYERS)]
     age_wins: Annotated[Row[int], Size(MAX_PLAYERS)]
+    arc: Annotated[Row[int], Size(TENTHS)]
+    time: Annotated[Row[int], Size(len(ACTIVITIES))]
+    first_players: ByMilestone
+    first_turns: ByMilestone
 
 
 class EntrantSums:
     bot_wins: int
     bot_seats: int
     bot_games: int
+    bot_events: Annotated[Row[int], Size(len(PROFILED))]
+
+
+class PlayerSums:
+    games: int
+    turns: int
+    dry_turns: int
+    hobbled: int
+    droughts: int
+    setbacks: int
+    shut_out: int
+    attacks_suffered: int
+    tokens_stolen: int
 
 
 class PassSums:
     batches: Annotated[Row[BatchSums], Size(BATCHES)]
     entrants: Annotated[Row[Row[EntrantSums]], Size(MAX_ENTRANTS, BATCHES)]
+    players: Annotated[Row[Row[PlayerSums]], Size(BATCHES, MAX_PLAYERS)]
     events: Annotated[Row[Row[int]], Size(BATCHES, MAX_EVENTS)]
     cards: Annotated[Row[Row[CardSums]], Size(MAX_ENTRANTS, MAX_CARD_KINDS)]
     games: ByRound

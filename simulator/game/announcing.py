@@ -3,7 +3,7 @@
 from typing import Annotated, Any, cast
 
 from simulator.basics.structs import Row, Size, Small, copy_into
-from simulator.game.events import FATES, MAX_EVENTS, Event, Fate
+from simulator.game.events import EVENTS, FATES, MAX_EVENTS, Event, Fate
 from simulator.game.state import Game, Phase
 from simulator.native import compiled, compiled_only_with
 
@@ -72,6 +72,8 @@ def tell(game: Game, kind: str, *what: int) -> None:
 def note(game: Game, event: int, seat: int, amount: int, detail: int) -> None:
     """`event` is a place in `events.event_keys`."""
     game.counts[event] += amount
+    if event == Event.EXPLORATIONS or Event.FIGHTS <= event < EVENTS:  # The rest are too common.
+        game.seat_counts[seat][event] += amount
     tell(game, "event", event, seat, amount, detail)
     log_event(game, event, seat, amount, detail)
 

@@ -43,6 +43,8 @@ def play_card(game: Game, card: int, chosen: int) -> None:
         spend_card(game, seat, card)
     if targets and (card < FIRST_ACTION or effect.mirror):
         note(game, Event.ATTACKS, seat, 1, target)
+        for attacked in members(targets, 0):
+            game.attacks_suffered[attacked] += 1
     if card == Card.MIRROR:
         set_current(game, seat, False)
         note(game, Event.CURRENTS_LIFTED, seat, 1, 0)

@@ -111,6 +111,20 @@ class Event(GameEnum):
 
 EVENTS = len(Event)
 FIRST_EDITION_EVENT, FIRST_MECHANISM_EVENT = Event.FULL_HANDS, Event.ROLLS
+# The ways in which a token leaves a hand, other than by going aboard.
+SETBACKS = (
+    Event.TOKENS_FORFEITED,
+    Event.TOKENS_STOLEN,
+    Event.TOKENS_SUNK,
+    Event.TOKENS_GIVEN,
+    Event.TOKENS_DISCARDED,
+)
+# These are tallied for each bot too.
+PROFILED = (
+    *(Event.CARDS_BOUGHT, Event.MEAT_BOUGHT, Event.LAUNCHERS_BOUGHT, Event.LAUNCHES, Event.HITS),
+    *(Event.ATTACKS, Event.EXPLORATIONS, Event.FIGHTS, Event.FIGHTS_WON, Event.TOKENS_DRAWN),
+    *SETBACKS,
+)
 
 
 class Fate(GameEnum):

@@ -53,9 +53,11 @@ def set_up(game: Game, deal_key: int) -> None:
     for event in range(table.packed.event_count):
         game.counts[event] = 0
     game.cards_played = 0
+    clear(game.attacks_suffered)
     for card in range(len(table.hand)):
         clear(game.card_counts[card])
     for seat in range(players):
+        clear(game.seat_counts[seat])
         seat_player(game, seat, deal_key)
     for token in range(len(table.bag)):
         table.bag[token] = players

@@ -260,20 +260,20 @@ def explore(game: Game, seat: int) -> None:
 
 
 @compiled
-def clock_seconds(game: Game) -> float:
-    """At the printed pace: `seconds_per_turn` is not allowed for."""
+def clock_seconds(game: Game) -> tuple[float, ...]:
+    """For each of `tallies.ACTIVITIES`. `seconds_per_turn` is not allowed for."""
     clock, counts = game.table.rules.clock, game.counts
     bought = counts[Event.CARDS_BOUGHT] + counts[Event.MEAT_BOUGHT] + counts[Event.LAUNCHERS_BOUGHT]
     spins = 0
     for face in range(FIRST_FACE, FIRST_FACE + game.table.packed.face_count):
         spins += counts[game.table.packed.effects[face].spins]
     return (
-        clock.turn * counts[Event.TURNS]
-        + clock.explore * spins
-        + clock.purchase * bought
-        + clock.card * game.cards_played
-        + clock.launch * counts[Event.LAUNCHES]
-        + clock.fight * counts[Event.FIGHTS]
-        + clock.roll * counts[Event.ROLLS]
-        + clock.choice * counts[Event.CHOICES]
+        clock.turn * counts[Event.TURNS],
+        clock.explore * spins,
+        clock.purchase * bought,
+        clock.card * game.cards_played,
+        clock.launch * counts[Event.LAUNCHES],
+        clock.fight * counts[Event.FIGHTS],
+        clock.roll * counts[Event.ROLLS],
+        clock.choice * counts[Event.CHOICES],
     )

@@ -103,6 +103,16 @@ class Arm:
         if len(self.entrants) > MAX_ENTRANTS:
             raise ValueError(f"{self.name} has more than {MAX_ENTRANTS} entrants")
 
+    @property
+    def is_told_by_bot(self) -> bool:
+        """Whether only their bots tell the players apart, as they change seats and have no ages."""
+        return not self.people and len(self.seatings) > 1
+
+    @property
+    def player_places(self) -> list[int]:
+        """Where each player of the line-up is tallied. Twins share a place."""
+        return list(self.seatings[0] if self.is_told_by_bot else range(self.rules.players))
+
     def seating_of(self, game: int) -> Seating:
         return self.seatings[game % len(self.seatings)]
 

@@ -20,6 +20,11 @@ only as long as the games needed. "Finished" tallies leave out unfinished games.
     berrys_left, meat_left               [B]         held at the end
     <counter>_left                       [B]         the same; a shared counter counts once
     events.<event>                       [B]         see game/events.py
+    bot_events.<event>                   [B, E]      those of `events.PROFILED`
+    players.<see workspace.PlayerSums>   [B, P]      by `Arm.player_places`
+    time.<activity>                      [B]         milliseconds; finished
+    firsts.<milestone>.<players|turns>   [B]         those who got there, and the sum of the turns
+    arc                                  [B, 10]     wins of the leaders at each tenth, in sixtieths
     cards.<card>.<drawn|played|mirrored|held>  [E]   copies; held is in hand at the end
     cards.<card>.<drawers|drawer_wins>   [E]         appearances that drew a copy, and their wins
     rounds.games                         [rounds]    finished games that went on after that round
@@ -48,6 +53,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from simulator.game.events import PROFILED
 from simulator.records.arms import Arm
 
 # Deals are spread evenly over the batches; a deal is in the same batch in every arm.
@@ -63,6 +69,9 @@ MERGED_BY_MAXIMUM = (LONGEST, BY_TURNS, BY_DEFICIT)
 PAST_ALL_GAMES = 1 << 45
 # Kept by every arm of an edition, whatever its `keep`, so that any report can warn of it.
 CUT_SHORT = "events.effects_cut_short"
+ACTIVITIES = ("sailing", "exploring", "buying", "cards", "launches", "fights", "dice", "choosing")
+MILESTONES = ("token", "launcher", "hit")
+PROFILE_TALLIES = frozenset(f"bot_events.{event.key}" for event in PROFILED)
 
 
 def _duration_edges() -> list[int]:

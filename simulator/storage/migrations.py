@@ -10,6 +10,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from simulator.records.arms import Arm, Entrant, Parameter
+from simulator.records.tallies import ACTIVITIES, MILESTONES, PROFILE_TALLIES
 
 FORMAT = 3
 BEGAN_IN = "began_in_format"
@@ -61,6 +62,10 @@ def _from_format_1(run: Migration) -> None:
 
 def _from_format_2(run: Migration) -> None:
     run.untallied.add("empty_turns")  # See `Settings.sees_dullness`.
+    by_player = ("games", "turns", "dry_turns", "hobbled", "droughts", "setbacks", "shut_out")
+    run.untallied |= {f"players.{n}" for n in (*by_player, "attacks_suffered", "tokens_stolen")}
+    run.untallied |= {f"firsts.{n}.{part}" for n in MILESTONES for part in ("players", "turns")}
+    run.untallied |= {"arc", *PROFILE_TALLIES, *(f"time.{name}" for name in ACTIVITIES)}
 
 
 # Each takes a run from that format to the next.

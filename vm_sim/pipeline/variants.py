@@ -40,6 +40,8 @@ GAMES_IN_ALL = 6_000_000
 MOST_GAMES_EACH = 100_000
 ARM_COST = 400  # of storing and reporting one arm, in games
 CHAMPION_COST = 2.2  # of a game with one champion, in games of heuristics
+# These draw the subjects of a run for each variant, so their line-ups keep every tally.
+WITH_EVERY_SUBJECT = ("diff", "editions")
 
 
 def variants_command(each: str, most: str = "100k", **declared: Any) -> Experiment[Any]:
@@ -123,7 +125,10 @@ def arms_for(name: str, rules: Rules, settings: Settings, metrics: Sequence[Metr
     # on time, it shows how many games get that far.
     if not rules.flat_clock and rules.time_up != TimeUp.LEADER:
         of_lineup -= {"lengths"}
-    arms = [replace(users_lineup_arm(name, rules, settings), keep=of_lineup)]
+    is_drawn_whole = settings.command in WITH_EVERY_SUBJECT and "arc" not in settings.untallied
+    arms = [
+        replace(users_lineup_arm(name, rules, settings), keep=None if is_drawn_whole else of_lineup)
+    ]
     if own := [metric for metric in metrics if metric.own_arm]:
         arm = with_people(one_against(skill_arm(name), rules, *_skill_bots()), settings)
         arms.append(replace(arm, keep=tallies_for([turns, *own])))

@@ -1,13 +1,17 @@
+from dataclasses import replace
 from functools import partial
 from math import nan
 
 import matplotlib
 import numpy as np
+import pandas as pd
 import pytest
+from matplotlib.colors import to_rgba_array
 from matplotlib.figure import Figure
 
 from reports.charts.chart import Chart
 from reports.charts.plots import heatmap, intervals, rows_height
+from reports.charts.style import BOT_COLOURS
 from reports.measures.statistics import Estimate
 from reports.measures.units import PERCENT
 from tests.reports.looking import flaws, written
@@ -32,12 +36,25 @@ def report():
 
 
 def test_win_rates_are_drawn_with_their_intervals_and_the_fair_share(report):
-    axes = report.charts["win_rates"].figure().axes
-    for ax, name in zip(axes, ("bots", "seats", "ages"), strict=True):
-        table, (bars, dots) = report.tables[name], ax.collections
-        assert dots.get_offsets()[:, 0].tolist() == pytest.approx(100 * table["win_rate"])
-        assert np.allclose(np.array(bars.get_segments())[:, :, 0], 100 * table[["low", "high"]])
-        assert ax.lines[0].get_xdata()[0] == 25
+    (ax,) = report.charts["win_rates"].figure().axes
+    bots = report.tables["bots"].sort_values("win_rate", ascending=False)
+    table = pd.concat([bots, report.tables["seats"], report.tables["ages"]])
+    lines, dots, _ = ax.collections
+    assert dots.get_offsets()[:, 0].compressed() == pytest.approx(100 * table["win_rate"].values)
+    ends = np.array([line[:, 0] for line in lines.get_segments() if len(line)])
+    assert np.allclose(ends, 100 * table[["low", "high"]])
+    assert ax.lines[0].get_xdata()[0] == 25
+    assert [label.get_text() for label in ax.get_yticklabels()][:5] == ["By bot", *bots["bot"]]
+
+
+def test_a_bot_has_one_colour_on_every_chart(report):
+    best_first = report.tables["bots"].sort_values("win_rate", ascending=False)["bot"]
+    colours = to_rgba_array([BOT_COLOURS["abcd".index(name)] for name in best_first])
+    dots = report.charts["win_rates"].figure().axes[0].collections[1]
+    assert np.allclose(dots.get_facecolors()[1:5], colours)
+    for name in ("profiles", "feel"):
+        for bars in report.charts[name].figure().axes[0].collections:
+            assert np.allclose(bars.get_colors()[:, :3], colours[:, :3])
 
 
 def test_length_is_drawn_in_minutes_with_its_percentiles(report):
@@ -51,13 +68,31 @@ def test_length_is_drawn_in_minutes_with_its_percentiles(report):
     assert np.average(middles, weights=shares) == pytest.approx(minutes["mean"], abs=0.5)
 
 
-def test_the_economys_bars_balance(report):
-    for ax in report.charts["economy"].figure().axes:
-        labels = [label.get_text() for label in ax.get_yticklabels()]
-        gained = np.array([label.startswith(("Gained", "Bought")) for label in labels])
-        widths = np.array([bar.get_width() for bar in ax.patches])
-        assert widths[gained].sum() == pytest.approx(widths[~gained].sum())
-        assert widths.any()
+def test_each_flow_of_berrys_is_as_thick_as_its_amount_and_none_is_of_nothing(report):
+    berrys = report.charts["economy"].figure().axes[0]
+    flows = report.tables["economy"].query("resource == 'berrys' and total > 0")
+    amounts = [*flows["per_game"], *flows.query("kind == 'transfer'")["per_game"]]
+    ribbons = berrys.collections[0].get_paths()[: len(amounts)]
+    thick = [
+        np.ptp(each.vertices[each.vertices[:, 0] == each.vertices[0, 0], 1]) for each in ribbons
+    ]
+    assert np.sort(thick) / sum(thick) == pytest.approx(np.sort(amounts) / sum(amounts))
+    assert "at start" not in " ".join(text.get_text() for text in berrys.texts)
+
+
+def test_odd_names_make_no_tall_chart_and_no_escapes():
+    names = {"long": "W" * 199 + "Z", "flag": "Roi \U0001f3f4\u200d\u2620\ufe0f \U0001f9dc"}
+    cards = {key: {"name": name, "do": "you gain 9 berrys"} for key, name in names.items()}
+    charts = build_report(run_record(50, {"cards": cards})).charts
+    for figure in (charts[name].figure() for name in ("economy", "cards")):
+        words = " ".join(text for text, _ in written(figure))
+        assert figure.get_figheight() < 7 and flaws(figure) == []
+        assert "\\" not in words and "Roi" in words and "…" in words and "Z" in words
+
+
+def test_equal_charts_are_equal_files(report):
+    chart = report.charts["length"]
+    assert replace(chart).pictures == replace(chart).pictures
 
 
 def test_holdings_show_winners_beside_losers(report):

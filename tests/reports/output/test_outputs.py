@@ -69,7 +69,18 @@ def audit_like():
 
 def test_a_run_writes_tables_charts_and_a_page_that_holds_them(awkward):
     files = dict(report_files(awkward, charts=True))
-    charts = {f"charts/{name}.png" for name in ("win_rates", "length", "economy", "holdings")}
+    names = (
+        "win_rates",
+        "profiles",
+        "length",
+        "time",
+        "economy",
+        "cards",
+        "arc",
+        "holdings",
+        "feel",
+    )
+    charts = {f"charts/{name}.png" for name in names}
     drawings = {name.replace(".png", ".svg") for name in charts}
     tables = {f"tables/{name}.csv" for name in awkward.tables}
     assert set(files) == tables | charts | drawings | {"report.html"}

@@ -1,5 +1,6 @@
 """The workbook, read back by a library that did not write it."""
 
+import time
 from dataclasses import replace
 from io import BytesIO
 from math import inf, nan
@@ -69,3 +70,10 @@ def test_each_row_has_its_own_unit_and_an_undefined_figure_is_empty(report):
     ]
     formats = [row[0].number_format for row in rows[:2]]
     assert formats == ["+#,##0.0%;-#,##0.0%;#,##0.0%", "#,##0.0"]
+
+
+def test_equal_results_give_equal_bytes():
+    report = build_report(run_record(5))
+    first = workbook(report)
+    time.sleep(1.1)  # A workbook's times are in whole seconds.
+    assert workbook(report) == first

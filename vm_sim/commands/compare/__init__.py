@@ -16,7 +16,7 @@ from reports.measures.totals import Samples, Values, bot_rates
 from simulator.basics.errors import InputError
 from simulator.records.arms import Arm, one_against
 from simulator.records.record import Record, Settings
-from simulator.records.tallies import Played
+from simulator.records.tallies import PROFILE_TALLIES, Played
 from simulator.rules.model import Rules
 from simulator.running.runner import Runner
 from simulator.running.schedules import balanced_table
@@ -109,7 +109,8 @@ def _no_default(rules: Rules) -> Sequence[str]:
 
 
 def _schedule(settings: CompareSettings) -> Arm:
-    arm = replace(balanced_table(RANKING, settings.rules, settings.bots), keep=KEPT)
+    arm = balanced_table(RANKING, settings.rules, settings.bots)
+    arm = replace(arm, keep=KEPT | PROFILE_TALLIES)
     return with_entrants_people(arm, persons_of(settings, len(settings.bots)))
 
 

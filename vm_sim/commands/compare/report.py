@@ -11,6 +11,7 @@ import pandas as pd
 
 from reports.charts.chart import WIDTH, Chart
 from reports.charts.plots import MOST_TICKS, heatmap, rows_height
+from reports.charts.style import bot_colours
 from reports.contents import Report, Section, Table
 from reports.measures.findings import Finding
 from reports.measures.judging import lengths_mislead
@@ -18,6 +19,7 @@ from reports.measures.statistics import Estimate, bonferroni, bot_win_rate, edge
 from reports.measures.thresholds import THRESHOLDS
 from reports.measures.totals import fair_share, finished_games
 from reports.measures.units import GAP, PERCENT, POINTS, counted
+from reports.subjects import profiles
 from reports.subjects.wins import LEAST_REACH, RATE_UNITS, by_bot, rates_chart
 from reports.wording.captions import footer
 from reports.wording.words import MOST_NAMED, listed
@@ -47,7 +49,9 @@ def build(record: CompareRecord) -> Report:
     names, headline = ranking["bot"].tolist(), _headline(ranking, pairs, stalled)
     undecided = int((pairs["verdict"] == "undecided").sum()) // 2
     stopping = _stopping(played.games, looks, record.settings.games, undecided, stalled)
-    figures = [_lead(ranking, pairs, fair), *_cycles(alone, names)]
+    credit = footer(record, played.games)
+    why = profiles.section(played, credit)
+    figures = [_lead(ranking, pairs, fair), *why.findings, *_cycles(alone, names)]
     unfinished = (
         f"{PERCENT.show(1 - finished_games(played) / played.games)} of the ranking's games never "
         "finished. They count as a loss for every bot, which shrinks the differences and can make "
@@ -58,11 +62,12 @@ def build(record: CompareRecord) -> Report:
         "Which strategy is better",
         [headline, *(figures if finished_games(played) else []), stopping],
         [
-            _ranking_section(played, ranking, headline, footer(record, played.games)),
+            _ranking_section(played, ranking, headline, credit).joined(why),
             _pairs_section(pairs, len(names), len(looks)),
             _alone_section(alone, names, players, footer(record, int(alone["games"].sum()))),
         ],
         warnings=[unfinished] if stalled else [],
+        bots=dict.fromkeys(names, ""),
     )
 
 
@@ -74,8 +79,9 @@ def _ranking_section(played: Played, ranking: pd.DataFrame, title: str, footer: 
         f"deal in every rotation.{repeats} A win rate is wins over appearances, and holds for "
         "this company only."
     )
-    alt, rates = "Each bot's win rate as a dot, best first.", (ranking["bot"].tolist(), ranking)
-    chart = rates_chart("ranking", title, alt, footer, fair_share(played), {"": rates})
+    colours = bot_colours(bot.name for bot in played.arm.entrants)
+    rates = ranking.assign(label=ranking["bot"], colour=ranking["bot"].map(colours))
+    chart = rates_chart("ranking", title, footer, fair_share(played), {"": rates})
     table = Table("ranking", "Ranking", ranking, RATE_UNITS, hidden=("wins",), headline=True)
     return Section("Ranking", [text], [chart], [table])
 

@@ -27,7 +27,7 @@ from reports.measures.variants import (
     metrics_of,
     opinions_in,
 )
-from reports.subjects.length import overlaid_lengths
+from reports.subjects import sides
 from reports.subjects.opinions import opinions_section
 from reports.wording.captions import footer
 from reports.wording.opinions import disputes, one_kind_of_player, standing, with_others
@@ -61,11 +61,10 @@ def build(record: VariantsRecord) -> Report:
             "Games under another player count or ending share little luck, so pairing narrows "
             "these intervals less than usual. They still hold."
         )
-    lengths = overlaid_lengths({"Before": before, "After": after}, credit)
     sections = [
         Section("What changes", [METHOD], [_chart(changes, credit)], [_table(changes, opinions)]),
         *opinions_section([*opinions.values()], "Each figure is a change: after less before."),
-        Section("How long it takes", charts=[lengths]),
+        *sides.sections({"Before": before, "After": after}, credit),
     ]
     findings = [*changes_told(record), *_findings(changes, opinions)]
     return Report(record, f"Before and after: {what}", findings, sections, warnings=warnings)

@@ -1,8 +1,7 @@
 """Who wins, how long does it take, and where does the money go?"""
 
 from reports.contents import Report
-from reports.measures.metrics import feel_metrics
-from reports.subjects import counts, economy, feel, length, race, wins
+from reports.subjects import counts, economy, feel, length, profiles, race, time, wins
 from reports.wording.captions import footer
 from reports.wording.replays import games_to_watch
 from vm_sim.commands.run import ARM, RunRecord
@@ -15,16 +14,28 @@ FIXED_SEATS = (
 
 def build(record: RunRecord) -> Report:
     played, credit = record.arms[ARM], footer(record)
-    sections = [subject.section(played, credit) for subject in (wins, length, economy)]
-    if feel_metrics(played):
-        sections.append(feel.section(played))
-    sections += [race.section(played, credit), counts.section(played)]
+    pairs = {
+        "Who wins, and why": (wins, profiles),
+        "How long it takes, and on what": (length, time),
+        "Where the money and the cards go": (economy, counts),
+    }
+    sections = [
+        first.section(played, credit).joined(second.section(played, credit), title)
+        for title, (first, second) in pairs.items()
+    ]
+    sections += [
+        race.arc({"": played}, credit).joined(race.section(played, credit)),
+        feel.section(played, credit),
+        counts.of_an_edition(played),
+    ]
     return Report(
         record,
         "Who wins, how long it takes, and where the money goes",
         [sentence for section in sections for sentence in section.findings],
-        sections,
+        [section for section in sections if section.tables],
         warnings=[FIXED_SEATS] if wins.seats_follow_bots(played) else [],
         worth_watching=games_to_watch(played),
         notable_games=record.outcome.replays,
+        glance=True,
+        bots={played.arm.entrants[bot].name: "" for bot in profiles.best_first(played)},
     )

@@ -14,7 +14,7 @@ from reports.contents import Report, Section, Table
 from reports.measures.metrics import METRICS
 from reports.measures.units import counted
 from reports.measures.variants import AFTER, BEFORE, metrics_of, written
-from reports.subjects.length import overlaid_lengths
+from reports.subjects.length import overlaid
 from reports.wording.captions import footer
 from reports.wording.rule_changes import terse, variant_warnings
 from simulator.rules.keys import value_of
@@ -88,7 +88,7 @@ def _sections(record: TuneRecord, picks: Picks, headline: str) -> list[Section]:
     tables = [*_change_tables(record, picks), *_target_tables(picks, by_count)]
     sections = [
         Section("The shortlist", charts=[chart], tables=tables),
-        Section("How long it takes", charts=[overlaid_lengths(sides, credit(BEFORE, AFTER))]),
+        overlaid(sides, credit(BEFORE, AFTER)),
     ]
     if record.outcome.checked:
         effects = [_effect_table(picks, every) for every in (False, True)]
