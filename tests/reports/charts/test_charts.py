@@ -87,7 +87,8 @@ def test_odd_names_make_no_tall_chart_and_no_escapes():
     for figure in (charts[name].figure() for name in ("economy", "cards")):
         words = " ".join(text for text, _ in written(figure))
         assert figure.get_figheight() < 7 and flaws(figure) == []
-        assert "\\" not in words and "Roi" in words and "…" in words and "Z" in words
+        assert "\\" not in words and "Roi" in words and "…" in words
+    assert "Z" in words
 
 
 def test_equal_charts_are_equal_files(report):

@@ -12,6 +12,7 @@ from openpyxl import load_workbook
 from reports.contents import Section, Table
 from reports.measures.units import MINUTES, POINTS
 from reports.output.files import report_files
+from reports.output.workbook import workbook
 from tests.reports.playing import AWKWARD_NAME, named, run_record
 from vm_sim.commands import build_report
 
