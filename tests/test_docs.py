@@ -29,9 +29,9 @@ def shrunk(words):
 
 
 def commands_in(text):
-    """The vm-sim commands, but for those that need a scheduler of the reader's own."""
+    """The vm-sim commands, but for those that need a scheduler, or serve until stopped."""
     for line in text.replace("\\\n", "").splitlines():
-        if line.startswith("vm-sim") and "tcp://" not in line:
+        if line.startswith("vm-sim") and "tcp://" not in line and " studio" not in line:
             yield shlex.split(line.partition(" | ")[0], comments=True)[1:]
 
 

@@ -33,6 +33,7 @@ if TYPE_CHECKING:  # For editors. A command works without a line here.
     from vm_sim.commands.rules import rules as rules
     from vm_sim.commands.run import simulate as simulate
     from vm_sim.commands.sensitivity import sensitivity as sensitivity
+    from vm_sim.commands.studio import studio as studio
     from vm_sim.commands.sweep import sweep as sweep
     from vm_sim.commands.train import train_bot as train_bot
     from vm_sim.commands.tune import tune as tune

@@ -17,6 +17,8 @@ from simulator.narration.transcript import outcome
 from simulator.narration.words import describe_card
 from simulator.native.bits import has
 from simulator.rules.edition import effects_of
+from simulator.rules.effects import Effects
+from simulator.rules.goods import Kind
 from simulator.rules.model import Ending, Rules
 from simulator.rules.pieces import CREW_NAMES, NO_ISLAND, NOBODY, Secret
 from simulator.rules.wording.rulebook import changes_in_words
@@ -53,7 +55,7 @@ def replay_page(
     facts: Sequence[str],
     doubts: Sequence[str],  # about the expert
 ) -> str:
-    steps = list(_steps(moments, [seat["name"] for seat in setup["seats"]]))
+    steps = list(_steps(moments, rules, [seat["name"] for seat in setup["seats"]]))
     points = [point._asdict() for point in turning_points(steps, rules.players)]
     return rendered(
         "replay/page.html",
@@ -84,28 +86,38 @@ def setup_of(rules: Rules, seats: Iterable[tuple[str, str]]) -> Json:
     }
 
 
-def frame_of(game: Game, viewer: int | None = None) -> Json:
+def frame_of(game: Game, rules: Rules, viewer: int | None = None) -> Json:
     """The table, for those modules to draw: with every hand shown, or as one seat sees it.
 
     A seat that must sail is given its `goals`. NOBODY sees no hand at all.
     """
-    table, islands = game.table, range(game.table.island_count)
+    table, islands, effects = game.table, range(game.table.island_count), effects_of(rules)
+    # A printed secret has its picture, and any other its name.
+    names = {at: escaped(each.name) for at, each in effects.numbered_secrets.items()}
+    names |= {at: at.key for at in Secret if names.get(at, at.key).lower() == at.key}
     must_sail = game.waiting and (table.seat, table.decision) == (viewer, Decision.SAIL)
     return {
         "turn": table.turn,
         "seat": table.active,
         "islands": [[table.island_x[at], table.island_y[at]] for at in islands],
-        "known": [Secret(min(table.known[at], Secret.UNKNOWN)).key for at in islands],
+        "known": [names[table.known[at]] for at in islands],
         "goals": list(each_choice(table)) if must_sail else [],
         "ship": [table.ship_x, table.ship_y],
         "bag": list(table.bag),
         "deck": table.deck_size,
         "winner": game.winner,
-        "players": [_player(game, at, viewer in (None, at)) for at in range(len(table.players))],
+        "counters": _counters(table.players[0], effects, Kind.SHARED),
+        "players": [
+            _player(game, effects, at, viewer in (None, at)) for at in range(rules.players)
+        ],
     }
 
 
-def _player(game: Game, seat: int, shows_hand: bool) -> Json:
+def _counters(player: Player, effects: Effects, kind: Kind) -> list[list[Any]]:
+    return [[escaped(c.many), player.goods[c.thing]] for c in effects.counters if c.kind == kind]
+
+
+def _player(game: Game, effects: Effects, seat: int, shows_hand: bool) -> Json:
     player, hand = game.table.players[seat], game.seats[seat].hand if shows_hand else ()
     plain = ("berrys", "meat", "launcher", "storm", "current", "aim", "wind")
     return {name: getattr(player, name) for name in plain} | {
@@ -114,6 +126,8 @@ def _player(game: Game, seat: int, shows_hand: bool) -> Json:
         "crew": [_whereabouts(player, token) for token in range(len(game.table.bag))],
         "progress": progress(game.table, seat),
         "cards": [[card, copies] for card, copies in enumerate(hand) if copies],
+        "counters": _counters(player, effects, Kind.STOCK),
+        "role": escaped(effects.roles[player.role].name) if effects.roles else "",
         "faceDown": 0 if shows_hand else player.hand_size,
     }
 
@@ -123,12 +137,12 @@ def _whereabouts(player: Player, token: int) -> str:
     return "aboard" if is_aboard else "in hand" if is_in_hand else "missing"
 
 
-def _steps(moments: Iterable[Moment], names: Sequence[str]) -> Iterator[Json]:
+def _steps(moments: Iterable[Moment], rules: Rules, names: Sequence[str]) -> Iterator[Json]:
     """A step's `changed` holds only the parts of its frame that differ from the one before."""
     shown: Json = {}
     launches = hits = 0
     for (step, chances, advice), told in _worth_showing(moments, names):
-        parts, counts = frame_of(step.state), step.state.counts
+        parts, counts = frame_of(step.state, rules), step.state.counts
         parts |= {f"seat{seat}": player for seat, player in enumerate(parts.pop("players"))}
         drawn: Json = {
             "turn": step.turn,

@@ -12,6 +12,12 @@ from simulator.engine.workspace import Workspace
 from simulator.running.threads import usable_cores
 
 
+def python_command(module: str) -> tuple[list[str], dict[str, str]]:
+    """The command line that runs a module, and its environment."""
+    path = os.pathsep.join(map(str, sys.path))
+    return [sys.executable, "-P", "-m", module], {**os.environ, "PYTHONPATH": path}
+
+
 @contextmanager
 def python_process(
     module: str,
@@ -20,9 +26,10 @@ def python_process(
     hears_ctrl_c: bool = True,
 ) -> Iterator["subprocess.Popen[bytes]"]:
     """Runs a module in silence, and ends it on the way out."""
+    line, environment = python_command(module)
     process = subprocess.Popen(
-        [sys.executable, "-P", "-m", module, *arguments],
-        env={**os.environ, "PYTHONPATH": os.pathsep.join(map(str, sys.path)), **(variables or {})},
+        [*line, *arguments],
+        env={**environment, **(variables or {})},
         stdin=subprocess.DEVNULL,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,

@@ -4,6 +4,7 @@ import shutil
 from contextlib import ExitStack, contextmanager
 from functools import cache
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import pytest
 
@@ -55,6 +56,19 @@ def served(folder, page):
         tab.goto("http://localhost/")
         yield tab
     assert errors == []
+
+
+@contextmanager
+def visited(address, **options):
+    """A page of a test's own server. It must log nothing, and ask no other server for anything."""
+    with _browser().new_context(**options) as context:
+        tab, logged, asked = context.new_page(), [], set()
+        tab.on("console", lambda message: logged.append(message.text))
+        tab.on("pageerror", lambda error: logged.append(str(error)))
+        tab.on("request", lambda request: asked.add(urlsplit(request.url).netloc))
+        tab.goto(address)
+        yield tab
+    assert logged == [] and asked <= {urlsplit(address).netloc, ""}
 
 
 def faults_in(tab, whole=":not(*)"):

@@ -48,7 +48,7 @@ def tab():
 def test_a_seat_is_told_its_own_cards_and_goals_and_nobody_elses(game):
     table = game.state.table
     for viewer in (NOBODY, *range(4)):
-        frame = frame_of(game.state, viewer)
+        frame = frame_of(game.state, Rules(), viewer)
         assert frame["goals"] == (game.choices if viewer == table.seat else [])
         for seat, player in enumerate(frame["players"]):
             size, shown = table.players[seat].hand_size, sum(n for _, n in player["cards"])
@@ -56,7 +56,7 @@ def test_a_seat_is_told_its_own_cards_and_goals_and_nobody_elses(game):
 
 
 def test_a_goal_is_reported_by_click_or_key_and_a_barred_island_is_not(game, tab):
-    tab.evaluate(DRAW, [SETUP, frame_of(game.state, game.state.table.seat)])
+    tab.evaluate(DRAW, [SETUP, frame_of(game.state, Rules(), game.state.table.seat)])
     for island in tab.locator(".island").all():
         island.click()
     tab.press(".ship", "Enter")
@@ -66,7 +66,7 @@ def test_a_goal_is_reported_by_click_or_key_and_a_barred_island_is_not(game, tab
 
 
 def test_counters_roles_and_a_designers_secrets_are_drawn_as_text(game, tab):
-    frame = frame_of(game.state) | {"counters": [["Tide", 2]]}
+    frame = frame_of(game.state, Rules()) | {"counters": [["Tide", 2]]}
     frame["players"][0] |= {"counters": [["<i>pearls", 7]], "role": "Navigator"}
     frame["known"][0] = "Pearl bed"
     tab.evaluate(DRAW, [SETUP, frame])

@@ -7,14 +7,17 @@ import time
 from collections import deque
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, redirect_stdout, suppress
+from contextvars import ContextVar
 from datetime import timedelta
-from typing import TextIO
+from typing import Any, TextIO
 
 from simulator.basics.errors import VmSimError
 
 RATE_SECONDS = 20  # the rate is measured over this long
 REDRAW_SECONDS = 0.2
 READER_LEFT = (errno.EPIPE, errno.EINVAL) if sys.platform == "win32" else (errno.EPIPE,)
+# What takes the bar's place, where somebody watches from elsewhere. It has a bar's show_ methods.
+LISTENER = ContextVar[Any]("listener", default=None)
 
 
 def say(message: str) -> None:
@@ -111,8 +114,8 @@ class Bar:
 
 @contextmanager
 def progress_bar() -> Iterator[Bar | None]:
-    if not is_watched():
-        yield None
+    if LISTENER.get() or not is_watched():
+        yield LISTENER.get()
         return
     with closing(Bar()) as bar:
         yield bar

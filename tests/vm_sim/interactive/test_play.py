@@ -16,6 +16,7 @@ from tests.vm_sim.processes import PATIENCE, command_line, run
 from vm_sim.pipeline.experts import evaluator_for
 
 EDITIONS = sorted((Path(__file__).parents[2] / "editions").glob("*.toml"))
+EDITIONS += sorted((Path(__file__).parents[2] / "mechanisms").glob("*.toml"))
 PROMPT = "q quit): "
 MENU_LINE = re.compile(r"^  ([ \d]\d)  (\S.*?)\r?$", re.MULTILINE)
 TABLE = {"seed": 1, "bots": "baseline"}
@@ -150,7 +151,7 @@ def test_only_your_own_cards_are_named(eagerly):
 @pytest.mark.parametrize("edition", EDITIONS, ids=lambda path: path.stem)
 def test_any_edition_can_be_played_to_its_end(eagerly, edition):
     screen = eagerly(rules=edition, set={"limits.rounds": 12})
-    assert re.search(r"You win|wins in|Unfinished", screen) and "! The ending is assumed" in screen
+    assert re.search(r"You win|wins in|Unfinished", screen) and "! The ending is " in screen
     assert max(map(len, screen.splitlines())) <= 80
 
 
@@ -161,6 +162,43 @@ def test_any_board_and_any_name_fit_the_screen(eagerly, size):
     screen = eagerly(most=12, players=6, seat=6, set=rules | islands | {"start_berrys": 9})
     assert "海" in screen and "P6 is you" in screen
     assert all(line.isprintable() and cell_len(line) <= 80 for line in screen.splitlines())
+
+
+def test_counters_options_and_secrets_are_named(eagerly):
+    rules = {
+        "counters.pearls.start": 2,
+        "options.dive.do": "you gain 1 pearl",
+        "house.offer": {"when": "turn start", "do": "you choose dive or nothing"},
+        "secrets.reef.do": "you lose 1 pearl",
+        "board.face_up": True,
+    }
+    screen = eagerly(most=3, set=rules)
+    assert "What do you choose?\n   1  choose Dive: " in screen and "2  choose nothing" in screen
+    assert "3 pearls" in screen and "Reef under" in screen
+
+
+def test_people_who_share_a_terminal_never_see_each_others_cards(monkeypatch, capsys):
+    seen, asked = [], count()
+
+    def answer(prompt):
+        seen.append(capsys.readouterr().out + prompt)
+        if next(asked) == 40:
+            raise EOFError
+        return eager(seen[-1]) if PROMPT in prompt else ""
+
+    monkeypatch.setattr("builtins.input", answer)
+    monkeypatch.setattr("vm_sim.commands.play.session.is_typing", lambda: True)
+    monkeypatch.setattr("click.utils.should_strip_ansi", lambda *_: False)
+    vm_sim.play(seed=1, bots="you,you,child", set={"start_berrys": 20, "deck.mirror": 60})
+    screens = [click.unstyle(each) for each in "".join(seen).split("\x1b[3J")]
+    holders = []
+    for screen in screens:
+        (seat,) = re.findall(r"Pass the keyboard to seat (\d)", screen)
+        assert not re.search(r"draws (Mirror|Storm|Voucher|Steal)", screen)
+        if "You hold" in screen.partition("nobody else is looking")[2]:
+            assert "You hold" not in screen.partition("nobody else is looking")[0]
+            holders.append(seat)
+    assert set(holders) == {"1", "2"} and any("Seat 3 spins" in each for each in screens)
 
 
 def test_people_and_bots_sit_in_the_order_given(typed):
@@ -174,8 +212,8 @@ def test_people_and_bots_sit_in_the_order_given(typed):
     [
         ({"seat": 0}, "from 1 to 4, not 0"),
         ({"seat": 5}, "from 1 to 4, not 5"),
-        ({"bots": "you"}, "once, among bots"),
-        ({"bots": "you,child,you"}, "once, among bots"),
+        ({"bots": "you"}, "name every seat"),
+        ({"bots": "you,child,you", "seat": 1}, "Keep one"),
         ({"bots": "child,you", "seat": 1}, "Keep one"),
         ({"html": "game.txt"}, "must end in .html"),
     ],

@@ -1,4 +1,4 @@
-"""`play`: let me play these rules against the bots."""
+"""`play`: let me play these rules against the bots, or with other people."""
 
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -52,8 +52,8 @@ def _main(given: Given) -> None:
 PLAY = Command(
     name="play",
     place=30,
-    summary="Let me play these rules against the bots.",
-    help="""Play one game yourself, against bots, under any rules.
+    summary="Let me play these rules against the bots, or with other people.",
+    help="""Play one game yourself, against bots or other people, under any rules.
 
     Type a choice's number, or h for a hint, u to undo, m for the map, r for the rules, q to quit.
     Entries can be piped in, one on each line.
@@ -61,11 +61,12 @@ PLAY = Command(
     Examples:
       vm-sim play
       vm-sim play --rules my-edition.toml --bots child,you,champion
+      vm-sim play --bots you,you,child
     """,
     options=PlayOptions,
     shared=OF_ONE_GAME,
     shared_help={
-        "bots": "One bot for all other seats; or one for each seat, and `you`.",
+        "bots": "One bot for all other seats; or one for each seat, with `you` for people.",
         "seed": "The same seed and entries give the same game. Default: drawn by lot.",
     },
     hidden=["fixed_seats"],  # They always are.
@@ -78,35 +79,30 @@ def play(**options: Any) -> None:
     """Take a seat, counted from 1, against bots. It prints the game, and reads your entries.
 
     It takes rules, set, players, seed, ages and dexterity as `simulate` does. `bots` is one bot
-    for all the other seats, or one for each seat, in order, with "you" for yours. `html` names a
-    new file for the replay page; with `expert=False` that has no chances of winning and no advice.
+    for all the other seats, or one for each seat, in order, with "you" for each person. `html`
+    names a new file for the replay page; with `expert=False` that has no chances and no advice.
     """
     PLAY.check_keywords(options)
     own, shared = parse_options(PlayOptions, options), PLAY.parse_shared(options)
-    bots, marked = (
-        (None, None) if shared.bots is None else _seated_with_you(listed_bots(shared.bots))
-    )
+    bots, marked = (None, []) if shared.bots is None else _seated_with_you(listed_bots(shared.bots))
     arm, seed = described_arm(replace(shared, bots=bots, fixed_seats=True))
-    yours = marked or 1 if own.seat is None else own.seat
+    yours = 1 if own.seat is None else own.seat
     if not 1 <= yours <= arm.rules.players:
         raise InputError(f"--seat must be from 1 to {arm.rules.players}, not {yours}.")
-    if marked not in (None, yours):
-        raise InputError(f'--seat is {yours}, but --bots has "{YOU}" in seat {marked}. Keep one.')
+    if marked and own.seat and marked != [yours - 1]:
+        raise InputError(f'--seat is {yours}, but --bots has "{YOU}" in another seat. Keep one.')
     from vm_sim.commands.play.session import Session
 
-    takes_over = marked is None and bots is not None and len(arm.entrants) > 1
+    takes_over = not marked and bots is not None and len(arm.entrants) > 1
     with watching(limit=shared.decision_limit):
-        session = Session(arm, seed, own.game, yours - 1, takes_over)
+        session = Session(arm, seed, own.game, marked or [yours - 1], takes_over)
         session.play()
     session.offer_page(own.html, own.expert)
 
 
-def _seated_with_you(bots: list[GivenBot]) -> tuple[list[GivenBot], int | None]:
-    """The bots, with a stand-in for "you"; and that seat, from 1, if there is one."""
+def _seated_with_you(bots: list[GivenBot]) -> tuple[list[GivenBot], list[int]]:
+    """The bots, with a stand-in for each "you"; and those seats."""
     yours = [seat for seat, bot in enumerate(bots) if str(bot).strip().lower() == YOU]
-    if not yours:
-        return bots, None
-    if len(yours) > 1 or len(bots) == 1:
-        raise InputError(f'--bots takes "{YOU}" once, among bots, as in --bots child,{YOU},gunner.')
-    bots[yours[0]] = STAND_IN
-    return bots, yours[0] + 1
+    if yours and len(bots) == 1:
+        raise InputError(f'With "{YOU}", name every seat, as in --bots {YOU},{YOU},child.')
+    return [STAND_IN if seat in yours else bot for seat, bot in enumerate(bots)], yours

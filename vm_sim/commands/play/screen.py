@@ -8,11 +8,13 @@ from typing import Any, NamedTuple
 
 import click
 
+from simulator.basics.values import escaped
 from simulator.game.board import cells_from_ship, islands_in_reach, move_towards
 from simulator.game.choices import (
     BUY_CARD,
     BUY_LAUNCHER,
     BUY_MEAT,
+    FIRST_ACTION,
     SHIP,
     STOP,
     UNAIMED,
@@ -23,6 +25,7 @@ from simulator.game.choices import (
 from simulator.game.conditions import targets_of
 from simulator.game.launch import hit_chance_of
 from simulator.game.legal import each_choice
+from simulator.game.packed import numbered_effects
 from simulator.game.prepare import spendable
 from simulator.game.state import View
 from simulator.narration.board_map import Cell, board_marks, draw_grid, place_of, scale_of
@@ -40,6 +43,7 @@ from simulator.narration.words import (
     listed,
     percent,
     seat_name,
+    secret_name,
 )
 from simulator.native.bits import has, members
 from simulator.rules.edition import effects_of
@@ -48,7 +52,6 @@ from simulator.rules.goods import Thing
 from simulator.rules.model import Ending, Rules
 from simulator.rules.pieces import NO_ISLAND, Secret
 
-SECRETS = {Secret.BERRYS: "Berrys", Secret.CARDS: "cards", Secret.KURO: "Kuro", Secret.MEAT: "meat"}
 GUTTER = 3
 NARROWEST_KEY = 20
 STYLES: dict[str, dict[str, Any]] = {
@@ -70,6 +73,8 @@ class Item(NamedTuple):
 def aim_of_the_game(rules: Rules) -> str:
     """For somebody who has not read the rulebook."""
     find = f"Land on islands to win Berrys, cards and crew. Find {rules.crew.to_win} different crew"
+    if rules.ending == Ending.OWN:
+        return "Land on islands to win Berrys, cards and crew. This edition says who wins."
     if rules.ending == Ending.COLLECT:
         return f"{find} to win."
     how = "all at once" if rules.ending == Ending.LAUNCH_TOGETHER else "one at a time"
@@ -79,7 +84,7 @@ def aim_of_the_game(rules: Rules) -> str:
     )
 
 
-def board(view: View) -> list[str]:
+def board(view: View, rules: Rules) -> list[str]:
     """With its key beside it, where there is room."""
     marks, pawns = board_marks(view), defaultdict[Cell, list[int]](list)
     for seat, player in enumerate(view.players):
@@ -97,7 +102,7 @@ def board(view: View) -> list[str]:
 
     grid = draw_grid(view, marks, styled)
     width = max(len(click.unstyle(line)) for line in grid) + GUTTER
-    key = list(_key(view, marks, pawns))
+    key = list(_key(view, rules, marks, pawns))
     if COLUMNS - width < NARROWEST_KEY:
         return [*grid, *fitted("  " + "; ".join(filter(None, key)) + ".", 2)]
     key = ["", *(part for line in key for part in _wrapped(line, COLUMNS - width))]
@@ -111,7 +116,9 @@ def _wrapped(line: str, width: int) -> list[str]:
     return wrap(line, width, subsequent_indent="  ") or [""]
 
 
-def _key(view: View, marks: dict[Cell, str], pawns: dict[Cell, list[int]]) -> Iterator[str]:
+def _key(
+    view: View, rules: Rules, marks: dict[Cell, str], pawns: dict[Cell, list[int]]
+) -> Iterator[str]:
     yield from (f"P{view.seat + 1} is you", "V is the ship", "S is the start")
     if (scale := scale_of(view)) > 1:
         yield f"a mark is {scale} cells wide"
@@ -122,14 +129,14 @@ def _key(view: View, marks: dict[Cell, str], pawns: dict[Cell, list[int]]) -> It
     if hidden := [str(at + 1) for at in range(view.island_count) if str(at + 1) not in shown]:
         yield f"covered: island {listed(hidden)}"
     yield ""
-    for secret, name in SECRETS.items():
+    for secret in effects_of(rules).numbered_secrets:
         if islands := [str(at + 1) for at in range(view.island_count) if view.known[at] == secret]:
-            yield f"{name} under {listed(islands)}"
+            yield f"{escaped(secret_name(secret, rules))} under {listed(islands)}"
 
 
-def players(view: View, names: Sequence[str]) -> Iterator[str]:
+def players(view: View, rules: Rules, names: Sequence[str]) -> Iterator[str]:
     for seat, player in enumerate(view.players):
-        goods, *rest = holdings_of(player)
+        goods, *rest = holdings_of(player, rules)
         place = cell_name(player.x, player.y)
         place = f"at {place}" if player.island == NO_ISLAND else f"on {goal_name(player.island)}"
         cards = f", {amount_of(player.hand_size, Thing.CARDS)}" if player.hand_size else ""
@@ -145,9 +152,9 @@ def hand(view: View, rules: Rules) -> Iterator[str]:
             yield from fitted(f"  You hold {name}: {describe_card(card, rules)}", 6)
 
 
-def purse(view: View) -> list[str]:
+def purse(view: View, rules: Rules) -> list[str]:
     """A reminder between one action and the next."""
-    return fitted(f"You have {'; '.join(holdings_of(view.me))}.", 2)
+    return fitted(f"You have {'; '.join(holdings_of(view.me, rules))}.", 2)
 
 
 def choices(view: View, asked: str, items: Sequence[Item]) -> Iterator[str]:
@@ -173,7 +180,7 @@ def menu(view: View, rules: Rules) -> list[Item]:
     """An island is chosen by its own number, and a purchase always by the same one."""
     legal = list(each_choice(view))
     if view.decision == Decision.SAIL:
-        return [_goal(view, goal) for goal in legal]
+        return [_goal(view, rules, goal) for goal in legal]
     if view.decision == Decision.PREPARE:
         later = count(BUY_LAUNCHER + 1)
         entries = [choice if choice <= BUY_LAUNCHER else next(later) for choice in legal]
@@ -197,13 +204,18 @@ def question(view: View, rules: Rules) -> str:
             return "Which token do you part with?"
         case Decision.TAKE:
             return f"Which token do you take from {seat_name(view.rival)}?"
-    return f"Do you turn {effects_of(rules).cards[view.card].name} back on {seat_name(view.rival)}?"
+        case Decision.CHOOSE:
+            return "What do you choose?"
+    attack = numbered_effects(effects_of(rules))[view.card]
+    return f"Do you turn {attack.name} back on {seat_name(view.rival)}?"
 
 
 def _words(view: View, choice: int, rules: Rules) -> str:
     words, me = describe_choice(view, choice, rules), view.me
     if view.decision == Decision.GUESS:
         return f"{words} ({view.bag[choice]} in the bag)"
+    if view.decision == Decision.CHOOSE and view.offer.options[choice] >= 0:
+        return f"{words}: {describe_card(view.offer.options[choice], rules)}"
     if view.decision != Decision.PREPARE:
         return words
     prices = rules.prices
@@ -217,15 +229,15 @@ def _words(view: View, choice: int, rules: Rules) -> str:
     card, aim = card_and_seat(choice)
     if aim == UNAIMED and (effect := view.packed.effects[card]).target != Target.NOBODY:
         targets = members(targets_of(view, effect, view.seat), view.seat)
-        return f"{words} on {listed(map(seat_name, targets))}"
-    return words
+        words += f" on {listed(map(seat_name, targets))}"
+    return f"{words}: {describe_card(card, rules)}" if card >= FIRST_ACTION else words
 
 
-def _goal(view: View, goal: int) -> Item:
+def _goal(view: View, rules: Rules, goal: int) -> Item:
     x, y, _ = move_towards(view, view.me, goal, view.spin)
     notes = []
-    if goal != SHIP and view.known[goal] in SECRETS:
-        notes.append(f"hides {SECRETS[Secret(view.known[goal])]}")
+    if goal != SHIP and view.known[goal] != Secret.UNKNOWN:
+        notes.append(f"hides {secret_name(view.known[goal], rules)}")
     if goal != SHIP and not has(islands_in_reach(view, view.me, view.spin), goal):
         return Item(str(goal + 1), goal, f"head for {goal_name(goal)}", folded=True)
     if view.me.in_hand and view.packed.tokens_to_launch <= len(view.bag):

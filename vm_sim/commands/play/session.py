@@ -1,4 +1,4 @@
-"""One person's game against bots: telling, asking, hints and undoing."""
+"""A game in the terminal: telling, asking, hints and undoing."""
 
 import os
 import sys
@@ -15,10 +15,12 @@ from simulator.engine.one_game import OneGame
 from simulator.game.choices import Decision
 from simulator.game.state import View
 from simulator.narration.narrator import Narrator
+from simulator.narration.story import Step
 from simulator.narration.transcript import novelties, outcome, seating
-from simulator.narration.words import counted, describe_card, fitted, seat_name
+from simulator.narration.words import counted, describe_card, fitted, listed, seat_name
 from simulator.records.arms import Arm
 from simulator.rules.edition import effects_of
+from simulator.rules.pieces import NOBODY
 from simulator.running.threads import interruptibly
 from strategies.loading.binding import bind
 from vm_sim.commands.play import YOU, NoScreen, screen
@@ -28,26 +30,33 @@ from vm_sim.pipeline.experts import evaluator_for, ready_to_play
 
 COMMANDS = {
     "hint": "what expert would do, and your chance of winning after each choice",
-    "undo": "take back your last choice",
+    "undo": "take back the last choice that a person made",
     "map": "the board and the players",
     "rules": "what each card does",
     "quit": "leave the game",
 }
 REMINDER = "h hint, u undo, m map, r rules, q quit"
 HINTS_SHOWN = 3
+WIPE = "\x1b[H\x1b[2J\x1b[3J"  # the screen, and what has scrolled off it
 # A pipe that repeats one wrong entry would otherwise be asked for ever.
 MOST_WRONG_ENTRIES = 1_000
 
 
 class Session:
-    def __init__(self, arm: Arm, seed: int, number: int, you: int, takes_over: bool) -> None:
-        """`takes_over` says that the user named a bot for the seat `you`."""
+    def __init__(
+        self, arm: Arm, seed: int, number: int, people: Sequence[int], takes_over: bool
+    ) -> None:
+        """`takes_over` says that the user named a bot for the seat of the only person."""
         self.game = OneGame.of_run(ready_to_play(arm), seed, number, bind)
-        self.rules, self.you = arm.rules, you
+        # The story calls a lone person "you". Several are told only what everybody may know.
+        self.rules, self.people = arm.rules, people
+        self.you = self._at_screen = people[0] if len(people) == 1 else NOBODY
         self.names = [bot.name for bot in self.game.origin.seated]
-        self._replaced = f", in place of {self.names[you]}" if takes_over else ""
-        self.names[you] = YOU
-        self._narrator = Narrator(self.game.state, self.rules, you)
+        self._replaced = f", in place of {self.names[self.you]}" if takes_over else ""
+        for seat in people:
+            self.names[seat] = YOU if len(people) == 1 else "person"
+        self._narrator = Narrator(self.game.state, self.rules, self.you)
+        self._latest: list[Step] = []  # since a person last chose
         self._earlier: list[OneGame] = []  # the game before each of your choices
         self._turn_told = self._turn_shown = 0
 
@@ -57,13 +66,13 @@ class Session:
         self.game.start()
         self._tell_story()
         while not self.game.over:
-            if self.game.state.table.seat != self.you:
+            if self.game.state.table.seat not in self.people:
                 self._make(interruptibly(self.game.ask))
             elif not self._let_you_decide():
                 tell("", f"You leave the game in turn {self.game.state.table.turn}.")
                 return
         view = self.game.view()
-        show(["", *screen.players(view, self.names), ""])
+        show(["", *screen.players(view, self.rules, self.names), ""])
         won = f"You win, in {counted(view.turn, 'turn')}!"
         tell(won if self.game.winner == self.you else outcome(self.game.state, self.names))
 
@@ -85,7 +94,8 @@ class Session:
     def _welcome(self) -> None:
         origin = self.game.origin
         deal = f"--seed {origin.seed}" + (f" --game {origin.number}" if origin.number else "")
-        tell(f"You take {seat_name(self.you)}{self._replaced}. To get this deal again: {deal}")
+        seats = listed(map(seat_name, self.people))
+        tell(f"You take {seats}{self._replaced}. To get this deal again: {deal}")
         lines = [*seating(self.game.state.table, self.names), *novelties(self.rules)]
         tell(*(f"  {line}" for line in lines), indent=6)
         tell(screen.aim_of_the_game(self.rules))
@@ -97,7 +107,12 @@ class Session:
         self._tell_story()
 
     def _tell_story(self) -> None:
-        for step in self._narrator.take_steps():
+        steps = self._narrator.take_steps()
+        self._latest += steps
+        self._tell(steps)
+
+    def _tell(self, steps: Sequence[Step]) -> None:
+        for step in steps:
             if step.turn != self._turn_told:
                 self._head_turn(step.turn, step.seat)
             tell(*(f"  {sentence}" for sentence in step.sentences(self.you)), indent=4)
@@ -105,11 +120,14 @@ class Session:
     def _head_turn(self, turn: int, seat: int) -> None:
         self._turn_told, rounds = turn, (turn - 1) // self.rules.players + 1
         heading = f"Turn {turn} (round {rounds}): {seat_name(seat)} ({self.names[seat]})"
-        show(["", *(click.style(line, bold=seat == self.you) for line in fitted(heading))])
+        show(["", *(click.style(line, bold=seat in self.people) for line in fitted(heading))])
 
     def _let_you_decide(self) -> bool:
         """Play or undo a choice. False if the player leaves."""
         view = self.game.view()
+        if view.seat != self._at_screen and not self._hand_over(view):
+            return False
+        self._latest = []
         items = menu(view, self.rules)
         self._set_scene(view)
         asking = ["", *screen.choices(view, question(view, self.rules), items)]
@@ -137,6 +155,19 @@ class Session:
                 self._ask_again(entry, items, wrong := wrong + 1)
         return False
 
+    def _hand_over(self, view: View) -> bool:
+        """Wipe the last person's cards, and wait for the next. False if they leave."""
+        if is_typing() and self._at_screen != NOBODY:
+            click.echo(WIPE, nl=False)
+            self._turn_told = 0
+            self._tell(self._latest)
+        self._at_screen, self._turn_shown = view.seat, 0
+        tell("", f"Pass the keyboard to {seat_name(view.seat)}.")
+        if is_typing() and view.me.hand_size:
+            entry = read("Press Enter once nobody else is looking: ")
+            return entry is not None and entry.lower() not in ("q", "quit")
+        return True
+
     def _set_scene(self, view: View) -> None:
         """The table once a turn, and the board whenever it is time to sail."""
         if view.decision == Decision.SAIL or (
@@ -146,12 +177,12 @@ class Session:
         elif view.decision == Decision.PREPARE and view.turn != self._turn_shown:
             self._show_table(view, False)
         elif view.decision == Decision.PREPARE:
-            show(["", *screen.purse(view), *screen.hand(view, self.rules)])
+            show(["", *screen.purse(view, self.rules), *screen.hand(view, self.rules)])
 
     def _show_table(self, view: View, with_board: bool) -> None:
         self._turn_shown = view.turn
-        show(["", *screen.board(view)] if with_board else [""])
-        show([*screen.players(view, self.names), *screen.hand(view, self.rules)])
+        show(["", *screen.board(view, self.rules)] if with_board else [""])
+        show([*screen.players(view, self.rules, self.names), *screen.hand(view, self.rules)])
 
     def _show_rules(self) -> None:
         cards = enumerate(effects_of(self.rules).cards)

@@ -67,7 +67,7 @@ export function createGraph(box, frames, turningPoints, goTo) {
   function show(at) {
     shown = at;
     cursor.setAttribute("d", `M${xOf(at)} ${TOP - 2}V${yOf(0)}`);
-    dots.forEach((dot, seat) => filled(dot, { cx: xOf(at), cy: pointOf(at, seat)[1] }));
+    for (const [seat, dot] of dots.entries()) filled(dot, { cx: xOf(at), cy: pointOf(at, seat)[1] });
   }
 
   function draw() {

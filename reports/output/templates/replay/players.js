@@ -3,7 +3,7 @@ import { html, percent, shape } from "./drawing.js";
 
 // Gives the function that draws a frame in the element `box`. What differs from `before` stands out.
 // `setup` and the frames are those of `setup_of` and `frame_of` in reports/output/replay.py.
-export function createPlayers(box, setup) {
+export function createPlayers(box, setup, labels = { winner: "Winner", deck: "Deck:", bag: "Bag:", card: "card" }) {
   function change(by) {
     return by !== 0 && html("sup", { class: by > 0 ? "up" : "down" }, `${by > 0 ? "+" : "−"}${Math.abs(by)}`);
   }
@@ -46,13 +46,13 @@ export function createPlayers(box, setup) {
 
   function hand(now, then) {
     const reading = html("p", { class: "card-text", "aria-live": "polite" });
-    const backs = now.faceDown > 0 && html("span", { class: "card face-down" }, `${now.faceDown} card${now.faceDown > 1 ? "s" : ""}`);
+    const backs = now.faceDown > 0 && html("span", { class: "card face-down" }, `${now.faceDown} ${labels.card}${now.faceDown > 1 ? "s" : ""}`);
     return [html("p", { class: "hand" }, backs, ...now.cards.map((held) => card(held, then.cards, reading))), reading];
   }
 
   function panel(frame, before, seat) {
     const [now, then, { winner }, { name, about }] = [frame.players[seat], before.players[seat], frame, setup.seats[seat]];
-    const standing = winner === seat ? "Winner" : frame.chances && percent(frame.chances[seat], winner >= 0);
+    const standing = winner === seat ? labels.winner : frame.chances && percent(frame.chances[seat], winner >= 0);
     const inFront = winner >= 0 ? seat === winner : frame.turn > 0 && seat === frame.seat;
     return html(
       "article",
@@ -88,8 +88,8 @@ export function createPlayers(box, setup) {
     return html(
       "p",
       { class: "supplies" },
-      html("span", {}, shape("cards"), " Deck: ", html("b", { class: "deck" }, `${frame.deck}`)),
-      html("span", {}, shape("bag"), " Bag: ", html("span", { class: "in-bag" }, inBag)),
+      html("span", {}, shape("cards"), ` ${labels.deck} `, html("b", { class: "deck" }, `${frame.deck}`)),
+      html("span", {}, shape("bag"), ` ${labels.bag} `, html("span", { class: "in-bag" }, inBag)),
       ...counters(frame, before),
     );
   }

@@ -1,0 +1,1 @@
+"""The studio: a local web app over the commands. Its routes are no part of the public API."""

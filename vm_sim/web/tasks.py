@@ -1,0 +1,88 @@
+"""What a worker can be asked for. Each task yields its result, or better and better ones."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
+from dataclasses import replace
+from math import isfinite
+from typing import Any
+
+import vm_sim
+from reports.measures.changes import WORSE, Change
+from reports.measures.findings import Finding
+from reports.measures.metrics import METRICS
+from reports.measures.variants import AFTER, BEFORE
+from reports.wording.captions import caveats, rules_caveats
+from reports.wording.rule_changes import SKILL_CAVEAT, terse
+from simulator.records.record import Record
+from simulator.running.runner import Runner
+from simulator.running.threads import Threads, usable_cores
+from simulator.storage.store import Store
+from strategies.loading.binding import bind
+from strategies.loading.trainer import Trainer
+from vm_sim.commands.diff import DIFF
+from vm_sim.pipeline.request import new_settings, rules_for
+from vm_sim.pipeline.terminal import progress_bar
+from vm_sim.pipeline.variants import arms_for, played_by_name
+from vm_sim.web.playing import play, replay
+from vm_sim.web.workers import Json
+
+
+def measure(
+    before: Json, after: Json, table: Json, looks: Sequence[int], with_skill: bool
+) -> Iterator[Json]:
+    """The games of `diff`, told after each count in `looks`. No result decides when they stop."""
+    given = {"rules": before, **table}
+    settings = new_settings(DIFF, given, shared := DIFF.parse_shared(given))
+    sides = {BEFORE: settings.rules, AFTER: rules_for(after, shared.changes, settings.bots)}
+    metrics = [METRICS[name] for name in WORSE if with_skill or not METRICS[name].own_arm]
+    arms = [arm for side in sides for arm in arms_for(side, sides[side], settings, metrics)]
+    threads = Threads(bind, usable_cores())
+    with closing(threads), closing(Store()) as store, progress_bar() as bar:
+        assert bar
+        trainer = Trainer(progress=bar.show_share)
+        runner = Runner(settings.seed, bind, threads, store, None, bar.show_games, trainer)
+        runner.expect(looks[-1] * len(arms))
+        for games in looks:
+            played = played_by_name(runner, arms, games)
+            record = Record(replace(settings, rules=sides[AFTER]), played, None)
+            of_rules = rules_caveats(sides[AFTER])
+            yield {
+                "games": played[AFTER].games,
+                "rows": [_row(Change(metric, played)) for metric in metrics],
+                "warnings": [each for each in caveats(record) if each not in of_rules],
+                "caveats": [*of_rules, SKILL_CAVEAT],
+            }
+
+
+def _row(change: Change) -> Json:
+    metric = change.metric
+    return {
+        **{name: getattr(metric, name) for name in ("name", "label", "meaning", "is_length")},
+        "before": _figure(change.before),
+        "after": _figure(change.after),
+        "change": _figure(change.finding),
+        "noticeable": metric.matters,
+        "matters": change.matters,
+        "effect": change.effect,
+        "why_not": change.finding.why_not,
+    }
+
+
+def _figure(finding: Finding) -> Json:
+    value, low, high = finding.estimate
+    unit = terse(finding.unit)
+    return {
+        "estimate": [float(each) if isfinite(each) else None for each in (value, low, high)],
+        "shown": unit.show(value),
+        "interval": replace(unit, suffix="").interval(low, high),
+    }
+
+
+def command(name: str, options: Json) -> Iterator[Json]:
+    """One of the public functions, which writes in `options["out"]`."""
+    yield {"findings": getattr(getattr(vm_sim, name)(**options), "findings", [])}
+
+
+TASKS: dict[str, Callable[..., Iterator[Any]]] = {
+    task.__name__: task for task in (measure, command, play, replay)
+}
