@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from io import BytesIO
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from matplotlib import rcParams
@@ -16,7 +16,7 @@ from matplotlib.transforms import Bbox
 
 from reports.charts.style import fitted, fonts_in_use
 
-DOTS_PER_INCH = 200
+DOTS_PER_INCH = 180
 GAP = 0.07  # inches, round each panel
 # DejaVu is wider than these, so the words fit in whichever a reader has.
 TYPEFACES = b'text{font-family:-apple-system,"Segoe UI",Roboto,Arial,sans-serif!important}'
@@ -60,6 +60,9 @@ class ChartFigure(Figure):
             inner = cell + margin
             ax.set_position(self._as_shares(inner))
             ax.set_title(ax.get_title("left"), x=-left / (inner[2] - inner[0]))
+            for axis in (ax.xaxis, ax.yaxis):
+                if not axis.get_label_text():  # Or else each drawing works out where it goes.
+                    axis.set_label_coords(0, 0)
 
     def _as_shares(self, inches: Any) -> Bbox:
         return Bbox(inches.reshape(2, 2) / self.get_size_inches())
@@ -77,15 +80,13 @@ class ChartFigure(Figure):
     def png(self) -> bytes:
         """As `savefig` would give it, but sooner."""
         content = BytesIO()
-        canvas: Any = FigureCanvasAgg(self)
-        canvas.print_png(content, pil_kwargs={"compress_level": 2})
+        cast(Any, self.canvas).print_png(content, pil_kwargs={"compress_level": 1})
         return content.getvalue()
 
     def svgs(self) -> tuple[bytes, bytes]:
-        """The whole, and the same cropped to the panels. Their words stay text."""
+        """The whole, and the same cropped to the panels. It is then no longer fit for `png`."""
         content, height = BytesIO(), self.get_figheight()
-        canvas: Any = FigureCanvasSVG(self)
-        canvas.print_svg(content, metadata={"Date": None, "Creator": None})
+        cast(Any, FigureCanvasSVG(self)).print_svg(content, metadata={"Date": None})
         whole = content.getvalue().replace(b"</style>", TYPEFACES + b"</style>", 1)
         view = 72 * np.array([height - self._body.y1, self.get_figwidth(), self._body.height])
         size = 'height="{2:g}pt" viewBox="0 {0:g} {1:g} {2:g}"'.format(*view)

@@ -1,17 +1,13 @@
 """A flow diagram: ribbons as thick as their amounts run into one pool, and out of it."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from reports.charts.chart import Axes
 from reports.charts.plots import SMALL, STRONG, blank_sheet
 from reports.charts.style import INK, fitted
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 # In inches.
 LABELS, HEADING, LEADING, GAP, END = 1.5, 0.34, 0.16, 0.05, 0.05

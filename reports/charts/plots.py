@@ -1,22 +1,17 @@
 """Pieces that charts are made of. Each draws on the axes that it is given."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import cache, partial
 from math import inf, isfinite
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from reports.charts.chart import MARGIN, WIDTH, Chart
+from reports.charts.chart import MARGIN, WIDTH, Axes, Chart
 from reports.charts.style import FAINT, FINE_ZONE, INK, MEASURED, SOFT, TEXT_SIZE, fitted, width_of
 from reports.measures.statistics import Estimate
 from reports.measures.units import Unit
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 LABEL_WIDTH, NAME_WIDTH = 1.8, 1.25  # inches
 SMALL, SMALLEST, BAR_POINTS = 10, 7, 10.5
@@ -132,6 +127,7 @@ class Bars(NamedTuple):
     values: Sequence[float]
     unit: Unit
     stands_out: bool = False
+    rows: Sequence[str] = ()  # its own, in a table that is one figure across
 
 
 def bar_table(
@@ -146,36 +142,39 @@ def bar_table(
 ) -> Chart:
     """A few bars under the title of each figure, with the rows' names at the left."""
     bands = [figures[start : start + across] for start in range(0, len(figures), across)]
-    colours = [colours] * len(rows) if isinstance(colours, str) else colours
 
-    def layout() -> tuple[list[str], float, float, NDArray[Any]]:
-        """The names, where the bars begin, a column's width, and the edges of the rows."""
-        names = [fitted(row, NAME_WIDTH, SMALL, most_lines=2) for row in rows]
-        left = max(width_of(each, SMALL) for each in names) + 0.08
-        edges = np.cumsum([0, *((each.count("\n") + 1.2) * LINE_HEIGHT for each in names)])
-        return names, left, (WIDTH - 2 * MARGIN - left) / len(bands[0]), edges
+    def names_in(band: Sequence[Bars]) -> list[str]:
+        room = NAME_WIDTH if across > 1 else LABEL_WIDTH
+        return [fitted(row, room, SMALL, most_lines=2) for row in band[0].rows or rows]
 
-    def headings(band: Sequence[Bars], room: float) -> tuple[list[str], float]:
-        titles = [fitted(each.title, room - 0.02, SMALL, each.stands_out) for each in band]
-        return titles, (max(each.count("\n") for each in titles) + 1.75) * LINE_HEIGHT
+    @cache
+    def columns() -> tuple[float, float]:
+        """Where they begin, and the width of one."""
+        left = max(width_of(each, SMALL) for band in bands for each in names_in(band)) + 0.08
+        return left, (WIDTH - 2 * MARGIN - left) / len(bands[0])
+
+    def layout(band: Sequence[Bars]) -> tuple[list[str], NDArray[Any]]:
+        """Its titles, and the edges of its rows."""
+        titles = [fitted(each.title, columns()[1] - 0.02, SMALL, each.stands_out) for each in band]
+        heading = max(each.count("\n") for each in titles) + 1.75
+        lines = [heading, *(each.count("\n") + 1.2 for each in names_in(band))]
+        return titles, np.cumsum(lines) * LINE_HEIGHT
 
     def height() -> float:
-        *_, room, edges = layout()
-        return float(sum(headings(band, room)[1] + edges[-1] for band in bands) + 0.15)
+        return float(sum(layout(band)[1][-1] for band in bands) + 0.15)
 
     def draw(ax: Axes) -> None:
         blank_sheet(ax)
-        (names, left, room, edges), top = layout(), 0.0
+        (left, room), top = columns(), 0.0
         write = partial(ax.text, size=SMALL, va="center_baseline")
         for band in bands:
-            titles, heading = headings(band, room)
-            top += heading
+            titles, edges = layout(band)
             middles = top + (edges[:-1] + edges[1:]) / 2
-            for y, row in zip(middles, names, strict=True):
+            for y, row in zip(middles, names_in(band), strict=True):
                 write(0, y, row, va="center" if "\n" in row else "center_baseline")
             for column, (each, words) in enumerate(zip(band, titles, strict=True)):
                 x, look = left + column * room, STRONG if each.stands_out else {"color": SOFT}
-                write(x, top - 0.03, words, va="bottom", **look)
+                write(x, top + edges[0] - 0.03, words, va="bottom", **look)
                 scaled = figures if one_scale else [each]
                 most = max(np.nan_to_num(other.values).max() for other in scaled) or 1
                 shown = [other.unit.show(value) for other in scaled for value in other.values]
@@ -188,7 +187,7 @@ def bar_table(
             top += edges[-1]
 
     def in_words(each: Bars) -> str:
-        pairs = zip(rows, map(each.unit.show, each.values), strict=True)
+        pairs = zip(each.rows or rows, map(each.unit.show, each.values), strict=True)
         return f"{each.title}: {', '.join(map(' '.join, pairs))}."
 
     return Chart(name, title, f"Bars. {' '.join(map(in_words, figures))}", footer, [draw], [height])

@@ -66,6 +66,7 @@ def style() -> Iterator[None]:
         "font.family": fonts_in_use(),
         "font.size": TEXT_SIZE,
         "text.parse_math": False,  # a "$" in a bot's name is a dollar
+        "text.hinting": "no_hinting",  # which takes long, and matters only for small type
         "text.color": INK,
         "axes.spines.top": False,
         "axes.spines.right": False,

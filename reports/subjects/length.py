@@ -1,18 +1,16 @@
 """How long a game takes, and how many never end."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 from math import isclose, nan, sqrt
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from reports.charts.chart import Chart
+from reports.charts.chart import Axes, Chart
 from reports.charts.plots import empty_chart, legend
 from reports.charts.style import INK, MEASURED, REFERENCE
 from reports.contents import Headline, Section, Table
@@ -40,9 +38,6 @@ from reports.subjects.time import largest_shares
 from reports.wording.captions import timing, too_few_to
 from simulator.records.tallies import LONGEST, Played
 from simulator.rules.model import TimeUp
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 PERCENTILES = {"p5": 5, "p50": 50, "p95": 95, "p99": 99, "max": 100}
 # Each line's words, their alignment, and its height. They stay apart however close the lines are.

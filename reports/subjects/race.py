@@ -1,15 +1,12 @@
 """The race to win: how much a lead is worth, and what winners and losers hold."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
-from reports.charts.chart import Chart
+from reports.charts.chart import Axes, Chart
 from reports.charts.plots import STRONG, empty_chart, legend
 from reports.charts.style import MEASURED, REFERENCE, SOFT, side_colours
 from reports.contents import Headline, Section, Table
@@ -28,9 +25,6 @@ from reports.measures.units import NUMBER, PERCENT, TIMES
 from reports.wording.captions import LEAST_SHARE_PLAYING, too_few_to
 from reports.wording.words import capital
 from simulator.records.tallies import KEPT_ROUNDS, SIXTIETHS, TENTHS, Played, Tally
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 HOLDINGS = ("berrys", "meat", "cards", "crew")
 

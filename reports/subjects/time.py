@@ -1,15 +1,8 @@
 """Where the minutes go, and how soon a player gets going."""
 
-from __future__ import annotations
-
-from functools import partial
-from typing import TYPE_CHECKING
-
 import pandas as pd
 
-from reports.charts.chart import Chart
-from reports.charts.plots import bars, rows_height
-from reports.charts.style import MEASURED, REFERENCE
+from reports.charts.plots import Bars, bar_table
 from reports.contents import Section, Table
 from reports.measures.metrics import METRICS
 from reports.measures.totals import Samples, mean_minutes, ratio, total
@@ -17,9 +10,6 @@ from reports.measures.units import PERCENT, TENTHS
 from reports.wording.captions import timing, too_few_to
 from reports.wording.words import capital, listed
 from simulator.records.tallies import ACTIVITIES, MILESTONES, Played
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 TITLE = "Where the minutes go"
 ONLY_IN_EDITIONS = ("dice", "choosing")
@@ -71,37 +61,18 @@ def section(played: Played, footer: str) -> Section:
     if too_few_to(played, "") or not (most := largest_shares(played)):
         return Section(TITLE, tables=tables)
     spent = spent[spent["minutes"] > 0].sort_values("minutes", ascending=False)
-    length, firsts = spent["minutes"].sum(), firsts[firsts["share"] > 0]
+    firsts = firsts[firsts["share"] > 0]
     reached = [f"{FIRSTS[each.milestone]} ({each.share:.0%})" for each in firsts.itertuples()]
-    groups = {
-        "Minutes spent on": dict(
-            zip(map(capital, spent["activity"]), spent["minutes"], strict=True)
-        ),
-        "Minutes until": dict(zip(reached, firsts["minutes"], strict=True)) | {"The end": length},
-    }
-    alt = " ".join(
-        f"{title}: {', '.join(f'{name} {value:.1f}' for name, value in rows.items())}."
-        for title, rows in groups.items()
-    )
-    key = f"{clock} In brackets: the players who ever get that far, timed at the mean pace."
-    chart = Chart(
-        "time",
-        f"The time goes on {most}",
-        f"Bars. {alt}",
-        f"{key}\n{footer}",
-        [partial(_draw, title=title, rows=rows) for title, rows in groups.items()],
-        [rows_height([*rows], extra=0.4) for rows in groups.values()],
-    )
-    last = firsts.nlargest(1, "minutes").itertuples()
-    wait = [
-        f"A player's first {n.milestone} comes after about {n.minutes:.0f} minutes." for n in last
+    until = [*firsts["minutes"], spent["minutes"].sum()]
+    bars = [
+        Bars("Minutes spent", [*spent["minutes"]], TENTHS, rows=[*map(capital, spent["activity"])]),
+        Bars("Minutes until", until, TENTHS, rows=[*reached, "Game over"]),
     ]
-    said = " ".join([f"{chart.title}.", *wait])
-    return Section(TITLE, charts=[chart], tables=tables, findings=[said])
-
-
-def _draw(ax: Axes, title: str, rows: dict[str, float]) -> None:
-    colours = [REFERENCE if name == "The end" else MEASURED for name in rows]
-    bars(ax, [*rows], [*rows.values()], TENTHS, colours=colours)
-    ax.set(title=title, xticks=[])
-    ax.spines[:].set_visible(False)
+    title = f"The time goes on {most}"
+    key = f"{clock} In brackets: the players who ever get that far, timed at the mean pace."
+    chart = bar_table("time", title, f"{key}\n{footer}", [], bars, across=1)
+    waits = [
+        f"A player's first {last.milestone} comes after about {last.minutes:.0f} minutes."
+        for last in firsts.nlargest(1, "minutes").itertuples()
+    ]
+    return Section(TITLE, charts=[chart], tables=tables, findings=[" ".join([f"{title}.", *waits])])

@@ -1,16 +1,13 @@
 """Who wins: by seat, by bot, by age and by person."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import chain
 from math import isnan, nan
-from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from reports.charts.chart import Chart
+from reports.charts.chart import Axes, Chart
 from reports.charts.plots import STRONG, intervals, rows_height
 from reports.charts.style import MEASURED, bot_colours
 from reports.contents import Headline, Section, Table
@@ -43,9 +40,6 @@ from simulator.game.events import events_of_role
 from simulator.records.arms import Person
 from simulator.records.tallies import Played
 from simulator.rules.edition import effects_of
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 AT_THE_TABLE: dict[Level, str] = {
     "fine": "too small to notice at the table",

@@ -1,15 +1,12 @@
 """Which strategy is better, and how sure is that? Every claim comes from a table's intervals."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import permutations
-from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from reports.charts.chart import WIDTH, Chart
+from reports.charts.chart import WIDTH, Axes, Chart
 from reports.charts.plots import MOST_TICKS, heatmap, rows_height
 from reports.charts.style import bot_colours
 from reports.contents import Report, Section, Table
@@ -25,9 +22,6 @@ from reports.wording.captions import footer
 from reports.wording.words import MOST_NAMED, listed
 from simulator.records.tallies import Played
 from vm_sim.commands.compare import EQUAL_WITHIN, RANKING, CompareRecord, alone_arm, pairs_in
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 EQUAL_MEANS = f"within {EQUAL_WITHIN * 100:g} point"
 # With more bots, the pairs are too many for a screen, or to lie open on the page.

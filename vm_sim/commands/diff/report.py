@@ -1,14 +1,11 @@
 """What does this rule change do?"""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from math import isfinite, isnan
-from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from reports.charts.chart import Chart
+from reports.charts.chart import Axes, Chart
 from reports.charts.plots import intervals, rows_height
 from reports.charts.style import FINE, MEASURED, UNDECIDED
 from reports.contents import Report, Section, Table
@@ -34,9 +31,6 @@ from reports.wording.opinions import disputes, one_kind_of_player, standing, wit
 from reports.wording.rule_changes import changes_told, in_brief, terse, variant_warnings
 from reports.wording.words import listed
 from simulator.rules.keys import differences
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 COLOURS: dict[Answer, str] = {"yes": MEASURED, "undecided": UNDECIDED, "no": FINE}
 FAIRNESS = ("first_seat_edge", "youngest_edge")

@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 from functools import partial
 from textwrap import wrap
-from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from reports.charts.chart import Chart
+from reports.charts.chart import Axes, Chart
 from reports.charts.plots import intervals, rows_height
 from reports.charts.style import MEASURED, REFERENCE
 from reports.contents import Report, Section, Table
@@ -22,9 +21,6 @@ from simulator.rules.printing import WIDTH, rules_file
 from vm_sim.commands.tune import TuneRecord, findings
 from vm_sim.commands.tune.checks import Dropped, Pick, Worsened
 from vm_sim.commands.tune.findings import Attempt, MeasuredPick
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 Picks = Sequence[MeasuredPick]
 
