@@ -13,7 +13,7 @@ from reports.charts.style import FAINT, FINE_ZONE, INK, MEASURED, SOFT, TEXT_SIZ
 from reports.measures.statistics import Estimate
 from reports.measures.units import Unit
 
-LABEL_WIDTH, NAME_WIDTH = 1.8, 1.25  # inches
+LABEL_WIDTH, NAME_WIDTH = 1.8, 1.4  # inches
 SMALL, SMALLEST, BAR_POINTS = 10, 7, 10.5
 STRONG: dict[str, Any] = {"color": INK, "weight": "bold"}
 LINE_HEIGHT = TEXT_SIZE * 1.25 / 72
@@ -175,7 +175,8 @@ def bar_table(
             for column, (each, words) in enumerate(zip(band, titles, strict=True)):
                 x, look = left + column * room, STRONG if each.stands_out else {"color": SOFT}
                 write(x, top + edges[0] - 0.03, words, va="bottom", **look)
-                scaled = figures if one_scale else [each]
+                shares = [other for other in figures if other.unit.suffix == "%"]
+                scaled = figures if one_scale else shares if each in shares else [each]
                 most = max(np.nan_to_num(other.values).max() for other in scaled) or 1
                 shown = [other.unit.show(value) for other in scaled for value in other.values]
                 longest = room - max(width_of(text, SMALL) for text in shown) - 0.1

@@ -25,7 +25,7 @@ SUFFERED = [
     replace(METRICS["setbacks"], name=name, label=label, meaning=meaning)
     for name, label, meaning in (
         ("attacks_suffered", "Attacks suffered", "Attacks aimed at a player, mirrored or not"),
-        ("tokens_stolen", "Tokens robbed", "Those of the setbacks that are thefts"),
+        ("tokens_stolen", "Tokens stolen", "Tokens that others steal from a player"),
     )
 ]
 
@@ -107,8 +107,8 @@ def by_player(played: Played, footer: str) -> Section:
     ]
     bots = [played.arm.entrants[bot].name for bot in seated]
     colours = [bot_colours(bots)[bots[player]] for player in order]
-    gaps = (_widest_gap(played, metric, names) for metric in (METRICS["dry_turns"], SUFFERED[0]))
-    said = [gap for gap in gaps if gap]
+    gaps = (_widest_gap(played, metric, names) for metric in (METRICS["dry_turns"], *SUFFERED))
+    said = [gap for gap in gaps if gap][:2]
     title = "\n".join(said) or "Each player's evening"
     key = f"Percentages are of that player's turns or games. Counts are for one game.\n{footer}"
     chart = bar_table("feel", title, key, [names[player] for player in order], bars, colours)

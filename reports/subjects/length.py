@@ -43,7 +43,7 @@ PERCENTILES = {"p5": 5, "p50": 50, "p95": 95, "p99": 99, "max": 100}
 # Each line's words, their alignment, and its height. They stay apart however close the lines are.
 MARKED = {
     "p5": ("Short ", ("right", "top"), 1.0),
-    "p50": ("Usual ", ("center", "bottom"), 1.06),
+    "p50": ("Usual ", ("center", "bottom"), 1.08),
     "p95": ("Long ", ("left", "top"), 1.0),
 }
 MOST_BARS, MOST_OVERLAID_BARS = 60, 50
@@ -146,7 +146,7 @@ def _histograms(played: Played) -> list[Table]:
         units = {"minutes": TENTHS, "from_minutes": NUMBER, "to_minutes": NUMBER}
         units["share"] = replace(PERCENT, digits=3)
         frame = frame[games > 0].reset_index(drop=True)
-        return Table(name, f"Finished games, by their {by}", frame, units, caption, folded=True)
+        return Table(name, f"Games by {by}", frame, units, caption, folded=True)
 
     counts, whole = played.tallies["lengths"].sum(axis=0), Samples(played)
     turns = np.arange(len(counts))

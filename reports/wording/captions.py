@@ -45,12 +45,12 @@ def line_up(bots: Sequence[Entrant]) -> str:
 
 
 def player_names(arm: Arm) -> list[str]:
-    """In the order of the line-up, as in "child, age 7" or "Seat 1"."""
+    """In the order of the line-up, as in "child aged 7" or "Seat 1"."""
     names = [arm.entrants[bot].name for bot in arm.seatings[0]]
     if not arm.people and len(arm.entrants) == 1:
         return [f"Seat {seat}" for seat in range(1, len(names) + 1)]
     for player, person in enumerate(arm.people.persons if arm.people else ()):
-        names[player] += f", age {person.age:g}" if person.age else ""
+        names[player] += f" aged {person.age:g}" if person.age else ""
     return [f"{name} ({n})" if names.count(name) > 1 else name for n, name in enumerate(names, 1)]
 
 
@@ -210,5 +210,5 @@ def changed_keys(rules: Rules, most: int | None = MOST_KEYS_LISTED) -> str:
     changes = by_table(differences(Rules(), rules), spelt)
     lead = f"Designed, in {spelt(rules.edition)}" if rules.edition else "Changed from the defaults"
     if most is not None and len(changes) > most:
-        return f"{lead}: {len(changes)} rules. The page lists them under Rules in force."
+        return f"{lead}: {len(changes)} changes, which the page lists under Rules in force."
     return f"{lead}: {', '.join(changes)}." if changes else ""
