@@ -53,9 +53,9 @@ def legend(ax: Axes, *entries: Any) -> None:
     columns = int((WIDTH - 2 * MARGIN) / (max(map(width_of, labels), default=0) + 0.5))
     # From the figure's left edge, and the panel's top.
     anchor = blended_transform_factory(ax.figure.dpi_scale_trans, ax.transAxes)
-    spacing = {"borderaxespad": 0, "handlelength": 1.4, "handletextpad": 0.5, "columnspacing": 1}
-    place = {"loc": "lower left", "bbox_to_anchor": (MARGIN, 1), "bbox_transform": anchor}
-    ax.legend(handles, labels, ncols=max(columns, 1), **place, **spacing)
+    look: dict[str, Any] = {"handlelength": 1.4, "handletextpad": 0.5, "columnspacing": 1}
+    look |= {"bbox_to_anchor": (MARGIN, 1), "bbox_transform": anchor, "borderaxespad": 0}
+    ax.legend(handles, labels, loc="lower left", ncols=max(columns, 1), **look)
 
 
 def say_nothing_to_draw(ax: Axes, why: str) -> None:
@@ -114,7 +114,7 @@ def bars(
 
 def blank_sheet(ax: Axes) -> tuple[float, float]:
     """No axis, and places are in inches from the top left. Gives the width and the height."""
-    width, height = ax.bbox.size / ax.figure.dpi
+    width, height = (side / ax.figure.dpi for side in ax.bbox.size)
     ax.set_axis_off()
     ax.set(xlim=(0, width), ylim=(height, 0))
     return width, height
@@ -182,7 +182,7 @@ def bar_table(
                 longest = room - max(width_of(text, SMALL) for text in shown) - 0.1
                 tips = x + np.nan_to_num(each.values).clip(0) / most * longest
                 is_faded = any(other.stands_out for other in figures) and not each.stands_out
-                ax.hlines(middles, x, tips, colours, lw=BAR_POINTS, alpha=0.45 if is_faded else 1)
+                ax.hlines(middles, x, tips, colours, lw=BAR_POINTS, alpha=0.5 if is_faded else 1)
                 for y, tip, value in zip(middles, tips, each.values, strict=True):
                     write(tip + 0.04, y, each.unit.show(value))
             top += edges[-1]
@@ -206,11 +206,13 @@ def heatmap(
     most_span: float = inf,
     most_written: int = MOST_WRITTEN_CELLS,
 ) -> None:
-    """Row 0 is at the top, and NaN is blank. With a `centre`, blue is above it and red below.
+    """Row 0 is at the top, and NaN is blank. With a `centre`, blue is above it and grey below.
 
     The colours cover at least `least_span`, so that mere luck does not look like a pattern, and
     at most `most_span`, so that one outlier does not wash the rest out.
     """
+    from matplotlib.colors import LinearSegmentedColormap
+
     cells = np.asarray(values, float)
     known = cells[np.isfinite(cells)]
     if not known.size:
@@ -224,9 +226,10 @@ def heatmap(
     least, most = least - spare, most + spare
     if least == most:
         least, most = least - 1 / unit.scale, most + 1 / unit.scale
+    shades = [FAINT, MEASURED] if centre is None else [SOFT, "#f6f8fa", MEASURED]
     image = ax.imshow(
         cells * unit.scale,
-        cmap="Blues" if centre is None else "RdBu",
+        cmap=LinearSegmentedColormap.from_list("", shades),
         vmin=least * unit.scale,
         vmax=most * unit.scale,
         aspect="auto",

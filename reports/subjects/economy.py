@@ -82,7 +82,7 @@ def _said(played: Played, table: pd.DataFrame) -> tuple[str, list[str]]:
 
 def chart(played: Played, table: pd.DataFrame, footer: str) -> Chart:
     """`table` is the frame of `sources_and_sinks`."""
-    title, diagrams = _said(played, table)[0], []
+    title, diagrams = _said(played, table)[0], list[FlowDiagram]()
     for resource, name in resource_names(played).items():
         flows = table[(table["resource"] == resource) & (table["total"] > 0)]
         if len(flows):
@@ -101,7 +101,7 @@ def chart(played: Played, table: pd.DataFrame, footer: str) -> Chart:
 def _diagram(name: str, flows: pd.DataFrame, thickness: float) -> FlowDiagram:
     def ribbons(kind: str, colour: str = MEASURED) -> list[Ribbon]:
         rows = flows[flows["kind"] == kind].sort_values("per_game", ascending=False)
-        found = [Ribbon(row.words, row.per_game, colour) for row in rows.itertuples()]
+        found = [Ribbon(row["words"], row["per_game"], colour) for _, row in rows.iterrows()]
         if len(rest := found[MOST_RIBBONS - 1 :]) > 1:
             amount = sum(ribbon.amount for ribbon in rest)
             found[MOST_RIBBONS - 1 :] = [Ribbon(f"{len(rest)} others", amount, colour)]

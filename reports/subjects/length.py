@@ -77,7 +77,7 @@ def _headline(played: Played, table: pd.DataFrame) -> Headline:
         return Headline("Length", unfinished.value, words, unfinished.verdict)
     said = [f"The time goes on {most}."] if (most := largest_shares(played)) else []
     if long.estimate.has_interval:
-        minutes = table.set_index("unit").loc["minutes"]
+        minutes = table[table["unit"] == "minutes"].iloc[0]
         said.append(f"{long_games(minutes['p95'], minutes['max']).capitalize()}.")
     figure = replace(MINUTES, digits=0).show(mean.estimate.value)
     return Headline("Length", figure, " ".join(said), worst([mean, long]).verdict)
@@ -233,10 +233,14 @@ def _draw(ax: Axes, played: Played, table: pd.DataFrame) -> None:
 
 def overlaid(sides: Mapping[str, Played], footer: str) -> Section:
     """`sides` has the earlier rules, then the later, under the names that the legend shows."""
-    tables = {side: summary(played) for side, played in sides.items()}
-    frame = pd.concat({side: table.frame for side, table in tables.items()}, names=["side", None])
-    frame = frame.reset_index(level="side").reset_index(drop=True)
-    table = replace(next(iter(tables.values())), name="lengths", frame=frame, folded=True)
+    rows = [
+        (side, name, *measure(METRICS[name], played))
+        for name in ("minutes", "minutes_p95")
+        for side, played in sides.items()
+    ]
+    frame = pd.DataFrame(rows, columns=["side", "metric", "value", "low", "high"])
+    units = dict.fromkeys(frame.columns, MINUTES)
+    table = Table("lengths", "Length of finished games", frame, units, folded=True)
     return Section("How long it takes", charts=[_overlaid_chart(sides, footer)], tables=[table])
 
 

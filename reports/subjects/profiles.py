@@ -30,13 +30,13 @@ class Habit(NamedTuple):
     less: str
     events: Sequence[Event]
 
-    def count(self, samples: Samples) -> Values:
+    def counts(self, samples: Samples) -> Values:
         """For each entrant."""
         return np.asarray(sum(samples[f"bot_events.{event.key}"] for event in self.events))
 
     def per_game(self, played: Played) -> Values:
         samples = Samples(played)
-        return np.asarray(ratio(self.count(samples), samples["bot_seats"])[0])
+        return np.asarray(ratio(self.counts(samples), samples["bot_seats"])[0])
 
 
 HABITS = (
@@ -83,7 +83,7 @@ def differences(played: Played) -> list[Difference]:
     for habit in HABITS:
 
         def sides(samples: Samples, habit: Habit = habit) -> tuple[Values, Values]:
-            counts, seats = habit.count(samples), samples["bot_seats"]
+            counts, seats = habit.counts(samples), samples["bot_seats"]
             own, its_seats = counts[:, best], seats[:, best]
             return ratio(own, its_seats), ratio(counts.sum(1) - own, seats.sum(1) - its_seats)
 
@@ -110,12 +110,10 @@ def section(played: Played, footer: str) -> Section:
         headline, said = "No habit clearly sets the top bot apart", []
     shown, colours = order[:MOST_BOTS_DRAWN], bot_colours(names)
     bars = habit_bars({habit.title: habit.per_game(played)[shown] for habit in HABITS}, found)
-    key = "For one such player in one game. Best bot first." + (
-        " Bold: where it differs most." if found else ""
-    )
+    key = "For one such player in one game." + (" Bold: where it differs most." if found else "")
     rows = [names[bot] for bot in shown]
-    colours_shown = [colours[name] for name in rows]
-    chart = bar_table("profiles", headline, f"{key}\n{footer}", rows, bars, colours_shown)
+    tints, footer = [colours[name] for name in rows], f"{key}\n{footer}"
+    chart = bar_table("profiles", headline, footer, rows, bars, tints, one_scale=len(rows) == 1)
     return Section(title, [CAUSE] if said else [], [chart], [_table(played, order)], findings=said)
 
 

@@ -26,7 +26,7 @@ def _minutes(played: Played) -> dict[str, float]:
 
 def _habits(played: Played) -> dict[str, float]:
     whole, seats = Samples(played), played.games * played.arm.rules.players
-    return {habit.title: float(habit.count(whole)[0].sum()) / seats for habit in profiles.HABITS}
+    return {habit.title: float(habit.counts(whole)[0].sum()) / seats for habit in profiles.HABITS}
 
 
 def _berrys(played: Played) -> dict[str, float]:
@@ -51,9 +51,9 @@ def compared(name: str, sides: Sides, footer: str) -> tuple[Chart, Table]:
     moved = (last - first).abs().fillna(0)
     shown = frame[frame.index.isin(frame.max(axis=1).nlargest(MOST_FIGURES).index)]
     shown = shown[shown.any(axis=1)] if shown.any(axis=None) else shown
-    most = moved[shown.index].idxmax()
+    most = str(moved[shown.index].idxmax())
     has_moved = TENTHS.show(first[most]) != TENTHS.show(last[most]) and moved[most] > 0
-    change = f": {most}, from {first[most]:,.1f} to {last[most]:,.1f}" if has_moved else ""
+    change = f"\n{most}: from {first[most]:,.1f} to {last[most]:,.1f}" if has_moved else ""
     bars = [
         Bars(str(title), row.tolist(), TENTHS, has_moved and title == most)
         for title, row in shown.iterrows()
@@ -62,7 +62,9 @@ def compared(name: str, sides: Sides, footer: str) -> tuple[Chart, Table]:
     footer, one_scale = f"{key}\n{footer}", name != "habits"
     chart = bar_table(name, what + change, footer, [*sides], bars, colours, one_scale=one_scale)
     table = frame.rename(columns=str.lower).rename_axis("figure").reset_index()
-    return chart, Table(f"{name}_by_side", what, table, dict.fromkeys(table, NUMBER), folded=True)
+    return chart, Table(
+        f"{name}_by_side", what, table, dict.fromkeys(table.columns, NUMBER), folded=True
+    )
 
 
 def sections(sides: Sides, footer: str) -> list[Section]:

@@ -62,7 +62,7 @@ def section(played: Played, footer: str) -> Section:
         return Section(TITLE, tables=tables)
     spent = spent[spent["minutes"] > 0].sort_values("minutes", ascending=False)
     firsts = firsts[firsts["share"] > 0]
-    reached = [f"{FIRSTS[each.milestone]} ({each.share:.0%})" for each in firsts.itertuples()]
+    reached = [f"{FIRSTS[str(each.milestone)]} ({each.share:.0%})" for each in firsts.itertuples()]
     until = [*firsts["minutes"], spent["minutes"].sum()]
     bars = [
         Bars("Minutes spent", [*spent["minutes"]], TENTHS, rows=[*map(capital, spent["activity"])]),

@@ -100,7 +100,7 @@ def section(played: Played, footer: str) -> Section:
 def _headlines(
     played: Played, groups: Mapping[str, pd.DataFrame], ages: pd.DataFrame
 ) -> list[Headline]:
-    """The best bot, or else the person who wins least, or else the youngest. Then the seats."""
+    """The best bot, or else the person who wins least, or else the youngest. Then roles, seats."""
     fair = f"A fair share is {fair_share(played):.0%}."
 
     def of(topic: str, who: str, rate: Estimate, threshold: str, more: str = "") -> Headline:
@@ -119,15 +119,21 @@ def _headlines(
             found = Headline("Best strategy", "Too close to call", words)
     else:
         found = of("Age", "The youngest", _rate(ages, 0), "age_edge")
+    tiles = [found]
+    if (roles := groups.get("By role")) is not None:
+        top, least = roles.iloc[0], roles.dropna(subset="win_rate").iloc[-1]
+        rate = wilson(top["wins"], top["appearances"], bonferroni(len(roles)))  # as it was picked
+        more = f"{least['name']} wins {least['win_rate']:.0%}."
+        tiles.append(of("Roles", top["name"], rate, "seat_edge", more))
     if seats_follow_bots(played):
-        return [found]
+        return tiles
     seats = groups["By seat"]
     last = f"The last seat wins {seats['win_rate'].iloc[-1]:.0%}."
     first = of("Turn order", "Seat 1", _rate(seats, 0), "seat_edge", last)
     if (gap := _seat_gap(played)).is_flagged and rank(gap.verdict) < rank(first.level or "fine"):
         words = f"between the best seat's wins and the worst's. {fair}"
         first = Headline("Turn order", gap.value, words, gap.verdict)
-    return [found, first]
+    return [*tiles, first]
 
 
 def _table(name: str, title: str, frame: pd.DataFrame, caption: str, headline: bool) -> Table:

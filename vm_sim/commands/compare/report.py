@@ -225,7 +225,7 @@ def _heatmap(footer: str, table: pd.DataFrame, names: Sequence[str], players: in
         ax.tick_params(axis="x", labelrotation=0)
         ax.set(xlabel="At a table of bot number")
 
-    key = f"Blue is above an even share, {PERCENT.show(1 / players)}, and red below. Each cell is "
+    key = f"Blue is above an even share, {PERCENT.show(1 / players)}, and grey below. Each cell is "
     key += counted(int(table["games"].iloc[0]), "game")
     key += f", good to ±{100 * noise:.1f} points." if pd.notna(noise) else ": too few to trust."
     return Chart(

@@ -8,7 +8,7 @@ import pandas as pd
 from reports.charts.chart import Axes, Chart
 from reports.charts.plots import intervals, rows_height
 from reports.charts.style import FINE, MEASURED, UNDECIDED
-from reports.contents import Report, Section, Table
+from reports.contents import Headline, Report, Section, Table
 from reports.measures.changes import Change
 from reports.measures.findings import Answer
 from reports.measures.judging import fit_to_judge
@@ -34,7 +34,12 @@ from simulator.rules.keys import differences
 
 COLOURS: dict[Answer, str] = {"yes": MEASURED, "undecided": UNDECIDED, "no": FINE}
 FAIRNESS = ("first_seat_edge", "youngest_edge")
-MOST_SENTENCES = 5
+NOTICED: dict[Answer, str] = {
+    "yes": "Enough to notice.",
+    "undecided": "It may or may not be noticed.",
+    "no": "Too small to notice.",
+}
+MOST_SENTENCES, MOST_HEADLINES = 5, 6
 METHOD = (
     "Both sides play the same deals, so the luck that they share cancels. A difference matters "
     "when its whole interval is larger than the least that players would notice, and is "
@@ -55,13 +60,16 @@ def build(record: VariantsRecord) -> Report:
             "Games under another player count or ending share little luck, so pairing narrows "
             "these intervals less than usual. They still hold."
         )
+    charts, tables = [_chart(changes, credit)], [_table(changes, opinions)]
     sections = [
-        Section("What changes", [METHOD], [_chart(changes, credit)], [_table(changes, opinions)]),
+        Section("What changes", [METHOD], charts, tables, headlines=_headlines(changes, opinions)),
         *opinions_section([*opinions.values()], "Each figure is a change: after less before."),
         *sides.sections({"Before": before, "After": after}, credit),
     ]
     findings = [*changes_told(record), *_findings(changes, opinions)]
-    return Report(record, f"Before and after: {what}", findings, sections, warnings=warnings)
+    return Report(
+        record, f"Before and after: {what}", findings, sections, warnings=warnings, glance=True
+    )
 
 
 def _changes(record: VariantsRecord) -> list[Change]:
@@ -83,6 +91,18 @@ def _is_on_the_line(change: Change) -> bool:
     metric, (_, low, high) = change.metric, change.difference
     is_close = fit_to_judge(metric, *change.sides) and high - low <= 2 * NARROW * metric.matters
     return change.matters == "undecided" and is_close
+
+
+def _headlines(changes: Sequence[Change], opinions: Mapping[str, Opinions]) -> list[Headline]:
+    """The length, and then the largest changes that players would notice."""
+    shown = [c for c in _distinct(changes) if c.matters == "yes" or c.name == "minutes"]
+    found = []
+    for change in sorted(shown, key=lambda change: change.name != "minutes")[:MOST_HEADLINES]:
+        figure = " → ".join(map(terse(change.metric.unit).show, change.values))
+        is_disputed = change.name in opinions and opinions[change.name].depends
+        words = "It depends on the players." if is_disputed else NOTICED[change.matters]
+        found.append(Headline(change.metric.label, figure, f"{change.metric.meaning}. {words}"))
+    return found
 
 
 def _findings(changes: Sequence[Change], opinions: Mapping[str, Opinions]) -> list[str]:
