@@ -13,7 +13,7 @@ from vm_sim.cli import vm_sim as command_line
 PROJECT = Path(__file__).parents[1]
 PAGES = [PROJECT / "README.md", *sorted(PROJECT.glob("docs/*.md"))]
 FENCE = re.compile(r"```(\w+)\n(.*?)```", re.DOTALL)
-PLAYS_NOTHING = re.compile(r"rules|replay|play\b|report|bots(?! check| train| learn)")
+PLAYS_NOTHING = re.compile(r"kit|rules|replay|play\b|report|bots(?! check| train| learn)")
 
 
 def shrunk(words):

@@ -24,6 +24,7 @@ if TYPE_CHECKING:  # For editors. A command works without a line here.
     from vm_sim.commands.diff import diff as diff
     from vm_sim.commands.editions import editions as editions
     from vm_sim.commands.events import events as events
+    from vm_sim.commands.kit import kit as kit
     from vm_sim.commands.learn import learn_bot as learn_bot
     from vm_sim.commands.play import play as play
     from vm_sim.commands.playtests import playtests as playtests

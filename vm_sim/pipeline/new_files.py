@@ -10,7 +10,7 @@ from simulator.basics.user_files import expanded, shown_path
 from simulator.basics.values import shown
 
 
-def free_path(given: object, suffixes: Collection[str]) -> Path:
+def free_path(given: object, suffixes: Collection[str], force: bool = False) -> Path:
     """Checks now what could stop the file from being written later."""
     kinds = " or ".join(suffixes)
     if not isinstance(given, str | os.PathLike) or "\0" in str(given):
@@ -18,7 +18,7 @@ def free_path(given: object, suffixes: Collection[str]) -> Path:
     path = expanded(given)
     if path.suffix.lower() not in suffixes:
         raise InputError(f"The name of the file {shown_path(path)} must end in {kinds}.")
-    if os.path.lexists(path):
+    if os.path.lexists(path) and not (force and path.is_file()):
         raise InputError(f"{shown_path(path)} already exists. Choose another name.")
     if not os.path.isdir(path.parent):  # noqa: PTH112 - Path's raises for a name that is too long
         raise InputError(f"There is no folder {shown_path(path.parent)}. Create it first.")
