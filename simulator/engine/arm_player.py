@@ -27,6 +27,7 @@ from simulator.engine.bot_interface import (
     Decider,
     Observer,
     Observes,
+    show_worths,
     view_for_one_seat,
 )
 from simulator.engine.driver import drive
@@ -121,6 +122,7 @@ class ArmPlayer:
         for index, entrant in enumerate(arm.entrants):
             _enter(self.workspace.templates[index], self.bindings[index], entrant.handicap)
             set_handicap(self.workspace.templates[index].profile, entrant, arm.rules)
+            show_worths(self.bindings[index], self.workspace.game.table, arm.rules)
         places = arm.seatings if arm.is_told_by_bot else (tuple(arm.player_places),)
         everybody = (Person(),) * max(arm.rules.players, len(arm.entrants))
         self._people = arm.people or People(everybody, places)
@@ -149,7 +151,7 @@ class ArmPlayer:
         """Play for about PAUSE_SECONDS. Says whether the pass is done."""
         began = time.perf_counter()
         with self._watched():
-            if self._advance(self._allowance) == Status.DONE:
+            if self.advance(self._allowance) == Status.DONE:
                 return True
         pace = PAUSE_SECONDS / max(time.perf_counter() - began, 1e-6)
         self._allowance = max(1, int(min(self._allowance * min(pace, 16), most_effort)))
@@ -158,9 +160,9 @@ class ArmPlayer:
     def choices(self, game: int) -> Iterator[int]:
         """Each choice made in one game."""
         self.start_pass(game, 1)
-        status = self._advance(0)
+        status = self.advance(0)
         while status != Status.DONE:
-            status = self._advance(1)
+            status = self.advance(1)
             yield self.workspace.choice
 
     def _watched(self) -> AbstractContextManager[None]:
@@ -169,7 +171,7 @@ class ArmPlayer:
         workspace, game = self.workspace, self.workspace.game
         return Watched(lambda: (workspace.played, game.effort), lambda: self._question(game.table))
 
-    def _advance(self, effort: int) -> int:
+    def advance(self, effort: int) -> int:
         workspace, address = self.workspace, address_of(self.workspace)
         workspace.allowance = workspace.game.effort + effort
         while True:
@@ -227,7 +229,7 @@ class ArmPlayer:
         # A compiled exception has no line, so play up to it again and decide uncompiled.
         again = ArmPlayer(self.arm, workspace.seed, self._bind, allocate(Workspace))
         again.start_pass(self._first_game + workspace.played, 1)
-        again._advance(workspace.game.effort)
+        again.advance(workspace.game.effort)
         copy_into(
             workspace.instances[table.seat].memory, again.workspace.instances[table.seat].memory
         )

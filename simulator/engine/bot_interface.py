@@ -22,6 +22,7 @@ from simulator.game.choices import Decision
 from simulator.game.state import View
 from simulator.records.arms import Entrant
 from simulator.records.tallies import Tallies
+from simulator.rules.model import Rules
 
 MEMORY_WORDS = 8_192  # of a user's bot
 DECISION_SECONDS = 60.0  # after which a bot counts as stuck
@@ -74,6 +75,18 @@ class Observes(Protocol):
     """The binding of a bot that can judge the chances of winning."""
 
     def observer(self) -> Observer: ...
+
+
+@runtime_checkable
+class Appraises(Protocol):
+    """The binding of a bot that reads what an edition's new things are worth."""
+
+    def fill_in_worths(self, table: View, rules: Rules) -> None: ...
+
+
+def show_worths(binding: Binding, table: View, rules: Rules) -> None:
+    if isinstance(binding, Appraises):
+        binding.fill_in_worths(table, rules)
 
 
 Binder = Callable[[Entrant], Binding]

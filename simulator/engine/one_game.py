@@ -10,7 +10,7 @@ from typing import Self
 from simulator.basics.errors import InputError
 from simulator.basics.structs import allocate, clear, copy_into
 from simulator.basics.values import escaped
-from simulator.engine.bot_interface import Binder, Binding, Decider
+from simulator.engine.bot_interface import Binder, Binding, Decider, show_worths
 from simulator.engine.faults import Question, Watched
 from simulator.engine.workspace import set_handicap, set_person
 from simulator.game.choices import Decision
@@ -159,6 +159,7 @@ class OneGame:
     def _new_bot(self, entrant: Entrant, seat: int) -> "_SeatedBot":
         """A bot from outside the run's line-up gets the luck of one that fills the table."""
         entrants, binding = self.origin.arm.entrants, self.origin.bind(entrant)
+        show_worths(binding, self.state.table, self.rules)
         place = entrants.index(entrant) if entrant in entrants else 0
         luck = allocate(Stream)
         start_stream(luck, self.deal_key, Purpose.BOT, place * MAX_PLAYERS + seat)

@@ -4,6 +4,7 @@
 # ruff: noqa: RUF005
 
 from collections.abc import Callable
+from typing import Any, TypeVar
 
 from simulator.game.board import cells_from_ship, clamp
 from simulator.game.packed import NO_EFFECT, NO_SUM, PackedEffect, PackedStep
@@ -14,6 +15,7 @@ from simulator.rules.effects import FIRST_ROLE, Opcode, Quantity, Target
 from simulator.rules.goods import MAX_THINGS, UNLIMITED, Thing
 from simulator.rules.pieces import LARGEST_RESULT, MAX_AMOUNT
 
+Table = TypeVar("Table", bound=Any)  # a view, or one that a bot supposes: both have `packed`
 EMPTY_STACK = (0,) * 8  # deep enough for any sum: see `sums.postfix`
 
 
@@ -97,7 +99,7 @@ def progress(table: View, seat: int) -> int:
 
 @compiled_apart
 def _own_progress(table: View, seat: int) -> int:
-    return _run(table, table.packed.progress, seat, seat, table.roll, _own_quantity)
+    return run_sum(table, table.packed.progress, seat, seat, table.roll, _own_quantity)
 
 
 @compiled_apart
@@ -137,8 +139,8 @@ def _operate(opcode: int, left: int, right: int) -> int:
 
 
 @compiled
-def _run(
-    table: View, at: int, you: int, target: int, roll: int, read: Callable[[View, int, int], int]
+def run_sum(
+    table: Table, at: int, you: int, target: int, roll: int, read: Callable[[Table, int, int], int]
 ) -> int:
     """Run a postfix program. Compiled code cannot recurse, so it is told how to `read` a quantity.
 
@@ -165,7 +167,7 @@ def _run(
 @compiled_apart
 def evaluate(table: View, program: int, you: int, target: int, roll: int) -> int:
     """`roll` is the table's, or one that a bot supposes."""
-    return _run(table, program, you, target, roll, quantity_of)
+    return run_sum(table, program, you, target, roll, quantity_of)
 
 
 @compiled

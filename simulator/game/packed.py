@@ -15,6 +15,7 @@ from simulator.rules.pieces import (
     MAX_ACTION_KINDS,
     MAX_AMOUNT,
     MAX_CARD_KINDS,
+    MAX_COUNTERS,
     MAX_FACES,
     MAX_HOUSE_RULES,
     MAX_INSTRUCTIONS,
@@ -27,6 +28,7 @@ from simulator.rules.pieces import (
 )
 
 DECK_RING = 256  # a power of two with room for every card
+CURVE_POINTS = 17
 SECTORS = 256  # equal parts of the wheel, so that a spin seldom has to look for its face
 
 # Where each kind of effect stands in `PackedRules.effects`. A card's place is its own number.
@@ -95,6 +97,7 @@ class PackedEffect:
     per_turn: Small
     condition: Small  # a sum
     target_condition: Small
+    goods_asked: int  # the set of things that its `if` names
     next_rule: Small  # the next house rule with the same `when`, or NO_EFFECT
     first_step: PackedStep  # of an immediate effect; with NO_VERB if it has no step
     steps: Annotated[Row[PackedStep], Room(MAX_STEPS)]
@@ -113,6 +116,26 @@ class PackedRole:
     id_key: int
     deals: Small  # the events that count it
     wins: Small
+
+
+class Curve:
+    """What it is worth to hold each of some evenly spaced amounts of a counter, from 0."""
+
+    spacing: float
+    last: float  # the last place in use
+    worth: Annotated[Row[float], Size(CURVE_POINTS)]
+
+
+class Worths:
+    """In Berrys, and all 0 unless a bot has measured them. No rule reads them."""
+
+    is_being_measured: bool
+    progress: float  # of a point, where progress wins
+    spin: float  # of the wheel
+    landing: float
+    lure: float  # what a Berry hidden on an island adds to landing there, in landings
+    secrets: Annotated[Row[float], Size(MAX_SECRETS + 1)]
+    counters: Annotated[Row[Curve], Size(MAX_COUNTERS)]
 
 
 class PackedRules:
@@ -143,6 +166,7 @@ class PackedRules:
     printed_plays: int  # the set of actions of the cards that are as printed
     actions: int  # the set of the edition's, numbered as cards
     designed_plays: Annotated[Row[Small], Room(FIRST_FACE)]  # cards, then actions, each by ID
+    prizes: int  # the set of house rules that can win the game, counted from the first
     deck_size: int
     deck: Deck
     secrets: PerIsland
@@ -155,6 +179,7 @@ class PackedRules:
     effects: Annotated[Row[PackedEffect], Size(EFFECTS)]
     program_length: int
     programs: Annotated[Row[Instruction], Size(MAX_INSTRUCTIONS)]
+    worths: Worths
 
 
 def numbered_effects(effects: Effects) -> dict[int, Effect]:

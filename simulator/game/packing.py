@@ -56,6 +56,7 @@ from simulator.rules.effects import (
     Verb,
     When,
     Who,
+    variables_in,
 )
 from simulator.rules.goods import Kind, Thing
 from simulator.rules.luck import FRACTIONS
@@ -98,6 +99,8 @@ def pack(packed: PackedRules, rules: Rules) -> None:
     for place, rule in reversed(list(enumerate(effects.house, FIRST_HOUSE_RULE))):
         packed.effects[place].next_rule = packed.first_rule[rule.when]
         packed.first_rule[rule.when] = place
+        if any(step.verb == Verb.WIN for step in rule.steps):
+            packed.prizes |= 1 << place - FIRST_HOUSE_RULE
 
 
 class _Packer:
@@ -122,6 +125,7 @@ class _Packer:
         into.mirror, into.designed = effect.mirror, effect.designed
         into.price, into.per_turn = effect.price, effect.per_turn
         into.condition = self.sums[effect.condition]
+        into.goods_asked = sum({1 << v.quantity for v in variables_in(effect.condition) if v.good})
         into.target_condition = self.sums[effect.target_condition]
         into.spins, into.uses, into.offers, into.picks, into.payments = (
             self.events.get(key_of(effect), 0)

@@ -14,6 +14,7 @@ from simulator.records.tallies import ACTIVITIES, MILESTONES, PROFILE_TALLIES
 
 FORMAT = 3
 BEGAN_IN = "began_in_format"
+EVERY_BOT = "*"  # in place of a kind, as a user's bot may extend any built-in
 
 
 @dataclass
@@ -29,7 +30,10 @@ class Migration:
     restarts: bool = False  # whether its command now plays other arms under the same names
 
     def bot(self, bot: Entrant) -> Entrant:
-        return replace(bot, parameters={**bot.parameters, **self.parameters.get(bot.kind, {})})
+        return replace(bot, parameters={**bot.parameters, **self._newer(bot)})
+
+    def _newer(self, bot: Entrant) -> dict[str, Parameter]:
+        return self.parameters.get(EVERY_BOT, {}) | self.parameters.get(bot.kind, {})
 
     def arm(self, arm: Arm) -> Arm:
         """As this run plays it."""
@@ -40,7 +44,7 @@ class Migration:
         """Without the newer parameters, so that it has the fingerprint that it had then."""
 
         def older(bot: Entrant) -> Entrant:
-            newer = self.parameters.get(bot.kind, {})
+            newer = self._newer(bot)
             kept = {name: value for name, value in bot.parameters.items() if name not in newer}
             return replace(bot, parameters=kept)
 
@@ -61,6 +65,7 @@ def _from_format_1(run: Migration) -> None:
 
 
 def _from_format_2(run: Migration) -> None:
+    run.parameters[EVERY_BOT] = {"_foresight": False}
     run.untallied.add("empty_turns")  # See `Settings.sees_dullness`.
     by_player = ("games", "turns", "dry_turns", "hobbled", "droughts", "setbacks", "shut_out")
     run.untallied |= {f"players.{n}" for n in (*by_player, "attacks_suffered", "tokens_stolen")}

@@ -53,7 +53,10 @@ from strategies.builtin.tactics import (
     cheapest_loss,
     cost_of_launching,
     gear_wanted,
+    has_prizes,
     is_armed,
+    lures,
+    saving_up,
     scarcest,
     seats_clockwise,
     secrets_worth,
@@ -127,6 +130,7 @@ class Weights(Bot):
     mirror_theft: Annotated[float, worth("Mirroring Steal Berrys")] = 1.94
     mirror_spare: Annotated[float, worth("... for each further Mirror in hand")] = 2.36
 
+    _foresight: bool = True  # Only a migration turns it off: see appraisal.py.
     _waited: int = 0  # turns since it could first have launched
     _hoarded: int = 0  # turns since it could first have launched, had it played a card
     # For each seat, the turn in which it was last attacked, and its hand's size just before.
@@ -138,7 +142,8 @@ class Champion(Weights):
     """The skill ceiling: looks ahead, and times its cards and launches."""
 
     def prepare(self, view: View) -> int:
-        return best_action(self, view)
+        action = best_action(self, view)
+        return saving_up(view, action) if has_prizes(view) and self._foresight else action
 
     def sail(self, view: View) -> int:
         return best_goal(self, view)
@@ -151,7 +156,7 @@ class Champion(Weights):
 
     def mirror(self, view: View) -> bool:
         if is_designed(view, view.card):
-            return worth_of_mirroring(view) > 0
+            return worth_of_mirroring(view, self._foresight) > 0
         spare = self.mirror_spare * (view.hand[Card.MIRROR] - 1)
         if view.card == Card.STORM:
             return self.mirror_storm + spare > 0
@@ -214,7 +219,7 @@ def best_action(bot: Weights, view: View) -> int:
     go = would_launch(bot, view, threat)
     action = card_to_play(bot, view, go and not is_ready(view, me))
     if action == NOTHING and len(view.packed.designed_plays):
-        action = best_designed_play(view)
+        action = best_designed_play(view, bot._foresight)
     if action != NOTHING:
         return action
     if go and is_ready(view, me):
@@ -337,6 +342,8 @@ def best_goal(bot: Weights, view: View) -> int:
         x, y, landed = moves(view, goals >> start & all_below(WIDTH), start)
         worth = onward(bot, view, x, y, where(landed, counting_from(start), me.last_island))
         secrets = secrets_worth(part_of(view.known, start % MAX_ISLANDS))
+        if view.packed.worths.lure:
+            secrets = bot.land * lures(view, start % MAX_ISLANDS)
         worth = where(landed, worth + (landing + bot.recall * secrets), worth)
         if launches_matter(view):
             worth += shots_from(bot, view, x, y, set_to_launch)

@@ -40,7 +40,10 @@ from strategies.builtin.tactics import (
     cheapest_loss,
     cost_of_launching,
     gear_wanted,
+    has_prizes,
     is_armed,
+    lures,
+    saving_up,
     scarcest,
     seats_clockwise,
     secrets_worth,
@@ -87,6 +90,7 @@ class Allrounder(Bot):
     saves_mirror: Annotated[bool, Between(0, 1, "Keeps its last Mirror for a grave attack")] = False
     slips: Annotated[float, Between(0, 1, "Share of its choices that are made at random")] = 0
 
+    _foresight: bool = True  # Only a migration turns it off: see appraisal.py.
     _waited: int = 0
 
     def prepare(self, view: View) -> int:
@@ -95,7 +99,8 @@ class Allrounder(Bot):
         action = card_to_play(self, view)
         if action == NOTHING:
             action = token_to_launch(self, view)
-        return purchase(self, view) if action == NOTHING else action
+        action = purchase(self, view) if action == NOTHING else action
+        return saving_up(view, action) if has_prizes(view) and self._foresight else action
 
     def sail(self, view: View) -> int:
         if slips_up(self):
@@ -122,7 +127,9 @@ class Allrounder(Bot):
     def mirror(self, view: View) -> bool:
         can_spare = not self.saves_mirror or view.hand[Card.MIRROR] > 1
         if is_designed(view, view.card):
-            wish = worth_of_mirroring(view) > (0 if can_spare else view.rules.prices.card)
+            wish = worth_of_mirroring(view, self._foresight) > (
+                0 if can_spare else view.rules.prices.card
+            )
         else:
             wish = can_spare or view.card == Card.STEAL_CREW or view.card == Card.CURRENT
         return unless_it_slips(self, view, int(wish)) == 1
@@ -150,8 +157,10 @@ def island_costs(bot: Allrounder, view: View, in_reach: int, start: int) -> Vect
     costs = where(among(in_reach >> start), -LANDING, short)
     costs = where(among(view.choices >> start), costs, inf)
     costs += pull * cells_between(view.ship_x - x, view.ship_y - y)
-    costs += -bot.recall * secrets_worth(part_of(view.known, start))
-    return costs
+    if view.packed.worths.lure:
+        lure = LANDING * lures(view, start) * (1.0 if view.rules.board.face_up else bot.recall)
+        return costs - where(among(in_reach >> start), lure, lure / 2)
+    return costs + -bot.recall * secrets_worth(part_of(view.known, start))
 
 
 @compiled
@@ -179,7 +188,9 @@ def card_to_play(bot: Allrounder, view: View) -> int:
         clockwise = seats_clockwise(view, seat)
         worth = bot.envy * progress(view, seat) - bot.caution * target.hand_size - clockwise / 1000
         best, most = (action, worth) if worth > most else (best, most)
-    return best_designed_play(view) if best == NOTHING and len(view.packed.designed_plays) else best
+    if best == NOTHING and len(view.packed.designed_plays):
+        return best_designed_play(view, bot._foresight)
+    return best
 
 
 @compiled

@@ -11,18 +11,21 @@ from types import FunctionType, SimpleNamespace
 from typing import Any
 
 from simulator.basics.errors import VmSimWarning
-from simulator.basics.structs import Fields, Items, allocate, ctype_of, fields_of, fill
+from simulator.basics.structs import Fields, Items, allocate, copy_into, ctype_of, fields_of, fill
 from simulator.engine.bot_interface import DECISION_NAMES, Binding, Decider
 from simulator.game.state import View
 from simulator.native import QUICK
 from simulator.records.arms import Entrant
 from simulator.rules.luck import Stream
+from simulator.rules.model import Rules
 from strategies.bot import Bot
+from strategies.builtin.styles import Baseline, Random
 from strategies.loading.chance import is_stand_in, put_stand_ins_in, with_luck
 from strategies.loading.code_used import iterators_shared_by, mistakes_in
 from strategies.loading.entrants import class_of, decides, is_expert, newly_loaded
 from strategies.loading.fields import Factory, attributes_of, has_own_init, layout_of, memory_layout
 from strategies.loading.reach import OUR_PACKAGES, Reach, package_of
+from strategies.loading.worths import has_new_things, measure_worths
 
 LUCK_ALONE = memory_layout([], {}, {})
 # What all seats share is looked at again when this many bots have been made.
@@ -72,6 +75,10 @@ class BoundBot:
         values = {**self.start, **parameters}
         fill(struct, SimpleNamespace(luck=struct.luck, **values), self.layout)
         return bytes(struct)
+
+    def fill_in_worths(self, table: View, rules: Rules) -> None:
+        if self.factory.bot not in (Baseline, Random) and has_new_things(rules):
+            copy_into(table.packed.worths, measure_worths(rules, bind))
 
     def as_plain_python(self) -> "BoundBot | None":
         if not self.is_rewritten:

@@ -149,7 +149,7 @@ def description_of(bot: Entrant) -> str:
         text = {each.name: ast.get_docstring(each) for each in classes}.get(bot.kind)
     elif bot.origin == "live":
         text = bot.live_class.__doc__ if bot.live_class else None
-    elif bot.parameters == builtin(bot.kind).parameters:
+    elif builtin(bot.kind).parameters.items() <= bot.parameters.items():
         text = class_of(bot).__doc__
     else:
         text = f"Is {bot.kind} with other parameters. {class_of(bot).__doc__}"

@@ -212,7 +212,7 @@ class Factory:
             arguments |= copy.deepcopy(self._copied_arguments, dict(self._kept))
             with_luck(luck, partial(self.bot.__init__, bot, **arguments))
             for name, value in fields.items():
-                if value != self._numbers[name]:  # The user's value beats `__init__`'s.
+                if value != self._numbers.get(name):  # The user's value beats `__init__`'s.
                     put(name, value)
         return bot
 

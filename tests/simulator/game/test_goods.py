@@ -45,7 +45,7 @@ def test_each_verb_moves_each_of_its_things_and_tells_of_it(verb, key):
     narrator = Narrator(scene.game, scene.rules)
     before = [held(player, good.thing) for player in scene.start().players]
     before[0] -= key == "cards"  # the one that is played
-    best_designed_play(scene.view)
+    best_designed_play(scene.view, True)
     narrator.take_steps()
     scene.choose(play(scene.card("new")))
     assert (
