@@ -10,7 +10,7 @@ from reports.measures.variants import AFTER, BEFORE, bots_keep_seats, written
 from reports.wording.words import MOST_NAMED, listed
 from simulator.basics.values import printable
 from simulator.records.record import Record
-from simulator.rules.keys import EDITION, Value, differences, value_of
+from simulator.rules.keys import EDITION, TITLES, Value, differences, value_of
 from simulator.rules.wording import ENGLISH
 from simulator.rules.wording.rulebook import changes_in_words
 
@@ -31,7 +31,7 @@ def by_table(changes: Mapping[str, Value], write: Callable[[Value], str] = writt
     said = (
         f"[{table}]" if (table := key.rpartition(".")[0]) in whole else f"{key}={write(value)}"
         for key, value in changes.items()
-        if key != EDITION
+        if key not in TITLES and not key.endswith(("name_fr", "text_fr"))
     )
     return list(dict.fromkeys(said))
 

@@ -25,6 +25,7 @@ from simulator.rules.keys import (
     Value,
     differences,
     flatten,
+    is_wording,
     keys_of,
     no_such_key,
     value_of,
@@ -46,6 +47,13 @@ def change_rules(rules: Rules, changes: Mapping[str, object]) -> Rules:
     changed = merge(rules, read_rule_changes(changes))
     check_whole(changed)
     return changed
+
+
+def in_language(rules: Rules, code: str) -> Rules:
+    """With each name and text that is also given in this language, as name_fr is."""
+    given = (key for key, _ in rules.tables if is_wording(key) and key.endswith(f"_{code}"))
+    own = {key.removesuffix(f"_{code}"): value_of(rules, key) for key in given}
+    return change_rules(rules, own) if own else rules
 
 
 def merge(rules: Rules, settings: RuleChanges) -> Rules:

@@ -29,6 +29,7 @@ from simulator.rules.keys import (
     KEYS,
     PROGRESS,
     SECTIONS,
+    TITLES,
     TO_WIN,
     UNDOTTED,
     Key,
@@ -48,6 +49,7 @@ from simulator.rules.pieces import LONGEST_STEP, LONGEST_TEXT, MAX_AMOUNT, MAX_S
 
 DEEPEST_KEY = 3  # as in cards.tribute.amount
 EXAMPLES = {EDITION: 'edition = "Second edition"', PROGRESS: 'progress = "berrys + 5 * aboard"'}
+EXAMPLES |= {"pitch": 'pitch = "Half an hour, and the youngest can win."'}
 MAY_BE_EMPTY = (COUNTERS.name, ROLES.name)
 
 
@@ -197,12 +199,12 @@ def _items(value: object) -> Iterator[object]:
 
 def read_text(key: Key, value: object, typed: bool) -> str | None:
     field = key.name.rpartition(".")[2]
-    example = FIELDS[field].example if field in FIELDS else EXAMPLES[key.name]
-    longest = LONGEST_STEP if field in ("do", "text") else LONGEST_TEXT
+    example = FIELDS[field].example if field in FIELDS else EXAMPLES[field.removesuffix("_fr")]
+    longest = LONGEST_STEP if field.startswith(("do", "text", "pitch")) else LONGEST_TEXT
     if not isinstance(value, str):
         raise with_example(f"{key.name} must be {key.allowed}, not {shown(value)}.", example)
     text = unicodedata.normalize("NFC", unquoted(value) if typed else value).strip()
-    if key.name == EDITION and not text:
+    if key.name in TITLES and not text:
         return None
     if not 1 <= len(text) <= longest or re.search("[\ud800-\udfff]", text):
         raise InputError(

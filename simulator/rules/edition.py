@@ -20,6 +20,7 @@ from simulator.rules.effect_tables import (
     HOUSE,
     OPTIONS,
     ROLES,
+    WORDING,
     Group,
     Table,
     tables_in,
@@ -133,7 +134,7 @@ def _effects(
 ) -> Iterator[Effect]:
     for id in dict.fromkeys([*group.printed, *written]):
         table = written.get(id, {})
-        designed = id not in group.printed or bool(table.keys() - {"name", "text"})
+        designed = id not in group.printed or bool(table.keys() - {*WORDING})
         if designed:
             _check_complete(group, id, written)
         reader = _Reader(group, id, table if designed else {**group.printed[id], **table}, numbers)
@@ -289,8 +290,10 @@ class _Reader:
         def number(named: re.Match[str]) -> str:
             return str(self.numbers.look_up(self.path, normal_key(named[1]), is_use=False))
 
-        with self._reading("text") as text:
-            return re.sub(r"\{([^{}]*)\}", number, text or "")
+        for field in ("text_fr", "text"):  # The French is only checked: see `in_language`.
+            with self._reading(field) as text:
+                filled = re.sub(r"\{([^{}]*)\}", number, text or "")
+        return filled
 
     def _when(self) -> When:
         whens = {when.key.replace("_", " "): when for when in self.group.whens}

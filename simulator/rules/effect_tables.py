@@ -38,6 +38,8 @@ class Field(NamedTuple):
 FIELDS = {
     "name": Field(str, "What reports call it", 'name = "Tribute"'),
     "text": Field(str, "The designer's own wording", 'text = "Take {amount} Berrys."'),
+    "name_fr": Field(str, "Its name in a French kit or brief", 'name_fr = "Tribut"'),
+    "text_fr": Field(str, "Its wording there", 'text_fr = "Prenez {amount} Berrys."'),
     "when": Field(str, "When it happens", 'when = "turn start"'),
     "if": Field(str, "A condition on you", 'if = "berrys < 3"'),
     "target": Field(str, "Whom it is aimed at", 'target = "leader"'),
@@ -49,7 +51,8 @@ ACTION_FIELDS = FIELDS | {
     "price": Field(int, "Berrys for each use", "price = 2", default=0),
     "per_turn": Field(int, "Uses in a turn", "per_turn = 2", default=1, high=MAX_USES),
 }
-ROLE_FIELDS = {name: FIELDS[name] for name in ("name", "text")}
+WORDING = ("name", "text", "name_fr", "text_fr")  # They change no game.
+ROLE_FIELDS = {name: FIELDS[name] for name in WORDING}
 OPTION_FIELDS = ROLE_FIELDS | {name: FIELDS[name] for name in ("if", "do")}
 COUNTER_FIELDS = ROLE_FIELDS | {
     "start": Field(int, "How many there are at set-up", "start = 1", default=0),

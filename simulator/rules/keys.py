@@ -10,7 +10,7 @@ from typing import Any, Literal, TypeVar, cast
 from simulator.basics.enums import GameEnum
 from simulator.basics.errors import InputError, did_you_mean
 from simulator.basics.values import normal_key, printable, shown
-from simulator.rules.effect_tables import FIELDS, GROUPS, WEIGHED, Steps, tables_in
+from simulator.rules.effect_tables import FIELDS, GROUPS, WEIGHED, WORDING, Steps, tables_in
 from simulator.rules.model import Ending, Rules, Section
 from simulator.rules.pieces import LONGEST_ID, MAX_AMOUNT, MAX_CARDS, MAX_ISLANDS, MAX_SPINNER_FACES
 
@@ -20,6 +20,9 @@ Standing = Literal["stated", "assumed", "confirmed", "changed", "designed"]
 
 CONFIRMED = "confirmed"  # no key, but a list of them
 EDITION = "edition"
+# The keys that present an edition, each with what it is.
+TITLES = {EDITION: "The edition's name", "pitch": "What the edition offers, for a publisher"}
+TITLES |= {f"{key}_fr": f"{about}, in French" for key, about in TITLES.items()}
 PLACES = "board.places"
 TO_WIN = "crew.to_win"
 PROGRESS = "progress"
@@ -129,8 +132,8 @@ def key_named(name: str) -> Key:
         return KEYS[name]
     own = Key(name, int, None, 0, MAX_AMOUNT, "", rule=0, stated=True)
     match name.split("."):
-        case ["edition"]:
-            return replace(own, kind=str, about="The edition's name")
+        case [title] if title in TITLES:
+            return replace(own, kind=str, about=TITLES[title])
         case ["deck", id]:
             return replace(own, high=MAX_CARDS, about=f"Copies of the card {id} in the deck")
         case ["wheel", id]:
@@ -151,7 +154,7 @@ def keys_of(rules: Rules) -> dict[str, Key]:
     Rules with a flat clock have only the keys of their day, so their runs go on as they began.
     """
     settings = dict(rules.tables)
-    keys = [key_named(EDITION)] if rules.edition else []
+    keys = [key_named(title) for title in TITLES if value_of(rules, title)]
     keys += KEYS.values()
     for section in WEIGHED:
         end = max(place for place, key in enumerate(keys) if key.name.startswith(f"{section}.")) + 1
@@ -173,6 +176,10 @@ def _idle(rules: Rules, key: str) -> bool:
 
 def _default(rules: Rules, key: str) -> Value:
     return rules.crew.kinds if key == TO_WIN else key_named(key).default
+
+
+def is_wording(key: str) -> bool:
+    return key in TITLES or key.rpartition(".")[2] in WORDING
 
 
 def is_clock(key: str) -> bool:
@@ -225,8 +232,8 @@ def is_assumed(rules: Rules, key: str) -> bool:
     return standing(rules, key) == "assumed"
 
 
-UNDOTTED = (*(name for name in KEYS if "." not in name), EDITION, CONFIRMED)
-_NO_IDS = frozenset(UNDOTTED) - {PROGRESS}  # Stored editions may have a card of that name.
+UNDOTTED = (*(name for name in KEYS if "." not in name), *TITLES, CONFIRMED)
+_NO_IDS = frozenset(UNDOTTED) - {PROGRESS, "pitch"}  # A stored card may have such an ID.
 ABOVE_HEADINGS = "In a file, it must stand above the first [heading]."
 
 
@@ -288,7 +295,7 @@ def _suggestion(spelt: str, known: list[str]) -> str:
         )
     if "." in rest and section not in GROUPS and (group := did_you_mean(section, GROUPS)):
         return group
-    return did_you_mean(spelt, [*known, EDITION, CONFIRMED]) or " `vm-sim rules` lists them all."
+    return did_you_mean(spelt, [*known, *TITLES, CONFIRMED]) or " `vm-sim rules` lists them all."
 
 
 def with_example(message: str, example: str) -> InputError:

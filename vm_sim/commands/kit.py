@@ -10,7 +10,7 @@ from simulator.basics.errors import InputError, VmSimWarning
 from simulator.basics.files import atomic_write
 from simulator.basics.user_files import shown_path
 from simulator.basics.values import one_of, shown
-from simulator.rules.building import RulesSource, load_rules
+from simulator.rules.building import RulesSource, in_language, load_rules
 from simulator.rules.wording import ENGLISH, LANGUAGES
 from vm_sim.pipeline.command import Command
 from vm_sim.pipeline.new_files import free_path
@@ -57,7 +57,7 @@ def kit(rules: RulesSource = None, **options: Any) -> Path:
     from reports.output.kit.contents import not_for_a_table
     from reports.output.kit.pages import Kit
 
-    pages = Kit(played, LANGUAGES[own.lang], own.paper)
+    pages = Kit(in_language(played, own.lang), LANGUAGES[own.lang], own.paper)
     try:
         with atomic_write(path) as file:
             file.write(pages.output())

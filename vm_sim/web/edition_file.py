@@ -20,7 +20,7 @@ from simulator.basics.values import normal_key
 from simulator.rules.building import load_rules
 from simulator.rules.changes import RuleChanges, find_key
 from simulator.rules.effect_tables import GROUPS
-from simulator.rules.keys import CONFIRMED, EDITION, value_of
+from simulator.rules.keys import CONFIRMED, TITLES, value_of
 from simulator.rules.model import Rules
 
 ONLY_AS_TEXT = "The way in which the file spells this keeps it from being changed here. Use Text."
@@ -92,7 +92,7 @@ class EditionFile:
             if new is None:
                 removed[find_key(key).name] = None
             else:  # A number may be typed as 65% or 0,65; a name keeps its quotes.
-                read.add(key, new, typed=key.partition(".")[0] not in (*GROUPS, EDITION))
+                read.add(key, new, typed=key.partition(".")[0] not in (*GROUPS, *TITLES))
         values: dict[str, Any] = removed | read.values
         # A value that changes is no longer the one that was checked against the box.
         confirmed = self.rules.confirmed - {*values} if read.confirmed is None else read.confirmed

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from simulator.basics.errors import InputError
 from simulator.rules.building import rules_from_json, rules_to_json
-from simulator.rules.keys import EDITION, differences
+from simulator.rules.keys import TITLES, differences
 from simulator.rules.model import Rules
 from strategies.builtin import COMPETENT, EXPERT
 from vm_sim.pipeline.opinions import EXPERT_DEALS
@@ -108,7 +108,7 @@ class Workspace:
             "pinned": pinned.model_dump(include=heading),
             "measured": measured and measured.model_dump(include=heading),
             "is_file": not compared,
-            "is_same": not differences(*both).keys() - {EDITION, "players"},
+            "is_same": not differences(*both).keys() - {*TITLES, "players"},
             "changes": changes_between(*both),
         }
 

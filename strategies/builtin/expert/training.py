@@ -19,8 +19,7 @@ from simulator.basics.values import as_float
 from simulator.basics.version import ENGINE_VERSION
 from simulator.game.setup import install_rules
 from simulator.records.nets import Net
-from simulator.rules.effect_tables import GROUPS
-from simulator.rules.keys import EDITION, Value, differences
+from simulator.rules.keys import Value, differences, is_clock, is_wording
 from simulator.rules.luck import derive
 from simulator.rules.model import Rules
 from strategies.builtin import BUILTINS, hash_of_builtin
@@ -100,9 +99,7 @@ def rules_in_play(rules: Rules) -> dict[str, Value]:
 
 
 def _bears_on_play(key: str) -> bool:
-    section, *rest = key.split(".")
-    is_name = section in GROUPS and rest[-1] in ("name", "text")
-    return not is_name and section not in (EDITION, "clock", "seconds_per_turn")
+    return not is_wording(key) and not is_clock(key)
 
 
 def _digest(*parts: object) -> bytes:

@@ -11,7 +11,7 @@ from reports.measures.variants import AFTER, BEFORE, LEVELS, Arms
 from reports.wording.rule_changes import label
 from simulator.basics.errors import InputError
 from simulator.records.record import Settings
-from simulator.rules.keys import CONFIRMED, EDITION, KEYS, Value, differences
+from simulator.rules.keys import CONFIRMED, KEYS, TITLES, Value, differences
 from simulator.rules.model import Rules
 from vm_sim.pipeline.command import Plan
 from vm_sim.pipeline.options import Changes, option, read_changes
@@ -49,7 +49,7 @@ def _after(settings: Settings[DiffOptions]) -> Rules:
     if not change and against is None:
         raise InputError("diff needs --change KEY=VALUE, such as prices.card=2, or --against FILE.")
     after = varied(settings.rules, (against or {}) | (change or {}))
-    if not differences(settings.rules, after).keys() - {EDITION}:
+    if not differences(settings.rules, after).keys() - TITLES.keys():
         cause = f"they already have {label(change)}" if change else "--against gives the same rules"
         raise InputError(
             f"This changes nothing in the rules in force: {cause}. "

@@ -17,7 +17,7 @@ from simulator.basics.values import shown
 from simulator.records.arms import Arm, one_against
 from simulator.records.record import Record, Settings
 from simulator.rules.building import RulesSource
-from simulator.rules.keys import EDITION, Value
+from simulator.rules.keys import EDITION, TITLES, Value
 from simulator.rules.model import Rules
 from simulator.running.runner import Runner
 from strategies.builtin import EXPERT
@@ -63,7 +63,7 @@ def _read_files(given: Iterable[RulesSource], request: Request) -> list[Edition]
         is_file = isinstance(source, str | PathLike)
         stem = Path(fsdecode(source)).stem if is_file else f"#{number}"  # type: ignore[arg-type]
         changes = changes_in_file(source, request, shown(stem))
-        if not changes.keys() - {EDITION}:
+        if not changes.keys() - TITLES.keys():
             raise InputError(
                 f"The edition {shown(stem)} changes nothing in the rules in force, which are "
                 "always compared. Leave it out."

@@ -34,7 +34,7 @@ const TARGETS = {
   attacker: "The attacker",
 };
 const CONDITIONS = ["berrys < 3", "crew > 0", "aboard == 0", "behind >= 2", "age_rank == 1", "round > 5"];
-const WORDING_ONLY = ["name", "text"];
+const WORDING_ONLY = ["name", "text", "name_fr", "text_fr"];
 
 export function printedPiece(group, piece, tint) {
   const isDesigned = Object.keys(piece.written).length > 0;
