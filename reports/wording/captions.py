@@ -13,7 +13,7 @@ from simulator.records.arms import Arm, Entrant
 from simulator.records.loops import called, loop_in, uses_per_game
 from simulator.records.record import Record, Settings
 from simulator.records.tallies import Played
-from simulator.rules.edition import effects_of
+from simulator.rules.effect_tables import group_of
 from simulator.rules.effects import When
 from simulator.rules.keys import KEYS, differences, is_assumed, spelt, standing, value_of
 from simulator.rules.model import Rules, TimeUp
@@ -147,11 +147,10 @@ def _about_idle_effects(record: Record) -> Iterator[str]:
     """Of the tables at which the command's own bots sit."""
     kinds, rates = {bot.kind for bot in record.settings.bots}, defaultdict(list)
     for played in record.arms.values():
-        rules = played.arm.rules
         if kinds & {bot.kind for bot in played.arm.entrants}:
             for effect, rate in uses_per_game(played).items():
-                if effect.weight or effect in effects_of(rules).house:
-                    rates[called(effect, rules), effect.when == When.PLAYED].append(rate)
+                if effect.weight or not group_of(effect).weights:
+                    rates[called(effect), effect.when == When.PLAYED].append(rate)
     for (name, is_played), each in rates.items():
         idle = [rate for rate in each if rate < HARDLY_EVER]
         never = "hardly ever" if any(idle) else "never"

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from simulator.game.events import designed_effects, uses_of
 from simulator.records.tallies import CUT_SHORT, Played
-from simulator.rules.edition import effects_of
-from simulator.rules.effects import Effect
+from simulator.rules.effect_tables import group_of
+from simulator.rules.effects import Effect, When
 from simulator.rules.goods import Thing
 from simulator.rules.model import Rules
 from simulator.rules.pieces import MAX_NESTING, MAX_STEPS_IN_A_TURN
@@ -35,11 +35,8 @@ def uses_per_game(played: Played) -> dict[Effect, float]:
     return {each: _rate(played, name) for each, name in names.items() if name in played.tallies}
 
 
-def called(effect: Effect, rules: Rules) -> str:
-    effects = effects_of(rules)
-    kinds = {"card": effects.cards, "face": effects.faces, "house rule": effects.house}
-    kind = next((kind for kind, all_ in kinds.items() if effect in all_), "action")
-    return f"The {kind} {effect.name}"
+def called(effect: Effect) -> str:
+    return f"The {group_of(effect).noun} {effect.name}"
 
 
 def loop_in(played: Played) -> Loop | None:
@@ -59,23 +56,27 @@ def _setting_itself_off(played: Played, uses: dict[Effect, float]) -> str:
     return (
         f"An effect keeps setting itself off, and is cut short {_figure(cut)} times a game, as it "
         f"nests over {MAX_NESTING} deep or runs over {MAX_STEPS_IN_A_TURN:,} steps in a turn."
-    ) + (f" {called(busiest, played.arm.rules)} is used most." if busiest else "")
+    ) + (f" {called(busiest)} is used most." if busiest else "")
 
 
 def _using_every_action(played: Played, uses: dict[Effect, float]) -> str:
-    """Berrys that a card brings must wait a turn, so a card can loop only by bringing cards."""
-    rules, turns = played.arm.rules, _rate(played, AT_THE_LIMIT)
-    effects, limit = effects_of(rules), rules.limits.actions
-    barren = [card for card in effects.cards if all(s.thing != Thing.CARDS for s in card.steps)]
-    suspects = [each for each in uses if each not in (*barren, *effects.faces, *effects.house)]
+    turns, limit = _rate(played, AT_THE_LIMIT), played.arm.rules.limits.actions
+    suspects = [*filter(_could_repeat, uses)]
     used = sum(uses[each] for each in suspects)
     if limit < LEAST_LIMIT or not used > LEAST_SHARE * turns * limit > 0:
         return ""
     busiest = max(suspects, key=uses.__getitem__)
     return (
-        f"{called(busiest, rules)} seems to loop: it is used {_figure(uses[busiest])} times a "
+        f"{called(busiest)} seems to loop: it is used {_figure(uses[busiest])} times a "
         f"game, and {_figure(turns)} turns a game end only at limits.actions = {limit}."
     )
+
+
+def _could_repeat(effect: Effect) -> bool:
+    """Berrys that a card brings must wait a turn, so a card loops only by bringing cards."""
+    if effect.when in (When.PLAYED, When.DRAWN, When.CALLED):
+        return any(step.thing == Thing.CARDS for step in effect.steps)
+    return effect.when == When.USED
 
 
 def _rate(played: Played, name: str) -> float:

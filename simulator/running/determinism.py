@@ -54,7 +54,7 @@ def complaint(store: Store, arm: Arm, seed: int, bind: Binder) -> str | None:
     names = " or ".join(users_bots(arm).values())
     return (
         f"The bot {names} now plays the run's first games differently. "
-        "Something that it uses has changed, or it is not repeatable: try `vm-sim bots check`."
+        "Something that it uses has changed, or it is not repeatable: try `vm-sim bots check BOT`."
     )
 
 

@@ -60,7 +60,7 @@ def _net(given: object, owner: Entrant) -> Net:
         net = net_from_text(str(given))
     except DAMAGE:
         raise InputError(
-            "the net is damaged. Restore the file, or save another with `vm-sim bots learn --save`."
+            "the net is damaged. Restore the file, or learn anew: `vm-sim bots learn --save FILE`."
         ) from None
     weights_of(net)
     return net

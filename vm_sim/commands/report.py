@@ -93,7 +93,7 @@ def _rebuilt(given: Given, write: bool) -> Result:
 def _advice(unfinished: Folder, finish: str) -> str:
     if unfinished.is_in_use():
         return "Another vm-sim is still playing it. Wait for that to end."
-    return f"{finish} it: {resume_command(unfinished)}"
+    return f"{finish} it: {resume_command(unfinished, unfinished.settings())}"
 
 
 def _in_language(record: Record[Any, Any], lang: str) -> Record:

@@ -159,11 +159,8 @@ def _play(
 def _resume_advice(
     experiment: Experiment[Any], settings: Settings, folder: Folder, shared: Shared
 ) -> str:
-    if any(bot.origin == "live" for bot in settings.bots):
-        how = f"call it again with the same bots, out={str(folder.path)!r} and resume=True."
-    else:
-        cluster = ["--cluster", shared.cluster] if shared.cluster else []
-        how = resume_command(folder, *cluster, *_unstored_options(experiment, settings))
+    cluster = ["--cluster", shared.cluster] if shared.cluster else []
+    how = resume_command(folder, settings, *cluster, *_unstored_options(experiment, settings))
     return f"What was saved is kept. To go on: {how}"
 
 
@@ -179,7 +176,9 @@ def _unstored_options(experiment: Experiment[Any], settings: Settings) -> Iterat
             yield option.flag(name)
 
 
-def resume_command(folder: Folder, *more: str | Path) -> str:
+def resume_command(folder: Folder, settings: Settings, *more: str | Path) -> str:
+    if any(bot.origin == "live" for bot in settings.bots):
+        return f"call it again with the same bots, out={str(folder.path)!r} and resume=True."
     return command_line("--resume", "--out", folder.path, *more)
 
 

@@ -76,3 +76,13 @@ def test_a_house_rule_that_never_applies_is_named_and_effects_in_use_are_not():
     assert [each for each in result.caveats if "never" in each] == [
         "The house rule Late never came into play, so these games do not test it."
     ]
+
+
+def test_an_option_that_is_never_taken_is_named_as_one():
+    rules = MISSION | {
+        "cards.mission.do": "you choose rest or nap",
+        "options.rest.do": "you gain 1 meat",
+        "options.nap.do": [],
+    }
+    result = vm_sim.simulate(rules=rules, games=20, **QUICK)
+    assert caveat(result, "The option Rest never came into play")

@@ -204,7 +204,7 @@ def _refuse_if_too_many(games: int, rows: float) -> None:
         raise InputError(
             f"The events of {counted(games, 'game')} would not fit in half of this machine's "
             f"{memory / 2**30:.0f} GB of memory. Ask for fewer games, or write them to a file "
-            f"with the command: vm-sim events --games {games}"
+            f"with your options and the command: vm-sim events --games {games}"
         )
 
 
