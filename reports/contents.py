@@ -12,8 +12,9 @@ from reports.measures.statistics import Estimate
 from reports.measures.thresholds import WORST_FIRST, Level
 from reports.measures.units import UNDEFINED, Unit
 from reports.wording.captions import caveats, games_played, games_unfinished
+from reports.wording.notable_games import NotableGame
 from reports.wording.opinions import DEPENDS
-from reports.wording.replays import GameToWatch, NotableGame
+from reports.wording.replays import GameToWatch
 from reports.wording.words import in_words
 from simulator.records.record import Record
 from simulator.rules.wording import Catalogue

@@ -1,14 +1,17 @@
 """What a command was asked, and what it played. Reports are built from this alone."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Generic, cast
+from typing import TYPE_CHECKING, Generic, cast
 
 from typing_extensions import TypeVar
 
-from simulator.records.arms import Entrant
-from simulator.records.tallies import Played
-from simulator.rules.model import Rules
+if TYPE_CHECKING:
+    from simulator.records.arms import Entrant
+    from simulator.records.tallies import Played
+    from simulator.rules.model import Rules
 
 # Each command has its own, which storage takes and gives as plain JSON. A bare
 # Settings or Record stands for any command's.

@@ -12,7 +12,6 @@ from vm_sim.commands import summaries
 from vm_sim.pipeline.command import Command, Experiment, Given
 from vm_sim.pipeline.options import Option
 from vm_sim.pipeline.result import record_of, show
-from vm_sim.pipeline.steps import run_experiment
 from vm_sim.pipeline.terminal import output_reserved
 
 
@@ -88,6 +87,8 @@ def _parameter(name: str, option: Option, hidden: bool) -> click.Parameter:
 
 
 def _run(experiment: Experiment[Any], given: Given) -> int:
+    from vm_sim.pipeline.steps import run_experiment
+
     with output_reserved():
         result = run_experiment(experiment, given, is_typed=True)
     show(result, bool(given["json"]))

@@ -1,4 +1,9 @@
-"""What a command declares. `cli` makes its command line from that, and `steps` plays its games."""
+"""What a command declares. `cli` makes its command line from that, and `steps` plays its games.
+
+It is light to import, as `vm-sim run --help` waits for it.
+"""
+
+from __future__ import annotations
 
 import inspect
 from collections.abc import Callable, Collection, Mapping, Sequence
@@ -7,22 +12,18 @@ from enum import Enum, auto
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast
 
-from pydantic import TypeAdapter, ValidationError
-
 from simulator.basics.errors import InputError
 from simulator.basics.values import one_of
 from simulator.basics.version import VERSION
-from simulator.records.arms import Entrant
 from simulator.records.record import NoOptions, Record, Settings
-from simulator.rules.model import Rules
-from simulator.running.runner import Runner
-from strategies.builtin import COMPETENT
-from vm_sim.pipeline.lineup import descriptions_in
 from vm_sim.pipeline.options import SHARED, Option, OptionsT, Shared, declared_in, parse_options
 from vm_sim.pipeline.options import Given as Given
 
 if TYPE_CHECKING:
     from reports.contents import Report
+    from simulator.records.arms import Entrant
+    from simulator.rules.model import Rules
+    from simulator.running.runner import Runner
     from vm_sim.pipeline.result import Result
 
 FunctionT = TypeVar("FunctionT", bound=Callable[..., Any])
@@ -132,6 +133,12 @@ class Plan:
     first: Callable[[Runner], Record] | None = None
 
 
+def _competent_bot(_: Rules) -> Sequence[str]:
+    from strategies.builtin import COMPETENT
+
+    return [COMPETENT]
+
+
 @dataclass(frozen=True, kw_only=True)
 class Experiment(Command, Generic[OptionsT]):
     """A command that plays games and stores them. `build`, in its report.py, makes its report.
@@ -147,13 +154,13 @@ class Experiment(Command, Generic[OptionsT]):
     stops_early: bool = False  # With no default_games, its plan then decides when to stop.
     lineup: Lineup = Lineup.SEATS
     named_bots: Callable[[Given], Any] = lambda given: given.get("bots")  # or its own arguments
-    default_bots: Callable[[Rules], Sequence[str]] = lambda _: [COMPETENT]
+    default_bots: Callable[[Rules], Sequence[str]] = _competent_bot
     main_bot: Callable[[OptionsT], str] | None = None  # in place of `default_bots`
     second_opinions: bool = False  # whether it gives them, where the user names no bots
     steered_by: str = ""  # the library, if any, whose version decides what a search tries
     replay_maker: Callable[[OptionsT], PageMaker | None] | None = None  # of pages for its folder
     afterwards: Callable[[Record[OptionsT, Any]], None] | None = None  # once its report is written
-    fails: Callable[["Result", OptionsT], bool] | None = None  # whether the exit status is 1
+    fails: Callable[[Result, OptionsT], bool] | None = None  # whether the exit status is 1
 
     def options_from(self, stored: object) -> OptionsT:
         return cast(OptionsT, self._from_json(self.options, stored))
@@ -163,11 +170,15 @@ class Experiment(Command, Generic[OptionsT]):
         settings: Any = replace(stored.settings, options=self.options_from(stored.settings.options))
         return Record(settings, stored.arms, self._from_json(self.outcome, stored.outcome))
 
-    def report(self, record: Record) -> "Report":
+    def report(self, record: Record) -> Report:
+        from vm_sim.pipeline.lineup import descriptions_in
+
         report: Report = import_module(f"vm_sim.commands.{self.key}.report").build(record)
         return replace(report, bots=dict.fromkeys(report.bots, "") | descriptions_in(record))
 
     def _from_json(self, kind: type, stored: object) -> object:
+        from pydantic import TypeAdapter, ValidationError
+
         try:
             return TypeAdapter(kind).validate_python(stored)
         except ValidationError as error:

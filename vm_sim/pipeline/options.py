@@ -1,6 +1,8 @@
 """How an option is declared, once for the command line, Python and the stored settings; and the
-options that commands share.
+options that commands share. It is light to import, as `vm-sim run --help` waits for it.
 """
+
+from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterable, Mapping, Set
@@ -19,12 +21,9 @@ from simulator.basics.values import (
     shown,
     unquoted,
 )
-from simulator.engine.bot_interface import DECISION_SECONDS
-from simulator.rules.building import RulesSource
-from simulator.rules.changes import RuleChanges, read_rule_changes
-from vm_sim.pipeline.parsing import parse_games, parse_seed, parse_settings
 
 if TYPE_CHECKING:
+    from simulator.rules.building import RulesSource
     from vm_sim.pipeline.command import Request
 
 OptionsT = TypeVar("OptionsT")
@@ -42,7 +41,7 @@ EXPERT_HELP = "Leave the chances and advice out of a replay page: they need expe
 @dataclass(frozen=True)
 class Option:
     # As `parse`, for an option of an Experiment that depends on the rules or the bots.
-    read: Callable[[Any, "Request"], Any] | None = None
+    read: Callable[[Any, Request], Any] | None = None
     # Also stands for the option in a stored run that lacks it, so it must say what that run did.
     default: Any = None
     # If the option must be given, the message for when it is not. Resuming never needs it.
@@ -102,6 +101,9 @@ def dashed(name: str) -> str:
 
 def read_changes(given: Changes | None, option: str = "--set") -> dict[str, object]:
     """Keys and values from a dict, or from texts such as "prices.card=2"."""
+    from simulator.rules.changes import read_rule_changes
+    from vm_sim.pipeline.parsing import parse_settings
+
     if given is None:
         return {}
     if isinstance(given, Mapping):
@@ -113,7 +115,21 @@ def read_changes(given: Changes | None, option: str = "--set") -> dict[str, obje
     return {**parse_settings([given] if isinstance(given, str) else given, option)}
 
 
+def _parse_games(given: object) -> int:
+    from vm_sim.pipeline.parsing import parse_games
+
+    return parse_games(given)
+
+
+def _parse_seed(given: object) -> int:
+    from vm_sim.pipeline.parsing import parse_seed
+
+    return parse_seed(given)
+
+
 def _parse_players(given: object) -> object:
+    from simulator.rules.changes import RuleChanges
+
     changes = RuleChanges()
     changes.add("players", given, typed=True)
     return changes.values["players"]
@@ -157,7 +173,7 @@ class Shared:
     """Where a default is None, a run that is resumed keeps what it had."""
 
     games: int | None = option(
-        "N", "Games to play, such as 250000, 100k or 1e6.", parse=parse_games
+        "N", "Games to play, such as 250000, 100k or 1e6.", parse=_parse_games
     )
     bots: Any = option("A,B,...", f"{BOTS_HELP} Default: one competent bot in every seat.")
     players: int | None = option("N", "Short for --set players=N.", parse=_parse_players)
@@ -181,7 +197,7 @@ class Shared:
         repeats=True,
     )
     seed: int | None = option(
-        "N", "The same seed gives the same games. Default: drawn by lot.", parse=parse_seed
+        "N", "The same seed gives the same games. Default: drawn by lot.", parse=_parse_seed
     )
     workers: int | None = option(
         "N",
@@ -193,7 +209,7 @@ class Shared:
         "SECONDS",
         "Stop a bot stuck for so long. Default: 60; 0 is never.",
         parse=_parse_decision_limit,
-        default=DECISION_SECONDS,
+        default=60.0,
     )
     out: str | PathLike[str] | None = option(
         "DIR", "Where results go. Default: a new folder in vm-sim-out/."

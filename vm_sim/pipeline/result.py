@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from simulator.records.record import Record
-from simulator.storage.folder import Folder
 from vm_sim.pipeline.options import Shared
 from vm_sim.pipeline.terminal import emit
 
@@ -17,6 +16,7 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
     from reports.contents import Report
+    from simulator.storage.folder import Folder
 
 REPR_WIDTH = 100
 
@@ -115,7 +115,7 @@ def first_answer(report: "Report") -> str:
 
 def written(
     report: "Report",
-    folder: Folder | None,
+    folder: "Folder | None",
     shared: Shared,
     began: float,
     playing_seconds: float = 0.0,

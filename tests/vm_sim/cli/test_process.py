@@ -182,3 +182,8 @@ def test_numba_switched_off_gets_one_message_and_costs_no_cache_or_run(tmp_path)
     assert "NUMBA_DISABLE_JIT is set" in refused.stderr
     assert (tmp_path / "run.json").read_bytes() == stored
     assert "Compiling" not in run(*options).stderr
+
+
+def test_the_help_of_run_imports_neither_numpy_nor_pydantic():
+    shown = run("run", "--help", prelude=SLOW_IMPORTS.replace('"numba"', '"numpy", "pydantic"'))
+    assert "Example" in shown.stdout and shown.stdout.endswith("\n")

@@ -79,10 +79,9 @@ def test_a_house_rule_that_never_applies_is_named_and_effects_in_use_are_not():
 
 
 def test_an_option_that_is_never_taken_is_named_as_one():
-    rules = MISSION | {
-        "cards.mission.do": "you choose rest or nap",
+    rules = {
+        "cards.mission": {"if": "meat >= 900", "do": "you choose rest or nothing"},
         "options.rest.do": "you gain 1 meat",
-        "options.nap.do": [],
     }
     result = vm_sim.simulate(rules=rules, games=20, **QUICK)
     assert caveat(result, "The option Rest never came into play")

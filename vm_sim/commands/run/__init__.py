@@ -1,18 +1,20 @@
-"""`run`: who wins, how long does it take, and where does the money go?"""
+"""`run`: who wins, how long does it take, and where does the money go?
+
+Its help is the first that anybody asks for, so all that is slow to import waits until it is used.
+"""
 
 from dataclasses import dataclass
-from typing import Any
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
 
-from reports.wording.replays import NotableGame
+from reports.wording.notable_games import NotableGame
 from simulator.records.record import Record, Settings
-from simulator.running.runner import Runner
-from strategies.builtin import DEFAULT_LINEUP
-from vm_sim.commands.replay import replay_maker
-from vm_sim.pipeline.command import Experiment, Plan
-from vm_sim.pipeline.lineup import users_lineup_arm
+from vm_sim.pipeline.command import Experiment, PageMaker, Plan
 from vm_sim.pipeline.options import BOTS_HELP, EXPERT_HELP, option
 from vm_sim.pipeline.result import Result
-from vm_sim.pipeline.steps import run_experiment
+
+if TYPE_CHECKING:
+    from simulator.running.runner import Runner
 
 ARM = "run"
 DEFAULT_GAMES = 100_000
@@ -37,14 +39,22 @@ RunRecord = Record[RunOptions, RunOutcome]
 
 
 def _plan(settings: Settings[RunOptions]) -> Plan:
+    from vm_sim.pipeline.lineup import users_lineup_arm
+
     arm, games = users_lineup_arm(ARM, settings.rules, settings), settings.games or DEFAULT_GAMES
 
-    def play(runner: Runner) -> RunRecord:
+    def play(runner: "Runner") -> RunRecord:
         (played,) = runner.play([arm], games)
         replays = tuple(NotableGame(**game) for game in runner.worth_replaying(arm))
         return Record(settings, {ARM: played}, RunOutcome(replays))
 
     return Plan(games, play)
+
+
+def _replay_maker(options: RunOptions) -> PageMaker | None:
+    from vm_sim.commands.replay import replay_maker
+
+    return replay_maker(options.replays, options.expert)
 
 
 RUN = Experiment(
@@ -65,8 +75,8 @@ RUN = Experiment(
     outcome=RunOutcome,
     plan=_plan,
     default_games=DEFAULT_GAMES,
-    default_bots=lambda rules: DEFAULT_LINEUP[: rules.players],
-    replay_maker=lambda options: replay_maker(options.replays, options.expert),
+    default_bots=lambda rules: import_module("strategies.builtin").DEFAULT_LINEUP[: rules.players],
+    replay_maker=_replay_maker,
 )
 
 
@@ -82,4 +92,6 @@ def simulate(**options: Any) -> Result:
         result = vm_sim.simulate(games=100_000, bots="baseline", seed=1)
         result.tables["seats"]
     """
+    from vm_sim.pipeline.steps import run_experiment
+
     return run_experiment(RUN, options)
