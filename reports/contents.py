@@ -161,6 +161,7 @@ class Verdict:
     section: str = ""  # the title of the section that holds the evidence
     opinion: str = ""  # whether other kinds of player agree: see `wording.opinions.standing`
     others: str = ""  # what they show, in a sentence or two
+    severity: float = 0  # orders the verdicts of one level
 
     @property
     def depends(self) -> bool:
@@ -242,7 +243,9 @@ class Report:
 
     @property
     def worst_first(self) -> list[Verdict]:
-        return sorted(self.verdicts, key=lambda verdict: WORST_FIRST.index(verdict.level))
+        return sorted(
+            self.verdicts, key=lambda each: (WORST_FIRST.index(each.level), -each.severity)
+        )
 
     @property
     def caveats(self) -> list[str]:

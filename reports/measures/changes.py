@@ -25,7 +25,8 @@ WORSE = {
     **dict.fromkeys(("first_seat_edge", "youngest_edge", "seat_spread"), 1),
     "comeback": -1,
     **dict.fromkeys(("dry_turns", "droughts", "hobbled", "setbacks", "shut_out"), 1),
-    "skill": -1,
+    **dict.fromkeys(("empty_turns", "empty_streaks", "chores"), 1),
+    **dict.fromkeys(("contact", "half_time_lead", "skill", "thinking"), -1),
 }
 # The champion knows only the printed game, so a change in its edge may be its own.
 BY_CHAMPION: dict[Effect, Effect] = {"worse": "perhaps worse", "better": "no worse"}

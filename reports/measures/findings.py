@@ -97,6 +97,16 @@ class Finding:
         return min((self.threshold.judge(end, end) for end in self.estimate[1:]), key=rank)
 
     @property
+    def severity(self) -> float:
+        """How far the figure lies past its first line, in steps from that to the second."""
+        line, value = self.threshold, self.estimate.value
+        if isinstance(line, Range) or isnan(value):
+            return 0
+        return ((abs(value) if line.either_way else value) - line.watch) / (
+            line.problem - line.watch
+        )
+
+    @property
     def is_narrow(self) -> bool:
         return self.estimate.high - self.estimate.low <= 2 * self.threshold.precision
 

@@ -71,9 +71,13 @@ def resource_names(played: Played) -> dict[str, str]:
     return {"berrys": "Berrys", "meat": "meat"} | {good.key: good.many for good in counters}
 
 
-def unspent_share(played: Played) -> Callable[[Samples], Values]:
-    """The formula for the share of all Berrys gained that are never spent."""
-    sinks = [f.tally for f in flows_of(played) if (f.resource, f.kind) == ("berrys", "sink")]
-    return lambda samples: ratio(
-        samples["berrys_left"], samples["berrys_left"] + sum(samples[sink] for sink in sinks)
-    )
+def sinks_of(played: Played, resource: str) -> list[str]:
+    if resource == "cards":
+        return ["cards_played"]
+    return [f.tally for f in flows_of(played) if (f.resource, f.kind) == (resource, "sink")]
+
+
+def unspent_share(played: Played, resource: str = "berrys") -> Callable[[Samples], Values]:
+    """The formula for the share of all that is gained that is never spent."""
+    left, sinks = f"{resource}_left", sinks_of(played, resource)
+    return lambda samples: ratio(samples[left], sum(samples[name] for name in (left, *sinks)))

@@ -1,7 +1,7 @@
 """The one list of metrics. Imports neither pandas nor matplotlib."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import inf
 
 import numpy as np
@@ -13,6 +13,7 @@ from reports.measures.units import (
     MINUTES,
     PER_GAME,
     PER_PLAYER,
+    PER_TURN,
     PERCENT,
     POINTS,
     ROUNDS,
@@ -20,7 +21,7 @@ from reports.measures.units import (
     Unit,
 )
 from simulator.basics.values import one_of
-from simulator.records.tallies import LONGEST, Played
+from simulator.records.tallies import FORTUNE, LONGEST, Played
 
 # Every interval counts the games, and the finished ones.
 ALWAYS_NEEDED = frozenset({"games", "unfinished"})
@@ -32,6 +33,10 @@ RATE = (0.0, 1.0)
 EDGE = (-1.0, 1.0)
 # How a game feels.
 FEEL_METRICS = ("dry_turns", "droughts", "setbacks", "hobbled", "shut_out")
+# The audit judges these in place of the first two, which a useless gift can bring to zero.
+FRUSTRATIONS = ("empty_turns", "empty_streaks", *FEEL_METRICS[2:])
+# A run from before these has none of them: see `Settings.sees_dullness`.
+DULLNESS_METRICS = ("empty_turns", "empty_streaks", "contact", "chores", "half_time_lead")
 
 
 @dataclass(frozen=True)
@@ -78,6 +83,21 @@ def _seat_gaps(samples: Samples) -> Values:
     rates = _win_rates(samples, "seat_wins")
     better, worse = np.nonzero(~np.eye(rates.shape[1], dtype=bool))
     return rates[:, better] - rates[:, worse]
+
+
+def _contact(samples: Samples) -> Values:
+    """A share of the variance, so that a change that comes every turn counts for nothing."""
+    turns = samples["events.turns"]
+    own, others = (
+        samples[f"fortune.{whose}_squared"] - ratio(samples[f"fortune.{whose}"] ** 2, turns)
+        for whose in ("own", "others")
+    )
+    return ratio(others, own + others)
+
+
+def _half_time_lead(samples: Samples) -> Values:
+    by_luck = samples["behind_at_half"] / samples.rules.players
+    return ratio(by_luck - samples["comebacks"], samples.finished)
 
 
 def _share(name: str, label: str, meaning: str, matters: float, part: str, whole: str) -> Metric:
@@ -200,6 +220,29 @@ _METRICS = (
         "Share of players who end with nothing aboard (under collect, with no token)",
         0.05, PERCENT,
     ),
+    _share(
+        "empty_turns", "Empty turns", "Share of turns in which the mover gains nothing of use",
+        0.03, "empty_turns", "events.turns",
+    ),
+    _per_player(
+        "empty_streaks", "Players with an empty streak",
+        "Share of players who have five empty turns of their own in a row", 0.05, PERCENT,
+    ),
+    Metric(
+        "contact", "Contact", PERCENT,
+        "Share of the ups and downs in a player's fortune that come in other players' turns",
+        0.03, ("events.turns", *FORTUNE), _contact, RATE,
+    ),
+    Metric(
+        "chores", "Chores", PER_TURN, "Steps of counting that an edition adds to a turn",
+        0.5, ("chores", "events.turns"),
+        lambda samples: ratio(samples["chores"], samples["events.turns"]),
+    ),
+    Metric(
+        "half_time_lead", "Worth of a half-time lead", POINTS,
+        "How much more often the leaders at half the game's turns win than luck would have it",
+        0.03, ("comebacks", "behind_at_half"), _half_time_lead, (-1.0, inf), of_finished=True,
+    ),
     Metric(
         "skill", "Skill", POINTS,
         "What one champion wins over a fair share, at a table of baselines",
@@ -207,6 +250,13 @@ _METRICS = (
     ),
 )  # fmt: skip
 METRICS: dict[str, Metric] = {metric.name: metric for metric in _METRICS}
+# It takes an expert at eight tables, so only `audit` and `editions` measure it.
+THINKING = replace(
+    METRICS["skill"],
+    name="thinking",
+    label="What thinking buys",
+    meaning=THRESHOLDS["thinking"].meaning,
+)
 
 
 def metric_named(name: str) -> Metric:
@@ -215,7 +265,8 @@ def metric_named(name: str) -> Metric:
 
 def feel_metrics(played: Played) -> list[Metric]:
     """Those that the arm tallied. An old run may have none."""
-    return [METRICS[name] for name in FEEL_METRICS if METRICS[name].is_tallied_in(played)]
+    names = dict.fromkeys([*FEEL_METRICS, *FRUSTRATIONS])
+    return [METRICS[name] for name in names if METRICS[name].is_tallied_in(played)]
 
 
 def tallies_for(metrics: Iterable[Metric]) -> frozenset[str]:

@@ -1,6 +1,6 @@
 """Intervals: Wilson's for proportions, and one delete-a-batch jackknife for all the rest."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from math import isfinite, log, nan, sqrt
 from statistics import NormalDist
 from typing import NamedTuple
@@ -184,6 +184,14 @@ def edge_of_lone_bot(played: Played, confidence: float = CONFIDENCE) -> Estimate
     """In a `one_against` arm: the lone bot's win rate, less the mean of all players'."""
     edge = wary_interval(spread(lone_edge, played), 1 / played.games, confidence)
     return edge.within(*_possible_edges(played))
+
+
+def least_edge(tables: Collection[Played], lone_bots: int = 1) -> Estimate:
+    """Luck lowers the least of several edges, so its upper end allows for any being the least."""
+    edges = [edge_of_lone_bot(played, bonferroni(lone_bots)) for played in tables]
+    highs = [edge_of_lone_bot(each, bonferroni(lone_bots * len(tables))).high for each in tables]
+    value, low, _ = np.min(edges, axis=0).tolist()
+    return Estimate(value, low, float(np.min(highs)))
 
 
 def _possible_edges(played: Played) -> tuple[float, float]:

@@ -5,7 +5,18 @@ from dataclasses import dataclass, replace
 from math import inf, isclose, nextafter
 from typing import Literal
 
-from reports.measures.units import GAP, MINUTES, PER_GAME, PER_PLAYER, PERCENT, TIMES, Unit
+from reports.measures.units import (
+    COUNT,
+    GAP,
+    MINUTES,
+    PER_GAME,
+    PER_PLAYER,
+    PER_TURN,
+    PERCENT,
+    SECONDS,
+    TIMES,
+    Unit,
+)
 
 Level = Literal["problem", "watch", "undecided", "fine"]
 WORST_FIRST: tuple[Level, ...] = ("problem", "watch", "undecided", "fine")
@@ -137,7 +148,7 @@ THRESHOLDS: dict[str, Threshold] = {
         "About one turn in seven, and then nearly one in three.",
     ),
     "dry_turns": Threshold(
-        0.33, 0.5, PERCENT, "Share of turns that bring the mover no net gain",
+        0.33, 0.5, PERCENT, "Share of turns that bring the mover nothing",
         "Past a third, blanks no longer feel like bad luck. Past a half, they are the usual turn.",
     ),
     "droughts": Threshold(
@@ -211,7 +222,65 @@ THRESHOLDS: dict[str, Threshold] = {
         0.1, 0.001, PER_GAME, "Times that a rule comes into play in a game",
         "A rule met once in ten games is forgotten, and one in a thousand is never met.",
     ),
+    "empty_turns": Threshold(
+        0.33, 0.5, PERCENT, "Share of turns in which the mover gains nothing of use",
+        "Past a third, blanks no longer feel like bad luck. Past a half, they are the usual turn.",
+    ),
+    "empty_streaks": Threshold(
+        0.25, 0.5, PERCENT, "Share of players who have five empty turns in a row",
+        "Past a quarter, it befalls one at an average table of four. Past a half, most people.",
+    ),
+    "waste": Threshold(
+        0.30, 0.50, PERCENT, "Share of the meat, the cards or a counter that is never used",
+        "Something is always left over. Past a half, most such rewards are for nothing.",
+    ),
+    "thinking": Threshold(
+        0.05, 0.02, GAP, "What a lone expert wins over a fair share, against the best simple style",
+        "Thinking should earn more than we let a seat give away.",
+    ),
+    "habit": Threshold(
+        0.0025, -1, GAP, "The win rate that a fixed habit loses to choosing case by case",
+        "One game in 400 is about the least that can be shown. It is never a problem, as a habit "
+        "that wins may only show a flaw in the bot.",
+    ),
+    "half_time_lead": Threshold(
+        0.04, 0.01, GAP, "How much more often the leaders at half-time win than by luck",
+        "Half a game of play should be worth twice what we let a seat give away. Under one game "
+        "in a hundred, it might as well be skipped.",
+    ),
+    "contact": Threshold(
+        0.10, 0.03, PERCENT, "Share of a player's ups and downs that come from the others",
+        "Under a tenth, there is little reason to watch another's turn, and then none.",
+    ),
+    "chores": Threshold(
+        1.5, 3, PER_TURN, "Steps of counting that an edition adds to a turn",
+        "One, such as a wage, becomes a habit. Past three, they take longer than the turn.",
+    ),
+    "to_remember": Threshold(
+        10, 16, COUNT, "House rules after set-up, actions and counters",
+        "Ten fit on a player's aid. Past sixteen, the rulebook stays open.",
+    ),
+    "wait": Threshold(
+        120, 240, SECONDS, "The wait from a player's turn to their next",
+        "After two minutes attention wanders, and after four people leave the table.",
+    ),
+    "unplayable": Threshold(
+        0, 3, COUNT, "Things that cannot be played at a table",
+        "Each needs a stand-in, and with more than three it is another game.",
+    ),
+    "role_edge": Threshold(
+        0.03, 0.10, GAP, "A character's win rate less the mean of all players'",
+        "Characters should differ, so they get more room than seats. 10 points is two fifths of a "
+        "fair share among four.", either_way=True,
+    ),
+    "person_edge": Threshold(
+        0.07, 0.125, GAP, "A person's win rate less the mean of all players'",
+        "Among four, 18% to 32% lets everybody hope. 12.5 points is half of a fair share.",
+        either_way=True,
+    ),
 }  # fmt: skip
+# Each of these took the place of an older threshold, and --threshold moves it by that name too.
+REPLACED = {"empty_turns": "dry_turns", "empty_streaks": "droughts", "thinking": "skill"}
 
 FAMILY = "family"
 _HALF_AS_PATIENT = "We take a young child to put up with about half of what a family does."
@@ -239,11 +308,15 @@ def threshold_of(metric: str) -> str:
 
 def thresholds_with(changes: Mapping[str, float], audience: str = FAMILY) -> dict[str, Threshold]:
     """`changes` has keys such as "seat_edge.watch" and "seat_edge.problem"."""
-    usual = THRESHOLDS | {
-        name: replace(THRESHOLDS[name], watch=watch, problem=problem, reason=reason)
-        for name, (watch, problem, reason) in AUDIENCES[audience].items()
-    }
-    return {
-        name: threshold.moved(changes.get(f"{name}.watch"), changes.get(f"{name}.problem"))
-        for name, threshold in usual.items()
-    }
+
+    def moved(name: str) -> Threshold:
+        threshold, older = THRESHOLDS[name], REPLACED.get(name, name)
+        if older in AUDIENCES[audience]:
+            watch, problem, reason = AUDIENCES[audience][older]
+            threshold = replace(threshold, watch=watch, problem=problem, reason=reason)
+        lines = ("watch", "problem")
+        return threshold.moved(
+            *(changes.get(f"{name}.{line}", changes.get(f"{older}.{line}")) for line in lines)
+        )
+
+    return {name: moved(name) for name in THRESHOLDS}

@@ -58,6 +58,10 @@ def skill_arm(variant: str) -> str:
     return f"{variant}+skill"
 
 
+def thinking_arm(variant: str, style: str) -> str:
+    return f"{variant}+expert-among-{style}"
+
+
 def opinion_arm(arm: str, bot: str) -> str:
     return f"{arm}@{bot}"
 

@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from reports.contents import Report, Verdict
+from reports.measures.findings import rank
 from reports.wording.captions import assumed_keys
 from simulator.rules.keys import differences
 from simulator.rules.model import Rules
@@ -26,7 +27,10 @@ def as_json(report: Report, out: Path | None, seconds: Mapping[str, float]) -> s
         "out": None if out is None else str(out),
         "seconds": dict(seconds),
         "findings": list(report.findings),
-        "verdicts": [_verdict(verdict) for verdict in report.worst_first],
+        "verdicts": [
+            _verdict(verdict)
+            for verdict in sorted(report.verdicts, key=lambda each: rank(each.level))
+        ],
         "caveats": report.caveats,
         "assumed": assumed_keys(settings.rules),
         "changed": differences(Rules(), settings.rules),

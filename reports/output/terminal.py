@@ -57,7 +57,8 @@ def _verdicts(report: Report, width: int, with_figures: bool = True) -> list[str
         level = verdict.level.upper().ljust(VERDICT_INDENT)
         lines += _wrap(f"{verdict.question} {verdict.sentence}", width, level)
         measured = "; ".join(filter(None, [verdict.measured, verdict.threshold]))
-        for text in filter(None, [measured, verdict.others]) if with_figures else ():
+        is_told = with_figures and (verdict.level != "fine" or verdict.depends)
+        for text in filter(None, [measured, verdict.others]) if is_told else ():
             lines += _wrap(text, width, " " * VERDICT_INDENT)
     return lines
 

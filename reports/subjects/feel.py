@@ -11,7 +11,7 @@ from reports.contents import Headline, Section, Table
 from reports.measures.findings import metric_finding, worst
 from reports.measures.judging import FEWEST_TO_JUDGE
 from reports.measures.metrics import METRICS, Metric, feel_metrics
-from reports.measures.statistics import Estimate, bonferroni, jackknife, measure
+from reports.measures.statistics import CONFIDENCE, Estimate, bonferroni, jackknife, measure
 from reports.measures.thresholds import THRESHOLDS
 from reports.measures.totals import Samples, Values, ratio
 from reports.measures.units import PERCENT, TENTHS, Unit
@@ -73,11 +73,13 @@ def _rates(samples: Samples, played: Played, metric: Metric) -> Values:
     return ratio(samples[f"players.{metric.name}"], whole)[:, played.arm.player_places]
 
 
-def player_figures(played: Played, metric: Metric) -> list[Estimate]:
+def player_figures(
+    played: Played, metric: Metric, confidence: float = CONFIDENCE
+) -> list[Estimate]:
     def of(player: int) -> Metric:
         return replace(metric, formula=lambda samples: _rates(samples, played, metric)[:, player])
 
-    return [measure(of(player), played) for player in range(played.arm.rules.players)]
+    return [measure(of(player), played, confidence) for player in range(played.arm.rules.players)]
 
 
 def by_player(played: Played, footer: str) -> Section:

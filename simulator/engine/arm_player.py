@@ -32,7 +32,8 @@ from simulator.engine.bot_interface import (
 )
 from simulator.engine.driver import drive
 from simulator.engine.faults import Question, Watched
-from simulator.engine.tallying import Records, needs_history
+from simulator.engine.gains import list_assets
+from simulator.engine.tallying import Records, counts_gains, needs_history
 from simulator.engine.workspace import (
     AT_RANDOM,
     IN_PYTHON,
@@ -119,6 +120,9 @@ class ArmPlayer:
         clear(self.workspace.game)
         install_rules(self.workspace.game, arm.rules)
         self.workspace.seed, self.workspace.keeps_history = seed, needs_history(arm)
+        self.workspace.counts_gains = counts_gains(arm)
+        if counts_gains(arm):
+            list_assets(self.workspace, arm.rules)
         for index, entrant in enumerate(arm.entrants):
             _enter(self.workspace.templates[index], self.bindings[index], entrant.handicap)
             set_handicap(self.workspace.templates[index].profile, entrant, arm.rules)

@@ -1,6 +1,7 @@
 """Records a game as it goes, and adds it to the totals when it is over. Compiled."""
 
 from simulator.basics.structs import add_into, clear, copy_into
+from simulator.engine.gains import follow_gains
 from simulator.engine.workspace import BatchSums, Feel, History, Outcome, Workspace
 from simulator.game.conditions import obtained, progress
 from simulator.game.events import PROFILED, SETBACKS, Event, Fate
@@ -56,6 +57,8 @@ def record_between_turns(workspace: Workspace) -> None:
         if next_seat(table) == 0:
             record_round(workspace)
     before_turn(history.feel, table, next_seat(table))
+    if workspace.counts_gains:
+        follow_gains(workspace, False)
 
 
 @compiled
@@ -120,6 +123,8 @@ def record_game(workspace: Workspace) -> None:
         outcome.seconds += seconds
         sums.time[activity] += int(1000 * seconds + 0.5) * (game.winner != NOBODY)
     sums.games += 1
+    if workspace.counts_gains:
+        follow_gains(workspace, True)
     record_crew_firsts(workspace)
     for event in range(table.packed.event_count):
         workspace.totals.events[outcome.batch][event] += game.counts[event]

@@ -5,7 +5,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from simulator.game.events import PROFILED, Fate, event_keys, events_in_use
+from simulator.game.events import (
+    PROFILED,
+    Fate,
+    designed_effects,
+    event_keys,
+    events_in_use,
+    uses_of,
+)
 from simulator.records.arms import Arm
 from simulator.records.loops import tallies_of_effects
 from simulator.records.tallies import (
@@ -14,6 +21,7 @@ from simulator.records.tallies import (
     BY_DEFICIT,
     BY_TURNS,
     DURATION_EDGES,
+    GAIN_TALLIES,
     LONGEST,
     MILESTONES,
     PAST_ALL_GAMES,
@@ -22,6 +30,8 @@ from simulator.records.tallies import (
     widened,
 )
 from simulator.rules.edition import effects_of
+from simulator.rules.effect_tables import HOUSE, group_of
+from simulator.rules.effects import Effect, Verb, When
 from simulator.rules.pieces import NOBODY
 
 Records = NDArray[Any]
@@ -36,15 +46,21 @@ FROM_THE_END = (
 
 def needs_history(arm: Arm) -> bool:
     """Watching every turn takes a tenth of the time, and most arms of an experiment need not."""
-    if arm.keep is None or arm.followed:
+    if arm.keep is None or arm.followed or counts_gains(arm):
         return True
     return not all(name.startswith(FROM_THE_END) for name in arm.keep)
+
+
+def counts_gains(arm: Arm) -> bool:
+    return arm.counts_gains or not GAIN_TALLIES.isdisjoint(arm.keep or ())
 
 
 def tally_pass(arm: Arm, first_game: int, outcomes: Records, totals: Records) -> Tallies:
     """`outcomes` is an array of workspace.Outcome, and `totals` one workspace.PassSums."""
     tallies = _tally_outcomes(arm, outcomes) | _name_totals(arm, totals)
     tallies |= _examples(first_game, outcomes)
+    if counts_gains(arm):
+        tallies |= _name_gains(arm, totals)
     kept = tallies if arm.keep is None else arm.keep | tallies_of_effects(arm.rules)
     return {name: widened(np.array(tallies[name], np.int64, order="C")) for name in kept}
 
@@ -121,6 +137,25 @@ def _name_totals(arm: Arm, totals: Records) -> Tallies:
         tallies[f"rounds.losers.{name}"] = totals["everyone"][name][:rounds] - winners
     tallies["visits"] = totals["visits"][:size, :size]
     return tallies
+
+
+def _name_gains(arm: Arm, totals: Records) -> Tallies:
+    gains, keys = totals["gains"], event_keys(arm.rules)
+    tallies = {name: gains[name.removeprefix("fortune.")] for name in GAIN_TALLIES - {"chores"}}
+    for name in ("empty_turns", "empty_streaks"):
+        tallies[f"players.{name}"] = gains[name][:, : arm.rules.players]
+        tallies[name] = gains[name].sum(axis=1)
+    chores = {uses_of(effect): _chores(effect) for effect in designed_effects(arm.rules)}
+    weights = [chores.get(key, 0) for key in keys]
+    return tallies | {"chores": totals["events"][:, : len(keys)] @ weights}
+
+
+def _chores(effect: Effect) -> int:
+    """Steps of counting. A printed card or face has one too, so the first of those is free."""
+    steps = sum(step.good is not None or step.verb == Verb.ROLL for step in effect.steps)
+    return (
+        steps * (effect.when != When.GAME_START) if group_of(effect) is HOUSE else max(steps - 1, 0)
+    )
 
 
 def game_rows(arm: Arm, first_game: int, outcomes: Records) -> dict[str, Records]:

@@ -3,21 +3,27 @@
 from typing import Annotated
 
 from simulator.basics.enums import GameEnum
-from simulator.basics.structs import Row, Size, Small, Word
+from simulator.basics.structs import Room, Row, Size, Small, Word
 from simulator.engine.bot_interface import MEMORY_WORDS
 from simulator.game.choices import BUY_CARD, DECISIONS, FIRST_ACTION, PLAYS_OF
+from simulator.game.effects import option_bit
 from simulator.game.events import FATES, MAX_EVENTS, PROFILED
+from simulator.game.packed import FIRST_FACE, NO_EFFECT, numbered_effects
 from simulator.game.state import Game, Profile
 from simulator.records.arms import MAX_ENTRANTS, Entrant, Person
 from simulator.records.tallies import ACTIVITIES, BATCHES, KEPT_ROUNDS, MILESTONES, TENTHS
 from simulator.rules.edition import effects_of
+from simulator.rules.effect_tables import path_of
 from simulator.rules.effects import Target
+from simulator.rules.goods import MAX_THINGS
 from simulator.rules.luck import Stream
 from simulator.rules.model import Rules
 from simulator.rules.pieces import (
+    MAX_ACTION_KINDS,
     MAX_BOARD_SIZE,
     MAX_CARD_KINDS,
     MAX_COUNTERS,
+    MAX_OPTIONS,
     MAX_PLAYERS,
     MAX_ROUNDS,
 )
@@ -123,6 +129,33 @@ class History:
     leaders_by_turn: Annotated[Row[Small], Size(MAX_ROUNDS * MAX_PLAYERS + 1)]
 
 
+class Asset:
+    """A thing that is of use to its holder, or a hindrance."""
+
+    thing: int
+    worth: float
+    enough: int  # more than this is of no use
+    payments: Annotated[Row[Small], Room(FIRST_FACE + MAX_OPTIONS + 2 * MAX_ACTION_KINDS)]  # events
+
+
+class Gains:
+    had: Annotated[Row[int], Size(MAX_THINGS)]  # by asset: held and spent, as the turn began
+    fortunes: Annotated[Row[float], Size(MAX_PLAYERS)]
+    empty_in_a_row: BySeat
+    had_streak: int  # a set of seats
+
+
+class GainSums:
+    empty_turns: BySeat  # by person
+    empty_streaks: BySeat
+    own: int
+    own_squared: int
+    others: int
+    others_squared: int
+    cards_left: int
+    cards_played: int
+
+
 class CardSums:
     fates: Annotated[Row[int], Size(FATES)]
     held: int
@@ -177,6 +210,7 @@ class PlayerSums:
 
 class PassSums:
     batches: Annotated[Row[BatchSums], Size(BATCHES)]
+    gains: Annotated[Row[GainSums], Size(BATCHES)]
     entrants: Annotated[Row[Row[EntrantSums]], Size(MAX_ENTRANTS, BATCHES)]
     players: Annotated[Row[Row[PlayerSums]], Size(BATCHES, MAX_PLAYERS)]
     events: Annotated[Row[Row[int]], Size(BATCHES, MAX_EVENTS)]
@@ -201,6 +235,10 @@ class Workspace:
     notes: int  # and that of its memory
     keeps_history: bool  # if not, the tallies that rest on it mean nothing
     history: History
+    counts_gains: bool
+    cards_of_use: int  # a set
+    assets: Annotated[Row[Asset], Room(MAX_THINGS)]
+    gains: Gains
     totals: PassSums
     outcomes: Annotated[Row[Outcome], Size(PASS_GAMES)]
     instances: Annotated[Row[BotInstance], Size(MAX_PLAYERS)]
@@ -215,6 +253,14 @@ def set_handicap(profile: Profile, entrant: Entrant, rules: Rules) -> None:
         at for at, each in enumerate(effects_of(rules).actions, FIRST_ACTION) if each.mirror
     ]
     unplayable = attacks if "attack" in handicap.forbidden else []
+    numbers = {path_of(each): at for at, each in numbered_effects(effects_of(rules)).items()}
+    unplayable += [numbers[path] for path in handicap.never]
+    profile.always_used = sum(1 << numbers[path] for path in handicap.always)
+    picks = [numbers.get(f"options.{id}", NO_EFFECT) for id in handicap.picks]
+    profile.habit_options, profile.habit_pick = (
+        sum(map(option_bit, picks)),
+        picks[0] if picks else 0,
+    )
     profile.unplayable_cards = sum(1 << card for card in unplayable)
     profile.forbidden = sum(PLAYS_OF[card] for card in unplayable if card < len(PLAYS_OF))
     profile.forbidden |= ("buy_card" in handicap.forbidden) << BUY_CARD

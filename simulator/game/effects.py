@@ -17,11 +17,11 @@ from simulator.game.frames import (
     set_off_house_rules,
 )
 from simulator.game.holdings import add_berrys, set_current
-from simulator.game.packed import NO_EFFECT, PackedStep
-from simulator.game.state import Frame, Game, Phase
+from simulator.game.packed import FIRST_OPTION, NO_EFFECT, PackedStep
+from simulator.game.state import Frame, Game, Phase, Profile
 from simulator.game.steps import do_step
 from simulator.native import compiled, compiled_apart
-from simulator.native.bits import count, first, first_from, has, members, only
+from simulator.native.bits import count, first, first_from, has, members, only, only_if
 from simulator.rules.effects import Target, When, Who
 from simulator.rules.pieces import MAX_STEPS_IN_A_TURN, Card
 
@@ -191,6 +191,8 @@ def _offer_options(game: Game, frame: Frame, step: PackedStep, chooser: int) -> 
     table, offer = game.table, game.table.offer
     you, target = _pair(frame, frame.seat)
     places = options_open(table, step, you, target)
+    if game.profiles[chooser].habit_options:
+        places = places & _habitual_place(game.profiles[chooser], step) or places
     copy_into(offer.options, step.options)
     if step.involves_target:
         offer.you, offer.targets, offer.turned = you, only(target), 0
@@ -206,6 +208,21 @@ def _offer_options(game: Game, frame: Frame, step: PackedStep, chooser: int) -> 
         ask(game, chooser, Decision.CHOOSE, places)
     elif places:
         _begin_option(game, offer.options[first(places)])
+
+
+@compiled
+def option_bit(option: int) -> int:
+    return only(0 if option == NO_EFFECT else 1 + option - FIRST_OPTION)
+
+
+@compiled
+def _habitual_place(profile: Profile, step: PackedStep) -> int:
+    """As a set. It is empty if the habit is for another choice."""
+    options, places = 0, 0
+    for place in range(step.option_count):
+        options |= option_bit(step.options[place])
+        places |= only_if(place, step.options[place] == profile.habit_pick)
+    return places if options == profile.habit_options else 0
 
 
 @compiled_apart

@@ -12,6 +12,7 @@ from simulator.game.choices import (
     Decision,
     card_and_seat,
     is_play,
+    play_of,
     token_launched_by,
 )
 from simulator.game.conditions import meets, targets_of
@@ -20,7 +21,7 @@ from simulator.game.effects import play_card
 from simulator.game.events import Event
 from simulator.game.holdings import add_berrys, add_meat, attacks_on_seat
 from simulator.game.launch import is_equipped, launch_token
-from simulator.game.legal import allow_plays, has_new_plays
+from simulator.game.legal import allow_plays, has_new_plays, legal_aims
 from simulator.game.state import Game, View
 from simulator.native import compiled, compiled_apart
 from simulator.native.bits import either, has, members, only, only_if
@@ -122,6 +123,15 @@ def offer_actions(game: Game) -> bool:
         ask(game, table.active, Decision.PREPARE, actions | only(STOP))
         return True
     return False
+
+
+@compiled_apart
+def habitual_action(game: Game) -> int:
+    """For a player who would stop, but has a habit of using an action."""
+    for action in members(game.profiles[game.table.active].always_used, 0):
+        for aim in members(legal_aims(game.table, action), game.table.active):
+            return play_of(action, aim)
+    return STOP
 
 
 @compiled

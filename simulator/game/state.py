@@ -165,6 +165,9 @@ class Profile:
     forbidden: int  # a set of actions below 64
     unplayable_cards: int  # a set; `forbidden` must hold their looked-up plays too
     blank_cards: int  # a set of cards that go under the deck as they are drawn
+    always_used: int  # a set of actions, numbered as cards
+    habit_options: int  # a set of `option_bit`: of just these, it picks `habit_pick` if it can
+    habit_pick: int
 
 
 class Game:

@@ -13,7 +13,7 @@ from simulator.game.frames import LANDED, push, set_off, set_off_house_rules
 from simulator.game.holdings import leave_island, move_pawn, occupy, set_storm
 from simulator.game.launch import is_ready
 from simulator.game.packed import FIRST_FACE, NO_EFFECT
-from simulator.game.prepare import offer_actions, take_action
+from simulator.game.prepare import habitual_action, offer_actions, take_action
 from simulator.game.state import Game, Phase, View
 from simulator.game.steps import do_step
 from simulator.native import compiled, compiled_apart
@@ -55,6 +55,8 @@ def resolve_goal(game: Game, goal: int) -> None:
 @compiled
 def resolve_action(game: Game, action: int) -> None:
     game.waiting = False
+    if game.profiles[game.table.active].always_used and action == STOP:
+        action = habitual_action(game)
     clear(game.table.new_plays)
     if action == STOP:
         set_sail(game)

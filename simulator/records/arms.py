@@ -43,6 +43,13 @@ class Handicap:
     forbidden: tuple[str, ...] = ()  # "buy_card", "attack"
     blank_cards: tuple[str, ...] = ()  # IDs of cards: they go under the deck as they are drawn
     at_random: tuple[str, ...] = ()  # keys of Decision: they are made by lot
+    never: tuple[str, ...] = ()  # cards and actions, as in "actions.hire", that it does not play
+    always: tuple[str, ...] = ()  # such actions that it uses rather than stop preparing
+    picks: tuple[str, ...] = ()  # IDs of options: of just these, it picks the first if it can
+
+    def stored(self) -> dict[str, tuple[str, ...]]:
+        first = ("forbidden", "blank_cards", "at_random")
+        return {name: value for name, value in asdict(self).items() if value or name in first}
 
 
 @dataclass(frozen=True)
@@ -68,7 +75,7 @@ class Entrant:
 
     def identity(self) -> list[Any]:
         """All that bears on how this entrant plays."""
-        parts = [self.kind, dict(self.parameters), self.source_hash, asdict(self.handicap)]
+        parts = [self.kind, dict(self.parameters), self.source_hash, self.handicap.stored()]
         return [*parts, *self.files().items(), *([self.net.digest] if self.net else [])]
 
     def files(self) -> dict[str, dict[str, str]]:
@@ -94,6 +101,7 @@ class Arm:
     people: People | None = None  # without them, ages are drawn by lot and dexterity is 1
     # Whether entrant 0, an expert, also tallies the chances of winning, whatever `keep` says.
     followed: bool = False
+    counts_gains: bool = False  # whether it has GAIN_TALLIES, even if `keep` names none
 
     def __post_init__(self) -> None:
         seats = {len(seating) for seating in self.seatings}

@@ -34,6 +34,12 @@ only as long as the games needed. "Finished" tallies leave out unfinished games.
     examples.deficit                     [progress]  and the first won from so far behind
     visits                               [y, x]      turns that a pawn ended on each cell
 
+Only an arm that `counts_gains`, or whose `keep` names one of them, has these: see engine/gains.py.
+
+    empty_turns, empty_streaks           [B]         turns and players; players.<name> is [B, P]
+    fortune.<own|others>[_squared]       [B]         changes in a player's own turn, and between two
+    cards_left, cards_played, chores     [B]
+
 Only an arm that is `followed` has these, by the expert's chances of winning, over finished games:
 
     chances.turns                        [B, 20]     by the winner's lowest chance from then on
@@ -72,6 +78,10 @@ CUT_SHORT = "events.effects_cut_short"
 ACTIVITIES = ("sailing", "exploring", "buying", "cards", "launches", "fights", "dice", "choosing")
 MILESTONES = ("token", "launcher", "hit")
 PROFILE_TALLIES = frozenset(f"bot_events.{event.key}" for event in PROFILED)
+FORTUNE = ("fortune.own", "fortune.own_squared", "fortune.others", "fortune.others_squared")
+GAIN_TALLIES = frozenset(
+    {"empty_turns", "empty_streaks", "cards_left", "cards_played", "chores", *FORTUNE}
+)
 
 
 def _duration_edges() -> list[int]:

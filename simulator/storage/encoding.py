@@ -5,7 +5,6 @@ import json
 import math
 import zlib
 from collections.abc import Mapping
-from dataclasses import asdict
 from functools import cache
 from typing import Any
 
@@ -96,7 +95,7 @@ def pack_arm(arm: Arm, sources: Sources) -> bytes:
 def _in_use(arm: Arm) -> Json:
     """The fields that are stored and hashed only where they differ from their defaults."""
     people = arm.people and _people().dump_python(arm.people, mode="json")
-    fields = {"people": people, "followed": arm.followed}
+    fields = {"people": people, "followed": arm.followed, "counts_gains": arm.counts_gains}
     return {name: value for name, value in fields.items() if value}
 
 
@@ -116,6 +115,7 @@ def unpack_arm(packed: bytes, sources: Mapping[str, str]) -> Arm:
         keep=unpack_keep(packed),
         people=_people().validate_python(plain["people"]) if "people" in plain else None,
         followed=plain.get("followed", False),
+        counts_gains=plain.get("counts_gains", False),
     )
 
 
@@ -161,7 +161,7 @@ def _entrant_to_json(entrant: Entrant, sources: Sources) -> Json:
     return {name: getattr(entrant, name) for name in PLAIN_OF_A_BOT} | {
         "parameters": dict(entrant.parameters),
         "source": stored_once(entrant.source) if entrant.source else None,
-        "handicap": asdict(entrant.handicap),
+        "handicap": entrant.handicap.stored(),
         **entrant.files(),
         **({"net": stored_once(net_to_text(entrant.net))} if entrant.net else {}),
     }

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from simulator.records.arms import Arm, Entrant, Parameter
-from simulator.records.tallies import ACTIVITIES, MILESTONES, PROFILE_TALLIES
+from simulator.records.tallies import ACTIVITIES, GAIN_TALLIES, MILESTONES, PROFILE_TALLIES
 
 FORMAT = 3
 BEGAN_IN = "began_in_format"
@@ -38,6 +38,7 @@ class Migration:
     def arm(self, arm: Arm) -> Arm:
         """As this run plays it."""
         keep = arm.keep and arm.keep - self.untallied
+        arm = replace(arm, counts_gains=arm.counts_gains and not self.untallied >= GAIN_TALLIES)
         return replace(arm, entrants=tuple(map(self.bot, arm.entrants)), keep=keep)
 
     def as_first_stored(self, arm: Arm) -> Arm:
@@ -66,11 +67,11 @@ def _from_format_1(run: Migration) -> None:
 
 def _from_format_2(run: Migration) -> None:
     run.parameters[EVERY_BOT] = {"_foresight": False}
-    run.untallied.add("empty_turns")  # See `Settings.sees_dullness`.
     by_player = ("games", "turns", "dry_turns", "hobbled", "droughts", "setbacks", "shut_out")
     run.untallied |= {f"players.{n}" for n in (*by_player, "attacks_suffered", "tokens_stolen")}
     run.untallied |= {f"firsts.{n}.{part}" for n in MILESTONES for part in ("players", "turns")}
     run.untallied |= {"arc", *PROFILE_TALLIES, *(f"time.{name}" for name in ACTIVITIES)}
+    run.untallied |= GAIN_TALLIES  # See `Settings.sees_dullness`.
 
 
 # Each takes a run from that format to the next.

@@ -9,7 +9,14 @@ from typing import Any
 
 from reports.measures.findings import Finding, open_arms
 from reports.measures.judging import FEWEST_TO_JUDGE
-from reports.measures.metrics import FEEL_METRICS, METRICS, Metric, metric_named, tallies_for
+from reports.measures.metrics import (
+    DULLNESS_METRICS,
+    FEEL_METRICS,
+    METRICS,
+    Metric,
+    metric_named,
+    tallies_for,
+)
 from reports.measures.variants import Arms, VariantsOutcome, bots_keep_seats, skill_arm
 from reports.wording.rule_changes import label
 from reports.wording.words import listed
@@ -102,6 +109,7 @@ def chosen_metrics(
                 "Leave out --fixed-seats, or name one bot."
             )
     untallied = [name for name in FEEL_METRICS if METRICS[name].needs & settings.untallied]
+    untallied += [] if settings.sees_dullness else DULLNESS_METRICS
     return [METRICS[name] for name in asked or default if name not in (*barred, *untallied)]
 
 
@@ -126,8 +134,9 @@ def arms_for(name: str, rules: Rules, settings: Settings, metrics: Sequence[Metr
     if not rules.flat_clock and rules.time_up != TimeUp.LEADER:
         of_lineup -= {"lengths"}
     is_drawn_whole = settings.command in WITH_EVERY_SUBJECT and "arc" not in settings.untallied
+    lineup = users_lineup_arm(name, rules, settings)
     arms = [
-        replace(users_lineup_arm(name, rules, settings), keep=None if is_drawn_whole else of_lineup)
+        replace(lineup, counts_gains=True) if is_drawn_whole else replace(lineup, keep=of_lineup)
     ]
     if own := [metric for metric in metrics if metric.own_arm]:
         arm = with_people(one_against(skill_arm(name), rules, *_skill_bots()), settings)

@@ -8,6 +8,7 @@ from typing import Any
 
 import vm_sim
 from reports.measures.changes import WORSE, Change
+from reports.measures.dullness import dullness
 from reports.measures.findings import Finding
 from reports.measures.metrics import METRICS
 from reports.measures.variants import AFTER, BEFORE
@@ -34,7 +35,8 @@ def measure(
     given = {"rules": before, **table}
     settings = new_settings(DIFF, given, shared := DIFF.parse_shared(given))
     sides = {BEFORE: settings.rules, AFTER: rules_for(after, shared.changes, settings.bots)}
-    metrics = [METRICS[name] for name in WORSE if with_skill or not METRICS[name].own_arm]
+    shown = [name for name in WORSE if name in METRICS and name not in ("dry_turns", "droughts")]
+    metrics = [METRICS[name] for name in shown if with_skill or not METRICS[name].own_arm]
     arms = [arm for side in sides for arm in arms_for(side, sides[side], settings, metrics)]
     threads = Threads(bind, usable_cores())
     with closing(threads), closing(Store()) as store, progress_bar() as bar:
@@ -46,10 +48,12 @@ def measure(
             played = played_by_name(runner, arms, games)
             record = Record(replace(settings, rules=sides[AFTER]), played, None)
             of_rules = rules_caveats(sides[AFTER])
+            changes = [Change(metric, played) for metric in metrics]
+            warnings = [dullness(changes), *caveats(record)]
             yield {
                 "games": played[AFTER].games,
-                "rows": [_row(Change(metric, played)) for metric in metrics],
-                "warnings": [each for each in caveats(record) if each not in of_rules],
+                "rows": [*map(_row, changes)],
+                "warnings": [each for each in warnings if each and each not in of_rules],
                 "caveats": [*of_rules, SKILL_CAVEAT],
             }
 

@@ -61,7 +61,7 @@ def test_unfinished_games_do_not_count_against_skill():
 def test_a_metric_needs_only_the_tallies_that_it_names(metric):
     arm = baselines()
     lean = play(replace(arm, keep=metric.needs), 200)
-    assert measure(metric, lean) == measure(metric, play(arm, 200))
+    assert measure(metric, lean) == measure(metric, play(replace(arm, counts_gains=True), 200))
 
 
 def test_the_manual_explains_every_metric():

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-from reports.measures.thresholds import AUDIENCES, FAMILY, thresholds_with
+from reports.measures.thresholds import AUDIENCES, FAMILY, REPLACED, thresholds_with
 from reports.measures.totals import finished_games
 from reports.measures.variants import LEVELS
 from simulator.basics.errors import InputError, did_you_mean
@@ -17,7 +17,7 @@ from simulator.running.early_stopping import FIRST_DEALS, Sized, play_until_sett
 from simulator.running.runner import Runner
 from strategies.builtin import COMPETENT
 from vm_sim.commands.audit.questions import Evidence, all_questions, questions_named, runs_for
-from vm_sim.pipeline.command import Experiment, Lineup, Plan, shared_but
+from vm_sim.pipeline.command import Experiment, Plan, shared_but
 from vm_sim.pipeline.opinions import played_in_step, second_opinions
 from vm_sim.pipeline.options import option
 from vm_sim.pipeline.result import Result
@@ -30,6 +30,10 @@ DEFAULT_GAMES = 300_000
 TRIAL_GAMES = 600
 QUESTIONS = all_questions()
 JUDGED_BY = dict.fromkeys(name for each in QUESTIONS.values() for name in each.thresholds)
+NOBODY_TO_ASK = (
+    "The question people needs a family. Give a bot for each seat, --ages or --dexterity, as in: "
+    "--bots child,child,allrounder,allrounder --ages 7,10,38,40"
+)
 
 
 def _read_audience(given: object) -> str:
@@ -64,7 +68,7 @@ class AuditOptions:
         default=list(QUESTIONS),
         repeats=True,
     )
-    threshold: dict[str, float] = threshold_field(JUDGED_BY)
+    threshold: dict[str, float] = threshold_field([*JUDGED_BY, *REPLACED.values()])
     audience: str = option(
         "WHO",
         "family (the default) or children: sets thresholds and the main bot.",
@@ -87,10 +91,14 @@ AuditRecord = Record[AuditOptions, AuditOutcome]
 
 
 def _plan(settings: AuditSettings) -> Plan:
-    asked, games = questions_named(settings.options.only), settings.games or DEFAULT_GAMES
+    asked, games = questions_named(settings.options.only, settings), settings.games or DEFAULT_GAMES
+    if "people" in asked and len(settings.bots) == 1 and not (settings.ages or settings.dexterity):
+        if len(asked) == 1:
+            raise InputError(NOBODY_TO_ASK)
+        del asked["people"]
     quick = [name for name, question in asked.items() if not question.needs_expert]
-    runs = runs_for(quick, settings.rules, settings.bots[0])
-    slow = runs_for([name for name in asked if name not in quick], settings.rules, settings.bots[0])
+    runs = runs_for(quick, settings)
+    slow = runs_for([name for name in asked if name not in quick], settings)
     sized = [run.sized(settings, games) for run in runs]
     later = [
         again
@@ -131,7 +139,7 @@ def _play_until_answered(
     if settings.games:
         return played_in_full(runner, sized)
     # Runs with a size of their own are small, and explain a verdict rather than give it.
-    runs = runs_for(questions, settings.rules, settings.bots[0])
+    runs = runs_for(questions, settings)
     small = {run.arm.name for run in runs if run.most}
     played = played_in_full(runner, [each for each in sized if each[0].name in small])
     thresholds = thresholds_with(settings.options.threshold, settings.options.audience)
@@ -140,8 +148,8 @@ def _play_until_answered(
         record = Record(settings, {**played, **arms}, AuditOutcome(questions))
         # Each run's own figure is shown too, as in the grid of styles, and must be worth reading.
         yield from ([name] for name, each in arms.items() if each.deals < FIRST_DEALS)
-        for name in questions:
-            answer = QUESTIONS[name].answer(Evidence(record, thresholds))
+        for question in questions_named(questions, settings).values():
+            answer = question.answer(Evidence(record, thresholds))
             for each in answer.findings:
                 is_open = not each.is_settled or each.could_be_worse_than(answer.finding.verdict)
                 if is_open and (names := [arm for arm in each.arms if arm in arms]):
@@ -183,10 +191,10 @@ AUDIT = Experiment(
     shared_help={
         "games": "Games for each run, such as 20000 or 1M. Default: 300k.",
         "bots": "The one bot that fills every seat: NAME, NAME:PARAMETER=VALUE, FILE.py or "
-        "FILE.toml. Default: a competent one, with second opinions from a child and an expert.",
+        "FILE.toml. Or one for each seat, to audit a family. Default: a competent one, with "
+        "second opinions from a child and an expert.",
     },
     stops_early=True,
-    lineup=Lineup.ONE,
     second_opinions=True,
     main_bot=lambda options: COMPETENT if options.audience == FAMILY else "child",
     fails=_fails,
@@ -199,8 +207,8 @@ def audit(**options: Any) -> Result:
 
     `only` picks questions, and `threshold` moves verdicts' lines. `audience="children"` sets those
     lines and the main bot for a young table. `games` is for each run; without it, play stops when
-    the answers are known. `bots` is one bot; without it, other kinds of player give second
-    opinions. The rest are the keywords of `simulate`.
+    the answers are known. `bots` is one bot, or a family's; without it, other kinds of player give
+    second opinions. The rest are the keywords of `simulate`.
 
         result = vm_sim.audit(only="cards", threshold={"strong_card.watch": 3}, seed=1)
         result.tables["verdicts"], result.tables["cards"], result.failed

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
+from itertools import groupby
 from math import isfinite
 from typing import TYPE_CHECKING, Any
 
@@ -11,8 +12,8 @@ from reports.charts.chart import Chart
 from reports.charts.plots import intervals, rows_height, say_nothing_to_draw
 from reports.measures.findings import Finding, rank
 from reports.measures.statistics import Estimate
-from reports.measures.units import Unit
-from reports.wording.words import in_words
+from reports.measures.units import POINTS, Unit
+from reports.wording.words import in_words, listed
 from simulator.rules.effect_tables import FACES
 from simulator.rules.effects import Effect
 
@@ -64,14 +65,20 @@ def estimates_table(
     return table(name, title, cells, units=units, headings={"value": heading}, **layout)
 
 
-def findings_table(name: str, title: str, findings: Sequence[Finding]) -> Table:
+def findings_table(
+    name: str, title: str, findings: Sequence[Finding], unjudged: Sequence[Finding] = ()
+) -> Table:
     rows = [
         {"figure": finding.figure, "verdict": finding.verdict, **finding.estimate._asdict()}
         | {"threshold": str(finding.threshold)}
         for finding in findings
     ]
-    units = dict.fromkeys(("value", "low"), tuple(finding.unit for finding in findings))
-    caption = " ".join(f"{finding.figure}: {finding.threshold}." for finding in findings)
+    rows += [
+        {"figure": f.figure, "verdict": "not judged", **f.estimate._asdict()} for f in unjudged
+    ]
+    units = dict.fromkeys(("value", "low"), tuple(f.unit for f in (*findings, *unjudged)))
+    by_line = groupby(findings, lambda finding: finding.threshold)
+    caption = " ".join(f"{listed(f.figure for f in same)}: {line}." for line, same in by_line)
     return table(name, title, rows, units=units, caption=caption, hidden=("threshold",))
 
 
@@ -98,3 +105,10 @@ def dots(
     figures = "; ".join(f"{label} {unit.number(row.value)}" for label, row in rows.items())
     draw = partial(draw_dots, rows=rows, unit=unit, axis_label=axis_label, **marks)
     return Chart(name, title, f"{axis_label}: {figures}.", footer, [draw], [rows_height([*rows])])
+
+
+def edges_chart(name: str, title: str, footer: str, findings: Sequence[Finding]) -> Chart:
+    """Of findings that share one threshold, on both sides of a fair share."""
+    rows, watch = {each.figure: each.estimate for each in findings}, findings[0].threshold.lines[0]
+    footer, axis = f"Shaded: fine. Bars: {AT_ONCE}.\n{footer}", "Wins over a fair share, points"
+    return dots(name, title, footer, rows, POINTS, axis, reference=0, band=(-watch, watch))

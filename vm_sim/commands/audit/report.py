@@ -1,6 +1,6 @@
 """Puts the questions to each kind of player that played, and their answers into one report."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from reports.contents import Report, Section, Table, Verdict
@@ -35,13 +35,17 @@ METHOD = (
     "and fine only if all of it lies short of the first. Otherwise it is undecided. A question "
     "takes the verdict of its worst figure. Where it picks that from many cards, styles, choices, "
     "player counts or rules, their intervals are widened so that all hold at once.",
-    "Thresholds are a judgement of what matters at the table, not a measurement. "
+    "Fun cannot be measured: the audit sees only some known ways of being dull or unfair. "
+    "Thresholds are our judgement of what matters at the table, not a measurement. "
     "--threshold moves them, and --audience children sets them for a young table.",
 )
 
 
 def build(record: AuditRecord) -> Report:
-    asked, options = questions_named(record.outcome.questions), record.settings.options
+    asked, options = (
+        questions_named(record.outcome.questions, record.settings),
+        record.settings.options,
+    )
     evidence = Evidence(first_opinion(record), thresholds_with(options.threshold, options.audience))
     usual = thresholds_with({}, options.audience)
     by_bot = {bot: replace(evidence, record=own) for bot, own in opinions_in(record).items()}
@@ -52,12 +56,14 @@ def build(record: AuditRecord) -> Report:
     sections = []
     for name, each in answers.items():
         tables = [*each.tables, *_side_by_side(name, opinions[name])]
-        sections.append(Section(asked[name].title, each.text, each.charts, tables, bots=bots[name]))
+        text = [each.sentence, *each.text]
+        sections.append(Section(asked[name].title, text, each.charts, tables, bots=bots[name]))
     every = [figure for figures in opinions.values() for figure in figures]
     every += _unjudged(by_bot, every)
     sections += opinions_section(every, "A verdict follows the main bot alone.")
+    judged_by = dict.fromkeys(name for each in asked.values() for name in each.thresholds)
     warnings = _warnings(
-        record, [name for name in usual if evidence.thresholds[name] != usual[name]]
+        record, [name for name in judged_by if evidence.thresholds[name] != usual[name]]
     )
     if any(answer.figures for answer in answers.values()):
         warnings += one_kind_of_player(record)
@@ -65,7 +71,7 @@ def build(record: AuditRecord) -> Report:
         record,
         "Is the game balanced?",
         findings=[*_tally(verdicts), _scope(record.settings)],
-        sections=[*sections, _method(verdicts, bots, _thresholds(evidence, asked, usual))],
+        sections=[*sections, _method(verdicts, bots, _thresholds(evidence, judged_by, usual))],
         verdicts=list(verdicts.values()),
         warnings=warnings,
         failed=any(verdict.level == "problem" for verdict in verdicts.values()),
@@ -85,6 +91,7 @@ def _verdict(question: Question, answer: Answer, opinions: Sequence[Opinions]) -
         question.title,
         next((each for each in (DEPENDS, NO_DISAGREEMENT) if each in standings), ONE_KIND),
         _headline(finding, opinions),
+        finding.severity,
     )
 
 
@@ -120,16 +127,14 @@ def _scope(settings: AuditSettings) -> str:
     said = f"Unless an answer says otherwise, it is for {settings.rules.players} players."
     if (audience := settings.options.audience) != FAMILY:
         said += f" The thresholds are those for {audience}."
-    return said
+    return f"{said} No verdict says that the game is fun: only people can."
 
 
-def _thresholds(
-    evidence: Evidence, asked: Mapping[str, Question], usual: Mapping[str, Threshold]
-) -> Table:
+def _thresholds(evidence: Evidence, names: Iterable[str], usual: Mapping[str, Threshold]) -> Table:
     rows = [
         {"name": name, "figure": line.meaning, "threshold": str(line)}
         | {"reason": line.reason if line == usual[name] else "Set with --threshold."}
-        for name in dict.fromkeys(name for each in asked.values() for name in each.thresholds)
+        for name in names
         for line in [evidence.thresholds[name]]
     ]
     return table("thresholds", "Each threshold, and its reason", rows, folded=True)
@@ -197,7 +202,8 @@ def _unjudged(by_bot: Mapping[str, Evidence], judged: Sequence[Opinions]) -> Ite
     """The other metrics of each bot's main table, for the file."""
     tables = {bot: evidence.main_arm for bot, evidence in by_bot.items()}
     for name, metric in METRICS.items() if tables else ():
-        if not metric.own_arm and all(each.metric != name for each in judged):
+        is_tallied = all(map(metric.is_tallied_in, tables.values()))
+        if is_tallied and not metric.own_arm and all(each.metric != name for each in judged):
             found = {bot: measure(metric, played) for bot, played in tables.items()}
             verdicts = dict.fromkeys(found, "not judged")
             yield Opinions(
@@ -212,18 +218,11 @@ def _headline(finding: Finding, opinions: Sequence[Opinions]) -> str:
     said = [f"By who plays: {figures}."] if (figures := range_over(own)) else []
     if not disputed:
         return "".join(said)
-    depends = f"It {DEPENDS}."
-    if all(_level_with(bot, opinions) == finding.verdict for bot in bots_in(opinions)):
-        depends = f"The verdict is the same with each bot, but part of it {DEPENDS}."
+    depends = f"{'It' if own in disputed else 'Another figure'} {DEPENDS}."
     said = [*([] if own in disputed else said), depends, *map(_how, disputed[:MOST_TOLD])]
     if rest := disputed[MOST_TOLD:]:
         said.append(f"The same goes for {counted(len(rest), 'more figure')}.")
     return " ".join(said)
-
-
-def _level_with(bot: str, opinions: Sequence[Opinions]) -> str:
-    levels = {figure.verdicts.get(bot) for figure in opinions}
-    return next(level for level in WORST_FIRST if level in levels)
 
 
 def _how(opinions: Opinions) -> str:

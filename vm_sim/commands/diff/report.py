@@ -10,6 +10,7 @@ from reports.charts.plots import intervals, rows_height
 from reports.charts.style import FINE, MEASURED, UNDECIDED
 from reports.contents import Headline, Report, Section, Table
 from reports.measures.changes import Change
+from reports.measures.dullness import dullness
 from reports.measures.findings import Answer
 from reports.measures.judging import fit_to_judge
 from reports.measures.opinions import Opinions
@@ -66,7 +67,11 @@ def build(record: VariantsRecord) -> Report:
         *opinions_section([*opinions.values()], "Each figure is a change: after less before."),
         *sides.sections({"Before": before, "After": after}, credit),
     ]
-    findings = [*changes_told(record), *_findings(changes, opinions)]
+    findings = [
+        *filter(None, [dullness(changes)]),
+        *changes_told(record),
+        *_findings(changes, opinions),
+    ]
     return Report(
         record, f"Before and after: {what}", findings, sections, warnings=warnings, glance=True
     )

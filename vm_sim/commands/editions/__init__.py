@@ -10,17 +10,25 @@ from typing import Any, NamedTuple
 from reports.measures.changes import Change, in_step
 from reports.measures.findings import Finding
 from reports.measures.metrics import METRICS, tallies_for
-from reports.measures.variants import LEVELS, Arms, VariantsOutcome, opinion_arm, skill_arm
+from reports.measures.variants import (
+    LEVELS,
+    Arms,
+    VariantsOutcome,
+    opinion_arm,
+    skill_arm,
+    thinking_arm,
+)
 from reports.wording.words import MOST_NAMED, listed
 from simulator.basics.errors import InputError, VmSimWarning
 from simulator.basics.values import shown
-from simulator.records.arms import Arm, one_against
+from simulator.records.arms import one_against
 from simulator.records.record import Record, Settings
 from simulator.rules.building import RulesSource
 from simulator.rules.keys import EDITION, TITLES, Value
 from simulator.rules.model import Rules
+from simulator.running.early_stopping import Sized
 from simulator.running.runner import Runner
-from strategies.builtin import EXPERT
+from strategies.builtin import EXPERT, STYLE_NAMES
 from strategies.loading.entrants import builtin
 from vm_sim.pipeline.command import Plan, Request
 from vm_sim.pipeline.lineup import with_people
@@ -34,7 +42,7 @@ from vm_sim.pipeline.variants import (
     chosen_metrics,
     games_each,
     plan_of_variants,
-    played_by_name,
+    played_in_full,
     variants_command,
     varied,
 )
@@ -113,11 +121,15 @@ class EditionsOptions:
 EditionsRecord = Record[EditionsOptions, VariantsOutcome]
 
 
-def _lone_expert(name: str, rules: Rules, settings: Settings) -> Arm:
+def _lone_experts(name: str, rules: Rules, settings: Settings, games: int) -> Iterator[Sized]:
     """The champion knows only the printed game, so its edge may understate an edition's skill."""
-    arm = one_against(opinion_arm(skill_arm(name), EXPERT), rules, builtin(EXPERT), *settings.bots)
+    tables = [(opinion_arm(skill_arm(name), EXPERT), settings.bots[0], LONE_EXPERT_DEALS)]
+    for style in STYLE_NAMES if settings.sees_dullness else ():
+        tables.append((thinking_arm(name, style), builtin(style), EXPERT_DEALS // 2))
     keep = tallies_for([METRICS["turns"], METRICS["skill"]])
-    return replace(with_people(arm, settings), keep=keep)
+    for arm, others, deals in tables:
+        seated = with_people(one_against(arm, rules, builtin(EXPERT), others), settings)
+        yield replace(seated, keep=keep), min(games, deals)
 
 
 def _deciding(change: Change) -> list[Finding]:
@@ -142,14 +154,16 @@ def _plan(settings: Settings[EditionsOptions]) -> Plan:
     plan = plan_of_variants(settings, variants, metrics, awaited, LEVELS)
     if not settings.second_opinions:
         return plan
-    lone = [_lone_expert(name, rules, settings) for name, rules in variants.items()]
-    deals = min(settings.games or games_each(len(variants), metrics), LONE_EXPERT_DEALS)
+    games = settings.games or games_each(len(variants), metrics)
+    lone = [
+        each for variant in variants.items() for each in _lone_experts(*variant, settings, games)
+    ]
 
     def play(runner: Runner) -> Record:
         record = plan.play(runner)
-        return replace(record, arms={**record.arms, **played_by_name(runner, lone, deals)})
+        return replace(record, arms={**record.arms, **played_in_full(runner, lone)})
 
-    return replace(plan, games=plan.games + deals * len(lone), play=play)
+    return replace(plan, games=plan.games + sum(deals for _, deals in lone), play=play)
 
 
 EDITIONS = variants_command(

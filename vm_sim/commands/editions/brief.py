@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from reports.contents import Brief, Cell, Chapter, Grid, Shift
-from reports.measures.changes import WORSE, Effect
+from reports.measures.changes import Effect
+from reports.measures.dullness import dullness
 from reports.measures.judging import failed_to_learn, lengths_mislead, too_few
 from reports.measures.totals import total
 from reports.measures.variants import skill_arm
@@ -24,9 +25,17 @@ from vm_sim.commands.editions import PRINTED
 from vm_sim.commands.editions.charts import topics
 from vm_sim.commands.editions.words import Words, is_printed_game
 
-AT_A_GLANCE = ("minutes", "dry_turns", "hobbled", "first_seat_edge", "youngest_edge", "skill")
+AT_A_GLANCE = (
+    "minutes",
+    "dry_turns",
+    "hobbled",
+    "contact",
+    "first_seat_edge",
+    "youngest_edge",
+    "skill",
+)
 # These mount up as a game goes on, so they fall when it is merely cut short.
-GROW_WITH_LENGTH = ("droughts", "setbacks")
+GROW_WITH_LENGTH = ("droughts", "empty_streaks", "setbacks")
 FLAWS: dict[str, Callable[[Played], bool]] = {
     "unfinished": lengths_mislead,
     "too_few": lambda played: too_few(played) and not lengths_mislead(played),
@@ -102,7 +111,7 @@ def _cautions(words: Words) -> Iterator[str]:
 
 def _glance(words: Words) -> Grid:
     say = words.say
-    metrics = [name for name in AT_A_GLANCE if words.quoted(PRINTED, name)]
+    metrics = [name for name in map(words.newest, AT_A_GLANCE) if words.quoted(PRINTED, name)]
 
     def cell(arm: str, metric: str) -> Cell:
         figure = words.quoted(arm, metric)
@@ -121,7 +130,7 @@ def chapter(words: Words, arm: str) -> Chapter:
     rules = record.arms[arm].arm.rules
     effects: tuple[Effect, ...] = ("better", "worse", "perhaps worse", "open")
     better, worse, unsure, open_ = ([*_remarks(words, arm, effect)] for effect in effects)
-    summary = []
+    summary = [*filter(None, [dullness(words.changes(arm), say)])]
     for which, found in (("better", better), ("worse", worse)):
         if found:
             summary.append(
@@ -187,7 +196,7 @@ def _length(words: Words, arm: str, bots: str, kind: str = "") -> str:
 
 def _remarks(words: Words, arm: str, effect: Effect) -> Iterator[Remark]:
     """Harm to any kind of player is told. A gain or a doubt is told only of the quoted ones."""
-    for metric in WORSE:
+    for metric in (change.name for change in words.changes(arm)):
         judges = words.bots_for(metric)
         for bots in judges if effect == "worse" else judges[:1]:
             before, after = (words.figures[bots][each].get(metric) for each in (PRINTED, arm))
@@ -216,7 +225,7 @@ def _all_figures(words: Words, bots: str) -> Grid:
                 for of in by_arm.values()
             ],
         )
-        for metric in WORSE
+        for metric in (change.name for change in words.changes(PRINTED))
         if metric in by_arm[PRINTED] and bots in words.bots_for(metric)
     ]
     title = words.say("brief.figures_of", who=words.players(bots), n=games)

@@ -30,9 +30,10 @@ NAME_WIDTH, BAR_HEIGHT, ROW_GAP, ROOM_FOR_TITLES = 1.5, 0.17, 0.17, 0.8
 def topics(words: Words) -> list[Topic]:
     say, found = words.say, []
     skilled = "expert" if len(words.figures) > 1 else "champion"
+    skilled = "thinking" if words.quoted(PRINTED, "thinking") else skilled
     for topic, wanted in PANELS.items():
-        if metrics := [name for name in wanted if words.quoted(PRINTED, name)]:
-            text = say(f"topics.{topic}.text")
+        if metrics := [name for name in map(words.newest, wanted) if words.quoted(PRINTED, name)]:
+            text = say(f"topics.{topic}.{'empty' if 'empty_turns' in metrics else 'text'}")
             if topic == "skill":
                 text += " " + say(f"topics.skill.{skilled}")
             found.append(Topic(say(f"topics.{topic}.title"), text, _chart(words, topic, metrics)))
@@ -65,7 +66,7 @@ def _range(words: Words, topic: str, metric: str) -> str:
     least, most = (words.figure(known[end] if known else None) for end in (0, -1))
     span = least if least == most else words.say("charts.span", least=least, most=most)
     return words.say(
-        f"topics.{topic}.finding",
+        f"topics.{topic}.{'empty_finding' if metric == 'empty_turns' else 'finding'}",
         span=span,
         n=len(editions),
         was=words.figure(base),

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import pandas as pd
 
 from reports.contents import Report, Section, Table
+from reports.measures.dullness import duller
 from reports.measures.metrics import METRICS
 from reports.measures.variants import metrics_of
 from reports.wording.opinions import one_kind_of_player
@@ -54,19 +55,24 @@ def _name(words: Words, arm: str) -> str:
 
 
 def _overview(words: Words) -> Table:
+    shown = dict.fromkeys(
+        m for old in AT_A_GLANCE if old != "skill" for m in (old, words.newest(old))
+    )
     frame = pd.DataFrame(
         {"edition": _name(words, arm)}
         | {
             metric: figure.after.estimate.value
-            for metric in AT_A_GLANCE
-            if metric != "skill" and (figure := words.quoted(arm, metric))
+            for metric in shown
+            if (figure := words.quoted(arm, metric))
         }
+        | {"duller": bool(duller(words.changes(arm)))}
         for arm in words.arms
     )
-    units = {metric: terse(METRICS[metric].unit) for metric in AT_A_GLANCE}
+    units = {metric: terse(METRICS[metric].unit) for metric in shown}
     title = f"At a glance, with {words.main}"
     caption = "pt stands for percentage points. The table editions has the intervals."
-    return Table("overview", title, frame, units, caption, HEADINGS, headline=True)
+    hidden = tuple(metric for metric in shown if words.newest(metric) != metric)
+    return Table("overview", title, frame, units, caption, HEADINGS, hidden, headline=True)
 
 
 def _figures(words: Words, name: str, tables_of: list[str]) -> Table:

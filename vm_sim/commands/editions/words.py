@@ -5,14 +5,18 @@ from dataclasses import dataclass
 from functools import cached_property
 from math import isfinite
 
-from reports.measures.changes import Change
+from reports.measures.changes import WORSE, Change
+from reports.measures.metrics import THINKING
+from reports.measures.statistics import edge_of_lone_bot
+from reports.measures.thresholds import REPLACED
 from reports.measures.units import MINUTES, PERCENT
-from reports.measures.variants import LEVELS, metrics_of, opinions_in, skill_arm
+from reports.measures.variants import LEVELS, metrics_of, opinions_in, skill_arm, thinking_arm
 from reports.wording.captions import line_up
+from simulator.records.tallies import Played
 from simulator.rules.keys import keys_of, standing
 from simulator.rules.model import Rules
 from simulator.rules.wording import Catalogue
-from strategies.builtin import EXPERT
+from strategies.builtin import EXPERT, STYLE_NAMES
 from vm_sim.commands.editions import PRINTED, EditionsRecord
 
 
@@ -42,7 +46,7 @@ class Words:
     @cached_property
     def figures(self) -> Mapping[str, Mapping[str, Mapping[str, Change]]]:
         """By bots, then by arm, then by metric."""
-        return {
+        figures = {
             bots: {
                 arm: {
                     metric.name: Change(metric, own.arms, PRINTED, arm)
@@ -53,10 +57,31 @@ class Words:
             }
             for bots, own in self.by_bots.items()
         }
+        if thinking_arm(PRINTED, STYLE_NAMES[0]) in self.record.arms:
+            tables = {skill_arm(arm): self._hardest_table(arm) for arm in self.arms}
+            for arm in self.arms:
+                figures[EXPERT][arm][THINKING.name] = Change(THINKING, tables, PRINTED, arm)
+        return figures
+
+    def _hardest_table(self, arm: str) -> Played:
+        tables = (self.record.arms[thinking_arm(arm, style)] for style in STYLE_NAMES)
+        return min(tables, key=lambda played: edge_of_lone_bot(played).value)
+
+    def newest(self, metric: str) -> str:
+        """The metric that has taken this one's place, if the run has it."""
+        newer = (
+            new for new, old in REPLACED.items() if old == metric and self.quoted(PRINTED, new)
+        )
+        return next(newer, metric)
+
+    def changes(self, arm: str) -> list[Change]:
+        """As quoted, of those that a brief judges by."""
+        found = (self.quoted(arm, metric) for metric in WORSE if self.newest(metric) == metric)
+        return [change for change in found if change]
 
     def bots_for(self, metric: str) -> list[str]:
         """Those that a brief goes by, the quoted ones first. Only an expert knows every edition."""
-        if metric == "skill":
+        if metric in ("skill", THINKING.name):
             return [EXPERT if EXPERT in self.figures else self.main]
         return sorted(self.figures, key=lambda bots: bots != self.main)
 

@@ -3,7 +3,7 @@
 Its help is the first that anybody asks for, so all that is slow to import waits until it is used.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -42,6 +42,8 @@ def _plan(settings: Settings[RunOptions]) -> Plan:
     from vm_sim.pipeline.lineup import users_lineup_arm
 
     arm, games = users_lineup_arm(ARM, settings.rules, settings), settings.games or DEFAULT_GAMES
+    # That slows play, and in the printed game nearly every gain is of use.
+    arm = replace(arm, counts_gains=bool(arm.rules.edition or arm.rules.tables or arm.people))
 
     def play(runner: "Runner") -> RunRecord:
         (played,) = runner.play([arm], games)

@@ -16,14 +16,21 @@ from reports.measures.variants import LEVELS, variant_arm
 from reports.wording.experts import shortcomings
 from reports.wording.rule_changes import label
 from simulator.records.arms import Entrant
-from simulator.records.record import Record
+from simulator.records.record import Record, Settings
 from simulator.records.tallies import Played
 from simulator.rules.keys import Value
 from simulator.running.early_stopping import Sized, play_until_settled
 from simulator.running.runner import Runner
 from strategies.builtin import COMPETENT, EXPERT
 from strategies.loading.entrants import builtin
-from vm_sim.commands.audit.questions import MAIN_ARM, Answer, Evidence, all_questions, runs_for
+from vm_sim.commands.audit.questions import (
+    MAIN_ARM,
+    Answer,
+    Evidence,
+    Question,
+    all_questions,
+    runs_for,
+)
 from vm_sim.commands.tune.goals import EDGES, EXPLOITS, FAIRNESS, Goals
 from vm_sim.pipeline.opinions import EXPERT_DEALS, replayed_by
 from vm_sim.pipeline.variants import varied
@@ -71,10 +78,21 @@ def _audited_bot(goals: Goals) -> Entrant:
     return builtin(COMPETENT) if goals.is_mixed else goals.settings.bots[0]
 
 
+def _audit_settings(goals: Goals, changes: Changes) -> Settings:
+    rules = varied(goals.settings.rules, changes)
+    return replace(goals.settings, rules=rules, bots=(_audited_bot(goals),))
+
+
+def _questions(goals: Goals) -> dict[str, Question]:
+    """A family's chances are no check: `audit` gives them."""
+    every = all_questions(goals.settings.sees_dullness)
+    return {name: question for name, question in every.items() if name != "people"}
+
+
 def most_check_games(goals: Goals) -> int:
     """For one set of rules."""
     games = goals.settings.games or AUDIT_GAMES
-    runs = runs_for(QUESTIONS, goals.settings.rules, _audited_bot(goals))
+    runs = runs_for(_questions(goals), _audit_settings(goals, {}))
     tables = len(LEVELS) * min(games, TABLE_GAMES)
     return tables + sum(run.sized(goals.settings, games)[1] for run in runs)
 
@@ -84,6 +102,7 @@ class Checks:
         settings = self._settings = goals.settings
         self._goals, self._runner, self._bot = goals, runner, _audited_bot(goals)
         self._levels = [bot for bot in LEVELS if {bot} != {each.name for each in settings.bots}]
+        self._questions = _questions(goals)
         self._allowed = settings.options.allow or []
         out_of_reach = {f"{threshold_of(edge)}.watch": 1.0 for edge in goals.waived}
         self._thresholds = thresholds_with(out_of_reach)
@@ -151,15 +170,18 @@ class Checks:
         return played
 
     def _sized(self, changes: Changes, questions: Sequence[str]) -> list[Sized]:
-        runs = runs_for(questions, varied(self._settings.rules, changes), self._bot)
-        sized = (run.sized(self._settings, self._settings.games or AUDIT_GAMES) for run in runs)
+        settings = _audit_settings(self._goals, changes)
+        sized = (
+            run.sized(settings, settings.games or AUDIT_GAMES)
+            for run in runs_for(questions, settings)
+        )
         return [(replace(arm, name=_prefix(changes) + arm.name), deals) for arm, deals in sized]
 
     def _audit(self, changes: Changes, slow: bool) -> Answers:
         """The questions that need an expert, or all the others."""
         key = _prefix(changes), slow
         if key not in self._answers:
-            asked = [name for name, each in QUESTIONS.items() if each.needs_expert == slow]
+            asked = [name for name, each in self._questions.items() if each.needs_expert == slow]
             self._answers[key] = (self._ask_experts if slow else self._ask)(changes, asked)
         return self._answers[key]
 
@@ -194,11 +216,10 @@ class Checks:
         return answers
 
     def _answered(self, changes: Changes, asked: list[str], arms: Mapping[str, Played]) -> Answers:
-        rules = varied(self._settings.rules, changes)
-        settings = replace(self._settings, rules=rules, bots=(self._bot,))
+        settings = _audit_settings(self._goals, changes)
         arms = {name.removeprefix(_prefix(changes)): played for name, played in arms.items()}
         evidence = Evidence(Record(settings, arms, None), self._thresholds)
-        return {name: QUESTIONS[name].answer(evidence) for name in asked}
+        return {name: self._questions[name].answer(evidence) for name in asked}
 
 
 def _prefix(changes: Changes) -> str:

@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from reports.measures.changes import Change
+from reports.measures.dullness import dullness
 from reports.measures.findings import UNFINISHED, Answer, Finding, change_finding
 from reports.measures.judging import is_clearly_less_fair, is_fair
 from reports.measures.metrics import METRICS, Metric
@@ -54,6 +56,10 @@ class MeasuredPick:
         self.attempts = [self._attempt(target) for target in targets]
         self.is_met = all(attempt.met == "yes" for attempt in self.attempts)
         self.effects = list(self._effects()) if self.changes else []
+        tallied = [
+            m for m in METRICS.values() if not m.own_arm and m.is_tallied_in(record.arms[self._arm])
+        ]
+        self.dullness = dullness(Change(m, record.arms, BEFORE, self._arm) for m in tallied)
 
     def _attempt(self, target: Target) -> Attempt:
         arms, players = self._record.arms, target.players or self.rules.players
@@ -82,6 +88,7 @@ class MeasuredPick:
         if not self.changes:
             return " ".join(doubts)
         said = [f"Pick {self.number}: {label(self.changes)}.", *self._figures(), *doubts]
+        said += filter(None, [self.dullness])
         return " ".join([*said, *self._unfairness(), *self._side_effects(), *self._worsened()])
 
     def _named(self, attempt: Attempt) -> str:
@@ -168,6 +175,8 @@ def headline(record: TuneRecord, picks: Sequence[MeasuredPick]) -> str:
         met = met if first.changes else "The rules in force already meet every target"
         if first.pick.faults:
             return f"{met}, but {'fails' if first.changes else 'fail'} a check"
+        if first.dullness:
+            return f"{met}, but makes a duller game"
         return f"{ways} different changes each meet every target" if ways > 1 else met
     near = "these are the nearest found" if first.changes else "the rules in force are the nearest"
     if all(attempt.met != "no" for attempt in first.attempts):

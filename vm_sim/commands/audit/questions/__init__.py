@@ -1,7 +1,8 @@
 """The audit's questions. Each is one module here, whose QUESTION plans its games and judges them.
 
 Stored audits hold the names of questions and of arms, so neither may change. An answer looks its
-arms up by what they are for, and a stored audit may lack one that was added since.
+arms up by what they are for, and a stored audit may lack one that was added since. An audit from
+before `Settings.sees_dullness` is put a module's EARLIER question if it has one, or none for None.
 """
 
 from __future__ import annotations
@@ -24,7 +25,9 @@ from simulator.records.record import Record, Settings
 from simulator.records.tallies import Played
 from simulator.rules.model import Rules
 from simulator.running.early_stopping import Sized
-from vm_sim.pipeline.lineup import with_people
+from strategies.builtin import COMPETENT
+from strategies.loading.entrants import builtin
+from vm_sim.pipeline.lineup import users_lineup_arm, with_people
 from vm_sim.pipeline.opinions import EXPERT_DEALS
 
 if TYPE_CHECKING:
@@ -42,6 +45,13 @@ def table_of(name: str, rules: Rules, bot: Entrant) -> Arm:
     return one_against(name, rules, bot.handicapped(f"{bot.name} (control)", Handicap()), bot)
 
 
+def among_equals(settings: Settings) -> Settings:
+    """Only the question `people` is put to an audit's family. The others need players alike."""
+    if len(settings.bots) == 1 or not settings.sees_dullness:
+        return settings
+    return replace(settings, bots=(builtin(COMPETENT),), ages=(), dexterity=())
+
+
 class Run(NamedTuple):
     """An arm that a question needs, and how much of it."""
 
@@ -49,10 +59,11 @@ class Run(NamedTuple):
     split: int = 1  # it plays one of this many parts of --games
     most: int | None = None  # deals, whatever --games says
     opinions: tuple[str, ...] = ()  # the bots that may play it again
+    is_family: bool = False  # whether the user's own line-up takes the seats
 
     @staticmethod
     def main(rules: Rules, bot: Entrant) -> Run:
-        return Run(table_of(MAIN_ARM, rules, bot), opinions=LEVELS)
+        return Run(replace(table_of(MAIN_ARM, rules, bot), counts_gains=True), opinions=LEVELS)
 
     @staticmethod
     def alone(name: str, rules: Rules, lone: Entrant, others: Entrant, split: int = 1) -> Run:
@@ -70,7 +81,11 @@ class Run(NamedTuple):
 
     def sized(self, settings: Settings, games: int) -> Sized:
         deals = -(-games // self.split)
-        return with_people(self.arm, settings), min(deals, self.most or deals)
+        if self.is_family:
+            return replace(
+                users_lineup_arm(self.arm.name, self.arm.rules, settings), counts_gains=True
+            ), deals
+        return with_people(self.arm, among_equals(settings)), min(deals, self.most or deals)
 
 
 @dataclass(frozen=True)
@@ -83,12 +98,16 @@ class Evidence:
         return self.record.settings.rules
 
     @property
+    def sees_dullness(self) -> bool:
+        return self.record.settings.sees_dullness
+
+    @property
     def main_arm(self) -> Played:
         return self.record.arms[MAIN_ARM]
 
     @property
     def in_every_seat(self) -> str:
-        return f"{self.record.settings.bots[0].name} in every seat"
+        return f"{among_equals(self.record.settings).bots[0].name} in every seat"
 
     def arms(self, name: str, keys: Iterable[Key]) -> dict[Key, Played]:
         """Each key's arm, if it was played. `name` has a place for the key, as in "blank-{}"."""
@@ -128,16 +147,23 @@ class Question:
     needs_expert: bool = False  # so that it is answered last
 
 
-def all_questions() -> dict[str, Question]:
+def all_questions(sees_dullness: bool = True) -> dict[str, Question]:
     """By the name that --only takes, which is the module's, in the page's order."""
-    names = [module.name for module in iter_modules(__path__)]
-    found = {name: import_module(f"{__name__}.{name}").QUESTION for name in names}
+    found = {}
+    for name in (module.name for module in iter_modules(__path__)):
+        module = import_module(f"{__name__}.{name}")
+        if (
+            each := module.QUESTION
+            if sees_dullness
+            else getattr(module, "EARLIER", module.QUESTION)
+        ):
+            found[name] = each
     return dict(sorted(found.items(), key=lambda item: item[1].place))
 
 
-def questions_named(names: Iterable[str]) -> dict[str, Question]:
+def questions_named(names: Iterable[str], settings: Settings) -> dict[str, Question]:
     """The questions of a stored audit, which another version may have made."""
-    known = all_questions()
+    known = all_questions(settings.sees_dullness)
     try:
         return {name: known[name] for name in names}
     except KeyError as unknown:
@@ -147,7 +173,8 @@ def questions_named(names: Iterable[str]) -> dict[str, Question]:
         ) from None
 
 
-def runs_for(names: Iterable[str], rules: Rules, bot: Entrant) -> list[Run]:
+def runs_for(names: Iterable[str], settings: Settings) -> list[Run]:
     """Questions that ask for an arm of one name share its games."""
-    runs = (run for each in questions_named(names).values() for run in each.runs(rules, bot))
+    asked, bot = questions_named(names, settings).values(), among_equals(settings).bots[0]
+    runs = (run for each in asked for run in each.runs(settings.rules, bot))
     return list({run.arm.name: run for run in runs}.values())

@@ -37,6 +37,7 @@ class Rule(NamedTuple):
     needs: tuple[str, ...] = ()  # keys that switch it off when they are 0
     is_fallback: bool = False  # it only says what to do in a rare spot, so it need never fire
     is_off: Callable[[Rules], bool] = lambda rules: False  # where `needs` cannot say it
+    is_obstacle: bool = False  # an edition may well spare its players this, and lose nothing
 
 
 def _no_cards(rules: Rules) -> bool:
@@ -74,17 +75,32 @@ def _number(key: str) -> int:
 
 RULES = (
     Rule(8, "buying a card", "events.cards_bought", is_off=_no_cards),
-    Rule(8, "buying meat", "events.meat_bought", ("launch.meat",), is_off=_no_launches),
-    Rule(8, "buying a launcher", "events.launchers_bought", is_off=_no_launcher_needed),
+    Rule(
+        8,
+        "buying meat",
+        "events.meat_bought",
+        ("launch.meat",),
+        is_off=_no_launches,
+        is_obstacle=True,
+    ),
+    Rule(
+        8,
+        "buying a launcher",
+        "events.launchers_bought",
+        is_off=_no_launcher_needed,
+        is_obstacle=True,
+    ),
     Rule(8, "the limit on actions", "events.action_limits_reached", is_fallback=True),
     Rule(9, "exploring an island", "events.explorations"),
-    Rule(9, "waiting at sea", "events.turns_at_sea"),
+    Rule(9, "waiting at sea", "events.turns_at_sea", is_obstacle=True),
     Rule(14, "an empty deck", "events.empty_deck", is_fallback=True),
-    Rule(15, "a spare token going back", "events.tokens_returned"),
+    Rule(15, "a spare token going back", "events.tokens_returned", is_obstacle=True),
     Rule(15, "an empty bag", "events.empty_bag", is_fallback=True),
     Rule(19, "the youngest playing Kuro on a tie", "events.kuro_chosen_by_age", is_fallback=True),
     Rule(21, "winning a fight", "events.fights_won", is_off=_no_fights),
-    Rule(21, "losing a token to Kuro", "events.tokens_forfeited", is_off=_no_fights),
+    Rule(
+        21, "losing a token to Kuro", "events.tokens_forfeited", is_off=_no_fights, is_obstacle=True
+    ),
     Rule(31, "a launch", "events.launches", is_off=_no_launches),
     Rule(32, "a launch that hits", "events.hits", is_off=_no_launches),
 )
@@ -151,6 +167,8 @@ def answer(evidence: Evidence) -> Answer:
             verdicts[rule] = "switched off"
         elif rule.is_fallback or (rule.tally.startswith("cards.") and rates[rule].value):
             verdicts[rule] = "not judged"
+        elif rule.is_obstacle and evidence.sees_dullness and rates[rule].value < threshold.watch:
+            verdicts[rule] = "made rare"
         else:
             figure = f"{rule.words[0].upper()}{rule.words[1:]}, times a game"
             findings[rule] = judged(
@@ -177,17 +195,19 @@ def answer(evidence: Evidence) -> Answer:
         units={"value": OFTEN, "low": OFTEN},
         headings={"value": "per game"},
         caption="All players together. Rule 0 is an edition's own. Rules for a rare spot, such as "
-        "an empty bag, are not judged. Nor is a card that is played at all, as cards have their "
-        "own question.",
+        "an empty bag, are not judged, nor is an obstacle that these rules make rare. Nor is a "
+        "card that is played at all, as cards have their own question.",
         interval_heading=AT_ONCE,
     )
     text = (
-        "Islands are laid afresh for each game, so the map is an average over many boards. "
+        "A map is drawn only where the islands have fixed places. "
         "A pawn stops on an island's nearest cell, so the rim can look unused though islands lie "
         "on it. A rule that these bots never use may still be used by people."
     )
     figures = list(findings.values())
-    return Answer(finding, sentence, [text], [_map(evidence)], [use], figures)
+    return Answer(
+        finding, sentence, [text], [_map(evidence)] if in_force.board.places else [], [use], figures
+    )
 
 
 QUESTION = Question(

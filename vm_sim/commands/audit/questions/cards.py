@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from math import inf, isnan, nan
 
 from reports.charts.chart import Chart
@@ -20,7 +21,9 @@ from reports.wording.words import listed
 from simulator.records.arms import Entrant, Handicap
 from simulator.records.tallies import Played
 from simulator.rules.edition import effects_of
+from simulator.rules.effects import Effect, Step
 from simulator.rules.model import Rules
+from simulator.rules.uses import signs_of
 from vm_sim.commands.audit.output import AT_ONCE, NOT_MEASURED, dots, table
 from vm_sim.commands.audit.questions import Answer, Evidence, Question, Run
 
@@ -69,19 +72,49 @@ class CardFindings:
         return is_known and (self.strong.is_flagged or not self.vital.is_flagged)
 
 
-def _runs(rules: Rules, bot: Entrant) -> Iterator[Run]:
+def _essence(card: Effect, rules: Rules) -> object:
+    """What it does that is of use, in any order. A card that does nothing is only like itself."""
+
+    def counts(step: Step) -> bool:
+        return bool(step.amount) and (not step.good or step.thing in signs_of(rules))
+
+    steps = Counter(filter(counts, card.steps))
+    is_aimed = any(step.involves_target for step in steps)
+    aim = (card.target, card.target_condition, card.mirror) if is_aimed else ()
+    return (frozenset(steps.items()), card.when, card.condition, aim) if steps else card.id
+
+
+def _runs(rules: Rules, bot: Entrant, joins_twins: bool = True) -> Iterator[Run]:
+    """One card under several names is made blank as one, in the arm of the first."""
     yield Run.main(rules, bot)
-    for card in (card.id for card in effects_of(rules).cards if card.weight):
-        yield Run.handicapped(BLANK.format(card), rules, bot, Handicap(blank_cards=(card,)))
+    twins: dict[object, list[str]] = {}
+    for card in (card for card in effects_of(rules).cards if card.weight):
+        twins.setdefault(_essence(card, rules) if joins_twins else card.id, []).append(card.id)
+    for ids in twins.values():
+        yield Run.handicapped(BLANK.format(ids[0]), rules, bot, Handicap(blank_cards=tuple(ids)))
 
 
-def _drawn(control: Played, card: str) -> float:
+def _twins(evidence: Evidence, card: str) -> tuple[str, ...]:
+    """The cards that are measured under this one's ID, itself first."""
+    blank = evidence.record.arms.get(BLANK.format(card))
+    return blank.arm.entrants[0].handicap.blank_cards if blank else (card,)
+
+
+def _per_game(evidence: Evidence, card: str, fate: str) -> float:
+    control = evidence.main_arm
+    return (
+        sum(total(control, f"cards.{id}.{fate}") for id in _twins(evidence, card)) / control.games
+    )
+
+
+def _drawn(evidence: Evidence, card: str) -> float:
     """Copies that one player draws in a game."""
-    return total(control, f"cards.{card}.drawn") / control.games / control.arm.rules.players
+    return _per_game(evidence, card, "drawn") / evidence.rules.players
 
 
 def _names(evidence: Evidence) -> dict[str, str]:
-    return {card.id: card.name for card in effects_of(evidence.rules).cards}
+    own = {card.id: card.name for card in effects_of(evidence.rules).cards}
+    return {card: " / ".join(own[id] for id in _twins(evidence, card)) for card in own}
 
 
 def _vital(evidence: Evidence, card: str, blank: Played, confidence: float) -> Finding:
@@ -100,7 +133,7 @@ def _judge(
     control, confidence = evidence.main_arm, bonferroni(len(blanks))
     if not blanks:
         return {}, UNKNOWN
-    arms, drawn = [control, *blanks.values()], [_drawn(control, card) for card in blanks]
+    arms, drawn = [control, *blanks.values()], [_drawn(evidence, card) for card in blanks]
 
     def deck_mean(free: Samples, *bound: Samples) -> Values:
         return ratio(sum(lone_wins(free) - lone_wins(each) for each in bound), sum(drawn))
@@ -192,9 +225,9 @@ def _charts(
 
 def answer(evidence: Evidence) -> Answer:
     control, in_deck = evidence.main_arm, evidence.arms(BLANK, _names(evidence))
-    blanks = {card: arm for card, arm in in_deck.items() if total(control, f"cards.{card}.played")}
+    blanks = {card: arm for card, arm in in_deck.items() if _per_game(evidence, card, "played")}
     values = {card: loss_of_lone_bot(control, arm) for card, arm in blanks.items()}
-    per_copy = {card: value.value / _drawn(control, card) for card, value in values.items()}
+    per_copy = {card: value.value / _drawn(evidence, card) for card, value in values.items()}
     order = sorted(blanks, key=lambda card: 0 if isnan(per_copy[card]) else -per_copy[card])
     cards, mean = _judge(evidence, {card: blanks[card] for card in order})
     finding, said = _verdict(evidence, cards)
@@ -205,18 +238,21 @@ def answer(evidence: Evidence) -> Answer:
             finding = finding.withheld(sentence)
 
     rows, shares = [], []
+    firsts = {twin: card for card in in_deck for twin in _twins(evidence, card)[1:]}
     for card in [*order, *(card for card in card_names(control) if card not in blanks)]:
         wins, drawers = (total(control, f"cards.{card}.{n}") for n in ("drawer_wins", "drawers"))
-        each = cards.get(card)
+        first = firsts.get(card, card)
+        each = cards.get(first)
+        note = "never played" if first in in_deck and first not in blanks else ""
         rating = each.rating if each else NOT_MEASURED
         rows.append(
-            {"card": card, **values.get(card, UNKNOWN)._asdict()}
+            {"card": card, **values.get(first, UNKNOWN)._asdict()}
             | {"naive": float(ratio(wins, drawers)), "rating": rating, "name": called[card]}
-            | {"played": total(control, f"cards.{card}.played") / control.games}
-            | {"note": "never played" if card in in_deck and card not in blanks else ""}
+            | {"played": _per_game(evidence, card, "played")}
+            | {"note": note if card == first else f"judged as one with {first}"}
         )
         shares.append(
-            {"card": card, "drawn": _drawn(control, card), "per_copy": per_copy.get(card, nan)}
+            {"card": card, "drawn": _drawn(evidence, card), "per_copy": per_copy.get(first, nan)}
             | (each.strong.estimate if each else UNKNOWN)._asdict()
             | {"verdict": worst([each.strong, each.weak]).verdict if each else rating}
             | {"name": called[card], "wins_lost": each.vital.estimate.value if each else nan}
@@ -265,3 +301,4 @@ QUESTION = Question(
     answer,
     _runs,
 )
+EARLIER = replace(QUESTION, runs=partial(_runs, joins_twins=False))

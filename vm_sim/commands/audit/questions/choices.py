@@ -1,53 +1,170 @@
-"""Restricted play: the same deals, with one player giving up one kind of choice."""
+"""Restricted play: the same deals, with one player giving up a choice, or making it by habit."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
 from math import nan
 from typing import NamedTuple
 
-from reports.measures.findings import judged, worst
+from reports.measures.findings import Finding, judged, worst
+from reports.measures.metrics import WINS_ONLY
 from reports.measures.statistics import Estimate, bonferroni, loss_of_lone_bot
 from reports.measures.totals import total
-from reports.measures.units import POINTS
+from reports.measures.units import POINTS, TENTHS
 from reports.wording.words import capital, listed
+from simulator.game.events import offers_of, uses_of
 from simulator.records.arms import Entrant, Handicap
+from simulator.rules.edition import effects_of
+from simulator.rules.effect_tables import path_of
+from simulator.rules.effects import Effect, Target, Verb, When
 from simulator.rules.model import Rules
-from vm_sim.commands.audit.output import NOT_MEASURED, dots, estimates_table
-from vm_sim.commands.audit.questions import Answer, Evidence, Question, Run
+from simulator.rules.uses import is_hostile, live_effects, signs_of
+from strategies.builtin import COMPETENT
+from strategies.loading.entrants import builtin
+from vm_sim.commands.audit.output import NOT_MEASURED, dots, estimates_table, findings_table
+from vm_sim.commands.audit.questions import Answer, Evidence, Question, Run, table_of
 
 
 class Restriction(NamedTuple):
     words: str
-    event: str  # if this never happens in free play, the restriction takes nothing away
+    tallies: list[str]  # if these count nothing in free play, the restriction takes nothing away
     handicap: Handicap
 
 
-# By the name of the arm.
-RESTRICTIONS = {
-    "never-buy-cards": Restriction("never buying cards", "cards_bought", Handicap(("buy_card",))),
-    "never-attack": Restriction("never attacking", "attacks", Handicap(("attack",))),
-    "sail-at-random": Restriction("sailing at random", "spins", Handicap(at_random=("sail",))),
-    "guess-at-random": Restriction("guessing at random", "fights", Handicap(at_random=("guess",))),
-}
+class Choice(NamedTuple):
+    """One of an edition's own: a set of options to choose among, or an action."""
+
+    words: str
+    offers: list[str]  # tallies, of which the least counts it
+    habits: dict[str, tuple[str, Handicap]]  # by the name of the arm, with their words
+
+
+CASE_BY_CASE = "case-by-case"  # the arm that habits are set against
+HABIT_COST = replace(POINTS, digits=2)
 NEVER_AROSE = "The choices that were made matter, but some never came up."
 TEXT = (
     "The same games are played twice. The second time, one player gives up one kind of choice, and "
     "takes each seat in turn. A choice matters if that costs wins. If it gains wins, the choice is "
     "a trap, at least as this bot makes it. A better player might get more from any choice."
 )
+HABITS = (
+    "An edition's own choice is real if every fixed habit loses to choosing case by case: always "
+    f"this option, or always or never this action. The one who chooses is {COMPETENT}, so a choice "
+    "that is too deep for it may be taken for a no-brainer."
+)
 
 
-def _runs(rules: Rules, bot: Entrant) -> Iterator[Run]:
+def _restrictions(rules: Rules, tells_gifts: bool) -> dict[str, Restriction]:
+    """By the name of the arm."""
+    effects, signs = effects_of(rules), signs_of(rules)
+    aimed = [card for card in effects.cards if card.weight and card.target != Target.NOBODY]
+    aimed = [*(card for card in aimed if card.when == When.PLAYED), *effects.actions]
+    attacks, no_attacks = ["events.attacks"], Handicap(("attack",))
+    if tells_gifts and any(each.designed for each in aimed):
+        hostile = [each for each in aimed if is_hostile(each, rules, signs)]
+        attacks, no_attacks = [*map(_plays, hostile)], Handicap(never=tuple(map(path_of, hostile)))
+    return {
+        "never-buy-cards": Restriction(
+            "never buying cards", ["events.cards_bought"], Handicap(("buy_card",))
+        ),
+        "never-attack": Restriction("never attacking", attacks, no_attacks),
+        "sail-at-random": Restriction(
+            "sailing at random", ["events.spins"], Handicap(at_random=("sail",))
+        ),
+        "guess-at-random": Restriction(
+            "guessing at random", ["events.fights"], Handicap(at_random=("guess",))
+        ),
+    }
+
+
+def _plays(effect: Effect) -> str:
+    return f"events.{uses_of(effect)}" if effect.designed else f"cards.{effect.id}.played"
+
+
+def _choices(rules: Rules) -> Iterator[Choice]:
+    """Steps that offer the same options are one choice."""
+    effects = effects_of(rules)
+    steps = (s for each in live_effects(rules) for s in each.steps if s.verb == Verb.CHOOSE)
+    for calls in {frozenset(step.options): step.options for step in steps}.values():
+        ids = [call.id for call in calls]
+        habits = {
+            f"always-{call.id}-of-{'-'.join(ids)}": (
+                f"always picking {call.name}",
+                Handicap(picks=(call.id, *(id for id in ids if id != call.id))),
+            )
+            for call in calls
+        }
+        offers = [f"events.{offers_of(each)}" for each in effects.options if each.id in ids]
+        yield Choice(" or ".join(call.name for call in calls), offers, habits)
+    for action in effects.actions:
+        path = (path_of(action),)
+        habits = {
+            f"always-use-{action.id}": ("always using it", Handicap(always=path)),
+            f"never-use-{action.id}": ("never using it", Handicap(never=path)),
+        }
+        yield Choice(action.name, [f"events.{offers_of(action)}"], habits)
+
+
+def _runs(rules: Rules, bot: Entrant, sees_dullness: bool = True) -> Iterator[Run]:
     yield Run.main(rules, bot)
-    for name, restriction in RESTRICTIONS.items():
+    for name, restriction in _restrictions(rules, sees_dullness).items():
         yield Run.handicapped(name, rules, bot, restriction.handicap)
+    chooser, choices = builtin(COMPETENT), list(_choices(rules))
+    if offers := {tally for choice in choices for tally in choice.offers}:
+        yield Run(replace(table_of(CASE_BY_CASE, rules, chooser), keep=WINS_ONLY | offers))
+    for name, (_, habit) in (each for choice in choices for each in choice.habits.items()):
+        yield Run.handicapped(name, rules, chooser, habit)._replace(opinions=())
+
+
+class Judged(NamedTuple):
+    choice: Choice
+    times: float  # that a player meets it in a game
+    habits: dict[str, Finding]  # by their words, the least costly first
+
+    @property
+    def finding(self) -> Finding:
+        return worst(self.habits.values())
+
+
+def _judged_choices(evidence: Evidence) -> Iterator[Judged]:
+    """Those that came up. Other kinds of player are not asked."""
+    arms, line = evidence.record.arms, evidence.thresholds["habit"]
+    choices = list(_choices(evidence.rules)) if CASE_BY_CASE in arms else []
+    confidence = bonferroni(sum(len(choice.habits) for choice in choices))
+    for choice in choices:
+        control, habits = arms[CASE_BY_CASE], {}
+        for arm, (words, _) in choice.habits.items():
+            loss = loss_of_lone_bot(control, arms[arm], confidence)
+            figure = f"{choice.words}: cost of {words}"
+            habits[words] = judged(figure, loss, HABIT_COST, line, [control, arms[arm]], True)
+        if met := min(total(control, tally) for tally in choice.offers):
+            in_order = dict(sorted(habits.items(), key=lambda habit: habit[1].estimate.value))
+            yield Judged(choice, met / control.games / evidence.rules.players, in_order)
+
+
+def _about(choices: list[Judged], is_edition: bool) -> str:
+    said = [
+        f"{each.choice.words} is no real choice: {words} does as well."
+        for each in choices
+        for words, habit in each.habits.items()
+        if habit is each.finding and habit.is_flagged
+    ]
+    if real := [each for each in choices if each.finding.verdict == "fine"]:
+        times = TENTHS.show(sum(each.times for each in real))
+        names = "; ".join(each.choice.words for each in real)
+        said.append(f"A player meets {times} real decisions of the edition's own a game: {names}.")
+    elif is_edition and all(each.finding.is_flagged for each in choices):
+        said.append("These rules add no real decisions to the printed ones.")
+    return " ".join(said)
 
 
 def answer(evidence: Evidence) -> Answer:
     control, threshold = evidence.main_arm, evidence.thresholds["choice"]
+    restrictions = _restrictions(evidence.rules, evidence.sees_dullness)
     arms = {
         restriction.words: evidence.record.arms[name]
-        for name, restriction in RESTRICTIONS.items()
-        if total(control, f"events.{restriction.event}")
+        for name, restriction in restrictions.items()
+        if any(total(control, tally) for tally in restriction.tallies)
     }
     losses = {
         words: loss_of_lone_bot(control, arm, bonferroni(len(arms))) for words, arm in arms.items()
@@ -57,35 +174,47 @@ def answer(evidence: Evidence) -> Answer:
         for words in sorted(arms, key=lambda words: losses[words].value)
     }
     nothing = judged("Cost of giving up a choice", Estimate(nan), POINTS, threshold, [control])
-    finding = worst(findings.values()) if findings else nothing
+    printed = worst(findings.values()) if findings else nothing
     flagged = [words for words, each in findings.items() if each.is_flagged]
     gains = [words for words in flagged if losses[words].high < 0]
     faults = [f"wins more by {listed(gains)}"] if gains else []
     if idle := [words for words in flagged if words not in gains]:
         faults.append(f"loses little or nothing by {' or by '.join(idle)}")
-    unused = [each.words for each in RESTRICTIONS.values() if each.words not in arms]
-    if unused and finding.verdict == "fine":
-        finding = finding.withheld(NEVER_AROSE)
-    said = finding.says(
-        "Giving up any choice that was tried costs a player wins.",
+    unused = [each.words for each in restrictions.values() if each.words not in arms]
+    if unused and printed.verdict == "fine":
+        printed = printed.withheld(NEVER_AROSE)
+    said = printed.says(
+        "Giving up any printed choice that was tried costs a player wins.",
         f"A player {', and '.join(faults)}.",
     )
-    aside = f" Not measured, as that choice was never made: {listed(unused)}." if unused else ""
+    aside = f"Not measured, as that choice was never made: {listed(unused)}." if unused else ""
+    choices = list(_judged_choices(evidence))
+    habits = [habit for each in choices for habit in each.habits.values()]
+    finding, own = worst([printed, *habits]), _about(choices, bool(evidence.rules.tables))
+    parts = (
+        [said, aside, own]
+        if finding is printed
+        else [own, finding.says("", ""), said if faults else "", aside]
+    )
 
-    key = f"Shaded: under {POINTS.show(threshold.watch)}. Bars: 95% intervals, all at once."
-    title = finding.title(said, "What each choice is worth")
-    footer, band = evidence.footer(control, *arms.values(), key=key), (0, threshold.watch)
+    key = f"Shaded: fine, from {POINTS.show(threshold.watch)}. Bars: 95% intervals, all at once."
+    title = printed.title(said, "What each choice is worth")
+    footer = evidence.footer(control, *arms.values(), key=key)
+    band = threshold.watch, max([2 * threshold.watch, *(each.high for each in losses.values())])
     axis = "Win rate lost, points"
     drawn = {capital(words): losses[words] for words in reversed(findings)}
     chart = dots("choices", title, footer, drawn, POINTS, axis, reference=0, band=band)
     rows = {words: losses.get(words, Estimate(nan)) for words in [*reversed(findings), *unused]}
     verdicts = dict.fromkeys(unused, NOT_MEASURED) | {w: f.verdict for w, f in findings.items()}
     title = "What each restriction costs"
-    costs = estimates_table(
-        "choices", title, "restriction", rows, POINTS, "win rate lost", verdicts
-    )
+    tables = [
+        estimates_table("choices", title, "restriction", rows, POINTS, "win rate lost", verdicts)
+    ]
+    tables += [findings_table("habits", "What each habit costs", habits)] if habits else []
     figures = [each.named(words.replace(" ", "_")) for words, each in findings.items()]
-    return Answer(finding, said + aside, [TEXT], [chart], [costs], figures)
+    text = [TEXT, HABITS] if habits else [TEXT]
+    return Answer(finding, " ".join(filter(None, parts)), text, [chart], tables, figures, habits)
 
 
-QUESTION = Question(70, "Choices", "Does each choice matter?", ("choice",), answer, _runs)
+QUESTION = Question(70, "Choices", "Does each choice matter?", ("choice", "habit"), answer, _runs)
+EARLIER = replace(QUESTION, thresholds=("choice",), runs=partial(_runs, sees_dullness=False))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from reports.charts.chart import Chart
 from reports.measures.findings import Finding, metric_finding, worst
 from reports.measures.judging import lengths_mislead
-from reports.measures.metrics import FEEL_METRICS, METRICS, tallies_for
+from reports.measures.metrics import FEEL_METRICS, FRUSTRATIONS, METRICS, tallies_for
 from reports.measures.statistics import Estimate, bonferroni, difference, measure
 from reports.wording.rule_changes import label, terse
 from simulator.basics.errors import InputError
@@ -34,6 +34,8 @@ from vm_sim.commands.audit.questions import Answer, Evidence, Question, Run, tab
 CLAIMS = {
     "dry_turns": "{} of turns leave the player with no more than before",
     "droughts": "{} of players go five turns in a row with no net gain",
+    "empty_turns": "{} of turns bring the player nothing of use",
+    "empty_streaks": "{} of players go five turns in a row with nothing of use",
     "setbacks": "A player loses {} crew tokens a game",
     "hobbled": "{} of turns begin under a Current or a Storm",
     "shut_out": "{} of players end with no crew to show for it",
@@ -42,10 +44,12 @@ MOST_CAUSES = 2
 # Taking a rule away changes so much that this many deals measure it.
 SUSPECT_DEALS = 20_000
 TEXT = (
-    "A turn is dry if it leaves the player with no more Berrys, meat, cards, launchers or progress "
-    "than before, and five in a row are a drought. A setback is a token that leaves a player's "
-    "hand other than by going aboard. A player is hobbled under a Current or with a Storm waiting, "
-    "and shut out if the game ends with nothing of theirs aboard (under collect, with no token).",
+    "A turn is empty if the player gains nothing that is of use under these rules, and five in a "
+    "row are a streak. What is spent in the same turn still counts as gained. A turn is dry if it "
+    "leaves the player with no more than before, and five in a row are a drought.",
+    "A setback is a token that leaves a player's hand other than by going aboard. A player is "
+    "hobbled under a Current or with a Storm waiting, and shut out if the game ends with nothing "
+    "of theirs aboard (under collect, with no token).",
     "To find the causes, the same deals are played without each rule that takes something away or "
     "brings nothing. The others then come up more often, and the game may get shorter, so the "
     "changes do not add up. They are tests, not proposals: try a real change with vm-sim diff.",
@@ -108,7 +112,7 @@ def _is_blank(face: Effect) -> bool:
 
 def _runs(rules: Rules, bot: Entrant) -> Iterator[Run]:
     yield Run.main(rules, bot)
-    keep = tallies_for(METRICS[name] for name in FEEL_METRICS)
+    keep = tallies_for(METRICS[name] for name in (*FEEL_METRICS, *FRUSTRATIONS))
     for suspect in _suspects(rules):
         try:
             other = change_rules(rules, suspect.changes)
@@ -155,24 +159,29 @@ def _chart(evidence: Evidence, finding: Finding, causes: list[Cause]) -> Chart:
 
 
 def answer(evidence: Evidence) -> Answer:
-    findings = [
-        metric_finding(name, evidence.main_arm, evidence.thresholds) for name in FEEL_METRICS
-    ]
-    causes = {name: _causes(evidence, name) for name in FEEL_METRICS}
-    finding, (dry, _, setbacks, _, _) = worst(findings), findings
+    names = FRUSTRATIONS if evidence.sees_dullness else FEEL_METRICS
+    findings = [metric_finding(name, evidence.main_arm, evidence.thresholds) for name in names]
+    causes = {name: _causes(evidence, name) for name in (*names, *FEEL_METRICS)}
+    finding, (empty, _, setbacks, _, _) = worst(findings), findings
     flagged = flagged_faults(*((each, _fault(each, causes[each.metric])) for each in findings))
-    fine = f"No: {dry.value} of turns have no net gain, and a player loses {setbacks.value} tokens."
+    blanks = CLAIMS[empty.metric].format(empty.value)
+    fine = f"No: {blanks}, and a player loses {setbacks.value} tokens."
 
-    tables = [findings_table("frustration", "Signs of frustration", findings)]
+    older = [
+        metric_finding(name, evidence.main_arm, evidence.thresholds)
+        for name in FEEL_METRICS
+        if name not in names
+    ]
+    tables = [findings_table("frustration", "Signs of frustration", findings, unjudged=older)]
     rows = [
         {"metric": name, "cause": each.suspect.without, "without": each.without}
         | each.change._asdict()
         | {"change": label(each.suspect.changes)}
-        for name in FEEL_METRICS
+        for name in causes
         for each in causes[name]
     ]
     if rows:
-        units = [METRICS[name].unit for name in FEEL_METRICS for _ in causes[name]]
+        units = [METRICS[name].unit for name in causes for _ in causes[name]]
         steps = [terse(unit.change) for unit in units]
         tables.append(
             table(
@@ -197,4 +206,5 @@ def answer(evidence: Evidence) -> Answer:
     return Answer(finding, sentence, TEXT, charts, tables, findings)
 
 
-QUESTION = Question(25, "Frustration", "Is it frustrating to play?", FEEL_METRICS, answer, _runs)
+QUESTION = Question(25, "Frustration", "Is it frustrating to play?", FRUSTRATIONS, answer, _runs)
+EARLIER = replace(QUESTION, thresholds=FEEL_METRICS)

@@ -15,28 +15,12 @@ from reports.measures.statistics import (
     jackknife_rate,
     measure,
     rate_in,
-    spread,
-    wary_interval,
 )
-from reports.measures.totals import Samples, Values, ratio, total
 from reports.measures.units import PER_GAME, PERCENT, TIMES
 from reports.wording.captions import LEAST_SHARE_PLAYING
 from simulator.records.tallies import KEPT_ROUNDS, Played
 from vm_sim.commands.audit.output import estimates_table
 from vm_sim.commands.audit.questions import Answer, Evidence, Question
-
-
-def _by_luck(samples: Samples) -> Values:
-    """The comebacks that there would be if each game's winner were drawn by lot."""
-    return ratio(samples["behind_at_half"], samples.finished * samples.rules.players)
-
-
-def _odds(played: Played) -> Estimate:
-    found = spread(
-        lambda samples: ratio(METRICS["comeback"].formula(samples), _by_luck(samples)), played
-    )
-    one_game = float(ratio(played.arm.rules.players, total(played, "behind_at_half")))
-    return wary_interval(found, one_game).within(0, np.inf)
 
 
 def _leader_wins(played: Played) -> dict[int, Estimate]:
@@ -66,10 +50,14 @@ def _draw(ax: Axes, rounds: Mapping[int, Estimate], players: int) -> None:
 
 
 def answer(evidence: Evidence) -> Answer:
+    from reports.subjects.race import comeback_odds, comebacks_by_luck
+
     played = evidence.main_arm
-    comeback, luck = measure(METRICS["comeback"], played), jackknife_rate(_by_luck, played)
+    comeback, luck = measure(METRICS["comeback"], played), jackknife_rate(comebacks_by_luck, played)
     threshold = evidence.thresholds["comeback_odds"]
-    finding = judged("Comebacks, against pure luck", _odds(played), TIMES, threshold, [played])
+    finding = judged(
+        "Comebacks, against pure luck", comeback_odds(played), TIMES, threshold, [played]
+    )
     figures = (
         f"{PERCENT.show(comeback.value)} of games are won from behind at half-time, "
         f"where pure luck would give {PERCENT.show(luck.value)}."

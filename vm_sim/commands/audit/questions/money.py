@@ -1,16 +1,22 @@
 """Too much money lies unspent; with too little, players cannot afford what they need next."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 from reports.measures.findings import Finding, judged, metric_finding, worst
-from reports.measures.flows import flows_of
+from reports.measures.flows import sinks_of, unspent_share
 from reports.measures.metrics import METRICS
 from reports.measures.statistics import jackknife_rate, measure
-from reports.measures.totals import Samples, Values, ratio
+from reports.measures.totals import Samples, Values, ratio, total
 from reports.measures.units import NUMBER, PERCENT
+from simulator.records.tallies import Played
 from simulator.rules.edition import effects_of
+from simulator.rules.goods import GOODS, Good, Kind, Thing
+from simulator.rules.uses import progress_slope, signs_of
 from vm_sim.commands.audit.output import findings_table, flagged_faults
 from vm_sim.commands.audit.questions import Answer, Evidence, Question
+
+LEFT_OVER = 1.5  # for each player: less than this is small change, whatever its share
 
 
 def _short_of_berrys(samples: Samples) -> Values:
@@ -20,24 +26,36 @@ def _short_of_berrys(samples: Samples) -> Values:
     return ratio(short, samples["events.turns"])
 
 
+def _piling_up(played: Played) -> Iterator[Good]:
+    """Of what is there to be spent, or for nothing. A score or a curse is not."""
+    rules = played.arm.rules
+    for good in (GOODS[Thing.MEAT], GOODS[Thing.CARDS], *effects_of(rules).counters):
+        sign = signs_of(rules).get(good.thing, 0)
+        is_spent = sign > 0 and sinks_of(played, good.key) and not progress_slope(good.thing, rules)
+        left = total(played, f"{good.key}_left") / played.games / rules.players
+        if (is_spent or not sign) and good.kind != Kind.SHARED and left >= LEFT_OVER:
+            yield good
+
+
 def answer(evidence: Evidence) -> Answer:
     from reports.subjects import economy
 
     played, thresholds = evidence.main_arm, evidence.thresholds
-    sinks = [f.tally for f in flows_of(played) if f.resource == "berrys" and f.kind == "sink"]
-
-    def unspent_share(samples: Samples) -> Values:
-        left = samples["berrys_left"]
-        return ratio(left, left + sum(samples[sink] for sink in sinks))
 
     def share(name: str, figure: str, formula: Callable[[Samples], Values]) -> Finding:
         found = jackknife_rate(formula, played)
         return judged(figure, found, PERCENT, thresholds[name], [played]).named(name)
 
-    unspent = share("unspent", "Berrys never spent", unspent_share)
+    unspent = share("unspent", "Berrys never spent", unspent_share(played))
     short = share("short_of_berrys", "Turns too poor for the next need", _short_of_berrys)
     gear = metric_finding("short_of_gear", played, thresholds, flag_stands=False)
-    findings = [unspent, gear, short]
+    waste = {
+        good.many: share("waste", f"Waste of {good.many}", unspent_share(played, good.key)).named(
+            f"waste.{good.key}"
+        )
+        for good in (_piling_up(played) if evidence.sees_dullness else ())
+    }
+    findings = [unspent, gear, short, *waste.values()]
     finding = worst(findings)
     scarce = worst([gear, short])
     lack = (
@@ -48,6 +66,7 @@ def answer(evidence: Evidence) -> Answer:
     flagged = flagged_faults(
         (unspent, f"Too much: {unspent.value} of all Berrys gained are never spent."),
         (scarce, f"Too little: in {scarce.value} of turns, {lack}."),
+        *((f, f"Too much: {f.value} of the {name} gained go unused.") for name, f in waste.items()),
     )
     fine = (
         f"Neither: {unspent.value} of Berrys are never spent, and in {short.value} of turns "
@@ -59,7 +78,8 @@ def answer(evidence: Evidence) -> Answer:
     text = (
         "A player's next need is gear (the launcher, then meat) when there is crew to launch, and "
         "otherwise a card. A player who spends at once is often short, which is no fault in "
-        f"itself. When the game stops, a player holds {NUMBER.with_interval(*left)} Berrys."
+        f"itself. When the game stops, a player holds {NUMBER.with_interval(*left)} Berrys. "
+        f"Meat, cards or a counter are judged as waste if a player ends with {LEFT_OVER} or more."
     )
     signs = findings_table("money", "Too much, or too little", findings)
     sentence = finding.says(fine, flagged)
@@ -71,6 +91,7 @@ QUESTION = Question(
     80,
     "Money",
     "Is there too much money, or too little?",
-    ("unspent", "short_of_gear", "short_of_berrys"),
+    ("unspent", "short_of_gear", "short_of_berrys", "waste"),
     answer,
 )
+EARLIER = replace(QUESTION, thresholds=QUESTION.thresholds[:-1])

@@ -5,12 +5,10 @@ from functools import partial
 from itertools import permutations
 from math import nan
 
-import numpy as np
-
 from reports.charts.chart import Chart
 from reports.charts.plots import heatmap
 from reports.measures.findings import Finding, judged, worst
-from reports.measures.statistics import Estimate, bonferroni, edge_of_lone_bot
+from reports.measures.statistics import edge_of_lone_bot, least_edge
 from reports.measures.units import GAP, POINTS
 from simulator.records.arms import Entrant
 from simulator.records.tallies import Played
@@ -33,15 +31,7 @@ def _runs(rules: Rules, _: Entrant) -> Iterator[Run]:
 
 
 def _least_edge(style: str, by_rival: Mapping[str, Played], evidence: Evidence) -> Finding:
-    """Luck lowers the least of several edges, so its upper end allows for any being the least."""
-    styles = len(by_rival) + 1
-    edges = [edge_of_lone_bot(played, bonferroni(styles)) for played in by_rival.values()]
-    highs = [
-        edge_of_lone_bot(played, bonferroni(styles * len(by_rival))).high
-        for played in by_rival.values()
-    ]
-    value, low, _ = np.min(edges, axis=0).tolist()
-    least = Estimate(value, low, float(np.min(highs)))
+    least = least_edge(by_rival.values(), len(STYLE_NAMES))
     figure, threshold = f"Edge of {style} at its hardest table", evidence.thresholds["dominance"]
     return judged(figure, least, POINTS, threshold, by_rival.values(), flag_stands=True)
 

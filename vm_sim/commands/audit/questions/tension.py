@@ -1,4 +1,4 @@
-"""How long the result stays open, and what moves it, by the expert's chances of winning."""
+"""Whether the beginning of a game matters, and how long its result stays open."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -7,20 +7,22 @@ from math import nan
 
 import numpy as np
 
-from reports.measures.findings import judged
+from reports.measures.findings import judged, metric_finding, worst
 from reports.measures.judging import failed_to_learn
+from reports.measures.metrics import METRICS
 from reports.measures.statistics import Estimate, jackknife_rate, rate_in
 from reports.measures.totals import Samples, Values, ratio
 from reports.measures.units import PERCENT
 from simulator.records.arms import Entrant, lineup_arm
 from simulator.records.tallies import MILLIONTHS, Played
 from simulator.rules.model import Rules
-from strategies.builtin import EXPERT
+from strategies.builtin import COMPETENT, EXPERT
 from strategies.loading.entrants import builtin
-from vm_sim.commands.audit.output import dots, estimates_table
+from vm_sim.commands.audit.output import estimates_table, findings_table, flagged_faults
 from vm_sim.commands.audit.questions import NO_EXPERT, UNLEARNED, Answer, Evidence, Question, Run
 
 ARM = "experts-followed"
+ARC, ARC_DEALS = "arc", 20_000
 BOTS = "expert in every seat"
 FIGURE = "Turns played once it is all but settled"
 SETTLED = 0.8
@@ -29,6 +31,9 @@ MOST_ERROR = 0.1  # of the chances, on average
 UNTRUE = "The chances that the expert gave did not come true, so they cannot tell."
 UNFORESEEN = "One seat nearly always wins, and the expert's chances did not foresee it."
 TEXT = (
+    "The beginning matters if, among allrounders, whoever leads at half-time wins more often than "
+    "luck would have it. A rule that wipes out or outweighs the first half fails that, and so can "
+    "a strong catch-up rule.",
     "Experts play, and each player's chance of winning is followed from turn to turn. The result "
     "is all but settled from the turn after which the winner's chance never again falls under "
     f"{SETTLED:.0%}.",
@@ -39,8 +44,15 @@ TEXT = (
 )
 
 
-def _runs(rules: Rules, _: Entrant) -> Iterator[Run]:
+def _followed(rules: Rules, _: Entrant) -> Iterator[Run]:
     yield Run.with_expert(replace(lineup_arm(ARM, rules, [builtin(EXPERT)]), followed=True))
+
+
+def _runs(rules: Rules, bot: Entrant) -> Iterator[Run]:
+    """Experts hold tokens back and turn on the leader, so their progress says little of a lead."""
+    yield from _followed(rules, bot)
+    keep = METRICS["half_time_lead"].needs | {"arc"}
+    yield Run(replace(lineup_arm(ARC, rules, [builtin(COMPETENT)]), keep=keep), most=ARC_DEALS)
 
 
 def _settled(chance: float, samples: Samples) -> Values:
@@ -67,6 +79,8 @@ def _why_not(played: Played) -> str:
 
 
 def answer(evidence: Evidence) -> Answer:
+    from reports.subjects import race
+
     played, threshold = evidence.record.arms.get(ARM), evidence.thresholds["settled"]
     if played is None:
         finding = judged(FIGURE, Estimate(nan), PERCENT, threshold, [])
@@ -77,27 +91,34 @@ def answer(evidence: Evidence) -> Answer:
     finding = judged(FIGURE, settled[SETTLED], PERCENT, threshold, [played])
     if why_not := _why_not(played):
         finding = finding.withheld(why_not)
-    after = f"{finding.value} of turns are played once the result is all but settled."
+    after = f"{finding.value} of turns are played once the result is all but settled"
+    findings, faults = [finding], [(finding, f"The end is a formality: {after}.")]
+    fine = f"The result stays open: {after}."
+    if usual := evidence.record.arms.get(ARC):
+        lead = metric_finding("half_time_lead", usual, evidence.thresholds, flag_stands=False)
+        worth = f"a lead at half-time is worth {lead.value}"
+        findings, fine = [lead, finding], f"Yes: {worth}, and {after}."
+        faults.append((lead, f"The beginning hardly matters: {worth}."))
+    finding = worst(findings)
     swing = (
         f"Luck makes {PERCENT.show(luck.value)} of the swing in a player's chances, "
-        f"and choices {PERCENT.show(choices.value)}, which counts avoiding silly moves."
+        f"and choices {PERCENT.show(choices.value)}."
     )
-    sentence = finding.says(f"The result stays open: {after} {swing}", f"No: {after} {swing}")
-
     figures = {
         f"Turns with the winner at {chance:.0%} or more for good": share
         for chance, share in settled.items()
     }
-    rows = {f"{chance:.0%} or more": share for chance, share in settled.items()}
-    title = finding.title(after, "How much of a game is played with the winner well ahead")
-    key = "Rows: the winner's chance from then on. Bars: 95% intervals."
-    footer = evidence.footer(played, key=key, bots=BOTS)
-    chart = dots(
-        "tension", title, footer, rows, PERCENT, "% of a finished game's turns", reference=0
-    )
     figures |= {"Swing from luck": luck, "Swing from choices": choices}
-    shares = estimates_table("tension", "Tension", "figure", figures, PERCENT)
-    return Answer(finding, sentence, TEXT, [chart], [shares], bots=BOTS)
+    arc = race.arc({"": usual or played}, evidence.footer(usual or played, bots=COMPETENT))
+    tables = [
+        findings_table("tension_signs", "The beginning and the end", findings),
+        estimates_table("tension", "Chances and swings", "figure", figures, PERCENT, folded=True),
+        *arc.tables,
+    ]
+    sentence = finding.says(fine, flagged_faults(*faults))
+    return Answer(finding, sentence, [*TEXT, swing], arc.charts, tables, [], findings, BOTS)
 
 
-QUESTION = Question(55, "Tension", "Is it tense?", ("settled",), answer, _runs, needs_expert=True)
+JUDGED_BY = ("settled", "half_time_lead")
+QUESTION = Question(55, "Tension", "Is it tense?", JUDGED_BY, answer, _runs, needs_expert=True)
+EARLIER = replace(QUESTION, thresholds=("settled",), runs=_followed)

@@ -1,0 +1,180 @@
+"""Each known way of being dull is found for its own reason, and a cosmetic edit hides none."""
+
+from pathlib import Path
+
+import pytest
+
+import vm_sim
+from tests.vm_sim.auditing import audited, column, verdicts
+from tests.vm_sim.changed_rules import rows
+
+TESTS = Path(__file__).parents[2]
+PAYDAY, SECOND = TESTS / "dull" / "payday.toml", TESTS.parent / "seeds" / "second-edition.toml"
+QUICK = {"bots": "allrounder", "seed": 1, "charts": False, "workers": 1}
+FLAGGED = ("watch", "problem")
+FACES = ("berrys", "bones", "cards", "flag", "fruit", "ship", "kuro")
+# Every turn lands, and finds bones.
+BONES = {f"wheel.{face}": int(face == "bones") for face in FACES} | {"spinner.faces": [30]}
+BONES |= {"time_up": "leader", "limits.rounds": 10}
+EACH_TURN = {"house.rule.when": "turn start"}
+PASSED_ROUND = {"house.rule.target": "next", "house.rule.do": "you give 1 berry"}
+
+
+def audit(only, rules, games=400, **options):
+    return vm_sim.audit(only=only, rules=rules, games=games, **QUICK | options)
+
+
+def empty_turns(rules):
+    result = vm_sim.sweep("players=4", metric="empty_turns", set=rules, games=20, **QUICK)
+    return result.tables["sweep"].value.item()
+
+
+@pytest.mark.parametrize(
+    ("rules", "expected"),
+    [
+        ({}, 1),
+        ({"faces.bones.do": "you gain 1 meat", "launch.meat": 0}, 1),
+        ({"faces.bones.do": "you gain 1 aim"}, 1),
+        ({"faces.bones.do": "you gain 1 star", "counters.stars.max": 99}, 1),
+        # Three launches need three meat, so the last seven of ten are of no use.
+        ({"faces.bones.do": "you gain 1 meat"}, 0.7),
+        (
+            {"faces.bones.do": "you lose 1 berry", "house.rule.do": "you gain 1 berry"} | EACH_TURN,
+            1,
+        ),
+        # The Berry of the turn before is spent first, so that no turn but the first has a net gain.
+        (
+            {"faces.bones.do": "you gain 1 berry", "actions.row.price": 1}
+            | {"actions.row.do": "you gain 20 wind"},
+            0,
+        ),
+    ],
+)
+def test_only_a_gain_of_use_fills_a_turn(rules, expected):
+    assert empty_turns(BONES | rules) == pytest.approx(expected)
+
+
+def test_payday_is_empty_wasteful_and_lonely():
+    result = audit("frustration,money,contact,upkeep,board,choices", PAYDAY, 600)
+    said = verdicts(result)
+    assert {said.verdict[name] for name in ("frustration", "money", "contact")} <= {*FLAGGED}
+    assert column(result, "frustration", "figure", "value")["Dry turns"] == 0
+    assert "100.0% of the meat" in said.sentence["money"]
+    assert "a sliver of the wheel (Ambush, 4.0% of it)" in said.sentence["upkeep"]
+    assert column(result, "choices", "restriction", "verdict")["never attacking"] == "not measured"
+
+
+@pytest.mark.parametrize(
+    ("name", "question", "games", "words"),
+    [
+        ("payday", "skill", 1_000, "Thinking buys little"),
+        ("last-minute", "tension", 1_500, "The beginning hardly matters"),
+        ("solitaire", "contact", 300, "solitaire: 0.0%"),
+        ("no-brainer", "choices", 3_000, "always picking Fortune does as well"),
+        ("ledger", "upkeep", 300, "5.00 chores"),
+    ],
+)
+def test_a_dull_edition_is_flagged_for_its_own_reason(name, question, games, words):
+    said = verdicts(audit(question, TESTS / "dull" / f"{name}.toml", games)).loc[question]
+    assert said.verdict in FLAGGED and words in said.sentence
+
+
+def test_the_printed_game_is_none_of_these():
+    assert set(verdicts(audit("contact,upkeep,tension,roles", None, 1_000)).verdict) == {"fine"}
+
+
+def test_a_toll_that_never_varies_is_no_contact():
+    solitaire = TESTS / "dull" / "solitaire.toml"
+    result = audit("contact", solitaire, set=EACH_TURN | PASSED_ROUND | {"start_berrys": 1})
+    assert verdicts(result).verdict["contact"] in FLAGGED
+
+
+def test_chores_count_the_same_in_one_rule_or_in_an_option():
+    steps = ["you gain 1 meat", "you lose 1 meat"] * 2
+    in_an_option = {"house.rule.do": "do count", "options.count.do": [*steps, "you roll 6"]}
+    for rules in ({"house.rule.do": steps}, in_an_option):
+        said = verdicts(audited("upkeep", 200, EACH_TURN | rules)).loc["upkeep"]
+        assert (said.verdict, said.value) == ("problem", 4)
+
+
+@pytest.mark.parametrize(
+    ("step", "habit"),
+    [("you gain 1 berry", "always using it"), ("you lose 1 meat", "never using it")],
+)
+def test_an_action_with_one_right_answer_is_no_choice(step, habit):
+    said = verdicts(audited("choices", 3_000, {"actions.tap.do": step})).loc["choices"]
+    assert (
+        said.verdict in FLAGGED and f"Tap is no real choice: {habit} does as well" in said.sentence
+    )
+
+
+def test_a_gamble_whose_answer_depends_on_the_table_is_real():
+    # A toss doubles a player's Berrys or takes them all, and also pays 4: good only for the poor.
+    toss = ["you roll 2", "if roll == 1: you lose (berrys) berrys", "if roll == 1: you lose 3 crew"]
+    rules = {
+        "house.rule.do": "you choose toss or nothing",
+        "options.toss.do": [*toss, "you gain 2 berrys"],
+    }
+    result = audited("choices", 1_500, EACH_TURN | rules)
+    assert set(result.tables["habits"].verdict) == {"fine"}
+    assert "real decisions of the edition's own a game: Toss or" in verdicts(result).sentence.item()
+
+
+def test_one_card_under_four_names_is_judged_as_one():
+    one = {"deck.hire_a": 24, "deck.hire_b": 0, "deck.hire_c": 0, "deck.hire_d": 0}
+    other_gift = {"cards.hire_b.do": ["target gains 2 meat", "you gain 1 crew"]}
+    joined, split = (audit("cards", PAYDAY, 1_500, set=changes) for changes in (one, other_gift))
+    assert verdicts(split).verdict.item() == verdicts(joined).verdict.item() in FLAGGED
+    cards = rows(split, "cards", "card")
+    assert cards.value["hire_d"] == cards.value["hire_a"]
+    assert cards.note["hire_b"] == "judged as one with hire_a"
+
+
+def test_an_obstacle_that_an_edition_takes_away_is_no_fault():
+    result = audited("board", 1_000, {"spinner.faces": [20]})
+    assert column(result, "rule_use", "event", "verdict")["waiting at sea"] == "made rare"
+    assert verdicts(result).verdict["board"] == "fine"
+
+
+def test_a_character_that_decides_it_is_named():
+    # The reference has the cook at 40.7% and the navigator at 14.0%.
+    result = audit("roles", TESTS / "mechanisms" / "characters.toml", 3_000, bots="baseline")
+    said = verdicts(result).loc["roles"]
+    assert (said.verdict, said.figure) == ("problem", "Cook")
+    assert said.low < 0.407 - 0.25 < said.high and "Navigator wins" in said.sentence
+
+
+def test_a_family_gets_each_persons_chances_and_leaves_the_other_questions_alone():
+    family = {"bots": "child,child,allrounder,allrounder", "ages": "7,10,38,40"}
+    family |= {"dexterity": "0.5,0.9,1,1"}
+    result = audit("people,turn_order", SECOND, 1_200, **family)
+    said, wins = verdicts(result).loc["people"], result.tables["people"].win_rate
+    assert said.verdict in FLAGGED and "7" in said.figure
+    ages = vm_sim.simulate(rules=SECOND, games=1_200, **QUICK | family).tables["ages"]
+    assert wins.tolist() == pytest.approx(ages.win_rate.tolist())
+    empty = rows(result, "feel_by_player", "metric", "player").value["empty_turns"]
+    assert empty[1] > empty[4]
+    alone = audit("turn_order", SECOND, 1_200)
+    assert result.tables["turn_order"].equals(alone.tables["turn_order"])
+
+
+def test_people_is_asked_only_of_a_family():
+    with pytest.raises(vm_sim.InputError, match="needs a family"):
+        vm_sim.audit(only="people")
+    assert verdicts(audit("people,length", None, 20)).index.tolist() == ["length"]
+
+
+def test_an_older_threshold_moves_the_one_that_took_its_place():
+    said = verdicts(audited("frustration", 200, threshold="dry_turns=1%")).loc["frustration"]
+    assert (said.figure, said.verdict) == ("Empty turns", "problem")
+
+
+def test_diff_and_editions_call_payday_shorter_but_duller():
+    assert (
+        vm_sim.diff(against=PAYDAY, games=600, **QUICK).findings[0].startswith("Shorter but duller")
+    )
+    result = vm_sim.editions([PAYDAY, SECOND], games=600, **QUICK)
+    duller = column(result, "overview", "edition", "duller")
+    assert duller == {"printed": False, "Payday": True, "Second edition": False}
+    (payday,) = (each for each in result.findings if each.startswith("Payday"))
+    assert "Shorter but duller" in payday and "Better: the flow of rewards" not in payday
