@@ -132,10 +132,11 @@ def record_game(workspace: Workspace) -> None:
         player, held = table.players[seat], outcome.holdings[seat]
         held.berrys, held.meat, held.cards = player.berrys, player.meat, player.hand_size
         held.crew_in_hand, held.crew_aboard = count(player.in_hand), count(player.aboard)
-        held.launcher = player.launcher
+        held.launcher, outcome.roles[seat] = player.launcher, player.role
         sums.berrys_left += player.berrys
         sums.meat_left += player.meat
         for counter in range(table.packed.counter_count):
+            outcome.counters[seat][counter] = player.goods[FIRST_COUNTER + counter]
             if seat == 0 or not table.packed.goods[FIRST_COUNTER + counter].is_shared:
                 sums.counters_left[counter] += player.goods[FIRST_COUNTER + counter]
         for milestone, mark in enumerate(workspace.history.firsts[seat]):

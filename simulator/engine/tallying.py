@@ -167,10 +167,15 @@ def game_rows(arm: Arm, first_game: int, outcomes: Records) -> dict[str, Records
     }
     if not arm.rules.flat_clock:
         rows["minutes"] = outcomes["seconds"] / 60 * arm.rules.pace
+    effects = effects_of(arm.rules)
     for seat in range(arm.rules.players):
         held = outcomes["holdings"][:, seat]
         rows[f"seat{seat + 1}_entrant"] = outcomes["entrants"][:, seat].copy()
         rows |= {f"seat{seat + 1}_{name}": held[name].copy() for name in held.dtype.names or ()}
+        for at, counter in enumerate(effects.counters):
+            rows[f"seat{seat + 1}_counter_{counter.id}"] = outcomes["counters"][:, seat, at].copy()
+        if ids := [role.id for role in effects.roles]:
+            rows[f"seat{seat + 1}_role"] = np.array(ids)[outcomes["roles"][:, seat]]
         if arm.people:
             for trait in ("age", "dexterity"):
                 values = np.array([getattr(person, trait) for person in arm.people.persons])

@@ -98,6 +98,8 @@ class Outcome:
     deficit: int  # the most progress by which the winner was ever behind
     seconds: float  # by the clock
     holdings: Annotated[Row[FinalHoldings], Size(MAX_PLAYERS)]
+    roles: Annotated[Row[Small], Size(MAX_PLAYERS)]
+    counters: Annotated[Row[Row[Small]], Size(MAX_PLAYERS, MAX_COUNTERS)]
 
 
 class Feel:
