@@ -230,7 +230,10 @@ def _refuse_unknown_field(key: Key, value: object) -> None:
     is_word = isinstance(value, str) and re.search(r"[^\W\d_eE]", value)
     group, field = GROUPS[key.name.partition(".")[0]], key.name.rpartition(".")[2]
     if field in FIELDS and field not in group.fields:
-        raise InputError(f"{key.name}: {group.one} has no {field}. Remove this line.")
+        power = (
+            " Its power is a house rule or an action whose if names it." if group is ROLES else ""
+        )
+        raise InputError(f"{key.name}: {group.one} has no {field}. Remove this line.{power}")
     if field not in group.fields and (is_word or isinstance(value, bool | list | tuple)):
         if field in UNDOTTED:
             raise InputError(f"{key.name} is no field. Did you mean {field}? {ABOVE_HEADINGS}")

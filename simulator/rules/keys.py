@@ -288,7 +288,7 @@ def _suggestion(spelt: str, known: list[str]) -> str:
         return f" Did you mean {' or '.join(same_end)}?"
     section, _, rest = spelt.partition(".")
     if section in GROUPS and rest.count(".") != 1:
-        *_, example = (FIELDS if GROUPS[section].whens else GROUPS[section].fields).values()
+        example = FIELDS["do" if GROUPS[section].whens else "name"]
         return (
             f" {GROUPS[section].one.capitalize()} is a table with an ID and fields. "
             f"For example: [{section}.gift], with {example.example}"
@@ -302,20 +302,20 @@ def with_example(message: str, example: str) -> InputError:
     return InputError(f"{message} For example: {example}")
 
 
-def nearest(word: str, known: Iterable[str]) -> str:
-    """A sentence, with a leading space: the nearest known word, or else all of them."""
+def nearest(word: str, known: Iterable[str], hint: str = "") -> str:
+    """A sentence, with a leading space: the nearest known word, or else all of them and a hint."""
     *others, last = known = list(known)
     choices = f"{', '.join(others)} or {last}" if others else last
-    return did_you_mean(word, known) or f" Use {choices}."
+    return did_you_mean(word, known) or f" Use {choices}.{hint}"
 
 
 def singular(word: str) -> str:
     return {"berries": "berry", "does": "do"}.get(word) or word.removesuffix("s")
 
 
-def look_up(word: str, known: Mapping[str, T], what: str) -> T:
+def look_up(word: str, known: Mapping[str, T], what: str, hint: str = "") -> T:
     """With or without a final s."""
     for spelling, meaning in known.items():
         if singular(spelling) == singular(word):
             return meaning
-    raise InputError(f"{shown(word)} is no {what}.{nearest(word, known)}")
+    raise InputError(f"{shown(word)} is no {what}.{nearest(word, known, hint)}")

@@ -10,7 +10,7 @@ from simulator.rules.effects import NOTHING, VARIABLES, Call, Step, Sum, Verb, W
 from simulator.rules.goods import GOODS, Good, Kind
 from simulator.rules.keys import look_up, nearest, singular, with_example
 from simulator.rules.pieces import CREW_NAMES, MAX_AMOUNT, MAX_OFFERED
-from simulator.rules.sums import KEYWORDS, Vocabulary, read_number, read_sum
+from simulator.rules.sums import KEYWORDS, NEW_COUNTER, Vocabulary, read_number, read_sum
 
 MOVABLE = (Kind.STOCK, Kind.PIECES)
 
@@ -62,7 +62,7 @@ _VERB_OF = {phrase.word: verb for verb, phrase in VERBS.items()}
 _TOKENS = {name.lower(): token for token, name in enumerate(CREW_NAMES)}
 WORDS = (
     *(word for phrase in VERBS.values() for word in phrase.form.split() if word.islower()),
-    *(*VARIABLES, *KEYWORDS, *_TOKENS, "if", "target", NOTHING),
+    *(*VARIABLES, *KEYWORDS, *_TOKENS, "if", "then", "else", "target", NOTHING),
 )
 
 
@@ -106,6 +106,8 @@ def _words_of(text: str) -> list[str]:
     outline = masked(text)
     if re.search(r"[;,](?![0-9])|\b(and|then)\b", outline) and not re.search(r"\bchoose", outline):
         raise InputError('write each step in its own quotes, as in ["you fight", "earthquake"].')
+    if re.search(r"\b(if|else)\b", outline) and not re.search(r"\b(choose|do)", outline):
+        raise InputError('a condition comes first, as in "if roll > 2: you win", and has no else.')
     if outline.count("(") != outline.count(")"):
         raise InputError("a bracket is missing.")
     return [text[slice(*word.span())] for word in re.finditer(r"\(_*\)|[^\s(]+", outline)]
@@ -168,7 +170,7 @@ def _with_thing(step: Step, words: list[str], vocabulary: Vocabulary) -> Step:
     for key in goods.keys() - taken.keys():
         if goods[key].kind == Kind.SHARED and singular(key) == singular(name):
             raise InputError(f"{key} is shared, so nobody can {phrase.word} it. Use gain or lose.")
-    good = look_up(name, taken, f"thing to {phrase.word}")
+    good = look_up(name, taken, f"thing to {phrase.word}", NEW_COUNTER)
     if good.kind == Kind.SWITCH:
         if len(words) > 1:
             raise InputError(f"a {good.key} is not counted. Leave out {shown(words[0])}.")
@@ -182,6 +184,8 @@ def _amount(step: Step, word: str, vocabulary: Vocabulary) -> Sum:
     if word.startswith("("):
         amount = _sum_in(step, word[1:-1], vocabulary, is_condition=False)
         return min(amount, MAX_AMOUNT) if isinstance(amount, int) else amount
+    if word in vocabulary.variables:
+        raise InputError(f"a quantity needs brackets here. Write ({word}).")
     if (number := read_number(word, vocabulary)) > MAX_AMOUNT:
         raise InputError(f"{printable(word)} is {number:,}, and the limit is {MAX_AMOUNT:,}.")
     return number

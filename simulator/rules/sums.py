@@ -15,6 +15,7 @@ from simulator.rules.pieces import CREW_NAMES, LONGEST_TEXT, MAX_AMOUNT
 
 A_SUM = "2 * crew + 1"
 A_CONDITION = "berrys >= 3 and crew == 0"
+NEW_COUNTER = " A new one needs a table, such as [counters.pearls]."
 SIGNS = {
     "<": Opcode.LESS,
     "<=": Opcode.AT_MOST,
@@ -85,7 +86,9 @@ def read_sum(text: str, vocabulary: Vocabulary, bare: Who | None, is_condition: 
     """`bare` says whose a quantity is that does not say; None, if that would be unclear."""
     if len(text := text.strip()) > LONGEST_TEXT:
         raise InputError(f"there are {len(text)} characters, and the limit is {LONGEST_TEXT}.")
-    text = re.sub(r"\bage[- ]+rank", "age_rank", text.lower().replace("−", "-"))
+    text = text.lower().replace("−", "-")
+    if "age" not in vocabulary.variables:  # With such a counter, `age - rank` is a difference.
+        text = re.sub(r"\bage[- ]+rank", "age_rank", text)
     # Python sees only signs, and names of our making: so an ID may be any word, even `class`.
     terms: dict[str, Sum] = {}
     tokens = _TOKEN.findall(text)
@@ -107,7 +110,7 @@ def _term(token: str, vocabulary: Vocabulary, bare: Who | None) -> Sum:
         fix = f" Did you mean {_MEANT[token]}?" if token in _MEANT else nearest("", SIGNS)
         raise InputError(f"{shown(token)} is no sign of a sum or a comparison.{fix}")
     owner, dot, name = token.rpartition(".")
-    variable = look_up(name, vocabulary.variables, "quantity")
+    variable = look_up(name, vocabulary.variables, "quantity", NEW_COUNTER)
     if Quantity.HAS_ZORO <= variable.quantity <= Quantity.HAS_ROBIN:
         vocabulary.check_token(variable.quantity - Quantity.HAS_ZORO)
     if dot:

@@ -61,6 +61,8 @@ def _term(term: Sum, of: Who, say: Catalogue, is_part: bool) -> str:
             return f"({whole})" if is_part and whole else whole
         case Operation(Opcode.EQUAL, Operation(opcode) as denied, 0) if opcode <= Opcode.OR:
             return _term(_opposite(denied), of, say, is_part)
+        case Operation(Opcode.UNEQUAL, Operation(opcode) as twice_denied, 0) if opcode <= Opcode.OR:
+            return _term(twice_denied, of, say, is_part)
         case Operation(Opcode.AND):
             return all_of(terms_of(term), of, say)
         case Operation(relation, Variable() as variable, int(number)) if relation < Opcode.AND:

@@ -135,6 +135,12 @@ CARD = '[cards.toll]\ndo = ["you gain 1 meat"]\n'
         ('counters.a.shared = true\n[cards.b]\ndo = "you give 1 a"', "a is shared"),
         ("\n[roles.cook]\n[roles.doctor]", "4 players needs a different role"),
         ("\n[actions.a]\nper_turn = 51\ndo = []", "from 0 to 50"),
+        ('[cards.toll]\n\ndo = "you gain roll berrys"', r"Write \(roll\)"),
+        ('[cards.toll]\n\ndo = "you gain 1 meat if roll > 2"', "a condition comes first"),
+        ('[cards.toll]\n\ndo = "you gain 1 gold"', r"needs a table, such as \[counters"),
+        ('\n\nprogress = "gold"', r"needs a table, such as \[counters"),
+        ('[roles.cook]\n\ndo = "you gain 1 meat"', "Its power is a house rule"),
+        ('\n\nroles = ["cook"]', r"\[roles.gift\], with name ="),
         ('\n\nending = "own"', "nobody could win"),
         ('\n\nprogress = "berrys - behind"', "not behind or progress"),
     ],
@@ -144,7 +150,10 @@ def test_a_mistake_gets_its_line_and_its_fix(loaded, text, told):
         loaded(text)
 
 
-@pytest.mark.parametrize(("group", "room"), [("cards", 32 - 9), ("faces", 16 - 7), ("house", 32)])
+@pytest.mark.parametrize(
+    ("group", "room"),
+    [("cards", 32 - 9), ("faces", 16 - 7), ("house", 32), ("actions", 8)],
+)
 def test_one_table_too_many_is_refused(group, room):
     table = {"do": []} | ({"when": "hit"} if group == "house" else {})
     load_rules({group: {f"new{n}": table for n in range(room)}})
