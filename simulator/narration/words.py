@@ -89,9 +89,9 @@ def goods_of(player: Player) -> str:
     return f"{goods}, a launcher" if player.launcher else goods
 
 
-def holdings_of(player: Player, rules: Rules | None = None) -> list[str]:
-    """All that a player has on the table. Only `rules` can name counters and roles."""
-    effects = effects_of(rules or Rules())
+def holdings_of(player: Player, rules: Rules) -> list[str]:
+    """All that a player has on the table."""
+    effects = effects_of(rules)
     parts = [
         (goods_of(player), True),
         (f"{crew_names(player.in_hand)} in hand", player.in_hand),

@@ -1,6 +1,7 @@
 """`Game` as a PettingZoo environment: turn by turn, with action masks."""
 
 from collections.abc import Iterator
+from itertools import product
 from typing import Any, ClassVar, SupportsIndex
 
 import numpy as np
@@ -11,15 +12,16 @@ from pettingzoo import AECEnv
 from simulator.basics.errors import InputError
 from simulator.basics.values import shown
 from simulator.game.board import cells_from_ship
-from simulator.game.choices import CHOICE_LIMIT, FIRST_USE, Decision
-from simulator.game.packed import FIRST_OPTION
+from simulator.game.choices import CHOICE_LIMIT, FIRST_ACTION, FIRST_USE, Decision
+from simulator.game.packed import FIRST_OPTION, NO_EFFECT
 from simulator.game.prepare import spendable
 from simulator.game.state import View
 from simulator.narration.board_map import draw_map
 from simulator.narration.words import cell_name, holdings_of, seat_name
 from simulator.native.bits import has
 from simulator.rules.edition import effects_of
-from simulator.rules.pieces import Secret
+from simulator.rules.effects import NOTHING, Effects, Verb
+from simulator.rules.pieces import MAX_OFFERED, Secret
 from vm_sim.interactive.game import Game, parse_one_game
 from vm_sim.pipeline.options import Given
 from vm_sim.pipeline.request import described_arm
@@ -32,7 +34,7 @@ OF_A_PLAYER = (
     *("aim", "wind", "dexterity", "age_rank"),
 )
 OF_THE_TABLE = ("turn", "ship_x", "ship_y", "deck_size", "spin", "actions_taken", "launches_made")
-WITH_A_RIVAL = (Decision.GUESS, Decision.GIVE_UP, Decision.TAKE, Decision.MIRROR)
+WITH_A_RIVAL = (Decision.GUESS, Decision.GIVE_UP, Decision.TAKE, Decision.MIRROR, Decision.CHOOSE)
 
 
 class Environment(AECEnv):  # type: ignore[misc]
@@ -55,7 +57,8 @@ class Environment(AECEnv):  # type: ignore[misc]
         self.possible_agents = [f"player_{seat}" for seat in range(arm.rules.players)]
         self.reset(seed)
         self._next_game = 0  # The user's own first reset deals game 0 too.
-        self.feature_names = [name for name, _ in features(self.game.view)]
+        self._rules = arm.rules
+        self.feature_names = [name for name, _ in features(self.game.view, effects_of(arm.rules))]
         self._choices = CHOICE_LIMIT if effects_of(arm.rules).actions else FIRST_USE
         self.action_spaces = {
             agent: spaces.Discrete(self._choices) for agent in self.possible_agents
@@ -118,7 +121,7 @@ class Environment(AECEnv):  # type: ignore[misc]
         seat, mask = self.possible_agents.index(agent), np.zeros(self._choices, np.int8)
         if seat == self.game.seat:
             mask[self.game.choices] = 1
-        numbers = [value for _, value in features(self.game.view_of(seat))]
+        numbers = [value for _, value in features(self.game.view_of(seat), effects_of(self._rules))]
         return {"observation": np.array(numbers, np.float32), "action_mask": mask}
 
     def render(self) -> str | None:
@@ -126,7 +129,7 @@ class Environment(AECEnv):  # type: ignore[misc]
         view = self.game.view
         lines = [f"Turn {view.turn}", *draw_map(view)]
         for seat, player in enumerate(view.players):
-            holdings = "; ".join(holdings_of(player))
+            holdings = "; ".join(holdings_of(player, self._rules))
             lines.append(f"  {seat_name(seat)}, at {cell_name(player.x, player.y)}: {holdings}")
         if self.render_mode == "human":
             print("\n".join(lines))
@@ -136,11 +139,10 @@ class Environment(AECEnv):  # type: ignore[misc]
         pass
 
 
-def features(view: View) -> Features:
+def features(view: View, effects: Effects) -> Features:
     """Each number with its name. Their order depends on the rules alone."""
     seat, decision = view.seat, view.decision if view.choices else None
-    has_options = view.packed.effects[FIRST_OPTION].designed
-    decisions = [each for each in Decision if has_options or each != Decision.CHOOSE]
+    decisions = [each for each in Decision if effects.options or each != Decision.CHOOSE]
     yield from ((f"decision.{each.key}", each == decision) for each in decisions)
     yield from ((name, getattr(view, name)) for name in OF_THE_TABLE)
     yield "spendable", spendable(view)
@@ -155,6 +157,31 @@ def features(view: View) -> Features:
         yield from ((f"players.{other}.{name}", value) for name, value in _player(view, other))
     for island in range(view.island_count):
         yield from ((f"islands.{island}.{name}", n) for name, n in _island(view, island, seat))
+    yield from _mechanisms(view, effects, decision)
+
+
+def _mechanisms(view: View, effects: Effects, decision: int | None) -> Features:
+    """Only what the edition has, so that other rules keep their observations."""
+    if effects.uses(Verb.ROLL):
+        yield "roll", view.roll
+    for at, action in enumerate(effects.actions):
+        is_attack = decision == Decision.MIRROR and view.card == FIRST_ACTION + at
+        yield f"actions.{action.id}.uses", view.action_uses[at]
+        yield f"actions.{action.id}.attacks_me", is_attack
+    if effects.uses(Verb.CHOOSE):
+        on_offer = view.choices if decision == Decision.CHOOSE else 0
+        yield "offer.i_am_target", on_offer != 0 and view.offer.you != view.seat
+        ids = {at: option.id for at, option in enumerate(effects.options, FIRST_OPTION)}
+        for place, (at, id) in product(range(MAX_OFFERED), (ids | {NO_EFFECT: NOTHING}).items()):
+            yield f"offer.{place}.{id}", has(on_offer, place) and view.offer.options[place] == at
+    for seat, player in enumerate(view.players):
+        for counter in effects.counters:
+            yield f"players.{seat}.counters.{counter.id}", player.goods[counter.thing]
+        for at, role in enumerate(effects.roles):
+            yield f"players.{seat}.roles.{role.id}", player.role == at
+    for island, (at, secret) in product(range(view.island_count), effects.numbered_secrets.items()):
+        if at > Secret.UNKNOWN:
+            yield f"islands.{island}.secrets.{secret.id}", view.known[island] == at
 
 
 def _player(view: View, seat: int) -> Features:

@@ -1,6 +1,7 @@
 """`readings`: which findings survive if our assumptions are wrong?"""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from math import ceil
 from typing import Any, NamedTuple
@@ -16,6 +17,7 @@ from reports.measures.variants import (
     skill_arm,
     variant_arm,
 )
+from simulator.basics.errors import InputError
 from simulator.records.record import Record, Settings
 from simulator.rules.building import change_rules
 from simulator.rules.keys import KEYS, Value, is_assumed, keys_of, value_of
@@ -123,10 +125,13 @@ def _awaited(record: ReadingsRecord) -> Iterator[Finding]:
 
 def _plan(settings: Settings[ReadingsOptions]) -> Plan:
     rules = settings.rules
-    readings, metrics = [*_readings(rules)], chosen_metrics(settings, None, METRICS)
+    variants, readings, metrics = {}, [], chosen_metrics(settings, None, METRICS)
+    for each in _readings(rules):
+        with suppress(InputError):  # An edition's steps may make no game under another reading.
+            variants[each.arm] = change_rules(rules, {each.key: each.value})
+            readings.append(each)
     picking = _mixed_table(PICKING, rules, settings)
     own = [*_sized(IN_FORCE, rules, settings, metrics)]
-    variants = {each.arm: change_rules(rules, {each.key: each.value}) for each in readings}
     others = [arm for name in variants for arm in _sized(name, variants[name], settings, metrics)]
 
     def play(runner: Runner) -> ReadingsRecord:

@@ -19,6 +19,8 @@ from reports.wording.captions import footer
 from reports.wording.opinions import DEPENDS, one_kind_of_player, range_over
 from reports.wording.rule_changes import terse, variant_warnings
 from reports.wording.words import MOST_NAMED, listed
+from simulator.rules.edition import effects_of
+from simulator.rules.effects import Verb
 from simulator.rules.keys import KEYS, keys_of, standing
 from simulator.rules.model import Rules
 from vm_sim.commands.readings import ReadingsRecord
@@ -130,6 +132,8 @@ def _left_alone(rules: Rules) -> Iterator[str]:
         keys = [name for name, key in keys_of(rules).items() if key.rule]
         if marked := [key for key in keys if standing(rules, key) == mark]:
             yield f"Left alone, as {mark}: {listed(marked, MOST_NAMED)}."
+    if standing(rules, "ending") == "assumed" and effects_of(rules).uses(Verb.BOARD):
+        yield "No other ending is tried, as the edition puts crew aboard one at a time."
 
 
 def _standing(claim: Claim, which: str = "") -> str:
