@@ -31,6 +31,10 @@ class RealGame:
     players: int
     turns: int | None = None
     winner_seat: int | None = None  # from 1
+    edition: str = ""
+    winner_age: float | None = None
+    fun: float | None = None  # from 1 to 5
+    again: bool | None = None  # whether they would play again
 
 
 class Lengths:
@@ -151,6 +155,18 @@ def timed_turn(games: Sequence[RealGame]) -> Estimate:
         return Estimate(exp(logs.mean()) if len(logs) else nan)
     reach = student_t(TAIL, len(logs) - 1) * logs.std(ddof=1) / sqrt(len(logs))
     return Estimate(*np.exp(logs.mean() + np.array([0, -reach, reach])).round(6).tolist())
+
+
+def mean_of_few(
+    values: Sequence[float], least_scatter: float, bounds: tuple[float, float]
+) -> Estimate:
+    """With Student's interval. A few values that are alike by luck do not make it narrow."""
+    mean = float(np.mean(values)) if values else nan
+    if len(values) < FEWEST_FOR_AN_INTERVAL:
+        return Estimate(mean)
+    scatter = max(float(np.std(values, ddof=1)), least_scatter)
+    reach = student_t(TAIL, len(values) - 1) * scatter / sqrt(len(values))
+    return Estimate(mean, max(mean - reach, bounds[0]), min(mean + reach, bounds[1]))
 
 
 def first_seat_wins(games: Sequence[RealGame], arms: Arms) -> tuple[int, int]:

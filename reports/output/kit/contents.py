@@ -16,7 +16,7 @@ from simulator.rules.pieces import CREW_NAMES
 from simulator.rules.unplayable import unplayable
 from simulator.rules.uses import all_steps, live_effects
 from simulator.rules.wording import Catalogue
-from simulator.rules.wording.effect_texts import effect_name, effect_text, role_text
+from simulator.rules.wording.effect_texts import effect_name, effect_text, powers_of, role_text
 
 COLOURS = ("#1d6fa5", "#c4372b", "#12855f", "#7048b8", "#b86e00", "#c2417f")
 SEA, RED, GREEN, PURPLE, AMBER, PINK = COLOURS
@@ -69,29 +69,27 @@ def piece_of(effect: Effect, rules: Rules, say: Catalogue) -> Piece:
         text, kind, colour = effect.text or say("piece.mirror"), "answer", PURPLE
     elif effect.mirror or effect.when == When.DRAWN:
         kind, colour = ("attack", RED) if effect.mirror else ("drawn", AMBER)
-    name, text = (
-        effect_name(effect, group_of(effect), say),
-        _with_options(text, [effect], rules, say),
-    )
+    name = effect_name(effect, group_of(effect), say)
+    if name == say("names.cards.voucher") and (effect.designed or rules.rewards.voucher != 4):
+        name = say("kit.voucher")  # The French name says what the printed one is worth.
+    text = _with_options(text, [effect], rules, say)
     return Piece(name, picture_of(effect, rules), effect.weight, colour, text, say(f"kit.{kind}"))
 
 
 def pieces_in(group: str, rules: Rules, say: Catalogue) -> list[Piece]:
+    """But for the characters' powers, which are on their cards."""
+    powers = [
+        each for role in effects_of(rules).roles for each in powers_of(role, effects_of(rules))
+    ]
     live = (each for each in live_effects(rules) if group_of(each).name == group)
-    return [piece_of(each, rules, say) for each in live]
+    return [piece_of(each, rules, say) for each in live if each not in powers]
 
 
 def characters(rules: Rules, say: Catalogue) -> Iterator[Piece]:
     effects = effects_of(rules)
     for role, colour in zip(effects.roles, cycle(COLOURS)):
-        powers = [
-            each
-            for each in effects.house + effects.actions
-            if any(variable.key == role.id for variable in variables_in(each.condition))
-        ]
-        text = _with_options(role_text(role, effects, say), powers, rules, say)
-        picture = picture_of(powers[0], rules) if powers else "crew"
-        yield Piece(role.name, picture, 1, colour, text, say("kit.character"))
+        text = _with_options(role_text(role, effects, say), powers_of(role, effects), rules, say)
+        yield Piece(role.name, "character", 1, colour, text, say("kit.character"))
 
 
 def live_steps(rules: Rules) -> list[Step]:
@@ -155,9 +153,10 @@ def dice(rules: Rules) -> list[int]:
 
 
 def not_for_a_table(rules: Rules, say: Catalogue) -> Iterator[str]:
+    names = {each.name: effect_name(each, group_of(each), say) for each in live_effects(rules)}
     for kind, name, size in unplayable(rules):
         phrase: str = kind
         if kind == "die" and size <= MOST_SECTORS:
             phrase = "spun_die" if size else "any_die"
-        share = say.percent(size, 1)
-        yield say(f"kit.unplayable.{phrase}", name=say.quoted(name), n=size, share=share)
+        name, share = say.quoted(names.get(name, name)), say.percent(size, 1)
+        yield say(f"kit.unplayable.{phrase}", name=name, n=size, share=share)

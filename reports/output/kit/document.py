@@ -107,7 +107,7 @@ class Document(FPDF):
         """In two columns, from `top` on, and over as many pages as it takes."""
         self.set_xy(MARGIN, top)
         self.set_auto_page_break(True, MARGIN)
-        with self.text_columns(ncols=2, gutter=7, line_height=1.25) as columns:
+        with self.text_columns(ncols=2, gutter=7, line_height=1.25, balance=True) as columns:
             for runs in paragraphs:
                 above = 2.5 if runs[0][0] == "heading" else 0
                 with columns.paragraph(top_margin=above, bottom_margin=1.2) as paragraph:

@@ -10,6 +10,7 @@ from reports.output.kit import contents
 from reports.output.kit.contents import COLOURS, SEA, Piece, pieces_in
 from reports.output.kit.document import MARGIN, Box, Document, pale
 from reports.output.kit.rules_sheet import Paragraph, named, rules_sheet
+from simulator.rules.keys import KEYS, is_assumed, value_of
 from simulator.rules.model import Rules
 from simulator.rules.wording import Catalogue
 
@@ -17,6 +18,8 @@ CARD_WIDTH, CARD_HEIGHT, TOKEN = 63, 88, 21
 WIDTH = 3 * CARD_WIDTH  # of whatever is cut out
 BELOW_HEADING = 34
 WHITE, SAND, WATER, CUT = "#ffffff", "#f7e3b0", "#dff2fa", "#8d99a6"
+PARTS = ("board", "islands", "deck", "spinner", "wheel")  # sections of the rules
+DOTTED = {6: "6.", 9: "9."}  # as they may be read upside down
 # The columns of the playtest sheet, and their widths.
 PLAYTEST = {"date": 20, "edition": 29, "players": 20, "minutes": 20, "winner_age": 22, "fun": 32}
 PLAYTEST |= {"again": 22, "notes": 24}
@@ -27,7 +30,7 @@ class Kit(Document):
         super().__init__(paper, rules.edition or say("brief.printed_label"), say)
         self.rules, self.left = rules, (self.w - WIDTH) / 2
         self.cut_short: dict[str, None] = {}  # the pieces whose words do not fit
-        self.cell_size = max(12, min(TOKEN, 2 * WIDTH / (rules.board.size + 2)))
+        self.cell_size = max(12, min(20, 360 / (rules.board.size + 2)))
         self.deck, self.tokens = pieces_in("cards", rules, say), [*contents.tokens(rules, say)]
         self.characters = [*contents.characters(rules, say)]
         self.islands = pieces_in("secrets", rules, say)
@@ -60,18 +63,25 @@ class Kit(Document):
             self.picture(name, left + x, 88 - size / 2, size)
         self._waves(left, 84, WIDTH, SEA, 10)
         self.label(say("kit.players", n=rules.players), (left, 86, WIDTH, 8), 11, WHITE, True)
-        said: list[Paragraph] = []
+        pitch = str(value_of(rules, "pitch") or "")
+        self.label(pitch, (left + 8, 97, WIDTH - 16, 24), 13)
         lists = {"cards": self.deck, "characters": self.characters, "islands": self.islands}
-        said += [[("heading", say("kit.box.title"))], [("plain", say("kit.box.board"))]]
+        said: list[Paragraph] = [
+            [("heading", say("kit.box.title"))],
+            [("plain", say("kit.box.board"))],
+        ]
         for part, pieces in (lists | {"tokens": self.tokens}).items():
             if count := sum(int(piece.copies) for piece in pieces):
                 items = ", ".join(f"{piece.name} ×{piece.copies:g}" for piece in pieces)
                 said.append([("name", say(f"kit.box.{part}", n=count)), ("plain", f" {items}.")])
+        assumed = {key.partition(".")[0] for key in KEYS if is_assumed(rules, key)}
+        if ours := say.listed(say(f"kit.assumed.{part}") for part in PARTS if part in assumed):
+            said.append([("assumed", say("kit.box.assumed", parts=ours))])
         said += [[("heading", say("kit.box.also"))], [("plain", say("kit.box.tools"))]]
         for sides in contents.dice(rules):
             phrase = "die_or_spinner" if sides <= contents.MOST_SECTORS else "die"
             said.append([("plain", say(f"kit.box.{phrase}", n=sides))])
-        self.flow(said, 100)
+        self.flow(said, 124 if pitch else 100)
 
     def _rules(self) -> None:
         self._page("sheet")
@@ -123,7 +133,9 @@ class Kit(Document):
         boxes = self._places("spinners", [(WIDTH / 2, 104)] * len(spinners))
         for (name, counts), (x, y, width, _) in zip(spinners.items(), boxes, strict=True):
             self.label(name, (x, y, width, 9), 12, bold=True)
-            numbers = [Piece(str(number), "", n) for number, n in sorted(counts.items())]
+            numbers = [
+                Piece(DOTTED.get(spin, str(spin)), "", n) for spin, n in sorted(counts.items())
+            ]
             self._wheel(numbers, x + width / 2, y + 55, 45)
 
     def _wheel(self, sectors: Sequence[Piece], x: float, y: float, radius: float) -> None:
@@ -151,7 +163,7 @@ class Kit(Document):
     def _board(self) -> None:
         """A ring of berths lies round it. It takes as many sheets as its cells need."""
         board, cell = self.rules.board, self.cell_size
-        size, middle, across = board.size, board.size // 2, int(WIDTH / cell + 1e-9)
+        size, middle, across = board.size, board.size // 2, int(WIDTH / cell)
         start = middle - board.start_size // 2
         squares = [(start, start, board.start_size)]
         squares += [(x, y, board.island_size) for x, y in board.places]

@@ -14,7 +14,7 @@ from simulator.rules.keys import KEYS, is_assumed
 from simulator.rules.model import EarthquakeReading, Ending, Rules
 from simulator.rules.pieces import CREW_NAMES
 from simulator.rules.uses import all_steps, live_effects
-from simulator.rules.wording import Catalogue, sentence
+from simulator.rules.wording import ENGLISH, Catalogue, sentence
 from simulator.rules.wording.effect_texts import counter_text
 from simulator.rules.wording.rulebook import house_orders, notes_on, rule_in_words
 
@@ -51,13 +51,15 @@ def _needed(rules: Rules) -> dict[str, object]:
         "launch": rules.ending != Ending.COLLECT,
         "together": rules.ending == Ending.LAUNCH_TOGETHER,
         "mirror": rules.deck.mirror,
+        "turned_storm": rules.deck.mirror and Thing.STORM in things,
+        "aboard": rules.ending != Ending.COLLECT,
         "lifts_current": rules.deck.mirror and Thing.CURRENT in things,
         "moved_islands": Verb.EARTHQUAKE in verbs
         and rules.readings.earthquake == EarthquakeReading.PLACES
         and not rules.board.places,
         "most_actions": rules.limits.actions != KEYS["limits.actions"].default,
-        "actions": effects.actions,
-        "house": effects.house,
+        "actions": pieces_in("actions", rules, ENGLISH),
+        "house": pieces_in("house", rules, ENGLISH),
     }
 
 

@@ -40,16 +40,19 @@ def counter_text(counter: Good, say: Catalogue = ENGLISH) -> str:
     return counter.text or say(phrase, start=counter.start, most=counter.most)
 
 
-def role_text(role: Role, effects: Effects, say: Catalogue = ENGLISH) -> str:
+def powers_of(role: Role, effects: Effects) -> list[Effect]:
     """The house rules and actions that only this role has."""
-    powers = []
-    for effect in effects.house + effects.actions:
-        terms = terms_of(effect.condition)
-        rest = [term for term in terms if not _asks_for(role, term)]
-        if rest != terms:
-            left = reduce(lambda a, b: Operation(Opcode.AND, a, b), rest) if rest else None
-            powers.append(effect_text(replace(effect, condition=left), say))
-    return role.text or " ".join(powers) or say("piece.no_power")
+    rules = effects.house + effects.actions
+    return [each for each in rules if any(_asks_for(role, x) for x in terms_of(each.condition))]
+
+
+def role_text(role: Role, effects: Effects, say: Catalogue = ENGLISH) -> str:
+    texts = []
+    for effect in powers_of(role, effects):
+        rest = [term for term in terms_of(effect.condition) if not _asks_for(role, term)]
+        left = reduce(lambda a, b: Operation(Opcode.AND, a, b), rest) if rest else None
+        texts.append(effect_text(replace(effect, condition=left), say))
+    return role.text or " ".join(texts) or say("piece.no_power")
 
 
 def _asks_for(role: Role, term: Sum) -> bool:

@@ -59,6 +59,13 @@ def number_in(cell: str) -> float | None:
     return float(match[1]) if match else None
 
 
+def number_between(cell: str, least: int, most: int) -> float:
+    match = re.fullmatch(rf"({NUMBER}) ?(?:/ ?{most}|ans|years)?", _tidy(cell))
+    if match is None or not least <= float(match[1]) <= most:
+        raise InputError(f"but must be a number from {least} to {most}.")
+    return float(match[1])
+
+
 def time_of_day(column: Sequence[str]) -> str | None:
     """One that looks like it. Among other lengths, 1:05 and 2h do not."""
     found = {cell: TIME_OF_DAY.fullmatch(_tidy(cell)) for cell in column if not is_blank(cell)}

@@ -21,7 +21,8 @@ from reports.measures.statistics import Estimate
 from reports.measures.thresholds import Level, Range
 from reports.measures.units import TIMES, Unit, counted
 from reports.wording.words import listed
-from vm_sim.commands.playtests import PlaytestsRecord, arm_name
+from vm_sim.commands.playtests import PlaytestsRecord, arm_name, fitted_games
+from vm_sim.commands.playtests.log import player_counts
 
 SECONDS = Unit("seconds", 1, suffix=" seconds")
 GROWTH = Unit("%", 0, 100, "%", signed=True)
@@ -64,9 +65,9 @@ class Fit:
 
 
 def fit_under(ending: str, record: PlaytestsRecord) -> Fit:
-    real = record.settings.options.file
-    arms = {players: record.arms[arm_name(ending, players)] for players in real.player_counts}
-    return Fit(ending, arms, compare_minutes(real.games, arms), compare_turns(real.games, arms))
+    games = fitted_games(record.settings)
+    arms = {players: record.arms[arm_name(ending, players)] for players in player_counts(games)}
+    return Fit(ending, arms, compare_minutes(games, arms), compare_turns(games, arms))
 
 
 def checks_of(fit: Fit) -> list[Finding]:

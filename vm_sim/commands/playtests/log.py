@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from statistics import mean, median
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from reports.measures.real_games import RealGame
 from reports.wording.words import listed
@@ -46,6 +46,12 @@ STATISTICS: dict[str, Callable[[list[float]], float]] = {
 SUMMARY = rf"(?!maxi?$)({'|'.join(STATISTICS)}|std? ?dev|ecart type)( generale?| length| time)?"
 NO_GAME = "as a note or a total and no game"
 
+ENJOYMENT: dict[str, Callable[[str], Any]] = {
+    "winner_age": lambda cell: cells.number_between(cell, 1, 120),
+    "fun": lambda cell: cells.number_between(cell, 1, 5),
+    "again": cells.is_yes,
+}
+
 Value = TypeVar("Value")
 
 
@@ -56,8 +62,17 @@ class Playtests:
     notices: tuple[str, ...] = ()  # what was left out of the file, or could be read in two ways
 
     @property
-    def player_counts(self) -> list[int]:
-        return sorted({game.players for game in self.games})
+    def by_edition(self) -> dict[str, list[RealGame]]:
+        """Each under the first spelling of its name."""
+        names, found = dict[str, str](), dict[str, list[RealGame]]()
+        for game in self.games:
+            name = game.edition or max(each.edition for each in self.games)
+            found.setdefault(names.setdefault(plain(name), name), []).append(game)
+        return found
+
+
+def player_counts(games: Iterable[RealGame]) -> list[int]:
+    return sorted({game.players for game in games})
 
 
 def read_playtests(given: object, column: object = None, where: object = None) -> Playtests:
@@ -137,7 +152,18 @@ def _games_in(
     if not kept:
         fix = "there is no game under the headings. Add a row for each real game."
         raise InputError(" ".join([fix, *left_out]))
-    notices = _how_it_was_read(replace(sheet, rows=kept), wanted)
+    sheet = replace(sheet, rows=kept)
+    notices = _how_it_was_read(sheet, wanted)
+    for column, reader in ENJOYMENT.items():
+        read = {}
+        try:
+            for row in (row for row in kept if not cells.is_blank(sheet.cell(row, column))):
+                read[row.line] = replace(
+                    games[row.line], **{column: _read(sheet, row, column, reader)}
+                )
+            games |= read
+        except InputError as error:  # It may be on another scale, so no other row is trusted.
+            notices.append(f"Line {row.line}: {error} The whole column is left out.")
     return [games[row.line] for row in kept], [*notices, *left_out]
 
 
@@ -207,6 +233,7 @@ def _refuse_other_titles(
         has_titles = place == sheet.columns.get("game") or (ours and "game" not in chosen)
         stems = {re.sub(r"[\d ]", "", title) for title in titles}
         is_numbering = len(stems) == 1 and len(titles) == len(written)  # Test 1, Test 2...
+        has_titles = has_titles and place != sheet.columns.get("edition")
         if has_titles and len(titles) > 1 and not is_numbering and place not in wanted:
             likely = ours[0] if ours else Counter(filter(None, written)).most_common(1)[0][0]
             raise InputError(
@@ -293,7 +320,9 @@ def _game_in(sheet: Sheet, row: Row) -> RealGame:
     else:
         players = _read(sheet, row, "players", lambda cell: cells.players_in(cell, MAX_PLAYERS))
     turns, winner = optional("turns", MOST_TURNS), optional("winner_seat", players)
-    return RealGame(row.line, minutes, players, turns, winner)
+    is_one_of_several = len({*map(plain, sheet.cells("edition"))}) > 1
+    edition = _read(sheet, row, "edition", str) if is_one_of_several else sheet.cell(row, "edition")
+    return RealGame(row.line, minutes, players, turns, winner, escaped(edition))
 
 
 def _length_in(sheet: Sheet, row: Row) -> float:

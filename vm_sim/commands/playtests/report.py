@@ -22,9 +22,10 @@ from simulator.basics.errors import InputError
 from simulator.basics.values import escaped
 from simulator.rules.building import change_rules
 from simulator.rules.printing import WIDTH, rules_file
-from vm_sim.commands.playtests import PlaytestsRecord
+from vm_sim.commands.playtests import PlaytestsRecord, enjoyment, fitted_games
 from vm_sim.commands.playtests import fit as fitting
 from vm_sim.commands.playtests.fit import SECONDS, WORDS, Fit
+from vm_sim.commands.playtests.log import ENJOYMENT
 
 USUAL = np.array([0.05, 0.95])
 SHARE_DRAWN, BARS = 0.998, 36
@@ -46,7 +47,7 @@ CHECKS = (
 def build(record: PlaytestsRecord) -> Report:
     real, before = record.settings.options.file, record.settings.rules.seconds_per_turn
     fits = [fitting.fit_under(ending, record) for ending in record.outcome.endings]
-    fit, games = fits[0], real.games
+    fit, games = fits[0], fitted_games(record.settings)
     checks = fitting.checks_of(fit)
     summary = [
         fitting.about_pace(fit, len(games), before),
@@ -56,10 +57,12 @@ def build(record: PlaytestsRecord) -> Report:
     credit = f"{real.file} · {footer(record)}"
     files, warnings = _fitted_rules(record, fit, summary)
     drawn = [] if fit.minutes is None else [_on_the_simulated(games, fit.minutes, credit)]
+    compared = enjoyment.sections(record, credit)
     return Report(
         record,
         "Do the simulated games resemble yours?",
         findings=[
+            *(finding for section in compared for finding in section.findings),
             *summary,
             *(check.sentence for check in checks if check.sentence),
             *fitting.about_endings(fits, games),
@@ -67,10 +70,15 @@ def build(record: PlaytestsRecord) -> Report:
             *(fitting.about_children(fitting.fit_under(fit.ending, children)) if children else ()),
         ],
         sections=[
+            *compared,
             Section("Your games", [CHECKS], drawn, [_checks(checks), _real_games(games, fit)]),
             Section("Your pace", [PACE], [_pace_by_ending(fits, before, credit)], [_paces(fits)]),
         ],
-        warnings=[*(f"{real.file}: {notice}" for notice in real.notices), *warnings],
+        warnings=[
+            *(f"{real.file}: {notice}" for notice in real.notices),
+            *enjoyment.cautions(record),
+            *warnings,
+        ],
         files=files,
     )
 
@@ -110,6 +118,8 @@ def _real_games(games: Sequence[RealGame], fit: Fit) -> Table:
         return scale * float(lengths.at(0.5)), float(lengths.share_over_by(game.minutes / scale))
 
     frame = pd.DataFrame(games).astype({"turns": "Int64", "winner_seat": "Int64"})
+    unnoted = frame[["edition", *ENJOYMENT]].replace("", None).isna().all()
+    frame = frame.drop(columns=unnoted.index[unnoted])
     frame[["simulated_median", "longer_than"]] = [beside_the_simulated(game) for game in games]
     return Table(
         "real_games",

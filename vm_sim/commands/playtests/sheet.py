@@ -41,6 +41,10 @@ HEADINGS = {
     "incomplete": (r"incomplete?|unfinished|abandon(ed|nee?)?|inachevee?|dnf",),
     "finished": (r"finished|completed?|terminee?|finie?",),
     "quantity": (r"quantity|qty",),
+    "edition": (r".{0,2}dition",),
+    "winner_age": (rf"{WINNER} age|.{{0,2}}ge {WINNER}",),
+    "fun": (r"(fun|enjoyment|plaisir)( (from |de )?1 (to |a )?5| (out of |sur )?5)?",),
+    "again": (r"(would )?(play )?again|rejouer",),
 }
 ONE_PLAYER = re.compile(r"(?:(?:name|nom) )?(?:player|joueur|p|j) ?(\d\d?)(?: (?:user)?name| nom)?")
 
