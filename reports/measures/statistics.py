@@ -77,9 +77,11 @@ def student_t(tail: float, freedom: int) -> float:
     return float(sum(term / freedom**power for power, term in enumerate(terms)))
 
 
-def wilson(successes: int, trials: int, confidence: float = CONFIDENCE) -> Estimate:
+def wilson(
+    successes: int, trials: int, confidence: float = CONFIDENCE, fewest: int = FEWEST_DEALS
+) -> Estimate:
     rate = successes / trials if trials else nan
-    if trials < FEWEST_DEALS:
+    if trials < fewest:
         return Estimate(rate)
     return _wilson(rate, trials, -NormalDist().inv_cdf((1 - confidence) / 2))
 

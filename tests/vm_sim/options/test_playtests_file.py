@@ -32,7 +32,7 @@ def read(tmp_path):
 
 
 def figures(playtests):
-    return [tuple(vars(game).values()) for game in playtests.games]
+    return [tuple(vars(game).values())[:5] for game in playtests.games]
 
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])

@@ -185,7 +185,6 @@ PLAYTESTS = Experiment(
       vm-sim playtests playtests.csv
       vm-sim playtests parties.csv --rules my-box.toml --bots child
       vm-sim playtests plays.csv --where "game name=Grand Line"
-      vm-sim playtests sheet.csv --rules mine.toml --edition other.toml
     """,
     options=PlaytestsOptions,
     outcome=PlaytestsOutcome,

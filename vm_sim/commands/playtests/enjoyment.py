@@ -14,12 +14,13 @@ from reports.measures.judging import lengths_mislead
 from reports.measures.metrics import METRICS
 from reports.measures.real_games import RealGame, mean_of_few
 from reports.measures.statistics import Estimate, measure, wilson
-from reports.measures.units import MINUTES, TENTHS, Unit, counted
+from reports.measures.units import MINUTES, Unit, counted
 from simulator.basics.values import shown
 from vm_sim.commands.playtests import PlaytestsRecord, fitted_games, forecast_arm, is_called
 
-UNITS = {"fun": TENTHS, "again": Unit("%", 0, 100, "%"), "minutes": MINUTES, "winner_age": TENTHS}
-LABELS = {"fun": "fun from 1 to 5", "again": "would play again", "minutes": "length"}
+UNITS = {"fun": Unit("from 1 to 5", 1, suffix=" out of 5"), "again": Unit("%", 0, 100, "%")}
+UNITS |= {"minutes": MINUTES, "winner_age": Unit("years", 0)}
+LABELS = {"fun": "fun", "again": "would play again", "minutes": "length"}
 LABELS |= {"winner_age": "winner's age"}
 CAPTION = (
     "Means, with 95% intervals that take each game to be a fresh table: one family's ten games say "
@@ -31,7 +32,7 @@ CAPTION = (
 def _real(figure: str, games: Sequence[RealGame]) -> tuple[int, Estimate]:
     noted = [value for game in games if (value := getattr(game, figure)) is not None]
     if figure == "again" and noted:
-        return len(noted), wilson(sum(noted), len(noted))
+        return len(noted), wilson(sum(noted), len(noted), fewest=1)
     least_scatter = {"fun": 0.75, "winner_age": 10}.get(figure, max(noted, default=0) / 6)
     return len(noted), mean_of_few(noted, least_scatter, (1, 5 if figure == "fun" else inf))
 
@@ -67,7 +68,7 @@ def sections(record: PlaytestsRecord, footer: str) -> list[Section]:
             labels=[*own["edition"]],
             estimates=[Estimate(*row) for row in own[["value", "low", "high"]].to_numpy()],
             unit=UNITS[figure],
-            axis_label=LABELS[figure].capitalize(),
+            axis_label=f"{LABELS[figure].capitalize()}, {UNITS[figure].name}",
         )
         for figure, own in groups.items()
     ]
