@@ -12,7 +12,7 @@ from simulator.rules.effect_tables import (
 from simulator.rules.effects import Effect, Role
 from simulator.rules.goods import Good
 from simulator.rules.ideas import all_ideas
-from simulator.rules.keys import KEYS, Key, keys_of, standing, value_of
+from simulator.rules.keys import KEYS, TITLES, Key, keys_of, standing, value_of
 from simulator.rules.language import VERBS
 from simulator.rules.model import Rules
 from simulator.rules.wording import ENGLISH, Catalogue, sentence
@@ -91,6 +91,7 @@ def language() -> Json:
             {"name": name, "summary": idea.summary, "keys": [*explicit_values(idea.path)]}
             for name, idea in all_ideas().items()
         ],
+        "titles": TITLES,
         "targets": [*TARGETS],
         "verbs": [
             {**phrase._asdict(), "things": [(good.key, good.kind.key) for good in phrase.goods]}

@@ -19,6 +19,7 @@ from simulator.basics.user_files import read_text, shown_path
 from simulator.basics.values import normal_key
 from simulator.rules.building import load_rules
 from simulator.rules.changes import RuleChanges, find_key
+from simulator.rules.edition import effects_of
 from simulator.rules.effect_tables import GROUPS
 from simulator.rules.keys import CONFIRMED, TITLES, value_of
 from simulator.rules.model import Rules
@@ -50,6 +51,7 @@ class EditionFile:
             return
         if (revision := hashlib.sha256(text.encode()).hexdigest()[:16]) != self.revision:
             self.text, self.revision = text, revision
+            effects_of.cache_clear()  # or it would keep hundreds of drafts
             try:
                 self.rules, self.mistake = self.rules_in(text), None
             except Mistake as mistake:

@@ -28,6 +28,7 @@ from simulator.game.state import View
 from simulator.narration.narrator import Narrator
 from simulator.narration.story import Step
 from simulator.native.bits import has
+from simulator.rules.building import in_language
 from simulator.rules.edition import effects_of
 from simulator.rules.keys import KEYS, is_assumed
 from simulator.rules.model import Ending, Rules
@@ -97,17 +98,17 @@ def _reached(game: Json) -> Sitting:
 def play(game: Json, looking: int, lang: str, hint: bool) -> Iterator[Json]:
     """Of several people, only the one who must decide is shown a hand, and only if `looking`."""
     sitting, say = _reached(game), LANGUAGES[lang]
-    one, rules, view = sitting.game, sitting.game.rules, sitting.game.view()
+    one, rules, view = sitting.game, in_language(sitting.game.rules, lang), sitting.game.view()
     people = [seat for seat, each in enumerate(game["seats"]) if each["is_person"]]
     is_looking = looking == view.seat and not one.over
     viewer = people[0] if len(people) == 1 else looking if is_looking else NOBODY
     is_hidden = not one.over and viewer != view.seat and view.me.hand_size > 0
     pieces = pieces_of(rules, say)
     steps = [(at, step) for at, step in enumerate(sitting.steps) if step.told][-MOST_STEPS_SHOWN:]
-    aim = rule_in_words(rules, "ending", say)
     shown = {
         "setup": setup_of(rules, [(each["name"], "") for each in game["seats"]]) | pieces,
-        "aim": say("cautions.ending", ending=aim) if is_assumed(rules, "ending") else sentence(aim),
+        "aim": sentence(rule_in_words(rules, "ending", say)),
+        "is_aim_assumed": is_assumed(rules, "ending"),
         "changes": changes_between(Rules(players=rules.players), rules, say),
         "rules": [sentence(rule_in_words(rules, key, say)) for key in KEYS if key.startswith(TOLD)],
         "made": sitting.made,
@@ -128,7 +129,7 @@ def play(game: Json, looking: int, lang: str, hint: bool) -> Iterator[Json]:
         ]
     yield shown
     if hint and "choices" in shown:
-        evaluator = evaluator_for(rules)
+        evaluator = evaluator_for(one.rules)
         chances = {choice: float(chance) for choice, chance in evaluator.values(view).items()}
         yield shown | {"hint": {"chances": chances, "doubts": doubts_about(evaluator.net)}}
 

@@ -1,5 +1,6 @@
 """What a worker can be asked for. Each task yields its result, or better and better ones."""
 
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
@@ -14,12 +15,18 @@ from reports.measures.metrics import METRICS
 from reports.measures.variants import AFTER, BEFORE
 from reports.wording.captions import caveats, rules_caveats
 from reports.wording.rule_changes import SKILL_CAVEAT, terse
+from simulator.basics.errors import VmSimWarning
+from simulator.game.events import event_keys
+from simulator.game.setup import _packed
 from simulator.records.record import Record
+from simulator.rules.edition import effects_of
+from simulator.rules.uses import signs_of
 from simulator.running.runner import Runner
 from simulator.running.threads import Threads, usable_cores
 from simulator.storage.store import Store
 from strategies.loading.binding import bind
 from strategies.loading.trainer import Trainer
+from strategies.loading.worths import measure_worths
 from vm_sim.commands.diff import DIFF
 from vm_sim.pipeline.request import new_settings, rules_for
 from vm_sim.pipeline.terminal import progress_bar
@@ -32,6 +39,8 @@ def measure(
     before: Json, after: Json, table: Json, looks: Sequence[int], with_skill: bool
 ) -> Iterator[Json]:
     """The games of `diff`, told after each count in `looks`. No result decides when they stop."""
+    for cached in (effects_of, event_keys, _packed, signs_of, measure_worths):
+        cached.cache_clear()  # Each would keep hundreds of drafts.
     given = {"rules": before, **table}
     settings = new_settings(DIFF, given, shared := DIFF.parse_shared(given))
     sides = {BEFORE: settings.rules, AFTER: rules_for(after, shared.changes, settings.bots)}
@@ -84,7 +93,9 @@ def _figure(finding: Finding) -> Json:
 
 def command(name: str, options: Json) -> Iterator[Json]:
     """One of the public functions, which writes in `options["out"]`."""
-    yield {"findings": getattr(getattr(vm_sim, name)(**options), "findings", [])}
+    with warnings.catch_warnings(record=True, action="always", category=VmSimWarning) as caught:
+        getattr(vm_sim, name)(**options)
+    yield {"warnings": [str(each.message) for each in caught]}
 
 
 TASKS: dict[str, Callable[..., Iterator[Any]]] = {

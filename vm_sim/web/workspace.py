@@ -16,7 +16,7 @@ from vm_sim.web.edition_file import EditionFile
 from vm_sim.web.saved import Desk, Game, Player, Report, Version, lineup
 from vm_sim.web.workers import Json, Worker
 
-LOOKS = [2_000, 8_000, 40_000]  # the games after which figures are shown
+LOOKS = [1_000, 8_000, 40_000]  # the games after which figures are shown
 NEW_FILE = """\
 # An edition of One Piece: En route pour Grand Line. What it leaves out is as printed.
 edition = "My edition"

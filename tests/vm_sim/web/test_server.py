@@ -149,11 +149,12 @@ def test_a_report_can_be_cancelled_and_another_one_read(studio):
     assert studio.call("play")["state"] in ("running", "done")  # It need not wait.
     state = studio.call("cancel_report")
     assert state["report"]["state"] == "idle" and not state["reports_made"][-1]
-    studio.write("limits.rounds = 1\n")
-    studio.call("start_report", report={"kind": "sweep", "vary": "start_meat=0..1"})
-    number = len(studio.finished("report")["reports_made"]) - 1
-    page = studio.request("GET", f"/reports/{number}")
-    assert b"start_meat" in page.body and "connect-src" not in page.headers.as_string()
+    studio.write('cards.lens.do = "you gain 7 aim"\n')
+    studio.call("start_report", report={"kind": "kit", "lang": "fr"})
+    state = studio.finished("report")
+    assert "Lens" in state["report"]["result"]["warnings"][0]  # No table can play it.
+    made = studio.request("GET", f"/reports/{len(state['reports_made']) - 1}")
+    assert made.body.startswith(b"%PDF") and "connect-src" not in made.headers.as_string()
 
 
 def test_a_second_studio_on_the_file_is_refused(studio):

@@ -144,7 +144,7 @@ export function figuresPanel() {
       job.state === "running"
         ? progress(
             rows ? { ...job, words: `${games} of each so far` } : job,
-            "Getting ready. The very first time, this takes a minute.",
+            measures.length ? "" : "Getting ready. The very first time, this takes a minute.",
           )
         : expertsLine(expert, isAlone),
     ),

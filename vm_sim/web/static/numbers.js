@@ -1,6 +1,6 @@
 // Every key of the rules, with its meaning and who vouches for it.
 import { button, capital, el, input, select, stepper } from "./elements.js";
-import { change, store } from "./store.js";
+import { change, keyNamed, store } from "./store.js";
 
 // Each section takes the keys that start so, and that no earlier one took.
 const SECTIONS = [
@@ -12,9 +12,10 @@ const SECTIONS = [
   ["Sailing and the board", "spinner.", "board."],
   ["Where the rulebook is unclear", "readings."],
   ["How long things take", "seconds_per_turn", "clock."],
+  ["For the brief and the kit", "pitch", "edition"],
   ["Other rules", ""],
 ];
-const WITH_PIECES = /^(edition$|deck\.|wheel\.|islands\.|\w+\.\w+\.)/;
+const WITH_PIECES = /^(edition|pitch|deck\.|wheel\.|islands\.|\w+\.\w+\.)/;
 const PERCENTAGES = /^launch\.(chance|falloff|floor)$/;
 // For keys that take a word. The sentence under each says what the word does.
 const TITLES = {
@@ -58,7 +59,7 @@ function control(key, label) {
     return input(key.value.join("; "), (text) => set(cells(text)), { id, placeholder: "x,y; x,y; …" });
   }
   if (key.kind === "tuple") return input(key.value.join(", "), set, { id });
-  if (key.kind === "str") return input(key.value, set, { id });
+  if (key.kind === "str") return input(key.value, (text) => set(text || null), { id, class: "long" });
   if (!PERCENTAGES.test(key.name)) return stepper(key.value, set, { id, label, low: key.low, high: key.high });
   const setShare = (percent) => set(`${percent}`.endsWith("%") ? percent : `${percent}%`);
   return stepper(Number((key.value * 100).toFixed(4)), setShare, { id, label, high: 100, step: 5 });
@@ -88,10 +89,17 @@ function row(key) {
   );
 }
 
+// The rules have these keys only once they are set.
+function titles() {
+  const others = Object.entries(store.language.titles).filter(([name]) => name !== "edition");
+  const unset = { kind: "str", words: [], value: null, default: null, standing: "optional" };
+  return others.map(([name, about]) => ({ ...unset, name, about, value: keyNamed(name)?.value ?? null }));
+}
+
 export function numbersView() {
   const isSought = (key) =>
     `${key.name} ${key.about} ${key.sentence} ${TITLES[key.name] ?? ""}`.toLowerCase().includes(sought.toLowerCase());
-  const left = new Set(store.state.rules.keys.filter((key) => !WITH_PIECES.test(key.name)));
+  const left = new Set([...store.state.rules.keys.filter((key) => !WITH_PIECES.test(key.name)), ...titles()]);
   const sections = SECTIONS.map(([title, ...starts]) => {
     const keys = starts
       .flatMap((start) => [...left].filter((key) => key.name.startsWith(start) && left.delete(key)))

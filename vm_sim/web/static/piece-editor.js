@@ -22,6 +22,8 @@ const LABELS = {
   target_if: "Only an opponent for whom",
   mirror: "A Mirror can answer it",
   text: "Your own wording",
+  name_fr: "Name in French",
+  text_fr: "Wording in French",
 };
 const TARGETS = {
   chosen: "An opponent of your choice",
@@ -249,6 +251,7 @@ export function editPiece(group, piece, { preset, parent } = {}) {
       );
     if (kind === "int") return field(label, typed(name, { inputmode: "numeric" }));
     if (name === "name") return field(label, typed(name, { required: !piece, placeholder: piece?.name }));
+    if (name.endsWith("_fr")) return field(label, typed(name, { placeholder: "Optional", lang: "fr" }));
     if (name === "text")
       return el(
         "div.wide",
@@ -261,7 +264,10 @@ export function editPiece(group, piece, { preset, parent } = {}) {
   function draw() {
     const isMirror = group.name === "cards" && piece?.id === "mirror";
     const names = isMirror ? WORDING_ONLY : [...new Set([...Object.keys(group.fields), ...Object.keys(start)])];
-    const ordered = [...names.filter((name) => name !== "text"), "text"];
+    const ordered = [
+      ...names.filter((name) => name === "name" || !WORDING_ONLY.includes(name)),
+      ...WORDING_ONLY.slice(1),
+    ];
     const conditions = [...CONDITIONS, ...store.state.rules.pieces.roles.map((role) => role.id)];
     const controls = ordered.map((name) => control(name) || el("span", { hidden: true }));
     const suggestions = el(

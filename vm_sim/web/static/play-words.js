@@ -70,7 +70,6 @@ const PHRASES = {
   take_on: ["Take {name} from {on}", "Prendre {name} à {on}"],
   mirror_on: ["Turn {name} back on {on}", "Renvoyer {name} à {on}"],
   accept_on: ["Accept {name}", "Subir {name}"],
-  price: ["Berrys: {price}", "Berrys : {price}"],
   chance: ["{chance} to hit", "{chance} de réussite"],
   from_there: ["From there, {chance} to hit", "De là, {chance} de réussite"],
   in_bag: ["{in_bag} in the bag", "{in_bag} dans le sac"],
@@ -81,6 +80,10 @@ const PHRASES = {
   ],
   undo: ["Undo", "Annuler"],
   rules: ["Rules", "Règles"],
+  assumed: [
+    "This ending is assumed, as our rulebook breaks off before it.",
+    "Cette fin est une hypothèse : notre règle s’interrompt avant.",
+  ],
   a_turn: [
     "In your turn, buy, play cards and launch, as you like. Then spin, sail, and explore the island on which you land.",
     "À votre tour, achetez, jouez des cartes et lancez, à votre guise. Puis tournez la roulette, naviguez et explorez l’île où vous accostez.",

@@ -202,7 +202,7 @@ function choiceButton(each) {
     });
   }
   const notes = [
-    price > 0 && say("price", each),
+    price > 0 && `${price} ${price > 1 ? "Berrys" : "Berry"}`,
     chance !== undefined && say(kind.startsWith("launch") ? "chance" : "from_there", blanks),
     kind === "guess" && say("in_bag", each),
     kind !== "accept" && text,
@@ -301,7 +301,7 @@ function showRules() {
     el(
       "div.rulebook",
       { lang: language.code },
-      el("p", {}, game.aim),
+      el("p", {}, el("b", {}, game.aim), " ", game.is_aim_assumed && say("assumed")),
       el("p", {}, say("a_turn")),
       list(game.rules),
       game.changes.length > 0 && [el("h3", {}, say("new_here")), list(game.changes)],

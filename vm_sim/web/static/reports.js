@@ -8,7 +8,7 @@ const LANGUAGES = [
   ["en", "English"],
   ["fr", "Français"],
 ];
-export const PAPERS = [
+const PAPERS = [
   ["a4", "A4"],
   ["letter", "Letter"],
 ];
@@ -32,10 +32,11 @@ function range() {
 }
 
 function offer(kind, about, label, controls) {
-  const start = () =>
-    send("start_report", {
-      report: { kind, lang: chosen.lang, paper: chosen.paper, vary: kind === "sweep" ? range() : "" },
-    });
+  async function start() {
+    const report = { kind, lang: chosen.lang, paper: chosen.paper, vary: kind === "sweep" ? range() : "" };
+    await send("start_report", { report });
+    document.querySelector(".report")?.scrollIntoView({ block: "nearest", behavior: "smooth" });
+  }
   const disabled = store.state.report.state === "running";
   return el(
     "article.offer.panel",
@@ -66,6 +67,7 @@ function made(report, number) {
       progress(job.share === 1 ? { words: "Writing it up…" } : job, "Getting ready…"),
       button("Cancel", () => send("cancel_report")),
     ],
+    isLatest && job.result?.warnings.map((each) => el("p.warning", {}, each)),
     isLatest && job.error && el("p.mistake", {}, job.error.message),
     isMade[number] &&
       !isRunning &&
@@ -73,7 +75,7 @@ function made(report, number) {
         "p.actions",
         {},
         report.kind !== "kit" && el("a.primary", { href, target: "_blank" }, "Open"),
-        el("a.plain", { href, download }, "Download"),
+        el(report.kind === "kit" ? "a.primary" : "a.plain", { href, download }, "Download"),
       ),
   );
 }
@@ -119,6 +121,10 @@ export function reportsView() {
         "Write the brief",
         language(),
       ),
+      offer("kit", "Rules, cards and the wheel as a PDF, to cut out and try at a real table.", "Make the kit", [
+        language(),
+        field("Paper", select(PAPERS, chosen.paper, choose("paper"))),
+      ]),
     ),
     el("div", { "aria-live": "polite" }, store.state.desk.reports.map(made).reverse()),
   ];
