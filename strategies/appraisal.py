@@ -296,7 +296,9 @@ def _move_goods(
         gained = min(gained, count(tokens))
         chance = _chance_of_drawing(view, tokens) if is_gain and table.foresight else 1.0
     else:
-        gained = clamp(_room(table, receiver, thing), 0, gained)
+        gained = clamp(room_for(table, receiver, thing), 0, gained)
+        if table.foresight and is_gain and thing == Thing.CARDS:  # A played card goes under first.
+            gained = min(gained, view.deck_size + (table.moment == When.PLAYED))
         if table.foresight and step.verb != Verb.LOSE:  # What finds no room stays where it was.
             lost = min(lost, gained)
     loss, table = _change(table, giver, thing, -lost)
@@ -308,7 +310,7 @@ def _move_goods(
 
 
 @compiled
-def _room(table: Supposed, seat: int, thing: int) -> int:
+def room_for(table: Supposed, seat: int, thing: int) -> int:
     """How much more of a thing would make a difference to a player."""
     view, held = table.now, quantity_in(table, seat, thing)
     if thing == Thing.CARDS and table.foresight:

@@ -21,7 +21,7 @@ from simulator.rules.effects import When
 from simulator.rules.goods import Thing
 from simulator.rules.model import Ending
 from simulator.rules.pieces import Secret
-from strategies.appraisal import A_WIN, NOTHING, worth_of_using
+from strategies.appraisal import A_WIN, NOTHING, room_for, worth_of_using
 from strategies.bot import most_plentiful
 from strategies.supposing import Supposed, as_it_stands, holds_in, suppose
 
@@ -94,8 +94,8 @@ def _shortfall(view: View, prize: PackedEffect) -> tuple[int, float]:
         return Thing.BERRYS, _worth_of_prize(richer, prize) - WAITING * debt
     for thing in members(prize.goods_asked & FOR_SALE, 0):
         price = max(view.packed.goods[thing].price, 1.0)
-        most = min(int(MOST_SAVED / price), view.packed.goods[thing].most)
-        if holds_in(suppose(table, seat, thing, most), prize.condition, seat, seat):
+        most = min(int(MOST_SAVED / price), room_for(table, seat, thing))
+        if most > 0 and holds_in(suppose(table, seat, thing, most), prize.condition, seat, seat):
             more, richer = 0, table
             while not holds_in(richer, prize.condition, seat, seat):
                 more += 1
@@ -106,10 +106,11 @@ def _shortfall(view: View, prize: PackedEffect) -> tuple[int, float]:
 
 @compiled
 def _worth_of_prize(table: Supposed, prize: PackedEffect) -> float:
-    """Where the crew can win too, a far-off way to win is not worth giving that up for."""
-    worth = worth_of_using(table, prize)
-    is_second_way = worth > A_WIN / 2 and table.now.rules.ending != Ending.OWN
-    return 2 * table.packed.goods[Thing.CREW].price if is_second_way else worth
+    """Kept low where saving for it could for ever keep the bot from launching."""
+    worth, token = worth_of_using(table, prize), table.packed.goods[Thing.CREW].price
+    if worth > A_WIN / 2:
+        return worth if table.now.rules.ending == Ending.OWN else 2 * token
+    return min(worth, token) if prize.when == When.USED else worth
 
 
 @compiled
