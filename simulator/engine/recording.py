@@ -4,19 +4,17 @@ from simulator.basics.structs import add_into, clear, copy_into
 from simulator.engine.gains import follow_gains
 from simulator.engine.workspace import BatchSums, Feel, History, Outcome, Workspace
 from simulator.game.conditions import obtained, progress
-from simulator.game.events import PROFILED, SETBACKS, Event, Fate
+from simulator.game.events import NEVER, PROFILED, SETBACKS, Event, Fate
 from simulator.game.packed import NO_SUM
 from simulator.game.state import View
 from simulator.game.turn import clock_seconds, next_seat
 from simulator.native import compiled, compiled_apart
 from simulator.native.bits import count, first, has, only, only_if
-from simulator.records.tallies import KEPT_ROUNDS, MILESTONES, SIXTIETHS, TENTHS
+from simulator.records.tallies import KEPT_ROUNDS, SIXTIETHS, TENTHS
 from simulator.rules.goods import FIRST_COUNTER
 from simulator.rules.model import Ending
 from simulator.rules.pieces import LARGEST_RESULT, MAX_AMOUNT, MAX_PLAYERS, NOBODY
 
-TOKEN, LAUNCHER, HIT = map(MILESTONES.index, ("token", "launcher", "hit"))
-NEVER = 1 << 30  # later than any turn
 SHARE_OF_A_LEAD = (0, *(SIXTIETHS // leaders for leaders in range(1, MAX_PLAYERS + 1)))
 
 
@@ -39,7 +37,6 @@ def start_history(workspace: Workspace) -> None:
     clear(history.feel)
     clear(history.deficits)
     clear(history.tail)
-    clear(history.firsts)
 
 
 @compiled
@@ -50,7 +47,6 @@ def record_between_turns(workspace: Workspace) -> None:
         game.crew_moved = False
         record_leaders(history, leading_seats(table))
         record_deficits(history, table)
-        record_crew_firsts(workspace)
     history.leaders_by_turn[table.turn] = history.leaders
     if table.turn:
         record_turn(workspace)
@@ -66,22 +62,6 @@ def record_turn(workspace: Workspace) -> None:
     table = workspace.game.table
     workspace.totals.visits[table.mover.y][table.mover.x] += 1
     after_turn(workspace.history.feel, table, table.active)
-    bought = workspace.game.seat_counts[table.active][Event.LAUNCHERS_BOUGHT] > 0
-    record_first(workspace, table.active, LAUNCHER, table.mover.launcher | bought)
-
-
-@compiled
-def record_first(workspace: Workspace, seat: int, milestone: int, is_reached: bool) -> None:
-    firsts = workspace.history.firsts[seat]
-    firsts[milestone] = max(firsts[milestone], (NEVER - workspace.game.table.turn) * is_reached)
-
-
-@compiled
-def record_crew_firsts(workspace: Workspace) -> None:
-    game = workspace.game
-    for seat in range(len(game.table.players)):
-        record_first(workspace, seat, TOKEN, obtained(game.table.players[seat]) != 0)
-        record_first(workspace, seat, HIT, game.seat_counts[seat][Event.HITS] > 0)
 
 
 @compiled
@@ -125,7 +105,6 @@ def record_game(workspace: Workspace) -> None:
     sums.games += 1
     if workspace.counts_gains:
         follow_gains(workspace, True)
-    record_crew_firsts(workspace)
     for event in range(table.packed.event_count):
         workspace.totals.events[outcome.batch][event] += game.counts[event]
     for seat in range(len(table.players)):
@@ -139,9 +118,10 @@ def record_game(workspace: Workspace) -> None:
             outcome.counters[seat][counter] = player.goods[FIRST_COUNTER + counter]
             if seat == 0 or not table.packed.goods[FIRST_COUNTER + counter].is_shared:
                 sums.counters_left[counter] += player.goods[FIRST_COUNTER + counter]
-        for milestone, mark in enumerate(workspace.history.firsts[seat]):
-            sums.first_players[milestone] += mark > 0
-            sums.first_turns[milestone] += (NEVER - mark) * (mark > 0)
+        for milestone in range(len(sums.first_turns)):
+            turn = game.first_turns[seat][milestone]
+            sums.first_players[milestone] += turn != NEVER
+            sums.first_turns[milestone] += turn * (turn != NEVER)
         record_feel(workspace, outcome, seat)
         record_entrant(workspace, outcome, seat)
         record_cards(workspace, seat, outcome.entrants[seat])

@@ -127,7 +127,6 @@ class History:
     sole_leader: int  # as a set: the latest seat to lead alone, if any has
     lead_changes: int
     deficits: BySeat  # the most that each has been behind
-    firsts: Annotated[Row[Row[int]], Size(MAX_PLAYERS, len(MILESTONES))]  # NEVER less the turn
     leaders_by_turn: Annotated[Row[Small], Size(MAX_ROUNDS * MAX_PLAYERS + 1)]
 
 

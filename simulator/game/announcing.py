@@ -3,7 +3,7 @@
 from typing import Annotated, Any, cast
 
 from simulator.basics.structs import Row, Size, Small, copy_into
-from simulator.game.events import EVENTS, FATES, MAX_EVENTS, Event, Fate
+from simulator.game.events import FATES, MAX_EVENTS, Event, Fate
 from simulator.game.state import Game, Phase
 from simulator.native import compiled, compiled_only_with
 
@@ -72,10 +72,17 @@ def tell(game: Game, kind: str, *what: int) -> None:
 def note(game: Game, event: int, seat: int, amount: int, detail: int) -> None:
     """`event` is a place in `events.event_keys`."""
     game.counts[event] += amount
-    if event == Event.EXPLORATIONS or Event.FIGHTS <= event < EVENTS:  # The rest are too common.
+    # These ranges hold every PROFILED event, and few of the common ones.
+    is_profiled = (event == Event.EXPLORATIONS) | (Event.FIGHTS <= event <= Event.HITS)
+    if is_profiled | (Event.TOKENS_GIVEN <= event <= Event.TOKENS_DISCARDED):
         game.seat_counts[seat][event] += amount
     tell(game, "event", event, seat, amount, detail)
     log_event(game, event, seat, amount, detail)
+
+
+@compiled
+def note_first(game: Game, milestone: int, seat: int) -> None:
+    game.first_turns[seat][milestone] = min(game.first_turns[seat][milestone], game.table.turn)
 
 
 @compiled

@@ -1,9 +1,9 @@
 """Rules 2, 15 and 19 to 21: crew tokens, the bag, and fighting Kuro for them."""
 
-from simulator.game.announcing import ask, note, turn_to, win
+from simulator.game.announcing import ask, note, note_first, turn_to, win
 from simulator.game.choices import Decision
 from simulator.game.conditions import obtained
-from simulator.game.events import Event
+from simulator.game.events import Event, Milestone
 from simulator.game.frames import set_off_house_rules
 from simulator.game.holdings import add_berrys, set_crew
 from simulator.game.state import Game, View
@@ -58,6 +58,7 @@ def receive(game: Game, seat: int, token: int) -> None:
     table.bag[token] += spare
     note(game, Event.TOKENS_RETURNED, seat, spare, token)
     set_crew(game, seat, player.in_hand | only(token) & ~player.aboard, player.aboard)
+    note_first(game, Milestone.TOKEN, seat)
     if rules.ending == Ending.COLLECT and count(player.in_hand) >= rules.crew.to_win:
         win(game, seat)
 

@@ -138,6 +138,17 @@ class Fate(GameEnum):
 FATES = len(Fate)
 
 
+class Milestone(GameEnum):
+    """What a player gets for the first time."""
+
+    TOKEN = 0
+    LAUNCHER = 1
+    HIT = 2
+
+
+NEVER = 1 << 30  # later than any turn
+
+
 FlowKind = Literal["source", "sink", "transfer"]
 
 FLOW_KINDS: dict[Verb, FlowKind] = {

@@ -1,8 +1,8 @@
 """Rules 31 to 33: launching, and winning by it."""
 
-from simulator.game.announcing import note, win
+from simulator.game.announcing import note, note_first, win
 from simulator.game.board import cells_from_ship
-from simulator.game.events import Event
+from simulator.game.events import Event, Milestone
 from simulator.game.frames import set_off_house_rules
 from simulator.game.holdings import add_meat, set_crew
 from simulator.game.state import Game, Player, View
@@ -76,6 +76,7 @@ def _hit(game: Game, seat: int, tokens: int) -> None:
     me = game.table.players[seat]
     set_crew(game, seat, me.in_hand & ~tokens, me.aboard | tokens)
     note(game, Event.HITS, seat, 1, tokens)
+    note_first(game, Milestone.HIT, seat)
     if count(me.aboard) >= game.table.packed.aboard_to_win:
         win(game, seat)
     else:

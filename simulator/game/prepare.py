@@ -1,7 +1,7 @@
 """Rule 8: the actions that open a turn."""
 
 from simulator.basics.structs import clear
-from simulator.game.announcing import ask, note
+from simulator.game.announcing import ask, note, note_first
 from simulator.game.choices import (
     BUY_CARD,
     BUY_LAUNCHER,
@@ -18,7 +18,7 @@ from simulator.game.choices import (
 from simulator.game.conditions import meets, targets_of
 from simulator.game.deck import draw_cards, has_room
 from simulator.game.effects import play_card
-from simulator.game.events import Event
+from simulator.game.events import Event, Milestone
 from simulator.game.holdings import add_berrys, add_meat, attacks_on_seat
 from simulator.game.launch import is_equipped, launch_token
 from simulator.game.legal import allow_plays, has_new_plays, legal_aims
@@ -153,6 +153,7 @@ def take_action(game: Game, action: int) -> None:
     else:
         buy(game, Event.LAUNCHERS_BOUGHT, Event.BERRYS_ON_LAUNCHERS, prices.launcher)
         table.mover.launcher = True
+        note_first(game, Milestone.LAUNCHER, seat)
 
 
 @compiled

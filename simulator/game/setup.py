@@ -5,7 +5,7 @@ from functools import lru_cache
 from simulator.basics.structs import allocate, clear, copy_into, fields_of, fill, resize
 from simulator.game.announcing import log_new_game, note
 from simulator.game.board import moor
-from simulator.game.events import Event
+from simulator.game.events import NEVER, Event
 from simulator.game.explore import draw_next_face, draw_next_spin
 from simulator.game.frames import set_off_house_rules
 from simulator.game.holdings import empty_hand, lay_islands, refresh_seat, shuffle_secrets
@@ -58,6 +58,8 @@ def set_up(game: Game, deal_key: int) -> None:
         clear(game.card_counts[card])
     for seat in range(players):
         clear(game.seat_counts[seat])
+        for milestone in range(len(game.first_turns[seat])):
+            game.first_turns[seat][milestone] = NEVER
         seat_player(game, seat, deal_key)
     for token in range(len(table.bag)):
         table.bag[token] = players

@@ -8,7 +8,7 @@ from typing import Annotated
 from simulator.basics.enums import GameEnum
 from simulator.basics.structs import Pick, Room, Row, Size, Small, Word
 from simulator.game.choices import NEW_PLAY_WORDS
-from simulator.game.events import EVENTS, FATES, MAX_EVENTS
+from simulator.game.events import EVENTS, FATES, MAX_EVENTS, Milestone
 from simulator.game.packed import Deck, Options, PackedRules, PerIsland, PerThing
 from simulator.rules.luck import Stream
 from simulator.rules.model import Rules
@@ -189,6 +189,7 @@ class Game:
     profiles: Annotated[Row[Profile], Size(MAX_PLAYERS)]
     counts: Annotated[Row[int], Size(MAX_EVENTS)]
     seat_counts: Annotated[Row[Row[int]], Size(MAX_PLAYERS, EVENTS)]  # right for PROFILED events
+    first_turns: Annotated[Row[Row[int]], Size(MAX_PLAYERS, len(Milestone))]
     attacks_suffered: Annotated[Row[int], Size(MAX_PLAYERS)]
     cards_played: int
     card_counts: Annotated[Row[Row[Row[int]]], Size(MAX_CARD_KINDS, MAX_PLAYERS, FATES)]

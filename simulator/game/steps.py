@@ -1,11 +1,11 @@
 """What each step of an effect does."""
 
-from simulator.game.announcing import note, win
+from simulator.game.announcing import note, note_first, win
 from simulator.game.board import move_ship
 from simulator.game.conditions import held, obtained
 from simulator.game.crew import pick_token, recruit, start_fight, take_from_bag
 from simulator.game.deck import discard, draw_cards, pass_card
-from simulator.game.events import Event
+from simulator.game.events import Event, Milestone
 from simulator.game.explore import (
     sail_further,
     spin_and_set_off,
@@ -81,6 +81,8 @@ def _gain(game: Game, step: PackedStep, who: int, amount: int) -> bool:
     if step.thing == Thing.CREW:
         return recruit(game, who)
     note(game, step.event, who, add(game, who, step.thing, amount), 0)
+    if step.thing == Thing.LAUNCHER and amount:
+        note_first(game, Milestone.LAUNCHER, who)
     return True
 
 

@@ -59,7 +59,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from simulator.game.events import PROFILED
+from simulator.game.events import PROFILED, Milestone
 from simulator.records.arms import Arm
 
 # Deals are spread evenly over the batches; a deal is in the same batch in every arm.
@@ -76,7 +76,7 @@ PAST_ALL_GAMES = 1 << 45
 # Kept by every arm of an edition, whatever its `keep`, so that any report can warn of it.
 CUT_SHORT = "events.effects_cut_short"
 ACTIVITIES = ("sailing", "exploring", "buying", "cards", "launches", "fights", "dice", "choosing")
-MILESTONES = ("token", "launcher", "hit")
+MILESTONES = tuple(milestone.key for milestone in Milestone)
 PROFILE_TALLIES = frozenset(f"bot_events.{event.key}" for event in PROFILED)
 FORTUNE = ("fortune.own", "fortune.own_squared", "fortune.others", "fortune.others_squared")
 GAIN_TALLIES = frozenset(
