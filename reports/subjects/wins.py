@@ -124,7 +124,7 @@ def _headlines(
         top, least = roles.iloc[0], roles.dropna(subset="win_rate").iloc[-1]
         rate = wilson(top["wins"], top["appearances"], bonferroni(len(roles)))  # as it was picked
         more = f"{least['name']} wins {least['win_rate']:.0%}."
-        tiles.append(of("Roles", top["name"], rate, "seat_edge", more))
+        tiles.append(of("Roles", top["name"], rate, "role_edge", more))
     if seats_follow_bots(played):
         return tiles
     seats = groups["By seat"]
