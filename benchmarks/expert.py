@@ -1,7 +1,7 @@
 """How strong, honest and quick `expert` is: python benchmarks/expert.py [PART ...]
 
-The parts are printed, prices, variants, editions, cards, sparse, chances and speed: ten minutes of
-one core in all. Nets are learned afresh, and measured on a seed that learning does not use.
+The parts are printed, prices, variants, editions, mechanisms, cards, sparse, chances and speed.
+Nets are learned afresh, and measured on a seed that learning does not use.
 """
 
 import resource
@@ -117,6 +117,11 @@ def editions() -> None:
         tell_hardest_table(path.name, load_rules(path))
 
 
+def mechanisms() -> None:
+    for path in sorted(PROJECT.glob("tests/mechanisms/*.toml")):
+        tell_share(path.name, load_rules(path), builtin("allrounder"), GAMES // 5)
+
+
 def cards() -> None:
     rules = load_rules(PLANTED)
     tallies = play(one_against("planted", rules, expert_for(rules), builtin("champion")))
@@ -168,10 +173,10 @@ def speed() -> None:
     began, worked = time.perf_counter(), time.process_time()
     Trainer(2).net_for(rules)
     took, worked = (time.perf_counter() - began) / unit, (time.process_time() - worked) / unit
-    print(f"  Learning and exam, on two threads: {took:.0f} T, with {worked:.0f} T of work")
+    print(f"  Learning and exam, on two threads: {took:.1f} T, with {worked:.1f} T of work")
 
 
-ALL = (printed, prices, variants, editions, cards, sparse, chances, speed)
+ALL = (printed, prices, variants, editions, mechanisms, cards, sparse, chances, speed)
 PARTS = {part.__name__: part for part in ALL}
 
 if __name__ == "__main__":

@@ -53,7 +53,7 @@ class Status(GameEnum):
 
 class Memory:
     luck: Stream
-    words: Annotated[Row[Word], Size(3 * MEMORY_WORDS)]  # The expert keeps a whole game.
+    words: Annotated[Row[Word], Size(5 * MEMORY_WORDS)]  # The expert keeps two whole games.
 
 
 class BotTemplate:

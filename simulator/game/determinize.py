@@ -8,10 +8,11 @@ from simulator.game.setup import start_luck
 from simulator.game.state import Game, Hand, View
 from simulator.native import compiled, compiled_apart
 from simulator.native.bits import all_below, first, has, unsigned
-from simulator.native.vectors import places_at_most
+from simulator.native.vectors import WIDTH, part_of, places_at_most, set_part, where
 from simulator.rules.luck import Purpose, Stream, next_word, shuffle, start_stream
-from simulator.rules.pieces import NOBODY, Card, Secret
+from simulator.rules.pieces import MAX_ISLANDS, NOBODY, Card, Secret
 
+UNKNOWN = int(Secret.UNKNOWN)
 EFFECTS_BEGIN = offset_of(View, "packed") + offset_of(PackedRules, "effects")
 PLAY_BEGINS, FRAMES_BEGIN = offset_of(View, "players"), offset_of(View, "frames")
 
@@ -37,9 +38,7 @@ def copy_rules(game: Game, view: View) -> None:
         copy_into(into.programs[at], packed.programs[at])
     clear(game.seats)
     clear(game.profiles)
-    clear(game.secrets)
     clear(game.deck)
-    clear(game.secrets_luck)
     for seat in range(len(view.players)):
         copy_into(game.seats[seat].hand, view.hand)  # for its length
 
@@ -63,14 +62,18 @@ def determinize_roughly(game: Game, view: View) -> None:
     """Far quicker than `determinize`, and good only for running one choice and what it sets off.
 
     The other hands hold nothing but Mirrors, so that the engine asks whoever could answer an
-    attack. What the deck, the islands and luck give means nothing: the top of the deck and each
-    `picks`, `wheel` and `dice` start at 0, so that the caller can tell whether they were drawn on.
+    attack. What the deck, unknown islands and luck give means nothing: the top of the deck and each
+    `picks` and `wheel` start at 0, so that the caller can tell whether they were drawn on.
     """
     _lay_table(game, view)
-    game.deck_top, game.places_luck.state = 0, unsigned(view.turn)
+    game.deck_top = 0
+    game.places_luck.state = game.secrets_luck.state = unsigned(view.turn)
+    for start in range(0, MAX_ISLANDS, WIDTH):
+        known = part_of(view.known, start)
+        set_part(game.secrets, start, where(known == UNKNOWN, 0, known))
     for seat in range(len(view.players)):
         private = game.seats[seat]
-        private.picks.state = private.wheel.state = private.dice.state = unsigned(0)
+        private.picks.state = private.wheel.state = unsigned(0)
         private.next_face = 0
         for card in range(len(view.hand)):
             private.hand[card] = 0

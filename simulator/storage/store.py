@@ -11,8 +11,7 @@ from typing import Any
 from simulator.basics.errors import RunError
 from simulator.basics.files import has_locks
 from simulator.basics.user_files import shown_path
-from simulator.records.arms import Arm
-from simulator.records.nets import Net
+from simulator.records.arms import Arm, Entrant
 from simulator.records.record import Record, Settings
 from simulator.records.tallies import Played, Tallies
 from simulator.storage.disk import cannot_write, damaged
@@ -117,10 +116,10 @@ class Store:
             arm, seed, games = query.fetchone()
             return self._unpacked(arm), int(seed), int(games)
 
-    def nets(self) -> list[Net]:
-        """Those of the experts that have sat down to play."""
+    def experts(self) -> list[Entrant]:
+        """Those that have sat down to play: one for each net."""
         bots = (bot for name in self.arm_names() for bot in self.arm(name)[0].entrants)
-        return list(dict.fromkeys(bot.net for bot in bots if bot.net))
+        return list({bot.net: bot for bot in bots if bot.net}.values())
 
     def finish(self, record: Record) -> None:
         rows = (

@@ -32,7 +32,7 @@ EXPERT = "expert"
 
 
 # A bot that is not listed is at version 1.
-VERSIONS: dict[str, int] = {"expert": 2}
+VERSIONS: dict[str, int] = {"expert": 3}
 
 # Stored runs know version 1 of these bots by the hash that its source then had.
 _STYLES = "child gunner homebody sniper raider gambler pauper navigator allrounder"
@@ -49,9 +49,13 @@ def version_of(name: str) -> int:
     return VERSIONS.get(name, 1)
 
 
-def hash_of_builtin(name: str) -> str:
+def hash_of_builtin(name: str, version: int = 0) -> str:
     """What a run stores as the bot's `source_hash`."""
-    version = version_of(name)
+    version = version or version_of(name)
     if version == 1 and name in _FIRST_HASHES:
         return _FIRST_HASHES[name]
     return hashlib.sha256(f"{name}, version {version}".encode()).hexdigest()
+
+
+# A run that this one began goes on with the nets that it stored.
+EARLIER_EXPERT = hash_of_builtin(EXPERT, 2)

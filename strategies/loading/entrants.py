@@ -18,7 +18,7 @@ from simulator.game.choices import Decision
 from simulator.records.arms import Entrant
 from simulator.rules.luck import Stream
 from strategies.bot import Bot
-from strategies.builtin import BUILTINS, EXPERT, hash_of_builtin
+from strategies.builtin import BUILTINS, EARLIER_EXPERT, EXPERT, hash_of_builtin
 from strategies.loading.chance import put_stand_ins_in
 from strategies.loading.code_used import (
     hash_of_class,
@@ -62,7 +62,7 @@ def is_expert(entrant: Entrant) -> bool:
 
 def has_changed(entrant: Entrant) -> bool:
     """Whether a stored built-in is another bot today."""
-    if entrant.origin != "builtin":
+    if entrant.origin != "builtin" or entrant.source_hash == EARLIER_EXPERT:
         return False
     return entrant.kind not in BUILTINS or entrant.source_hash != hash_of_builtin(entrant.kind)
 

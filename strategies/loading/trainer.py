@@ -1,18 +1,21 @@
 """Gives each expert the net for the rules in front of it: from the cache, or by training one.
 
-A new net then plays the other built-ins, on deals that it has not seen. Losing the cache costs only
-time. A run with no expert imports this file too, and compiles nothing of it.
+It learns in rounds, until one has not made it play better. It then plays the other built-ins, on
+deals that it has not seen. Losing the cache costs only time. A run with no expert imports this file
+too, and compiles nothing of it.
 """
 
 import logging
+import math
 import time
 import zipfile
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import closing, suppress
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
 from functools import cache, cached_property
 from pathlib import Path
 
+from simulator.basics.errors import InputError
 from simulator.basics.files import atomic_write, cache_root
 from simulator.records.arms import Arm, Entrant, lineup_arm, one_against
 from simulator.records.nets import Exam, Net, Score, net_from_text, net_to_text
@@ -22,9 +25,10 @@ from simulator.running.runner import Runner
 from simulator.running.threads import Threads, usable_cores
 from simulator.storage.encoding import DAMAGE
 from simulator.storage.store import Store
-from strategies.builtin import BUILTINS, EXPERT
+from strategies.builtin import BUILTINS, EARLIER_EXPERT, EXPERT, hash_of_builtin
 from strategies.builtin.expert.network import SHIPPED
 from strategies.builtin.expert.training import (
+    ROUNDS,
     Checkpoint,
     TrainingJob,
     default_effort,
@@ -40,10 +44,13 @@ log = logging.getLogger("vm_sim")
 CHECKPOINT_SECONDS = 3.0
 UNREADABLE = (OSError, EOFError, zipfile.BadZipFile, *DAMAGE)
 KEYS_TOLD = 3
+EARLIER_SHIPPED = "bbdc8f603aeaedca05cd"  # the digest of the net that version 2 came with
 
 CURVE_RIVAL = "champion"
 # Games at each rival's table, at the hardest again, at each bot's own, and at each stage.
 HEAT_GAMES, FINAL_GAMES, OWN_GAMES, STAGE_GAMES = 300, 3_000, 400, 600
+MATCH_GAMES = 1_500  # at a table of the net of the round before: a standard error of about a point
+LARGE_LEAD = 4  # standard errors. So large a change may take a round with no gain to get further.
 # More learning earns more test games, up to this many times; long games get fewer.
 MOST_TIMES, USUAL_TURNS = 8, 160
 KEPT = frozenset({"games", "unfinished", "turns", "bot_wins"})
@@ -53,13 +60,13 @@ Progress = Callable[[str, float], None]
 
 
 class Trainer:
-    """`stored` gives the nets of a run that is being resumed, which come before the cache's."""
+    """`stored` gives the experts of a resumed run, whose nets come before the cache's."""
 
     def __init__(
         self,
         workers: int | None = None,
         progress: Progress | None = None,
-        stored: Callable[[], Iterable[Net]] = tuple,
+        stored: Callable[[], Iterable[Entrant]] = tuple,
     ) -> None:
         self._workers, self._stored = workers or usable_cores(), stored
         self._progress = progress or (lambda *_: None)
@@ -71,7 +78,11 @@ class Trainer:
 
     def seat(self, bot: Entrant, rules: Rules) -> Entrant:
         """The bot, ready for these rules. Any bot but an expert always is."""
-        return replace(bot, net=self.net_for(rules, bot.net)) if is_expert(bot) else bot
+        if not is_expert(bot):
+            return bot
+        if self._earlier:
+            return replace(bot, net=self._earlier_net(rules, bot.net), source_hash=EARLIER_EXPERT)
+        return replace(bot, net=self.net_for(rules, bot.net), source_hash=hash_of_builtin(EXPERT))
 
     def net_for(self, rules: Rules, start: Net | None = None) -> Net:
         """A net never plays rules that it has not learned: it first learns on from where it is."""
@@ -81,6 +92,8 @@ class Trainer:
         return self._net_from(TrainingJob(rules, start, default_effort()))
 
     def train(self, rules: Rules, effort: float | None, from_nothing: bool) -> Net:
+        if self._earlier:
+            return self._earlier[0]
         if effort is None and not from_nothing:
             return self.net_for(rules)
         start = None if from_nothing else shipped_net()
@@ -88,7 +101,23 @@ class Trainer:
 
     @cached_property
     def _known(self) -> list[Net]:
-        return list(self._stored())
+        return [bot.net for bot in self._stored() if bot.net]
+
+    @cached_property
+    def _earlier(self) -> list[Net]:
+        """The nets of a run that the expert's version 2 began. They play as they did then."""
+        return [bot.net for bot in self._stored() if bot.net and bot.source_hash == EARLIER_EXPERT]
+
+    def _earlier_net(self, rules: Rules, start: Net | None) -> Net:
+        digest = start.digest if start else EARLIER_SHIPPED
+        for net in self._earlier:
+            if net.rules == rules_in_play(rules) and digest in (net.digest, net.start):
+                return net
+        raise InputError(
+            f"This run began with an earlier expert, which had yet to learn {_subject(rules)}. "
+            "Today's learns in another way, and the two cannot be compared. Go on with the version "
+            "of vm-sim that began the run, or start a new one."
+        )
 
     def _net_from(self, job: TrainingJob) -> Net:
         net = next(filter(job.gave, self._known), None)
@@ -101,43 +130,62 @@ class Trainer:
         with suppress(*UNREADABLE):
             if job.gave(net := net_from_text(net_file.read_text("ascii"))):
                 return net
-        net = self._tested(job, self._trained(job, checkpoint_file))
+        net = self._trained(job, checkpoint_file)
         _write(net_file, net_to_text(net).encode())
         with suppress(OSError):
             checkpoint_file.unlink()
         return net
 
-    def _trained(self, job: TrainingJob, checkpoint_file: Path) -> list[Net]:
-        """The net at each stage, and at the end. It goes on from where it was cut off."""
+    def _trained(self, job: TrainingJob, checkpoint_file: Path) -> Net:
+        """With its scores, and its curve. It goes on from where it was cut off."""
         state = Checkpoint.first(job)
         with suppress(*UNREADABLE):
             state = Checkpoint.from_bytes(checkpoint_file.read_bytes())
-        log.info(f"The expert {'goes on' if state.batches else 'is'} learning {_subject(job)}.")
-        saved_at = time.monotonic()
-        for _ in train_batches(job, state, self._workers):
-            done = min(state.work / job.work, 1)
-            if done == 1 or time.monotonic() - saved_at > CHECKPOINT_SECONDS:
-                _write(checkpoint_file, state.to_bytes())
-                saved_at = time.monotonic()
-            self._progress(f"The expert is learning: {state.games:,} games", done)
-        return [job.net_of(*stage) for stage in [*state.stages, (state.games, state.weights)]]
-
-    def _tested(self, job: TrainingJob, nets: Sequence[Net]) -> Net:
-        """The last net, with its scores, and with the curve through them all."""
-
-        def show(done: int, found: int, expected: int) -> None:
-            self._progress(f"The expert plays the other bots: {done:,} games", done / expected)
-
-        experts = [replace(builtin(EXPERT), net=net) for net in nets]
+        verb = "goes on" if state.batches else "is"
+        log.info(f"The expert {verb} learning {_subject(job.rules)}.")
         # Learning that was cut short on purpose is not worth compiling a dozen bots for.
         rivals = [name for name in BUILTINS if name != EXPERT] if job.effort >= 1 else [CURVE_RIVAL]
-        with closing(Threads(bind, self._workers)) as pool, closing(Store()) as store:
-            games = _TestGames(Runner(job.seed, bind, pool, store, progress=show), job, experts[-1])
-            exam = games.against([builtin(name) for name in rivals])
-            pairs = [(expert, builtin(CURVE_RIVAL)) for expert in experts]
-            scores = games.scores("curve", pairs, STAGE_GAMES)
+        rounds = job.fewest_rounds
+        while True:
+            self._learn(job, state, rounds, checkpoint_file)
+            nets = [job.net_of(*stage) for stage in state.stages[: rounds + 1]]
+            is_last = rounds == len(ROUNDS)
+            with self._test_games(job, nets[-1]) as games:
+                lead = games.lead_over(nets[-2])
+            if lead > 1 and not is_last:
+                rounds = min(rounds + (2 if lead > LARGE_LEAD else 1), len(ROUNDS))
+                continue
+            if lead < -1 and rounds > 1:  # That round did harm.
+                nets.pop()
+            with self._test_games(job, nets[-1]) as games:
+                exam = games.against([builtin(name) for name in rivals])
+                if is_last or not exam.failed:
+                    pairs = [(_expert_with(net), builtin(CURVE_RIVAL)) for net in nets]
+                    scores = games.scores("curve", pairs, STAGE_GAMES)
+                    break
+            rounds += 1
         curve = {net.games: score for net, score in zip(nets, scores, strict=True)}
         return replace(nets[-1], exam=exam, curve=tuple(curve.items()))
+
+    def _learn(self, job: TrainingJob, state: Checkpoint, rounds: int, file: Path) -> None:
+        saved_at = time.monotonic()
+        for number in range(len(state.stages), rounds + 1):
+            for done in train_batches(job, state, number, self._workers):
+                if done == 1 or time.monotonic() - saved_at > CHECKPOINT_SECONDS:
+                    _write(file, state.to_bytes())
+                    saved_at = time.monotonic()
+                self._progress(
+                    f"The expert is learning, round {number}: {state.games:,} games", done
+                )
+
+    @contextmanager
+    def _test_games(self, job: TrainingJob, net: Net) -> Iterator["_TestGames"]:
+        def show(done: int, found: int, expected: int) -> None:
+            self._progress(f"The expert is being tested: {done:,} games", done / expected)
+
+        with closing(Threads(bind, self._workers)) as pool, closing(Store()) as store:
+            runner = Runner(job.seed, bind, pool, store, progress=show)
+            yield _TestGames(runner, job, _expert_with(net))
 
 
 @cache
@@ -148,8 +196,12 @@ def shipped_net() -> Net:
     return net
 
 
-def _subject(job: TrainingJob) -> str:
-    keys = list(job.changes)
+def _expert_with(net: Net) -> Entrant:
+    return replace(builtin(EXPERT), net=net)
+
+
+def _subject(rules: Rules) -> str:
+    keys = list(rules_in_play(rules))
     more = f" and {len(keys) - KEYS_TOLD} more" if keys[KEYS_TOLD:] else ""
     return f"rules that change {', '.join(keys[:KEYS_TOLD])}{more}" if keys else "the printed rules"
 
@@ -172,6 +224,13 @@ class _TestGames:
         longest = job.rules.limits.rounds * job.rules.players
         turns = _total(trial, "turns") + _total(trial, "unfinished") * longest
         self._times *= min(USUAL_TURNS * trial.games / max(turns, 1), 1)
+
+    def lead_over(self, earlier: Net) -> float:
+        """Over a fair share, in standard errors, alone at a table of that net."""
+        (score,) = self.scores("match", [(self._expert, _expert_with(earlier))], MATCH_GAMES)
+        fair = 1 / self._rules.players
+        error = math.sqrt(max(score.finished, 1) * fair * (1 - fair))
+        return (score.wins - fair * score.finished) / error
 
     def against(self, rivals: Sequence[Entrant]) -> Exam:
         """The hardest table is picked in heats, and played again on fresh deals."""

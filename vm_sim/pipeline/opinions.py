@@ -12,7 +12,7 @@ from simulator.running.runner import Runner
 from strategies.builtin import EXPERT
 from strategies.loading.entrants import builtin
 
-EXPERT_DEALS = 4_000  # It is over fifty times as slow as the others.
+EXPERT_DEALS = 4_000  # It is over ten times as slow as the others.
 # A bot with other habits only has to show a clear difference, so it plays a part of the deals.
 CHECK_DIVISOR, FEWEST_CHECKED = 4, 2_000
 

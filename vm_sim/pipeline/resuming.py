@@ -16,6 +16,7 @@ from simulator.records.arms import Entrant
 from simulator.records.record import Settings
 from simulator.rules.building import rules_to_json
 from simulator.storage.folder import RUN, Folder
+from strategies.builtin import EARLIER_EXPERT
 from strategies.loading.entrants import has_changed
 from strategies.loading.modules import changed_file
 from vm_sim.pipeline.command import Experiment, Given, Request
@@ -136,7 +137,8 @@ def _bot_differences(stored: tuple[Entrant, ...], given: tuple[Entrant, ...]) ->
         return
     for old, new in {old.name: (old, new) for old, new in zip(stored, given, strict=True)}.values():
         helpers = old.helpers or new.helpers  # An old run stored none.
-        if (old.kind, old.source_hash, helpers) != (new.kind, new.source_hash, new.helpers):
+        code = new.source_hash if old.source_hash == EARLIER_EXPERT else old.source_hash
+        if (old.kind, code, helpers) != (new.kind, new.source_hash, new.helpers):
             yield f"the code of the bot {old.name} has changed since the run began"
             continue
         for name, value in new.parameters.items():

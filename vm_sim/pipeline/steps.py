@@ -139,7 +139,7 @@ def _play(
         traits = ["age" if name == "ages" else name for name in settings.traits]
         rows = GameRows(folder.path, settings.command != RUN, traits)
     with closing(folder.store() if folder else Store()) as store, progress_bar() as bar:
-        trainer = Trainer(workers, bar.show_share if bar else None, store.nets)
+        trainer = Trainer(workers, bar.show_share if bar else None, store.experts)
         progress = bar.show_games if bar else None
         runner = Runner(settings.seed, bind, pool, store, rows, progress, trainer)
         runner.expect(plan.games)

@@ -20,7 +20,7 @@ from simulator.records.nets import Net
 from simulator.records.tallies import Tallies, widened
 from simulator.running.threads import interruptibly
 from strategies.builtin.expert.evaluation import Search, open_odds
-from strategies.builtin.expert.features import Stage, stage_of, work_out_scales
+from strategies.builtin.expert.features import FIRST_LAYOUT, Stage, stage_of, work_out_scales
 from strategies.builtin.expert.network import aligned, weights_of
 from strategies.builtin.expert.observer import ChanceSums, Observations, observe
 from strategies.builtin.expert.rollout import ROLLOUTS, Rollout, roll_out
@@ -31,10 +31,10 @@ class BoundExpert:
     """Its memory points at its weights, so it must be kept for as long as that memory is used."""
 
     inherited: Sequence[int] = ()
-    scratch_bytes = ctypes.sizeof(ctype_of(fields_of(Game)))  # `Search.game`, which comes last
+    scratch_bytes = 2 * ctypes.sizeof(ctype_of(fields_of(Game)))  # Its two games come last.
 
     def __init__(self, net: Net) -> None:
-        self.weights = aligned(weights_of(net))
+        self.weights, self._layout = aligned(weights_of(net)), net.layout
 
     @cached_property
     def functions(self) -> Sequence[int]:
@@ -47,6 +47,7 @@ class BoundExpert:
     def new_search(self, explains: bool = False) -> Search:
         search = allocate(Search)
         search.net, search.explains = self.weights.ctypes.data, explains
+        search.is_first_layout = self._layout == FIRST_LAYOUT
         return search
 
     def as_plain_python(self) -> None:

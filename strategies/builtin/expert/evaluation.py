@@ -2,27 +2,32 @@
 
 from typing import Annotated
 
-from simulator.basics.structs import Row, Size
-from simulator.game.choices import CHOICE_LIMIT
+from simulator.basics.structs import Row, Size, Small
+from simulator.game.choices import CHOICE_LIMIT, SHIP, Decision
 from simulator.game.events import Event
+from simulator.game.holdings import earthquake_moves_islands
 from simulator.game.state import Game, Player, View
 from simulator.native import compiled, compiled_apart
+from simulator.native.bits import all_below, members
 from simulator.native.float_vectors import Matrix, StoredVector, Vector, load, matrix_at, store
 from simulator.rules.luck import Stream
 from simulator.rules.pieces import MAX_CARD_KINDS, MAX_PLAYERS, NOBODY
 from strategies.builtin.expert.features import (
+    FIRST_ROW,
     GOODS,
     PLACE,
     RACE,
-    TURN,
     Amount,
     Inputs,
+    Pick,
     Scales,
+    Stage,
     describe,
     describe_goods,
     describe_place,
     describe_race,
     describe_turn,
+    each_seat,
     means_of,
     stage_of,
 )
@@ -32,7 +37,10 @@ from strategies.builtin.expert.network import (
     weigh,
     weigh_hidden_hand,
     weigh_shown_hand,
+    weigh_turn,
 )
+
+FIRST_MEANS = FIRST_ROW[Pick.MEANS]
 
 
 class Accumulator:
@@ -40,7 +48,9 @@ class Accumulator:
 
     race: StoredVector
     place: StoredVector
+    rest: StoredVector  # its goods and its turn
     shot: float
+    bucket: int
     means: int
     odds: float  # with its hand hidden
 
@@ -52,6 +62,7 @@ class Search:
     net: int  # the address of the weights, which all seats and threads share
     knows_rules: bool  # Clear it for each game, so that no trial depends on an earlier game's.
     explains: bool  # whether `values` must be exact, and chances even for sailing
+    is_first_layout: bool  # Such a net plays as it always did, so that stored runs can go on.
     work: int  # tables evaluated so far
 
     scales: Scales
@@ -59,96 +70,122 @@ class Search:
     accumulators: Annotated[Row[Accumulator], Size(MAX_PLAYERS)]
     inputs: Inputs
     pawn: Player
+    cells: Annotated[Row[Small], Size(SHIP + 1)]  # by goal, where a move ends at sea
+    promise: StoredVector  # by kind of action: see policy.py
 
     standing: float  # the chance if it stops preparing now
+    in_sequel: bool
+    judged: int  # the seat whose chance a trial gives
     # Of the latest table evaluated.
     own_sums: StoredVector
+    own_bucket: int
     rivals_odds: float
-    # Of the latest trial.
-    luck_met: int
     could_mirror: int  # a set of seats
 
     values: Annotated[Row[float], Size(CHOICE_LIMIT)]  # of the legal choices
     game: Game  # in which choices are tried
+    sequel: Game  # and those that follow from them
 
 
 @compiled
 def weigh_all(net: Matrix, inputs: Inputs) -> Vector:
     standing = weigh(net, inputs, RACE) + weigh(net, inputs, GOODS)
-    return standing + weigh(net, inputs, PLACE) + weigh(net, inputs, TURN)
+    return standing + weigh(net, inputs, PLACE) + weigh_turn(net, inputs)
+
+
+@compiled
+def _odds_hidden(net: Matrix, sums: Vector, player: Player, bucket: int) -> float:
+    return odds_of(strength(net, sums + weigh_hidden_hand(net, player.hand_size), bucket))
 
 
 @compiled_apart
 def open_odds(search: Search, table: View, seat: int, stage: int) -> float:
     """A player's odds to somebody who sees no hand."""
-    net, size = matrix_at(search.net), table.players[seat].hand_size
-    describe(search.inputs, search.scales, table, seat, stage)
-    return odds_of(strength(net, weigh_all(net, search.inputs) + weigh_hidden_hand(net, size)))
-
-
-@compiled_apart
-def evaluate_root(search: Search, view: View, stage: int) -> float:
-    """Fill each player's accumulator, before any trial. Gives the deciding player's chance."""
-    net, inputs, rivals = matrix_at(search.net), search.inputs, 0.0
-    search.work += 2 * len(view.players)
-    for seat in range(len(view.players)):
-        player, accumulator = view.players[seat], search.accumulators[seat]
-        describe(inputs, search.scales, view, seat, stage)
-        race, place = weigh(net, inputs, RACE), weigh(net, inputs, PLACE)
-        store(accumulator.race, race)
-        store(accumulator.place, place)
-        accumulator.shot, accumulator.means = inputs.amounts[Amount.SHOT], means_of(view, seat)
-        sums = (race + place) + (weigh(net, inputs, GOODS) + weigh(net, inputs, TURN))
-        if seat == view.seat:
-            store(search.own_sums, sums + weigh_shown_hand(net, view.hand, player.hand_size))
-        else:
-            accumulator.odds = odds_of(
-                strength(net, sums + weigh_hidden_hand(net, player.hand_size))
-            )
-            rivals += accumulator.odds
-    search.rivals_odds = rivals
-    return chance_with(search, strength(net, load(search.own_sums)))
+    net, inputs = matrix_at(search.net), search.inputs
+    describe(inputs, search.scales, table, seat, stage)
+    return _odds_hidden(net, weigh_all(net, inputs), table.players[seat], inputs.bucket)
 
 
 @compiled
-def chance_after_trial(search: Search, view: View, game: Game) -> float:
-    """The deciding player's, in a game that has gone on from the view."""
-    if game.winner != NOBODY:
-        return 1.0 if game.winner == view.seat else 0.0
-    table, net, inputs, rivals = game.table, matrix_at(search.net), search.inputs, 0.0
-    map_moved = (table.berth != view.berth) | (game.counts[Event.EARTHQUAKES] != 0)
-    stage = stage_of(table)
-    search.work += 2
-    for seat in range(len(table.players)):
-        player, before, accumulator = (
-            table.players[seat],
-            view.players[seat],
-            search.accumulators[seat],
-        )
-        place_changed = map_moved | _sails_differently(player, before)
-        is_busy = (seat == view.seat) | (seat == table.active)
-        changed = is_busy | game.crew_moved | place_changed | _holds_differently(player, before)
-        if not changed and means_of(table, seat) == accumulator.means:
-            rivals += accumulator.odds
-            continue
-        search.work += 1
-        race, place, shot = load(accumulator.race), load(accumulator.place), accumulator.shot
-        if game.crew_moved:
-            describe_race(inputs, search.scales, table, seat)
-            race = weigh(net, inputs, RACE)
-        if place_changed:
-            describe_place(inputs, search.scales, table, player)
-            place, shot = weigh(net, inputs, PLACE), inputs.amounts[Amount.SHOT]
-        describe_goods(inputs, search.scales, table, seat, stage)
-        describe_turn(inputs, table, seat, stage, shot)
-        sums = (race + place) + (weigh(net, inputs, GOODS) + weigh(net, inputs, TURN))
+def evaluate_root(search: Search, view: View, stage: int) -> float:
+    """Fill each player's accumulator, before any trial. Gives the deciding player's chance."""
+    describe(search.inputs, search.scales, view, view.seat, stage)
+    return evaluate_described(search, view, stage)
+
+
+@compiled_apart
+def evaluate_described(search: Search, view: View, stage: int) -> float:
+    """As `evaluate_root`, once `search.inputs` describes the deciding player."""
+    net, inputs = matrix_at(search.net), search.inputs
+    search.work += 2 * len(view.players)
+    for seat in members(all_below(len(view.players)), view.seat):
+        player, accumulator = view.players[seat], search.accumulators[seat]
+        if seat != view.seat:
+            describe(inputs, search.scales, view, seat, stage)
+        race, place = weigh(net, inputs, RACE), weigh(net, inputs, PLACE)
+        rest = weigh(net, inputs, GOODS) + weigh_turn(net, inputs)
+        store(accumulator.race, race)
+        store(accumulator.place, place)
+        store(accumulator.rest, rest)
+        accumulator.shot, accumulator.means = inputs.amounts[Amount.SHOT], inputs.picks[Pick.MEANS]
+        accumulator.bucket, sums = inputs.bucket, (race + place) + rest
         if seat == view.seat:
-            hand = weigh_shown_hand(net, game.seats[seat].hand, player.hand_size)
-            store(search.own_sums, sums + hand)
+            store(search.own_sums, sums + weigh_shown_hand(net, view.hand, player.hand_size))
+            search.own_bucket, accumulator.odds = inputs.bucket, 0.0
         else:
-            rivals += odds_of(strength(net, sums + weigh_hidden_hand(net, player.hand_size)))
+            accumulator.odds = _odds_hidden(net, sums, player, inputs.bucket)
+    search.judged, search.rivals_odds = view.seat, 0.0
+    for seat in each_seat(view):  # in the order of a trial, so that a tie is exact
+        search.rivals_odds += search.accumulators[seat].odds
+    return chance_with(search, strength(net, load(search.own_sums), search.own_bucket))
+
+
+@compiled_apart
+def chance_after_trial(search: Search, view: View, game: Game) -> float:
+    """That of `search.judged`, in a game that has gone on from the view."""
+    if game.winner != NOBODY:
+        return 1.0 if game.winner == search.judged else 0.0
+    table, net, inputs, scales = game.table, matrix_at(search.net), search.inputs, search.scales
+    quaked = game.counts[Event.EARTHQUAKES] != 0 and earthquake_moves_islands(table)
+    all_changed = (table.berth != view.berth) | quaked | scales.has_extras
+    race_changed, stage = game.crew_moved | scales.has_extras, stage_of(table)
+    if view.decision == Decision.PREPARE and not search.is_first_layout:
+        stage = Stage.SPINNING  # as for STOP, or the net's errors would decide between the two
+    rivals, judged = 0.0, 0.0
+    search.work += 2
+    for seat in each_seat(table):
+        player, before, kept = table.players[seat], view.players[seat], search.accumulators[seat]
+        place_changed = all_changed | _sails_differently(player, before)
+        is_busy = (seat == view.seat) | (seat == table.active)
+        rest_changed = is_busy | place_changed | _holds_differently(player, before)
+        if search.is_first_layout:  # A bystander's place in line for Kuro is not worth the time.
+            rest_changed = rest_changed or FIRST_MEANS + means_of(table, seat) != kept.means
+        odds = kept.odds
+        if rest_changed | race_changed:
+            search.work += 1
+            race, place, rest = load(kept.race), load(kept.place), load(kept.rest)
+            inputs.bucket, inputs.amounts[Amount.SHOT] = kept.bucket, kept.shot
+            if race_changed:
+                describe_race(inputs, scales, table, seat)
+                race = weigh(net, inputs, RACE)
+            if place_changed:
+                describe_place(inputs, scales, table, player)
+                place = weigh(net, inputs, PLACE)
+            if rest_changed:
+                describe_goods(inputs, scales, table, seat, stage)
+                describe_turn(inputs, scales, table, seat, player, stage)
+                rest = weigh(net, inputs, GOODS) + weigh_turn(net, inputs)
+            sums = (race + place) + rest
+            if seat == view.seat:
+                hand = weigh_shown_hand(net, game.seats[seat].hand, player.hand_size)
+                store(search.own_sums, sums + hand)
+                search.own_bucket = inputs.bucket
+            else:
+                odds = _odds_hidden(net, sums, player, inputs.bucket)
+        rivals, judged = rivals + odds, odds if seat == search.judged else judged
     search.rivals_odds = rivals
-    return chance_with(search, strength(net, load(search.own_sums)))
+    own = odds_of(strength(net, load(search.own_sums), search.own_bucket))
+    return (own if search.judged == view.seat else judged) / (own + rivals)
 
 
 @compiled
@@ -162,11 +199,13 @@ def chance_with(search: Search, own_strength: float) -> float:
 def _holds_differently(player: Player, before: Player) -> bool:
     goods = (player.berrys != before.berrys) | (player.meat != before.meat)
     gear = (player.launcher != before.launcher) | (player.storm != before.storm)
-    return goods | gear | (player.hand_size != before.hand_size)
+    return (
+        goods | gear | (player.hand_size != before.hand_size) | (player.in_hand != before.in_hand)
+    )
 
 
 @compiled
 def _sails_differently(player: Player, before: Player) -> bool:
-    """No effect moves a pawn."""
+    moved = (player.x != before.x) | (player.y != before.y)
     gusts = (player.current != before.current) | (player.wind != before.wind)
-    return gusts | (player.aim != before.aim)
+    return moved | gusts | (player.aim != before.aim) | (player.last_island != before.last_island)

@@ -4,7 +4,8 @@ All of it lies open on the table, and none of it is advice.
 
 An input is an amount, which scales its row, or a pick, which takes one row of several. Inputs come
 in four parts that change at different times, so that a part which has not changed is not weighed
-again: the race for the crew, the player's goods, its place on the board, and its turn.
+again: the race for the crew, the player's goods, its place on the board, and its turn. Extras,
+which only some editions have, go with the turn.
 """
 
 from collections.abc import Iterable
@@ -23,17 +24,30 @@ from simulator.game.board import (
     steps_between,
 )
 from simulator.game.conditions import obtained, progress
-from simulator.game.launch import hit_chance_of, is_ready
+from simulator.game.launch import hit_chance_at, hit_chance_of, is_ready
+from simulator.game.packed import NO_SUM
 from simulator.game.prepare import spendable
 from simulator.game.state import Phase, Player, View
 from simulator.native import compiled, compiled_apart
 from simulator.native.bits import all_below, count, has, members, only
 from simulator.native.vectors import place_of_least, places_at_most
+from simulator.rules.goods import FIRST_COUNTER
 from simulator.rules.model import TimeUp
-from simulator.rules.pieces import BERTHS, MAX_CARD_KINDS, MAX_CREW, MAX_PLAYERS, Secret
+from simulator.rules.pieces import (
+    BERTHS,
+    LARGEST_RESULT,
+    MAX_CARD_KINDS,
+    MAX_COUNTERS,
+    MAX_CREW,
+    MAX_ISLANDS,
+    MAX_PLAYERS,
+    MAX_ROLES,
+    MAX_SECRETS,
+    Secret,
+)
 
-# Raise this when a row changes its meaning, so that no stored net plays with the wrong ones.
-LAYOUT = 1
+# Raise this when rows are added. The first layout ends with OUTPUT, and later rows start as zero.
+FIRST_LAYOUT, LAYOUT = 1, 2
 
 
 class Stage(GameEnum):
@@ -133,7 +147,19 @@ HIDDEN_HAND = FIRST_ROW[PICKS]  # one for each size
 SHOWN_HAND = HIDDEN_HAND + SOME  # the same
 CARD = SHOWN_HAND + SOME  # one for each kind
 OUTPUT = CARD + MAX_CARD_KINDS  # what each hidden unit adds to a player's strength
-ROWS = OUTPUT + 1
+SQUARED = OUTPUT + 1  # and what its square adds
+BUCKET = SQUARED + 1  # more for OUTPUT, by the tokens still to board, and whether any is in hand
+POLICY = BUCKET + 2 * FEW  # the rows before OUTPUT over again: see policy.py
+
+# Extras. A number of unknown size has a row for each of these limits, and for each small value.
+LIMITS = (16, 64, 1024)
+NUMBER_ROWS = len(LIMITS) + SOME
+COUNTER = POLICY + OUTPUT
+PROGRESS, AHEAD, BEHIND, ROLE = (COUNTER + (MAX_COUNTERS + n) * NUMBER_ROWS for n in range(4))
+LANDED_ON = ROLE + MAX_ROLES  # one for each secret
+IN_REACH = LANDED_ON + MAX_SECRETS + 1  # the same, for the islands that lie face up
+ROWS = IN_REACH + MAX_SECRETS + 1
+MOST_EXTRAS = (MAX_COUNTERS + 3) * (len(LIMITS) + 1) + 2 + MAX_ISLANDS
 
 
 BERTHS_AHEAD = 4
@@ -141,11 +167,19 @@ MOST_MEALS = 6.0  # the meat for so many launches is all that the net can tell a
 LONG_GAME = 40  # rounds
 
 
+class Extra:
+    row: Small
+    amount: Single
+
+
 class Inputs:
     """All that the net is told of one player, but for its cards."""
 
     amounts: Annotated[Row[Single], Size(AMOUNTS)]
     picks: Annotated[Row[Small], Size(PICKS)]  # each is the number of a row
+    bucket: Small  # and so is this
+    extra_count: Small
+    extras: Annotated[Row[Extra], Size(MOST_EXTRAS)]
 
 
 @compiled
@@ -162,6 +196,8 @@ class Scales:
     per_step: float
     per_turn: float
     longest_spin: int
+    has_extras: bool
+    shots: Annotated[Row[Single], Size(FARTHEST + 1)]  # by the cells to the ship, with no aim
     landing_odds: Annotated[Row[float], Size(FARTHEST + 1)]  # by the steps to go
 
 
@@ -173,11 +209,16 @@ def work_out_scales(scales: Scales, table: View) -> None:
     scales.per_turn, scales.longest_spin = 1 / len(table.players), 1
     for steps in range(FARTHEST + 1):
         scales.landing_odds[steps] = 0.0
+        scales.shots[steps] = _scaled_shot(min(hit_chance_at(table, steps), 1.0))
     for face in faces:
         scales.longest_spin = max(scales.longest_spin, min(face, FARTHEST))
         for steps in range(min(face, FARTHEST) + 1):
             scales.landing_odds[steps] += 1 / len(faces)
     scales.per_step = 3 / rules.board.size
+    scales.has_extras = rules.board.face_up or table.packed.progress != NO_SUM
+    scales.has_extras |= table.packed.counter_count + len(table.packed.roles) > 0
+    for island in range(MAX_ISLANDS):
+        scales.has_extras |= table.packed.secrets[island] > Secret.UNKNOWN
 
 
 @compiled
@@ -190,6 +231,11 @@ def each_seat(table: View) -> Iterable[int]:
 def stage_of(table: View) -> int:
     """Once the effects in progress have run."""
     return Stage.PREPARING if table.phase <= Phase.PREPARING else Stage.RESTING
+
+
+@compiled
+def stage_after_sailing(table: View, goal: int, landed: bool) -> int:
+    return Stage.LANDED + min(table.known[goal], Secret.UNKNOWN) if landed else Stage.AT_SEA
 
 
 @compiled
@@ -211,6 +257,7 @@ def describe_race(inputs: Inputs, scales: Scales, table: View, seat: int) -> Non
     inputs.amounts[Amount.BAG_ODDS] = 2 * new / max(tokens, 1) - 1
     inputs.amounts[Amount.ROUND] = min(table.turn * scales.per_turn * (1 / LONG_GAME), 1.5) - 0.5
     pick(inputs, Pick.CREW, to_board * (MAX_CREW + 1) + count(player.in_hand))
+    inputs.bucket = BUCKET + 2 * min(to_board, FEW - 1) + (player.in_hand != 0)
     pick(inputs, Pick.SOURCES, min(sources, FEW - 1))
     pick(inputs, Pick.COVETED, min(coveted, FEW - 1))
     pick(inputs, Pick.THREAT, clamp(2 * to_win - best, 0, SOME - 1))
@@ -221,7 +268,7 @@ def describe_race(inputs: Inputs, scales: Scales, table: View, seat: int) -> Non
     if table.rules.time_up == TimeUp.LEADER:
         rounds_left = (table.packed.last_turn - table.turn) // len(table.players)
         time = 1 + 3 * min(rounds_left, SOME - 1) + clamp(lead + 1, 0, 2)
-        late_lead = 2 * lead / (2 + rounds_left)
+        late_lead = 2 * clamp(lead, -MANY, MANY) / (2 + rounds_left)
     pick(inputs, Pick.TIME, time)
     inputs.amounts[Amount.LATE_LEAD] = late_lead
 
@@ -272,29 +319,48 @@ def describe_goods(inputs: Inputs, scales: Scales, table: View, seat: int, stage
 
 
 @compiled
+def can_pay_for_a_launch(table: View) -> bool:
+    launches_left = table.launches_made < table.rules.launch.per_turn
+    return launches_left & (price_of_a_launch(table, table.mover) <= _to_spend(table))
+
+
+@compiled
 def _to_spend(table: View) -> int:
     return table.mover.berrys if table.phase == Phase.STARTING else spendable(table)
 
 
 @compiled
-def _shot(table: View, player: Player, x: int, y: int, berths_on: int) -> float:
+def _scaled_shot(chance: float) -> float:
+    return 4 * chance - 1.6
+
+
+@compiled
+def _shot(scales: Scales, table: View, player: Player, x: int, y: int, berths_on: int) -> float:
     ship_x, ship_y = berth_cell(table, (table.berth + berths_on) % BERTHS)
     cells = steps_between(ship_x - x, ship_y - y, False)
-    return 4 * hit_chance_of(table, player, cells) - 1.6
+    if player.aim == 0 and player.dexterity == 1:
+        return scales.shots[cells]
+    return _scaled_shot(hit_chance_of(table, player, cells))
+
+
+@compiled
+def _islands_in_a_spin(scales: Scales, table: View, player: Player) -> int:
+    islands = all_below(table.island_count) & ~only_island(player.last_island)
+    return islands & places_at_most(player.distances, scales.longest_spin)
 
 
 @compiled
 def describe_place(inputs: Inputs, scales: Scales, table: View, player: Player) -> None:
     for berths_on in range(BERTHS_AHEAD):
-        shot = _shot(table, player, player.x, player.y, berths_on)
+        shot = _shot(scales, table, player, player.x, player.y, berths_on)
         inputs.amounts[Amount.SHOT + berths_on] = shot
     islands = all_below(table.island_count) & ~only_island(player.last_island)
     nearest = place_of_least(player.distances, islands)
     steps = player.distances[nearest]
     second = player.distances[place_of_least(player.distances, islands ^ only(nearest))]
     x, y = nearest_cell(table, nearest, player.x, player.y)
-    in_reach = islands & places_at_most(player.distances, scales.longest_spin)
-    inputs.amounts[Amount.SHOT_FROM_NEXT_ISLAND] = _shot(table, player, x, y, 0)
+    in_reach = _islands_in_a_spin(scales, table, player)
+    inputs.amounts[Amount.SHOT_FROM_NEXT_ISLAND] = _shot(scales, table, player, x, y, 0)
     inputs.amounts[Amount.LANDING_ODDS] = 3 * scales.landing_odds[max(steps - player.wind, 0)] - 2
     inputs.amounts[Amount.NEAREST] = steps * scales.per_step - 0.5
     inputs.amounts[Amount.SECOND_NEAREST] = second * scales.per_step - 0.7
@@ -303,20 +369,59 @@ def describe_place(inputs: Inputs, scales: Scales, table: View, player: Player) 
 
 
 @compiled
-def describe_turn(inputs: Inputs, table: View, seat: int, stage: int, shot: float) -> None:
-    """`shot` is the amount of that name."""
-    player = table.players[seat]
-    price = price_of_a_launch(table, player)
-    equipped = price <= player.berrys
-    can_launch = False
-    if seat == table.active and stage == Stage.PREPARING:
-        launches_left = table.launches_made < table.rules.launch.per_turn
-        can_launch = launches_left & (price <= _to_spend(table))
+def describe_turn(
+    inputs: Inputs, scales: Scales, table: View, seat: int, player: Player, stage: int
+) -> None:
+    """`inputs` must hold the amount SHOT. `player` may be a copy that has sailed."""
+    shot = inputs.amounts[Amount.SHOT] * 1.0
+    equipped = price_of_a_launch(table, player) <= player.berrys
+    can_launch = seat == table.active and stage == Stage.PREPARING and can_pay_for_a_launch(table)
     inputs.amounts[Amount.EQUIPPED_SHOT] = shot * equipped
     inputs.amounts[Amount.ARMED_SHOT] = shot * (equipped & is_ready(table, player))
     inputs.amounts[Amount.SHOT_THIS_TURN] = (shot + 1.6) * 0.5 * can_launch
     wait = seat - table.active + len(table.players) * (seat < table.active)
     pick(inputs, Pick.STAGE, WAITING + wait - 1 if wait else stage)
+    inputs.extra_count = 0
+    if scales.has_extras:
+        _describe_extras(inputs, scales, table, seat, player, wait == 0 and stage >= Stage.LANDED)
+
+
+@compiled_apart
+def _describe_extras(
+    inputs: Inputs, scales: Scales, table: View, seat: int, player: Player, has_landed: bool
+) -> None:
+    packed = table.packed
+    for counter in range(packed.counter_count):
+        _add_number(inputs, COUNTER + counter * NUMBER_ROWS, player.goods[FIRST_COUNTER + counter])
+    if packed.progress != NO_SUM:
+        own, best = progress(table, seat), -LARGEST_RESULT
+        for other in each_seat(table):
+            best = best if other == seat else max(best, progress(table, other))
+        _add_number(inputs, PROGRESS, own)
+        _add_number(inputs, AHEAD if own > best else BEHIND, abs(own - best))
+    if len(packed.roles):
+        _add_extra(inputs, ROLE + player.role, 1.0)
+    if has_landed:
+        _add_extra(inputs, LANDED_ON + table.known[player.last_island], 1.0)
+    if table.rules.board.face_up:
+        for island in members(_islands_in_a_spin(scales, table, player), 0):
+            odds = scales.landing_odds[player.distances[island]]
+            _add_extra(inputs, IN_REACH + table.known[island], odds)
+
+
+@compiled
+def _add_number(inputs: Inputs, first_row: int, number: int) -> None:
+    if number > 0:
+        _add_extra(inputs, first_row + len(LIMITS) + min(number, SOME) - 1, 1.0)
+        for row, limit in enumerate(LIMITS):
+            _add_extra(inputs, first_row + row, 4 * min(number, limit) / limit)
+
+
+@compiled
+def _add_extra(inputs: Inputs, row: int, amount: float) -> None:
+    extra = inputs.extras[inputs.extra_count]
+    extra.row, extra.amount = row, amount
+    inputs.extra_count += 1
 
 
 @compiled_apart
@@ -324,4 +429,4 @@ def describe(inputs: Inputs, scales: Scales, table: View, seat: int, stage: int)
     describe_race(inputs, scales, table, seat)
     describe_goods(inputs, scales, table, seat, stage)
     describe_place(inputs, scales, table, table.players[seat])
-    describe_turn(inputs, table, seat, stage, inputs.amounts[Amount.SHOT])
+    describe_turn(inputs, scales, table, seat, table.players[seat], stage)

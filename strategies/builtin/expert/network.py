@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simulator.basics.errors import InputError
-from simulator.basics.structs import allocate
+from simulator.basics.structs import CACHE_LINE, allocate
 from simulator.game.determinize import kinds_in
 from simulator.game.state import Hand
 from simulator.native import compiled
@@ -30,6 +30,7 @@ from simulator.rules.luck import Stream, fraction
 from strategies.builtin.expert.features import (
     AMOUNTS,
     CARD,
+    FIRST_LAYOUT,
     HIDDEN_HAND,
     LAYOUT,
     OUTPUT,
@@ -37,12 +38,15 @@ from strategies.builtin.expert.features import (
     ROWS,
     SHOWN_HAND,
     SOME,
+    SQUARED,
+    TURN,
     Amount,
     Inputs,
     Part,
 )
 
 LEAK = 0.1  # the slope of a hidden unit below zero
+SQUARE_SCALE = 0.125  # lets the squares' weights learn at the pace of the others
 STRONGEST = 30.0
 # What so many copies of one card count for: the first matters most.
 COPIES = (0.0, 1.0, 1.6, 2.0, 2.3, 2.5, 2.65, 2.75)
@@ -52,7 +56,7 @@ Weights = NDArray[np.float32]
 
 SHIPPED = Path(__file__).with_name("printed.toml")
 FIRST_SPREAD, FIRST_OUTPUT = 0.5, 0.25
-CACHE_LINE = 64
+ROW_BYTES = WIDTH * np.float32().nbytes
 OF_EDITIONS = (Amount.AIM, Amount.WIND, Amount.LATE_LEAD)
 
 
@@ -67,6 +71,14 @@ def weigh(net: Matrix, inputs: Inputs, part: Part) -> Vector:
     for which in range(first_pick + 1, picks_end):
         picked = picked + load(net.rows[inputs.picks[which]])
     return scaled + picked
+
+
+@compiled
+def weigh_turn(net: Matrix, inputs: Inputs) -> Vector:
+    sums = weigh(net, inputs, TURN)
+    for place in range(inputs.extra_count):
+        sums = sums + load(net.rows[inputs.extras[place].row]) * spread(inputs.extras[place].amount)
+    return sums
 
 
 @compiled
@@ -93,8 +105,9 @@ def slopes(sums: Vector) -> Vector:
 
 
 @compiled
-def strength(net: Matrix, sums: Vector) -> float:
-    return total(sums * slopes(sums) * load(net.rows[OUTPUT]))
+def strength(net: Matrix, sums: Vector, bucket: int) -> float:
+    units, linear = sums * slopes(sums), load(net.rows[OUTPUT]) + load(net.rows[bucket])
+    return total(units * (linear + units * (load(net.rows[SQUARED]) * spread(SQUARE_SCALE))))
 
 
 @compiled
@@ -113,11 +126,16 @@ def add_to(row: StoredVector, vector: Vector) -> None:
 
 
 @compiled
-def backprop_output(gradient: Matrix, net: Matrix, sums: Vector, error: float) -> Vector:
+def backprop_output(
+    gradient: Matrix, net: Matrix, sums: Vector, bucket: int, error: float
+) -> Vector:
     """Add the output's part of an error to the gradient. Gives the hidden units' parts."""
-    passed = slopes(sums) * spread(error)
+    scaled, passed = sums * slopes(sums) * spread(SQUARE_SCALE), slopes(sums) * spread(error)
     add_to(gradient.rows[OUTPUT], sums * passed)
-    return load(net.rows[OUTPUT]) * passed
+    add_to(gradient.rows[bucket], sums * passed)
+    add_to(gradient.rows[SQUARED], sums * passed * scaled)
+    linear = load(net.rows[OUTPUT]) + load(net.rows[bucket])
+    return (linear + (scaled + scaled) * load(net.rows[SQUARED])) * passed
 
 
 @compiled
@@ -126,6 +144,9 @@ def backprop_inputs(gradient: Matrix, inputs: Inputs, errors: Vector) -> None:
         add_to(gradient.rows[amount], errors * spread(inputs.amounts[amount]))
     for which in range(PICKS):
         add_to(gradient.rows[inputs.picks[which]], errors)
+    for place in range(inputs.extra_count):
+        extra = inputs.extras[place]
+        add_to(gradient.rows[extra.row], errors * spread(extra.amount))
 
 
 @compiled
@@ -141,13 +162,15 @@ def backprop_hidden_hand(gradient: Matrix, size: int, errors: Vector) -> None:
 
 
 def weights_of(net: Net) -> Weights:
-    """Read-only: a row for each input, and a column for each hidden unit."""
-    if net.layout != LAYOUT or len(net.weights) != ROWS * WIDTH * np.float32().nbytes:
+    """A row for each input, and a column for each hidden unit."""
+    rows = {FIRST_LAYOUT: OUTPUT + 1, LAYOUT: ROWS}.get(net.layout)
+    if rows is None or len(net.weights) != rows * ROW_BYTES:
         raise InputError(
             "This expert's net was learned by another version of vm-sim, and cannot play in this "
             "one. Use that version, or learn afresh with `vm-sim bots learn`."
         )
-    return np.frombuffer(net.weights, "<f4").reshape(ROWS, WIDTH)
+    stored = np.frombuffer(net.weights, "<f4").reshape(rows, WIDTH)
+    return np.pad(stored, ((0, ROWS - rows), (0, 0)))
 
 
 def initial_weights(seed: int) -> Weights:

@@ -84,7 +84,8 @@ def _own_chance(notes: Observations, game: Game, seat: int) -> float:
         rivals += notes.chances[table.turn][other] * (other != seat)
     open_odds(notes.search, table, seat, Stage.RESTING)  # for its inputs
     hand = weigh_shown_hand(net, game.seats[seat].hand, table.players[seat].hand_size)
-    odds = odds_of(strength(net, weigh_all(net, notes.search.inputs) + hand))
+    inputs = notes.search.inputs
+    odds = odds_of(strength(net, weigh_all(net, inputs) + hand, inputs.bucket))
     return odds / (odds + rivals)
 
 

@@ -13,10 +13,17 @@ from simulator.native import call_bot, compiled, compiled_apart
 from simulator.native.bits import first
 from simulator.native.float_vectors import StoredVector, load, matrix_at, store
 from simulator.rules.luck import Purpose, Stream, fraction, start_stream
-from simulator.rules.pieces import MAX_PLAYERS, NOBODY, Secret
-from strategies.bot import baseline_action, nearest_island
+from simulator.rules.pieces import MAX_PLAYERS, NOBODY
+from strategies.bot import baseline_action
 from strategies.builtin.expert.evaluation import Search, weigh_all
-from strategies.builtin.expert.features import Inputs, Scales, Stage, describe, work_out_scales
+from strategies.builtin.expert.features import (
+    Inputs,
+    Scales,
+    Stage,
+    describe,
+    stage_after_sailing,
+    work_out_scales,
+)
 from strategies.builtin.expert.network import (
     backprop_hidden_hand,
     backprop_inputs,
@@ -27,9 +34,12 @@ from strategies.builtin.expert.network import (
     weigh_hidden_hand,
     weigh_shown_hand,
 )
-from strategies.builtin.expert.search import plain_choice, play_choice
+from strategies.builtin.expert.policy import backprop_promise
+from strategies.builtin.expert.trials import plain_choice, play_choice
 
-MOST_POSITIONS = 5_000  # a longer game is cut off, and evaluated as it then stands
+MOST_POSITIONS = 2_500  # a longer game is cut off, and evaluated as it then stands
+RECORDED = 0.5  # the share of turns that it learns from: the rest would tell it little more
+EXPLAINED = 0.1  # the share of actions that are all tried, for the policy to learn from
 
 
 class PlayerInputs:
@@ -63,6 +73,7 @@ class Episode:
     imitating: bool  # `baseline` plays
     epsilon: float  # the share of choices that are made by lot
     trace_decay: float  # λ: how far a table's target is the result, and not the next table
+    is_recording: bool  # in this turn
     longest: float  # a game of more positions counts only as so many, lest it drown the others
     luck: Stream
     scales: Scales
@@ -77,7 +88,7 @@ def play_episode(episode: Episode) -> int:
     """Gives the work done."""
     game, table = episode.game, episode.game.table
     episode.length = episode.search.work = 0
-    episode.search.knows_rules = False
+    episode.search.knows_rules, episode.is_recording = False, True
     start_stream(episode.luck, episode.key, Purpose.BOT, 0)
     work_out_scales(episode.scales, table)
     set_up(game, episode.key)
@@ -86,6 +97,8 @@ def play_episode(episode: Episode) -> int:
             _play(episode, _choice(episode, table))
             continue
         turn = table.turn
+        if table.phase == Phase.BETWEEN_TURNS:
+            episode.is_recording = fraction(episode.luck) < RECORDED
         carry_on(game)
         if table.phase == Phase.BETWEEN_TURNS:
             _record(episode, Stage.RESTING)
@@ -101,25 +114,27 @@ def _choice(episode: Episode, table: View) -> int:
         return first(table.choices)
     if fraction(episode.luck) < episode.epsilon:
         return any_choice(episode.luck, table)
+    search, preparing = episode.search, table.decision == Decision.PREPARE
+    search.explains = preparing and fraction(episode.luck) < EXPLAINED
+    best = STOP
+    if search.explains or not episode.imitating:
+        best = call_bot(episode.choose, search, table)
+    if search.explains:
+        backprop_promise(search, table, best, episode.net, episode.gradient)
     if not episode.imitating:
-        return call_bot(episode.choose, episode.search, table)
-    if table.decision == Decision.PREPARE:
-        return baseline_action(table)
-    if table.decision == Decision.SAIL:
-        return nearest_island(table)
-    return 1 if table.decision == Decision.MIRROR else plain_choice(table)
+        return best
+    if table.decision == Decision.CHOOSE:
+        return first(table.choices)
+    return baseline_action(table) if preparing else plain_choice(table)
 
 
 @compiled
 def _play(episode: Episode, choice: int) -> None:
     game, table = episode.game, episode.game.table
-    if table.decision == Decision.SAIL:
+    if table.decision == Decision.SAIL and table.depth == 0:
         game.waiting = False
         landed = move_to(game, choice)
-        _record(
-            episode,
-            Stage.LANDED + min(table.known[choice], Secret.UNKNOWN) if landed else Stage.AT_SEA,
-        )
+        _record(episode, stage_after_sailing(table, choice, landed))
         if landed:
             explore(game, table.seat)
         return
@@ -134,6 +149,8 @@ def _play(episode: Episode, choice: int) -> None:
 
 @compiled_apart
 def _record(episode: Episode, stage: int) -> None:
+    if not episode.is_recording:
+        return
     game, position = episode.game, episode.positions[episode.length]
     position.mover = game.table.active
     for seat in range(len(game.table.players)):
@@ -177,8 +194,8 @@ def _predict(episode: Episode, position: Position, players: int) -> tuple[float,
         hidden = sums + weigh_hidden_hand(net, player.hand_size)
         store(prediction.shown, shown)
         store(prediction.hidden, hidden)
-        prediction.shown_odds = odds_of(strength(net, shown))
-        prediction.hidden_odds = odds_of(strength(net, hidden))
+        prediction.shown_odds = odds_of(strength(net, shown, player.inputs.bucket))
+        prediction.hidden_odds = odds_of(strength(net, hidden, player.inputs.bucket))
         all_shown += prediction.shown_odds
         all_hidden += prediction.hidden_odds
     return all_shown, all_hidden
@@ -206,8 +223,11 @@ def _backpropagate(
             shown_error += (prediction.target - prediction.shown_odds * per_movers) * 0.5
         else:
             hidden_error += (prediction.target - prediction.hidden_odds * per_movers) * 0.5
-        shown = backprop_output(gradient, net, load(prediction.shown), weight * shown_error)
-        hidden = backprop_output(gradient, net, load(prediction.hidden), weight * hidden_error)
+        bucket = player.inputs.bucket
+        shown = backprop_output(gradient, net, load(prediction.shown), bucket, weight * shown_error)
+        hidden = backprop_output(
+            gradient, net, load(prediction.hidden), bucket, weight * hidden_error
+        )
         backprop_shown_hand(gradient, player.hand, player.hand_size, shown)
         backprop_hidden_hand(gradient, player.hand_size, hidden)
         backprop_inputs(gradient, player.inputs, shown + hidden)

@@ -14,7 +14,7 @@ from tests.released.format_2.observing import FILES, HERE, digest_of_play, membe
 
 RELEASED = json.loads((HERE / "surface.json").read_text())
 # The digests of versions that are newer than the release, as in {"expert": {"3": "..."}}.
-NEWER_PLAY = {}
+NEWER_PLAY = {"expert": {"3": "5522d1b6c0da52f7"}}
 
 
 @pytest.fixture
@@ -51,7 +51,7 @@ def test_commands_keep_their_flags_and_classes_their_members(kind, today):
 @pytest.mark.parametrize("bot", RELEASED["play"])
 def test_a_bot_plays_the_printed_game_as_its_version_did(bot, among_the_files):
     digests = RELEASED["play"][bot] | NEWER_PLAY.get(bot, {})
-    version = version_of("expert" if bot == "master.toml" else bot)
+    version = 2 if bot == "master.toml" else version_of(bot)  # A saved net plays as it always did.
     assert digest_of_play(bot, "run") == digests.get(str(version)), (
         f"{bot} plays other games. If that is meant, raise its version in "
         "strategies/builtin/__init__.py, and add the new digest to NEWER_PLAY."

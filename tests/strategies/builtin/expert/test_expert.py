@@ -14,7 +14,7 @@ from hypothesis import given, settings
 import vm_sim
 from simulator.engine.arm_player import ArmPlayer
 from simulator.engine.chunks import play_chunk
-from simulator.game.choices import BUY_CARD, STOP, Decision
+from simulator.game.choices import BUY_CARD, BUY_LAUNCHER, BUY_MEAT, STOP, Decision
 from simulator.records.arms import lineup_arm, one_against
 from simulator.records.tallies import merge
 from simulator.rules.building import load_rules
@@ -24,12 +24,14 @@ from strategies.builtin.expert.binding import Evaluator
 from strategies.builtin.expert.features import CARD, OUTPUT
 from strategies.builtin.expert.network import weights_of
 from strategies.loading.binding import bind
+from strategies.loading.bot_files import from_toml_file
 from strategies.loading.entrants import builtin
 from strategies.loading.trainer import shipped_net
 from tests.leaks import assert_nothing_leaks
 from tests.plain_games import plain_game
 from tests.random_editions import legal_editions
 from tests.random_rules import legal_rules
+from tests.released.format_2.observing import FILES
 from tests.simulator.game.scene import arranged, launch, play
 
 SEED = 5
@@ -50,7 +52,7 @@ def values(scene):
 
 def test_a_new_shipped_net_needs_a_new_version():
     """Or a resumed run would go on with another player."""
-    assert (version_of("expert"), shipped_net().digest) == (2, "bbdc8f603aeaedca05cd")
+    assert (version_of("expert"), shipped_net().digest) == (3, "2351b17fd9e551c8b3f5")
     assert not shipped_net().exam.failed
 
 
@@ -64,10 +66,10 @@ def test_choices_are_legal_leak_nothing_and_are_the_same_compiled_or_not(rules):
     assert_nothing_leaks(arm, games=1)
 
 
-def test_it_wins_30_percent_against_three_champions():
+def test_it_wins_31_percent_against_three_champions():
     games, arm = 8_000, one_against("test", PRINTED, expert(), builtin("champion"))
     rate = play_chunk(arm, SEED, range(games), bind).tallies["bot_wins"][:, 0].sum() / games
-    assert rate - 2 * (rate * (1 - rate) / games) ** 0.5 > 0.30
+    assert rate - 2 * (rate * (1 - rate) / games) ** 0.5 > 0.31
 
 
 def test_a_launch_for_the_win_is_worth_its_chance_and_a_little_more():
@@ -134,15 +136,67 @@ def test_it_plays_no_harmful_card_to_be_rid_of_it():
     assert worth[play(scene.card("curse"))] < worth[STOP] < 0.2
 
 
-def test_the_choice_that_it_makes_is_the_one_that_it_values_most():
-    game, evaluator, seen = vm_sim.Game(seed=SEED, bots="expert"), Evaluator(shipped_net()), set()
-    while not game.over:
-        worth = evaluator.values(game.view)
-        assert list(worth) == game.choices and all(0 <= each <= 1 for each in worth.values())
-        assert worth[game.ask()] == max(worth.values())
-        seen.add(game.view.decision)
-        game.play(game.ask())
+@pytest.mark.parametrize("earlier", [True, False])
+def test_the_choice_that_it_makes_is_the_one_that_it_values_most(earlier):
+    """A net of an earlier release tries every choice. Today's passes over the unpromising."""
+    bot = FILES / "master.toml" if earlier else "expert"
+    evaluator = Evaluator(from_toml_file(bot).net if earlier else shipped_net())
+    losses, seen = [], set()
+    for number in range(3):
+        game = vm_sim.Game(seed=SEED, game=number, bots=[bot])
+        while not game.over:
+            worth, made = evaluator.values(game.view), game.ask()
+            assert list(worth) == game.choices and all(0 <= each <= 1 for each in worth.values())
+            losses.append(max(worth.values()) - worth[made])
+            seen.add(game.view.decision)
+            game.play(made)
     assert {Decision.PREPARE, Decision.SAIL, Decision.GUESS} <= seen
+    assert np.mean(losses) <= (0 if earlier else 0.0003)
+
+
+def test_it_buys_gear_for_the_launch_that_follows():
+    scene = arranged({"launch.chance": 1, "launch.falloff": 0})
+    worth = values(scene.give(0, in_hand=[Crew.NAMI], aboard=[Crew.ZORO, Crew.USOPP], berrys=9))
+    assert worth[BUY_MEAT] == worth[BUY_LAUNCHER] == 1 > worth[BUY_CARD]
+
+
+GAMBLE = {
+    "players": 2,
+    "counters.pot.start": 1,
+    "house.bet.when": "turn start",
+    "house.bet.target": "next",
+    "house.bet.do": "you choose push or bank",
+    "options.push.do": [
+        "you roll 4",
+        "if roll == 1: target wins",
+        "you gain 2 pot",
+        "you choose push or bank",
+    ],
+    "options.bank.do": ["you roll 10", "if roll <= pot: you win", "target wins"],
+}
+
+
+def test_it_stops_a_gamble_where_the_arithmetic_says():
+    """To bank wins pot / 10. To push once more wins 3/4 of (pot + 2) / 10: more, below 6."""
+    push, bank, evaluator = 0, 1, Evaluator(shipped_net())
+    for pot in (1, 3, 5, 7, 9):
+        game = vm_sim.Game(seed=SEED, set=GAMBLE | {"counters.pot.start": pot})
+        worth = evaluator.values(game.view)
+        assert worth[bank] == pytest.approx(pot / 10)
+        assert worth[push] == pytest.approx(0.75 * min(pot + 2, 10) / 10)
+        assert game.ask("expert") == (push if pot < 6 else bank)
+
+
+def test_it_expects_a_rival_to_choose_what_suits_that_rival():
+    def worth_of_offering(*options):
+        rules = {"actions.offer.target": "next", "actions.offer.do": "target chooses a or b"}
+        scene = arranged(rules | dict(zip(["options.a.do", "options.b.do"], options, strict=True)))
+        worth = values(scene)
+        return worth[max(worth)] - worth[STOP]
+
+    assert worth_of_offering("you win", "target wins") < -0.15
+    assert worth_of_offering(["you gain 3 berrys", "target gains 6 berrys"], []) != 0
+    assert worth_of_offering(["you gain 3 berrys", "target gains storm"], []) == 0
 
 
 def test_win_chances_come_from_the_open_table():

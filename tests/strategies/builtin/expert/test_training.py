@@ -7,14 +7,17 @@ import pytest
 
 from simulator.basics.errors import InputError
 from simulator.engine.chunks import play_chunk
-from simulator.records.arms import one_against
+from simulator.records.arms import lineup_arm, one_against
 from simulator.records.nets import Exam, Score, net_from_text, net_to_text
 from simulator.rules.building import load_rules
+from strategies.builtin import EARLIER_EXPERT
 from strategies.builtin.expert.training import Checkpoint, TrainingJob, train_batches
 from strategies.loading import trainer
 from strategies.loading.binding import bind
+from strategies.loading.bot_files import from_toml_file
 from strategies.loading.entrants import builtin
 from strategies.loading.trainer import Trainer, shipped_net
+from tests.released.format_2.observing import FILES
 
 RULES = load_rules(
     {
@@ -49,7 +52,7 @@ def forbid_learning(monkeypatch):
 def test_learning_improves_play(changes, from_nothing):
     """Against three `baseline`s, on deals that it has not learned from."""
     games, rules = 1_000, load_rules(changes)
-    job = TrainingJob(rules, None if from_nothing else shipped_net(), effort=0.15)
+    job = TrainingJob(rules, None if from_nothing else shipped_net(), effort=0.6)
     state = Checkpoint.first(job)
 
     def share_won():
@@ -59,10 +62,42 @@ def test_learning_improves_play(changes, from_nothing):
         return share, sqrt(share * (1 - share) / games)
 
     before, error_before = share_won()
-    list(train_batches(job, state, workers=1))
+    for rounds in (1, 2, 3):
+        list(train_batches(job, state, rounds, workers=1))
     after, error = share_won()
     assert after - before > 3 * hypot(error_before, error)
     assert after - 1 / rules.players > 3 * error
+
+
+def test_it_learns_a_counter_that_wins_the_game():
+    """Nothing says which of two counters is the gold, so without learning it is a toss-up."""
+    rules = {"ending": "own", "counters.gold.max": 9, "counters.tin.max": 9}
+    rules |= {"options.tin.do": "you gain 1 tin", "options.gold.do": "you gain 1 gold"}
+    rules |= {"house.mine.when": "turn start", "house.mine.do": "you choose tin or gold"}
+    rules |= {"house.end.when": "turn end", "house.end.if": "gold > 3", "house.end.do": "you win"}
+    rules = load_rules(rules)
+    expert = replace(builtin("expert"), net=Trainer(1).train(rules, 0.1, False))
+    tallies = play_chunk(lineup_arm("test", rules, [expert]), 5, range(100), bind).tallies
+    gold, tin = (tallies[f"events.picks_of_option_{name}"].sum() for name in ("gold", "tin"))
+    assert gold > 4 * tin
+
+
+@pytest.mark.parametrize(
+    ("leads", "rounds"), [([0], 1), ([3, 2, 0], 3), ([3, -2], 1), ([9, 0], 3), ([3] * 5, 5)]
+)
+def test_it_learns_until_a_round_brings_no_gain(leads, rounds, monkeypatch):
+    """A round that did harm is undone, and a large gain earns two more."""
+    monkeypatch.setattr(trainer._TestGames, "lead_over", lambda *_: leads.pop(0))
+    net = Trainer(1).net_for(load_rules({"prices.card": 2}))
+    assert (len(net.curve) - 1, net.curve[-1][0], leads) == (rounds, net.games, [])
+
+
+def test_a_run_of_the_earlier_expert_is_never_given_todays():
+    saved = replace(from_toml_file(FILES / "master.toml"), source_hash=EARLIER_EXPERT)
+    resumed = Trainer(1, stored=lambda: [saved])
+    assert resumed.seat(saved, load_rules(None)) == saved
+    with pytest.raises(InputError, match=r"earlier expert, .* yet to learn .* spinner\.faces"):
+        resumed.seat(builtin("expert"), RULES)
 
 
 def test_the_net_is_the_same_on_any_threads_and_from_the_cache(nets, monkeypatch):
@@ -104,9 +139,11 @@ def test_names_and_the_clock_need_no_learning(monkeypatch):
 
 
 def test_longer_learning_never_stands_in_for_the_usual():
-    usual, longer = Trainer(1).net_for(RULES), Trainer(1).train(RULES, 0.02, False)
+    usual, longer = Trainer(1).net_for(RULES), Trainer(1).train(RULES, 0.04, False)
     assert longer.games > usual.games
-    assert Trainer(1, stored=lambda: [longer]).net_for(RULES) == usual
+    assert (
+        Trainer(1, stored=lambda: [replace(builtin("expert"), net=longer)]).net_for(RULES) == usual
+    )
     assert Trainer(1).net_for(RULES, longer) == longer
 
 
