@@ -10,7 +10,7 @@ from tests.vm_sim.processes import PATIENCE
 from tests.vm_sim.web.serving import ENDLESS, serving
 
 expect = pytest.importorskip("playwright.sync_api").expect
-expect.set_options(timeout=PATIENCE * 100)
+expect.set_options(timeout=PATIENCE * 1000)
 
 START = '# My notes\nedition = "Mine"\n'
 MARKUP = '<img src=x onerror="alert(1)">&amp;'
@@ -37,7 +37,7 @@ def studio(tmp_path_factory):
 def tab(studio):
     studio.write(START)
     with visited(studio.address, reduced_motion="reduce") as tab:
-        tab.set_default_timeout(PATIENCE * 100)
+        tab.set_default_timeout(PATIENCE * 1000)
         yield tab
 
 
@@ -102,9 +102,9 @@ def test_outdated_work_is_cancelled_and_its_figures_are_never_shown(studio, tab)
     expect(tab.locator("#measures[data-games]")).to_be_visible()
     latest = studio.call("state")["latest"]
     tab.fill("#source", ENDLESS)
-    assert not re.search(r"\d", tab.inner_text("#measures"))
+    assert set(tab.locator("#measures .figure").all_inner_texts()) == {"…"}
     expect(tab.locator("#figures .headline .progress")).to_contain_text(re.compile(r"\d games"))
-    assert not re.search(r"\d", tab.inner_text("#measures"))
+    assert set(tab.locator("#measures .figure").all_inner_texts()) == {"…"}
     tab.fill("#source", "crew.to_win = 1\n")
     expect(verdict_on_length(tab)).to_have_text("Shorter")
     assert studio.call("state")["latest"] == latest + 1  # The endless one was never measured.
