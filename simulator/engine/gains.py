@@ -3,7 +3,8 @@
 It slows play, so it is done only for the arms that ask.
 """
 
-from statistics import fmean
+from math import ceil
+from statistics import fmean, median
 
 from simulator.basics.structs import clear, resize
 from simulator.engine.workspace import Asset, Outcome, Workspace
@@ -18,6 +19,7 @@ from simulator.rules.effects import Verb, When
 from simulator.rules.goods import UNLIMITED, Good, Kind, Thing
 from simulator.rules.model import Rules
 from simulator.rules.pieces import MAX_PLAYERS
+from simulator.rules.sums import comparisons_in
 from simulator.rules.uses import helps, live_effects, sign_by_effects, signs_of
 
 STREAK = 5  # empty turns of one player in a row
@@ -36,7 +38,7 @@ def list_assets(workspace: Workspace, rules: Rules) -> None:
     goods = [good for good in goods if good.kind not in (Kind.BOOST, Kind.SHARED)]
     resize(workspace.assets, len(goods))
     for good, asset in zip(goods, workspace.assets, strict=True):
-        asset.thing, asset.enough = good.thing, UNLIMITED
+        asset.thing, asset.least, asset.enough = good.thing, _least(good, rules), UNLIMITED
         asset.worth = signs[good.thing] * _cards_worth(good, rules) * CARD
         if good.thing == Thing.MEAT and sign_by_effects(Thing.MEAT, rules, signs) <= 0:
             asset.enough = rules.launch.meat * rules.crew.to_win
@@ -58,6 +60,15 @@ def _cards_worth(good: Good, rules: Rules) -> float:
     steps = (step for each in live_effects(rules) for step in each.steps if step.good == good)
     rewards = [s.amount for s in steps if s.verb == Verb.GAIN and isinstance(s.amount, int)]
     return 1 / max(fmean(rewards or [1]), 1)
+
+
+def _least(good: Good, rules: Rules) -> int:
+    """The smallest gain that is felt: a tenth of a usual price, or a thirtieth of a goal."""
+    if good.thing == Thing.BERRYS:
+        return ceil(median(price for _, price in rules.prices) / 10)
+    tests = [test for each in effects_of(rules).sums for test in comparisons_in(each) or ()]
+    goals = [number for variable, _, number in tests if variable.good == good and number > 0]
+    return ceil(min(goals, default=1) / 30)
 
 
 def _payments(good: Good, rules: Rules) -> list[int]:
@@ -109,7 +120,7 @@ def _take_stock(workspace: Workspace, seat: int) -> tuple[bool, int]:
         asset = workspace.assets[place]
         holding = _holding(workspace, seat, asset)
         had = holding + _spent(workspace.game, seat, asset, workspace.cards_of_use)
-        has_gained |= (asset.worth > 0) & (had > gains.had[place])
+        has_gained |= (asset.worth > 0) & (had >= gains.had[place] + asset.least)
         gains.had[place] = had
         fortune += asset.worth * holding
     change, gains.fortunes[seat] = fortune - gains.fortunes[seat], fortune

@@ -135,6 +135,7 @@ class Asset:
 
     thing: int
     worth: float
+    least: int  # that counts as a gain
     enough: int  # more than this is of no use
     payments: Annotated[Row[Small], Room(FIRST_FACE + MAX_OPTIONS + 2 * MAX_ACTION_KINDS)]  # events
 

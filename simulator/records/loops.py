@@ -44,9 +44,9 @@ def loop_in(played: Played) -> Loop | None:
     most_in_loops = _rate(played, CUT_SHORT) * MAX_STEPS_IN_A_TURN
     most_in_loops += _rate(played, AT_THE_LIMIT) * played.arm.rules.limits.actions
     slowdown = 1 + int(min(sum(uses.values()), most_in_loops) / USES_IN_A_GAMES_TIME)
-    slow = " Such games are slow, so a large run of them stops early." if slowdown > 1 else ""
+    slow = " Such games are slow, so a large run of them stops early, with no expert's opinion."
     what = _setting_itself_off(played, uses) or _using_every_action(played, uses)
-    return Loop(what + slow, slowdown) if what else None
+    return Loop(what + slow if slowdown > 1 else what, slowdown) if what else None
 
 
 def _setting_itself_off(played: Played, uses: dict[Effect, float]) -> str:

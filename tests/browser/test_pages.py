@@ -5,7 +5,7 @@ import csv
 import pytest
 
 from reports.measures.thresholds import WORST_FIRST
-from tests.browser.browsing import WIDTHS, opened
+from tests.browser.browsing import WIDTHS, layout_faults, opened
 from tests.reports.playing import AWKWARD_NAME
 from tests.vm_sim.auditing import bot_file
 from tests.vm_sim.processes import run
@@ -39,6 +39,20 @@ def test_a_page_is_readable_offline(runs, command, width):
         assert all(pixels and len(alt) > 40 for pixels, alt in images)
         assert AWKWARD_NAME in tab.locator("header").inner_text()
         assert tab.locator("b").count() == 0
+
+
+def test_nothing_in_the_audit_is_clipped_on_a_screen_or_on_paper(runs):
+    assert layout_faults(runs["audit"][0] / "report.html", whole="#summary") == []
+
+
+def test_the_audit_sums_up_first_and_says_what_each_bot_does_where_it_is_named(runs):
+    with opened(runs["audit"][0] / "report.html", WIDTHS["desktop"]) as tab:
+        tally, verdicts = tab.locator(".tally"), tab.locator(".verdicts > li")
+        assert tally.bounding_box()["y"] < verdicts.first.bounding_box()["y"]
+        assert tally.locator("a").all_text_contents()[0] in ("Frustration", "Player counts")
+        assert tally.locator("a").count() == verdicts.count()
+        assert all(each.locator("p").count() == 0 for each in tab.locator(".brief").all())
+        assert "A competent player" in tab.locator("#summary > .note").first.inner_text()
 
 
 def test_the_audit_opens_with_its_verdicts_and_each_leads_to_its_evidence(runs):

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from reports.measures.variants import LEVELS, OTHER_HABITS, WEAKEST_FIRST, opinion_arm
 from simulator.records.arms import Arm, Entrant
+from simulator.records.loops import loop_in
 from simulator.records.record import Settings
 from simulator.records.tallies import Played
 from simulator.running.early_stopping import Sized
@@ -40,6 +41,8 @@ def played_in_step(
     runner: Runner, later: Sequence[Sized], first: Mapping[str, Played]
 ) -> dict[str, Played]:
     """Plays `later`. A second opinion of an arm in `first` stops as early as that one did."""
+    if any(loop and loop.slowdown > 1 for loop in map(loop_in, first.values())):
+        later = [each for each in later if each[0].entrants[0].kind != EXPERT]  # It takes minutes.
     # The expert stops before early stopping could.
     bots = [bot for bot in WEAKEST_FIRST if bot != EXPERT]
     limits = {

@@ -56,7 +56,7 @@ def test_an_answer_does_not_depend_on_the_other_questions():
         ({"only": "card"}, "Did you mean cards?"),
         ({"only": ","}, "names no question"),
         ({"only": 3}, "names of questions"),
-        ({"bots": "baseline,random"}, "takes one bot"),
+        ({"bots": "baseline,random", "players": 3}, "one for each seat"),
         ({"fixed_seats": True}, "Leave out --fixed-seats"),
         ({"threshold": "minute=3"}, "Did you mean minutes?"),
         ({"threshold": "bot_edge=3%"}, "no threshold called"),

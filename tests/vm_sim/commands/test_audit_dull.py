@@ -36,6 +36,13 @@ def empty_turns(rules):
         ({"faces.bones.do": "you gain 1 meat", "launch.meat": 0}, 1),
         ({"faces.bones.do": "you gain 1 aim"}, 1),
         ({"faces.bones.do": "you gain 1 star", "counters.stars.max": 99}, 1),
+        # A trickle: Berrys that are a hundredth of any price, and stars toward a far goal.
+        ({"faces.bones.do": "you gain 1 berry", "prices.card": 100, "prices.meat": 100}, 1),
+        (
+            {"faces.bones.do": ["you gain 1 star", "if stars >= 900: you win"]}
+            | {"counters.stars.max": 999},
+            1,
+        ),
         # Three launches need three meat, so the last seven of ten are of no use.
         ({"faces.bones.do": "you gain 1 meat"}, 0.7),
         (
@@ -89,6 +96,18 @@ def test_a_toll_that_never_varies_is_no_contact():
     assert verdicts(result).verdict["contact"] in FLAGGED
 
 
+def test_a_rule_to_test_in_every_turn_is_twice_as_much_to_remember():
+    rule = {"when": "turn end", "if": "berrys == 77", "do": "you gain 1 berry"}
+    said = verdicts(audit("upkeep", {"house": dict.fromkeys("abcdef", rule)}, 200)).loc["upkeep"]
+    assert (said.verdict, said.value) == ("watch", 12)
+
+
+def test_no_expert_learns_a_card_that_loops():
+    rules = {"cards.again.do": "you gain 2 cards", "deck.again": 20, "limits.actions": 200}
+    result = audit("length,skill", rules, 20, bots="baseline")
+    assert "not asked" in verdicts(result).sentence["skill"]
+
+
 def test_chores_count_the_same_in_one_rule_or_in_an_option():
     steps = ["you gain 1 meat", "you lose 1 meat"] * 2
     in_an_option = {"house.rule.do": "do count", "options.count.do": [*steps, "you roll 6"]}
@@ -109,7 +128,7 @@ def test_an_action_with_one_right_answer_is_no_choice(step, habit):
 
 
 def test_a_gamble_whose_answer_depends_on_the_table_is_real():
-    # A toss doubles a player's Berrys or takes them all, and also pays 4: good only for the poor.
+    # A toss pays 2 Berrys, and may first take everything: it is good only for the poor.
     toss = ["you roll 2", "if roll == 1: you lose (berrys) berrys", "if roll == 1: you lose 3 crew"]
     rules = {
         "house.rule.do": "you choose toss or nothing",

@@ -32,7 +32,7 @@ from strategies.builtin import EXPERT, STYLE_NAMES
 from strategies.loading.entrants import builtin
 from vm_sim.pipeline.command import Plan, Request
 from vm_sim.pipeline.lineup import with_people
-from vm_sim.pipeline.opinions import EXPERT_DEALS
+from vm_sim.pipeline.opinions import EXPERT_DEALS, played_in_step
 from vm_sim.pipeline.options import option
 from vm_sim.pipeline.parsing import parse_language
 from vm_sim.pipeline.result import Result
@@ -42,7 +42,6 @@ from vm_sim.pipeline.variants import (
     chosen_metrics,
     games_each,
     plan_of_variants,
-    played_in_full,
     variants_command,
     varied,
 )
@@ -161,7 +160,7 @@ def _plan(settings: Settings[EditionsOptions]) -> Plan:
 
     def play(runner: Runner) -> Record:
         record = plan.play(runner)
-        return replace(record, arms={**record.arms, **played_in_full(runner, lone)})
+        return replace(record, arms={**record.arms, **played_in_step(runner, lone, record.arms)})
 
     return replace(plan, games=plan.games + sum(deals for _, deals in lone), play=play)
 

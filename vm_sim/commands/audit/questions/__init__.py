@@ -36,7 +36,7 @@ if TYPE_CHECKING:
 Key = TypeVar("Key")
 
 MAIN_ARM = "table"
-NO_EXPERT = "No game finished, so the expert was not asked."
+NO_EXPERT = "The expert was not asked, as no game finished or an effect loops."
 UNLEARNED = "The expert failed to learn these rules, so its games cannot tell."
 
 
@@ -82,9 +82,8 @@ class Run(NamedTuple):
     def sized(self, settings: Settings, games: int) -> Sized:
         deals = -(-games // self.split)
         if self.is_family:
-            return replace(
-                users_lineup_arm(self.arm.name, self.arm.rules, settings), counts_gains=True
-            ), deals
+            family = users_lineup_arm(self.arm.name, self.arm.rules, settings)
+            return replace(family, counts_gains=True), deals
         return with_people(self.arm, among_equals(settings)), min(deals, self.most or deals)
 
 

@@ -6,15 +6,17 @@ from reports.measures.totals import Samples, Values, mean_minutes, ratio
 from reports.measures.units import COUNT, SECONDS
 from reports.wording.words import MOST_NAMED, listed
 from simulator.rules.edition import effects_of
-from simulator.rules.effects import When
+from simulator.rules.effects import Effect, When, variables_in
 from simulator.rules.unplayable import Unplayable, unplayable
 from vm_sim.commands.audit.output import findings_table, flagged_faults
 from vm_sim.commands.audit.questions import Answer, Evidence, Question
 
+EVERY_TURN = (When.TURN_START, When.LANDING, When.TURN_END)
 TEXT = (
     "A chore is a step that moves something or rolls a die: each one of a house rule, and each one "
     "after the first of an edition's card, face, option, action or secret. The things to remember "
-    "are those that no card or wheel prompts: house rules after set-up, actions and counters. The "
+    "are those that no card or wheel prompts: house rules after set-up, actions and counters. A "
+    "rule whose condition everybody must test in every turn counts twice. The "
     "wait is from the end of a player's turn to the start of their next, by the clock."
 )
 
@@ -22,6 +24,14 @@ TEXT = (
 def _wait(samples: Samples) -> Values:
     turns = ratio(samples["turns"], samples.finished)
     return ratio(60 * mean_minutes(samples) * (samples.rules.players - 1), turns)
+
+
+def _load(rule: Effect) -> int:
+    """Twice for a test that everybody must make in every turn."""
+    tested = list(variables_in(rule.condition))
+    if tested and rule.when in EVERY_TURN and not any(each.role for each in tested):
+        return 2
+    return int(rule.when != When.GAME_START)
 
 
 def _in_words(part: Unplayable) -> str:
@@ -39,8 +49,7 @@ def answer(evidence: Evidence) -> Answer:
         exact = Estimate(count, count, count)
         return judged(figure, exact, COUNT, thresholds[name], [played], flag_stands=True)
 
-    in_play = [rule for rule in effects.house if rule.when != When.GAME_START]
-    to_remember = len([*in_play, *effects.actions, *effects.counters])
+    to_remember = sum(map(_load, effects.house)) + len(effects.actions) + len(effects.counters)
     parts = [_in_words(part) for part in unplayable(evidence.rules)]
     seconds = jackknife(_wait, played)
     findings = chores, memory, wait, impossible = [
@@ -52,7 +61,7 @@ def answer(evidence: Evidence) -> Answer:
     finding = worst(findings)
     flagged = flagged_faults(
         (chores, f"A turn has {chores.value} chores of counting."),
-        (memory, f"There are {to_remember} house rules, actions and counters to remember."),
+        (memory, f"House rules, actions and counters make {to_remember} things to remember."),
         (wait, f"A player waits {wait.value} for the next turn."),
         (impossible, f"This cannot be played at a table: {listed(parts, MOST_NAMED)}."),
     )
