@@ -74,7 +74,6 @@ def test_payday_is_empty_wasteful_and_lonely():
 @pytest.mark.parametrize(
     ("name", "question", "games", "words"),
     [
-        ("payday", "skill", 1_000, "Thinking buys little"),
         ("last-minute", "tension", 1_500, "The beginning hardly matters"),
         ("solitaire", "contact", 300, "solitaire: 0.0%"),
         ("no-brainer", "choices", 3_000, "always picking Fortune does as well"),
@@ -84,6 +83,11 @@ def test_payday_is_empty_wasteful_and_lonely():
 def test_a_dull_edition_is_flagged_for_its_own_reason(name, question, games, words):
     said = verdicts(audit(question, TESTS / "dull" / f"{name}.toml", games)).loc[question]
     assert said.verdict in FLAGGED and words in said.sentence
+
+
+def test_thinking_buys_nothing_where_no_choice_matters():
+    said = verdicts(audit("skill", BONES, 1_500)).loc["skill"]
+    assert said.verdict in FLAGGED and said.low < 0 < said.high
 
 
 def test_the_printed_game_is_none_of_these():

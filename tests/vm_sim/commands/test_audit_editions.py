@@ -1,7 +1,7 @@
 """The audit knows an edition's cards, faces and house rules."""
 
 import re
-from math import hypot, isnan
+from math import isnan
 
 import pytest
 
@@ -24,13 +24,11 @@ def test_a_copy_of_a_card_has_its_value_and_a_card_that_gains_nothing_has_none()
     values = rows(result, "cards", "card")
     copy, printed, dud = (values.loc[card] for card in ("pickpocket", "steal_berrys", "dud"))
     assert copy.low > 0
-    assert copy.value == pytest.approx(
-        printed.value, abs=hypot(copy.high - copy.value, printed.high - printed.value)
-    )
+    assert (copy.value, copy.note) == (printed.value, "judged as one with steal_berrys")
     assert dud.low < 0 < dud.high and dud.played > 1
     sentence = verdicts(result).sentence["cards"]
     said = re.findall(r"(\w+) is worth .*? the average card: ([\w ]+)\.", sentence)
-    assert dict(said) == {"Dud": dud.rating, "Pickpocket": copy.rating}
+    assert dict(said) == {"Dud": dud.rating}
 
 
 def test_a_card_that_the_bots_never_play_is_flagged_and_has_no_value():

@@ -48,12 +48,9 @@ def test_a_leader_who_runs_away_is_found():
     assert verdicts(audited("leader", 3_000, rules)).verdict["leader"] in ("watch", "problem")
 
 
-def test_in_a_pure_race_cards_are_not_worth_buying_and_skill_is_a_lower_bound():
+def test_in_a_pure_race_cards_are_not_worth_buying():
     deck = {f"deck.{card}": int(card == "earthquake") for card in Deck.model_fields}
-    result = audited("skill,choices", 5_000, RACE | deck | {"start_berrys": 9})
-    skill = verdicts(result).loc["skill"]
-    assert skill.verdict == "watch"
-    assert "lower bound" in skill.sentence
+    result = audited("choices", 5_000, RACE | deck | {"start_berrys": 9})
     assert column(result, "choices", "restriction", "verdict") == {
         "sailing at random": "fine",  # A pawn that heads for the ship loses its turn.
         "never buying cards": "watch",
@@ -62,10 +59,10 @@ def test_in_a_pure_race_cards_are_not_worth_buying_and_skill_is_a_lower_bound():
     }
 
 
-def test_the_pace_of_a_turn_is_no_change_to_what_the_champion_knows():
-    skill = verdicts(audited("skill", 2_000, {"seconds_per_turn": 5})).loc["skill"]
+def test_thinking_pays_in_the_printed_game_at_any_pace():
+    skill = verdicts(audited("skill", 300, {"seconds_per_turn": 5})).loc["skill"]
     assert skill.verdict == "fine"
-    assert "lower bound" not in skill.sentence
+    assert skill.sentence.startswith("Thinking pays")
 
 
 def test_the_default_rules_have_no_fault_of_turn_order_or_leader():

@@ -63,7 +63,8 @@ def answer(evidence: Evidence) -> Answer:
     finding = judged(THINKING.label, edge, POINTS, threshold, tables.values()).named(THINKING.name)
     if not tables:
         return Answer(finding.withheld(NO_EXPERT), NO_EXPERT, bots=BOTS)
-    if finding.verdict != "fine" and any(map(failed_to_learn, tables.values())):
+    # Losing to a fixed habit shows a weak expert, and says nothing of the game.
+    if edge.high < 0 or (finding.verdict != "fine" and any(map(failed_to_learn, tables.values()))):
         finding = finding.withheld(UNLEARNED)
     best = min(tables, key=lambda style: edge_of_lone_bot(tables[style]).value)
     gain = (
