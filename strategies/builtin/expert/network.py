@@ -170,7 +170,8 @@ def weights_of(net: Net) -> Weights:
             "one. Use that version, or learn afresh with `vm-sim bots learn`."
         )
     stored = np.frombuffer(net.weights, "<f4").reshape(rows, WIDTH)
-    return np.pad(stored, ((0, ROWS - rows), (0, 0)))
+    weights: Weights = np.pad(stored, ((0, ROWS - rows), (0, 0)))
+    return weights
 
 
 def initial_weights(seed: int) -> Weights:
