@@ -126,7 +126,8 @@ def _register_marked() -> None:
         if function in MARKED:
             compiler = InlinedHelperCompiler if MARKED[function] else HelperCompiler
             flags = {"no_cfunc_wrapper": True, "no_cpython_wrapper": True, **FLAGS}
-            flags["pipeline_class"] = compiler
+            # A caller's `forceinline` would be inherited, and copy each helper into every call.
+            flags |= {"pipeline_class": compiler, "forceinline": False}
             overload(function, flags, strict=False)(_giving(inspect.unwrap(function)))
         else:
             intrinsics.only_with(function, *OPTIONAL[function])

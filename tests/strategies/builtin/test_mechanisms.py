@@ -192,8 +192,8 @@ def test_it_plays_the_same_uncompiled(file):
 
 
 class Inheriting(Bot):
-    def mirror(self, view):
-        return False
+    def choose(self, view):
+        return super().choose(view)
 
 
 class Uncompiled(Bot):
