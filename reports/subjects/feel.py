@@ -10,7 +10,7 @@ from reports.charts.style import bot_colours
 from reports.contents import Headline, Section, Table
 from reports.measures.findings import metric_finding, worst
 from reports.measures.judging import FEWEST_TO_JUDGE
-from reports.measures.metrics import METRICS, Metric, feel_metrics
+from reports.measures.metrics import FEEL_METRICS, FRUSTRATIONS, METRICS, Metric, feel_metrics
 from reports.measures.statistics import CONFIDENCE, Estimate, bonferroni, jackknife, measure
 from reports.measures.thresholds import THRESHOLDS
 from reports.measures.totals import Samples, Values, ratio
@@ -37,7 +37,8 @@ def section(played: Played, footer: str) -> Section:
     frame = pd.DataFrame(rows, columns=["metric", "value", "low", "high"])
     units = dict.fromkeys(["value", "low"], tuple(metric.unit for metric in metrics))
     table = Table("feel", "All players together", frame, units, wordy=("metric",))
-    finding = worst(metric_finding(metric.name, played, THRESHOLDS) for metric in metrics)
+    judged = FRUSTRATIONS if "empty_turns" in played.tallies else FEEL_METRICS
+    finding = worst(metric_finding(name, played, THRESHOLDS) for name in judged)
     metric = METRICS[finding.metric]
     figure = f"{metric.label}: {_rough(metric).show(finding.estimate.value)}"
     headline = Headline("Frustration", figure, f"{metric.meaning}.", finding.verdict)

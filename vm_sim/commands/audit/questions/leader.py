@@ -7,7 +7,7 @@ import numpy as np
 
 from reports.charts.chart import Axes, Chart
 from reports.charts.plots import say_nothing_to_draw
-from reports.charts.style import BLUE, SKY, SOFT
+from reports.charts.style import MEASURED, SOFT
 from reports.measures.findings import judged
 from reports.measures.metrics import FEWEST_DEALS, METRICS
 from reports.measures.statistics import (
@@ -40,8 +40,8 @@ def _draw(ax: Axes, rounds: Mapping[int, Estimate], players: int) -> None:
         say_nothing_to_draw(ax, "Too few finished games had a sole leader")
         return
     rates, lows, highs = 100 * np.array(list(rounds.values())).T
-    ax.fill_between(list(rounds), lows, highs, color=SKY, alpha=0.5, linewidth=0)
-    ax.plot(list(rounds), rates, color=BLUE, marker="o" if len(rounds) < 10 else "")
+    ax.fill_between(list(rounds), lows, highs, color=MEASURED, alpha=0.25, linewidth=0)
+    ax.plot(list(rounds), rates, color=MEASURED, marker="o" if len(rounds) < 10 else "")
     ax.axhline(100 / players, color=SOFT, linestyle="--", linewidth=1)
     ax.set(xlabel="After round", ylabel="The sole leader wins, %")
     ax.set(xlim=(0, max(rounds) + 1), ylim=(0, 100))

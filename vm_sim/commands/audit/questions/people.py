@@ -53,9 +53,11 @@ def answer(evidence: Evidence) -> Answer:
         ]
         felt.append(worst(sorted(own, key=lambda each: -each.severity)))
     finding = worst([*sorted(edges, key=lambda each: -each.severity), *felt])
-    shares = listed(f"{who} {PERCENT.show(r.value)}" for who, r in zip(names, rates, strict=True))
+    shares = listed(
+        f"{PERCENT.show(r.value)} for {who}" for who, r in zip(names, rates, strict=True)
+    )
     is_uneven = any(edge.is_flagged for edge in edges)
-    chances = f"{'Their chances are uneven' if is_uneven else 'They win'}: {shares}."
+    chances = f"Their chances are{' uneven:' if is_uneven else ''} {shares}."
     worst_off = "".join(f" {each.figure}: {each.value}." for each in felt if each.is_flagged)
     sentence = finding.says("Everybody has a fair chance, and a fair time. ", "")
     sentence = f"{sentence.strip()} {chances}{worst_off}".strip()
