@@ -135,7 +135,8 @@ def backprop_output(
     add_to(gradient.rows[bucket], sums * passed)
     add_to(gradient.rows[SQUARED], sums * passed * scaled)
     linear = load(net.rows[OUTPUT]) + load(net.rows[bucket])
-    return (linear + (scaled + scaled) * load(net.rows[SQUARED])) * passed
+    errors: Vector = (linear + (scaled + scaled) * load(net.rows[SQUARED])) * passed
+    return errors
 
 
 @compiled
@@ -170,8 +171,7 @@ def weights_of(net: Net) -> Weights:
             "one. Use that version, or learn afresh with `vm-sim bots learn`."
         )
     stored = np.frombuffer(net.weights, "<f4").reshape(rows, WIDTH)
-    weights: Weights = np.pad(stored, ((0, ROWS - rows), (0, 0)))
-    return weights
+    return np.pad(stored, ((0, ROWS - rows), (0, 0)))
 
 
 def initial_weights(seed: int) -> Weights:
