@@ -114,6 +114,8 @@ class Chapter(NamedTuple):
     """All that is said of one edition."""
 
     name: str
+    pitch: str  # the designer's own
+    cards: Sequence[tuple[str, str, str]]  # each one's name, colour and drawing
     length: str
     other_lengths: str  # at the other levels
     verdict: str  # `better` and `worse` in one line
@@ -128,7 +130,7 @@ class Chapter(NamedTuple):
 class Topic(NamedTuple):
     title: str
     text: str
-    chart: Chart
+    charts: Sequence[Chart]
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from math import isfinite
 
+from simulator.rules.wording import Catalogue
+
 UNDEFINED = "n/a"
 
 
@@ -13,16 +15,22 @@ class Unit:
     scale: float = 1  # from the stored value to the one shown
     suffix: str = ""
     signed: bool = False
+    say: Catalogue | None = None  # for a page in the reader's language
 
     def number(self, value: float, extra_digits: int = 0) -> str:
         """Without the unit. An exact zero has no sign."""
+        if self.say:
+            return self.say.number(value * self.scale, self.digits + extra_digits, self.signed)
         if not isfinite(value):
             return UNDEFINED
         sign = "+" if self.signed and value else ""
         return f"{value * self.scale + 0.0:{sign},.{self.digits + extra_digits}f}"
 
     def show(self, value: float, extra_digits: int = 0) -> str:
-        return self.number(value, extra_digits) + (self.suffix if isfinite(value) else "")
+        suffix = (
+            self.say("grammar.percent", n="") if self.say and self.suffix == "%" else self.suffix
+        )
+        return self.number(value, extra_digits) + (suffix if isfinite(value) else "")
 
     def digits_to_part(self, low: float, high: float) -> int:
         """The extra digits at which the ends of an interval read differently."""

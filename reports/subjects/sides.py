@@ -1,6 +1,8 @@
 """The subjects of a run, for several sets of rules at once: before over after."""
 
-from collections.abc import Callable, Mapping
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import replace
 
 import pandas as pd
 
@@ -8,11 +10,14 @@ from reports.charts.chart import Chart
 from reports.charts.plots import Bars, bar_table
 from reports.charts.style import side_colours
 from reports.contents import Section, Table
-from reports.measures.totals import Samples
+from reports.measures.flows import flows_of
+from reports.measures.totals import Samples, total
 from reports.measures.units import NUMBER, TENTHS
-from reports.subjects import economy, length, profiles, race, time
-from reports.wording.words import capital
+from reports.subjects import length, profiles, race, time
 from simulator.records.tallies import Played
+from simulator.rules.effect_tables import group_of
+from simulator.rules.wording import ENGLISH, Catalogue
+from simulator.rules.wording.effect_texts import effect_name
 
 Sides = Mapping[
     str, Played
@@ -20,32 +25,35 @@ Sides = Mapping[
 MOST_FIGURES = 9
 
 
-def _minutes(played: Played) -> dict[str, float]:
-    return {capital(name): value for name, value in time.minutes_by_activity(played).items()}
+def _minutes(played: Played, say: Catalogue) -> dict[str, float]:
+    return {say(f"subjects.{name}"): n for name, n in time.minutes_by_activity(played).items()}
 
 
-def _habits(played: Played) -> dict[str, float]:
+def _habits(played: Played, say: Catalogue) -> dict[str, float]:
     whole, seats = Samples(played), played.games * played.arm.rules.players
-    return {habit.title: float(habit.counts(whole)[0].sum()) / seats for habit in profiles.HABITS}
+    counts = {
+        habit.title.lower().replace(" ", "_"): habit.counts(whole)[0] for habit in profiles.HABITS
+    }
+    return {say(f"subjects.{name}"): float(n.sum()) / seats for name, n in counts.items()}
 
 
-def _berrys(played: Played) -> dict[str, float]:
-    flows = economy.sources_and_sinks(played).frame.query("resource == 'berrys'")
-    return dict(flows.groupby(flows["words"].map(capital), sort=False)["per_game"].sum())
+def _berrys(played: Played, say: Catalogue) -> dict[str, float]:
+    found = defaultdict[str, float](float)
+    for flow in (flow for flow in flows_of(played) if flow.resource == "berrys"):
+        name = flow.effect and say.quoted(effect_name(flow.effect, group_of(flow.effect), say))
+        words = say(f"subjects.{flow.kind if name else flow.name}", name=name)
+        found[words] += total(played, flow.tally) / played.games
+    return found
 
 
-# By the name of its chart and table: what the figures are, and how to find them.
-SUBJECTS: dict[str, tuple[str, Callable[[Played], dict[str, float]]]] = {
-    "time": ("Minutes in a finished game", _minutes),
-    "habits": ("What one player does in a game", _habits),
-    "economy": ("Berrys in a game, all players together", _berrys),
-}
+# By the name of its chart, its table and its phrase.
+SUBJECTS = {"time": _minutes, "habits": _habits, "economy": _berrys}
 
 
-def compared(name: str, sides: Sides, footer: str) -> tuple[Chart, Table]:
+def compared(name: str, sides: Sides, footer: str, say: Catalogue = ENGLISH) -> tuple[Chart, Table]:
     """One of SUBJECTS. The figure that moves most from the first side to the last stands out."""
-    what, figures_of = SUBJECTS[name]
-    frame = pd.DataFrame({side: figures_of(played) for side, played in sides.items()})
+    what, unit = say(f"subjects.{name}"), replace(TENTHS, say=say)
+    frame = pd.DataFrame({side: SUBJECTS[name](played, say) for side, played in sides.items()})
     frame.loc[:, frame.notna().any()] = frame.loc[:, frame.notna().any()].fillna(0)
     first, last = frame.iloc[:, 0], frame.iloc[:, -1]
     moved = (last - first).abs().fillna(0)
@@ -53,14 +61,15 @@ def compared(name: str, sides: Sides, footer: str) -> tuple[Chart, Table]:
     shown = shown[shown.any(axis=1)] if shown.any(axis=None) else shown
     most = str(moved[shown.index].idxmax())
     has_moved = TENTHS.show(first[most]) != TENTHS.show(last[most]) and moved[most] > 0
-    change = f"\n{most}: from {first[most]:,.1f} to {last[most]:,.1f}" if has_moved else ""
+    change = say("subjects.change", what=most, a=unit.show(first[most]), b=unit.show(last[most]))
     bars = [
-        Bars(str(title), row.tolist(), TENTHS, has_moved and title == most)
+        Bars(str(title), row.tolist(), unit, has_moved and title == most)
         for title, row in shown.iterrows()
     ]
-    key, colours = "Means, without intervals. Bold: the largest change.", side_colours(len(sides))
+    key, colours = say("subjects.key"), side_colours(len(sides))
     footer, one_scale = f"{key}\n{footer}", name != "habits"
-    chart = bar_table(name, what + change, footer, [*sides], bars, colours, one_scale=one_scale)
+    heading = f"{what}\n{change}" if has_moved else what
+    chart = bar_table(name, heading, footer, [*sides], bars, colours, one_scale=one_scale)
     table = frame.rename(columns=str.lower).rename_axis("figure").reset_index()
     return chart, Table(
         f"{name}_by_side", what, table, dict.fromkeys(table.columns, NUMBER), folded=True

@@ -1,19 +1,20 @@
 """Puts the brief together, in one language."""
 
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
 
-from reports.contents import Brief, Cell, Chapter, Grid, Shift
+from reports.contents import Brief, Cell, Chapter, Grid
 from reports.measures.changes import Effect
 from reports.measures.dullness import dullness
 from reports.measures.judging import failed_to_learn, lengths_mislead, too_few
 from reports.measures.totals import total
 from reports.measures.variants import skill_arm
+from reports.output.kit.contents import characters, pieces_in, shapes
+from simulator.records.arms import Entrant
 from simulator.records.tallies import CUT_SHORT, Played
 from simulator.rules.assumptions import unkeyed_assumptions
-from simulator.rules.keys import is_assumed
+from simulator.rules.keys import is_assumed, value_of
 from simulator.rules.model import Rules, TimeUp
-from simulator.rules.wording import sentence
+from simulator.rules.wording import Catalogue, sentence
 from simulator.rules.wording.rulebook import (
     Changes,
     assumed_in_words,
@@ -21,9 +22,10 @@ from simulator.rules.wording.rulebook import (
     notes_on,
     rule_in_words,
 )
+from strategies.loading.entrants import builtin, description_of
 from vm_sim.commands.editions import PRINTED
 from vm_sim.commands.editions.charts import topics
-from vm_sim.commands.editions.words import Words, is_printed_game
+from vm_sim.commands.editions.words import Remark, Words, is_printed_game
 
 AT_A_GLANCE = (
     "minutes",
@@ -36,6 +38,7 @@ AT_A_GLANCE = (
 )
 # These mount up as a game goes on, so they fall when it is merely cut short.
 GROW_WITH_LENGTH = ("droughts", "empty_streaks", "setbacks")
+MOST_CARDS = 6
 FLAWS: dict[str, Callable[[Played], bool]] = {
     "unfinished": lengths_mislead,
     "too_few": lambda played: too_few(played) and not lengths_mislead(played),
@@ -45,17 +48,9 @@ FLAWS: dict[str, Callable[[Played], bool]] = {
 }
 
 
-class Remark(NamedTuple):
-    """A line of a chapter, on one figure."""
-
-    metric: str
-    only_with: str  # the bots that show it, if the quoted ones do not
-    shift: Shift
-
-
 def brief(words: Words) -> Brief:
     say, settings = words.say, words.record.settings
-    rules, editions = settings.rules, words.arms[1:]
+    rules, editions = words.rules(PRINTED), words.arms[1:]
     title = "brief.title_of_one" if len(editions) == 1 else "brief.title"
     return Brief(
         say,
@@ -78,17 +73,35 @@ def brief(words: Words) -> Brief:
 
 def _opening(words: Words) -> str:
     say, record = words.say, words.record
-    games = sum(played.games for played in record.arms.values())
+    games = record.arms[PRINTED].games  # as the appendix counts them
     said = [say("brief.opening", n=games, players=record.settings.rules.players)]
     if len(words.figures) > 1:
         said.append(say("brief.three_levels"))
     else:
-        said.append(say("brief.one_level", who=words.players(words.main)))
+        table = say("grammar.semicolon").join(_described(bot, say) for bot in record.settings.bots)
+        said.append(
+            say(f"brief.{'seats' if len(record.settings.bots) > 1 else 'one_level'}", who=table)
+        )
     if ages := record.settings.ages:
         said.append(say("brief.ages", ages=say.listed(map(say.number, ages))))
     if dexterity := record.settings.dexterity:
         said.append(say("brief.dexterity", shares=say.listed(map(say.percent, dexterity))))
     return " ".join(said)
+
+
+def _described(bot: Entrant, say: Catalogue) -> str:
+    if bot.origin != "builtin":
+        about = description_of(bot).rstrip(".") or say("bots.unknown")
+        return say("bots.own", name=say.quoted(bot.kind), about=about)
+    who, usual = say(f"bots.{bot.kind}"), builtin(bot.kind).parameters
+    if any(
+        usual.get(name, n) != n
+        for name, n in bot.parameters.items()
+        if name != "slips" and name[0] != "_"
+    ):
+        who = say("bots.tuned", who=who)
+    slips = bot.parameters.get("slips")
+    return say("bots.slips", who=who, share=say.percent(float(slips))) if slips else who
 
 
 def _cautions(words: Words) -> Iterator[str]:
@@ -110,31 +123,29 @@ def _cautions(words: Words) -> Iterator[str]:
 
 
 def _glance(words: Words) -> Grid:
-    say = words.say
-    metrics = [name for name in map(words.newest, AT_A_GLANCE) if words.quoted(PRINTED, name)]
-
-    def cell(arm: str, metric: str) -> Cell:
-        figure = words.quoted(arm, metric)
-        mark = figure.effect if figure and figure.effect in ("better", "worse") else ""
-        return Cell(words.figure(figure), mark=mark)
-
-    return Grid(
-        say("brief.glance"),
-        [Cell(say(f"glance.{name}")) for name in metrics],
-        [(words.name(arm), [cell(arm, name) for name in metrics]) for arm in words.arms],
-    )
+    """The usual figures, and every other that some edition harms."""
+    say, arms = words.say, words.arms
+    usual = [(name, "") for name in map(words.newest, AT_A_GLANCE) if words.quoted(PRINTED, name)]
+    harmed = [each[:2] for arm in arms for each in words.remarks(arm, "worse")]
+    rows = []
+    for metric, bots in dict.fromkeys(usual + harmed):
+        figures = [of[metric] for of in words.figures[bots or words.bots_for(metric)[0]].values()]
+        marks = (each.effect if each.effect in ("better", "worse") else "" for each in figures)
+        cells = [Cell(words.figure(f), mark=mark) for f, mark in zip(figures, marks, strict=True)]
+        label = say(f"glance.{metric}") if f"glance.{metric}" in say else words.label(metric)
+        rows.append((words.qualified(label, bots), cells))
+    return Grid(say("brief.glance"), [Cell(words.name(arm)) for arm in arms], rows)
 
 
 def chapter(words: Words, arm: str) -> Chapter:
-    record, say = words.record, words.say
-    rules = record.arms[arm].arm.rules
+    say, rules = words.say, words.rules(arm)
     effects: tuple[Effect, ...] = ("better", "worse", "perhaps worse", "open")
-    better, worse, unsure, open_ = ([*_remarks(words, arm, effect)] for effect in effects)
+    better, worse, unsure, open_ = ([*words.remarks(arm, effect)] for effect in effects)
     summary = [*filter(None, [dullness(words.changes(arm), say)])]
-    for which, found in (("better", better), ("worse", worse)):
+    for which, found, others in (("better", better, worse), ("worse", worse, better)):
         if found:
             summary.append(
-                say(f"brief.{which}_in_short", topics=say.listed(_in_short(words, found)))
+                say(f"brief.{which}_in_short", topics=say.listed(_in_short(words, found, others)))
             )
             summary += _owed_to_length(words, arm, which, found)
     if not worse:
@@ -143,19 +154,34 @@ def chapter(words: Words, arm: str) -> Chapter:
     open_ = [each for each in open_ if say(f"about.{each.metric}") not in harmed]
     return Chapter(
         words.name(arm),
+        str(value_of(rules, "pitch") or ""),
+        _cards(words, arm),
         " ".join([sentence(_length(words, arm, words.main)), *_time_up(words, arm)]),
         " ".join(
             say("brief.with", what=_length(words, arm, bots, "other_"), who=words.players(bots))
             for bots in words.bots_for("minutes")[1:]
         ),
         " ".join(summary),
-        changes_in_words(record.settings.rules, rules, say),
+        changes_in_words(words.rules(PRINTED), rules, say),
         notes_on(rules, say),
         [each.shift for each in better],
         [each.shift for each in worse],
         [each.shift for each in unsure if each.metric not in {known.metric for known in worse}],
-        say("brief.open", topics=say.listed(_in_short(words, open_))) if open_ else "",
+        say("brief.open", topics=say.listed(_in_short(words, open_, []))) if open_ else "",
     )
+
+
+def _cards(words: Words, arm: str) -> list[tuple[str, str, str]]:
+    """A few, its own first. One of several editions, if it has no pitch, shows only those."""
+    old, new = (
+        [*characters(rules, words.say), *pieces_in("cards", rules, words.say)]
+        for rules in (words.rules(PRINTED), words.rules(arm))
+    )
+    printed = {card.text for card in old}
+    own = [card for card in new if card.text not in printed]
+    is_shown_whole = len(words.arms) == 2 or value_of(words.rules(arm), "pitch")
+    shown = dict.fromkeys(own + new if is_shown_whole else own)
+    return [(card.name, card.colour, shapes()[card.picture]) for card in shown][:MOST_CARDS]
 
 
 def _time_up(words: Words, arm: str) -> Iterator[str]:
@@ -176,37 +202,26 @@ def _owed_to_length(words: Words, arm: str, which: str, found: list[Remark]) -> 
             yield say(f"brief.{which}_by_length", what=what)
 
 
-def _in_short(words: Words, remarks: list[Remark]) -> list[str]:
+def _in_short(words: Words, remarks: list[Remark], opposite: list[Remark]) -> list[str]:
+    """Each topic once. One that also goes the opposite way is told figure by figure."""
     topics: dict[str, str] = {}
-    for each in sorted(remarks, key=lambda each: bool(each.only_with)):
-        topic = words.say(f"about.{each.metric}")
-        topics.setdefault(topic, _qualified(words, topic, each.only_with))
+    for metric, bots, _ in sorted(remarks, key=lambda each: bool(each.only_with)):
+        topic = words.say(f"about.{metric}")
+        if topic in (words.say(f"about.{other.metric}") for other in opposite):
+            topic = words.say.quoted(words.label(metric))
+        if metric in (other.metric for other in opposite):
+            bots = bots or words.main
+        topics.setdefault(topic, words.qualified(topic, bots))
     return list(topics.values())
-
-
-def _qualified(words: Words, what: str, bots: str) -> str:
-    return words.say("brief.only_with", what=what, who=words.players(bots)) if bots else what
 
 
 def _length(words: Words, arm: str, bots: str, kind: str = "") -> str:
     by_arm = words.figures[bots]
     now, was = (words.figure(by_arm[each]["minutes"]) for each in (arm, PRINTED))
+    if words.say("grammar.undefined") in (now, was):
+        is_endless = now == words.say("grammar.undefined")
+        return words.say("brief.no_length" if is_endless else "brief.own_length", now=now)
     return words.say(f"brief.{kind}{'same_length' if now == was else 'length'}", now=now, was=was)
-
-
-def _remarks(words: Words, arm: str, effect: Effect) -> Iterator[Remark]:
-    """Harm to any kind of player is told. A gain or a doubt is told only of the quoted ones."""
-    for metric in (change.name for change in words.changes(arm)):
-        judges = words.bots_for(metric)
-        for bots in judges if effect == "worse" else judges[:1]:
-            before, after = (words.figures[bots][each].get(metric) for each in (PRINTED, arm))
-            if after and after.effect == effect:
-                fine = words.figure(before) == words.figure(after)
-                was, now = words.figure(before, fine), words.figure(after, fine)
-                only_with = "" if bots == judges[0] else bots
-                what = _qualified(words, words.label(metric), only_with)
-                yield Remark(metric, only_with, Shift(what, was, now))
-                break
 
 
 def _all_figures(words: Words, bots: str) -> Grid:

@@ -1,30 +1,33 @@
-"""The brief's four charts: length, fairness, frustration and skill."""
+"""The brief's charts: length, fairness, frustration, skill, and what goes on in a game."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from math import isfinite
 
-from reports.charts.chart import WIDTH, Axes, Chart
-from reports.charts.plots import LINE_HEIGHT
-from reports.charts.style import BLUE, FAINT, INK, ORANGE, SKY, SOFT, TEXT_SIZE, fitted
+from reports.charts.chart import Axes, Chart
+from reports.charts.plots import Bars, bar_table, intervals, rows_height
+from reports.charts.style import side_colours
 from reports.contents import Topic
-from reports.measures.changes import Change
+from reports.measures.changes import Change, Effect
 from reports.measures.findings import Answer, Finding
 from reports.measures.metrics import METRICS
 from reports.measures.thresholds import Range
+from reports.measures.units import PERCENT, Unit
+from reports.subjects import race, sides, time
+from reports.wording.words import capital
 from vm_sim.commands.editions import PRINTED
 from vm_sim.commands.editions.words import Words
 
 EDGES = ("first_seat_edge", "youngest_edge")
+FAIRNESS = (*EDGES, "seat_spread")
 PANELS = {
     "length": ("minutes",),
-    "fairness": EDGES,
+    "fairness": FAIRNESS,
     "frustration": ("dry_turns", "droughts", "hobbled"),
     "skill": ("skill",),
 }
-COLOURS = {"child": ORANGE, "expert": INK}
-# In inches.
-NAME_WIDTH, BAR_HEIGHT, ROW_GAP, ROOM_FOR_TITLES = 1.5, 0.17, 0.17, 0.8
+STAGES = (2, 5, 8)  # in tenths of a game
 
 
 def topics(words: Words) -> list[Topic]:
@@ -36,34 +39,66 @@ def topics(words: Words) -> list[Topic]:
             text = say(f"topics.{topic}.{'empty' if 'empty_turns' in metrics else 'text'}")
             if topic == "skill":
                 text += " " + say(f"topics.skill.{skilled}")
-            found.append(Topic(say(f"topics.{topic}.title"), text, _chart(words, topic, metrics)))
+            draw = _fairness if topic == "fairness" else partial(_by_level, topic=topic)
+            found.append(Topic(say(f"topics.{topic}.title"), text, [*draw(words, metrics)]))
+    if all(time.is_tallied(words.record.arms[arm]) for arm in words.arms):
+        text = say("topics.subjects.text", who=words.players(words.main))
+        found.append(Topic(say("topics.subjects.title"), text, [*_subjects(words)]))
     return found
 
 
-def _chart(words: Words, topic: str, metrics: Sequence[str]) -> Chart:
-    say = words.say
-    judges = words.bots_for(metrics[0])
-    bots = [name for name in words.figures if name in judges]
-    title = _unfairness(words) if topic == "fairness" else _range(words, topic, metrics[0])
-    footer = say("charts.footer")
-    if topic == "fairness":
-        footer = f"{say('charts.band')} {footer}"
+def _bars(words: Words, name: str, title: str, rows: list[str], figures: Sequence[Bars]) -> Chart:
+    footer, colours = words.say("charts.footer"), side_colours(len(rows))
+    chart = bar_table(name, title, footer, rows, figures, colours, one_scale=True)
+    return replace(chart, alt=words.say("charts.alt"))
 
-    def height() -> float:
-        lines = max(_row_name(words, arm).count("\n") + 1 for arm in words.arms)
-        row = max(lines * LINE_HEIGHT, max(len(bots), 1.5) * BAR_HEIGHT) + ROW_GAP
-        return len(words.arms) * row + ROOM_FOR_TITLES + LINE_HEIGHT * (len(metrics) - 1)
 
-    panels = [partial(_draw, words=words, bots=bots, metrics=metrics, metric=m) for m in metrics]
-    return Chart(topic, title, say("charts.alt"), footer, panels, [height])
+def _by_level(words: Words, metrics: Sequence[str], topic: str) -> Iterator[Chart]:
+    for metric in metrics:
+        is_first, unit = metric == metrics[0], METRICS[metric].unit
+        suffix = words.say("brief.minutes", n="") if metric == "minutes" else ""
+        unit = replace(unit, digits=0, suffix="%" if unit is PERCENT else suffix, say=words.say)
+        levels = {bots: by for bots, by in words.figures.items() if bots in words.bots_for(metric)}
+        figures = [
+            Bars(capital(words.players(bots)) if len(levels) > 1 else "", values, unit)
+            for bots, by in levels.items()
+            for values in [[of[metric].values[1] for of in by.values()]]
+        ]
+        starred = {arm for by in levels.values() for arm in by if by[arm][metric].after.why_not}
+        rows = [f"{words.name(arm)}*" if arm in starred else words.name(arm) for arm in words.arms]
+        title = (is_first and _range(words, topic, metric)) or words.label(metric)
+        yield _bars(words, topic if is_first else metric, title, rows, figures)
+
+
+def _subjects(words: Words) -> Iterator[Chart]:
+    """As `diff` draws them."""
+    say, arms = words.say, {arm: words.record.arms[arm] for arm in words.arms}
+    by_name = {
+        words.name(arm): replace(played, arm=replace(played.arm, rules=words.rules(arm)))
+        for arm, played in arms.items()
+    }
+    for subject in sides.SUBJECTS:
+        chart, _ = sides.compared(subject, by_name, say("charts.footer"), say)
+        yield replace(chart, alt=say("charts.alt"))
+    figures = [
+        Bars(
+            say("charts.stage", share=say.percent(tenths / 10)),
+            [race.leader_wins(played, tenths).value for played in arms.values()],
+            Unit("%", 0, 100, "%", say=say),
+        )
+        for tenths in STAGES
+    ]
+    yield _bars(words, "arc", say("charts.arc"), [*by_name], figures)
 
 
 def _range(words: Words, topic: str, metric: str) -> str:
     """It names no winner, as two editions may differ by luck alone."""
     base, *editions = (words.quoted(arm, metric) for arm in words.arms)
     known = [each for each in editions if each and isfinite(each.after.estimate.value)]
+    if not (known and base and isfinite(base.after.estimate.value)):
+        return ""
     known.sort(key=lambda each: each.after.estimate.value)
-    least, most = (words.figure(known[end] if known else None) for end in (0, -1))
+    least, most = (words.figure(known[end]) for end in (0, -1))
     span = least if least == most else words.say("charts.span", least=least, most=most)
     return words.say(
         f"topics.{topic}.{'empty_finding' if metric == 'empty_turns' else 'finding'}",
@@ -75,78 +110,48 @@ def _range(words: Words, topic: str, metric: str) -> str:
     )
 
 
+def _about_fairness(words: Words, arm: str, *effects: Effect) -> list[str]:
+    """For each of its chapter's remarks on fairness, the bots that alone show it."""
+    remarks = (each for effect in effects for each in words.remarks(arm, effect))
+    return [each.only_with for each in remarks if each.metric in FAIRNESS]
+
+
 def _unfairness(words: Words) -> str:
+    """It rests on the chapters' own remarks, so the two cannot disagree."""
 
     def is_fair(edge: Change) -> Answer:
         fair = Range(-edge.metric.matters, edge.metric.matters)
         return "undecided" if edge.after.why_not else Finding.of(edge.after.estimate, fair).holds
 
-    answers = {
-        arm: {is_fair(edge) for metric in EDGES if (edge := words.quoted(arm, metric))}
-        for arm in words.arms
-    }
-    who = words.players(words.main)
-    for answer, finding in (("no", "unfair"), ("undecided", "unsure")):
-        if arms := [arm for arm in answers if answer in answers[arm]]:
-            return words.say(f"topics.fairness.{finding}", names=words.named(arms), who=who)
-    return words.say("topics.fairness.fair", who=who)
+    def said(finding: str, arms: list[str]) -> list[str]:
+        names, who = words.named(arms), words.players(words.main)
+        return [words.say(f"topics.fairness.{finding}", names=names, who=who)] if arms else []
+
+    arms = words.arms
+    fair = {arm: {is_fair(e) for name in EDGES if (e := words.quoted(arm, name))} for arm in arms}
+    doubted = [arm for arm in arms if _about_fairness(words, arm, "perhaps worse", "open")]
+    found = said("unfair", [arm for arm in arms if "no" in fair[arm]])
+    found += said("worse", [arm for arm in arms if _about_fairness(words, arm, "worse")])
+    found += said("better", [arm for arm in arms if _about_fairness(words, arm, "better")])
+    unsure = [arm for arm in arms if "undecided" in fair[arm] or arm in doubted]
+    return ". ".join(found or said("unsure", unsure) or said("fair", arms))
 
 
-def _row_name(words: Words, arm: str) -> str:
-    return fitted(words.name(arm), NAME_WIDTH)
+def _fairness(words: Words, metrics: Sequence[str]) -> Iterator[Chart]:
+    """With the quoted players, and with any others to whom an edition is less fair."""
+    say, rows = words.say, [*map(words.name, words.arms)]
 
+    def draw(ax: Axes, bots: str, metric: str) -> None:
+        estimates = [of[metric].after.estimate for of in words.figures[bots].values()]
+        line, unit = METRICS[metric].matters, replace(METRICS[metric].unit, say=say)
+        band, colours = (-line if metric in EDGES else 0, line), side_colours(len(rows))
+        intervals(ax, rows, estimates, unit, say(f"charts.{metric}"), 0, band, colours)
+        ax.locator_params(axis="x", integer=True)
 
-def _ends(words: Words, bots: Sequence[str], metric: str) -> list[float]:
-    """How far a panel's bars, lines and band reach."""
-    ends, line = [0.0], METRICS[metric].matters
-    for name in bots:
-        for figures in words.figures[name].values():
-            value, low, high = figures[metric].after.estimate
-            ends += [value, low, high, -line, line] if metric in EDGES else [value]
-    return [end * METRICS[metric].unit.scale for end in ends if isfinite(end)]
-
-
-def _draw(ax: Axes, words: Words, bots: Sequence[str], metrics: Sequence[str], metric: str) -> None:
-    """A row for each edition, and in it a bar for each kind of player, with its figure."""
-    arms, scale = words.arms, METRICS[metric].unit.scale
-    thickness = 0.75 / max(len(bots), 1.3)
-    if metric in EDGES:
-        line = METRICS[metric].matters * scale
-        ax.axvspan(-line, line, color=FAINT, linewidth=0)
-    for place, name in enumerate(bots):
-        colour = COLOURS.get(name, BLUE if len(bots) == 1 else SKY)
-        for row, arm in enumerate(arms):
-            figure = words.figures[name][arm][metric]
-            y = row + (place - (len(bots) - 1) / 2) * thickness
-            value, low, high = (
-                n if isfinite(n) else 0 for n in figure.after.estimate.scaled(scale)
-            )
-            label = words.players(name) if row == 0 else None
-            ax.barh(y, value, thickness * 0.9, color=colour, label=label)
-            if metric in EDGES and figure.after.estimate.has_interval:
-                ax.hlines(y, low, high, colors=SOFT, linewidth=1)
-            tip = (max(value, high if metric in EDGES else 0, 0), y)
-            ax.annotate(
-                fitted(words.figure(figure), WIDTH), tip, (4, 0), textcoords="offset points",
-                va="center_baseline", size=TEXT_SIZE - 1,
-            )  # fmt: skip
-    # No axis shows the scale, so the panels must share one.
-    ends = [end for each in metrics for end in _ends(words, bots, each)]
-    span = max(ends) - min(ends) or 1
-    ax.set_xlim(min(ends), max(ends) + span * 0.16 * len(metrics))
-    ax.set_ylim(len(arms) - 0.5, -0.5)
-    ax.axvline(0, color=SOFT, linewidth=1)
-    ax.axhline(0.5, color=SOFT, linewidth=0.6, linestyle=":")
-    ax.spines[:].set_visible(False)
-    ax.set_xticks([])
-    ax.tick_params(length=0, pad=7)
-    room = (WIDTH - NAME_WIDTH - 0.5) / len(metrics)
-    ax.set_title(
-        fitted(words.say(f"charts.{metric}"), room, TEXT_SIZE), weight="normal", color=SOFT
-    )
-    is_first = metric == metrics[0]
-    ax.set_yticks(range(len(arms)), [_row_name(words, arm) if is_first else "" for arm in arms])
-    if is_first and len(bots) > 1:
-        ax.set_xlabel(" \n ", size=TEXT_SIZE - 2)  # Keeps room for the legend.
-        legend = ax.legend(loc="upper left", bbox_to_anchor=(0, 0), ncols=len(bots), borderpad=0)
-        legend.set_in_layout(False)
+    harmed = (bots for arm in words.arms for bots in _about_fairness(words, arm, "worse"))
+    for bots in dict.fromkeys(["", *harmed]):
+        title = words.qualified(say("topics.fairness.title"), bots) if bots else _unfairness(words)
+        panels = [partial(draw, bots=bots or words.main, metric=metric) for metric in metrics]
+        footer, heights = f"{say('charts.band')} {say('charts.footer')}", [rows_height(rows)]
+        name = f"fairness_{bots}" if bots else "fairness"
+        yield Chart(name, title, say("charts.dots"), footer, panels, heights * len(panels))

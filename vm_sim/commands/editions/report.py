@@ -33,7 +33,13 @@ def build(record: EditionsRecord) -> Report:
         record,
         "The editions side by side",
         [line.replace("\u00a0", " ") for line in _findings(words)],
-        [Section("The editions", charts=[topic.chart for topic in page.topics], tables=tables)],
+        [
+            Section(
+                "The editions",
+                charts=[chart for topic in page.topics for chart in topic.charts],
+                tables=tables,
+            )
+        ],
         warnings=[*variant_warnings(record, quoted), *one_kind_of_player(record)],
         brief=page,
     )

@@ -1,11 +1,13 @@
 """Each edition's figures beside the printed game's, and how a brief names and writes them."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from math import isfinite
+from typing import NamedTuple
 
-from reports.measures.changes import WORSE, Change
+from reports.contents import Shift
+from reports.measures.changes import WORSE, Change, Effect
 from reports.measures.metrics import THINKING
 from reports.measures.statistics import edge_of_lone_bot
 from reports.measures.thresholds import REPLACED
@@ -13,8 +15,9 @@ from reports.measures.units import MINUTES, PERCENT
 from reports.measures.variants import LEVELS, metrics_of, opinions_in, skill_arm, thinking_arm
 from reports.wording.captions import line_up
 from simulator.records.tallies import Played
+from simulator.rules.building import in_language
 from simulator.rules.keys import keys_of, standing
-from simulator.rules.model import Rules
+from simulator.rules.model import Ending, Rules
 from simulator.rules.wording import Catalogue
 from strategies.builtin import EXPERT, STYLE_NAMES
 from vm_sim.commands.editions import PRINTED, EditionsRecord
@@ -23,6 +26,14 @@ from vm_sim.commands.editions import PRINTED, EditionsRecord
 def is_printed_game(rules: Rules) -> bool:
     """Another player count, or the facts of a real copy, make no other game."""
     return all(standing(rules, key) not in ("changed", "designed") for key in keys_of(rules))
+
+
+class Remark(NamedTuple):
+    """A line of a chapter, on one figure."""
+
+    metric: str
+    only_with: str  # the bots that show it, if the quoted ones do not
+    shift: Shift
 
 
 @dataclass(frozen=True)
@@ -77,7 +88,9 @@ class Words:
     def changes(self, arm: str) -> list[Change]:
         """As quoted, of those that a brief judges by."""
         found = (self.quoted(arm, metric) for metric in WORSE if self.newest(metric) == metric)
-        return [change for change in found if change]
+        # Under an ending of the edition's own, a player with no crew may be doing well.
+        is_own = any(self.record.arms[each].arm.rules.ending == Ending.OWN for each in self.arms)
+        return [each for each in found if each and not (is_own and each.name == "shut_out")]
 
     def bots_for(self, metric: str) -> list[str]:
         """Those that a brief goes by, the quoted ones first. Only an expert knows every edition."""
@@ -88,20 +101,26 @@ class Words:
     def quoted(self, arm: str, metric: str) -> Change | None:
         return self.figures[self.bots_for(metric)[0]][arm].get(metric)
 
+    def rules(self, arm: str) -> Rules:
+        return in_language(self.record.arms[arm].arm.rules, self.say.code)
+
     @property
     def base(self) -> str:
         """What the editions are set against, as a sentence names it."""
-        rules = self.record.settings.rules
+        rules = self.rules(PRINTED)
         if rules.edition:
             return self.say.quoted(rules.edition)
         return self.say("brief.printed" if is_printed_game(rules) else "brief.in_force")
 
     def name(self, arm: str) -> str:
-        settings = self.record.settings
-        if arm != PRINTED:
-            return settings.options.by_arm[arm].name
-        label = "printed_label" if is_printed_game(settings.rules) else "in_force_label"
-        return settings.rules.edition or self.say(f"brief.{label}")
+        rules = self.rules(arm)
+        if arm == PRINTED:
+            label = "printed_label" if is_printed_game(rules) else "in_force_label"
+            return rules.edition or self.say(f"brief.{label}")
+        edition, names = self.record.settings.options.by_arm[arm], map(self.rules, self.arms)
+        is_its_own = [each.edition for each in names].count(rules.edition) == 1
+        is_translated = f"edition_{self.say.code}" in edition.changes
+        return rules.edition if is_translated and is_its_own else edition.name
 
     def named(self, arms: list[str]) -> str:
         return self.say.listed(
@@ -109,7 +128,24 @@ class Words:
         )
 
     def players(self, bots: str) -> str:
-        return self.say(f"players.{bots if bots in LEVELS else 'other'}", bots=bots)
+        return self.say(f"players.{bots if bots in LEVELS else 'other'}")
+
+    def qualified(self, what: str, bots: str) -> str:
+        return self.say("brief.only_with", what=what, who=self.players(bots)) if bots else what
+
+    def remarks(self, arm: str, effect: Effect) -> Iterator[Remark]:
+        """Harm to any kind of player is told. A gain or a doubt is told only of the quoted ones."""
+        for metric in (change.name for change in self.changes(arm)):
+            judges = self.bots_for(metric)
+            for bots in judges if effect == "worse" else judges[:1]:
+                before, after = (self.figures[bots][each].get(metric) for each in (PRINTED, arm))
+                if after and after.effect == effect:
+                    fine = self.figure(before) == self.figure(after)
+                    was, now = self.figure(before, fine), self.figure(after, fine)
+                    only_with = "" if bots == judges[0] else bots
+                    what = self.qualified(self.label(metric), only_with)
+                    yield Remark(metric, only_with, Shift(what, was, now))
+                    break
 
     def label(self, metric: str) -> str:
         return self.say(f"figures.{metric}")
