@@ -14,9 +14,11 @@ from simulator.rules.building import RulesSource, in_language, load_rules
 from simulator.rules.wording import ENGLISH, LANGUAGES
 from vm_sim.pipeline.command import Command
 from vm_sim.pipeline.new_files import free_path
-from vm_sim.pipeline.options import option, parse_options
+from vm_sim.pipeline.options import Given, option, parse_options
 from vm_sim.pipeline.parsing import parse_language
 from vm_sim.pipeline.terminal import emit
+
+NO_FONT = "Some letters are printed as codes, as no font here has them. Install one that does."
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,10 @@ class KitOptions:
         parse=lambda given: one_of(str(given).lower(), ["a4", "letter"], "paper size"),
         default="a4",
     )
+
+
+def _main(given: Given) -> None:
+    emit(f"Wrote {shown_path(kit(**given))}. Print it at actual size.\n")
 
 
 KIT = Command(
@@ -44,7 +50,7 @@ KIT = Command(
     options=KitOptions,
     shared=["rules", "set", "players", "force"],
     shared_help={"force": "Replace the file, if there is one of that name."},
-    main=lambda given: emit(f"Wrote {shown_path(kit(**given))}. Print it at actual size.\n"),
+    main=_main,
 )
 
 
@@ -54,10 +60,12 @@ def kit(rules: RulesSource = None, **options: Any) -> Path:
     KIT.check_keywords(options)
     own, shared = parse_options(KitOptions, options), KIT.parse_shared(options)
     path, played = free_path(own.out, [".pdf"], shared.force), load_rules(rules, shared.changes)
+    from reports.charts.style import style
     from reports.output.kit.contents import not_for_a_table
     from reports.output.kit.pages import Kit
 
-    pages = Kit(in_language(played, own.lang), LANGUAGES[own.lang], own.paper)
+    with style():
+        pages = Kit(in_language(played, own.lang), LANGUAGES[own.lang], own.paper)
     try:
         with atomic_write(path) as file:
             file.write(pages.output())
@@ -65,6 +73,7 @@ def kit(rules: RulesSource = None, **options: Any) -> Path:
         raise InputError(f"Cannot write {shown_path(path)}: {error.strerror}.") from None
     advice = "is cut short, and whole only in the rules sheet. Give it a shorter name or text."
     cut = (f"What is printed on {shown(name)} {advice}" for name in pages.cut_short)
-    for message in (*not_for_a_table(played, ENGLISH), *cut):
+    lacking = [NO_FONT] if pages.lacks_letters else []
+    for message in (*not_for_a_table(played, ENGLISH), *cut, *lacking):
         warnings.warn(message, VmSimWarning, stacklevel=2)
     return path

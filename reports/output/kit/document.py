@@ -32,7 +32,7 @@ def pale(colour: str, strength: float = 0.16) -> str:
 class Document(FPDF):
     def __init__(self, paper: str, title: str, say: Catalogue) -> None:
         super().__init__(format=paper)
-        self.name, self.say = title, say
+        self.name, self.say, self.lacks_letters = title, say, False
         for style, file in (("", ""), ("B", "-Bold"), ("I", "-Oblique")):
             self.add_font(FONT, style, f"{get_data_path()}/fonts/ttf/DejaVuSans{file}.ttf")
         self.set_font(FONT)
@@ -45,7 +45,8 @@ class Document(FPDF):
 
     def drawable(self, text: str) -> str:
         """Borrows the fonts that its letters need, as the charts do."""
-        text = fitted(text, inf)
+        written, text = text, fitted(text, inf)
+        self.lacks_letters |= text.count("\\") > written.count("\\")
         if not {*map(ord, text.replace("\n", ""))} <= self.fonts[FONT.lower()].cmap.keys():  # type: ignore[union-attr]
             for family in fonts_in_use():
                 if family.lower() not in self.fonts:

@@ -150,7 +150,7 @@ class Kit(Document):
                 if not piece.picture:
                     box = (x - room / 2, y - radius + 2, room, 14)
                     self.label(piece.name, box, 26, bold=True)
-                elif room > 4:
+                elif room > 8:
                     self.picture(piece.picture, x, y - radius + 14, min(room, 22))
                     with self.rotation(90, x, y):
                         self.label(

@@ -32,7 +32,8 @@ def rules_sheet(rules: Rules, say: Catalogue) -> Iterator[Paragraph]:
         names = [name for _, name in members if name != "title" and needed.get(name, True)]
         said = [_paragraph(f"kit.rules.{section}.{name}", rules, say) for name in names]
         if needed.get(section, True) and (said := said + listed.get(section, [])):
-            yield from [[("heading", say(f"kit.rules.{section}.title"))], *said]
+            yield [("heading", say(f"kit.rules.{section}.title"))]
+            yield from said
 
 
 def _needed(rules: Rules) -> dict[str, object]:

@@ -16,7 +16,7 @@ from simulator.rules.wording import ENGLISH, LANGUAGES
 MM = 72 / 25.4
 NO_CARDS = {f"deck.{card}": 0 for card in vm_sim.Card.__members__}
 ODD = NO_CARDS | {
-    "edition": "<b>R&D</b> {x} *y* " + "long " * 30,
+    "edition": "\u0378 <b>R&D</b> {x} *y* " + "long " * 30,
     "players": 2,
     "board.size": 7,
     "board.island_size": 1,
@@ -78,6 +78,7 @@ def test_text_keeps_inside_its_card_and_what_is_cut_is_named(odd):
     assert [each for each in warned if "cut short" in each and "WWW" in each]
     assert not [each for each in warned if "Épée" in each]
     assert [each for each in warned if "7 sides, which does not exist" in each]
+    assert [each for each in warned if "no font here" in each]  # U+0378 is no letter at all.
     assert all("+DejaVuSans" in each["fontname"] for each in letters)  # A subset is embedded.
 
 

@@ -60,7 +60,7 @@ def sections(record: PlaytestsRecord, footer: str) -> list[Section]:
         return []
     columns = ["edition", "figure", "games", "value", "low", "high", "simulated"]
     frame, title = pd.DataFrame(rows, columns=columns), "Your editions, at the table"
-    units = dict.fromkeys(["value", "low", "simulated"], tuple(map(UNITS.get, frame["figure"])))
+    units = dict.fromkeys(["value", "low", "simulated"], tuple(UNITS[f] for f in frame["figure"]))
     groups = {str(figure): own for figure, own in frame.groupby("figure", sort=False)}
     panels = [
         partial(
