@@ -48,6 +48,8 @@ def _needed(rules: Rules) -> dict[str, object]:
         "progress": effects.progress is not None,
         "any_places": not rules.board.places,
         "fixed_places": rules.board.places,
+        "face_up": rules.board.face_up,
+        "face_down": not rules.board.face_up,
         "roles": effects.roles,
         "launch": rules.ending != Ending.COLLECT,
         "together": rules.ending == Ending.LAUNCH_TOGETHER,
