@@ -2,14 +2,13 @@
 
 from simulator.basics.structs import add_into, clear, copy_into
 from simulator.engine.gains import follow_gains
-from simulator.engine.workspace import BatchSums, Feel, History, Outcome, Workspace
+from simulator.engine.workspace import BatchSums, History, Outcome, Workspace
 from simulator.game.conditions import obtained, progress
 from simulator.game.events import NEVER, PROFILED, SETBACKS, Event, Fate
-from simulator.game.packed import NO_SUM
 from simulator.game.state import View
 from simulator.game.turn import clock_seconds, next_seat
 from simulator.native import compiled, compiled_apart
-from simulator.native.bits import count, first, has, only, only_if
+from simulator.native.bits import all_below, count, first, has, members, only, only_if
 from simulator.records.tallies import KEPT_ROUNDS, SIXTIETHS, TENTHS
 from simulator.rules.goods import FIRST_COUNTER
 from simulator.rules.model import Ending
@@ -19,11 +18,11 @@ SHARE_OF_A_LEAD = (0, *(SIXTIETHS // leaders for leaders in range(1, MAX_PLAYERS
 
 
 @compiled
-def leading_seats(table: View) -> int:
+def leading_seats(history: History, table: View) -> int:
     """The seats with the most progress."""
     leaders, most = 0, -LARGEST_RESULT
     for seat in range(len(table.players)):
-        steps = progress(table, seat)
+        steps = history.progress[seat]
         leaders = leaders * (steps <= most) | only_if(seat, steps >= most)
         most = max(most, steps)
     return leaders
@@ -31,8 +30,10 @@ def leading_seats(table: View) -> int:
 
 @compiled
 def start_history(workspace: Workspace) -> None:
-    history = workspace.history
-    history.leaders = history.leaders_by_turn[0] = leading_seats(workspace.game.table)
+    history, table = workspace.history, workspace.game.table
+    workspace.game.progress_moved = all_below(len(table.players))
+    record_progress(workspace)
+    history.leaders = history.leaders_by_turn[0] = leading_seats(history, table)
     history.rounds = history.sole_leader = history.lead_changes = 0
     clear(history.feel)
     clear(history.deficits)
@@ -43,16 +44,17 @@ def start_history(workspace: Workspace) -> None:
 def record_between_turns(workspace: Workspace) -> None:
     """Before each turn, the first one too."""
     game, table, history = workspace.game, workspace.game.table, workspace.history
-    if game.crew_moved or table.packed.progress != NO_SUM:
-        game.crew_moved = False
-        record_leaders(history, leading_seats(table))
+    if game.progress_moved:
+        record_progress(workspace)
+        record_leaders(history, leading_seats(history, table))
         record_deficits(history, table)
+        game.progress_moved = table.packed.unwatched_seats
     history.leaders_by_turn[table.turn] = history.leaders
     if table.turn:
         record_turn(workspace)
         if next_seat(table) == 0:
             record_round(workspace)
-    before_turn(history.feel, table, next_seat(table))
+    before_turn(history, table, next_seat(table))
     if workspace.counts_gains:
         follow_gains(workspace, False)
 
@@ -60,8 +62,14 @@ def record_between_turns(workspace: Workspace) -> None:
 @compiled
 def record_turn(workspace: Workspace) -> None:
     table = workspace.game.table
+    after_turn(workspace.history, table, table.active)
     workspace.totals.visits[table.mover.y][table.mover.x] += 1
-    after_turn(workspace.history.feel, table, table.active)
+
+
+@compiled
+def record_progress(workspace: Workspace) -> None:
+    for seat in members(workspace.game.progress_moved, 0):
+        workspace.history.progress[seat] = progress(workspace.game.table, seat)
 
 
 @compiled
@@ -73,9 +81,9 @@ def record_leaders(history: History, leaders: int) -> None:
 
 @compiled
 def record_deficits(history: History, table: View) -> None:
-    most = progress(table, first(history.leaders))
+    most = history.progress[first(history.leaders)]
     for seat in range(len(table.players)):
-        history.deficits[seat] = max(history.deficits[seat], most - progress(table, seat))
+        history.deficits[seat] = max(history.deficits[seat], most - history.progress[seat])
 
 
 @compiled
@@ -96,6 +104,7 @@ def record_game(workspace: Workspace) -> None:
     game, table = workspace.game, workspace.game.table
     outcome = workspace.outcomes[workspace.played]
     sums = workspace.totals.batches[outcome.batch]
+    record_progress(workspace)
     if table.turn:
         record_turn(workspace)
     outcome.winner, outcome.turns, outcome.seconds = game.winner, table.turn, 0.0
@@ -195,18 +204,18 @@ DROUGHT = 5  # dry turns of one player in a row
 
 
 @compiled
-def before_turn(feel: Feel, table: View, seat: int) -> None:
-    mover = table.players[seat]
+def before_turn(history: History, table: View, seat: int) -> None:
+    feel, mover = history.feel, table.players[seat]
     feel.berrys, feel.meat, feel.cards = mover.berrys, mover.meat, mover.hand_size
-    feel.launcher, feel.progress = mover.launcher, progress(table, seat)
+    feel.launcher, feel.progress = mover.launcher, history.progress[seat]
     feel.hobbled[seat] += mover.storm | mover.current
 
 
 @compiled
-def after_turn(feel: Feel, table: View, seat: int) -> None:
-    mover = table.players[seat]
+def after_turn(history: History, table: View, seat: int) -> None:
+    feel, mover = history.feel, table.players[seat]
     dry = (mover.berrys <= feel.berrys) & (mover.meat <= feel.meat)
-    dry &= (mover.hand_size <= feel.cards) & (progress(table, seat) <= feel.progress)
+    dry &= (mover.hand_size <= feel.cards) & (history.progress[seat] <= feel.progress)
     dry &= feel.launcher | (not mover.launcher)
     in_a_row = feel.dry_in_a_row[seat] = (feel.dry_in_a_row[seat] + 1) * dry
     feel.dry_turns[seat] += dry

@@ -123,6 +123,7 @@ class History:
     rounds: int
     holdings: Annotated[Row[Row[Holdings]], Size(ROUND_ROWS, MAX_PLAYERS)]
     tail: Annotated[Row[Holdings], Size(MAX_PLAYERS)]  # summed over the rounds past KEPT_ROUNDS
+    progress: BySeat
     leaders: int  # the set of seats with the most progress
     sole_leader: int  # as a set: the latest seat to lead alone, if any has
     lead_changes: int

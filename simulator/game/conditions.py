@@ -146,9 +146,17 @@ def run_sum(
 
     A view is read-only, so the stack is a tuple, with its top first.
     """
+    programs = table.packed.programs
+    while programs[at].opcode <= Opcode.AT_LEAST:  # Only plain comparisons begin so.
+        test, variable, at = programs[at], programs[at + 1], at + 2
+        seat = you if variable.opcode == Opcode.YOURS else target
+        value = roll if variable.operand == Quantity.ROLL else read(table, seat, variable.operand)
+        passes = compares(value, test.opcode, test.operand)
+        if not passes or programs[at].opcode == Opcode.END:
+            return int(passes)
     stack: tuple[int, ...] = EMPTY_STACK
-    while table.packed.programs[at].opcode != Opcode.END:
-        opcode, operand = table.packed.programs[at].opcode, table.packed.programs[at].operand
+    while programs[at].opcode != Opcode.END:
+        opcode, operand = programs[at].opcode, programs[at].operand
         at += 1
         if opcode == Opcode.NUMBER:
             stack = (operand,) + stack[:-1]

@@ -7,7 +7,7 @@ from simulator.game.packed import NO_EFFECT
 from simulator.game.state import Frame, Game, View
 from simulator.native import compiled, compiled_apart
 from simulator.native.bits import has, only
-from simulator.rules.effects import Target
+from simulator.rules.effects import Target, When
 from simulator.rules.pieces import MAX_NESTING, MAX_STEPS_IN_A_TURN
 
 # What `Frame.step` holds before the first step.
@@ -18,7 +18,10 @@ UNSTARTED = -1  # an attack waits so for its targets' house rules and Mirrors
 
 @compiled
 def set_off_house_rules(game: Game, when: int, seat: int) -> None:
-    rule = game.table.packed.first_rule[when]
+    rule, effects = game.table.packed.first_rule[when], game.table.packed.effects
+    if when == When.TURN_START or when == When.TURN_END:  # These run at once, so try each `if` now.
+        while rule != NO_EFFECT and not meets(game.table, effects[rule].condition, seat, seat):
+            rule = effects[rule].next_rule
     if rule != NO_EFFECT:
         push(game.table, rule, seat, QUEUED)
 

@@ -8,7 +8,7 @@ from simulator.game.events import Event
 from simulator.game.packed import Trait
 from simulator.game.state import Game, Player, View
 from simulator.native import compiled, compiled_apart
-from simulator.native.bits import count, only, only_if
+from simulator.native.bits import all_below, count, only, only_if
 from simulator.rules.goods import Thing
 from simulator.rules.island_layout import try_layout
 from simulator.rules.luck import shuffle
@@ -78,8 +78,10 @@ def _add_rarer_thing(game: Game, seat: int, thing: int, amount: int) -> int:
     elif game.table.packed.goods[thing].is_shared:
         for each in game.table.players:
             each.goods[thing] = after
+        game.progress_moved = all_below(len(game.table.players))
     else:
         player.goods[thing] = after
+        game.progress_moved |= only(seat)
     return abs(after - before)
 
 
@@ -89,6 +91,7 @@ def set_crew(game: Game, seat: int, in_hand: int, aboard: int) -> None:
     player.in_hand, player.aboard = in_hand, aboard
     player.crew_progress = count(in_hand) + 2 * count(aboard)
     game.crew_moved = True
+    game.progress_moved |= only(seat)
     _set_trait(game, seat, Trait.CREW, in_hand != 0)
     _renew_own_actions(game, seat)
 

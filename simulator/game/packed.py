@@ -145,6 +145,7 @@ class PackedRules:
     last_turn: int
     face_count: int
     progress: int  # a sum, or NO_SUM for the usual one
+    unwatched_seats: int  # everybody, if progress can change while no crew or counter does
     event_count: int  # how many are in use
     has_fixed_places: bool
     affordable: Annotated[Row[Small], Size(MAX_AMOUNT + 1)]  # by Berrys, a set of purchases

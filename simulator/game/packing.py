@@ -50,9 +50,11 @@ from simulator.rules.effects import (
     Effects,
     Opcode,
     Operation,
+    Quantity,
     Step,
     Sum,
     Target,
+    Variable,
     Verb,
     When,
     Who,
@@ -84,6 +86,8 @@ def pack(packed: PackedRules, rules: Rules) -> None:
     secrets = effects.numbered_secrets
     for island, secret in enumerate(at for at in secrets for _ in range(int(secrets[at].weight))):
         packed.secrets[island] = secret
+    if not all(map(_is_watched, variables_in(effects.progress))):
+        packed.unwatched_seats = (1 << rules.players) - 1
     packer = _Packer(packed, effects, event_keys(rules))
     for number, effect in numbered_effects(effects).items():
         packer.effect(packed.effects[number], effect)
@@ -101,6 +105,12 @@ def pack(packed: PackedRules, rules: Rules) -> None:
         packed.first_rule[rule.when] = place
         if any(step.verb == Verb.WIN for step in rule.steps):
             packed.prizes |= 1 << place - FIRST_HOUSE_RULE
+
+
+def _is_watched(variable: Variable) -> bool:
+    """Whether each change of it is marked in `Game.progress_moved`."""
+    is_crew = variable.quantity in (Thing.CREW, Quantity.ABOARD, Quantity.OBTAINED)
+    return is_crew or bool(variable.good and variable.good.id)
 
 
 class _Packer:

@@ -181,6 +181,7 @@ class Game:
     had_action: bool  # this turn
     actions_counted: int  # the set of those counted as on offer in this turn, and not used since
     crew_moved: bool  # cleared by whoever follows the race
+    progress_moved: int  # likewise: the set of seats whose crew or counters have changed
     winner: int
     places_luck: Stream
     secrets_luck: Stream

@@ -157,8 +157,14 @@ def _sum(node: ast.expr, terms: Mapping[str, Sum]) -> Sum:
 
 
 def postfix(expression: Sum) -> list[tuple[Opcode, int]]:
-    """Its instructions, each with an operand, ending in END."""
-    return [*_postfix(expression)[0], (Opcode.END, 0)]
+    """Its instructions, each with an operand, ending in END.
+
+    Plain comparisons need no stack: each is its relation with its number, and then its variable.
+    """
+    program, tests = _postfix(expression)[0], comparisons_in(expression)
+    if tests and (not isinstance(expression, Variable) or expression.role):  # It gives 0 or 1.
+        program = [part for t in tests for part in [t[1:], *_postfix(t.variable)[0]]]
+    return [*program, (Opcode.END, 0)]
 
 
 def _postfix(expression: Sum) -> tuple[list[tuple[Opcode, int]], int]:
