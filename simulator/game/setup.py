@@ -22,7 +22,7 @@ from simulator.rules.pieces import BERTHS, NO_ISLAND, NOBODY
 
 
 @lru_cache(maxsize=256)
-def _packed(rules: Rules) -> View:
+def packed_table(rules: Rules) -> View:
     table = allocate(View)
     fill(table.rules, rules, fields_of(Rules))
     pack(table.packed, rules)
@@ -32,7 +32,7 @@ def _packed(rules: Rules) -> View:
 def install_rules(game: Game, rules: Rules) -> None:
     """Give an empty state its rules and components. It can then be set up again and again."""
     table, card_kinds = game.table, len(effects_of(rules).cards)
-    copy_into(table, _packed(rules))
+    copy_into(table, packed_table(rules))
     resize(table.players, rules.players)
     resize(table.bag, rules.crew.kinds)
     resize(table.hand, card_kinds)

@@ -5,17 +5,26 @@ from typing import NamedTuple
 from simulator.game.events import designed_effects, uses_of
 from simulator.records.tallies import CUT_SHORT, Played
 from simulator.rules.effect_tables import group_of
-from simulator.rules.effects import Effect, When
+from simulator.rules.effects import Effect, Step, Verb, When, Who
 from simulator.rules.goods import Thing
 from simulator.rules.model import Rules
 from simulator.rules.pieces import MAX_NESTING, MAX_STEPS_IN_A_TURN
+from simulator.rules.uses import all_steps
 
 AT_THE_LIMIT = "events.action_limits_reached"
 # A lower limit on actions is a rule of the game, which ordinary turns reach.
 LEAST_LIMIT = 8
 # To be blamed, effects are used in at least this share of the actions of turns at the limit.
 LEAST_SHARE = 0.25
+LEAST_TURNS = 0.02  # a game, at the limit: ordinary play has a freak turn now and then
 USES_IN_A_GAMES_TIME = 100  # roughly as long as a whole game without a loop takes
+# The steps that bring each moment about again, if they need no particular thing.
+SET_OFF_BY = {
+    When.SPUN: (Verb.SPIN_AGAIN, Verb.SAIL),
+    When.TURNED: (Verb.TURN_ISLAND, Verb.SPIN_AGAIN, Verb.SAIL),
+    **dict.fromkeys((When.LANDING, When.AT_SEA), (Verb.SAIL,)),
+    **dict.fromkeys((When.FIGHT_WON, When.FIGHT_LOST), (Verb.FIGHT,)),
+}
 
 
 class Loop(NamedTuple):
@@ -52,18 +61,28 @@ def loop_in(played: Played) -> Loop | None:
 def _setting_itself_off(played: Played, uses: dict[Effect, float]) -> str:
     if not (cut := _rate(played, CUT_SHORT)):
         return ""
-    busiest = max(uses, key=uses.__getitem__, default=None)
+    rules = played.arm.rules
+    suspects = [each for each in uses if uses[each] and _can_set_itself_off(each, rules)]
     return (
-        f"An effect keeps setting itself off, and is cut short {_figure(cut)} times a game, as it "
-        f"nests over {MAX_NESTING} deep or runs over {MAX_STEPS_IN_A_TURN:,} steps in a turn."
-    ) + (f" {called(busiest)} is used most." if busiest else "")
+        f"Effects are cut short {_figure(cut)} times a game, as they nest over {MAX_NESTING} deep "
+        f"or run over {MAX_STEPS_IN_A_TURN:,} steps in a turn."
+    ) + "".join(f" {called(each)} can set itself off." for each in suspects)
+
+
+def _can_set_itself_off(effect: Effect, rules: Rules) -> bool:
+    steps = list(all_steps(effect, rules))
+    if effect.when == When.CALLED:
+        return any(call.id == effect.id for step in steps for call in step.options)
+    if effect.when == When.DRAWN:
+        return any((step.verb, step.thing) == (Verb.GAIN, Thing.CARDS) for step in steps)
+    return any(step.verb in SET_OFF_BY.get(effect.when, ()) for step in steps)
 
 
 def _using_every_action(played: Played, uses: dict[Effect, float]) -> str:
     turns, limit = _rate(played, AT_THE_LIMIT), played.arm.rules.limits.actions
-    suspects = [*filter(_could_repeat, uses)]
+    suspects = [each for each in uses if _could_fill_a_turn(each, limit)]
     used = sum(uses[each] for each in suspects)
-    if limit < LEAST_LIMIT or not used > LEAST_SHARE * turns * limit > 0:
+    if limit < LEAST_LIMIT or turns < LEAST_TURNS or used <= LEAST_SHARE * turns * limit:
         return ""
     busiest = max(suspects, key=uses.__getitem__)
     return (
@@ -72,11 +91,16 @@ def _using_every_action(played: Played, uses: dict[Effect, float]) -> str:
     )
 
 
-def _could_repeat(effect: Effect) -> bool:
+def _could_fill_a_turn(effect: Effect, limit: int) -> bool:
     """Berrys that a card brings must wait a turn, so a card loops only by bringing cards."""
     if effect.when in (When.PLAYED, When.DRAWN, When.CALLED):
-        return any(step.thing == Thing.CARDS for step in effect.steps)
-    return effect.when == When.USED
+        return any(map(_brings_cards, effect.steps))
+    return 2 * effect.per_turn >= limit  # An action may take turns with one that undoes it.
+
+
+def _brings_cards(step: Step) -> bool:
+    is_taking = step.who == Who.YOU and step.verb in (Verb.GAIN, Verb.STEAL)
+    return is_taking and step.thing == Thing.CARDS
 
 
 def _rate(played: Played, name: str) -> float:

@@ -307,6 +307,12 @@ class _Reader:
                 raise InputError(
                     f"{self.group.one} happens when it is {min(whens)}. Remove this line."
                 )
+            if self.group is HOUSE and "round" in word:
+                moment, seat = ("end", "players") if "end" in word else ("start", "1")
+                raise InputError(
+                    f'{shown(word)} is no time for a house rule. Write when = "turn {moment}", '
+                    f'which comes for each player, and for once a round add if = "seat == {seat}".'
+                )
             return _word(word, whens, f"time for {self.group.one}", example)
 
     def _target(self, when: When) -> Target:

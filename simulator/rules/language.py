@@ -59,6 +59,7 @@ VERBS = {
     Verb.CANCEL: Phrase("cancel", "cancel", "The wheel's spin, or an attack on you"),
 }
 _VERB_OF = {phrase.word: verb for verb, phrase in VERBS.items()}
+_OPPOSITE = {Verb.GIVE: Verb.STEAL, Verb.STEAL: Verb.GIVE}
 _TOKENS = {name.lower(): token for token, name in enumerate(CREW_NAMES)}
 WORDS = (
     *(word for phrase in VERBS.values() for word in phrase.form.split() if word.islower()),
@@ -92,6 +93,10 @@ def read_step(source: str, vocabulary: Vocabulary) -> Step:
         verb = _verb_in(words)
         example = VERBS[verb].example
         who = Who.TARGET if singular(words[0]) == "target" else Who.YOU
+        if who == Who.TARGET and verb in _OPPOSITE:
+            same = VERBS[_OPPOSITE[verb]]
+            example = same.example
+            raise InputError(f'only you can {VERBS[verb].word}. Write "{same.form}" for this.')
         step = _filled(Step(who, verb, source=source), words, vocabulary)
         if condition is None:
             return step

@@ -1,10 +1,22 @@
 """What is of use in an edition, read from its rules: what leads, by any path, toward a win."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import replace
 from functools import lru_cache
 
 from simulator.rules.edition import effects_of
-from simulator.rules.effects import Effect, Opcode, Quantity, Step, Sum, Variable, Verb, When, Who
+from simulator.rules.effects import (
+    NOTHING,
+    Effect,
+    Opcode,
+    Quantity,
+    Step,
+    Sum,
+    Variable,
+    Verb,
+    When,
+    Who,
+)
 from simulator.rules.goods import Thing
 from simulator.rules.model import Ending, LauncherReading, Rules, TimeUp
 
@@ -14,6 +26,7 @@ Signs = Mapping[int, int]
 ABOUT_CREW = (Quantity.ABOARD, Quantity.OBTAINED, *range(Quantity.HAS_ZORO, Quantity.HAS_ROBIN + 1))
 # Whether a verb adds to what its WHO holds, or takes from it.
 MOVES = {Verb.GAIN: 1, Verb.STEAL: 1, Verb.LOSE: -1, Verb.GIVE: -1}
+HANDING_OUT = (Verb.GAIN, Verb.GIVE)
 
 
 def live_effects(rules: Rules) -> list[Effect]:
@@ -23,12 +36,15 @@ def live_effects(rules: Rules) -> list[Effect]:
     return [*pieces, *effects.house, *effects.actions, *effects.options]
 
 
-def all_steps(effect: Effect, rules: Rules) -> Iterator[Step]:
+def all_steps(
+    effect: Effect, rules: Rules, stops_at: Callable[[Step], bool] = lambda _: False
+) -> Iterator[Step]:
     """Its own, and those of every option that it leads to."""
     options, reached = {each.id: each for each in effects_of(rules).options}, [effect]
     for each in reached:
         for step in each.steps:
-            reached += [options.pop(call.id) for call in step.options if call.id in options]
+            calls = () if stops_at(step) else step.options
+            reached += [options.pop(call.id) for call in calls if call.id in options]
             yield step
 
 
@@ -45,29 +61,47 @@ def _overall(signs: Iterable[int]) -> int:
     return max(filter(None, signs), default=0)
 
 
+def _effect_sign(effect: Effect, rules: Rules, signs: Signs) -> int:
+    """`cancel` helps where it stops an attack. Elsewhere it costs a spin of the wheel."""
+    defences = [each for each in effects_of(rules).house if each.when == When.ATTACKED]
+    called = {call.id for each in defences for s in all_steps(each, rules) for call in s.options}
+    defends = effect.id in called if effect.when == When.CALLED else effect.when == When.ATTACKED
+    steps = all_steps(effect, rules)
+    return _overall(
+        -1 if step.verb == Verb.CANCEL and not defends else step_sign(step, signs) for step in steps
+    )
+
+
 def helps(effect: Effect, rules: Rules, signs: Signs) -> bool:
     if effect.id == "mirror" and effect.when == When.PLAYED:
         return any(each.mirror and is_hostile(each, rules, signs) for each in live_effects(rules))
-    return any(step_sign(step, signs) > 0 for step in all_steps(effect, rules))
+    return _effect_sign(effect, rules, signs) > 0
 
 
 def is_hostile(effect: Effect, rules: Rules, signs: Signs) -> bool:
-    """Whether it can cost a target something of use. A gift cannot."""
-    steps = all_steps(effect, rules)
-    aimed = (s for s in steps if s.who == Who.TARGET or s.verb in (Verb.STEAL, Verb.SWAP))
-    return any(step_sign(step, signs) > 0 for step in aimed)
+    """Whether it can cost a target something of use. A gift cannot, nor an offer to decline."""
+
+    def costs(step: Step) -> bool:
+        is_aimed = step.who == Who.TARGET or step.verb in (Verb.STEAL, Verb.GIVE, Verb.SWAP)
+        return is_aimed and step_sign(step, signs) > 0
+
+    def may_decline(step: Step) -> bool:
+        return step.who == Who.TARGET and any(call.id in ways_out for call in step.options)
+
+    always = (each for each in effects_of(rules).options if each.condition is None)
+    ways_out = {NOTHING, *(o.id for o in always if not any(map(costs, all_steps(o, rules))))}
+    return any(map(costs, all_steps(effect, rules, may_decline)))
 
 
-def _slope(of: Sum | None, thing: int, rules: Rules) -> int:
-    """Whether more of a thing tends to raise a sum, or to lower it."""
-    if of is None or isinstance(of, int):
+def _slope(of: Sum | None, thing: int, rules: Rules, whose: Who = Who.YOU) -> int:
+    """Whether more of a thing, in one player's hands, tends to raise a sum or to lower it."""
+    if of is None or isinstance(of, int) or (isinstance(of, Variable) and of.whose != whose):
         return 0
     if isinstance(of, Variable):
         if of.quantity == Quantity.PROGRESS:
             return progress_slope(thing, rules)
-        is_it = of.quantity == thing or (thing == Thing.CREW and of.quantity in ABOUT_CREW)
-        return int(is_it and of.whose == Who.YOU)
-    left, right = _slope(of.left, thing, rules), _slope(of.right, thing, rules)
+        return int(of.quantity == thing or (thing == Thing.CREW and of.quantity in ABOUT_CREW))
+    left, right = (_slope(side, thing, rules, whose) for side in (of.left, of.right))
     if of.opcode in (Opcode.LESS, Opcode.AT_MOST) or (of.opcode == Opcode.EQUAL and of.right == 0):
         left = -left
     elif of.opcode in (Opcode.MORE, Opcode.AT_LEAST, Opcode.SUBTRACT, Opcode.DIVIDE):
@@ -85,13 +119,14 @@ def sign_by_effects(thing: int, rules: Rules, signs: Signs) -> int:
     others = {other: sign for other, sign in signs.items() if other != thing}
     found = [progress_slope(thing, rules)] if rules.time_up == TimeUp.LEADER else []
     for effect in live_effects(rules):
-        parts = [([effect.condition], effect)]
-        parts += [
-            ([s.condition, s.amount], Effect("", "", effect.when, (s,))) for s in effect.steps
-        ]
+        parts = [([effect.condition, effect.target_condition], effect)]
+        parts += [([s.condition, s.amount], replace(effect, steps=(s,))) for s in effect.steps]
         for sums, part in parts:
-            if slope := _overall(_slope(each, thing, rules) for each in sums):
-                found.append(slope * _overall(step_sign(s, others) for s in all_steps(part, rules)))
+            # Where a thing is handed out, to test the target for it only keeps it from piling up.
+            hands_out = any(s.thing == thing and s.verb in HANDING_OUT for s in part.steps)
+            for whose, side in ((Who.YOU, 1), (Who.TARGET, 0 if hands_out else -1)):
+                if slope := _overall(_slope(each, thing, rules, whose) for each in sums):
+                    found.append(side * slope * _effect_sign(part, rules, others))
     return _overall(found)
 
 

@@ -17,7 +17,7 @@ from reports.wording.captions import caveats, rules_caveats
 from reports.wording.rule_changes import SKILL_CAVEAT, terse
 from simulator.basics.errors import VmSimWarning
 from simulator.game.events import event_keys
-from simulator.game.setup import _packed
+from simulator.game.setup import packed_table
 from simulator.records.record import Record
 from simulator.rules.edition import effects_of
 from simulator.rules.uses import signs_of
@@ -39,7 +39,7 @@ def measure(
     before: Json, after: Json, table: Json, looks: Sequence[int], with_skill: bool
 ) -> Iterator[Json]:
     """The games of `diff`, told after each count in `looks`. No result decides when they stop."""
-    for cached in (effects_of, event_keys, _packed, signs_of, measure_worths):
+    for cached in (effects_of, event_keys, packed_table, signs_of, measure_worths):
         cached.cache_clear()  # Each would keep hundreds of drafts.
     given = {"rules": before, **table}
     settings = new_settings(DIFF, given, shared := DIFF.parse_shared(given))

@@ -82,7 +82,7 @@ def test_games_won_before_the_first_turn_have_no_share_of_turns():
 def test_a_loop_is_warned_of_once_while_games_are_still_being_played(step, warnings, caplog):
     rules = {"faces.loop.do": step, "wheel.loop": 1000, "limits.rounds": 3}
     vm_sim.simulate(rules=rules, **QUICK | {"games": 2_000})
-    assert sum("keeps setting itself off" in line for line in caplog.messages) == warnings
+    assert sum("Loop can set itself off" in line for line in caplog.messages) == warnings
 
 
 def test_the_assumed_ending_includes_a_win_on_time():

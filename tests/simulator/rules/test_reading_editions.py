@@ -280,3 +280,17 @@ def test_no_assumption_denies_given_ages_or_an_earthquake_that_is_played():
     texts = [text for _, text in unkeyed_assumptions(rules)]
     assert not any("Earthquake" in text and "action" in text for text in texts)
     assert next(text for text in texts if " ages " in text).startswith("Unless they are given")
+
+
+@pytest.mark.parametrize(
+    ("when", "step", "advice"),
+    [
+        ("turn end", "target gives 1 meat", 'Write "you steal"'),
+        ("turn end", "target steals 1 meat", 'Write "you give"'),
+        ("round start", "earthquake", '"turn start".* each player.* "seat == 1"'),
+        ("end of round", "earthquake", '"turn end".* each player.* "seat == players"'),
+    ],
+)
+def test_advice_keeps_the_designers_meaning(when, step, advice):
+    with pytest.raises(InputError, match=advice):
+        load_rules({"house.rule": {"when": when, "target": "next", "do": step}})

@@ -12,6 +12,10 @@ NO_DECK = {f"deck.{card}": 0 for card in (*CARDS, "earthquake")}
 FIND = {"counters.gems.max": 9, "faces.bones.do": "you gain 1 gem"}
 BUY = {"actions.buy.do": "you gain 1 crew"}
 EACH_TURN = {"house.rule.when": "turn end"}
+ROB = {"cards.rob.target": "next", "cards.rob.do": "you steal 1 crew", "deck.rob": 2}
+GEM_RULE = {"house.rule.if": "gems > 0", "house.rule.do": "cancel"}
+SKIP = {"house.rule.do": "do skip", "options.skip.if": "gems > 0", "options.skip.do": "cancel"}
+HEX = {"cards.rob.do": ["you steal 1 crew", "target gains 1 gem"]}
 
 
 def sign(changes, key):
@@ -39,6 +43,13 @@ def sign(changes, key):
         (FIND | EACH_TURN | {"house.rule.do": "if gems > 0: you lose 1 berry"}, "gems", -1),
         (FIND | EACH_TURN | {"house.rule.do": "you gain (gems) meat"}, "gems", 1),
         (FIND | EACH_TURN | {"house.rule.do": "you gain (gems) meat", "launch.meat": 0}, "gems", 0),
+        (FIND | ROB | {"cards.rob.target_if": "gems == 0"}, "gems", 1),
+        (FIND | ROB | HEX | {"cards.rob.target_if": "gems == 0"}, "gems", 0),
+        (FIND | ROB | {"cards.rob.do": "you steal (target.gems) crew"}, "gems", -1),
+        (FIND | GEM_RULE | {"house.rule.when": "attacked"}, "gems", 1),
+        (FIND | GEM_RULE | {"house.rule.when": "landing"}, "gems", -1),
+        (FIND | SKIP | {"house.rule.when": "attacked"}, "gems", 1),
+        (FIND | SKIP | {"house.rule.when": "landing"}, "gems", -1),
         (FIND | {"progress": "gems"}, "gems", 0),
         (FIND | {"progress": "gems", "time_up": "leader"}, "gems", 1),
         (FIND | {"progress": "gems", "time_up": "leader", "ending": "own"}, "crew", 0),
@@ -60,6 +71,23 @@ def test_a_thing_is_of_use_if_it_leads_toward_a_win(changes, key, expected):
 )
 def test_an_attack_costs_its_target_something_of_use(step, expected):
     rules = load_rules({"launch.meat": 0, "cards.new.target": "next", "cards.new.do": step})
+    assert is_hostile(effects_of(rules).cards[-1], rules, signs_of(rules)) == expected
+
+
+@pytest.mark.parametrize(
+    ("step", "expected"),
+    [
+        ("target choose pay or nothing", False),
+        ("target choose pay or other", False),
+        ("you choose pay or nothing", True),
+        ("you give 1 curse", True),
+    ],
+)
+def test_an_offer_is_no_attack_and_a_curse_is_one(step, expected):
+    rules = {"counters.curses.max": 3, "house.cursed.do": "you lose (curses) berrys"}
+    rules |= {"house.cursed.when": "turn end", "cards.new.target": "next", "cards.new.do": step}
+    options = {"pay": "you steal 1 berry", "other": "ship moves 1"}
+    rules = load_rules(rules | {f"options.{id}.do": options[id] for id in options if id in step})
     assert is_hostile(effects_of(rules).cards[-1], rules, signs_of(rules)) == expected
 
 

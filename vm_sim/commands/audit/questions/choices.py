@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
-from math import nan
+from math import inf, nan
 from typing import NamedTuple
 
 from reports.measures.findings import Finding, judged, worst
@@ -16,7 +16,7 @@ from simulator.game.events import offers_of, uses_of
 from simulator.records.arms import Entrant, Handicap
 from simulator.rules.edition import effects_of
 from simulator.rules.effect_tables import path_of
-from simulator.rules.effects import Effect, Target, Verb, When
+from simulator.rules.effects import NOTHING, Effect, Target, Verb, When
 from simulator.rules.model import Rules
 from simulator.rules.uses import is_hostile, live_effects, signs_of
 from strategies.builtin import COMPETENT
@@ -35,8 +35,13 @@ class Choice(NamedTuple):
     """One of an edition's own: a set of options to choose among, or an action."""
 
     words: str
-    offers: list[str]  # tallies, of which the least counts it
+    offers: list[str]  # tallies, one for each option but `nothing`
     habits: dict[str, tuple[str, Handicap]]  # by the name of the arm, with their words
+    may_decline: bool = True
+
+    def times_met(self, offered: list[int]) -> float:
+        """It takes two options to make a choice, and to decline is always on offer."""
+        return sorted([*offered, inf if self.may_decline else 0])[-2]
 
 
 CASE_BY_CASE = "case-by-case"  # the arm that habits are set against
@@ -95,7 +100,7 @@ def _choices(rules: Rules) -> Iterator[Choice]:
             for call in calls
         }
         offers = [f"events.{offers_of(each)}" for each in effects.options if each.id in ids]
-        yield Choice(" or ".join(call.name for call in calls), offers, habits)
+        yield Choice(" or ".join(call.name for call in calls), offers, habits, NOTHING in ids)
     for action in effects.actions:
         path = (path_of(action),)
         habits = {
@@ -137,7 +142,7 @@ def _judged_choices(evidence: Evidence) -> Iterator[Judged]:
             loss = loss_of_lone_bot(control, arms[arm], confidence)
             figure = f"{choice.words}: cost of {words}"
             habits[words] = judged(figure, loss, HABIT_COST, line, [control, arms[arm]], True)
-        if met := min(total(control, tally) for tally in choice.offers):
+        if met := choice.times_met([total(control, tally) for tally in choice.offers]):
             in_order = dict(sorted(habits.items(), key=lambda habit: habit[1].estimate.value))
             yield Judged(choice, met / control.games / evidence.rules.players, in_order)
 
