@@ -111,8 +111,9 @@ def test_the_french_brief_has_no_english_but_the_designers_names(result, tmp_pat
 
 def test_no_french_phrase_is_left_in_english():
     same = {text for name, text in ENGLISH.phrases.items() if LANGUAGES["fr"].phrases[name] == text}
-    words = set(re.findall("[a-z]{2,}", re.sub(r"{\w+", "", " ".join(same).lower())))
-    assert words <= {"berry", "berrys", "point", "points", "kuro", "fruit", "min", "experts"}
+    words = set(re.findall("[a-z]{2,}", re.sub(r"{\w+|<.*?>", "", " ".join(same).lower())))
+    alike = "berry berrys point points kuro fruit min experts date minutes notes plus score"
+    assert words <= {*alike.split()}
 
 
 def test_a_stored_brief_is_rebuilt_in_the_other_language(tmp_path, capsys):
@@ -170,7 +171,7 @@ def test_a_game_that_is_only_cut_short_is_not_praised_without_saying_so(tmp_path
     said = vm_sim.editions(short, out=tmp_path, charts=False, **SMALL).findings[0]
     assert "100% of games last until the final turn" in said
     assert "the safety of crew" in said
-    assert "less time to go five turns with no net gain and lose crew" in said
+    assert "less time to lose crew and go five turns with nothing of use" in said
     long = {"edition": "Long", "launch.chance": 0.3}
     said = vm_sim.editions(long, charts=False, **SMALL).findings[0]
     assert "A longer game also leaves more time" in said and "final turn" not in said
