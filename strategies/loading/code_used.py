@@ -84,7 +84,20 @@ def _reached(functions: Iterable[object]) -> list[FunctionType]:
 
 
 def names_used_by(bot: type) -> set[str]:
-    codes = [code for each in _reached(_own_members(bot)) for code in codes_in(each.__code__)]
+    return _names_in(_own_members(bot))
+
+
+def names_reached_from(bot: type, methods: Iterable[str]) -> list[str]:
+    """These, the names that they use, and so on through the methods that have those names."""
+    names = list(methods)
+    for name in names:
+        members = (_undecorated(vars(ancestor).get(name)) for ancestor in bot.__mro__)
+        names += _names_in(members).difference(names)
+    return names
+
+
+def _names_in(functions: Iterable[object]) -> set[str]:
+    codes = [code for each in _reached(functions) for code in codes_in(each.__code__)]
     return {name for code in codes for name in code.co_names}
 
 

@@ -6,6 +6,7 @@ import inspect
 import re
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 from typing import TypeGuard
 from weakref import WeakSet
@@ -22,6 +23,7 @@ from strategies.builtin import BUILTINS, EARLIER_EXPERT, EXPERT, hash_of_builtin
 from strategies.loading.chance import put_stand_ins_in
 from strategies.loading.code_used import (
     hash_of_class,
+    names_reached_from,
     names_used_by,
     refuse_is_on_names,
     refuse_outside_chance,
@@ -212,12 +214,14 @@ def _checked(bot: type[Bot]) -> type[Bot]:
     return bot
 
 
+@lru_cache(maxsize=256)
 def decides(bot: type[Bot], name: str) -> bool:
     """False for a `choose` that an older bot has for its own use. It gets `Bot`'s decision."""
     if name != Decision.CHOOSE.key:
         return True
     method = inspect.getattr_static(bot, name)
-    if not inspect.isfunction(method):
+    others = (decision.key for decision in Decision if decision != Decision.CHOOSE)
+    if not inspect.isfunction(method) or name in names_reached_from(bot, others):
         return False
     fits = _takes_self_and_view(method) and "view" in method.__code__.co_varnames[:2]
     return fits or name not in names_used_by(bot)
