@@ -8,6 +8,7 @@ What the rules show is taken from what they announce, never from the view under 
 from random import Random
 
 from simulator.basics.structs import fields_of
+from simulator.engine.bot_interface import show_worths
 from simulator.engine.one_game import OneGame
 from simulator.game.announcing import listen
 from simulator.game.events import Event, Fate
@@ -84,6 +85,8 @@ def compare_twins(arm, seed, number, change):
     change(twins[1], Random(number))
     one, other = witnesses = [Witness(twin) for twin in twins]
     for twin in twins:
+        for entrant in arm.entrants:  # Or else they come into the view as its bot is first asked.
+            show_worths(bind(entrant), twin.state.table, arm.rules)
         twin.start()
     compared, informed = 0, set()
     while one.shown() == other.shown() and not twins[0].over:
@@ -106,4 +109,5 @@ def assert_nothing_leaks(arm, games=3, seed=1):
     return [
         sum(compare_twins(arm, seed, number, change) for number in range(games))
         for change in HIDDEN
+        if not (change is other_secrets and arm.rules.board.face_up)
     ]

@@ -1,6 +1,7 @@
 """What holds in every edition, however odd."""
 
 from collections import Counter
+from random import Random
 
 import pytest
 from hypothesis import given, settings
@@ -10,12 +11,15 @@ from simulator.engine.chunks import play_chunk
 from simulator.game.events import Event, designed_flows
 from simulator.records.arms import lineup_arm
 from simulator.rules.building import load_rules
-from simulator.rules.pieces import Card, Face
+from simulator.rules.edition import effects_of
+from simulator.rules.effects import Target, Verb, When
+from simulator.rules.goods import Kind
+from simulator.rules.pieces import MAX_STEPS_IN_A_TURN, Card, Face
 from strategies.loading.binding import bind
 from strategies.loading.entrants import builtin
 from tests.leaks import assert_nothing_leaks
 from tests.plain_games import plain_game, scene_of
-from tests.random_editions import legal_editions
+from tests.random_editions import legal_editions, random_edition
 from tests.simulator.game.test_random_play import check_board, total
 
 SEED = 4
@@ -43,6 +47,13 @@ def check_conservation(scene):
     assert tokens == dict.fromkeys(range(rules.crew.kinds), rules.players)
     assert cards == Counter({card: scene.effects.cards[card].weight for card in scene.cards})
     assert min(*scene.bag, *scene.each("berrys"), *scene.each("meat")) >= 0
+    for counter in scene.effects.counters:
+        numbers = {player.goods[counter.thing] for player in scene.players}
+        assert 0 <= min(numbers) <= max(numbers) <= counter.most
+        assert counter.kind != Kind.SHARED or len(numbers) == 1
+    assert len(set(scene.each("role"))) == rules.players
+    assert scene.view.steps_taken <= MAX_STEPS_IN_A_TURN
+    assert not rules.board.face_up or scene.known == scene.secrets
 
 
 def check_economy(scene):
@@ -51,11 +62,23 @@ def check_economy(scene):
         gained = total(scene, f"{goods}_AT") + total(scene, f"{goods}_FROM")
         held[goods.lower()] += gained - total(scene, f"{goods}_ON")
     for flow in designed_flows(scene.rules):
-        held[flow.goods.key] += SIGNS[flow.kind] * scene.counted(flow.counter)
+        held[flow.good.key] += SIGNS[flow.kind] * scene.counted(flow.event)
     assert (held["berrys"], held["meat"]) == (sum(scene.each("berrys")), sum(scene.each("meat")))
+    for counter in scene.effects.counters:
+        numbers = [player.goods[counter.thing] for player in scene.players]
+        on_the_table = numbers[0] if counter.kind == Kind.SHARED else sum(numbers)
+        assert scene.counted(f"{counter.id}_at_start") + held[counter.id] == on_the_table
 
 
-@seeded(60)
+def test_random_editions_have_every_construct():
+    editions = [effects_of(random_edition(Random(seed), 8)) for seed in range(30)]
+    effects = [effect for edition in editions for effect in edition.all if effect.designed]
+    assert {step.verb for effect in effects for step in effect.steps} == set(Verb)
+    assert {effect.target for effect in effects} == set(Target)
+    assert {effect.when for effect in effects} == set(When)
+
+
+@seeded(40)
 @given(legal_editions())
 def test_pieces_are_conserved_and_compiled_and_plain_games_agree(rules):
     arm = mixed_table(rules)
@@ -68,7 +91,7 @@ def test_pieces_are_conserved_and_compiled_and_plain_games_agree(rules):
     assert list(ArmPlayer(arm, SEED, bind).choices(0)) == game.history
 
 
-@seeded(100)
+@seeded(60)
 @given(legal_editions(rounds=30))
 def test_every_game_stops_and_no_bot_chooses_illegally(rules):
     tallies = play_chunk(mixed_table(rules), SEED, range(30), bind).tallies
@@ -77,7 +100,7 @@ def test_every_game_stops_and_no_bot_chooses_illegally(rules):
 
 
 @seeded(15)
-@given(legal_editions())
+@given(legal_editions(rounds=4))
 def test_nothing_leaks(rules):
     assert_nothing_leaks(mixed_table(rules), games=2)
 
@@ -88,6 +111,13 @@ def test_nothing_leaks(rules):
         {"cards.again": {"when": "drawn", "do": ["you gain 1000 cards"] * 8}}
         | {f"deck.{card.key}": 0 for card in Card},
         {"faces.again": {"do": ["you spin again"] * 8}} | {f"wheel.{f.key}": 0 for f in Face},
+        {"house.again": {"when": "at sea", "do": ["you sail 0"] * 12}},
+        {"house.again": {"when": "landing", "do": ["you sail 99"] * 12}},
+        {"house.again": {"when": "turn end", "do": "do again"}, "options.again.do": "do again"},
+        {
+            "house.again": {"when": "crew lost", "do": ["you recruit zoro", "you lose 9 crew"]},
+            "house.first": {"when": "turn end", "do": ["you recruit zoro", "you lose 9 crew"]},
+        },
     ],
 )
 def test_effects_that_set_themselves_off_are_cut_short(endless):

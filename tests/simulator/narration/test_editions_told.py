@@ -190,7 +190,7 @@ def test_the_story_of_any_edition_accounts_for_every_berry(rules):
             r"Seat (\d) (\w+) (?:.* for )?(\d+) Berrys?(?: \w+ seat (\d))?", sentence
         ):
             seat, verb, berrys, other = found.groups()
-            gain = -int(berrys) if verb in ("buys", "loses", "gives") else int(berrys)
+            gain = -int(berrys) if verb in ("buys", "pays", "loses", "gives") else int(berrys)
             purses[int(seat) - 1] += gain
             if other:
                 purses[int(other) - 1] -= gain
