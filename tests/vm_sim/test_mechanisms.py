@@ -10,6 +10,7 @@ import vm_sim
 from simulator.rules.building import load_rules
 from simulator.rules.keys import keys_of
 from simulator.rules.printing import rules_file
+from strategies.loading.entrants import decides
 
 EDITION = Path(__file__).with_name("every_mechanism.toml")
 ROLES = ["cook", "doctor", "navigator", "sniper"]
@@ -149,9 +150,7 @@ def test_a_choose_that_calls_its_parent_s_is_a_decision():
         def _usual(self, view):
             return super().choose(view)
 
-    gift = {"options.gift.do": "target gains 9 berrys"}
-    game = vm_sim.Game(rules=AT_THE_START | gift, seed=1)
-    assert game.describe(game.ask(Contrary)) == "choose nothing"
+    assert decides(Contrary, "choose")
 
 
 READER = """
