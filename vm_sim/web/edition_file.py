@@ -24,6 +24,11 @@ from simulator.rules.effect_tables import GROUPS
 from simulator.rules.keys import CONFIRMED, TITLES, value_of
 from simulator.rules.model import Rules
 
+UNREADABLE = "unreadable"  # in place of a revision
+NOT_TEXT = (
+    "This edit was not saved: the text is over 1 MB, or has an invisible control character. "
+    "Take out what was last pasted in."
+)
 ONLY_AS_TEXT = "The way in which the file spells this keeps it from being changed here. Use Text."
 
 
@@ -47,7 +52,7 @@ class EditionFile:
         try:
             text = read_text(self.path, "rules file")
         except InputError as error:
-            self.revision, self.mistake = "unreadable", Mistake(str(error))
+            self.revision, self.mistake = UNREADABLE, Mistake(str(error))
             return
         if (revision := hashlib.sha256(text.encode()).hexdigest()[:16]) != self.revision:
             self.text, self.revision = text, revision
@@ -75,12 +80,19 @@ class EditionFile:
     def write(self, text: str, revision: str) -> None:
         """In place of that revision, and of no other."""
         self.refresh()
+        exists = self.path.exists()
+        if exists and self.revision == UNREADABLE:
+            raise InputError(f"This edit was not saved, and the file is untouched. {self.mistake}")
         if revision != self.revision:
             raise Conflict(f"{self.path.name} was changed elsewhere, so this edit was not saved.")
-        exists = self.path.exists()
         line_end = "\r\n" if exists and b"\r\n" in self.path.read_bytes() else "\n"
         with atomic_write(self.path) as file:
             file.write(text.replace("\n", line_end).encode(errors="replace"))
+            file.flush()
+            try:
+                read_text(Path(file.name), "rules file")
+            except InputError:
+                raise InputError(NOT_TEXT) from None
             if exists:
                 shutil.copymode(self.path, file.name)
         self.refresh()

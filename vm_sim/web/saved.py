@@ -68,6 +68,7 @@ class Version(Stored):
     number: int  # 0 is the printed game
     text: str
     rules: Json
+    is_broken: bool = False  # Its text makes no game, and `rules` are those of the version before.
     name: Name = ""
     made: datetime = Field(default_factory=lambda: datetime.now().astimezone())
     changes: list[str] = []  # since the version before

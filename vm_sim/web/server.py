@@ -4,7 +4,8 @@ import mimetypes
 import secrets
 import threading
 import webbrowser
-from contextlib import ExitStack, closing
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -95,7 +96,7 @@ class Routes:
         return self.state()
 
     def compare(self, number: int | None) -> Json:
-        self._space.compared = None if number is None else self._space.version(number).number
+        self._space.compared = None if number is None else self._space.sound_version(number).number
         return self.state()
 
     def restore(self, number: int, revision: str) -> Json:
@@ -155,6 +156,9 @@ def create_app(space: Workspace, token: str) -> Flask:
         if "token" not in request.args:
             return None
         response = redirect("/")
+        if request.headers.get("Sec-Fetch-Site") == "cross-site":
+            # A Strict cookie follows no redirect that began elsewhere, as in `_opening_page`.
+            response = Response(headers={"Refresh": "0; url=/"})
         response.set_cookie(cookie, token, httponly=True, samesite="Strict")
         return response
 
@@ -204,6 +208,18 @@ def create_app(space: Workspace, token: str) -> Flask:
     return app
 
 
+@contextmanager
+def _opening_page(path: Path, address: str) -> Iterator[str]:
+    """Leads to the address. Other users can read a browser's command line, but not this file."""
+    path.unlink(missing_ok=True)
+    path.touch(0o600, exist_ok=False)
+    try:
+        path.write_text(f'<!doctype html><meta http-equiv="refresh" content="0; url={address}">')
+        yield path.as_uri()
+    finally:
+        path.unlink(missing_ok=True)
+
+
 def serve(path: Path, port: int, opens_browser: bool) -> None:
     if not path.exists():
         write_new(free_path(path, [".toml"]), NEW_FILE)
@@ -231,6 +247,7 @@ def serve(path: Path, port: int, opens_browser: bool) -> None:
         emit(address := f"http://{LOOPBACK}:{server.effective_port}/?token={token}")
         say(f"The studio is open at that address, on {shown_path(path)}. Ctrl-C stops it.")
         if opens_browser:  # Some browsers do not return until they are closed.
-            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+            page = stack.enter_context(_opening_page(folder / "open.html", address))
+            threading.Thread(target=webbrowser.open, args=[page], daemon=True).start()
         server.run()
     raise KeyboardInterrupt  # Waitress returns on nothing else, and swallows it.

@@ -42,7 +42,7 @@ class Workspace:
 
     def change_desk(self, **changes: object) -> None:
         desk = Desk.model_validate(dict(self.desk) | changes)
-        self.version(desk.pinned)
+        self.sound_version(desk.pinned)
         desk.save(self._desk_file)
         self.desk = desk
 
@@ -58,6 +58,11 @@ class Workspace:
         rules = rules_to_json(Rules())
         return Version(number=0, text=NEW_FILE, rules=rules, name="Printed game")
 
+    def sound_version(self, number: int) -> Version:
+        if (version := self.version(number)).is_broken:
+            raise InputError(f"Version {number} has a mistake. Restore it, and mend it under Text.")
+        return version
+
     def change_version(self, version: Version, **changes: object) -> None:
         version = Version.model_validate(dict(version) | changes)
         version.save(self.folder / f"versions/{version.number}.json")
@@ -66,11 +71,15 @@ class Workspace:
 
     def remember(self, exactly: bool = False) -> Version:
         """The file's version: a new one if its rules are new or, with `exactly`, its text is."""
-        file, rules = self.file, rules_to_json(self.file.rules)
-        if rules != self.latest.rules or (exactly and file.text != self.latest.text):
-            changes = changes_between(rules_from_json(self.latest.rules), file.rules)
-            changes = [f"It has a mistake: {file.mistake}"] if file.mistake else changes
-            new = Version(number=self.latest.number + 1, text=file.text, rules=rules)
+        file, latest, is_broken = self.file, self.latest, bool(self.file.mistake)
+        rules = latest.rules if is_broken else rules_to_json(file.rules)
+        is_new = (rules, is_broken) != (latest.rules, latest.is_broken)
+        if is_new or (exactly and file.text != latest.text):
+            changes = changes_between(rules_from_json(latest.rules), file.rules)
+            changes = [f"It has a mistake: {file.mistake}"] if is_broken else changes
+            new = Version(
+                number=latest.number + 1, text=file.text, rules=rules, is_broken=is_broken
+            )
             self.change_version(new, changes=changes)
         return self.latest
 

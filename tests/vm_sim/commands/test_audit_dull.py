@@ -85,6 +85,14 @@ def test_a_dull_edition_is_flagged_for_its_own_reason(name, question, games, wor
     assert said.verdict in FLAGGED and words in said.sentence
 
 
+@pytest.mark.parametrize(("other", "is_met"), [("rest", True), ("nothing", True), ("", False)])
+def test_a_choice_is_judged_if_any_two_of_its_options_are_offered(other, is_met):
+    ids = list(filter(None, ["dig", "rare", other]))
+    rules = {f"options.{id}.do": "you gain 1 berry" for id in ids if id != "nothing"}
+    rules |= {"options.rare.if": "round > 99", "faces.bones.do": f"you choose {' or '.join(ids)}"}
+    assert ("habits" in audit("choices", BONES | rules, 20).tables) == is_met
+
+
 def test_thinking_buys_nothing_where_no_choice_matters():
     said = verdicts(audit("skill", BONES, 1_500)).loc["skill"]
     assert said.verdict in FLAGGED and said.low < 0 < said.high

@@ -3,6 +3,7 @@
 import pytest
 
 import vm_sim
+from simulator.records.loops import AT_THE_LIMIT
 from vm_sim.pipeline.result import record_of
 
 QUICK = {"bots": "baseline", "seed": 1, "workers": 1, "charts": False}
@@ -48,6 +49,26 @@ def test_a_limit_that_is_reached_without_a_loop_blames_no_card(rules):
     rules = rules | {"cards.coin.do": "you gain 1 berry"}
     result = vm_sim.simulate(rules=rules, games=3_000, **QUICK)
     assert result.games == 3_000 and not caveat(result, "The card Coin")
+
+
+def test_effects_that_cannot_fill_a_turn_are_not_blamed_for_a_long_one():
+    rules = {
+        "house.windfall": {"when": "game start", "if": "seat == 1", "do": "you gain 300 berrys"},
+        "actions.dive.do": "you gain 1 aim",
+        "cards.tidy.do": "you lose 1 card",
+        "limits.actions": 8,
+    }
+    result = vm_sim.simulate(rules=rules, games=20, **QUICK)
+    assert any(each.tallies[AT_THE_LIMIT].any() for each in record_of(result).arms.values())
+    assert not caveat(result, "seems to loop")
+
+
+def test_a_cut_is_blamed_on_what_can_set_itself_off_and_not_on_the_busiest():
+    rules = {"faces.whirl.do": "you spin again", "wheel.whirl": 100, "limits.rounds": 3}
+    rules |= {"house.wage": {"when": "turn start", "do": ["do pay"] * 12}}
+    result = vm_sim.simulate(rules=rules | {"options.pay.do": "you roll 6"}, games=20, **QUICK)
+    said = caveat(result, "cut short")
+    assert "The face Whirl" in said and "Pay" not in said and "Wage" not in said
 
 
 @pytest.mark.parametrize(

@@ -95,6 +95,26 @@ def test_a_change_made_elsewhere_is_not_overwritten(opened):
     assert file.path.read_text() == "players = 5\n" and file.rules.players == 5
 
 
+def test_a_file_that_cannot_be_read_is_not_overwritten_and_a_missing_one_is_made_again(opened):
+    file = opened("players = 3\n")
+    file.path.write_bytes(rich := b"{\\rtf1 players = 5}")
+    file.refresh()
+    with pytest.raises(vm_sim.InputError, match=r"not saved.*not plain text"):
+        file.write("players = 2\n", file.revision)
+    assert file.path.read_bytes() == rich
+    file.path.unlink()
+    file.write("players = 2\n", file.revision)
+    assert file.rules.players == 2
+
+
+@pytest.mark.parametrize("text", ["# \x01", "#\n" * 400_000], ids=["control", "long"])
+def test_text_that_could_not_be_read_back_is_not_saved(opened, text):
+    file = opened("players = 3\r\n")
+    with pytest.raises(vm_sim.InputError, match="not saved"):
+        file.write(text, file.revision)
+    assert [each.read_bytes() for each in file.path.parent.iterdir()] == [b"players = 3\r\n"]
+
+
 def test_a_change_that_makes_no_game_is_refused(opened):
     with pytest.raises(vm_sim.InputError, match="nobody could win"):
         opened("").with_changes({"crew.to_win": 4})

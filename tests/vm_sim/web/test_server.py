@@ -42,6 +42,13 @@ def test_the_token_becomes_a_cookie_that_scripts_and_other_sites_cannot_use(stud
     assert "unsafe" not in page.headers["Content-Security-Policy"]
 
 
+def test_a_browser_that_comes_from_a_file_is_led_on_by_the_studios_own_page(studio):
+    path = studio.address.removeprefix(studio.origin)
+    entry = studio.request("GET", path, Cookie=None, **{"Sec-Fetch-Site": "cross-site"})
+    assert (entry.status, entry.headers["Refresh"]) == (200, "0; url=/")
+    assert entry.headers["Set-Cookie"].startswith(studio.cookie)
+
+
 @pytest.mark.parametrize(
     "headers",
     [

@@ -6,8 +6,14 @@ const PAUSE_MS = 300;
 let timer;
 let base; // the revision that the typed text began from
 let isInConflict = false;
+let saving = Promise.resolve();
 
-async function save(keep = false) {
+// One at a time, as each must name the revision that the one before it left.
+function save(keep = false) {
+  saving = saving.finally(() => write(keep));
+}
+
+async function write(keep) {
   const text = store.draft;
   if (text === null) return;
   const refusal = await send("write", () => ({ text, revision: keep ? store.state.revision : base, keep }));

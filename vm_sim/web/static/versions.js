@@ -14,7 +14,7 @@ async function load() {
 }
 
 function entry(version) {
-  const { number, figures, changes } = version;
+  const { number, figures, changes, is_broken: isBroken } = version;
   const { pinned, measured, is_file: isFile } = store.state;
   const isShown = measured?.number === number;
   const rename = (name) => send("name", { number, name }).then(load);
@@ -57,8 +57,8 @@ function entry(version) {
         figures.rows && [el("b", {}, `${figures.rows.minutes.shown} minutes`), ` with ${tableInWords(figures.table)} `],
         number > 0 && `· ${made}`,
       ),
-      act("Pin", () => send("pin", { number }), pinned?.number === number),
-      act("Compare", () => send("compare", { number }), isShown),
+      act("Pin", () => send("pin", { number }), isBroken || pinned?.number === number),
+      act("Compare", () => send("compare", { number }), isBroken || isShown),
       act("Restore", () => edit("restore", { number }), isShown && isFile),
     ),
   );
