@@ -32,14 +32,14 @@ class Row(NamedTuple):
 
 
 ROWS = {
-    "first": Row("--games 100000", 17, 8),
+    "first": Row("--games 100000", 12, 6),
     "run": Row("--games 100000", 3.5, 2, rounds=5),
     "diff": Row(f"diff --change {CHANGE} --bots allrounder", 6, 3, rounds=5),
     "audit": Row(f"audit --bots allrounder --only {TEN}", 35, 15, rounds=3),
     "sensitivity": Row("sensitivity --bots allrounder", 30, 10),
-    "readings": Row("readings --bots allrounder", 30, 10),
-    "diff-opinions": Row(f"diff --change {CHANGE}", 70, 20),
-    "audit-opinions": Row(f"audit --set {CHANGE}", 150, 60),
+    "readings": Row("readings --bots allrounder", 20, 10),
+    "diff-opinions": Row(f"diff --change {CHANGE}", 12, 6),
+    "audit-opinions": Row(f"audit --set {CHANGE}", 60, 25),
 }
 # Compiles all that the rows after the first need, and learns nothing.
 WARM_UP = "audit --games 20"

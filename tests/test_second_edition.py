@@ -1,4 +1,4 @@
-"""The second edition keeps the aims of its tutorial, on a seed that its design never saw."""
+"""The second edition keeps its aims, on a seed that its design never saw."""
 
 from pathlib import Path
 
