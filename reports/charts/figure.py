@@ -75,7 +75,7 @@ class ChartFigure(Figure):
         ax.set_title(fitted(ax.get_title("left"), room, bold=True))
         ax.set_xlabel(fitted(ax.get_xlabel(), 0.85 * room))
         whole = ax.get_tightbbox(for_layout_only=True) or ax.bbox
-        return (ax.bbox.extents - whole.extents) / self.dpi
+        return np.subtract(ax.bbox.extents, whole.extents) / self.dpi
 
     def png(self) -> bytes:
         """As `savefig` would give it, but sooner."""

@@ -65,7 +65,8 @@ def _cards_worth(good: Good, rules: Rules) -> float:
 def _least(good: Good, rules: Rules) -> int:
     """The smallest gain that is felt: a tenth of a usual price, or a thirtieth of a goal."""
     if good.thing == Thing.BERRYS:
-        return ceil(median(price for _, price in rules.prices) / 10)
+        usual: float = median(price for _, price in rules.prices)
+        return ceil(usual / 10)
     tests = [test for each in effects_of(rules).sums for test in comparisons_in(each) or ()]
     goals = [number for variable, _, number in tests if variable.good == good and number > 0]
     return ceil(min(goals, default=1) / 30)

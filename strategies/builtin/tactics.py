@@ -63,7 +63,7 @@ def saving_up(view: View, wish: int) -> int:
     """
     if is_play(wish) or (wish == STOP and view.choices & SHOP == 0):
         return wish
-    need, most = Thing.NOTHING, 0.0
+    need, most = int(Thing.NOTHING), 0.0
     for card in view.packed.designed_plays:
         if (card >= FIRST_ACTION or view.hand[card] > 0) and legal_aims(view, card) == 0:
             thing, worth = _shortfall(view, view.packed.effects[card])

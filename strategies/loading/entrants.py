@@ -214,11 +214,13 @@ def _checked(bot: type[Bot]) -> type[Bot]:
     return bot
 
 
-@lru_cache(maxsize=256)
 def decides(bot: type[Bot], name: str) -> bool:
     """False for a `choose` that an older bot has for its own use. It gets `Bot`'s decision."""
-    if name != Decision.CHOOSE.key:
-        return True
+    return name != Decision.CHOOSE.key or _is_a_decision(bot, name)  # type: ignore[arg-type]
+
+
+@lru_cache(maxsize=256)
+def _is_a_decision(bot: type[Bot], name: str) -> bool:
     method = inspect.getattr_static(bot, name)
     others = (decision.key for decision in Decision if decision != Decision.CHOOSE)
     if not inspect.isfunction(method) or name in names_reached_from(bot, others):
