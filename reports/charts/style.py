@@ -22,7 +22,6 @@ FINE_ZONE = "#e0f2e9"  # the only shade: where a figure is fine
 MEASURED = "#1d6fa5"  # a figure that is not judged
 REFERENCE = "#a9b4bf"  # what it is set against: the rules before, or the losers
 BOT_COLOURS = ("#7048b8", "#16a5c4", "#d9559b", "#8c613c", "#8f9a1c", "#27364b")
-BLUE, ORANGE, VERMILION, SKY = MEASURED, WATCH, PROBLEM, "#56b4e9"
 INK, SOFT, FAINT = "#1c2733", "#55616e", "#e4e9ee"
 TEXT_SIZE = 10.5
 UNBREAKABLE = "\u00a0\u202f"  # spaces, which Python does not count as printable

@@ -7,7 +7,7 @@ from math import comb, inf, isfinite
 from typing import Literal
 
 from reports.measures.findings import Answer, Finding, change_finding, range_finding, unjudged
-from reports.measures.judging import failed_to_learn
+from reports.measures.judging import failed_to_learn, tells_of_frustration
 from reports.measures.metrics import EDGE, Metric
 from reports.measures.opinions import Opinions, is_unfit
 from reports.measures.statistics import CONFIDENCE, Estimate, bonferroni
@@ -105,6 +105,8 @@ class Change:
         """Better, worse or not to be told apart. None where that cannot be asked."""
         metric = self.metric
         if metric.name not in WORSE or self.old == self.new:
+            return None
+        if not tells_of_frustration(metric.name, *self.sides):
             return None
         if not isfinite(self.difference.value) or any(map(failed_to_learn, self.sides)):
             return None

@@ -5,6 +5,7 @@ from reports.measures.statistics import Estimate
 from reports.measures.thresholds import THRESHOLDS
 from reports.measures.totals import finished_games, total
 from simulator.records.tallies import Played
+from simulator.rules.model import Ending
 
 UNFINISHED_LIMIT = THRESHOLDS["unfinished"].problem
 # In a smaller run, the one interval in twenty that misses would read as a huge effect.
@@ -34,6 +35,11 @@ def too_few(*arms: Played) -> bool:
 def fit_to_judge(metric: Metric, *arms: Played) -> bool:
     """Unfinished games distort whatever rests on finished ones."""
     return not metric.of_finished or not (any(map(lengths_mislead, arms)) or too_few(*arms))
+
+
+def tells_of_frustration(name: str, *arms: Played) -> bool:
+    """Under an ending of the edition's own, a player with no crew may be doing well."""
+    return name != "shut_out" or all(each.arm.rules.ending != Ending.OWN for each in arms)
 
 
 def is_fair(metric: Metric, edge: Estimate) -> bool:

@@ -9,7 +9,7 @@ from reports.charts.plots import Bars, bar_table
 from reports.charts.style import bot_colours
 from reports.contents import Headline, Section, Table
 from reports.measures.findings import metric_finding, worst
-from reports.measures.judging import FEWEST_TO_JUDGE
+from reports.measures.judging import FEWEST_TO_JUDGE, tells_of_frustration
 from reports.measures.metrics import FEEL_METRICS, FRUSTRATIONS, METRICS, Metric, feel_metrics
 from reports.measures.statistics import CONFIDENCE, Estimate, bonferroni, jackknife, measure
 from reports.measures.thresholds import THRESHOLDS
@@ -37,7 +37,8 @@ def section(played: Played, footer: str) -> Section:
     frame = pd.DataFrame(rows, columns=["metric", "value", "low", "high"])
     units = dict.fromkeys(["value", "low"], tuple(metric.unit for metric in metrics))
     table = Table("feel", "All players together", frame, units, wordy=("metric",))
-    judged = FRUSTRATIONS if "empty_turns" in played.tallies else FEEL_METRICS
+    names = FRUSTRATIONS if "empty_turns" in played.tallies else FEEL_METRICS
+    judged = [name for name in names if tells_of_frustration(name, played)]
     finding = worst(metric_finding(name, played, THRESHOLDS) for name in judged)
     metric = METRICS[finding.metric]
     figure = f"{metric.label}: {_rough(metric).show(finding.estimate.value)}"

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from reports.contents import Shift
 from reports.measures.changes import WORSE, Change, Effect
+from reports.measures.judging import tells_of_frustration
 from reports.measures.metrics import THINKING
 from reports.measures.statistics import edge_of_lone_bot
 from reports.measures.thresholds import REPLACED
@@ -17,7 +18,7 @@ from reports.wording.captions import line_up
 from simulator.records.tallies import Played
 from simulator.rules.building import in_language
 from simulator.rules.keys import keys_of, standing
-from simulator.rules.model import Ending, Rules
+from simulator.rules.model import Rules
 from simulator.rules.wording import Catalogue
 from strategies.builtin import EXPERT, STYLE_NAMES
 from vm_sim.commands.editions import PRINTED, EditionsRecord
@@ -88,9 +89,8 @@ class Words:
     def changes(self, arm: str) -> list[Change]:
         """As quoted, of those that a brief judges by."""
         found = (self.quoted(arm, metric) for metric in WORSE if self.newest(metric) == metric)
-        # Under an ending of the edition's own, a player with no crew may be doing well.
-        is_own = any(self.record.arms[each].arm.rules.ending == Ending.OWN for each in self.arms)
-        return [each for each in found if each and not (is_own and each.name == "shut_out")]
+        arms = [self.record.arms[each] for each in self.arms]
+        return [each for each in found if each and tells_of_frustration(each.name, *arms)]
 
     def bots_for(self, metric: str) -> list[str]:
         """Those that a brief goes by, the quoted ones first. Only an expert knows every edition."""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from reports.charts.chart import Chart
 from reports.measures.findings import Finding, metric_finding, worst
-from reports.measures.judging import lengths_mislead
+from reports.measures.judging import lengths_mislead, tells_of_frustration
 from reports.measures.metrics import FEEL_METRICS, FRUSTRATIONS, METRICS, tallies_for
 from reports.measures.statistics import Estimate, bonferroni, difference, measure
 from reports.wording.rule_changes import label, terse
@@ -159,10 +159,11 @@ def _chart(evidence: Evidence, finding: Finding, causes: list[Cause]) -> Chart:
 
 
 def answer(evidence: Evidence) -> Answer:
-    names = FRUSTRATIONS if evidence.sees_dullness else FEEL_METRICS
+    asked = FRUSTRATIONS if evidence.sees_dullness else FEEL_METRICS
+    names = [name for name in asked if tells_of_frustration(name, evidence.main_arm)]
     findings = [metric_finding(name, evidence.main_arm, evidence.thresholds) for name in names]
     causes = {name: _causes(evidence, name) for name in (*names, *FEEL_METRICS)}
-    finding, (empty, _, setbacks, _, _) = worst(findings), findings
+    finding, (empty, _, setbacks, *_) = worst(findings), findings
     flagged = flagged_faults(*((each, _fault(each, causes[each.metric])) for each in findings))
     blanks = CLAIMS[empty.metric].format(empty.value)
     fine = f"No: {blanks}, and a player loses {setbacks.value} tokens."
