@@ -194,7 +194,7 @@ def test_keys_mouse_and_play_all_move_the_game(tmp_path):
 
 @pytest.fixture(scope="module")
 def seventh(tmp_path_factory):
-    """Seat 1 wins, and has the best chance from step 378 on."""
+    """Seat 1 wins it, from behind."""
     path = tmp_path_factory.mktemp("seventh") / "game.html"
     vm_sim.replay(game=7, seed=1, html=path)
     return path
@@ -240,9 +240,13 @@ def test_a_pawn_that_passes_an_island_is_drawn_and_told_so(seventh):
 
 def test_a_mark_shows_where_the_winner_takes_the_lead_for_good(seventh):
     with opened(seventh, WIDTHS["desktop"]) as tab:
-        assert tab.locator("#marks [data-frame='378']").count() == 1
-        line = tab.inner_text("#turning-points [data-frame='378']")
-        assert "seat 1 takes the lead for good" in line
+        (line,) = tab.locator("#turning-points [data-frame]", has_text="lead for good").all()
+        assert "seat 1 takes the lead for good" in line.inner_text()
+        step = int(line.get_attribute("data-frame"))
+        assert tab.locator(f"#marks [data-frame='{step}']").count() == 1
+        steps = json.loads(tab.text_content("#game"))["steps"]
+        leads = [each["chances"][0] == max(each["chances"]) for each in steps]
+        assert all(leads[step:]) and not leads[step - 1]
 
 
 def test_each_bot_is_described_beside_its_name(seventh):

@@ -51,6 +51,7 @@ OF_AN_ARM = {
     "keep": frozenset({"games"}),
     "people": People((Person(7.0, 0.5), Person()), ((0, 1),)),
     "followed": True,
+    "counts_gains": True,
 }
 OF_A_BOT = {
     "kind": "Other",

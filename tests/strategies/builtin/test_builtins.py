@@ -102,7 +102,8 @@ def test_between_them_the_styles_make_every_kind_of_choice():
                 choice = game.ask()
                 made.add((game.view().decision, choice))
                 game.play(choice)
-    assert {decision for decision, _ in made} == set(Decision)
+    # The printed game has no options to choose among.
+    assert {decision for decision, _ in made} == set(Decision) - {Decision.CHOOSE}
     assert {(Decision.MIRROR, 0), (Decision.MIRROR, 1), (Decision.SAIL, SHIP)} <= made
     assert {(Decision.PREPARE, action) for action in range(vm_sim.launch_action(2) + 1)} <= made
 
