@@ -28,10 +28,10 @@ def shrunk(words):
     return [*kept, *(word for pair in small.items() for word in pair), "--no-charts"]
 
 
-def commands_in(text):
+def commands_in(text, left_out=("tcp://", " studio")):
     """The vm-sim commands, but for those that need a scheduler, or serve until stopped."""
     for line in text.replace("\\\n", "").splitlines():
-        if line.startswith("vm-sim") and "tcp://" not in line and " studio" not in line:
+        if line.startswith("vm-sim") and not any(word in line for word in left_out):
             yield shlex.split(line.partition(" | ")[0], comments=True)[1:]
 
 

@@ -87,7 +87,8 @@ def named_by(functions: Iterable[FunctionType]) -> Iterator[tuple[str, Any]]:
 
 def _attributes_of(value: object) -> tuple[Any, ...]:
     slots = [name for kind in type(value).__mro__ for name in vars(kind).get("__slots__", ())]
-    return *getattr(value, "__dict__", {}).items(), *(getattr(value, name, None) for name in slots)
+    held = vars(value) if type(value).__dictoffset__ else {}  # __getattr__ may answer to any name.
+    return *held.items(), *(getattr(value, name, None) for name in slots)
 
 
 class Reach:

@@ -52,7 +52,7 @@ def test_where_every_turn_pays_and_nothing_is_lost_nothing_frustrates():
     rules = {"ending": "collect", "deck": no_attacks, "wheel": {"kuro": 0}, "islands": {"kuro": 0}}
     rules["house"] = {"wage": {"when": "turn end", "do": "you gain 1 meat"}}
     feel = tables(200, rules=rules)["feel"].set_index("metric")["value"]
-    assert feel.drop("shut_out").tolist() == [0, 0, 0, 0]
+    assert feel[["dry_turns", "droughts", "setbacks", "hobbled"]].tolist() == [0, 0, 0, 0]
 
 
 @pytest.mark.parametrize(

@@ -17,10 +17,16 @@ from reports.measures.totals import quantile
 from simulator.records.arms import lineup_arm, one_against
 from simulator.records.tallies import BATCHES, Played
 from simulator.rules.model import Rules
-from tests.reports.playing import NOBODY_WINS, baselines, named, play
+from tests.reports import playing
+from tests.reports.playing import NOBODY_WINS, baselines, named
 
 COLLECT = {"ending": "collect"}
 ORDINARY = [metric for metric in METRICS.values() if not metric.own_arm]
+
+
+def play(arm, deals, seed=1):
+    """With the tallies of every metric."""
+    return playing.play(replace(arm, counts_gains=True), deals, seed)
 
 
 def test_wilson_gives_the_textbook_intervals():

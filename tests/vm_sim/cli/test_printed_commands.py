@@ -61,7 +61,7 @@ def quoted_in_the_source():
 def test_each_example_in_the_help(name):
     helps = {"": command_line.help} | {each.name: each.help for each in each_command()}
     lines = "\n".join(line.strip() for line in helps[name].partition("Example")[2].splitlines())
-    examples = [*commands_in(re.sub(r" > \S+", "", lines))]
+    examples = [*commands_in(re.sub(r" > \S+", "", lines), left_out=["tcp://"])]
     assert examples
     for words in examples:
         run(words)

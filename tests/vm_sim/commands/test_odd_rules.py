@@ -28,7 +28,7 @@ def test_choices_that_never_arise_are_not_fine(rules):
 def test_a_game_of_one_turn_is_told_as_it_is():
     result = audited("length,skill,cards", 400, WON_ON_TURN_ONE, threshold={"unfinished": 0.05})
     said = verdicts(result).sentence
-    assert "the champion wins just about a fair share" in said["skill"]
+    assert "an expert wins just about a fair share" in said["skill"]
     assert "none ran past 0.3 minutes" in said["length"]
     long = column(result, "drag", "figure", "value")["One game in twenty runs past"]
     assert long == pytest.approx(20 / 60)

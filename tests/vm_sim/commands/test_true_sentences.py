@@ -33,9 +33,10 @@ def test_every_launch_is_said_to_hit_only_if_no_player_is_clumsy(dexterity, all_
 def test_a_turn_that_pays_more_than_it_finds_is_not_said_to_bring_nothing():
     run = vm_sim.simulate(games=200, rules=PAYS_AND_FINDS, bots="baseline", seed=1, charts=False)
     audit = audited("frustration", 200, PAYS_AND_FINDS)
-    for said in (" ".join(run.findings), verdicts(audit).sentence["frustration"]):
-        assert "% of turns leave the player with no more than before" in said
-        assert "nothing" not in said
+    found, judged = " ".join(run.findings), verdicts(audit).sentence["frustration"]
+    assert "% of turns leave the player with no more than before" in found
+    assert "% of turns leave the player no better off" in judged
+    assert "nothing" not in found + judged
 
 
 @pytest.mark.parametrize("others", [{}, {"recruit": 1}])

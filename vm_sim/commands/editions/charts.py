@@ -11,7 +11,7 @@ from reports.charts.style import side_colours
 from reports.contents import Topic
 from reports.measures.changes import Change, Effect
 from reports.measures.findings import Answer, Finding
-from reports.measures.metrics import METRICS
+from reports.measures.metrics import METRICS, THINKING
 from reports.measures.thresholds import Range
 from reports.measures.units import PERCENT, Unit
 from reports.subjects import race, sides, time
@@ -55,7 +55,7 @@ def _bars(words: Words, name: str, title: str, rows: list[str], figures: Sequenc
 
 def _by_level(words: Words, metrics: Sequence[str], topic: str) -> Iterator[Chart]:
     for metric in metrics:
-        is_first, unit = metric == metrics[0], METRICS[metric].unit
+        is_first, unit = metric == metrics[0], (METRICS | {THINKING.name: THINKING})[metric].unit
         suffix = words.say("brief.minutes", n="") if metric == "minutes" else ""
         unit = replace(unit, digits=0, suffix="%" if unit is PERCENT else suffix, say=words.say)
         levels = {bots: by for bots, by in words.figures.items() if bots in words.bots_for(metric)}

@@ -34,8 +34,8 @@ from vm_sim.commands.audit.questions import Answer, Evidence, Question, Run, tab
 CLAIMS = {
     "dry_turns": "{} of turns leave the player with no more than before",
     "droughts": "{} of players go five turns in a row with no net gain",
-    "empty_turns": "{} of turns bring the player nothing of use",
-    "empty_streaks": "{} of players go five turns in a row with nothing of use",
+    "empty_turns": "{} of turns leave the player no better off",
+    "empty_streaks": "{} of players are no better off five turns in a row",
     "setbacks": "A player loses {} crew tokens a game",
     "hobbled": "{} of turns begin under a Current or a Storm",
     "shut_out": "{} of players end with no crew to show for it",

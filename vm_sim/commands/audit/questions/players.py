@@ -76,7 +76,7 @@ def _draw(ax: Axes, name: str, figures: Mapping[int, Mapping[str, Estimate]]) ->
     rows = {f"{players} players": each[name] for players, each in figures.items()}
     unit = "points" if metric.unit.signed else metric.unit.name
     draw_dots(ax, rows, metric.unit, unit, reference=0 if metric.unit.signed else None)
-    ax.locator_params(axis="x", nbins=2, steps=[1, 2, 5, 10])
+    ax.locator_params(axis="x", nbins=2, steps=[1, 2, 5, 10], min_n_ticks=1)
     ax.set_title(metric.label)
     ax.tick_params(labelleft=DRAWN.index(name) % 2 == 0)
     if not metric.unit.signed:
