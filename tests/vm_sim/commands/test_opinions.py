@@ -115,9 +115,8 @@ def test_a_terminal_gets_the_first_answer_before_the_expert_plays(monkeypatch, c
 
 
 def test_a_verdict_that_all_share_is_not_put_in_doubt_by_one_figure():
-    # Every bot is hobbled in most turns, but only the expert loses under two tokens a game.
-    # The lines for empty turns are out of the way, as the bots differ on those too.
-    lines = ["setbacks=2.1", "empty_turns=99%", "empty_streaks=99%"]
+    # Every bot has many empty turns, but only the expert loses under two tokens a game.
+    lines = ["setbacks=2.1", "empty_turns=30%", "empty_streaks=99%", "hobbled=99%"]
     result = vm_sim.audit(only="frustration", games=200, threshold=lines, **QUICK)
     (said,) = result.tables["verdicts"].itertuples()
     assert said.verdict == "problem"

@@ -146,17 +146,25 @@ def test_a_pick_that_gives_the_audit_a_problem_is_dropped_and_the_search_goes_on
     assert moves(result) == {"start_berrys": "40"}
 
 
-def test_a_pick_that_an_expert_stretches_is_dropped(tmp_path, monkeypatch):
-    """At 1 Berry a card pays for the next, and an expert goes on buying."""
-    monkeypatch.setenv("VM_SIM_EXPERT_EFFORT", "0.3")  # With less, it does not find the trick.
-    options = {"vary": "prices.card=1,3", "set": "start_meat=2", "games": 200, "out": tmp_path}
-    result = vm_sim.tune("turns=10..70", **options, **BASELINE)
+def test_a_pick_that_an_expert_stretches_is_dropped(tmp_path):
+    """Starting meat brings an offer that takes a minute. Experts take it, and baseline does not."""
+    slow = {
+        "house.offer": {
+            "when": "turn end",
+            "if": "{start_meat}",
+            "do": "you choose nothing or dig",
+        },
+        "options.dig.do": ["you roll 2", "you gain 1 berry"],
+        "clock.roll": 60,
+    }
+    options = {"vary": "start_meat=0,3", "rules": slow, "games": 200, "out": tmp_path}
+    result = vm_sim.tune("turns=10..120", **options, **BASELINE)
     ((changes, check, why),) = result.tables["dropped"].itertuples(index=False)
-    assert (changes, check) == ("prices.card=1", "exploits")
+    assert (changes, check) == ("start_meat=3", "exploits")
     assert why.startswith("Experts stretch the game")
     usual, experts = map(float, re.findall(r"\d+\.\d", why))
     assert experts > 1.25 * usual
-    assert load_rules(tmp_path / "best.toml") == load_rules(None, {"start_meat": 2})
+    assert load_rules(tmp_path / "best.toml") == load_rules(slow)
     assert not rows(result, "targets", "metric").met["turns"]
 
 
