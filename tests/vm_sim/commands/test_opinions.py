@@ -120,7 +120,8 @@ def test_a_verdict_that_all_share_is_not_put_in_doubt_by_one_figure():
     result = vm_sim.audit(only="frustration", games=200, threshold=lines, **QUICK)
     (said,) = result.tables["verdicts"].itertuples()
     assert said.verdict == "problem"
-    assert f"The verdict is the same with each bot, but part of it {DEPENDS}" in said.others
+    assert said.others.startswith("By who plays")
+    assert f"Another figure {DEPENDS}. Setbacks" in said.others
 
 
 def test_an_expert_that_failed_to_learn_gives_no_opinion(monkeypatch):

@@ -1,6 +1,6 @@
 // The file's text. It is saved as it is typed, mistakes and all.
 import { button, byId, el } from "./elements.js";
-import { send, store, tell } from "./store.js";
+import { poll, send, store, tell } from "./store.js";
 
 const PAUSE_MS = 300;
 let timer;
@@ -17,6 +17,7 @@ async function write(keep) {
   const text = store.draft;
   if (text === null) return;
   const refusal = await send("write", () => ({ text, revision: keep ? store.state.revision : base, keep }));
+  if (refusal?.kind === "conflict") await poll(); // "Keep mine" must name the other editor's revision.
   isInConflict = refusal?.kind === "conflict";
   if (!refusal) base = store.state.revision;
   if (!refusal && store.draft === text) store.draft = null;
