@@ -8,13 +8,12 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from reports.charts.chart import Chart
+from reports.measures.opinions import DEPENDS
 from reports.measures.statistics import Estimate
 from reports.measures.thresholds import WORST_FIRST, Level
 from reports.measures.units import UNDEFINED, Unit
 from reports.wording.captions import caveats, games_played, games_unfinished
-from reports.wording.notable_games import NotableGame
-from reports.wording.opinions import DEPENDS
-from reports.wording.replays import GameToWatch
+from reports.wording.replays import GameToWatch, NotableGame
 from reports.wording.words import in_words
 from simulator.records.record import Record
 from simulator.rules.wording import Catalogue
@@ -161,7 +160,7 @@ class Verdict:
     threshold: str  # as `str(Threshold)` writes it
     sentence: str
     section: str = ""  # the title of the section that holds the evidence
-    opinion: str = ""  # whether other kinds of player agree: see `wording.opinions.standing`
+    opinion: str = ""  # whether other kinds of player agree: see `subjects.opinions.standing`
     others: str = ""  # what they show, in a sentence or two
     severity: float = 0  # orders the verdicts of one level
 

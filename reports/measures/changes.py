@@ -11,10 +11,11 @@ from reports.measures.judging import failed_to_learn, tells_of_frustration
 from reports.measures.metrics import EDGE, Metric
 from reports.measures.opinions import Opinions, is_unfit
 from reports.measures.statistics import CONFIDENCE, Estimate, bonferroni
-from reports.measures.thresholds import NARROW, Range
+from reports.measures.thresholds import NARROW, THRESHOLDS, Range
 from reports.measures.variants import AFTER, BEFORE, Arms, arm_for
 from simulator.records.record import Record
 from simulator.records.tallies import Played
+from simulator.rules.wording import ENGLISH, Catalogue
 
 # "open" looks harmless, but too few games were played to rule harm out.
 Effect = Literal["better", "no worse", "open", "perhaps worse", "worse"]
@@ -28,6 +29,8 @@ WORSE = {
     **dict.fromkeys(("empty_turns", "empty_streaks", "chores"), 1),
     **dict.fromkeys(("contact", "half_time_lead", "skill", "thinking"), -1),
 }
+# Fun cannot be measured, but these signs of dullness can.
+SIGNS = ("empty_turns", "contact", "half_time_lead", "chores", "thinking")
 # The champion knows only the printed game, so a change in its edge may be its own.
 BY_CHAMPION: dict[Effect, Effect] = {"worse": "perhaps worse", "better": "no worse"}
 
@@ -190,3 +193,23 @@ def in_step(
     """As resting on all these variants, which then stay on the same deals until it is settled."""
     names = tuple(arm_for(metric, arms, name).arm.name for name in variants)
     return [replace(finding, arms=names) for finding in findings]
+
+
+def duller(changes: Iterable[Change]) -> list[Change]:
+    """The signs that get noticeably worse, and so bad that the audit would flag them."""
+    return [
+        change
+        for change in changes
+        if change.name in SIGNS
+        and change.effect == "worse"
+        and THRESHOLDS[change.name].judge(*change.after.estimate[1:]) in ("watch", "problem")
+    ]
+
+
+def dullness(changes: Iterable[Change], say: Catalogue = ENGLISH) -> str:
+    """The sentence for a front page, from all the changes of one variant. Empty if no duller."""
+    by_name = {change.name: change for change in changes}
+    signs = say.listed(say(f"duller.{each.name}") for each in duller(by_name.values()))
+    length = by_name.get("minutes")
+    is_shorter = length and length.matters == "yes" and length.difference.value < 0
+    return signs and say("duller.shorter" if is_shorter else "duller.only", signs=signs)

@@ -9,6 +9,8 @@ from reports.measures.statistics import Estimate
 from reports.measures.units import Unit
 from simulator.records.tallies import Played
 
+DEPENDS = "depends on the players"
+
 
 def clearly_differ(estimates: Collection[Estimate], lines: Iterable[float]) -> bool:
     """Whether one whole interval lies above a line, and another below it.

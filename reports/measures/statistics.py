@@ -153,6 +153,11 @@ class Spread(NamedTuple):
         reach = self.reach((1 - confidence) / 2)
         return self.value - reach, self.value + reach
 
+    def estimate(self, one_game: float = 0, confidence: float = CONFIDENCE) -> Estimate:
+        """Of a single figure. `one_game` is how far one game could move it: see `safe_margin`."""
+        value, reach = float(self.value), float(self.safe_margin((1 - confidence) / 2, one_game))
+        return Estimate(value, value - reach, value + reach)
+
 
 def spread(formula: Callable[..., Values], *arms: Played) -> Spread:
     """The jackknife. `formula` takes a `Samples` for each arm, and may return an array per sample.
@@ -171,20 +176,12 @@ def jackknife(
     formula: Callable[..., Values], *arms: Played, confidence: float = CONFIDENCE
 ) -> Estimate:
     """`spread` for a single figure, as an interval."""
-    found = spread(formula, *arms)
-    low, high = found.ends(confidence)
-    return Estimate(float(found.value), float(low), float(high))
-
-
-def wary_interval(found: Spread, one_game: float, confidence: float = CONFIDENCE) -> Estimate:
-    """`one_game` is how far one game could move the figure."""
-    value, reach = float(found.value), float(found.safe_margin((1 - confidence) / 2, one_game))
-    return Estimate(value, value - reach, value + reach)
+    return spread(formula, *arms).estimate(confidence=confidence)
 
 
 def edge_of_lone_bot(played: Played, confidence: float = CONFIDENCE) -> Estimate:
     """In a `one_against` arm: the lone bot's win rate, less the mean of all players'."""
-    edge = wary_interval(spread(lone_edge, played), 1 / played.games, confidence)
+    edge = spread(lone_edge, played).estimate(1 / played.games, confidence)
     return edge.within(*_possible_edges(played))
 
 
@@ -207,7 +204,7 @@ def loss_of_lone_bot(
 ) -> Estimate:
     """The win rate that a handicap costs its player, paired by deal."""
     found = spread(lambda free, bound: lone_wins(free) - lone_wins(bound), control, handicapped)
-    return wary_interval(found, 1 / min(control.games, handicapped.games), confidence).within(-1, 1)
+    return found.estimate(1 / min(control.games, handicapped.games), confidence).within(-1, 1)
 
 
 def jackknife_rate(

@@ -12,7 +12,7 @@ from reports.charts.style import MEASURED, REFERENCE, SOFT, side_colours
 from reports.contents import Headline, Section, Table
 from reports.measures.findings import judged
 from reports.measures.metrics import METRICS
-from reports.measures.statistics import Estimate, jackknife_rate, spread, wary_interval
+from reports.measures.statistics import Estimate, jackknife_rate, spread
 from reports.measures.thresholds import THRESHOLDS
 from reports.measures.totals import (
     Samples,
@@ -38,7 +38,7 @@ def comeback_odds(played: Played) -> Estimate:
     formula = METRICS["comeback"].formula
     found = spread(lambda samples: ratio(formula(samples), comebacks_by_luck(samples)), played)
     one_game = float(ratio(played.arm.rules.players, total(played, "behind_at_half")))
-    return wary_interval(found, one_game).within(0, np.inf)
+    return found.estimate(one_game).within(0, np.inf)
 
 
 def leader_wins(played: Played, tenths: int) -> Estimate:

@@ -1,11 +1,20 @@
 """The games that are worth seeing again."""
 
+from dataclasses import dataclass
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from reports.measures.units import counted
+from reports.wording.words import command_line
 from simulator.records.tallies import BY_DEFICIT, BY_TURNS, Played, first_game
+
+TITLES = {
+    "longest": "The longest game",
+    "shortest": "The shortest game",
+    "unfinished": "An unfinished game",
+}
 
 
 class GameToWatch(NamedTuple):
@@ -38,3 +47,19 @@ def games_to_watch(played: Played) -> list[GameToWatch]:
     if deficit:
         games.append(game("comeback", "The greatest comeback", behind, BY_DEFICIT, deficit))
     return games
+
+
+@dataclass(frozen=True)
+class NotableGame:
+    """One that `--keep-games` kept, and that the run points out."""
+
+    what: str  # such as "longest"
+    game: int
+    turns: int
+
+    @property
+    def title(self) -> str:
+        return f"{TITLES[self.what]} ({counted(self.turns, 'turn')})"
+
+    def command(self, out: Path | None = None) -> str:
+        return command_line("replay", out or "DIR", "--game", str(self.game))

@@ -8,8 +8,7 @@ from math import isfinite
 from typing import Any
 
 import vm_sim
-from reports.measures.changes import WORSE, Change
-from reports.measures.dullness import dullness
+from reports.measures.changes import WORSE, Change, dullness
 from reports.measures.findings import Finding
 from reports.measures.metrics import METRICS
 from reports.measures.variants import AFTER, BEFORE

@@ -23,7 +23,7 @@ from reports.output.files import report_files
 from reports.output.json_output import as_json
 from reports.output.page import page
 from reports.output.terminal import summary
-from reports.wording.notable_games import NotableGame
+from reports.wording.replays import NotableGame
 from tests.reports.playing import AWKWARD_NAME, NOBODY_WINS, named, run_record
 from vm_sim.commands import build_report
 from vm_sim.commands.run import RunOutcome

@@ -7,17 +7,16 @@ from reports.contents import Report, Section, Table, Verdict
 from reports.measures.findings import Finding, worst
 from reports.measures.judging import failed_to_learn
 from reports.measures.metrics import METRICS
-from reports.measures.opinions import Opinions, bots_in
+from reports.measures.opinions import DEPENDS, Opinions, bots_in
 from reports.measures.statistics import measure
 from reports.measures.thresholds import FAMILY, WORST_FIRST, Threshold, thresholds_with
 from reports.measures.units import Unit, counted
 from reports.measures.variants import first_opinion, opinions_in
-from reports.subjects.opinions import opinions_section
-from reports.wording.opinions import (
-    DEPENDS,
+from reports.subjects.opinions import (
     NO_DISAGREEMENT,
     ONE_KIND,
     one_kind_of_player,
+    opinions_section,
     range_over,
     standing,
 )

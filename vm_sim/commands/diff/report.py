@@ -9,8 +9,7 @@ from reports.charts.chart import Axes, Chart
 from reports.charts.plots import intervals, rows_height
 from reports.charts.style import FINE, MEASURED, UNDECIDED
 from reports.contents import Headline, Report, Section, Table
-from reports.measures.changes import Change
-from reports.measures.dullness import dullness
+from reports.measures.changes import Change, dullness
 from reports.measures.findings import Answer
 from reports.measures.judging import fit_to_judge
 from reports.measures.opinions import Opinions
@@ -26,9 +25,14 @@ from reports.measures.variants import (
     opinions_in,
 )
 from reports.subjects import sides
-from reports.subjects.opinions import opinions_section
+from reports.subjects.opinions import (
+    disputes,
+    one_kind_of_player,
+    opinions_section,
+    standing,
+    with_others,
+)
 from reports.wording.captions import footer
-from reports.wording.opinions import disputes, one_kind_of_player, standing, with_others
 from reports.wording.rule_changes import changes_told, in_brief, terse, variant_warnings
 from reports.wording.words import listed
 from simulator.rules.keys import differences

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 import pandas as pd
 
 from reports.contents import Report, Section, Table
-from reports.measures.dullness import duller
+from reports.measures.changes import duller
 from reports.measures.metrics import METRICS
 from reports.measures.variants import metrics_of
-from reports.wording.opinions import one_kind_of_player
+from reports.subjects.opinions import one_kind_of_player
 from reports.wording.rule_changes import terse, variant_warnings
 from simulator.rules.wording import ENGLISH, LANGUAGES
 from vm_sim.commands.editions import PRINTED, EditionsRecord

@@ -19,7 +19,6 @@ from reports.measures.statistics import (
     measure,
     spread,
     unseen_deal,
-    wary_interval,
 )
 from reports.measures.thresholds import (
     NARROW,
@@ -199,8 +198,8 @@ def _shifts(arms: Arms) -> dict[str, Estimate]:
 
     sure, mean = bonferroni(len(arms)), measure(minutes, in_force).value
     return {
-        name: wary_interval(
-            spread(shift, in_force, arm), unseen_deal(minutes, in_force, arm) / (mean or 1), sure
+        name: spread(shift, in_force, arm).estimate(
+            unseen_deal(minutes, in_force, arm) / (mean or 1), sure
         )
         for name, arm in arms.items()
     }

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from reports.wording.notable_games import NotableGame
+from reports.wording.replays import NotableGame
 from simulator.records.record import Record, Settings
 from vm_sim.pipeline.command import Experiment, PageMaker, Plan
 from vm_sim.pipeline.options import BOTS_HELP, EXPERT_HELP, option

@@ -13,7 +13,7 @@ from reports.charts.plots import empty_chart, label_rows, legend, rows_height
 from reports.charts.style import FINE_ZONE, INK, MEASURED, REFERENCE
 from reports.contents import Report, Section, Table
 from reports.measures.changes import Change
-from reports.measures.opinions import Opinions
+from reports.measures.opinions import DEPENDS, Opinions
 from reports.measures.units import counted
 from reports.measures.variants import (
     IN_FORCE,
@@ -23,9 +23,8 @@ from reports.measures.variants import (
     opinions_in,
     written,
 )
-from reports.subjects.opinions import opinions_section
+from reports.subjects.opinions import one_kind_of_player, opinions_section, range_over
 from reports.wording.captions import footer
-from reports.wording.opinions import DEPENDS, one_kind_of_player, range_over
 from reports.wording.rule_changes import terse, variant_warnings
 from reports.wording.words import MOST_NAMED, listed
 from simulator.records.record import Record

@@ -30,9 +30,8 @@ from reports.measures.variants import (
     opinions_in,
     written,
 )
-from reports.subjects.opinions import opinions_section
+from reports.subjects.opinions import disputes, one_kind_of_player, opinions_section, with_others
 from reports.wording.captions import footer
-from reports.wording.opinions import disputes, one_kind_of_player, with_others
 from reports.wording.rule_changes import terse, variant_warnings
 from reports.wording.words import listed
 from simulator.records.record import Record, Settings

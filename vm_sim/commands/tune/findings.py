@@ -3,8 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from reports.measures.changes import Change
-from reports.measures.dullness import dullness
+from reports.measures.changes import Change, dullness
 from reports.measures.findings import UNFINISHED, Answer, Finding, change_finding
 from reports.measures.judging import is_clearly_less_fair, is_fair
 from reports.measures.metrics import METRICS, Metric

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from reports.charts.chart import Chart
 from reports.charts.plots import heatmap
 from reports.measures.findings import Finding, judged, worst
-from reports.measures.statistics import Estimate, bonferroni, rate_in, spread, wary_interval
+from reports.measures.statistics import Estimate, bonferroni, rate_in, spread
 from reports.measures.totals import Values, ratio, total
 from reports.measures.units import PER_GAME, Unit
 from reports.wording.words import in_words, listed
@@ -128,7 +128,7 @@ def _rules(rules: Rules) -> list[Rule]:
 def _per_game(played: Played, tally: str, confidence: float) -> Estimate:
     if tally.startswith("events."):
         found = spread(lambda samples: samples[tally] / samples["games"], played)
-        return wary_interval(found, 1 / played.games, confidence).within(0, inf)
+        return found.estimate(1 / played.games, confidence).within(0, inf)
     # Cards are not tallied by batch, so only a count of none has an interval.
     plays = total(played, tally)
     return Estimate(plays / played.games) if plays else rate_in(played, 0, played.games, confidence)

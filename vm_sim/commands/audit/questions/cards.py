@@ -13,7 +13,6 @@ from reports.measures.statistics import (
     bonferroni,
     loss_of_lone_bot,
     spread,
-    wary_interval,
 )
 from reports.measures.totals import Samples, Values, card_names, fair_share, lone_wins, ratio, total
 from reports.measures.units import NUMBER, PERCENT, TIMES, Unit
@@ -121,7 +120,7 @@ def _vital(evidence: Evidence, card: str, blank: Played, confidence: float) -> F
     control = evidence.main_arm
     found = spread(lambda free, bound: 1 - ratio(lone_wins(bound), lone_wins(free)), control, blank)
     one_game = float(ratio(1, control.games * fair_share(control)))
-    lost = wary_interval(found, one_game, confidence).within(-inf, 1)
+    lost = found.estimate(one_game, confidence).within(-inf, 1)
     figure, line = f"Wins lost without {_names(evidence)[card]}", evidence.thresholds["vital_card"]
     return judged(figure, lost, PERCENT, line, [control, blank]).named(f"wins_lost.{card}")
 
@@ -142,14 +141,14 @@ def _judge(
         losses = [lone_wins(free) - lone_wins(each) for each in bound]
         return (ratio(losses, deck_mean(free, *bound)).T / drawn).astype(float)
 
-    mean = wary_interval(spread(deck_mean, *arms), 1 / control.games / sum(drawn))
+    mean = spread(deck_mean, *arms).estimate(1 / control.games / sum(drawn))
     is_known = mean.low > MEAN_KNOWN_WITHIN * mean.value > 0
     found, cards = spread(shares, *arms), {}
     for place, card in enumerate(blanks):
         share = UNKNOWN
         if is_known:
             own = found.at(place)
-            share = wary_interval(own, 1 / control.games / drawn[place] / mean.value, confidence)
+            share = own.estimate(1 / control.games / drawn[place] / mean.value, confidence)
         figure = f"{_names(evidence)[card]} per copy, against the deck's mean"
         pair = [
             judged(figure, share, TIMES, evidence.thresholds[name], arms).named(f"per_copy.{card}")
