@@ -1,13 +1,14 @@
 """Reads the text and TOML files that users write, however their editor saved them."""
 
-import codecs
 import os
 import re
 import stat
 from collections.abc import Collection, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
+
+from charset_normalizer import from_bytes
 
 from simulator.basics.errors import InputError, did_you_mean
 from simulator.basics.toml_syntax import fault_on, leaves_of, lines_of, parse, statements
@@ -16,26 +17,24 @@ from simulator.basics.values import printable
 MAX_FILE_BYTES = 1 << 20
 LONGEST_SHOWN_PATH = 200
 
-_MARKS = (  # UTF-32's mark starts with UTF-16's, so it is tried first.
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-# Mac Roman's é è ê à â ç û É, which in cp1252 are unused or rare; or its ’ œ î ï ô inside a word.
-_MAC_LETTER = re.compile(rb"[\x8e\x8f\x90\x88\x89\x8d\x9e\x83]|[A-Za-z][\xd5\xcf\x94\x95\x99][a-z]")
+# With ASCII among them, the library stops at UTF-8 if that reads well.
+_ENCODINGS = "ascii utf_8 utf_16 utf_16_le utf_16_be utf_32 cp1252 mac_roman"
 _LINE_END = re.compile("\r\n?")
-_NOT_TEXT = re.compile("[\x00-\x08\x0e-\x1f]|^{\\\\rtf|^%PDF")
+_NOT_TEXT = re.compile("[\x00-\x08\x0e-\x1f]|^{\\\\rtf|^%PDF|^ÿþ")  # the last: broken UTF-16
 
 
 def read_text(path: Path, what: str) -> str:
     """A small text file's content, with `\\n` line ends. `what` is such as "rules file"."""
-    data = _read_bytes(path, what)
-    try:
-        text = _decode(data).lstrip("\ufeff").rstrip("\x1a")
-    except UnicodeError:
-        text = None
-    if text is None or _NOT_TEXT.search(text):
+    # These files are mostly signs and English keys, so the library's limits for prose are lifted.
+    match = from_bytes(
+        _read_bytes(path, what),
+        cp_isolation=_ENCODINGS.split(),
+        threshold=1,
+        language_threshold=1,
+        preemptive_behaviour=False,
+    ).best()
+    text = str(match).lstrip("\ufeff").rstrip("\x1a")
+    if match is None or _NOT_TEXT.search(text):
         raise InputError(
             f"The {what} {shown_path(path)} is not plain text. Save it as plain text, in UTF-8."
         )
@@ -79,21 +78,6 @@ def _similar_file(path: Path) -> str:
         if os.path.isfile(f"{path}{suffix}"):  # noqa: PTH113 - Path's raises for long names
             return f" Did you mean {shown_path(path)}{suffix}?"
     return " Check its name and its folder."
-
-
-def _decode(data: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return data.decode(encoding)
-    if b"\0" in data:  # UTF-16 with no mark: the zero is the high half of a plain letter.
-        even, odd = data[::2].count(0), data[1::2].count(0)
-        if max(even, odd) * 4 >= len(data):
-            return data.decode("utf-16-be" if even > odd else "utf-16-le")
-    data = data.removeprefix(codecs.BOM_UTF8)
-    for encoding in ["utf-8"] if _MAC_LETTER.search(data) else ["utf-8", "cp1252"]:
-        with suppress(UnicodeDecodeError):
-            return data.decode(encoding)
-    return data.decode("mac_roman")  # as Excel for Mac saves a CSV
 
 
 @dataclass(frozen=True)
