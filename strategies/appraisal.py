@@ -8,14 +8,8 @@ stands, at the shop's prices.
 from collections.abc import Callable
 from math import inf
 
-from simulator.game.board import (
-    berth_cell,
-    cells_from_ship,
-    clamp,
-    islands_in_reach,
-    islands_open_to,
-    steps_between,
-)
+from simulator.game import board
+from simulator.game.board import clamp
 from simulator.game.choices import FIRST_ACTION, UNAIMED, play_of
 from simulator.game.conditions import obtained, progress, targets_of
 from simulator.game.crew import tokens_in_bag
@@ -25,7 +19,7 @@ from simulator.game.holdings import earthquake_moves_islands
 from simulator.game.launch import hit_chance_at
 from simulator.game.legal import legal_aims
 from simulator.game.packed import NO_EFFECT, PackedEffect, PackedStep
-from simulator.game.state import View
+from simulator.game.state import Player, View
 from simulator.native import compiled, compiled_apart
 from simulator.native.bits import count, has, members, only
 from simulator.native.vectors import place_of_least
@@ -33,15 +27,8 @@ from simulator.rules.effects import Quantity, Target, Verb, When, Who
 from simulator.rules.goods import FIRST_COUNTER, MAX_THINGS, Thing
 from simulator.rules.model import Ending
 from simulator.rules.pieces import BERTHS, NO_ISLAND, Secret
-from strategies.supposing import (
-    Supposed,
-    amount_in,
-    as_it_stands,
-    holds_in,
-    quantity_in,
-    rolled,
-    suppose,
-)
+from strategies import supposing
+from strategies.supposing import Supposed, amount_in, as_it_stands, holds_in, quantity_in, suppose
 
 NOTHING = -1
 A_WIN = 1_000.0
@@ -68,11 +55,9 @@ def best_designed_play(view: View, foresight: bool) -> int:
     for card in view.packed.designed_plays:
         effect = view.packed.effects[card]
         for aim in members(legal_aims(view, card), view.seat):
-            targets = only(aim)
-            if aim == UNAIMED:
-                targets = (
-                    0 if effect.target == Target.NOBODY else targets_of(view, effect, view.seat)
-                )
+            targets = 0 if aim == UNAIMED else only(aim)
+            if aim == UNAIMED and effect.target != Target.NOBODY:
+                targets = targets_of(view, effect, view.seat)
             worth = _worth_of_playing(table, effect, targets)
             worth = worth if card < FIRST_ACTION or worth > 0 else -inf
             best, most = (play_of(card, aim), worth) if worth > most else (best, most)
@@ -211,7 +196,7 @@ def _over_the_die(
                 amount = amount_in(after, step, one, other)
                 if step.verb == Verb.ROLL:
                     roll = min((2 * place + 1) * amount // (2 * samples) + 1, amount)
-                    after, place = rolled(after, roll), (5 * place + 1) % samples
+                    after, place = supposing.rolled(after, roll), (5 * place + 1) % samples
                 elif step.option_count:
                     theirs = only(other) if step.involves_target else targets
                     worth += of_call(after, (effect, step, one, other, theirs))
@@ -233,12 +218,13 @@ def _worth_of_step(
     if verb == Verb.MOVE_SHIP:
         return _worth_of_moving_the_ship(view, amount), table
     if verb == Verb.EARTHQUAKE:
-        nearest = place_of_least(view.me.distances, islands_open_to(view, view.me))
+        nearest = place_of_least(view.me.distances, board.islands_open_to(view, view.me))
         is_void = table.foresight and not earthquake_moves_islands(view)
         return 0.0 if is_void else float(view.me.distances[nearest] - FAR + 1), table
     if verb == Verb.SWAP:
-        nearer = (_shot(view, target) - _shot(view, you)) * _worth_of_a_hit(view)
-        return nearer * (_stake_in(view, you) - _stake_in(view, target)), table
+        nearer = shot(view, view.players[target], 0) - shot(view, view.players[you], 0)
+        stake = _stake_in(view, you) - _stake_in(view, target)
+        return nearer * _worth_of_a_hit(view) * stake, table
     token, stake = view.packed.goods[Thing.CREW].price, _stake_in(view, who)
     if verb == Verb.RECRUIT:
         is_new = view.bag[step.token] > 0 and not has(obtained(view.players[who]), step.token)
@@ -273,7 +259,7 @@ def _worth_to_its_doer(table: Supposed, verb: int, seat: int, amount: int) -> fl
     if verb == Verb.SPIN_AGAIN:
         return worths.spin * is_ashore
     if verb == Verb.SAIL:
-        return worths.landing if islands_in_reach(view, player, amount) else 0.0
+        return worths.landing if board.islands_in_reach(view, player, amount) else 0.0
     if verb == Verb.CANCEL:
         return -worths.spin if table.moment == When.LANDING else float(view.rules.prices.card)
     if verb == Verb.WIN:
@@ -294,7 +280,8 @@ def _move_goods(
         tokens = view.packed.whole_crew if is_gain else view.players[giver].in_hand
         tokens &= ~obtained(view.players[receiver])
         gained = min(gained, count(tokens))
-        chance = _chance_of_drawing(view, tokens) if is_gain and table.foresight else 1.0
+        if is_gain and table.foresight:
+            chance = copies_in_bag(view, tokens) / max(tokens_in_bag(view), 1)
     else:
         gained = clamp(room_for(table, receiver, thing), 0, gained)
         if table.foresight and is_gain and thing == Thing.CARDS:  # A played card goes under first.
@@ -319,11 +306,11 @@ def room_for(table: Supposed, seat: int, thing: int) -> int:
 
 
 @compiled
-def _chance_of_drawing(view: View, tokens: int) -> float:
+def copies_in_bag(view: View, tokens: int) -> int:
     copies = 0
     for token in members(tokens, 0):
         copies += view.bag[token]
-    return copies / max(tokens_in_bag(view), 1)
+    return copies
 
 
 @compiled_apart
@@ -344,9 +331,8 @@ def _change(table: Supposed, seat: int, quantity: int, more: int) -> tuple[float
         worth = -0.75 * view.packed.goods[quantity].price * spare
     if view.packed.worths.progress:
         before = quantity_in(table, seat, Quantity.PROGRESS)
-        worth += view.packed.worths.progress * (
-            quantity_in(after, seat, Quantity.PROGRESS) - before
-        )
+        gained = quantity_in(after, seat, Quantity.PROGRESS) - before
+        worth += view.packed.worths.progress * gained
     return worth * _stake_in(view, seat), after
 
 
@@ -372,18 +358,18 @@ def _stake_in(view: View, seat: int) -> float:
 
 @compiled
 def _worth_of_moving_the_ship(view: View, berths: int) -> float:
-    ship_x, ship_y = berth_cell(view, (view.berth + berths) % BERTHS)
     worth = 0.0
     for seat in range(len(view.players)):
         player = view.players[seat]
-        after = hit_chance_at(view, steps_between(ship_x - player.x, ship_y - player.y, False))
-        worth += (after - _shot(view, seat)) * _stake_in(view, seat)
+        worth += (shot(view, player, berths) - shot(view, player, 0)) * _stake_in(view, seat)
     return worth * _worth_of_a_hit(view)
 
 
 @compiled
-def _shot(view: View, seat: int) -> float:
-    return hit_chance_at(view, cells_from_ship(view, view.players[seat].x, view.players[seat].y))
+def shot(view: View, player: Player, berths_on: int) -> float:
+    """The chance of a hit, with no aim, after the ship has moved on."""
+    x, y = board.berth_cell(view, (view.berth + berths_on) % BERTHS)
+    return hit_chance_at(view, board.steps_between(x - player.x, y - player.y, False))
 
 
 @compiled

@@ -4,17 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
+from simulator.game import choices
 from simulator.game.board import islands_open_to
-from simulator.game.choices import (
-    BUY_CARD,
-    BUY_LAUNCHER,
-    BUY_MEAT,
-    FIRST_PLAY_OF,
-    PLAYS_OF,
-    STOP,
-    launch_of,
-    play_of,
-)
+from simulator.game.choices import FIRST_PLAY_OF, PLAYS_OF, STOP
 from simulator.game.conditions import obtained
 from simulator.game.launch import is_ready
 from simulator.game.legal import legal_aims
@@ -33,8 +25,8 @@ NUISANCES = (Card.STEAL_MEAT, Card.STEAL_BERRYS, Card.STORM, Card.CURRENT)
 @quick
 def baseline_action(view: View) -> int:
     """What `baseline` would do next while preparing."""
-    choices, me = view.choices, view.me
-    printed = choices & view.packed.printed_plays
+    legal, me = view.choices, view.me
+    printed = legal & view.packed.printed_plays
     if printed:
         for card in OWN_CARDS:
             if printed & PLAYS_OF[card]:
@@ -50,21 +42,21 @@ def baseline_action(view: View) -> int:
         if play != STOP:
             return play
     if not is_ready(view, me):
-        wish = BUY_CARD
+        wish = choices.BUY_CARD
     elif not me.launcher:
-        wish = BUY_LAUNCHER
+        wish = choices.BUY_LAUNCHER
     elif me.meat < view.rules.launch.meat:
-        wish = BUY_MEAT
+        wish = choices.BUY_MEAT
     else:
-        wish = launch_of(first(me.in_hand))
-    return wish if has(choices, wish) else STOP
+        wish = choices.launch_of(first(me.in_hand))
+    return wish if has(legal, wish) else STOP
 
 
 @compiled_apart
 def _first_designed_play(view: View) -> int:
     for card in view.packed.designed_plays:
         for seat in members(legal_aims(view, card), view.seat):
-            return play_of(card, seat)
+            return choices.play_of(card, seat)
     return STOP
 
 

@@ -5,18 +5,8 @@ Seats and islands count from 0 here. A helper raises when given one that does no
 
 from collections.abc import Iterable
 
-from simulator.game import board, conditions, launch, legal, prepare
-from simulator.game.choices import (
-    FIRST_USE,
-    SHIP,
-    UNAIMED,
-    Decision,
-    card_and_seat,
-    is_play,
-    is_printed_attack,
-    launch_of,
-    play_of,
-)
+from simulator.game import board, choices, conditions, launch, legal, prepare
+from simulator.game.choices import FIRST_USE, SHIP, UNAIMED, Decision, card_and_seat, is_play
 from simulator.game.packed import FIRST_FACE, NO_EFFECT, PackedStep
 from simulator.game.state import View
 from simulator.native import compiled, quick, remembered, text_key
@@ -49,7 +39,7 @@ def launch_action(token: int) -> int:
     """The action that launches a token; under launch-together, the whole crew."""
     if not 0 <= token < MAX_CREW:
         raise IndexError("there is no such crew token")
-    return launch_of(token)
+    return choices.launch_of(token)
 
 
 @remembered
@@ -57,12 +47,12 @@ def play_action(card: int) -> int:
     """The action that plays a card whose player chooses no target."""
     if not 0 <= card < FIRST_FACE:
         raise ValueError("play_action takes a card")
-    if is_printed_attack(card):
+    if choices.is_printed_attack(card):
         raise ValueError(
             "this card is printed with a target, so use attack_action. "
             "If an edition changes that, find its action among legal_choices"
         )
-    return play_of(card, UNAIMED)
+    return choices.play_of(card, UNAIMED)
 
 
 @remembered
@@ -70,12 +60,12 @@ def attack_action(card: int, seat: int) -> int:
     """The action that plays an attack on a seat."""
     if not (0 <= card < FIRST_FACE and 0 <= seat < MAX_PLAYERS):
         raise ValueError("attack_action takes a card and a seat")
-    if card < CARD_KINDS and not is_printed_attack(card):
+    if card < CARD_KINDS and not choices.is_printed_attack(card):
         raise ValueError(
             "this card is printed with no target, so use play_action. "
             "If an edition changes that, find its action among legal_choices"
         )
-    return play_of(card, seat)
+    return choices.play_of(card, seat)
 
 
 @remembered

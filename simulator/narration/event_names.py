@@ -6,19 +6,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from simulator.game import events
 from simulator.game.announcing import FIRST_FATE, WINS
 from simulator.game.choices import SHIP
-from simulator.game.events import (
-    Event,
-    Fate,
-    designed_effects,
-    designed_flows,
-    event_keys,
-    offers_of,
-    picks_of,
-    spins_of,
-    uses_of,
-)
+from simulator.game.events import Event, Fate, designed_effects, designed_flows, event_keys
 from simulator.game.packed import EFFECTS, numbered_effects
 from simulator.narration.words import crew_names, goal_name
 from simulator.rules.edition import effects_of
@@ -35,15 +26,9 @@ HAND_OVERS = (Event.TOKENS_FORFEITED, Event.TOKENS_STOLEN, Event.TOKENS_GIVEN)
 FIGHT_ENDS = (Event.FIGHTS_WON, Event.FIGHTS_LOST)
 TOKENS = (Event.TOKENS_DRAWN, Event.TOKENS_RETURNED, Event.TOKENS_DISCARDED, Event.TOKENS_BOARDED)
 SETS_OF_TOKENS = (Event.LAUNCHES, Event.HITS, Event.TOKENS_SUNK)
-SEATS = (
-    Event.FIGHTS,
-    Event.ATTACKS,
-    Event.BERRYS_STOLEN,
-    Event.MEAT_STOLEN,
-    Event.CARDS_PASSED,
-    Event.SWAPS,
-    Event.ATTACKS_CANCELLED,
-)
+ATTACKS = (Event.ATTACKS, Event.ATTACKS_CANCELLED)
+TRANSFERS = (Event.BERRYS_STOLEN, Event.MEAT_STOLEN, Event.CARDS_PASSED)
+SEATS = (Event.FIGHTS, Event.SWAPS, *ATTACKS, *TRANSFERS)
 AT_SEA = (Event.TURNS_AT_SEA, Event.FURTHER_SAILINGS_AT_SEA)
 NUMBERS = (Event.SPINS, Event.ROLLS, Event.FURTHER_SAILINGS)
 NAMED_EFFECTS = [Event.EFFECTS_CUT_SHORT, Event.ACTIONS_USED, Event.ACTIONS_MIRRORED]
@@ -75,11 +60,11 @@ class EventNames:
         self._name([*fates, Event.CARDS_DISCARDED], (card.name for card in effects.cards))
         for number, effect in numbered_effects(effects).items():
             self._detail_of[NAMED_EFFECTS, number] = self._place_of(effect.name)
-        sources = [(spins_of(face), face) for face in effects.faces]
-        sources += [(spins_of(each), each) for each in effects.secrets if each.designed]
-        sources += [(offers_of(each), each) for each in effects.options + effects.actions]
-        sources += [(picks_of(option), option) for option in effects.options]
-        sources += [(uses_of(effect), effect) for effect in designed_effects(rules)]
+        sources = [(events.spins_of(face), face) for face in effects.faces]
+        sources += [(events.spins_of(each), each) for each in effects.secrets if each.designed]
+        sources += [(events.offers_of(each), each) for each in effects.options + effects.actions]
+        sources += [(events.picks_of(option), option) for option in effects.options]
+        sources += [(events.uses_of(effect), effect) for effect in designed_effects(rules)]
         sources += [(flow.event, flow.effect) for flow in designed_flows(rules)]
         for key, effect in sources:
             self._detail_of[keys.index(key)] = self._place_of(effect.name)
@@ -110,5 +95,5 @@ class EventNames:
         others, rows = np.full(len(entries), NONE, np.int32), self._has_other.take(kinds).nonzero()
         is_seat = self._detail_is_seat[kinds[rows]]
         others[rows] = np.where(is_seat, details[rows], entries["rival"][rows])
-        events = Words(self._event_of.take(kinds), self.events)
-        return events, Words(places, list(self._words)), others
+        names = Words(self._event_of.take(kinds), self.events)
+        return names, Words(places, list(self._words)), others

@@ -4,18 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from simulator.game.events import designed_effects
 from simulator.game.state import Game, Phase, View
+from simulator.narration import words
 from simulator.narration.board_map import draw_map
 from simulator.narration.story import Step
-from simulator.narration.words import (
-    capitalised,
-    cell_name,
-    counted,
-    fitted,
-    goods_of,
-    holdings_of,
-    seat_name,
-    secret_name,
-)
+from simulator.narration.words import capitalised, cell_name, counted, fitted, seat_name
 from simulator.rules.edition import effects_of
 from simulator.rules.effect_tables import group_of
 from simulator.rules.goods import Kind
@@ -42,18 +34,16 @@ def _lines(game: Game, rules: Rules, names: Sequence[str], steps: Iterable[Step]
     yield "Set-up"
     yield from (f"  {line}" for line in (*seating(table, names), *novelties(rules)))
     if roles := effects_of(rules).roles:
-        dealt = (
-            f"{seat_name(at)} {roles[each.role].name}" for at, each in enumerate(table.players)
-        )
+        dealt = (f"{seat_name(at)} {roles[p.role].name}" for at, p in enumerate(table.players))
         yield f"  The roles are dealt: {', '.join(dealt)}."
     player = table.players[0]
-    yield f"  The pawns start at {cell_name(player.x, player.y)}, each with {goods_of(player)}."
+    start, goods = cell_name(player.x, player.y), words.goods_of(player)
+    yield f"  The pawns start at {start}, each with {goods}."
     yield f"  The ship lies at {cell_name(table.ship_x, table.ship_y)}."
     yield from draw_map(table)
     if rules.board.face_up:
-        secrets = (
-            f"{at + 1} {secret_name(table.known[at], rules)}" for at in range(table.island_count)
-        )
+        known = (words.secret_name(table.known[at], rules) for at in range(table.island_count))
+        secrets = (f"{island} {secret}" for island, secret in enumerate(known, 1))
         yield f"  The islands lie face up: {', '.join(secrets)}."
     before = None
     for step in steps:
@@ -89,7 +79,7 @@ def novelties(rules: Rules) -> Iterator[str]:
         yield f"Counter {counter.many}: {about}"
     yield from (f"Role {role.name}: {role.text}" for role in effects.roles if role.text)
     for effect in designed_effects(rules):
-        if effect.weight or not group_of(effect).weights:
+        if effect.is_live:
             yield f"{capitalised(group_of(effect).noun)} {effect.name}: {effect_text(effect)}"
     if effects.progress is not None:
         yield f"Progress is {rules.progress}."
@@ -112,5 +102,5 @@ def _holdings(title: str, game: Game, rules: Rules) -> Iterator[str]:
     for seat, player in enumerate(game.table.players):
         hand = zip(effects_of(rules).cards, game.seats[seat].hand, strict=True)
         cards = [card.name if n == 1 else f"{card.name} x{n}" for card, n in hand if n]
-        parts = holdings_of(player, rules) + ([f"cards: {', '.join(cards)}"] if cards else [])
+        parts = words.holdings_of(player, rules) + ([f"cards: {', '.join(cards)}"] if cards else [])
         yield f"  {capitalised(seat_name(seat))}: {'; '.join(parts)}."

@@ -1,24 +1,10 @@
 """The names of seats, places, things and choices. Seats and islands count from 1."""
 
-from collections.abc import Iterable
 from textwrap import wrap
 
 from simulator.basics.values import escaped
-from simulator.game.choices import (
-    BUY_CARD,
-    BUY_LAUNCHER,
-    BUY_MEAT,
-    CHOICE_LIMIT,
-    FIRST_ACTION,
-    SHIP,
-    STOP,
-    UNAIMED,
-    Decision,
-    card_and_seat,
-    is_launch,
-    is_play,
-    token_launched_by,
-)
+from simulator.game import choices
+from simulator.game.choices import CHOICE_LIMIT, FIRST_ACTION, SHIP, STOP, UNAIMED, Decision
 from simulator.game.events import Event
 from simulator.game.legal import each_choice, is_legal
 from simulator.game.packed import numbered_effects
@@ -29,19 +15,16 @@ from simulator.rules.effect_tables import SECRETS
 from simulator.rules.effects import NOTHING
 from simulator.rules.goods import GOODS, Kind, Thing
 from simulator.rules.model import Ending, Rules
-from simulator.rules.pieces import CREW_NAMES, MAX_OFFERED, Card
+from simulator.rules.pieces import CREW_NAMES, MAX_OFFERED
 from simulator.rules.wording import ENGLISH
 from simulator.rules.wording.effect_texts import effect_text
 
 COLUMNS = 80
+listed = ENGLISH.listed
 
 
 def seat_name(seat: int) -> str:
     return f"seat {seat + 1}"
-
-
-def token_name(token: int) -> str:
-    return CREW_NAMES[token]
 
 
 def goal_name(goal: int) -> str:
@@ -67,13 +50,8 @@ def amount_of(number: int, thing: int) -> str:
     return f"{number} {GOODS[thing].noun(number)}"
 
 
-def listed(names: Iterable[str]) -> str:
-    names = list(names)
-    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
-
-
 def crew_names(tokens: int) -> str:
-    return listed(token_name(token) for token in members(tokens, 0))
+    return listed(CREW_NAMES[token] for token in members(tokens, 0))
 
 
 def capitalised(text: str) -> str:
@@ -121,18 +99,18 @@ NO_SUCH_CHOICE = "no choice of this decision"
 
 _PLAIN_ACTIONS = {
     STOP: "stop preparing",
-    BUY_CARD: "buy a card",
-    BUY_MEAT: "buy meat",
-    BUY_LAUNCHER: "buy a launcher",
+    choices.BUY_CARD: "buy a card",
+    choices.BUY_MEAT: "buy meat",
+    choices.BUY_LAUNCHER: "buy a launcher",
 }
 
 
 def describe_card(card: int, rules: Rules) -> str:
     """Its text, or that of any other effect by its number."""
-    if card != Card.MIRROR or effects_of(rules).cards[card].text:
-        return effect_text(numbered_effects(effects_of(rules))[card])
-    lifts = " Or play it in your turn, to lift your Current."
-    return ENGLISH("piece.mirror") + (lifts if rules.readings.mirror_lifts_current else "")
+    effect = numbered_effects(effects_of(rules))[card]
+    if effect.is_mirror and not effect.text and rules.readings.mirror_lifts_current:
+        return f"{effect_text(effect)} Or play it in your turn, to lift your Current."
+    return effect_text(effect)
 
 
 def describe_choices(view: View, rules: Rules) -> str:
@@ -149,13 +127,13 @@ def describe_choice(view: View, choice: int, rules: Rules) -> str:
         case Decision.SAIL if choice == SHIP or 0 <= choice < view.island_count:
             return f"sail to {goal_name(choice)}"
         case Decision.GUESS if 0 <= choice < len(view.bag):
-            return f"guess {token_name(choice)}"
+            return f"guess {CREW_NAMES[choice]}"
         case Decision.GIVE_UP if 0 <= choice < len(view.bag):
             if view.loss == Event.TOKENS_GIVEN:
-                return f"give {token_name(choice)} to {seat_name(view.rival)}"
-            return f"give up {token_name(choice)}"
+                return f"give {CREW_NAMES[choice]} to {seat_name(view.rival)}"
+            return f"give up {CREW_NAMES[choice]}"
         case Decision.TAKE if 0 <= choice < len(view.bag):
-            return f"take {token_name(choice)} from {seat_name(view.rival)}"
+            return f"take {CREW_NAMES[choice]} from {seat_name(view.rival)}"
         case Decision.MIRROR if choice in (0, 1):
             verb = "mirror" if choice else "accept"
             attack = numbered_effects(effects_of(rules))[view.card]
@@ -167,17 +145,16 @@ def describe_choice(view: View, choice: int, rules: Rules) -> str:
 
 
 def _describe_action(view: View, action: int, rules: Rules) -> str:
-    if is_play(action):
-        card, seat = card_and_seat(action)
+    if choices.is_play(action):
+        card, seat = choices.card_and_seat(action)
         effect = numbered_effects(effects_of(rules)).get(card)
         if effect is None or seat > UNAIMED:
             return NO_SUCH_CHOICE
         play = f"{'play' if card < FIRST_ACTION else 'use'} {effect.name}"
         return play if seat == UNAIMED else f"{play} on {seat_name(seat)}"
-    if not is_launch(action):
+    if not choices.is_launch(action):
         return _PLAIN_ACTIONS.get(action, NO_SUCH_CHOICE)
-    if token_launched_by(action) >= len(view.bag):
+    if (token := choices.token_launched_by(action)) >= len(view.bag):
         return NO_SUCH_CHOICE
-    if view.rules.ending == Ending.LAUNCH_TOGETHER:
-        return "launch the whole crew"
-    return f"launch {token_name(token_launched_by(action))}"
+    is_together = view.rules.ending == Ending.LAUNCH_TOGETHER
+    return "launch the whole crew" if is_together else f"launch {CREW_NAMES[token]}"

@@ -1,8 +1,5 @@
 """What we assume where the rulebook is silent, and no key can change."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
-
 from simulator.rules.edition import effects_of
 from simulator.rules.effects import Step, Verb, When
 from simulator.rules.goods import Thing
@@ -10,35 +7,18 @@ from simulator.rules.keys import keys_of
 from simulator.rules.model import Rules
 
 
-class Assumption(NamedTuple):
-    rule: int
-    text: str
-
-
-def unkeyed_assumptions(rules: Rules) -> list[Assumption]:
-    """Those that these rules still rest on."""
-    changed = set(_mechanisms_changed(rules))
-    return [
-        Assumption(rule, text) for rule, text, *about in _ASSUMPTIONS if changed.isdisjoint(about)
-    ]
-
-
-def _mechanisms_changed(rules: Rules) -> Iterator[str]:
+def unkeyed_assumptions(rules: Rules) -> list[tuple[int, str]]:
+    """Those that these rules still rest on, each after the number of its rule."""
     effects = effects_of(rules)
-    yield from (f"cards.{card.id}" for card in effects.cards if card.designed)
-    if any(card.designed and card.mirror for card in effects.cards + effects.actions):
-        yield "attacks"
-    at_start = (
-        step for rule in effects.house if rule.when == When.GAME_START for step in rule.steps
-    )
-    if any(_may_fill_a_hand(step) for step in at_start):
-        yield "first hands"
-    if rules.board.places:
-        yield "map"
-    if rules.board.face_up:
-        yield "face up"
-    if "hand_limit" in keys_of(rules):
-        yield "hand_limit"
+    at_start = (s for rule in effects.house if rule.when == When.GAME_START for s in rule.steps)
+    changed = {
+        "attacks": any(card.designed and card.mirror for card in effects.cards + effects.actions),
+        "first hands": any(map(_may_fill_a_hand, at_start)),
+        "map": bool(rules.board.places),
+        "face up": rules.board.face_up,
+        "hand_limit": "hand_limit" in keys_of(rules),
+    } | {f"cards.{card.id}": card.designed for card in effects.cards}
+    return [(rule, text) for rule, text, *about in _ASSUMPTIONS if not any(map(changed.get, about))]
 
 
 def _may_fill_a_hand(step: Step) -> bool:

@@ -1,8 +1,7 @@
-"""Builds rules from a file, from keys or from stored JSON, and checks that they make a game."""
+"""Builds rules from a file, from keys or from stored JSON."""
 
 import warnings
 from collections.abc import Mapping
-from functools import cache
 from os import PathLike, fsdecode
 from pathlib import Path
 from typing import Any
@@ -10,33 +9,12 @@ from typing import Any
 from simulator.basics.errors import InputError, VmSimWarning
 from simulator.basics.user_files import Entry, TomlFile, read_toml, shown_path
 from simulator.basics.values import shown
+from simulator.rules import keys
 from simulator.rules.changes import MAY_BE_EMPTY, RuleChanges, read_rule_changes
-from simulator.rules.edition import effects_of
-from simulator.rules.effect_tables import GROUPS, WEIGHED, tables_in
-from simulator.rules.island_layout import check_places, try_layout
-from simulator.rules.keys import (
-    CONFIRMED,
-    EDITION,
-    KEYS,
-    PLACES,
-    SECTIONS,
-    TO_WIN,
-    RuleError,
-    Value,
-    differences,
-    flatten,
-    is_wording,
-    keys_of,
-    no_such_key,
-    value_of,
-)
-from simulator.rules.luck import Stream
-from simulator.rules.model import Board, Rules
-from simulator.rules.pieces import MAX_BOARD_SIZE, MAX_CARDS, MAX_ISLANDS
-
-# At least 1 trial layout in 100 must succeed.
-LAYOUT_TRIALS = 500
-LAYOUTS_NEEDED = LAYOUT_TRIALS // 100
+from simulator.rules.coherence import check_whole
+from simulator.rules.effect_tables import GROUPS, tables_in
+from simulator.rules.keys import CONFIRMED, KEYS, TO_WIN, RuleError, Value, value_of
+from simulator.rules.model import Rules
 
 
 def change_rules(rules: Rules, changes: Mapping[str, object]) -> Rules:
@@ -51,7 +29,7 @@ def change_rules(rules: Rules, changes: Mapping[str, object]) -> Rules:
 
 def in_language(rules: Rules, code: str) -> Rules:
     """With each name and text that is also given in this language, as name_fr is."""
-    given = (key for key, _ in rules.tables if is_wording(key) and key.endswith(f"_{code}"))
+    given = (key for key, _ in rules.tables if keys.is_wording(key) and key.endswith(f"_{code}"))
     own = {key.removesuffix(f"_{code}"): value_of(rules, key) for key in given}
     return change_rules(rules, own) if own else rules
 
@@ -61,7 +39,7 @@ def merge(rules: Rules, settings: RuleChanges) -> Rules:
     nested, tables = rules.model_dump(), dict(rules.tables)
     for name, value in settings.values.items():
         section, _, field = name.rpartition(".")
-        if name == EDITION:
+        if name == keys.EDITION:
             nested[name] = value or ""
         elif name in KEYS:
             plain = KEYS[name].words[str(value)] if KEYS[name].words else value
@@ -93,84 +71,6 @@ def _with_defaults(given: Mapping[str, object]) -> tuple[tuple[str, object], ...
     return tuple(sorted(tables.items()))
 
 
-def check_whole(rules: Rules) -> None:
-    """Refuse keys that are each sound, but together make no game."""
-    effects = effects_of(rules)
-    _check_names(rules)
-    if rules.crew.to_win > rules.crew.kinds:
-        raise RuleError(
-            TO_WIN,
-            f"{TO_WIN} = {rules.crew.to_win} is more than crew.kinds = {rules.crew.kinds}, so "
-            "nobody could win. Lower it, or leave it out to need one of each kind.",
-        )
-    islands = effects.island_count
-    counted = f"The islands.* keys add up to {islands}"
-    if islands > MAX_ISLANDS:
-        raise InputError(f"{counted}, and the limit is {MAX_ISLANDS} islands. Lower some of them.")
-    if islands <= rules.players:
-        raise InputError(
-            f"{counted}, but {rules.players} players need at least {rules.players + 1} islands. "
-            "Add islands, or lower players."
-        )
-    if (cards := sum(card.weight for card in effects.cards)) > MAX_CARDS:
-        raise InputError(
-            f"The deck.* keys add up to {cards}, and the limit is {MAX_CARDS} cards. "
-            "Lower some of them."
-        )
-    if not any(face.weight for face in effects.faces):
-        raise InputError("Every wheel.* weight is 0. Give at least one face a weight above 0.")
-    board = rules.board
-    for name, side in (("start_size", board.start_size), ("island_size", board.island_size)):
-        if side > board.size:
-            raise InputError(
-                f"board.{name} = {side} does not fit on a board of board.size = {board.size}. "
-                "Make the island smaller, or the board larger."
-            )
-    if board.places:
-        try:
-            check_places(board, islands)
-        except InputError as error:
-            raise RuleError(PLACES, str(error)) from None
-    elif not _can_be_laid(board, islands):
-        raise InputError(
-            f"{islands} islands can hardly be laid with board.size = {board.size}, "
-            f"board.island_size = {board.island_size}, board.start_size = {board.start_size} and "
-            f"board.gap = {board.gap}: fewer than 1 in 100 trial layouts succeed. "
-            "Use a larger board, a smaller gap, or fewer or smaller islands."
-        )
-
-
-def _check_names(rules: Rules) -> None:
-    """Copies, weights and confirmations are read before it is known which IDs there are."""
-    tables = dict(rules.tables)
-    written = {section: tables_in(tables, group) for section, group in WEIGHED.items()}
-    weights = (name.split(".") for name in tables if name.partition(".")[0] in WEIGHED)
-    strays = dict.fromkeys(
-        f"{section}.{id}" for section, id in weights if id not in written[section]
-    )
-    known = [name for name in KEYS | keys_of(rules) if name not in strays]
-    for name in strays:
-        section, _, id = name.partition(".")
-        group = WEIGHED[section]
-        table = f" A new {group.noun} needs a table, [{group.name}.{id}]."
-        raise RuleError(name, f"{no_such_key(name, known)}{table}")
-    for name in sorted(rules.confirmed.difference(known)):
-        raise RuleError(CONFIRMED, f"{CONFIRMED} lists keys. {no_such_key(name, known)}")
-
-
-@cache
-def _can_be_laid(board: Board, islands: int) -> bool:
-    luck = Stream()
-    luck.state = 0
-    free, xs, ys = [0] * MAX_BOARD_SIZE, [0] * islands, [0] * islands
-    laid = 0
-    for _ in range(LAYOUT_TRIALS):
-        laid += try_layout(board, islands, luck, free, xs, ys)
-        if laid == LAYOUTS_NEEDED:
-            return True
-    return False
-
-
 RulesSource = Rules | Mapping[str, object] | str | PathLike[str] | None
 
 
@@ -178,11 +78,8 @@ def load_rules(source: RulesSource, changes: Mapping[str, object] | None = None)
     """The defaults, then `source`, then `changes`. Only the result must make a game."""
     settings, file = _settings_in(source)
     if file and settings == RuleChanges():
-        message = (
-            f"The rules file {shown_path(file.path)} sets nothing, so the defaults apply. "
-            "Was it saved?"
-        )
-        warnings.warn(message, VmSimWarning, stacklevel=2)
+        message = f"The rules file {shown_path(file.path)} sets nothing, so the defaults apply."
+        warnings.warn(f"{message} Was it saved?", VmSimWarning, stacklevel=2)
     flat_clock = isinstance(source, Rules) and source.flat_clock
     given = merge(Rules(flat_clock=flat_clock), settings)
     later = read_rule_changes({} if changes is None else changes)
@@ -206,10 +103,8 @@ def explicit_values(source: RulesSource) -> dict[str, Value]:
 
 
 def rules_to_json(rules: Rules) -> dict[str, Any]:
-    stored = {
-        **flatten(rules),
-        CONFIRMED: [key for key in keys_of(rules) if key in rules.confirmed],
-    }
+    stored = keys.flatten(rules)
+    stored[CONFIRMED] = [key for key in stored if key in rules.confirmed]
     if rules.crew.follows_kinds:
         stored.pop(TO_WIN, None)
     else:
@@ -219,8 +114,7 @@ def rules_to_json(rules: Rules) -> dict[str, Any]:
 
 def rules_from_json(stored: Mapping[str, Any]) -> Rules:
     """Stored rules, checked afresh. A key that did not exist yet takes its default."""
-    has_clock = "clock.turn" in stored
-    return change_rules(Rules(flat_clock=not has_clock), stored)
+    return change_rules(Rules(flat_clock="clock.turn" not in stored), stored)
 
 
 def _settings_in(source: RulesSource) -> tuple[RuleChanges, TomlFile | None]:
@@ -228,12 +122,12 @@ def _settings_in(source: RulesSource) -> tuple[RuleChanges, TomlFile | None]:
         return RuleChanges(), None
     if isinstance(source, Rules):
         pinned = {} if source.crew.follows_kinds else {TO_WIN: source.crew.to_win}
-        source = {**differences(Rules(), source), **pinned, CONFIRMED: source.confirmed}
+        source = {**keys.differences(Rules(), source), **pinned, CONFIRMED: source.confirmed}
     if isinstance(source, Mapping):
         return read_rule_changes(source), None
     if not isinstance(source, str | PathLike) or source == "":
         raise InputError(f"The rules must be a file's path or a dict of keys, not {shown(source)}.")
-    file = read_toml(Path(fsdecode(source)), "rules file", (*SECTIONS, *GROUPS), MAY_BE_EMPTY)
+    file = read_toml(Path(fsdecode(source)), "rules file", (*keys.SECTIONS, *GROUPS), MAY_BE_EMPTY)
     settings = RuleChanges()
     for name, entry in file.entries.items():
         with file.reading(name):

@@ -1,29 +1,70 @@
-"""Refuses an edition whose tables each make sense, but not together."""
+"""Refuses rules whose keys and tables each make sense, but together make no game."""
 
 from collections.abc import Iterator
 
+from simulator.basics.errors import InputError
 from simulator.basics.values import shown
-from simulator.rules.effect_tables import FIELDS, path_of
-from simulator.rules.effects import (
-    Effect,
-    Effects,
-    Step,
-    Target,
-    Verb,
-    When,
-    speaks_of_target,
-    variables_in,
-)
-from simulator.rules.keys import RuleError
+from simulator.rules.changes import no_such_key
+from simulator.rules.edition import effects_of
+from simulator.rules.effect_tables import FIELDS, WEIGHED, path_of, tables_in
+from simulator.rules.effects import Effect, Effects, Step, Target, Verb, When, speaks_of_target
+from simulator.rules.island_layout import check_board
+from simulator.rules.keys import CONFIRMED, KEYS, TO_WIN, RuleError, keys_of
 from simulator.rules.model import Ending, Rules, TimeUp
-from simulator.rules.pieces import MAX_INSTRUCTIONS
+from simulator.rules.pieces import MAX_CARDS, MAX_INSTRUCTIONS, MAX_ISLANDS
 from simulator.rules.sums import postfix
 
 
-def check_edition(effects: Effects, rules: Rules) -> None:
+def check_whole(rules: Rules) -> None:
+    effects = effects_of(rules)
+    _check_edition(effects, rules)
+    _check_names(rules)
+    if rules.crew.to_win > rules.crew.kinds:
+        raise RuleError(
+            TO_WIN,
+            f"{TO_WIN} = {rules.crew.to_win} is more than crew.kinds = {rules.crew.kinds}, so "
+            "nobody could win. Lower it, or leave it out to need one of each kind.",
+        )
+    islands = effects.island_count
+    counted = f"The islands.* keys add up to {islands}"
+    if islands > MAX_ISLANDS:
+        raise InputError(f"{counted}, and the limit is {MAX_ISLANDS} islands. Lower some of them.")
+    if islands <= rules.players:
+        raise InputError(
+            f"{counted}, but {rules.players} players need at least {rules.players + 1} islands. "
+            "Add islands, or lower players."
+        )
+    if (cards := sum(card.weight for card in effects.cards)) > MAX_CARDS:
+        raise InputError(
+            f"The deck.* keys add up to {cards}, and the limit is {MAX_CARDS} cards. "
+            "Lower some of them."
+        )
+    if not any(face.weight for face in effects.faces):
+        raise InputError("Every wheel.* weight is 0. Give at least one face a weight above 0.")
+    check_board(rules.board, islands)
+
+
+def _check_names(rules: Rules) -> None:
+    """Copies, weights and confirmations are read before it is known which IDs there are."""
+    tables = dict(rules.tables)
+    written = {section: tables_in(tables, group) for section, group in WEIGHED.items()}
+    weights = (name.split(".") for name in tables if name.partition(".")[0] in WEIGHED)
+    strays = dict.fromkeys(
+        f"{section}.{id}" for section, id in weights if id not in written[section]
+    )
+    known = [name for name in KEYS | keys_of(rules) if name not in strays]
+    for name in strays:
+        section, _, id = name.partition(".")
+        group = WEIGHED[section]
+        table = f" A new {group.noun} needs a table, [{group.name}.{id}]."
+        raise RuleError(name, f"{no_such_key(name, known)}{table}")
+    for name in sorted(rules.confirmed.difference(known)):
+        raise RuleError(CONFIRMED, f"{CONFIRMED} lists keys. {no_such_key(name, known)}")
+
+
+def _check_edition(effects: Effects, rules: Rules) -> None:
     _check_steps(effects, rules)
-    used = {variable.quantity for variable in variables_in(*effects.sums)}
-    used |= {step.thing for effect in effects.all for step in effect.steps}
+    used = effects.quantities | {step.thing for effect in effects.all for step in effect.steps}
     for id in (counter.id for counter in effects.counters if counter.thing not in used):
         raise RuleError(
             f"counters.{id}",
@@ -56,21 +97,18 @@ def check_edition(effects: Effects, rules: Rules) -> None:
 def _check_steps(effects: Effects, rules: Rules) -> None:
     """Every way of reaching a step must allow what it uses, and every option must be reached."""
     options = {option.id: option for option in effects.options}
-    uncalled = dict(options)
+    uncalled = {path_of(option): option.id for option in effects.options}
     for root in (effect for effect in effects.all if effect.when != When.CALLED):
-        reached = [root]
-        for effect in reached:
+        for effect in effects.reached_from(root):
+            uncalled.pop(path_of(effect), None)
             for item, step in enumerate(effect.steps):
                 called = [options[id] for id, _ in step.options if id in options]
                 for fault in _faults(step, called, root, rules):
                     key = f"{path_of(effect)}.do"
                     raise RuleError(key, f"{key}: {shown(step.source)} {fault}", item)
-                reached += [option for option in called if all(option is not r for r in reached)]
-                for option in called:
-                    uncalled.pop(option.id, None)
-    for id in uncalled:
+    for path, id in uncalled.items():
         raise RuleError(
-            f"options.{id}",
+            path,
             f"Nothing calls the option {id}. Remove it, or call it from a card, a face, an action "
             f'or a house rule. For example: "you choose {id} or nothing"',
         )

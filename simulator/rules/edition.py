@@ -7,59 +7,18 @@ from dataclasses import replace
 from functools import lru_cache, partial
 from typing import Any, TypeVar, cast
 
-from simulator.basics.errors import InputError, did_you_mean
+from simulator.basics.errors import InputError, did_you_mean, nearest, with_example
 from simulator.basics.values import normal_key, shown
-from simulator.rules.coherence import check_edition
-from simulator.rules.effect_tables import (
-    ACTIONS,
-    CARDS,
-    COUNTERS,
-    EFFECT_GROUPS,
-    FIELDS,
-    GROUPS,
-    HOUSE,
-    OPTIONS,
-    ROLES,
-    WORDING,
-    Group,
-    Table,
-    tables_in,
-)
-from simulator.rules.effects import (
-    FIRST_ROLE,
-    NOTHING,
-    VARIABLES,
-    Effect,
-    Effects,
-    Quantity,
-    Role,
-    Step,
-    Sum,
-    Target,
-    Variable,
-    When,
-    Who,
-    speaks_of_target,
-    variables_in,
-)
+from simulator.rules import effect_tables as tables
+from simulator.rules import keys
+from simulator.rules.effect_tables import CARDS, FIELDS, GROUPS, HOUSE, OPTIONS, Group, Table
+from simulator.rules.effects import NOTHING, Effect, Effects, Role, Step, Sum, Target, When, Who
 from simulator.rules.goods import FIRST_COUNTER, Good, Kind
-from simulator.rules.keys import (
-    ABOVE_HEADINGS,
-    KEYS,
-    PROGRESS,
-    UNDOTTED,
-    RuleError,
-    keys_of,
-    nearest,
-    singular,
-    spelt,
-    value_of,
-    with_example,
-)
+from simulator.rules.keys import KEYS, PROGRESS, RuleError, spelt, value_of
 from simulator.rules.language import WORDS, read_step
 from simulator.rules.model import Rules
 from simulator.rules.pieces import MAX_STEPS
-from simulator.rules.sums import A_CONDITION, Vocabulary, read_sum
+from simulator.rules.sums import Vocabulary, read_condition, read_progress, singular, variables_of
 
 T = TypeVar("T")
 TARGETS = {target.key: target for target in Target if target != Target.NOBODY}
@@ -73,33 +32,24 @@ def effects_of(rules: Rules) -> Effects:
     _check_ids(written)
     numbers = _Numbers(rules)
     counters = tuple(
-        _Reader(COUNTERS, id, table, numbers).counter(thing)
-        for thing, (id, table) in enumerate(written[COUNTERS.name].items(), FIRST_COUNTER)
+        _Reader(tables.COUNTERS, id, table, numbers).counter(thing)
+        for thing, (id, table) in enumerate(written["counters"].items(), FIRST_COUNTER)
     )
-    roles = tuple(_Reader(ROLES, *each, numbers).role() for each in written[ROLES.name].items())
-    variables = VARIABLES | {
-        good.key: Variable(good.thing, good.key, good=good) for good in counters
-    }
-    for quantity, role in enumerate(roles, FIRST_ROLE):
-        variables[role.id] = Variable(quantity, role.id, role=role.name)
-    options = {id: _name(OPTIONS, id, table) for id, table in written[OPTIONS.name].items()}
-    vocabulary = Vocabulary(
-        partial(numbers.look_up, PROGRESS), variables, options, rules.crew.kinds
-    )
+    roles = tuple(_Reader(tables.ROLES, *each, numbers).role() for each in written["roles"].items())
+    options = {id: _name(OPTIONS, id, table) for id, table in written["options"].items()}
+    number = partial(numbers.look_up, PROGRESS)
+    vocabulary = Vocabulary(number, variables_of(counters, roles), options, rules.crew.kinds)
     groups = {
         name: tuple(_effects(group, written[name], numbers, vocabulary))
-        for name, group in EFFECT_GROUPS.items()
+        for name, group in tables.EFFECT_GROUPS.items()
     }
-    effects = Effects(
-        **groups, counters=counters, roles=roles, progress=_progress(rules, vocabulary)
-    )
+    progress = _progress(rules, vocabulary)
     numbers.refuse_unused()
-    check_edition(effects, rules)
-    return effects
+    return Effects(**groups, counters=counters, roles=roles, progress=progress)
 
 
 def _tables(rules: Rules, group: Group) -> Mapping[str, Table]:
-    written = tables_in(dict(rules.tables), group)
+    written = tables.tables_in(dict(rules.tables), group)
     ids = list(dict.fromkeys([*group.printed, *written]))
     if len(ids) > group.most:
         printed = f", the {len(group.printed)} printed ones included" if group.printed else ""
@@ -118,7 +68,7 @@ def _name(group: Group, id: str, table: Table) -> str:
 def _check_ids(written: Mapping[str, Mapping[str, Table]]) -> None:
     """A step or a sum must be able to tell them from its other words."""
     taken = {singular(word): f"the word {word}" for word in WORDS}
-    for group in (COUNTERS, ROLES, OPTIONS):
+    for group in (tables.COUNTERS, tables.ROLES, OPTIONS):
         for id in written[group.name]:
             path, clash = f"{group.name}.{id}", taken.get(singular(id))
             if group is OPTIONS:
@@ -134,7 +84,7 @@ def _effects(
 ) -> Iterator[Effect]:
     for id in dict.fromkeys([*group.printed, *written]):
         table = written.get(id, {})
-        designed = id not in group.printed or bool(table.keys() - {*WORDING})
+        designed = id not in group.printed or bool(table.keys() - {*tables.WORDING})
         if designed:
             _check_complete(group, id, written)
         reader = _Reader(group, id, table if designed else {**group.printed[id], **table}, numbers)
@@ -145,12 +95,7 @@ def _effects(
 def _progress(rules: Rules, vocabulary: Vocabulary) -> Sum | None:
     usual = str(KEYS[PROGRESS].default)
     try:
-        own, default = (
-            read_sum(each, vocabulary, Who.YOU, False) for each in (rules.progress, usual)
-        )
-        quantities = {variable.quantity for variable in variables_in(own)}
-        if speaks_of_target(own) or quantities & {Quantity.BEHIND, Quantity.PROGRESS}:
-            raise InputError("only one player's quantities can stand, and not behind or progress.")
+        own, default = read_progress(rules.progress, vocabulary), read_progress(usual, vocabulary)
     except InputError as error:
         message = f"{PROGRESS}: in {shown(rules.progress)}, {error}"
         raise RuleError(PROGRESS, f'{message} For example: {PROGRESS} = "{usual}"') from None
@@ -187,13 +132,13 @@ class _Numbers:
 
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
-        keys = KEYS | keys_of(rules)
-        self.whole = [name for name, key in keys.items() if key.kind is int]
-        self.others = keys.keys() - self.whole
+        known = KEYS | keys.keys_of(rules)
+        self.whole = [name for name, key in known.items() if key.kind is int]
+        self.others = known.keys() - self.whole
         self.unused = [
             f"{group.name}.{id}.{field}"
             for group in GROUPS.values()
-            for id, table in tables_in(dict(rules.tables), group).items()
+            for id, table in tables.tables_in(dict(rules.tables), group).items()
             for field in table
             if field not in group.fields
         ]
@@ -221,14 +166,13 @@ class _Numbers:
     def _why_unused(self, key: str) -> str:
         path, _, name = key.rpartition(".")
         group, id = GROUPS[path.partition(".")[0]], path.partition(".")[2]
-        if name in UNDOTTED:
-            return f" Did you mean the rule {name}? {ABOVE_HEADINGS}"
+        if name in keys.UNDOTTED:
+            return f" Did you mean the rule {name}? {keys.ABOVE_HEADINGS}"
         if group.weights and name in ("copies", "count", "weight", group.weights):
             return f" For how often it comes up, set {group.weights}.{id}."
         if not group.whens:
-            return (
-                f" {group.one.capitalize()} has no numbers of its own.{nearest(name, group.fields)}"
-            )
+            fix = nearest(name, group.fields)
+            return f" {group.one.capitalize()} has no numbers of its own.{fix}"
         used = [other for other in self.own(path) if f"{path}.{other}" not in self.unused]
         return (
             f"{did_you_mean(name, [*used, *group.fields])} Remove it, or write {{{name}}} in a "
@@ -241,11 +185,10 @@ class _Reader:
 
     def __init__(self, group: Group, id: str, table: Table, numbers: _Numbers) -> None:
         self.group, self.id, self.table, self.numbers = group, id, table, numbers
-        self.path = f"{group.name}.{id}"
+        self.path, self.name = f"{group.name}.{id}", _name(group, id, table)
 
     def counter(self, thing: int) -> Good:
-        name = _name(self.group, self.id, self.table)
-        start, most = self.table["start"], self.table["max"]
+        name, start, most = self.name, self.table["start"], self.table["max"]
         with self._reading("start"):
             if start > most:
                 raise InputError(f"{start} is more than its max, {most}. Lower it, or raise max.")
@@ -256,7 +199,7 @@ class _Reader:
         return replace(good, id=self.id, start=start, text=self._text())
 
     def role(self) -> Role:
-        return Role(self.id, _name(self.group, self.id, self.table), self._text())
+        return Role(self.id, self.name, self._text())
 
     def effect(self, vocabulary: Vocabulary, designed: bool, weight: float) -> Effect:
         vocabulary = replace(vocabulary, number=partial(self.numbers.look_up, self.path))
@@ -264,7 +207,7 @@ class _Reader:
         target = self._target(when)
         return Effect(
             id=self.id,
-            name=_name(self.group, self.id, self.table),
+            name=self.name,
             when=when,
             steps=tuple(self._steps(vocabulary)),
             condition=self._condition("if", vocabulary, Who.YOU),
@@ -274,8 +217,8 @@ class _Reader:
             designed=designed,
             weight=weight,
             text=self._text(),
-            price=self.table["price"] if self.group is ACTIONS else 0,
-            per_turn=self.table["per_turn"] if self.group is ACTIONS else 0,
+            price=self.table["price"] if self.group is tables.ACTIONS else 0,
+            per_turn=self.table["per_turn"] if self.group is tables.ACTIONS else 0,
         )
 
     @contextmanager
@@ -296,24 +239,22 @@ class _Reader:
         return filled
 
     def _when(self) -> When:
-        whens = {when.key.replace("_", " "): when for when in self.group.whens}
+        whens, one = {when.key.replace("_", " "): when for when in self.group.whens}, self.group.one
         example = 'when = "drawn"' if self.group is CARDS else FIELDS["when"].example
         with self._reading("when") as word:
             if word is None and self.group is HOUSE:
                 raise with_example(f"a house rule must say when.{nearest('', whens)}", example)
-            if word is None or (word == "played" and self.group is ACTIONS):
+            if word is None or (word == "played" and self.group is tables.ACTIONS):
                 return self.group.whens[0]
             if len(whens) == 1:
-                raise InputError(
-                    f"{self.group.one} happens when it is {min(whens)}. Remove this line."
-                )
+                raise InputError(f"{one} happens when it is {min(whens)}. Remove this line.")
             if self.group is HOUSE and "round" in word:
                 moment, seat = ("end", "players") if "end" in word else ("start", "1")
                 raise InputError(
                     f'{shown(word)} is no time for a house rule. Write when = "turn {moment}", '
                     f'which comes for each player, and for once a round add if = "seat == {seat}".'
                 )
-            return _word(word, whens, f"time for {self.group.one}", example)
+            return _word(word, whens, f"time for {one}", example)
 
     def _target(self, when: When) -> Target:
         example = FIELDS["target"].example
@@ -335,28 +276,20 @@ class _Reader:
         can_attack = when in BY_CHOICE and target != Target.NOBODY
         with self._reading("mirror") as mirror:
             if mirror is not None and not can_attack:
-                raise InputError(
-                    "a Mirror answers only a played card or an action with a target. "
-                    "Remove this line."
-                )
+                message = "a Mirror answers only a played card or an action with a target."
+                raise InputError(f"{message} Remove this line.")
             return can_attack and when == When.PLAYED if mirror is None else bool(mirror)
 
     def _condition(self, field: str, vocabulary: Vocabulary, bare: Who) -> Sum | None:
         with self._reading(field) as text:
-            try:
-                condition = None if text is None else read_sum(text, vocabulary, bare, True)
-                if field == "if" and self.group is not OPTIONS and speaks_of_target(condition):
-                    raise InputError("there is no target yet. Test opponents in target_if.")
-            except InputError as error:
-                raise with_example(f"in {shown(text)}, {error}", f'"{A_CONDITION}"') from None
-            return condition
+            knows_target = field != "if" or self.group is OPTIONS
+            return None if text is None else read_condition(text, vocabulary, bare, knows_target)
 
     def _steps(self, vocabulary: Vocabulary) -> Iterator[Step]:
         with self._reading("do") as texts:
             if len(texts) > MAX_STEPS:
-                raise InputError(
-                    f"there are {len(texts)} steps, and the limit is {MAX_STEPS}. Remove some."
-                )
+                message = f"there are {len(texts)} steps, and the limit is {MAX_STEPS}."
+                raise InputError(f"{message} Remove some.")
         for item, text in enumerate(texts):
             with self._reading("do", item):
                 step = read_step(text, vocabulary)

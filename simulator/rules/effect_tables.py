@@ -3,20 +3,9 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from simulator.rules import pieces
 from simulator.rules.effects import Effect, When
-from simulator.rules.pieces import (
-    MAX_ACTION_KINDS,
-    MAX_AMOUNT,
-    MAX_CARD_KINDS,
-    MAX_COUNTERS,
-    MAX_FACES,
-    MAX_HOUSE_RULES,
-    MAX_OPTIONS,
-    MAX_ROLES,
-    MAX_SECRETS,
-    MAX_USES,
-    Card,
-)
+from simulator.rules.pieces import MAX_AMOUNT, MAX_CARD_KINDS, MAX_FACES, MAX_SECRETS, Card
 
 # One effect as it is written: its fields and its own numbers.
 Table = Mapping[str, Any]
@@ -49,7 +38,7 @@ FIELDS = {
 }
 ACTION_FIELDS = FIELDS | {
     "price": Field(int, "Berrys for each use", "price = 2", default=0),
-    "per_turn": Field(int, "Uses in a turn", "per_turn = 2", default=1, high=MAX_USES),
+    "per_turn": Field(int, "Uses in a turn", "per_turn = 2", default=1, high=pieces.MAX_USES),
 }
 WORDING = ("name", "text", "name_fr", "text_fr")  # They change no game.
 ROLE_FIELDS = {name: FIELDS[name] for name in WORDING}
@@ -117,14 +106,14 @@ CARDS = Group(
     "cards", "card", MAX_CARD_KINDS, (When.PLAYED, When.DRAWN), FIELDS, PRINTED_CARDS, "deck", 4
 )
 FACES = Group("faces", "face", MAX_FACES, (When.SPUN,), FIELDS, PRINTED_FACES, "wheel", 1.0)
-HOUSE = Group("house", "house rule", MAX_HOUSE_RULES, tuple(When)[When.GAME_START :])
-OPTIONS = Group("options", "option", MAX_OPTIONS, (When.CALLED,), OPTION_FIELDS)
-ACTIONS = Group("actions", "action", MAX_ACTION_KINDS, (When.USED,), ACTION_FIELDS)
+HOUSE = Group("house", "house rule", pieces.MAX_HOUSE_RULES, tuple(When)[When.GAME_START :])
+OPTIONS = Group("options", "option", pieces.MAX_OPTIONS, (When.CALLED,), OPTION_FIELDS)
+ACTIONS = Group("actions", "action", pieces.MAX_ACTION_KINDS, (When.USED,), ACTION_FIELDS)
 SECRETS = Group(
     "secrets", "secret", MAX_SECRETS, (When.TURNED,), FIELDS, PRINTED_SECRETS, "islands", 1
 )
-COUNTERS = Group("counters", "counter", MAX_COUNTERS, fields=COUNTER_FIELDS)
-ROLES = Group("roles", "role", MAX_ROLES, fields=ROLE_FIELDS)
+COUNTERS = Group("counters", "counter", pieces.MAX_COUNTERS, fields=COUNTER_FIELDS)
+ROLES = Group("roles", "role", pieces.MAX_ROLES, fields=ROLE_FIELDS)
 EFFECT_GROUPS = {group.name: group for group in (CARDS, FACES, HOUSE, OPTIONS, ACTIONS, SECRETS)}
 GROUPS = EFFECT_GROUPS | {group.name: group for group in (COUNTERS, ROLES)}
 WEIGHED = {group.weights: group for group in GROUPS.values() if group.weights}

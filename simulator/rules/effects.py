@@ -1,6 +1,6 @@
 """An edition as data: what each card, face, house rule, option, action and secret does."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from enum import auto
 from typing import NamedTuple
@@ -203,6 +203,15 @@ class Effect:
     per_turn: int = 0  # of an action
 
     @property
+    def is_live(self) -> bool:
+        """False for a card, a face or a secret of which there are none."""
+        return self.weight > 0 or self.when not in (When.PLAYED, When.DRAWN, When.SPUN, When.TURNED)
+
+    @property
+    def is_mirror(self) -> bool:
+        return self.id == "mirror" and self.when == When.PLAYED
+
+    @property
     def sums(self) -> list[Sum]:
         """Its conditions, and those of its amounts that are no plain number."""
         conditions = self.condition, self.target_condition, *(s.condition for s in self.steps)
@@ -241,6 +250,11 @@ class Effects:
         return [each for each in dict.fromkeys(sums) if each is not None]
 
     @property
+    def quantities(self) -> set[int]:
+        """Those that its sums and conditions ask about."""
+        return {variable.quantity for variable in variables_in(*self.sums)}
+
+    @property
     def goods(self) -> dict[int, Good]:
         """The table of goods, with a row for each counter."""
         return GOODS | {counter.thing: counter for counter in self.counters}
@@ -253,6 +267,16 @@ class Effects:
     @property
     def island_count(self) -> int:
         return sum(int(secret.weight) for secret in self.secrets)
+
+    def reached_from(
+        self, root: Effect, stops_at: Callable[[Step], bool] = lambda _: False
+    ) -> list[Effect]:
+        """An effect, and then every option that it leads to."""
+        options, reached = {each.id: each for each in self.options}, [root]
+        for effect in reached:
+            calls = (call for step in effect.steps if not stops_at(step) for call in step.options)
+            reached += [options.pop(call.id) for call in calls if call.id in options]
+        return reached
 
     def uses(self, *verbs: Verb) -> bool:
         return any(step.verb in verbs for effect in self.all for step in effect.steps)

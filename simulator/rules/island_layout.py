@@ -1,17 +1,21 @@
 """Rule 4: laying the islands, at random or where `board.places` puts them."""
 
-import re
-from collections.abc import Iterable
-from itertools import combinations, islice
+from collections.abc import Iterator
+from functools import cache
+from itertools import combinations
 
 from simulator.basics.errors import InputError
 from simulator.basics.structs import Row
-from simulator.basics.values import as_int, shown, unquoted
 from simulator.native import compiled, compiled_apart
 from simulator.native.bits import WORD_MASK, count, nth, signed, unsigned
+from simulator.rules.keys import PLACES, RuleError
 from simulator.rules.luck import Stream, below
 from simulator.rules.model import Board
-from simulator.rules.pieces import MAX_BOARD_SIZE, MAX_ISLANDS
+from simulator.rules.pieces import MAX_BOARD_SIZE
+
+# At least 1 trial layout in 100 must succeed.
+LAYOUT_TRIALS = 500
+LAYOUTS_NEEDED = LAYOUT_TRIALS // 100
 
 
 @compiled_apart
@@ -57,57 +61,60 @@ def columns(first: int, last: int) -> int:
     return unsigned(WORD_MASK << first) & WORD_MASK >> 63 - last
 
 
-_CELL = r"[\[(] ?([0-9]+) ?, ?([0-9]+) ?[\])]"
-_EXAMPLE = "For example: [[0, 0], [4, 1]]"
+def check_board(board: Board, islands: int) -> None:
+    for name, side in (("start_size", board.start_size), ("island_size", board.island_size)):
+        if side > board.size:
+            raise InputError(
+                f"board.{name} = {side} does not fit on a board of board.size = {board.size}. "
+                "Make the island smaller, or the board larger."
+            )
+    for fault in _misplaced(board, islands) if board.places else ():
+        raise RuleError(PLACES, fault)
+    if not board.places and not _can_be_laid(board, islands):
+        raise InputError(
+            f"{islands} islands can hardly be laid with board.size = {board.size}, "
+            f"board.island_size = {board.island_size}, board.start_size = {board.start_size} and "
+            f"board.gap = {board.gap}: fewer than 1 in 100 trial layouts succeed. "
+            "Use a larger board, a smaller gap, or fewer or smaller islands."
+        )
 
 
-def read_places(value: object) -> list[list[int]]:
-    if isinstance(value, str):
-        text = " ".join(unquoted(value).split())
-        if re.fullmatch(r"[\[\](),; ]*", re.sub(_CELL, "", text)):
-            value = re.findall(_CELL, text)
-    cells = [_items(cell, 3) for cell in _items(value, MAX_ISLANDS + 1)]
-    if len(cells) > MAX_ISLANDS:
-        raise InputError(f"board.places lists more than the limit of {MAX_ISLANDS} islands.")
-    if any(len(cell) != 2 for cell in cells):
-        raise InputError(f"Each of board.places must be two numbers, [x, y]. {_EXAMPLE}")
-    places = [[as_int(number, "Each x and y of board.places") for number in cell] for cell in cells]
-    for place in places:
-        if not all(0 <= number < MAX_BOARD_SIZE for number in place):
-            raise InputError(f"board.places: {place} is off the board, whose first cell is [0, 0].")
-    return places
+@cache
+def _can_be_laid(board: Board, islands: int) -> bool:
+    luck = Stream()
+    luck.state = 0
+    free, xs, ys = [0] * MAX_BOARD_SIZE, [0] * islands, [0] * islands
+    laid = 0
+    for _ in range(LAYOUT_TRIALS):
+        laid += try_layout(board, islands, luck, free, xs, ys)
+        if laid == LAYOUTS_NEEDED:
+            return True
+    return False
 
 
-def _items(value: object, most: int) -> list[object]:
-    is_single = isinstance(value, str | bytes | dict) or getattr(value, "ndim", 1) == 0
-    if is_single or not isinstance(value, Iterable):
-        raise InputError(f"board.places must list cells as [x, y], not {shown(value)}. {_EXAMPLE}")
-    return list(islice(value, most))
-
-
-def check_places(board: Board, islands: int) -> None:
+def _misplaced(board: Board, islands: int) -> Iterator[str]:
     places, side = [list(place) for place in board.places], board.island_size
     if len(places) != islands:
-        raise InputError(
+        yield (
             f"board.places lists {len(places)}, but the islands.* keys add up to {islands}. "
             "Give one place for each island."
         )
     start = board.size // 2 - board.start_size // 2
     for place in places:
         if max(place) + side > board.size:
-            raise InputError(
+            yield (
                 f"board.places: the island at {place} sticks out of the board. With board.size = "
                 f"{board.size} and board.island_size = {side}, x and y go from 0 to "
                 f"{board.size - side}."
             )
         if all(start - side < number < start + board.start_size for number in place):
-            raise InputError(
+            yield (
                 f"board.places: the island at {place} overlaps the start island, which covers "
                 f"{start} to {start + board.start_size - 1} each way. Move it."
             )
     for first, second in combinations(places, 2):
         if all(abs(a - b) < side for a, b in zip(first, second, strict=True)):
-            raise InputError(
+            yield (
                 f"board.places: the islands at {first} and {second} overlap, as each is "
                 f"{side} by {side} cells. Move one of them."
             )

@@ -1,18 +1,16 @@
-"""The rules as a flat list of dotted keys, and what to say of a key that is misspelt."""
+"""The rules as a flat list of dotted keys, each with its range and who vouches for it."""
 
 import json
-import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import reduce
-from typing import Any, Literal, TypeVar, cast
+from typing import Any, Literal, cast
 
 from simulator.basics.enums import GameEnum
-from simulator.basics.errors import InputError, did_you_mean
-from simulator.basics.values import normal_key, printable, shown
-from simulator.rules.effect_tables import FIELDS, GROUPS, WEIGHED, WORDING, Steps, tables_in
+from simulator.basics.errors import InputError
+from simulator.rules.effect_tables import GROUPS, WEIGHED, WORDING, Steps, tables_in
 from simulator.rules.model import Ending, Rules, Section
-from simulator.rules.pieces import LONGEST_ID, MAX_AMOUNT, MAX_CARDS, MAX_ISLANDS, MAX_SPINNER_FACES
+from simulator.rules.pieces import MAX_AMOUNT, MAX_CARDS, MAX_ISLANDS, MAX_SPINNER_FACES
 
 # A rule's value as a rules file or JSON holds it. None is for a key that the rules do not have.
 Value = int | float | bool | str | list[Any] | None
@@ -26,8 +24,6 @@ TITLES |= {f"{key}_fr": f"{about}, in French" for key, about in TITLES.items()}
 PLACES = "board.places"
 TO_WIN = "crew.to_win"
 PROGRESS = "progress"
-
-T = TypeVar("T")
 
 
 class Places:
@@ -48,8 +44,8 @@ class Key:
     name: str
     kind: type  # int, float, bool, str, tuple (of whole numbers), Places, Steps or a GameEnum
     default: Value
-    low: float | None
-    high: float | None
+    low: float  # only for a number, as is `high`
+    high: float
     about: str
     rule: int  # 0 for an edition's own key
     stated: bool
@@ -102,28 +98,15 @@ def _declared(section: type[Section], prefix: str) -> Iterator[Key]:
             yield from _declared(type(field.default), f"{prefix}{name}.")
         elif field.description:
             marks = cast(dict[str, Any], field.json_schema_extra)
-            yield Key(
-                name=prefix + name,
-                kind=Places if prefix + name == PLACES else type(field.default),
-                default=_plain(field.default),
-                low=next((bound.ge for bound in field.metadata if hasattr(bound, "ge")), None),
-                high=next((bound.le for bound in field.metadata if hasattr(bound, "le")), None),
-                about=field.description,
-                rule=marks["rule"],
-                stated=marks["stated"],
-            )
+            kind = Places if prefix + name == PLACES else type(field.default)
+            yield Key(prefix + name, kind, _plain(field.default), about=field.description, **marks)
 
 
 KEYS = {key.name: key for key in _declared(Rules, "")}
 SECTIONS = tuple(dict.fromkeys(name.partition(".")[0] for name in KEYS if "." in name))
 # Rules with a flat clock are older than these keys, and their fingerprints must hold.
-LATER_KEYS = frozenset(
-    name
-    for name in KEYS
-    if name.startswith(
-        ("hand_limit", "time_up", PLACES, "crew.", "clock.", PROGRESS, "board.face_up")
-    )
-)
+_LATER = "hand_limit", "time_up", PLACES, "crew.", "clock.", PROGRESS, "board.face_up"
+LATER_KEYS = frozenset(name for name in KEYS if name.startswith(_LATER))
 
 
 def key_named(name: str) -> Key:
@@ -165,9 +148,7 @@ def keys_of(rules: Rules) -> dict[str, Key]:
             keys += [key_named(f"{group.name}.{id}.{field}") for field in fields]
     named = {key.name: key for key in keys}
     named[TO_WIN] = replace(KEYS[TO_WIN], default=rules.crew.kinds)
-    return {
-        name: key for name, key in named.items() if not (rules.flat_clock and _idle(rules, name))
-    }
+    return {name: named[name] for name in named if not (rules.flat_clock and _idle(rules, name))}
 
 
 def _idle(rules: Rules, key: str) -> bool:
@@ -233,7 +214,6 @@ def is_assumed(rules: Rules, key: str) -> bool:
 
 
 UNDOTTED = (*(name for name in KEYS if "." not in name), *TITLES, CONFIRMED)
-_NO_IDS = frozenset(UNDOTTED) - {PROGRESS, "pitch"}  # A stored card may have such an ID.
 ABOVE_HEADINGS = "In a file, it must stand above the first [heading]."
 
 
@@ -246,76 +226,3 @@ class RuleError(InputError):
 
     def __reduce__(self) -> tuple[type, tuple[object, ...]]:
         return RuleError, (self.key, str(self), self.item)
-
-
-def no_such_key(name: object, known: Iterable[str]) -> InputError:
-    spelt = normal_key(name) if isinstance(name, str) else ""
-    return InputError(f"There is no rule called {shown(name)}.{_suggestion(spelt, [*known])}")
-
-
-def check_ids(name: str) -> None:
-    section, *ids = name.split(".")
-    for id in ids:
-        if not re.fullmatch(f"[a-z0-9_]{{1,{LONGEST_ID}}}", id):
-            raise InputError(
-                f"{shown(id)} cannot be an ID or a number's name. Use up to {LONGEST_ID} plain "
-                "letters, digits and _. Any text can go in the name field. "
-                'For example: [cards.epee], with name = "Épée"'
-            )
-    if section in GROUPS and GROUPS[section].weights and ids[0] in _NO_IDS:
-        raise InputError(
-            f"The ID {ids[0]} clashes with the rule of that name. "
-            f"Choose another. For example: [{section}.my_{ids[0]}]"
-        )
-
-
-def below_heading(spelt: str) -> str:
-    """The key that was meant, if this is a line that stands under a heading by mistake."""
-    section, _, rest = spelt.partition(".")
-    if section in GROUPS:
-        rest = rest.partition(".")[2]
-    elif section not in SECTIONS:
-        return ""
-    elif rest in _NO_IDS:
-        return rest
-    return rest if "." in rest and rest.partition(".")[0] in (*SECTIONS, *GROUPS) else ""
-
-
-def _suggestion(spelt: str, known: list[str]) -> str:
-    if meant := below_heading(spelt):
-        return f" Did you mean {printable(meant)}? {ABOVE_HEADINGS}"
-    if same_end := [key for key in known if key.partition(".")[2] == spelt and spelt]:
-        return f" Did you mean {' or '.join(same_end)}?"
-    section, _, rest = spelt.partition(".")
-    if section in GROUPS and rest.count(".") != 1:
-        example = FIELDS["do" if GROUPS[section].whens else "name"]
-        return (
-            f" {GROUPS[section].one.capitalize()} is a table with an ID and fields. "
-            f"For example: [{section}.gift], with {example.example}"
-        )
-    if "." in rest and section not in GROUPS and (group := did_you_mean(section, GROUPS)):
-        return group
-    return did_you_mean(spelt, [*known, *TITLES, CONFIRMED]) or " `vm-sim rules` lists them all."
-
-
-def with_example(message: str, example: str) -> InputError:
-    return InputError(f"{message} For example: {example}")
-
-
-def nearest(word: str, known: Iterable[str], hint: str = "") -> str:
-    """A sentence, with a leading space: the nearest known word, or else all of them and a hint."""
-    *others, last = known = list(known)
-    choices = f"{', '.join(others)} or {last}" if others else last
-    return did_you_mean(word, known) or f" Use {choices}.{hint}"
-
-
-def singular(word: str) -> str:
-    return {"berries": "berry", "does": "do"}.get(word) or word.removesuffix("s")
-
-
-def look_up(word: str, known: Mapping[str, T], what: str, hint: str = "") -> T:
-    """With or without a final s."""
-    for spelling, meaning in known.items():
-        if singular(spelling) == singular(word):
-            return meaning
-    raise InputError(f"{shown(word)} is no {what}.{nearest(word, known, hint)}")

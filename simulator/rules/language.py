@@ -4,15 +4,16 @@ import re
 from dataclasses import replace
 from typing import NamedTuple
 
-from simulator.basics.errors import InputError, did_you_mean
+from simulator.basics.errors import InputError, did_you_mean, nearest, with_example
 from simulator.basics.values import normal_key, printable, shown
+from simulator.rules import sums
 from simulator.rules.effects import NOTHING, VARIABLES, Call, Step, Sum, Verb, Who
 from simulator.rules.goods import GOODS, Good, Kind
-from simulator.rules.keys import look_up, nearest, singular, with_example
 from simulator.rules.pieces import CREW_NAMES, MAX_AMOUNT, MAX_OFFERED
-from simulator.rules.sums import KEYWORDS, NEW_COUNTER, Vocabulary, read_number, read_sum
+from simulator.rules.sums import PLAYERS, Vocabulary, look_up, singular
 
 MOVABLE = (Kind.STOCK, Kind.PIECES)
+LOSABLE = (*MOVABLE, Kind.SWITCH, Kind.SHARED)
 
 
 class Phrase(NamedTuple):
@@ -35,12 +36,7 @@ class Phrase(NamedTuple):
 
 VERBS = {
     Verb.GAIN: Phrase("WHO gain", "you gain 2 berrys", "From the bank, deck or bag", tuple(Kind)),
-    Verb.LOSE: Phrase(
-        "WHO lose",
-        "target loses 1 card",
-        "To the bank, deck or bag",
-        (*MOVABLE, Kind.SWITCH, Kind.SHARED),
-    ),
+    Verb.LOSE: Phrase("WHO lose", "target loses 1 card", "To the bank, deck or bag", LOSABLE),
     Verb.STEAL: Phrase("you steal", "you steal 1 meat", "From the target", MOVABLE),
     Verb.GIVE: Phrase("you give", "you give 3 berrys", "To the target", MOVABLE),
     Verb.MOVE_SHIP: Phrase("ship moves N", "ship moves 2", "N berths clockwise"),
@@ -63,7 +59,7 @@ _OPPOSITE = {Verb.GIVE: Verb.STEAL, Verb.STEAL: Verb.GIVE}
 _TOKENS = {name.lower(): token for token, name in enumerate(CREW_NAMES)}
 WORDS = (
     *(word for phrase in VERBS.values() for word in phrase.form.split() if word.islower()),
-    *(*VARIABLES, *KEYWORDS, *_TOKENS, "if", "then", "else", "target", NOTHING),
+    *(*VARIABLES, *sums.KEYWORDS, *_TOKENS, "if", "then", "else", "target", NOTHING),
 )
 
 
@@ -119,7 +115,7 @@ def _words_of(text: str) -> list[str]:
 
 
 def _verb_in(words: list[str]) -> Verb:
-    starts = [who.key for who in Who]
+    starts = [*PLAYERS]
     starts += [phrase.form.split()[0] for phrase in VERBS.values() if "WHO" not in phrase.form]
     if not words:
         raise InputError("there is no step.")
@@ -146,7 +142,7 @@ def _filled(step: Step, words: list[str], vocabulary: Vocabulary) -> Step:
         raise misfit
     for place, (wanted, word) in enumerate(zip(form, words, strict=False)):
         if wanted == "WHO":
-            look_up(word, {who.key: who for who in Who}, "player")
+            look_up(word, PLAYERS, "player")
         elif wanted == "N":
             step = replace(step, amount=_amount(step, word, vocabulary))
         elif wanted == "TOKEN":
@@ -175,7 +171,7 @@ def _with_thing(step: Step, words: list[str], vocabulary: Vocabulary) -> Step:
     for key in goods.keys() - taken.keys():
         if goods[key].kind == Kind.SHARED and singular(key) == singular(name):
             raise InputError(f"{key} is shared, so nobody can {phrase.word} it. Use gain or lose.")
-    good = look_up(name, taken, f"thing to {phrase.word}", NEW_COUNTER)
+    good = look_up(name, taken, f"thing to {phrase.word}", sums.NEW_COUNTER)
     if good.kind == Kind.SWITCH:
         if len(words) > 1:
             raise InputError(f"a {good.key} is not counted. Leave out {shown(words[0])}.")
@@ -191,13 +187,14 @@ def _amount(step: Step, word: str, vocabulary: Vocabulary) -> Sum:
         return min(amount, MAX_AMOUNT) if isinstance(amount, int) else amount
     if word in vocabulary.variables:
         raise InputError(f"a quantity needs brackets here. Write ({word}).")
-    if (number := read_number(word, vocabulary)) > MAX_AMOUNT:
+    if (number := sums.read_number(word, vocabulary)) > MAX_AMOUNT:
         raise InputError(f"{printable(word)} is {number:,}, and the limit is {MAX_AMOUNT:,}.")
     return number
 
 
 def _sum_in(step: Step, text: str, vocabulary: Vocabulary, is_condition: bool) -> Sum:
-    return read_sum(text, vocabulary, None if step.who == Who.TARGET else Who.YOU, is_condition)
+    bare = None if step.who == Who.TARGET else Who.YOU
+    return sums.read_sum(text, vocabulary, bare, is_condition)
 
 
 def _options(words: list[str], vocabulary: Vocabulary) -> tuple[Call, ...]:

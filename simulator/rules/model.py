@@ -3,23 +3,15 @@
 The engine's copy of the rules takes its layout from these classes too.
 """
 
+from functools import partial
 from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from simulator.basics.enums import GameEnum
 from simulator.basics.structs import PYTHON_ONLY, Room
-from simulator.rules.pieces import (
-    MAX_ACTIONS,
-    MAX_AMOUNT,
-    MAX_BOARD_SIZE,
-    MAX_CARDS,
-    MAX_CREW,
-    MAX_ISLANDS,
-    MAX_PLAYERS,
-    MAX_ROUNDS,
-    MAX_SPINNER_FACES,
-)
+from simulator.rules import pieces
+from simulator.rules.pieces import MAX_AMOUNT, MAX_BOARD_SIZE, MAX_CARDS, MAX_ISLANDS, MAX_ROUNDS
 
 
 class Ending(GameEnum):
@@ -65,27 +57,16 @@ class TimeUp(GameEnum):
     LEADER = 1
 
 
-def _key(default: object, rule: int, about: str, low: float, high: float, stated: bool) -> Any:
-    is_number = type(default) in (int, float)
-    return Field(
-        default,
-        description=about,
-        ge=low if is_number else None,
-        le=high if is_number else None,
-        json_schema_extra={"rule": rule, "stated": stated},
-    )
-
-
-def stated(default: object, rule: int, about: str, low: float = 0, high: float = MAX_AMOUNT) -> Any:
-    """A key whose default the rulebook gives."""
-    return _key(default, rule, about, low, high, stated=True)
-
-
-def assumed(
-    default: object, rule: int, about: str, low: float = 0, high: float = MAX_AMOUNT
+def _key(
+    default: object, rule: int, about: str, low: float = 0, high: float = MAX_AMOUNT, **marks: bool
 ) -> Any:
-    """A key whose default is our own reading."""
-    return _key(default, rule, about, low, high, stated=False)
+    """`changes.read_value` holds a number between `low` and `high`."""
+    extra: dict[str, Any] = {"rule": rule, "low": low, "high": high, **marks}
+    return Field(default, description=about, json_schema_extra=extra)
+
+
+stated = partial(_key, stated=True)  # a key whose default the rulebook gives
+assumed = partial(_key, stated=False)  # one whose default is our own reading
 
 
 class Section(BaseModel):
@@ -105,9 +86,9 @@ class Board(Section):
 
 class CrewRules(Section):
     kinds: int = stated(
-        3, 2, "Kinds of crew token; the bag has one of each per player", 2, MAX_CREW
+        3, 2, "Kinds of crew token; the bag has one of each per player", 2, pieces.MAX_CREW
     )
-    to_win: int = assumed(3, 33, "Tokens needed to win; crew.kinds unless set", 1, MAX_CREW)
+    to_win: int = assumed(3, 33, "Tokens needed to win; crew.kinds unless set", 1, pieces.MAX_CREW)
     follows_kinds: Annotated[bool, PYTHON_ONLY] = True  # until to_win is set
 
 
@@ -141,11 +122,9 @@ class Prices(Section):
 
 
 class Spinner(Section):
-    faces: Annotated[
-        tuple[Annotated[int, Field(ge=0, le=MAX_AMOUNT)], ...],
-        Room(MAX_SPINNER_FACES),
-        Field(min_length=1, max_length=MAX_SPINNER_FACES),
-    ] = assumed((1, 2, 3, 4, 5, 6), 9, "The spinner's faces, all equally likely")
+    faces: Annotated[tuple[int, ...], Room(pieces.MAX_SPINNER_FACES)] = assumed(
+        (1, 2, 3, 4, 5, 6), 9, "The spinner's faces, all equally likely"
+    )
 
 
 class Wheel(Section):
@@ -176,7 +155,7 @@ class Launch(Section):
 
 
 class Limits(Section):
-    actions: int = assumed(50, 8, "Most actions in a turn", high=MAX_ACTIONS)
+    actions: int = assumed(50, 8, "Most actions in a turn", high=pieces.MAX_ACTIONS)
     rounds: int = assumed(500, 34, "Rounds before a game counts as unfinished", 1, MAX_ROUNDS)
 
 
@@ -221,7 +200,7 @@ class Readings(Section):
 class Rules(Section):
     """One version of the game. Build it with `building.change_rules`, which checks it whole."""
 
-    players: int = assumed(4, 1, "Number of players", 2, MAX_PLAYERS)
+    players: int = assumed(4, 1, "Number of players", 2, pieces.MAX_PLAYERS)
     start_berrys: int = assumed(0, 1, "Berrys that each player starts with")
     start_meat: int = assumed(0, 1, "Meat that each player starts with")
     start_launcher: bool = assumed(False, 1, "Whether each player starts with a launcher")

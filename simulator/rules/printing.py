@@ -1,14 +1,11 @@
-"""Writes the rules out: as a commented file that loads again, and as the manual's table."""
+"""Writes the rules out, as a commented file that loads again."""
 
 from itertools import groupby
 from textwrap import wrap
-from typing import Any
 
 from simulator.rules.assumptions import unkeyed_assumptions
 from simulator.rules.effect_tables import GROUPS
-from simulator.rules.goods import Kind
 from simulator.rules.keys import EDITION, TO_WIN, Key, Value, keys_of, spelt, standing, value_of
-from simulator.rules.language import VERBS
 from simulator.rules.model import Rules
 from simulator.rules.wording.rulebook import house_orders
 
@@ -60,7 +57,7 @@ HEADER = """\
 def rules_file(rules: Rules) -> str:
     """The rules as TOML. Keys are dotted, as in --set, but for effect tables, which come last."""
     keys = keys_of(rules)
-    lines = [HEADER, *_list("confirmed", [name for name in keys if name in rules.confirmed])]
+    lines = [HEADER, *_assignment("confirmed", [name for name in keys if name in rules.confirmed])]
     lines += ["", "# An edition's name, for reports."]
     lines += [f"edition = {spelt(rules.edition)}" if rules.edition else '# edition = "My edition"']
     tables = []
@@ -72,38 +69,23 @@ def rules_file(rules: Rules) -> str:
         lines += _heading(section.capitalize() or "The game")
         lines += [line for key in members if key.name != EDITION for line in _setting(rules, key)]
     for order in house_orders(rules):
-        tables += [
-            "",
-            *wrap(
-                f"{order}. It is that of their IDs.",
-                WIDTH,
-                initial_indent="# ",
-                subsequent_indent="# ",
-            ),
-        ]
+        tables += ["", *_comment(f"{order}. It is that of their IDs.")]
     lines += [*_heading("Cards, faces and house rules"), *tables, "", *_commented(INTRODUCTION)]
     for about, example in EXAMPLES.items():
         lines += ["", f"## {about}", *_commented(example)]
     lines += [*_heading("Also assumed, with no key to change it"), "#"]
     for rule, text in unkeyed_assumptions(rules):
-        lines += wrap(
-            text, WIDTH, initial_indent=f"# Rule {rule:2}: ", subsequent_indent="#".ljust(11)
-        )
+        lines += _comment(text, f"# Rule {rule:2}: ")
     return "\n".join(lines) + "\n"
-
-
-def steps_table_markdown() -> str:
-    rows = ["| Step | Followed by | Meaning | Example |", "|---|---|---|---|"]
-    for phrase in VERBS.values():
-        things = (f"`{'' if g.kind == Kind.SWITCH else 'N '}{g.key}`" for g in phrase.goods)
-        rows.append(
-            f"| `{phrase.form}` | {', '.join(things)} | {phrase.meaning} | `{phrase.example}` |"
-        )
-    return "\n".join(rows) + "\n"
 
 
 def _heading(title: str) -> list[str]:
     return ["", f"# --- {title} ".ljust(WIDTH, "-")]
+
+
+def _comment(text: str, start: str = "# ") -> list[str]:
+    indent = "#".ljust(len(start))
+    return wrap(text, WIDTH, initial_indent=start, subsequent_indent=indent, break_on_hyphens=False)
 
 
 def _commented(text: str) -> list[str]:
@@ -111,18 +93,15 @@ def _commented(text: str) -> list[str]:
 
 
 def _setting(rules: Rules, key: Key) -> list[str]:
-    value, mark = value_of(rules, key.name), standing(rules, key.name)
+    value = value_of(rules, key.name)
     rule = f"Rule {key.rule}. " if key.rule else ""
     about = f"{rule}{key.about}. Must be {key.allowed}."
     if key.default not in (value, None):
         about += f" {'The rulebook says' if key.stated else 'The default is'} {spelt(key.default)}."
-    comment = wrap(
-        about, WIDTH, initial_indent="# ", subsequent_indent="# ", break_on_hyphens=False
-    )
-    lines = _assignment(key.name, value, mark)
+    lines = _assignment(key.name, value, standing(rules, key.name))
     if key.name == TO_WIN and rules.crew.follows_kinds:
         lines = _commented(lines[0])
-    return ["", *comment, *lines]
+    return ["", *_comment(about), *lines]
 
 
 def _field(rules: Rules, key: Key) -> list[str]:
@@ -130,17 +109,13 @@ def _field(rules: Rules, key: Key) -> list[str]:
     return _assignment(field, value_of(rules, key.name), standing(rules, key.name))
 
 
-def _assignment(name: str, value: Value, mark: str) -> list[str]:
-    if isinstance(value, list):
-        return _list(name, value, f"  # {mark}")
-    return [f"{name} = {spelt(value)}  # {mark}"]
-
-
-def _list(name: str, items: list[Any], comment: str = "") -> list[str]:
-    if len(line := f"{name} = {spelt(items)}{comment}") <= WIDTH:
+def _assignment(name: str, value: Value, mark: str = "") -> list[str]:
+    comment = mark and f"  # {mark}"
+    line = f"{name} = {spelt(value)}{comment}"
+    if len(line) <= WIDTH or not isinstance(value, list):
         return [line]
     rows: list[str] = []
-    for item in items:
+    for item in value:
         written = f" {spelt(item)},"
         if not rows or len(rows[-1] + written) > WIDTH or name == "do":
             rows.append("   ")

@@ -2,19 +2,19 @@
 
 import ast
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
-from simulator.basics.errors import InputError
+from simulator.basics.errors import InputError, nearest, with_example
 from simulator.basics.values import normal_key, shown
-from simulator.rules.effects import Opcode, Operation, Quantity, Sum, Variable, Who
-from simulator.rules.goods import Kind
-from simulator.rules.keys import look_up, nearest
+from simulator.rules import effects
+from simulator.rules.effects import Opcode, Operation, Quantity, Role, Sum, Variable, Who
+from simulator.rules.goods import Good, Kind
 from simulator.rules.pieces import CREW_NAMES, LONGEST_TEXT, MAX_AMOUNT
 
-A_SUM = "2 * crew + 1"
-A_CONDITION = "berrys >= 3 and crew == 0"
+T = TypeVar("T")
+PLAYERS = {who.key: who for who in Who}
 NEW_COUNTER = " A new one needs a table, such as [counters.pearls]."
 SIGNS = {
     "<": Opcode.LESS,
@@ -33,16 +33,8 @@ _NODES = ast.Lt, ast.LtE, ast.Eq, ast.NotEq, ast.GtE, ast.Gt, ast.Add, ast.Sub, 
 _OPCODES: dict[type, Opcode] = dict(zip(_NODES, SIGNS.values(), strict=True))
 _OPCODES |= {ast.And: Opcode.AND, ast.Or: Opcode.OR}
 _MEANT = {"=": "==", "=>": ">=", "≥": ">=", "=<": "<=", "≤": "<=", "<>": "!=", "≠": "!="}
-_MEANT |= {
-    "&": "and",
-    "&&": "and",
-    "|": "or",
-    "||": "or",
-    "!": "not",
-    "×": "*",
-    "÷": "/",
-    "//": "/",
-}
+_MEANT |= {"&": "and", "&&": "and", "|": "or", "||": "or", "!": "not"}
+_MEANT |= {"×": "*", "÷": "/", "//": "/"}
 _TOKEN = re.compile(r"\{[^{}]*\}|[\w.]+|[<>=!≤≥≠]+|[*/&|]+|\S")
 _SAME_FOR_ALL = (Quantity.ROUND, Quantity.PLAYERS, Quantity.ROLL)
 
@@ -65,10 +57,29 @@ class Vocabulary:
         return token
 
 
+def variables_of(counters: Iterable[Good], roles: Iterable[Role]) -> dict[str, Variable]:
+    """Every quantity of an edition, by its name."""
+    own = [Variable(good.thing, good.key, good=good) for good in counters]
+    for quantity, role in enumerate(roles, effects.FIRST_ROLE):
+        own.append(Variable(quantity, role.id, role=role.name))
+    return effects.VARIABLES | {variable.key: variable for variable in own}
+
+
+def singular(word: str) -> str:
+    return {"berries": "berry", "does": "do"}.get(word) or word.removesuffix("s")
+
+
+def look_up(word: str, known: Mapping[str, T], what: str, hint: str = "") -> T:
+    """With or without a final s."""
+    for spelling, meaning in known.items():
+        if singular(spelling) == singular(word):
+            return meaning
+    raise InputError(f"{shown(word)} is no {what}.{nearest(word, known, hint)}")
+
+
 def is_same_for_all(variable: Variable) -> bool:
-    return (
-        variable.good.kind == Kind.SHARED if variable.good else variable.quantity in _SAME_FOR_ALL
-    )
+    good = variable.good
+    return good.kind == Kind.SHARED if good else variable.quantity in _SAME_FOR_ALL
 
 
 def read_number(word: str, vocabulary: Vocabulary) -> int:
@@ -78,7 +89,7 @@ def read_number(word: str, vocabulary: Vocabulary) -> int:
         return int(word)
     raise InputError(
         f"{shown(word)} is no whole number from 0 to {MAX_AMOUNT}. Write digits, a number's name "
-        f"in braces, such as {{amount}}, or a sum in brackets, such as ({A_SUM})."
+        f"in braces, such as {{amount}}, or a sum in brackets, such as (2 * crew + 1)."
     )
 
 
@@ -103,6 +114,25 @@ def read_sum(text: str, vocabulary: Vocabulary, bare: Who | None, is_condition: 
     return (_condition if is_condition else _sum)(tree, terms)
 
 
+def read_condition(text: str, vocabulary: Vocabulary, bare: Who, knows_target: bool) -> Sum:
+    """An effect's `if` or `target_if`."""
+    try:
+        condition = read_sum(text, vocabulary, bare, is_condition=True)
+        if effects.speaks_of_target(condition) and not knows_target:
+            raise InputError("there is no target yet. Test opponents in target_if.")
+    except InputError as error:
+        raise with_example(f"in {shown(text)}, {error}", '"berrys >= 3 and crew == 0"') from None
+    return condition
+
+
+def read_progress(text: str, vocabulary: Vocabulary) -> Sum:
+    progress = read_sum(text, vocabulary, Who.YOU, is_condition=False)
+    quantities = {variable.quantity for variable in effects.variables_in(progress)}
+    if effects.speaks_of_target(progress) or quantities & {Quantity.BEHIND, Quantity.PROGRESS}:
+        raise InputError("only one player's quantities can stand, and not behind or progress.")
+    return progress
+
+
 def _term(token: str, vocabulary: Vocabulary, bare: Who | None) -> Sum:
     if token.startswith("{") or re.fullmatch(r"[0-9.]+", token):
         return read_number(token, vocabulary)
@@ -114,7 +144,7 @@ def _term(token: str, vocabulary: Vocabulary, bare: Who | None) -> Sum:
     if Quantity.HAS_ZORO <= variable.quantity <= Quantity.HAS_ROBIN:
         vocabulary.check_token(variable.quantity - Quantity.HAS_ZORO)
     if dot:
-        return replace(variable, whose=look_up(owner, {who.key: who for who in Who}, "player"))
+        return replace(variable, whose=look_up(owner, PLAYERS, "player"))
     if bare is None and not is_same_for_all(variable):
         raise InputError(f"it is unclear whose {name} is meant. Write you.{name} or target.{name}.")
     return replace(variable, whose=bare or Who.YOU)
@@ -187,6 +217,10 @@ class Comparison(NamedTuple):
     variable: Variable
     relation: Opcode
     number: int
+
+    def passes(self, value: int) -> bool:
+        ordering = Opcode.LESS if value < self.number else Opcode.MORE
+        return bool(self.relation & (Opcode.EQUAL if value == self.number else ordering))
 
 
 def comparisons_in(condition: Sum | None) -> list[Comparison] | None:

@@ -1,22 +1,11 @@
 """What is of use in an edition, read from its rules: what leads, by any path, toward a win."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import lru_cache
 
 from simulator.rules.edition import effects_of
-from simulator.rules.effects import (
-    NOTHING,
-    Effect,
-    Opcode,
-    Quantity,
-    Step,
-    Sum,
-    Variable,
-    Verb,
-    When,
-    Who,
-)
+from simulator.rules.effects import Effect, Opcode, Quantity, Step, Sum, Variable, Verb, When, Who
 from simulator.rules.goods import Thing
 from simulator.rules.model import Ending, LauncherReading, Rules, TimeUp
 
@@ -36,16 +25,9 @@ def live_effects(rules: Rules) -> list[Effect]:
     return [*pieces, *effects.house, *effects.actions, *effects.options]
 
 
-def all_steps(
-    effect: Effect, rules: Rules, stops_at: Callable[[Step], bool] = lambda _: False
-) -> Iterator[Step]:
+def all_steps(effect: Effect, rules: Rules) -> list[Step]:
     """Its own, and those of every option that it leads to."""
-    options, reached = {each.id: each for each in effects_of(rules).options}, [effect]
-    for each in reached:
-        for step in each.steps:
-            calls = () if stops_at(step) else step.options
-            reached += [options.pop(call.id) for call in calls if call.id in options]
-            yield step
+    return [step for each in effects_of(rules).reached_from(effect) for step in each.steps]
 
 
 def step_sign(step: Step, signs: Signs) -> int:
@@ -73,7 +55,7 @@ def _effect_sign(effect: Effect, rules: Rules, signs: Signs) -> int:
 
 
 def helps(effect: Effect, rules: Rules, signs: Signs) -> bool:
-    if effect.id == "mirror" and effect.when == When.PLAYED:
+    if effect.is_mirror:
         return any(each.mirror and is_hostile(each, rules, signs) for each in live_effects(rules))
     return _effect_sign(effect, rules, signs) > 0
 
@@ -86,11 +68,12 @@ def is_hostile(effect: Effect, rules: Rules, signs: Signs) -> bool:
         return is_aimed and step_sign(step, signs) > 0
 
     def may_decline(step: Step) -> bool:
-        return step.who == Who.TARGET and any(call.id in ways_out for call in step.options)
+        return step.who == Who.TARGET and any(call.id not in no_way_out for call in step.options)
 
-    always = (each for each in effects_of(rules).options if each.condition is None)
-    ways_out = {NOTHING, *(o.id for o in always if not any(map(costs, all_steps(o, rules))))}
-    return any(map(costs, all_steps(effect, rules, may_decline)))
+    effects = effects_of(rules)
+    no_way_out = {each.id for each in effects.options if each.condition is not None}
+    no_way_out |= {each.id for each in effects.options if any(map(costs, all_steps(each, rules)))}
+    return any(costs(s) for each in effects.reached_from(effect, may_decline) for s in each.steps)
 
 
 def _slope(of: Sum | None, thing: int, rules: Rules, whose: Who = Who.YOU) -> int:

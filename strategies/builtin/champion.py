@@ -3,64 +3,23 @@
 from math import inf
 from typing import Annotated
 
-from simulator.game.board import (
-    berth_cell,
-    cells_between,
-    move_towards,
-    steps_between,
-    steps_to_islands,
-)
-from simulator.game.choices import (
-    BUY_CARD,
-    BUY_LAUNCHER,
-    BUY_MEAT,
-    CARD_PLAYED_BY,
-    FIRST_PLAY_OF,
-    SHIP,
-    STOP,
-    is_printed_attack,
-    launch_of,
-)
+from simulator.game import board, choices
+from simulator.game.choices import BUY_CARD, BUY_LAUNCHER, BUY_MEAT, FIRST_PLAY_OF, SHIP, STOP
 from simulator.game.conditions import obtained, progress
 from simulator.game.crew import tokens_in_bag
-from simulator.game.launch import hit_chance_at, hit_chances_at, is_ready, launchable
+from simulator.game.launch import hit_chances_at, is_ready, launchable
 from simulator.game.prepare import spendable
 from simulator.game.state import View
-from simulator.native import compiled, compiled_apart
+from simulator.native import compiled, compiled_apart, vectors
 from simulator.native.bits import all_below, count, has, members, only, only_if
-from simulator.native.vectors import (
-    WIDTH,
-    Vector,
-    among,
-    cheapest,
-    counting_from,
-    greater,
-    lesser,
-    part_of,
-    where,
-)
+from simulator.native.vectors import WIDTH, Vector, among, counting_from, part_of, where
 from simulator.rules.model import Ending
 from simulator.rules.pieces import BERTHS, MAX_ISLANDS, MAX_PLAYERS, Card
-from strategies.appraisal import (
-    NOTHING,
-    best_designed_play,
-    is_designed,
-    launches_matter,
-    worth_of_mirroring,
-)
+from strategies import appraisal
+from strategies.appraisal import NOTHING, is_designed, launches_matter, shot
 from strategies.bot import Between, Bot, worth_taking
-from strategies.builtin.tactics import (
-    cheapest_loss,
-    cost_of_launching,
-    gear_wanted,
-    has_prizes,
-    is_armed,
-    lures,
-    saving_up,
-    scarcest,
-    seats_clockwise,
-    secrets_worth,
-)
+from strategies.builtin import tactics
+from strategies.builtin.tactics import cost_of_launching, gear_wanted, is_armed, scarcest
 from strategies.helpers import opponents
 
 
@@ -68,7 +27,9 @@ def worth(about: str) -> Between:
     return Between(-4, 4, about)
 
 
-class Weights(Bot):
+class Champion(Bot):
+    """The skill ceiling: looks ahead, and times its cards and launches."""
+
     # Sailing: the worth of the cell where a move would end.
     land: Annotated[float, worth("Landing on an island")] = 4.0
     land_laden: Annotated[float, worth("... for each token in hand, which Kuro could take")] = 1.07
@@ -137,26 +98,21 @@ class Weights(Bot):
     _probed_turn: list[int] = [0] * MAX_PLAYERS
     _probed_hand: list[int] = [0] * MAX_PLAYERS
 
-
-class Champion(Weights):
-    """The skill ceiling: looks ahead, and times its cards and launches."""
-
     def prepare(self, view: View) -> int:
-        action = best_action(self, view)
-        return saving_up(view, action) if has_prizes(view) and self._foresight else action
+        return tactics.unless_saving(view, best_action(self, view), self._foresight)
 
     def sail(self, view: View) -> int:
         return best_goal(self, view)
 
     def give_up(self, view: View) -> int:
-        return cheapest_loss(view)
+        return tactics.cheapest_loss(view)
 
     def take(self, view: View) -> int:
         return scarcest(view, worth_taking(view))
 
     def mirror(self, view: View) -> bool:
         if is_designed(view, view.card):
-            return worth_of_mirroring(view, self._foresight) > 0
+            return appraisal.worth_of_mirroring(view, self._foresight) > 0
         spare = self.mirror_spare * (view.hand[Card.MIRROR] - 1)
         if view.card == Card.STORM:
             return self.mirror_storm + spare > 0
@@ -170,17 +126,10 @@ CHANCE_SCALE = 4.0
 
 
 @compiled
-def shot(view: View, x: int, y: int, berths_on: int) -> float:
-    """The scaled chance of a hit from a cell, after the ship has moved on."""
-    ship_x, ship_y = berth_cell(view, (view.berth + berths_on) % BERTHS)
-    return CHANCE_SCALE * hit_chance_at(view, steps_between(ship_x - x, ship_y - y, False))
-
-
-@compiled
 def shots(view: View, x: Vector, y: Vector, berths_on: int) -> Vector:
-    """As `shot`, from many cells."""
-    ship_x, ship_y = berth_cell(view, (view.berth + berths_on) % BERTHS)
-    return CHANCE_SCALE * hit_chances_at(view, cells_between(ship_x - x, ship_y - y))
+    """The scaled chance of a hit from many cells, after the ship has moved on."""
+    ship_x, ship_y = board.berth_cell(view, (view.berth + berths_on) % BERTHS)
+    return CHANCE_SCALE * hit_chances_at(view, board.cells_between(ship_x - x, ship_y - y))
 
 
 @compiled
@@ -212,34 +161,34 @@ PATIENCE_WITH_CARDS = 40
 
 
 @compiled
-def best_action(bot: Weights, view: View) -> int:
+def best_action(bot: Champion, view: View) -> int:
     me, threat = view.me, 0
     for seat in opponents(view):
         threat = max(threat, progress(view, seat))
     go = would_launch(bot, view, threat)
     action = card_to_play(bot, view, go and not is_ready(view, me))
     if action == NOTHING and len(view.packed.designed_plays):
-        action = best_designed_play(view, bot._foresight)
+        action = appraisal.best_designed_play(view, bot._foresight)
     if action != NOTHING:
         return action
     if go and is_ready(view, me):
         gear = gear_wanted(view, me)
-        wish = launch_of(scarcest(view, me.in_hand)) if launchable(view) else gear
+        wish = choices.launch_of(scarcest(view, me.in_hand)) if launchable(view) else gear
         if wish != NOTHING and has(view.choices, wish):
             return wish
     return purchase(bot, view, threat)
 
 
 @compiled
-def would_launch(bot: Weights, view: View, threat: int) -> bool:
+def would_launch(bot: Champion, view: View, threat: int) -> bool:
     """Whether it can pay for a launch now, and would make it, given a token."""
     me, rules = view.me, view.rules
     surplus = spendable(view) - cost_of_launching(view, me)
     if surplus < 0 or view.launches_made >= rules.launch.per_turn:
         return False
-    now = shot(view, me.x, me.y, 0)
+    now, later = CHANCE_SCALE * shot(view, me, 0), CHANCE_SCALE * shot(view, me, 1)
     last = count(me.aboard) == rules.crew.to_win - 1 or rules.ending == Ending.LAUNCH_TOGETHER
-    worth = now + bot.shoot + bot.shoot_early * (shot(view, me.x, me.y, 1) - now)
+    worth = now + bot.shoot + bot.shoot_early * (later - now)
     worth += bot.shoot_rich * min(surplus // rules.prices.meat, 3)
     worth += bot.shoot_laden * count(me.in_hand) + bot.shoot_late * threat / 3
     overdue = bot._waited > PATIENCE or bot._hoarded > PATIENCE_WITH_CARDS
@@ -247,26 +196,24 @@ def would_launch(bot: Weights, view: View, threat: int) -> bool:
 
 
 @compiled
-def card_to_play(bot: Weights, view: View, go: bool) -> int:
+def card_to_play(bot: Champion, view: View, go: bool) -> int:
     best, most = NOTHING, 0.0
     for action in members(view.choices & view.packed.printed_plays, 0):
-        card = CARD_PLAYED_BY[action]
-        if is_printed_attack(card):
+        card = choices.CARD_PLAYED_BY[action]
+        if choices.is_printed_attack(card):
             worth = attack_worth(bot, view, card, action - FIRST_PLAY_OF[card], go)
         else:
             worth = recruit_worth(bot, view, go) if card == Card.RECRUIT else AT_ONCE
         best, most = (action, worth) if worth > most else (best, most)
-    if best != NOTHING and is_printed_attack(CARD_PLAYED_BY[best]):
-        seat = best - FIRST_PLAY_OF[CARD_PLAYED_BY[best]]
+    if best != NOTHING and choices.is_printed_attack(choices.CARD_PLAYED_BY[best]):
+        seat = best - FIRST_PLAY_OF[choices.CARD_PLAYED_BY[best]]
         bot._probed_turn[seat], bot._probed_hand[seat] = view.turn, view.players[seat].hand_size
     return best
 
 
 @compiled
-def recruit_worth(bot: Weights, view: View, go: bool) -> float:
-    new = 0
-    for token in members(view.packed.whole_crew & ~obtained(view.me), 0):
-        new += view.bag[token]
+def recruit_worth(bot: Champion, view: View, go: bool) -> float:
+    new = appraisal.copies_in_bag(view, view.packed.whole_crew & ~obtained(view.me))
     if not launches_singly(view) or new == 0:
         return AT_ONCE * (new > 0)
     odds = bot.recruit_odds * new / tokens_in_bag(view)
@@ -274,12 +221,12 @@ def recruit_worth(bot: Weights, view: View, go: bool) -> float:
 
 
 @compiled_apart
-def attack_worth(bot: Weights, view: View, card: int, seat: int, go: bool) -> float:
+def attack_worth(bot: Champion, view: View, card: int, seat: int, go: bool) -> float:
     me, target = view.me, view.players[seat]
     # An attack that went through this turn shows that the hand holds no Mirror.
     safe = bot._probed_turn[seat] == view.turn and bot._probed_hand[seat] == target.hand_size
     risk = 0.0 if safe else 3 * target.hand_size / (target.hand_size + 2)
-    worth = -seats_clockwise(view, seat) / 1e6
+    worth = -tactics.seats_clockwise(view, seat) / 1e6
     need = target.in_hand & ~obtained(me) != 0
     if not launches_matter(view):
         # The race is too short to keep a card for a better moment.
@@ -288,9 +235,8 @@ def attack_worth(bot: Weights, view: View, card: int, seat: int, go: bool) -> fl
     if card == Card.STEAL_CREW:
         go = go or not launches_singly(view)
         worth += bot.kidnap + need * (bot.kidnap_need + bot.kidnap_go * go)
-        worth += (
-            bot.kidnap_ready * is_ready(view, me) + bot.kidnap_leader * progress(view, seat) / 2
-        )
+        leading = bot.kidnap_leader * progress(view, seat) / 2
+        worth += bot.kidnap_ready * is_ready(view, me) + leading
         worth += bot.kidnap_last * (obtained(target) == view.packed.whole_crew)
         return worth + risk * (bot.kidnap_risk + bot.kidnap_stake * count(me.in_hand))
     worth += bot.attack_leader * progress(view, seat) / 2 + bot.attack_risk * risk
@@ -305,7 +251,7 @@ def attack_worth(bot: Weights, view: View, card: int, seat: int, go: bool) -> fl
 
 
 @compiled
-def purchase(bot: Weights, view: View, threat: int) -> int:
+def purchase(bot: Champion, view: View, threat: int) -> int:
     me, prices = view.me, view.rules.prices
     if not launches_matter(view):
         return BUY_CARD if has(view.choices, BUY_CARD) else STOP
@@ -330,7 +276,7 @@ OUT_OF_REACH = 1 << 10
 
 
 @compiled
-def best_goal(bot: Weights, view: View) -> int:
+def best_goal(bot: Champion, view: View) -> int:
     me, set_to_launch, armed = view.me, is_set(view), is_armed(view, view.me)
     bot._waited = (bot._waited + 1) * armed
     bot._hoarded = (bot._hoarded + 1) * (set_to_launch and not armed)
@@ -341,13 +287,13 @@ def best_goal(bot: Weights, view: View) -> int:
     for start in range(0, ship + 1, WIDTH):
         x, y, landed = moves(view, goals >> start & all_below(WIDTH), start)
         worth = onward(bot, view, x, y, where(landed, counting_from(start), me.last_island))
-        secrets = secrets_worth(part_of(view.known, start % MAX_ISLANDS))
+        secrets = tactics.secrets_worth(part_of(view.known, start % MAX_ISLANDS))
         if view.packed.worths.lure:
-            secrets = bot.land * lures(view, start % MAX_ISLANDS)
+            secrets = bot.land * tactics.lures(view, start % MAX_ISLANDS)
         worth = where(landed, worth + (landing + bot.recall * secrets), worth)
         if launches_matter(view):
             worth += shots_from(bot, view, x, y, set_to_launch)
-        place, cost = cheapest(where(among(goals >> start), 0 - worth, inf))
+        place, cost = vectors.cheapest(where(among(goals >> start), 0 - worth, inf))
         best, least = (start + place, cost) if cost < least else (best, least)
     return SHIP if best == ship else best
 
@@ -359,29 +305,28 @@ def moves(view: View, places: int, start: int) -> tuple[Vector, Vector, Vector]:
     landed = 0
     for place in members(places, 0):
         goal = SHIP if start + place == view.island_count else start + place
-        x, y, arrived = move_towards(view, view.me, goal, view.spin)
+        x, y, arrived = board.move_towards(view, view.me, goal, view.spin)
         xs, ys = where(counting == place, x, xs), where(counting == place, y, ys)
         landed |= only_if(place, arrived & (goal != SHIP))
     return xs, ys, among(landed)
 
 
 @compiled
-def onward(bot: Weights, view: View, x: Vector, y: Vector, barred: Vector) -> Vector:
+def onward(bot: Champion, view: View, x: Vector, y: Vector, barred: Vector) -> Vector:
     company = x * 0
     gap = company + OUT_OF_REACH
     for island in range(view.island_count):
         dx, dy = view.island_x[island] - x, view.island_y[island] - y
-        steps = where(
-            barred == island, OUT_OF_REACH, steps_to_islands(view, dx, dy, view.me.current)
-        )
-        gap = lesser(gap, steps)
-        company += greater(NEAR - steps, 0)
-    worth: Vector = bot.gap * greater(gap, 1) + bot.company * company / NEAR
+        steps = board.steps_to_islands(view, dx, dy, view.me.current)
+        steps = where(barred == island, OUT_OF_REACH, steps)
+        gap = vectors.lesser(gap, steps)
+        company += vectors.greater(NEAR - steps, 0)
+    worth: Vector = bot.gap * vectors.greater(gap, 1) + bot.company * company / NEAR
     return worth
 
 
 @compiled
-def shots_from(bot: Weights, view: View, x: Vector, y: Vector, set_to_launch: bool) -> Vector:
+def shots_from(bot: Champion, view: View, x: Vector, y: Vector, set_to_launch: bool) -> Vector:
     return (
         (bot.here + bot.here_set * set_to_launch) * shots(view, x, y, 0)
         + (bot.ahead + bot.ahead_set * set_to_launch) * shots(view, x, y, 1)

@@ -3,23 +3,9 @@
 from math import inf
 from typing import Annotated
 
-from simulator.game.board import (
-    cells_between,
-    cells_from_ship,
-    goal_cell,
-    islands_in_reach,
-    nearest_cells,
-)
-from simulator.game.choices import (
-    BUY_CARD,
-    BUY_MEAT,
-    CARD_PLAYED_BY,
-    FIRST_PLAY_OF,
-    SHIP,
-    STOP,
-    is_printed_attack,
-    launch_of,
-)
+from simulator.game import board, choices
+from simulator.game.board import cells_from_ship, goal_cell
+from simulator.game.choices import BUY_CARD, BUY_MEAT, SHIP, STOP, launch_of
 from simulator.game.conditions import obtained, progress
 from simulator.game.launch import hit_chance_of, is_ready, launchable
 from simulator.game.state import View
@@ -27,27 +13,10 @@ from simulator.native import compiled
 from simulator.native.bits import count, first, has, members
 from simulator.native.vectors import WIDTH, Vector, among, cheapest, part_of, where
 from simulator.rules.pieces import Card
-from strategies.appraisal import (
-    NOTHING,
-    best_designed_play,
-    best_option,
-    is_designed,
-    launches_matter,
-    worth_of_mirroring,
-)
+from strategies import appraisal
+from strategies.appraisal import NOTHING, launches_matter
 from strategies.bot import Between, Bot, most_plentiful, worth_taking
-from strategies.builtin.tactics import (
-    cheapest_loss,
-    cost_of_launching,
-    gear_wanted,
-    has_prizes,
-    is_armed,
-    lures,
-    saving_up,
-    scarcest,
-    seats_clockwise,
-    secrets_worth,
-)
+from strategies.builtin import tactics
 from strategies.helpers import hit_chance, random_choice, random_fraction, spendable
 
 
@@ -100,13 +69,13 @@ class Allrounder(Bot):
         if action == NOTHING:
             action = token_to_launch(self, view)
         action = purchase(self, view) if action == NOTHING else action
-        return saving_up(view, action) if has_prizes(view) and self._foresight else action
+        return tactics.unless_saving(view, action, self._foresight)
 
     def sail(self, view: View) -> int:
         if slips_up(self):
             return random_choice(self.luck, view)
         me = view.me
-        set_to_launch = is_armed(view, me)
+        set_to_launch = tactics.is_armed(view, me)
         self._waited = (self._waited + 1) * set_to_launch
         best = best_island(self, view)
         if self.docks and set_to_launch:
@@ -119,28 +88,27 @@ class Allrounder(Bot):
         return unless_it_slips(self, view, most_plentiful(view, view.choices))
 
     def give_up(self, view: View) -> int:
-        return unless_it_slips(self, view, cheapest_loss(view))
+        return unless_it_slips(self, view, tactics.cheapest_loss(view))
 
     def take(self, view: View) -> int:
-        return unless_it_slips(self, view, scarcest(view, worth_taking(view)))
+        return unless_it_slips(self, view, tactics.scarcest(view, worth_taking(view)))
 
     def mirror(self, view: View) -> bool:
         can_spare = not self.saves_mirror or view.hand[Card.MIRROR] > 1
-        if is_designed(view, view.card):
-            wish = worth_of_mirroring(view, self._foresight) > (
-                0 if can_spare else view.rules.prices.card
-            )
+        if appraisal.is_designed(view, view.card):
+            cost = 0 if can_spare else view.rules.prices.card
+            wish = appraisal.worth_of_mirroring(view, self._foresight) > cost
         else:
             wish = can_spare or view.card == Card.STEAL_CREW or view.card == Card.CURRENT
         return unless_it_slips(self, view, int(wish)) == 1
 
     def choose(self, view: View) -> int:
-        return unless_it_slips(self, view, best_option(view))
+        return unless_it_slips(self, view, appraisal.best_option(view))
 
 
 @compiled
 def best_island(bot: Allrounder, view: View) -> int:
-    in_reach = islands_in_reach(view, view.me, view.spin)
+    in_reach = board.islands_in_reach(view, view.me, view.spin)
     best, least = cheapest(island_costs(bot, view, in_reach, 0))
     if view.island_count > WIDTH:
         other, cost = cheapest(island_costs(bot, view, in_reach, WIDTH))
@@ -152,15 +120,16 @@ def best_island(bot: Allrounder, view: View) -> int:
 def island_costs(bot: Allrounder, view: View, in_reach: int, start: int) -> Vector:
     """For a vector of islands from `start` on."""
     me, pull = view.me, bot.pull * launches_matter(view)
-    x, y = nearest_cells(view, start, me.x, me.y)
+    x, y = board.nearest_cells(view, start, me.x, me.y)
     short = part_of(me.distances, start) - float(view.spin)
     costs = where(among(in_reach >> start), -LANDING, short)
     costs = where(among(view.choices >> start), costs, inf)
-    costs += pull * cells_between(view.ship_x - x, view.ship_y - y)
+    costs += pull * board.cells_between(view.ship_x - x, view.ship_y - y)
     if view.packed.worths.lure:
-        lure = LANDING * lures(view, start) * (1.0 if view.rules.board.face_up else bot.recall)
+        recall = 1.0 if view.rules.board.face_up else bot.recall
+        lure = LANDING * tactics.lures(view, start) * recall
         return costs - where(among(in_reach >> start), lure, lure / 2)
-    return costs + -bot.recall * secrets_worth(part_of(view.known, start))
+    return costs + -bot.recall * tactics.secrets_worth(part_of(view.known, start))
 
 
 @compiled
@@ -178,18 +147,18 @@ def card_to_play(bot: Allrounder, view: View) -> int:
     """A printed card with no target first, then the best attack, then an edition's card."""
     best, most = NOTHING, -inf
     for action in members(view.choices & view.packed.printed_plays, 0):
-        card = CARD_PLAYED_BY[action]
-        if not is_printed_attack(card):
+        card = choices.CARD_PLAYED_BY[action]
+        if not choices.is_printed_attack(card):
             return action
-        seat = action - FIRST_PLAY_OF[card]
+        seat = action - choices.FIRST_PLAY_OF[card]
         target = view.players[seat]
         if card == Card.STEAL_CREW and target.in_hand & ~obtained(view.me) == 0:
             continue
-        clockwise = seats_clockwise(view, seat)
+        clockwise = tactics.seats_clockwise(view, seat)
         worth = bot.envy * progress(view, seat) - bot.caution * target.hand_size - clockwise / 1000
         best, most = (action, worth) if worth > most else (best, most)
     if best == NOTHING and len(view.packed.designed_plays):
-        return best_designed_play(view, bot._foresight)
+        return appraisal.best_designed_play(view, bot._foresight)
     return best
 
 
@@ -204,17 +173,17 @@ def token_to_launch(bot: Allrounder, view: View) -> int:
     if tokens == 0 or not is_good_shot(bot, view, hit_chance(view)):
         return NOTHING
     bot._waited = 0
-    return launch_of(scarcest(view, tokens))
+    return launch_of(tactics.scarcest(view, tokens))
 
 
 @compiled
 def purchase(bot: Allrounder, view: View) -> int:
     me = view.me
     saving = is_ready(view, me) or (bot.gear_first and launches_matter(view))
-    gear = gear_wanted(view, me)
+    gear = tactics.gear_wanted(view, me)
     if saving and gear != NOTHING and has(view.choices, gear):
         return gear
-    reserve = cost_of_launching(view, me) + view.rules.prices.meat * is_ready(view, me)
+    reserve = tactics.cost_of_launching(view, me) + view.rules.prices.meat * is_ready(view, me)
     if saving and bot.spend_all and me.launcher and has(view.choices, BUY_MEAT):
         return BUY_MEAT
     can_spare = not saving or spendable(view) - view.rules.prices.card >= reserve

@@ -1,14 +1,7 @@
 """Reasoning that several built-in bots share."""
 
-from simulator.game.choices import (
-    BUY_CARD,
-    BUY_LAUNCHER,
-    BUY_MEAT,
-    FIRST_ACTION,
-    STOP,
-    is_launch,
-    is_play,
-)
+from simulator.game import choices
+from simulator.game.choices import BUY_CARD, BUY_LAUNCHER, BUY_MEAT, FIRST_ACTION, STOP
 from simulator.game.conditions import obtained
 from simulator.game.launch import is_ready
 from simulator.game.legal import legal_aims
@@ -51,17 +44,16 @@ def lures(view: View, start: int) -> Vector:
 
 
 @compiled
-def has_prizes(view: View) -> bool:
-    return len(view.packed.designed_plays) | view.packed.prizes != 0
+def unless_saving(view: View, wish: int, foresight: bool) -> int:
+    """The action that the bot wished for, unless it had better work toward a prize."""
+    has_prizes = len(view.packed.designed_plays) | view.packed.prizes != 0
+    return _saving_up(view, wish) if has_prizes and foresight else wish
 
 
 @compiled_apart
-def saving_up(view: View, wish: int) -> int:
-    """The action that the bot wished for, unless it had better work toward a prize.
-
-    A prize is a card in hand, an action or a way to win, which more goods would bring in reach.
-    """
-    if is_play(wish) or (wish == STOP and view.choices & SHOP == 0):
+def _saving_up(view: View, wish: int) -> int:
+    """A prize is a card in hand, an action or a way to win that more goods would bring in reach."""
+    if choices.is_play(wish) or (wish == STOP and view.choices & SHOP == 0):
         return wish
     need, most = int(Thing.NOTHING), 0.0
     for card in view.packed.designed_plays:
@@ -79,7 +71,7 @@ def saving_up(view: View, wish: int) -> int:
         return wish
     if has(view.choices, PURCHASE_OF[need]) and need != Thing.BERRYS:
         return PURCHASE_OF[need]
-    return wish if is_launch(wish) and need != Thing.MEAT else STOP
+    return wish if choices.is_launch(wish) and need != Thing.MEAT else STOP
 
 
 @compiled_apart

@@ -80,11 +80,8 @@ def has_new_things(rules: Rules) -> bool:
     weighed = [each for each in effects.cards if each.designed]
     weighed += effects.options + effects.actions
     explores = any(step.verb in EXPLORING for each in weighed for step in each.steps)
-    return (
-        _islands_differ(rules)
-        or explores
-        or bool(weighed and (effects.counters or _is_scored(rules)))
-    )
+    counts = bool(weighed and (effects.counters or _is_scored(rules)))
+    return _islands_differ(rules) or explores or counts
 
 
 def _islands_differ(rules: Rules) -> bool:
@@ -118,9 +115,7 @@ def measure_worths(rules: Rules, bind: Binder) -> Worths:
     worths.is_being_measured = False
     if _islands_differ(rules):
         secrets = effects_of(rules).numbered_secrets
-        turned = counts[
-            [game.table.packed.effects[FIRST_SECRET + at].spins for at in secrets]
-        ].sum()
+        turned = sum(counts[game.table.packed.effects[FIRST_SECRET + at].spins] for at in secrets)
         worths.lure = turned / max(counts[Event.EXPLORATIONS], 1) / max(worths.landing, 1)
     kept = allocate(Worths)
     copy_into(kept, worths)

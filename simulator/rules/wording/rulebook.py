@@ -5,13 +5,12 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from simulator.rules.edition import effects_of
-from simulator.rules.effect_tables import CARDS, EFFECT_GROUPS, FACES, WEIGHED, Group
+from simulator.rules.effect_tables import CARDS, EFFECT_GROUPS, FACES, WEIGHED, Group, group_of
 from simulator.rules.effects import Effect, Quantity, Target, When, variables_in
 from simulator.rules.keys import KEYS, PROGRESS, TO_WIN, is_assumed, keys_of, value_of
 from simulator.rules.model import Rules, TimeUp
-from simulator.rules.wording import ENGLISH, Catalogue, sentence
+from simulator.rules.wording import ENGLISH, Catalogue, effect_texts, sentence
 from simulator.rules.wording.effect_texts import counter_text, effect_name, effect_text, role_text
-from simulator.rules.wording.sum_texts import sum_text
 
 # While these keep their defaults they are no rule that a player would be told.
 UNSAID = ("hand_limit", TO_WIN, "limits.actions", PROGRESS, "clock.roll", "clock.choice")
@@ -47,27 +46,21 @@ def changes_in_words(before: Rules, after: Rules, say: Catalogue = ENGLISH) -> C
     changed = [key for key in KEYS if value_of(before, key) != value_of(after, key)]
     changed.sort(key=lambda key: key == "time_up")  # It speaks of the last round, so it follows it.
     said = [_key_change(before, after, key, say) for key in changed if _is_told(key, after)]
-    had = _counters_and_roles(before, say)
-    pieces = [
-        Piece(
-            group, say(f"piece.{group}.{'rewritten' if (group, id) in had else 'new'}"), *words, ""
-        )
-        for (group, id), words in _counters_and_roles(after, say).items()
-        if had.get((group, id)) != words
-    ]
+    had, pieces = _counters_and_roles(before, say), []
+    for (group_name, id), words in _counters_and_roles(after, say).items():
+        if had.get((group_name, id)) != words:
+            kind = say(f"piece.{group_name}.{'rewritten' if (group_name, id) in had else 'new'}")
+            pieces.append(Piece(group_name, kind, *words, ""))
     for group in EFFECT_GROUPS.values():
-        was, now = (_in_play(rules, group) for rules in (before, after))
-        if gone := [
-            say.quoted(effect_name(was[id], group, say))
-            for id in was
-            if id not in now and f"{group.weights}.{id}" not in PRINTED_ISLANDS
-        ]:
+        was, now = _in_play(before, group), _in_play(after, group)
+        by_key = [id for id in was if f"{group.weights}.{id}" in PRINTED_ISLANDS]
+        if gone := [_quoted(was[id], say) for id in was if id not in now and id not in by_key]:
             said.append(say(f"change.{group.name}.removed", name=say.listed(gone), n=len(gone)))
         for id, new in now.items():
             if id not in was or _is_rewritten(was[id], new):
-                pieces.append(_piece(was.get(id), new, after, group, say))
+                pieces.append(_piece(was.get(id), new, after, say))
             else:
-                said += _small_changes(was[id], new, (before, after), group, say)
+                said += _small_changes(was[id], new, before, after, say)
     said += [order for order in house_orders(after, say) if order not in house_orders(before, say)]
     return Changes([*map(sentence, said)], pieces)
 
@@ -96,7 +89,7 @@ def _is_told(key: str, rules: Rules) -> bool:
 
 def notes_on(rules: Rules, say: Catalogue = ENGLISH) -> list[str]:
     """What the texts of these rules' effects leave unsaid, such as who is picked in a tie."""
-    effects = [each for group in EFFECT_GROUPS.values() for each in _in_play(rules, group).values()]
+    effects = [each for each in effects_of(rules).all if each.is_live]
     targets = {each.target for each in effects}
     tested = {variable.quantity for each in effects for variable in variables_in(*each.sums)}
     by_progress = bool(targets & {Target.LEADER, Target.LAST})
@@ -105,17 +98,15 @@ def notes_on(rules: Rules, say: Catalogue = ENGLISH) -> list[str]:
     needed = {
         "progress": is_measured and effects_of(rules).progress is None,
         "ties": by_progress or bool(targets & {Target.RICHEST, Target.POOREST}),
-        "nobody_fits": any(
-            each.target_condition is not None and _has_own_steps(each) for each in effects
-        ),
+        "nobody_fits": any(map(_may_mislead, effects)),
         "mirrors": any(each.designed and each.mirror for each in effects),
     }
     return [say(f"piece.{note}") for note in needed if needed[note]]
 
 
-def _has_own_steps(effect: Effect) -> bool:
-    """A reader would do these even with no target, which the engine does not."""
-    return not all(step.involves_target for step in effect.steps)
+def _may_mislead(effect: Effect) -> bool:
+    """If no opponent fits, a reader would still do its other steps, which the engine does not."""
+    return effect.target_condition is not None and not all(s.involves_target for s in effect.steps)
 
 
 def assumed_in_words(rules: Rules, say: Catalogue = ENGLISH) -> Iterator[str]:
@@ -151,7 +142,7 @@ def rule_in_words(rules: Rules, key: str, say: Catalogue = ENGLISH) -> str:
     if special in say:
         return say(special, **crew)
     if key == PROGRESS and (score := effects_of(rules).progress) is not None:
-        value = sum_text(score, say)
+        value = effect_texts.sum_text(score, say)
     return say(f"keys.{key}.is", n=_number(key, value, say), **crew)
 
 
@@ -179,18 +170,17 @@ def _item(rules: Rules, key: str, say: Catalogue) -> str:
     if f"keys.{key}.item" in say:
         return say(f"keys.{key}.item", n=value_of(rules, key))
     group = WEIGHED[section]
-    effect = _by_id(rules, group)[id]
-    name = say.quoted(effect_name(effect, group, say))
-    return say(f"lists.{group.name}_item", name=name, n=_how_often(effect, rules, group, say))
-
-
-def _by_id(rules: Rules, group: Group) -> dict[str, Effect]:
-    return {effect.id: effect for effect in getattr(effects_of(rules), group.name)}
+    effect = next(each for each in getattr(effects_of(rules), group.name) if each.id == id)
+    name = _quoted(effect, say)
+    return say(f"lists.{group.name}_item", name=name, n=_how_often(effect, rules, say))
 
 
 def _in_play(rules: Rules, group: Group) -> dict[str, Effect]:
-    effects = _by_id(rules, group).items()
-    return {id: effect for id, effect in effects if effect.weight or not group.weights}
+    return {each.id: each for each in getattr(effects_of(rules), group.name) if each.is_live}
+
+
+def _quoted(effect: Effect, say: Catalogue) -> str:
+    return say.quoted(effect_name(effect, group_of(effect), say))
 
 
 def _is_rewritten(old: Effect, new: Effect) -> bool:
@@ -198,38 +188,30 @@ def _is_rewritten(old: Effect, new: Effect) -> bool:
     return (old.designed or new.designed) and effect_text(old) != effect_text(new)
 
 
-def _how_often(effect: Effect, rules: Rules, group: Group, say: Catalogue) -> int | str:
-    if group is not FACES:
+def _how_often(effect: Effect, rules: Rules, say: Catalogue) -> int | str:
+    if effect.when != When.SPUN:
         return int(effect.weight)
     share = effect.weight / sum(face.weight for face in effects_of(rules).faces)
     return say.percent(share, 0 if share > 0.02 else 1)
 
 
-def _piece(old: Effect | None, new: Effect, rules: Rules, group: Group, say: Catalogue) -> Piece:
+def _piece(old: Effect | None, new: Effect, rules: Rules, say: Catalogue) -> Piece:
+    group = group_of(new)
     kind = say(f"piece.{group.name}.new")
-    name = effect_name(new, group, say)
     if old:
-        former = effect_name(old, group, say)
-        state = "rewritten" if former == name else "replaces"
-        kind = say(f"piece.{group.name}.{state}", name=say.quoted(former))
-    often = _how_often(new, rules, group, say)
-    how_many = say(f"piece.{group.name}.how_many", n=often) if group.weights else ""
-    is_mirror = group is CARDS and new.id == "mirror"
-    text = say("piece.mirror") if is_mirror and not new.text else effect_text(new, say)
-    return Piece(group.name, kind, name, text, how_many)
+        state = "rewritten" if _quoted(old, say) == _quoted(new, say) else "replaces"
+        kind = say(f"piece.{group.name}.{state}", name=_quoted(old, say))
+    how_many = group.weights and say(f"piece.{group.name}.how_many", n=_how_often(new, rules, say))
+    return Piece(group.name, kind, effect_name(new, group, say), effect_text(new, say), how_many)
 
 
 def _small_changes(
-    old: Effect, new: Effect, sides: tuple[Rules, Rules], group: Group, say: Catalogue
+    old: Effect, new: Effect, before: Rules, after: Rules, say: Catalogue
 ) -> Iterator[str]:
     """To an effect whose text stays: it gets another name, or comes up more or less."""
-    name = say.quoted(effect_name(old, group, say))
-    if (new_name := say.quoted(effect_name(new, group, say))) != name:
-        yield say(f"change.{group.name}.renamed", name=name, new=new_name)
+    group, name = group_of(new), _quoted(new, say)
+    if name != _quoted(old, say):
+        yield say(f"change.{group.name}.renamed", name=_quoted(old, say), new=name)
     if new.weight != old.weight and f"{group.weights}.{new.id}" not in PRINTED_ISLANDS:
-        was, now = (
-            _how_often(e, rules, group, say) for e, rules in zip((old, new), sides, strict=True)
-        )
-        yield say(
-            "change.instead", now=say(f"change.{group.name}.is", name=new_name, n=now), old=was
-        )
+        now = say(f"change.{group.name}.is", name=name, n=_how_often(new, after, say))
+        yield say("change.instead", now=now, old=_how_often(old, before, say))

@@ -25,10 +25,11 @@ from simulator.rules.effects import (
     When,
     Who,
 )
-from simulator.rules.goods import GOODS, Thing
+from simulator.rules.goods import GOODS, Kind, Thing
 from simulator.rules.keys import differences, standing
+from simulator.rules.language import VERBS
 from simulator.rules.model import Rules
-from simulator.rules.printing import rules_file, steps_table_markdown
+from simulator.rules.printing import rules_file
 
 PROJECT = Path(__file__).parents[3]
 TRIBUTE = PROJECT / "seeds" / "editions" / "tribute.toml"
@@ -226,6 +227,16 @@ def test_an_assumption_that_the_edition_outdates_is_no_longer_listed():
 
     gone = listed({}) - listed({"cards.steal_meat.do": "you gain 1 meat"})
     assert gone == {"Steal meat needs a target with meat."}
+
+
+def steps_table_markdown():
+    rows = ["| Step | Followed by | Meaning | Example |", "|---|---|---|---|"]
+    for phrase in VERBS.values():
+        things = (f"`{'' if g.kind == Kind.SWITCH else 'N '}{g.key}`" for g in phrase.goods)
+        rows.append(
+            f"| `{phrase.form}` | {', '.join(things)} | {phrase.meaning} | `{phrase.example}` |"
+        )
+    return "\n".join(rows) + "\n"
 
 
 def test_the_manual_has_every_word_of_the_language():
