@@ -1,6 +1,6 @@
 """Refuses rules whose keys and tables each make sense, but together make no game."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from simulator.basics.errors import InputError
 from simulator.basics.values import shown
@@ -12,7 +12,7 @@ from simulator.rules.island_layout import check_board
 from simulator.rules.keys import CONFIRMED, KEYS, TO_WIN, RuleError, keys_of
 from simulator.rules.model import Ending, Rules, TimeUp
 from simulator.rules.pieces import MAX_CARDS, MAX_INSTRUCTIONS, MAX_ISLANDS
-from simulator.rules.sums import postfix
+from simulator.rules.sums import comparisons_in, postfix
 
 
 def check_whole(rules: Rules) -> None:
@@ -77,21 +77,63 @@ def _check_edition(effects: Effects, rules: Rules) -> None:
             f"Each of the {rules.players} players needs a different role, but the roles number "
             f"{len(effects.roles)}. Add roles, or lower players. For example: [roles.deckhand]",
         )
-    if rules.ending == Ending.OWN and not (
-        effects.uses(Verb.WIN) or rules.time_up == TimeUp.LEADER
-    ):
-        raise RuleError(
-            "ending",
-            'With ending = "own", crew aboard wins nothing, and nothing else ends this game, so '
-            'nobody could win. Set time_up = "leader", or add a step that wins. For example: '
-            '"if aboard >= 2: you win"',
-        )
+    if rules.ending == Ending.OWN and rules.time_up != TimeUp.LEADER:
+        _check_win(effects, rules)
     if (length := sum(len(postfix(each)) for each in effects.sums)) >= MAX_INSTRUCTIONS:
         raise RuleError(
             "",
             f"The edition's sums and conditions have {length:,} parts in all, and must have fewer "
             f"than {MAX_INSTRUCTIONS:,}. Shorten some of them.",
         )
+
+
+def _check_win(effects: Effects, rules: Rules) -> None:
+    if any(step.verb == Verb.WIN for step in _steps_in_play(effects, rules)):
+        return
+    fix = 'add a step that wins. For example: "if aboard >= 2: you win"'
+    if paths := [path_of(each) for each in effects.all for s in each.steps if s.verb == Verb.WIN]:
+        fix = (
+            f"bring the win in {paths[0]} into play: it needs copies, a weight, islands or uses "
+            "above 0, something that sets it off, and counters that can meet its conditions."
+        )
+    raise RuleError(
+        "ending",
+        'With ending = "own", crew aboard wins nothing, and nothing else ends this game, so '
+        f'nobody could win. Set time_up = "leader", or {fix}',
+    )
+
+
+def _steps_in_play(effects: Effects, rules: Rules) -> list[Step]:
+    """All that could ever run. Of conditions, only plain tests of counters can rule one out."""
+    steps: list[Step] = []
+    while True:
+        verbs, called = {s.verb for s in steps}, {call.id for s in steps for call in s.options}
+        gained = {step.thing for step in steps if step.verb != Verb.LOSE}
+        most = {c.thing: c.most if c.thing in gained else c.start for c in effects.counters}
+        occurs = dict.fromkeys((When.FIGHT_WON, When.FIGHT_LOST), Verb.FIGHT in verbs)
+        occurs |= dict.fromkeys((When.PLAYED, When.USED), rules.limits.actions > 0)
+        occurs[When.TURNED] = Verb.TURN_ISLAND in verbs
+        more = [
+            step
+            for each in effects.all
+            if each.is_live and occurs.get(each.when, each.when != When.CALLED or each.id in called)
+            if each.per_turn or each.when != When.USED
+            for step in each.steps
+            if _counters_allow(each, step, most)
+        ]
+        if len(more) == len(steps):
+            return steps
+        steps = more
+
+
+def _counters_allow(effect: Effect, step: Step, most: Mapping[int, int]) -> bool:
+    """`most` is the most that a player can have of each counter."""
+    return all(
+        any(map(test.passes, (0, min(test.number, top), top)))
+        for condition in (effect.condition, effect.target_condition, step.condition)
+        for test in comparisons_in(condition) or ()
+        if (top := most.get(test.variable.quantity)) is not None
+    )
 
 
 def _check_steps(effects: Effects, rules: Rules) -> None:

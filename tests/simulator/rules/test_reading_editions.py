@@ -305,3 +305,30 @@ def test_no_assumption_denies_given_ages_or_an_earthquake_that_is_played():
 def test_advice_keeps_the_designers_meaning(when, step, advice):
     with pytest.raises(InputError, match=advice):
         load_rules({"house.rule": {"when": when, "target": "next", "do": step}})
+
+
+WIN = "you win"
+GEMS = {"counters.gems.max": 3, "faces.mine.do": "you gain 1 gem"}
+
+
+@pytest.mark.parametrize(
+    ("edition", "spoiler"),
+    [
+        ({"cards.a.do": WIN}, {"deck.a": 0}),
+        ({"cards.a.do": WIN}, {"limits.actions": 0}),
+        ({"faces.a.do": WIN}, {"wheel.a": 0}),
+        ({"actions.a.do": WIN}, {"actions.a.per_turn": 0}),
+        ({"secrets.a.do": WIN}, {"islands.a": 0}),
+        ({"secrets.a.do": WIN}, {"wheel.fruit": 0}),
+        ({"options.a.do": WIN, "options.b.do": "do a", "cards.c.do": "do b"}, {"deck.c": 0}),
+        ({"house.a": {"when": "fight won", "do": WIN}}, {"wheel.kuro": 0, "islands.kuro": 0}),
+        (GEMS | {"actions.a": {"if": "gems >= 3", "do": WIN}}, {"wheel.mine": 0}),
+        (GEMS | {"actions.a.do": "if gems == 3: you win"}, {"counters.gems.max": 2}),
+    ],
+)
+def test_a_win_that_nothing_in_play_can_reach_is_refused(edition, spoiler):
+    rules = load_rules(edition, {"ending": "own"})
+    with pytest.raises(InputError, match=r"nobody could win.* the win in \w+\.a into play"):
+        load_rules(rules, spoiler)
+    load_rules(rules, spoiler | {"time_up": "leader"})
+    load_rules(rules, spoiler | {"house.z": {"when": "hit", "do": WIN}})
