@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import vm_sim
-from simulator.rules.building import load_rules
+from simulator.rules.building import explicit_values, load_rules
 from simulator.rules.ideas import all_ideas
 from simulator.rules.keys import value_of
 
@@ -25,6 +25,14 @@ def printed(tmp_path):
 @pytest.mark.parametrize("name", all_ideas())
 def test_an_idea_is_printed_as_its_file_has_it(name, printed):
     assert load_rules(printed(idea=name)) == load_rules(all_ideas()[name].path)
+
+
+@pytest.mark.parametrize("name", all_ideas())
+def test_an_idea_has_french_for_every_name_and_text(name):
+    keys = {key for key in explicit_values(all_ideas()[name].path) if key.count(".") == 2}
+    worded = {f"{key.rpartition('.')[0]}.name" for key in keys}
+    worded |= {key for key in keys if key.endswith(".text")}
+    assert {f"{key}_fr" for key in worded} <= keys
 
 
 def test_all_ideas_combine_and_each_comes_into_play(printed):
@@ -66,4 +74,5 @@ def test_the_manuals_recipes_are_the_ideas_files():
     recipes = re.findall(r"`--idea (\S+)`:\n\n```toml\n(.*?)```", MANUAL, re.DOTALL)
     assert len(recipes) >= 3
     for name, text in recipes:
-        assert text in all_ideas()[name].path.read_text("utf-8")
+        file = all_ideas()[name].path.read_text("utf-8")
+        assert text in re.sub(r"^\w+_fr = .*\n", "", file, flags=re.MULTILINE)
