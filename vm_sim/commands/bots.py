@@ -1,12 +1,13 @@
 """`bots`, `bots show` and `bots new`: which bots exist, and a start on your own."""
 
+import logging
 import shutil
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from reports.wording.words import command_line
 from simulator.basics.user_files import shown_path
@@ -30,14 +31,6 @@ LONGEST_LINE = 300
 NARROWEST_TEXT = 20
 
 
-class ParameterRow(NamedTuple):
-    parameter: str
-    value: Parameter
-    least: float  # of the range that training searches
-    most: float
-    meaning: str
-
-
 @dataclass(frozen=True)
 class ShowOptions:
     bot: str = option("BOT", argument=True, required="Name a bot, as in `vm-sim bots raider`.")
@@ -59,18 +52,12 @@ def _show(given: Given) -> None:
     with output_reserved():
         loaded = load_bot(parse_options(ShowOptions, given).bot)
     rows = [
-        (
-            row.parameter,
-            str(row.value).lower(),
-            "" if isinstance(row.value, bool) else f"{row.least:g} to {row.most:g}",
-            row.meaning,
-        )
-        for row in _parameter_rows(loaded)
+        (name, str(value).lower(), "" if isinstance(value, bool) else f"{low:g} to {high:g}", about)
+        for name, value, low, high, about in _parameter_rows(loaded)
     ]
     emit(_columns([(": ".join(filter(None, [loaded.name, description_of(loaded)])),)]) + "\n\n")
-    emit(
-        _columns([("parameter", "value", "range", "meaning"), *rows]) if rows else "No parameters."
-    )
+    headings = ("parameter", "value", "range", "meaning")
+    emit(_columns([headings, *rows]) if rows else "No parameters.")
 
 
 def _new(given: Given) -> None:
@@ -124,7 +111,8 @@ def list_bots(bot: GivenBot | None = None) -> "DataFrame":
 
     if bot is None:
         return DataFrame(_descriptions(), columns=["bot", "description"])
-    return DataFrame(_parameter_rows(load_bot(bot)), columns=list(ParameterRow._fields))
+    columns = ["parameter", "value", "least", "most", "meaning"]
+    return DataFrame(_parameter_rows(load_bot(bot)), columns=columns)
 
 
 @NEW.function
@@ -135,16 +123,25 @@ def new_bot(file: str | PathLike[str]) -> Path:
     return path
 
 
+def save_option(about: str) -> Any:
+    """The --save of `bots train` and `bots learn`."""
+    return option("FILE", about, parse=lambda given: free_path(given, [".toml"]), stored=False)
+
+
+def save_bot(path: Path, text: str) -> None:
+    write_new(path, text)
+    logging.getLogger("vm_sim").info(f"Saved the bot as {shown_path(path)}.")
+
+
 def _descriptions() -> list[tuple[str, str]]:
     return [(name, description_of(builtin(name))) for name in BUILTINS]
 
 
-def _parameter_rows(bot: Entrant) -> list[ParameterRow]:
-    return [
-        ParameterRow(field.name, value, *usual_range(field, value), about)
-        for field in parameters_of(class_of(bot))
-        for value, about in [(bot.parameters[field.name], getattr(field.between, "about", ""))]
-    ]
+def _parameter_rows(bot: Entrant) -> Iterator[tuple[str, Parameter, float, float, str]]:
+    """Each one's name and value, the range that training searches, and its meaning."""
+    for field in parameters_of(class_of(bot)):
+        value = bot.parameters[field.name]
+        yield field.name, value, *usual_range(field, value), getattr(field.between, "about", "")
 
 
 def _columns(rows: Sequence[Sequence[str]]) -> str:

@@ -16,8 +16,6 @@ from simulator.rules.model import Rules
 from vm_sim.pipeline.parsing import MAX_POINTS, parse_vary
 from vm_sim.pipeline.variants import texts_in
 
-SIGNIFICANT_DIGITS = 6  # so that 0.8 less a quarter is 0.6, and not 0.6000000000000001
-
 
 def is_number(key: Key) -> bool:
     return key.kind in (int, float)
@@ -78,20 +76,20 @@ def low_and_high(rules: Rules, name: str, share: float) -> tuple[float, float]:
         reach = share * (value or cast(float, key.default) or 1)
         low, high = max(value - reach, key.low), min(value + reach, key.high)
         return tidy(low), tidy(high)
+
+    def first_legal(values: range) -> int:
+        for each in values:
+            with suppress(InputError):
+                change_rules(rules, {name: each})
+                return each
+        return whole
+
     whole = int(value)
     steps = max(floor(share * whole + 0.5), 1)
-    lower = range(max(whole - steps, 1), whole)
-    higher = range(whole + steps, whole, -1)
-    return _first_legal(rules, name, lower, whole), _first_legal(rules, name, higher, whole)
+    lower, higher = range(max(whole - steps, 1), whole), range(whole + steps, whole, -1)
+    return first_legal(lower), first_legal(higher)
 
 
 def tidy(value: float) -> float:
-    return float(f"{value:.{SIGNIFICANT_DIGITS}g}")
-
-
-def _first_legal(rules: Rules, key: str, values: range, otherwise: int) -> int:
-    for value in values:
-        with suppress(InputError):
-            change_rules(rules, {key: value})
-            return value
-    return otherwise
+    """To six digits, so that 0.8 less a quarter is 0.6, and not 0.6000000000000001."""
+    return float(f"{value:.6g}")

@@ -16,14 +16,11 @@ FORM = "NAME=VALUE, such as minutes=60 or seat_edge.watch=3%"
 
 def threshold_field(names: Iterable[str]) -> Any:
     """For a command that judges by the thresholds of these names."""
-    return option(
-        "NAME=VALUE",
+    about = (
         "Move a verdict's line, as in seat_edge.watch=3% or minutes.problem=60. "
-        "A bare NAME moves both. It can be repeated.",
-        parse=partial(_parse, list(names)),
-        default={},
-        repeats=True,
+        "A bare NAME moves both. It can be repeated."
     )
+    return option("NAME=VALUE", about, parse=partial(_parse, list(names)), default={}, repeats=True)
 
 
 def _parse(known: list[str], given: GivenThresholds) -> dict[str, float]:

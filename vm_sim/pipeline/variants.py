@@ -9,19 +9,18 @@ from typing import Any
 
 from reports.measures.findings import Finding, open_arms
 from reports.measures.judging import FEWEST_TO_JUDGE
-from reports.measures.metrics import (
-    DULLNESS_METRICS,
-    FEEL_METRICS,
-    METRICS,
-    Metric,
-    metric_named,
-    tallies_for,
+from reports.measures.metrics import DULLNESS_METRICS, FEEL_METRICS, METRICS, Metric, tallies_for
+from reports.measures.variants import (
+    OTHER_HABITS,
+    Arms,
+    VariantsOutcome,
+    bots_keep_seats,
+    skill_arm,
 )
-from reports.measures.variants import Arms, VariantsOutcome, bots_keep_seats, skill_arm
 from reports.wording.rule_changes import label
 from reports.wording.words import listed
 from simulator.basics.errors import InputError, VmSimWarning
-from simulator.basics.values import normal_key, shown
+from simulator.basics.values import normal_key, one_of, shown
 from simulator.records.arms import Arm, Entrant, one_against
 from simulator.records.record import Record, Settings
 from simulator.records.tallies import Played
@@ -51,7 +50,7 @@ CHAMPION_COST = 2.2  # of a game with one champion, in games of heuristics
 WITH_EVERY_SUBJECT = ("diff", "editions")
 
 
-def variants_command(each: str, most: str = "100k", **declared: Any) -> Experiment[Any]:
+def command(each: str, most: str = "100k", **declared: Any) -> Experiment[Any]:
     """It stops early, and gives second opinions. --games is for `each`, and at `most` that."""
     games = f"Games for each {each}. Default: until the answers are known, up to {most}."
     declared.setdefault("outcome", VariantsOutcome)
@@ -73,7 +72,7 @@ def texts_in(given: object, option: str) -> list[str]:
 
 def _read_metrics(given: object) -> list[str]:
     names = [name for text in texts_in(given, "--metric") for name in text.split(",")]
-    return list(dict.fromkeys(metric_named(normal_key(name)).name for name in names))
+    return list(dict.fromkeys(one_of(normal_key(name), METRICS, "metric") for name in names))
 
 
 def metric_option() -> Any:
@@ -91,15 +90,14 @@ def changes_in_file(
         if in_both:
             in_both &= differences(load_rules(source), after).keys()
     if overridden := sorted(in_both):
-        message = (
-            f"--set applies to both sides, so it overrides {listed(overridden)} in {what} too."
-        )
+        keys = listed(overridden)
+        message = f"--set applies to both sides, so it overrides {keys} in {what} too."
         warnings.warn(message, VmSimWarning, stacklevel=2)
     return differences(request.rules, after)
 
 
 def chosen_metrics(
-    settings: Settings, asked: Sequence[str] | None, default: Iterable[str] = ()
+    settings: Settings, asked: Sequence[str] | None, default: Iterable[str] = WITHOUT_SKILL
 ) -> list[Metric]:
     barred = SEAT_METRICS if bots_keep_seats(settings) else ()
     for name in asked or ():
@@ -133,18 +131,18 @@ def arms_for(name: str, rules: Rules, settings: Settings, metrics: Sequence[Metr
     # on time, it shows how many games get that far.
     if not rules.flat_clock and rules.time_up != TimeUp.LEADER:
         of_lineup -= {"lengths"}
-    is_drawn_whole = settings.command in WITH_EVERY_SUBJECT and "arc" not in settings.untallied
     lineup = users_lineup_arm(name, rules, settings)
-    arms = [
-        replace(lineup, counts_gains=True) if is_drawn_whole else replace(lineup, keep=of_lineup)
-    ]
+    if settings.command in WITH_EVERY_SUBJECT and "arc" not in settings.untallied:
+        arms = [replace(lineup, counts_gains=True)]
+    else:
+        arms = [replace(lineup, keep=of_lineup)]
     if own := [metric for metric in metrics if metric.own_arm]:
         arm = with_people(one_against(skill_arm(name), rules, *_skill_bots()), settings)
         arms.append(replace(arm, keep=tallies_for([turns, *own])))
     return arms
 
 
-def games_each(variants: int, metrics: Sequence[Metric]) -> int:
+def _games_each(variants: int, metrics: Sequence[Metric]) -> int:
     """The default games for each arm: fewer as the variants grow, and a round number."""
     cost = variants * (1 + CHAMPION_COST if any(metric.own_arm for metric in metrics) else 1)
     games = max(GAMES_IN_ALL / cost - ARM_COST, FEWEST_TO_JUDGE)
@@ -157,47 +155,37 @@ def played_by_name(
     return {played.arm.name: played for played in runner.play(arms, deals, stage)}
 
 
-def names_of(metrics: Iterable[Metric]) -> list[str]:
-    return [metric.name for metric in metrics]
-
-
-def plan_of_variants(
+def plan(
     settings: Settings,
-    variants: Mapping[str, Rules],
+    variants: Mapping[str, Mapping[str, Value]],
     metrics: Sequence[Metric],
-    awaited: Callable[[Arms], Iterable[Finding]],
-    opinions: Sequence[str],
+    awaited: Callable[[Metric, Arms], Iterable[Finding]],
+    opinions: Sequence[str] = OTHER_HABITS,
     most_games: int | None = None,
-    outcome: VariantsOutcome | None = None,
+    outcome: Callable[[list[str]], VariantsOutcome] = VariantsOutcome,
+    last: Iterable[Sized] = (),
 ) -> Plan:
-    """Every variant, given by the name of its arm, plays the same deals.
+    """Every variant, given as its changes by the name of its arm, plays the same deals.
 
     Without --games, play stops short of `most_games` once the `awaited` findings are settled.
-    `opinions` are the bots that give second opinions, if the settings ask for those.
+    `opinions` are the bots that give second opinions, if the settings ask; `last` follows those.
     """
-    games = settings.games or most_games or games_each(len(variants), metrics)
+    games = settings.games or most_games or _games_each(len(variants), metrics)
     sized = [
         (arm, games)
-        for name, rules in variants.items()
-        for arm in arms_for(name, rules, settings, metrics)
+        for name, changes in variants.items()
+        for arm in arms_for(name, varied(settings.rules, changes), settings, metrics)
     ]
 
+    def still_open(arms: Arms) -> Iterable[tuple[str, ...]]:
+        return open_arms(finding for metric in metrics for finding in awaited(metric, arms))
+
     def first(runner: Runner) -> Record:
-        arms = played_until_settled(runner, settings, sized, awaited)
-        return Record(settings, arms, outcome or VariantsOutcome(names_of(metrics)))
+        arms = play_until_settled(runner, sized, None if settings.games else still_open)
+        return Record(settings, arms, outcome([metric.name for metric in metrics]))
 
-    return with_opinions(settings, first, sized, opinions)
-
-
-def played_until_settled(
-    runner: Runner,
-    settings: Settings,
-    sized: Sequence[Sized],
-    awaited: Callable[[Arms], Iterable[Finding]],
-) -> dict[str, Played]:
-    """With --games, every arm is played in full."""
-    still_open = None if settings.games else lambda arms: open_arms(awaited(arms))
-    return play_until_settled(runner, sized, still_open)
+    capped = [(arm, min(games, deals)) for arm, deals in last]
+    return with_opinions(settings, first, sized, opinions, capped)
 
 
 def played_in_full(runner: Runner, sized: Sequence[Sized]) -> dict[str, Played]:
@@ -208,10 +196,11 @@ def with_opinions(
     settings: Settings,
     first: Callable[[Runner], Record],
     sized: Sequence[Sized],
-    bots: Sequence[str],
+    bots: Sequence[str] = OTHER_HABITS,
+    last: Sequence[Sized] = (),
 ) -> Plan:
     """`first` plays `sized`. Its answer need not wait for other `bots`, as an expert must learn."""
-    later = second_opinions(settings, sized, bots)
+    later = [*second_opinions(settings, sized, bots), *last]
 
     def play(runner: Runner) -> Record:
         record = first(runner)

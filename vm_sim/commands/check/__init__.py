@@ -58,35 +58,12 @@ def _ask_for_a_bot(_: Rules) -> list[str]:
     raise InputError("Name the bot to check, as in `vm-sim bots check mine.py`.")
 
 
-def _changes(rules: Rules) -> Iterator[tuple[str, Value]]:
-    """Each other ending, reading and player count."""
-    values: dict[str, list[Value]] = {
-        name: [*key.readings] or [False, True]
-        for name, key in KEYS.items()
-        if name == "ending" or name.startswith("readings.")
-    }
-    values["players"] = [*range(2, MAX_PLAYERS + 1)]
-    for name, options in values.items():
-        yield from ((name, value) for value in options if value != value_of(rules, name))
-
-
-def _trials(settings: CheckSettings) -> tuple[list[Arm], list[str]]:
-    """The arms, with the one for strength first, and the changes that make no game."""
-    rules = settings.rules
-    bot, baseline, random = named_apart([*settings.bots, *map(builtin, OPPONENTS)], True)
-    arms = [
-        one_against(STRENGTH, rules, bot, baseline),
-        one_against("against random", rules, bot, random),
-        lineup_arm("against itself", rules, [bot]),
-    ]
-    skipped = []
-    for key, value in _changes(rules):
-        name = f"{key}={str(value).lower()}"
-        try:
-            arms.append(one_against(name, change_rules(rules, {key: value}), bot, baseline))
-        except InputError:
-            skipped.append(name)
-    return [replace(arm, keep=KEPT) for arm in arms], skipped
+def _changes() -> Iterator[tuple[str, Value]]:
+    """Each ending, reading and player count."""
+    for name, key in KEYS.items():
+        if name == "ending" or name.startswith("readings."):
+            yield from ((name, value) for value in key.readings or (False, True))
+    yield from (("players", count) for count in range(2, MAX_PLAYERS + 1))
 
 
 def _deals(arm: Arm, games: int) -> int:
@@ -94,15 +71,27 @@ def _deals(arm: Arm, games: int) -> int:
 
 
 def _plan(settings: CheckSettings) -> Plan:
-    arms, skipped = _trials(settings)
-    games = settings.games or DEFAULT_GAMES[True]
+    rules, skipped = settings.rules, []
+    bot, baseline, random = named_apart([*settings.bots, *map(builtin, OPPONENTS)], True)
+    arms = [
+        one_against(STRENGTH, rules, bot, baseline),
+        one_against("against random", rules, bot, random),
+        lineup_arm("against itself", rules, [bot]),
+    ]
+    for key, value in _changes():
+        if value == value_of(rules, key):
+            continue
+        name = f"{key}={str(value).lower()}"
+        try:
+            arms.append(one_against(name, change_rules(rules, {key: value}), bot, baseline))
+        except InputError:
+            skipped.append(name)
+    arms, games = [replace(arm, keep=KEPT) for arm in arms], settings.games or DEFAULT_GAMES[True]
     in_all = sum(_deals(arm, games) for arm in arms) + _deals(arms[0], games * STRENGTH_TIMES)
     return Plan(in_all, partial(_play, settings, arms, skipped), at_most=settings.games is None)
 
 
-def _play(
-    settings: CheckSettings, arms: list[Arm], skipped: list[str], runner: Runner
-) -> CheckRecord:
+def _play(settings: CheckSettings, arms: list[Arm], skipped: list[str], runner: Runner) -> Record:
     compiled = is_expert(settings.bots[0]) or bool(bind(settings.bots[0]).functions)
     games = settings.games or DEFAULT_GAMES[compiled]
     first, *others = runner.play(arms, [_deals(arm, games) for arm in arms])
@@ -125,7 +114,6 @@ def _same(played: Played, tallies: Tallies) -> bool:
 
 def _same_in_new_processes(played: Played) -> bool | None:
     """Whether new processes give these tallies too. None if the bot cannot be taken to one."""
-
     bot = played.arm.entrants[0]
     for number in range(PROCESSES if may_follow_hashes(class_of(bot)) else 1):
         if (tallies := played_in_new_process(played, bind, number + 1)) is None:

@@ -19,8 +19,13 @@ UNREPEATABLE = (
 
 
 def build(record: CheckRecord) -> Report:
-    outcome, name = record.outcome, record.settings.bots[0].name
-    trials = _trials(record)
+    outcome, rows = record.outcome, []
+    for name, played in record.arms.items():
+        if name != AGAIN:
+            shares = fair_share(played), total(played, "unfinished") / played.games
+            rows.append((name, played.games, *bot_win_rate(played, 0), *shares))
+    columns = ["trial", "games", "win_rate", "low", "high", "fair_share", "unfinished"]
+    trials = pd.DataFrame(rows, columns=columns)
     caveat = "" if outcome.tried_elsewhere else " That was not tried in another process."
     repeatable = f"Repeatable: the same deals gave the same results.{caveat}"
     findings = [
@@ -30,35 +35,19 @@ def build(record: CheckRecord) -> Report:
         _unfinished(trials),
         _strength(record.arms[STRENGTH]),
     ]
-    table = Table(
-        "trials",
-        "Alone against baseline, unless another opponent is named",
-        trials,
-        dict.fromkeys(("win_rate", "low", "fair_share", "unfinished"), PERCENT),
-        "Each trial changes one thing in your rules.",
-        {"fair_share": "fair"},
-        hidden=("games",),
-        headline=True,
-    )
+    title = "Alone against baseline, unless another opponent is named"
+    units, headings = dict.fromkeys(columns[2:], PERCENT), {"fair_share": "fair"}
+    caption = "Each trial changes one thing in your rules."
+    table = Table("trials", title, trials, units, caption, headings, ("games",), headline=True)
     skipped = f"Not tried, as they make no game with your rules: {', '.join(outcome.skipped)}."
     return Report(
         record,
-        f"Checking {name}",
+        f"Checking {record.settings.bots[0].name}",
         findings,
         [Section("Trials", tables=[table])],
         warnings=[skipped] if outcome.skipped else [],
         failed=not outcome.repeatable,
     )
-
-
-def _trials(record: CheckRecord) -> pd.DataFrame:
-    rows = []
-    for name, played in record.arms.items():
-        if name != AGAIN:
-            shares = fair_share(played), total(played, "unfinished") / played.games
-            rows.append((name, played.games, *bot_win_rate(played, 0), *shares))
-    columns = ["trial", "games", "win_rate", "low", "high", "fair_share", "unfinished"]
-    return pd.DataFrame(rows, columns=columns)
 
 
 def _speed(outcome: CheckOutcome) -> str:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 from itertools import permutations
 from typing import Any
 
@@ -25,6 +24,7 @@ from vm_sim.pipeline.lineup import GivenBot, listed_bots, persons_of, with_entra
 from vm_sim.pipeline.options import option
 from vm_sim.pipeline.result import Result
 from vm_sim.pipeline.steps import run_experiment
+from vm_sim.pipeline.variants import played_by_name
 
 RANKING = "compare"
 KEPT = WINS_ONLY | {"bot_seats", "bot_games"}
@@ -108,34 +108,11 @@ def _no_default(rules: Rules) -> Sequence[str]:
     raise InputError(TOO_FEW)
 
 
-def _schedule(settings: CompareSettings) -> Arm:
-    arm = balanced_table(RANKING, settings.rules, settings.bots)
-    arm = replace(arm, keep=KEPT | PROFILE_TALLIES)
-    return with_entrants_people(arm, persons_of(settings, len(settings.bots)))
-
-
 def _cell(settings: CompareSettings, row: int, column: int) -> Arm:
     bots, persons = settings.bots, persons_of(settings, len(settings.bots))
     arm = one_against(alone_arm(row, column), settings.rules, bots[row], bots[column])
-    return with_entrants_people(
-        replace(arm, keep=KEPT), persons and (persons[row], persons[column])
-    )
-
-
-def _looks(settings: CompareSettings, schedule: Arm) -> list[int]:
-    """The games played by each look, in whole cycles of the schedule."""
-    games = settings.games or FIRST_APPEARANCES * len(settings.bots) // settings.rules.players
-    first = _rounded_up(games, len(schedule.seatings))
-    return [first << look for look in range(1 if settings.games else LOOKS)]
-
-
-def _cell_games(settings: CompareSettings, schedule_games: int) -> int:
-    games = min(settings.games or schedule_games, CELL_GAMES, HEATMAP_GAMES // _cells(settings))
-    return _rounded_up(games, settings.rules.players)
-
-
-def _cells(settings: CompareSettings) -> int:
-    return len(settings.bots) * (len(settings.bots) - 1)
+    seated = persons and (persons[row], persons[column])
+    return with_entrants_people(replace(arm, keep=KEPT), seated)
 
 
 def _rounded_up(games: int, cycle: int) -> int:
@@ -143,31 +120,35 @@ def _rounded_up(games: int, cycle: int) -> int:
 
 
 def _plan(settings: CompareSettings) -> Plan:
-    if len(settings.bots) < 2:
+    bots, players = len(settings.bots), settings.rules.players
+    if bots < 2:
         raise InputError(TOO_FEW)
-    schedule = _schedule(settings)
-    looks = _looks(settings, schedule)
-    games = looks[-1] + _cells(settings) * _cell_games(settings, looks[-1])
-    return Plan(games, partial(_play, settings, schedule, looks), at_most=settings.games is None)
+    table = balanced_table(RANKING, settings.rules, settings.bots)
+    table = replace(table, keep=KEPT | PROFILE_TALLIES)
+    table = with_entrants_people(table, persons_of(settings, bots))
+    # The games played by each look, in whole cycles of the seatings.
+    first = _rounded_up(settings.games or FIRST_APPEARANCES * bots // players, len(table.seatings))
+    looks = [first << look for look in range(1 if settings.games else LOOKS)]
+    cells = bots * (bots - 1)
 
+    def cell_games(ranked: int) -> int:
+        games = min(settings.games or ranked, CELL_GAMES, HEATMAP_GAMES // cells)
+        return _rounded_up(games, players)
 
-def _play(
-    settings: CompareSettings, schedule: Arm, looks: list[int], runner: Runner
-) -> CompareRecord:
-    for games in looks:
-        (played,) = runner.play([schedule], games // schedule.games_per_deal)
-        if all(pair.is_settled for pair in pairs_in(played, len(looks)).values()):
-            break
-    each = _cell_games(settings, played.games)
-    runner.expect(played.games + each * _cells(settings))
-    arms = {RANKING: played}
-    # A column of the heatmap has deals of its own, or one run of luck would tint every cell.
-    places = range(len(settings.bots))
-    for column in places:
-        cells = [_cell(settings, row, column) for row in places if row != column]
-        stage = f"among {column + 1}"
-        arms |= {cell.arm.name: cell for cell in runner.play(cells, each, stage)}
-    return Record(settings, arms, CompareOutcome(looks))
+    def play(runner: Runner) -> CompareRecord:
+        for games in looks:
+            (played,) = runner.play([table], games // table.games_per_deal)
+            if all(pair.is_settled for pair in pairs_in(played, len(looks)).values()):
+                break
+        each, arms = cell_games(played.games), {RANKING: played}
+        runner.expect(played.games + each * cells)
+        # A column of the heatmap has deals of its own, or one run of luck would tint every cell.
+        for column in range(bots):
+            alone = [_cell(settings, row, column) for row in range(bots) if row != column]
+            arms |= played_by_name(runner, alone, each, f"among {column + 1}")
+        return Record(settings, arms, CompareOutcome(looks))
+
+    return Plan(looks[-1] + cells * cell_games(looks[-1]), play, at_most=settings.games is None)
 
 
 COMPARE = Experiment(
@@ -183,9 +164,8 @@ COMPARE = Experiment(
     """,
     shared=shared_but("fixed_seats"),
     shared_help={
-        "games": (
-            "Games for the ranking. Default: until every pair is decided, or the budget is spent."
-        ),
+        "games": "Games for the ranking. Default: until every pair is decided, or the budget is "
+        "spent.",
         "bots": "Another way to list the bots.",
     },
     options=CompareOptions,

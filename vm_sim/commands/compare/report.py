@@ -34,15 +34,13 @@ WIDE = 7.5  # inches, for more bots than that
 
 def build(record: CompareRecord) -> Report:
     played, looks = record.arms[RANKING], record.outcome.looks
-    players, fair, stalled = played.arm.rules.players, fair_share(played), lengths_mislead(played)
+    fair, stalled = fair_share(played), lengths_mislead(played)
     # All bots have equal appearances, so wins decide.
     ranking = by_bot(played, bonferroni(len(looks)))
     order = ranking["wins"].sort_values(ascending=False, kind="stable").index.tolist()
     ranking = ranking.loc[order].reset_index(drop=True)
     pairs, alone = _pairs(played, order, len(looks)), _alone(record, order)
     names, headline = ranking["bot"].tolist(), _headline(ranking, pairs, stalled)
-    undecided = int((pairs["verdict"] == "undecided").sum()) // 2
-    stopping = _stopping(played.games, looks, record.settings.games, undecided, stalled)
     credit = footer(record, played.games)
     why = profiles.section(played, credit)
     figures = [_lead(ranking, pairs, fair), *why.findings, *_cycles(alone, names)]
@@ -54,11 +52,11 @@ def build(record: CompareRecord) -> Report:
     return Report(
         record,
         "Which strategy is better",
-        [headline, *(figures if finished_games(played) else []), stopping],
+        [headline, *(figures if finished_games(played) else []), _stopping(record, pairs)],
         [
             _ranking_section(played, ranking, headline, credit).joined(why),
             _pairs_section(pairs, len(names), len(looks)),
-            _alone_section(alone, names, players, footer(record, int(alone["games"].sum()))),
+            _alone_section(record, alone, names),
         ],
         warnings=[unfinished] if stalled else [],
         bots=dict.fromkeys(names, ""),
@@ -92,14 +90,34 @@ def _pairs_section(pairs: pd.DataFrame, bots: int, looks: int) -> Section:
     return Section("Pairs", [text], tables=[table])
 
 
-def _alone_section(alone: pd.DataFrame, names: list[str], players: int, footer: str) -> Section:
+def _alone_section(record: CompareRecord, alone: pd.DataFrame, names: list[str]) -> Section:
+    """The heatmap's columns go by the rows' numbers, as long names would leave cells no room."""
+    rates = alone.pivot_table(index="bot", columns="table_of", values="win_rate")
+    cells, even = rates.reindex(index=names, columns=names), 1 / record.settings.rules.players
+    numbers = [str(place) for place in range(1, len(names) + 1)]
+    rows = [f"{name} ({number})" for number, name in zip(numbers, names, strict=True)]
+    is_small = len(names) <= MOST_WITH_TENTHS
+    unit, width = (PERCENT, WIDTH) if is_small else (replace(PERCENT, digits=0), WIDE)
+    noise = ((alone["high"] - alone["low"]) / 2).max()
+
+    def draw(ax: Axes) -> None:
+        spans = 2 * max(LEAST_REACH, 2 * noise), 2 * MOST_REACH
+        heatmap(ax, cells, rows, numbers, unit, "Win rate, %", even, *spans, MOST_TICKS)
+        ax.tick_params(axis="x", labelrotation=0)
+        ax.set(xlabel="At a table of bot number")
+
+    key = f"Blue is above an even share, {PERCENT.show(even)}, and grey below. Each cell is "
+    key += counted(int(alone["games"].iloc[0]), "game")
+    key += f", good to ±{100 * noise:.1f} points." if pd.notna(noise) else ": too few to trust."
+    title = "How each bot does alone, at a table of each other bot"
+    alt = f"A grid of win rates, with a row for the lone bot and a column for its opponents. {key}"
+    credit = f"{key}\n{footer(record, int(alone['games'].sum()))}"
+    height = rows_height(rows[:: -(-len(rows) // MOST_TICKS)], extra=1.6)
+    chart = Chart("heatmap", title, alt, credit, [draw], [height], width)
     caption = "A bot beats a table when it clearly wins more than a fair share there."
-    return Section(
-        "Alone at a table",
-        ["These are separate games, with one bot in one seat and another in all the rest."],
-        [_heatmap(footer, alone, names, players)],
-        [Table("alone", "One bot alone", alone, RATE_UNITS, caption, folded=True)],
-    )
+    table = Table("alone", "One bot alone", alone, RATE_UNITS, caption, folded=True)
+    text = "These are separate games, with one bot in one seat and another in all the rest."
+    return Section("Alone at a table", [text], [chart], [table])
 
 
 def verdict_on(pair: Finding) -> str:
@@ -138,10 +156,8 @@ def _headline(ranking: pd.DataFrame, pairs: pd.DataFrame, stalled: bool) -> str:
     """`stalled` says that many games are unfinished, which makes any bots look equal."""
     first = ranking["bot"].iloc[0]
     against = pairs[pairs["bot"] == first]
-    equal, unclear = (
-        against["opponent"][against["verdict"] == verdict].tolist()
-        for verdict in ("equal", "undecided")
-    )
+    equal = against["opponent"][against["verdict"] == "equal"].tolist()
+    unclear = against["opponent"][against["verdict"] == "undecided"].tolist()
     if not equal and not unclear:
         return f"{first} is the {'best of these bots' if len(ranking) > 2 else 'better bot'}."
     if stalled:
@@ -166,13 +182,12 @@ def _lead(ranking: pd.DataFrame, pairs: pd.DataFrame, fair: float) -> str:
     )
 
 
-def _stopping(
-    games: int, looks: Sequence[int], asked: int | None, undecided: int, stalled: bool
-) -> str:
-    """`undecided` counts each pair once."""
+def _stopping(record: CompareRecord, pairs: pd.DataFrame) -> str:
+    games, asked, looks = record.arms[RANKING].games, record.settings.games, record.outcome.looks
+    undecided = int((pairs["verdict"] == "undecided").sum()) // 2  # Each is there both ways round.
     played = f"The ranking rests on {counted(games, 'game')}"
     left = f" Still undecided: {counted(undecided, 'pair')}." if undecided else ""
-    if stalled and undecided:
+    if undecided and lengths_mislead(record.arms[RANKING]):
         return f"{played}.{left} First mend the rules or bots, so that games finish."
     if asked is None and undecided:
         return f"{played}, which is the whole budget.{left} A larger --games would say more."
@@ -185,13 +200,10 @@ def _stopping(
 
 def _cycles(alone: pd.DataFrame, names: Sequence[str]) -> list[str]:
     """A pair that each beat the other's table make no cycle: there, it pays to be the odd one."""
-    wins = alone[alone["beats"]]
-    beaten = {name: set[str]() for name in names}
-    for bot, table in zip(wins["bot"], wins["table_of"], strict=True):
-        beaten[bot].add(table)
-    above = {a: [b for b in names if b in beaten[a] and a not in beaten[b]] for a in names}
+    beats = set(alone.loc[alone["beats"], ["bot", "table_of"]].itertuples(index=False, name=None))
+    above = {a: [b for b in names if (a, b) in beats and (b, a) not in beats] for a in names}
     circles = ((a, b, c) for a in names for b in above[a] for c in above[b] if a in above[c])
-    mutual = ((a, b) for a in names for b in names if b in beaten[a] and a in beaten[b])
+    mutual = ((a, b) for a in names for b in names if {(a, b), (b, a)} <= beats)
     said = []
     if circle := next(circles, None):
         a, b, c = circle
@@ -208,32 +220,3 @@ def _cycles(alone: pd.DataFrame, names: Sequence[str]) -> list[str]:
             "share at a table of the other."
         )
     return said
-
-
-def _heatmap(footer: str, table: pd.DataFrame, names: Sequence[str], players: int) -> Chart:
-    """Columns go by the rows' numbers, as long names would leave the cells no room."""
-    rates = table.pivot_table(index="bot", columns="table_of", values="win_rate")
-    cells = rates.reindex(index=[*names], columns=[*names]).to_numpy()
-    numbers = [str(place) for place in range(1, len(names) + 1)]
-    rows = [f"{name} ({number})" for number, name in zip(numbers, names, strict=True)]
-    unit = PERCENT if len(names) <= MOST_WITH_TENTHS else replace(PERCENT, digits=0)
-    noise = ((table["high"] - table["low"]) / 2).max()
-
-    def draw(ax: Axes) -> None:
-        spans = 2 * max(LEAST_REACH, 2 * noise), 2 * MOST_REACH
-        heatmap(ax, cells, rows, numbers, unit, "Win rate, %", 1 / players, *spans, MOST_TICKS)
-        ax.tick_params(axis="x", labelrotation=0)
-        ax.set(xlabel="At a table of bot number")
-
-    key = f"Blue is above an even share, {PERCENT.show(1 / players)}, and grey below. Each cell is "
-    key += counted(int(table["games"].iloc[0]), "game")
-    key += f", good to ±{100 * noise:.1f} points." if pd.notna(noise) else ": too few to trust."
-    return Chart(
-        "heatmap",
-        "How each bot does alone, at a table of each other bot",
-        f"A grid of win rates, with a row for the lone bot and a column for its opponents. {key}",
-        f"{key}\n{footer}",
-        [draw],
-        [rows_height(rows[:: -(-len(rows) // MOST_TICKS)], extra=1.6)],
-        WIDTH if len(names) <= MOST_WITH_TENTHS else WIDE,
-    )

@@ -1,29 +1,22 @@
 """`diff`: what does this rule change do?"""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
 from reports.measures.changes import Change
 from reports.measures.findings import Finding
-from reports.measures.metrics import METRICS
+from reports.measures.metrics import METRICS, Metric
 from reports.measures.variants import AFTER, BEFORE, LEVELS, Arms
 from reports.wording.rule_changes import label
 from simulator.basics.errors import InputError
 from simulator.records.record import Settings
 from simulator.rules.keys import CONFIRMED, KEYS, TITLES, Value, differences
-from simulator.rules.model import Rules
+from vm_sim.pipeline import variants
 from vm_sim.pipeline.command import Plan
 from vm_sim.pipeline.options import Changes, option, read_changes
 from vm_sim.pipeline.result import Result
 from vm_sim.pipeline.steps import run_experiment
-from vm_sim.pipeline.variants import (
-    changes_in_file,
-    chosen_metrics,
-    plan_of_variants,
-    variants_command,
-    varied,
-)
+from vm_sim.pipeline.variants import changes_in_file, chosen_metrics, varied
 
 DEFAULT_GAMES = 400_000
 
@@ -44,31 +37,26 @@ class DiffOptions:
     )
 
 
-def _after(settings: Settings[DiffOptions]) -> Rules:
+def _awaited(metric: Metric, arms: Arms) -> list[Finding]:
+    return [Change(metric, arms).finding]
+
+
+def _plan(settings: Settings[DiffOptions]) -> Plan:
     change, against = settings.options.change, settings.options.against
     if not change and against is None:
         raise InputError("diff needs --change KEY=VALUE, such as prices.card=2, or --against FILE.")
-    after = varied(settings.rules, (against or {}) | (change or {}))
-    if not differences(settings.rules, after).keys() - TITLES.keys():
+    sides = {BEFORE: {}, AFTER: (against or {}) | (change or {})}
+    if not differences(settings.rules, varied(settings.rules, sides[AFTER])).keys() - TITLES.keys():
         cause = f"they already have {label(change)}" if change else "--against gives the same rules"
         raise InputError(
             f"This changes nothing in the rules in force: {cause}. "
             "Note that --set applies to both sides, and `vm-sim rules` shows each value."
         )
-    return after
-
-
-def _plan(settings: Settings[DiffOptions]) -> Plan:
-    sides = {BEFORE: settings.rules, AFTER: _after(settings)}
     metrics = chosen_metrics(settings, None, METRICS)
-
-    def awaited(arms: Arms) -> Iterator[Finding]:
-        return (Change(metric, arms).finding for metric in metrics)
-
-    return plan_of_variants(settings, sides, metrics, awaited, LEVELS, DEFAULT_GAMES)
+    return variants.plan(settings, sides, metrics, _awaited, LEVELS, DEFAULT_GAMES)
 
 
-DIFF = variants_command(
+DIFF = variants.command(
     name="diff",
     place=80,
     help="""What does this rule change do?

@@ -9,29 +9,14 @@ from reports.charts.chart import Axes, Chart
 from reports.charts.plots import intervals, rows_height
 from reports.charts.style import FINE, MEASURED, UNDECIDED
 from reports.contents import Headline, Report, Section, Table
+from reports.measures import variants
 from reports.measures.changes import Change, dullness
 from reports.measures.findings import Answer
 from reports.measures.judging import fit_to_judge
 from reports.measures.opinions import Opinions
 from reports.measures.thresholds import NARROW
 from reports.measures.units import TENTHS
-from reports.measures.variants import (
-    AFTER,
-    BEFORE,
-    SAME_AS_MINUTES,
-    VariantsRecord,
-    first_opinion,
-    metrics_of,
-    opinions_in,
-)
-from reports.subjects import sides
-from reports.subjects.opinions import (
-    disputes,
-    one_kind_of_player,
-    opinions_section,
-    standing,
-    with_others,
-)
+from reports.subjects import opinions, sides
 from reports.wording.captions import footer
 from reports.wording.rule_changes import changes_told, in_brief, terse, variant_warnings
 from reports.wording.words import listed
@@ -52,46 +37,40 @@ METHOD = (
 )
 
 
-def build(record: VariantsRecord) -> Report:
-    changes, by_bot = _changes(record), opinions_in(record)
-    opinions = {each.metric: each for change in changes if (each := change.opinions(by_bot))}
-    before, after = record.arms[BEFORE], record.arms[AFTER]
+def build(record: variants.VariantsRecord) -> Report:
+    metrics, by_bot = variants.metrics_of(record), variants.opinions_in(record)
+    # Those that matter first. A metric that neither side has, such as a hit rate, is left out.
+    every = (Change(metric, record.arms) for metric in metrics)
+    changes = [change for change in every if any(map(isfinite, change.values))]
+    changes.sort(key=lambda change: (list(COLOURS).index(change.matters), -change.size))
+    others = {each.metric: each for change in changes if (each := change.opinions(by_bot))}
+    before, after = record.arms[variants.BEFORE], record.arms[variants.AFTER]
     changed = differences(before.arm.rules, after.arm.rules)
     what = in_brief(changed)
-    credit = f"After: {what}.\n{footer(first_opinion(record))}"
-    warnings = [*variant_warnings(record, metrics_of(record)), *one_kind_of_player(record)]
+    credit = f"After: {what}.\n{footer(variants.first_opinion(record))}"
+    warnings = [*variant_warnings(record, metrics), *opinions.one_kind_of_player(record)]
     if changed.keys() & {"players", "ending"}:
         warnings.append(
             "Games under another player count or ending share little luck, so pairing narrows "
             "these intervals less than usual. They still hold."
         )
-    charts, tables = [_chart(changes, credit)], [_table(changes, opinions)]
+    charts, tables = [_chart(changes, credit)], [_table(changes, others)]
     sections = [
-        Section("What changes", [METHOD], charts, tables, headlines=_headlines(changes, opinions)),
-        *opinions_section([*opinions.values()], "Each figure is a change: after less before."),
+        Section("What changes", [METHOD], charts, tables, headlines=_headlines(changes, others)),
+        *opinions.opinions_section(
+            [*others.values()], "Each figure is a change: after less before."
+        ),
         *sides.sections({"Before": before, "After": after}, credit),
     ]
-    findings = [
-        *filter(None, [dullness(changes)]),
-        *changes_told(record),
-        *_findings(changes, opinions),
-    ]
-    return Report(
-        record, f"Before and after: {what}", findings, sections, warnings=warnings, glance=True
-    )
-
-
-def _changes(record: VariantsRecord) -> list[Change]:
-    """Those that matter first. A metric that neither side has, such as a hit rate, is left out."""
-    changes = [Change(metric, record.arms) for metric in metrics_of(record)]
-    known = [change for change in changes if any(map(isfinite, change.values))]
-    return sorted(known, key=lambda change: (list(COLOURS).index(change.matters), -change.size))
+    said = [*filter(None, [dullness(changes)]), *changes_told(record)]
+    title, findings = f"Before and after: {what}", [*said, *_findings(changes, others)]
+    return Report(record, title, findings, sections, warnings=warnings, glance=True)
 
 
 def _distinct(changes: Sequence[Change]) -> list[Change]:
     """Lengths in turns and rounds tell something new only if they move, and minutes do not."""
     large = {change.name for change in changes if change.matters == "yes"}
-    repeats = set(SAME_AS_MINUTES) - (set() if "minutes" in large else large)
+    repeats = set(variants.SAME_AS_MINUTES) - (set() if "minutes" in large else large)
     return [change for change in changes if change.name not in repeats]
 
 
@@ -102,34 +81,32 @@ def _is_on_the_line(change: Change) -> bool:
     return change.matters == "undecided" and is_close
 
 
-def _headlines(changes: Sequence[Change], opinions: Mapping[str, Opinions]) -> list[Headline]:
+def _headlines(changes: Sequence[Change], others: Mapping[str, Opinions]) -> list[Headline]:
     """The length, and then the largest changes that players would notice."""
     shown = [c for c in _distinct(changes) if c.matters == "yes" or c.name == "minutes"]
     found = []
     for change in sorted(shown, key=lambda change: change.name != "minutes")[:MOST_HEADLINES]:
         figure = " → ".join(map(terse(change.metric.unit).show, change.values))
-        is_disputed = change.name in opinions and opinions[change.name].depends
+        is_disputed = change.name in others and others[change.name].depends
         words = "It depends on the players." if is_disputed else NOTICED[change.matters]
         found.append(Headline(change.metric.label, figure, f"{change.metric.meaning}. {words}"))
     return found
 
 
-def _findings(changes: Sequence[Change], opinions: Mapping[str, Opinions]) -> list[str]:
+def _findings(changes: Sequence[Change], others: Mapping[str, Opinions]) -> list[str]:
     if all(change.difference == (0, 0, 0) for change in changes):
         same = "Every figure is exactly the same: this change cannot alter these bots' games."
-        return [
-            same,
-            *disputes([opinions[c.name] for c in _distinct(changes) if c.name in opinions]),
-        ]
+        rest = [others[c.name] for c in _distinct(changes) if c.name in others]
+        return [same, *opinions.disputes(rest)]
     unpaired = [change.name for change in changes if isnan(change.difference.value)]
     changes = [change for change in _distinct(changes) if change.name not in unpaired]
     large = [change for change in changes if change.matters == "yes"]
     near = [change for change in changes if _is_on_the_line(change)]
     # The length comes first, as it is what designers ask about most.
     told = sorted(large, key=lambda change: change.name != "minutes")[:MOST_SENTENCES]
-    told += [c for c in changes if c.name == "minutes" and c.name in opinions and c not in told]
+    told += [c for c in changes if c.name == "minutes" and c.name in others and c not in told]
     lesser = [c for c in changes if c in near or (c.name in FAIRNESS and c.matters == "no")]
-    said = [_sentence(change) + with_others(opinions.get(change.name)) for change in told]
+    said = [_sentence(change) + opinions.with_others(others.get(change.name)) for change in told]
     if not unpaired and not any(change.difference.value for change in changes):
         said.append("No figure moved in these games, but the change could still alter a rare one.")
     if rest := [change.name for change in large if change not in told]:
@@ -142,8 +119,8 @@ def _findings(changes: Sequence[Change], opinions: Mapping[str, Opinions]) -> li
     elif not near:
         none = "No other figure" if large or unpaired else "No figure"
         said.append(f"{none} moves enough to notice at the table.")
-    untold = [opinions[c.name] for c in changes if c.name in opinions and c not in told]
-    return [*said, *disputes(untold)]
+    untold = [others[c.name] for c in changes if c.name in others and c not in told]
+    return [*said, *opinions.disputes(untold)]
 
 
 def _sentence(change: Change) -> str:
@@ -155,32 +132,27 @@ def _sentence(change: Change) -> str:
     )
 
 
-def _table(changes: Sequence[Change], opinions: Mapping[str, Opinions]) -> Table:
+def _table(changes: Sequence[Change], others: Mapping[str, Opinions]) -> Table:
     frame = pd.DataFrame(
         [(c.name, *c.values, *c.difference, c.matters, c.metric.matters) for c in changes],
         columns=["metric", "before", "after", "difference", "low", "high", "matters", "noticeable"],
     )
-    frame["opinion"] = [standing(opinions.get(change.name)) for change in changes]
+    frame["opinion"] = [opinions.standing(others.get(change.name)) for change in changes]
     levels = [terse(change.metric.unit) for change in changes]
     steps = [terse(change.metric.unit.change) for change in changes]
-    return Table(
-        "changes",
-        "After less before",
-        frame,
-        {"before": levels, "after": levels, "difference": steps, "low": steps},
-        "pt stands for percentage points. The file also has each least noticeable difference.",
-        headings={"difference": "change"},
-        hidden=("noticeable", "opinion"),
-        headline=True,
-    )
+    units = {"before": levels, "after": levels, "difference": steps, "low": steps}
+    title, hidden = "After less before", ("noticeable", "opinion")
+    headings = {"difference": "change"}
+    caption = "pt stands for percentage points. The file also has each least noticeable difference."
+    return Table("changes", title, frame, units, caption, headings, hidden, headline=True)
 
 
 def _chart(changes: Sequence[Change], credit: str) -> Chart:
     shown = [change for change in _distinct(changes) if isfinite(change.difference.value)]
     labels = [change.metric.label for change in shown]
-    large = [change.metric.label for change in shown if change.matters == "yes"]
-    if large:
-        title = f"Players would notice: {listed(map(_lowered, large), 2)}"
+    if large := [change.metric.label for change in shown if change.matters == "yes"]:
+        lowered = (each if each.startswith("Berrys") else each.lower() for each in large)
+        title = f"Players would notice: {listed(lowered, 2)}"
     elif all(change.matters == "no" for change in changes):
         title = "No figure moves enough to notice"
     else:
@@ -188,10 +160,8 @@ def _chart(changes: Sequence[Change], credit: str) -> Chart:
 
     def draw(ax: Axes) -> None:
         sizes = [change.difference.scaled(1 / change.metric.matters) for change in shown]
-        axis, colours = (
-            "Change, in least noticeable differences",
-            [COLOURS[c.matters] for c in shown],
-        )
+        axis = "Change, in least noticeable differences"
+        colours = [COLOURS[change.matters] for change in shown]
         intervals(ax, labels, sizes, TENTHS, axis, reference=0, band=(-1, 1), colours=colours)
         for text, change in zip(ax.texts, shown, strict=True):
             text.set_text(terse(change.metric.unit.change).show(change.difference.value))
@@ -199,7 +169,3 @@ def _chart(changes: Sequence[Change], credit: str) -> Chart:
     key = "Shaded: too small to notice. Grey: undecided. Bars: 95% intervals."
     alt = f"Each metric's change as a dot, the largest first. {key}"
     return Chart("changes", title, alt, f"{key}\n{credit}", [draw], [rows_height(labels)])
-
-
-def _lowered(words: str) -> str:
-    return words if words.startswith("Berrys") else words[0].lower() + words[1:]

@@ -9,42 +9,28 @@ from typing import Any, NamedTuple
 
 from reports.measures.changes import Change, in_step
 from reports.measures.findings import Finding
-from reports.measures.metrics import METRICS, tallies_for
-from reports.measures.variants import (
-    LEVELS,
-    Arms,
-    VariantsOutcome,
-    opinion_arm,
-    skill_arm,
-    thinking_arm,
-)
+from reports.measures.metrics import METRICS, Metric, tallies_for
+from reports.measures.variants import LEVELS, Arms, opinion_arm, skill_arm, thinking_arm
 from reports.wording.words import MOST_NAMED, listed
 from simulator.basics.errors import InputError, VmSimWarning
 from simulator.basics.values import shown
 from simulator.records.arms import one_against
-from simulator.records.record import Record, Settings
+from simulator.records.record import Settings
 from simulator.rules.building import RulesSource
 from simulator.rules.keys import EDITION, TITLES, Value
 from simulator.rules.model import Rules
 from simulator.running.early_stopping import Sized
-from simulator.running.runner import Runner
 from strategies.builtin import EXPERT, STYLE_NAMES
 from strategies.loading.entrants import builtin
+from vm_sim.pipeline import variants
 from vm_sim.pipeline.command import Plan, Request
 from vm_sim.pipeline.lineup import with_people
-from vm_sim.pipeline.opinions import EXPERT_DEALS, played_in_step
+from vm_sim.pipeline.opinions import EXPERT_DEALS
 from vm_sim.pipeline.options import option
 from vm_sim.pipeline.parsing import parse_language
 from vm_sim.pipeline.result import Result
 from vm_sim.pipeline.steps import run_experiment
-from vm_sim.pipeline.variants import (
-    changes_in_file,
-    chosen_metrics,
-    games_each,
-    plan_of_variants,
-    variants_command,
-    varied,
-)
+from vm_sim.pipeline.variants import changes_in_file, chosen_metrics, varied
 
 MOST_EDITIONS = 8
 LONE_EXPERT_DEALS = 4 * EXPERT_DEALS  # They take as long as a table of four takes over its own.
@@ -83,14 +69,9 @@ def _read_files(given: Iterable[RulesSource], request: Request) -> list[Edition]
             )
             warnings.warn(message, VmSimWarning, stacklevel=2)
         read.append(Edition(str(changes.get(EDITION) or stem), changes))
-    return _named_apart(read, taken=request.rules.edition)
-
-
-def _named_apart(read: list[Edition], taken: str) -> list[Edition]:
-    """Drafts often keep one name, so repeats are numbered."""
-    names = [PRINTED, taken]
-    for number, each in enumerate(read, 1):
-        name = each.name
+    names = [PRINTED, request.rules.edition]
+    for number, (name, _) in enumerate(read, 1):
+        # Drafts often keep one name, so repeats are numbered.
         while name in names or [other.name for other in read].count(name) > 1:
             name += f" ({number})"
         names.append(name)
@@ -117,10 +98,7 @@ class EditionsOptions:
         return {f"edition-{number}": each for number, each in enumerate(self.files, 1)}
 
 
-EditionsRecord = Record[EditionsOptions, VariantsOutcome]
-
-
-def _lone_experts(name: str, rules: Rules, settings: Settings, games: int) -> Iterator[Sized]:
+def _lone_experts(name: str, rules: Rules, settings: Settings) -> Iterator[Sized]:
     """The champion knows only the printed game, so its edge may understate an edition's skill."""
     tables = [(opinion_arm(skill_arm(name), EXPERT), settings.bots[0], LONE_EXPERT_DEALS)]
     for style in STYLE_NAMES if settings.sees_dullness else ():
@@ -128,44 +106,29 @@ def _lone_experts(name: str, rules: Rules, settings: Settings, games: int) -> It
     keep = tallies_for([METRICS["turns"], METRICS["skill"]])
     for arm, others, deals in tables:
         seated = with_people(one_against(arm, rules, builtin(EXPERT), others), settings)
-        yield replace(seated, keep=keep), min(games, deals)
-
-
-def _deciding(change: Change) -> list[Finding]:
-    """What must be settled before more games are unlikely to change what the brief says."""
-    if change.is_of_an_edge and change.harm.verdict == "undecided" and not change.harm.why_not:
-        return [change.before, change.after]
-    return [change.finding]
+        yield replace(seated, keep=keep), deals
 
 
 def _plan(settings: Settings[EditionsOptions]) -> Plan:
     by_arm, metrics = settings.options.by_arm, chosen_metrics(settings, None, METRICS)
-    variants = {PRINTED: settings.rules}
-    variants |= {arm: varied(settings.rules, each.changes) for arm, each in by_arm.items()}
+    changes = {PRINTED: {}, **{arm: each.changes for arm, each in by_arm.items()}}
 
-    def awaited(arms: Arms) -> Iterator[Finding]:
+    def awaited(metric: Metric, arms: Arms) -> Iterator[Finding]:
         """All variants stay on the same deals, as the brief sets them side by side."""
-        for metric in metrics:
-            for arm in by_arm:
-                findings = _deciding(Change(metric, arms, PRINTED, arm))
-                yield from in_step(findings, metric, arms, variants)
+        for change in (Change(metric, arms, PRINTED, arm) for arm in by_arm):
+            findings = [change.finding]
+            # Whether an edge does harm rests on its size on each side, and not on the difference.
+            if change.is_of_an_edge and change.harm.verdict == "undecided":
+                findings = findings if change.harm.why_not else [change.before, change.after]
+            yield from in_step(findings, metric, arms, changes)
 
-    plan = plan_of_variants(settings, variants, metrics, awaited, LEVELS)
-    if not settings.second_opinions:
-        return plan
-    games = settings.games or games_each(len(variants), metrics)
-    lone = [
-        each for variant in variants.items() for each in _lone_experts(*variant, settings, games)
-    ]
-
-    def play(runner: Runner) -> Record:
-        record = plan.play(runner)
-        return replace(record, arms={**record.arms, **played_in_step(runner, lone, record.arms)})
-
-    return replace(plan, games=plan.games + sum(deals for _, deals in lone), play=play)
+    lone: list[Sized] = []
+    for name in changes if settings.second_opinions else ():
+        lone += _lone_experts(name, varied(settings.rules, changes[name]), settings)
+    return variants.plan(settings, changes, metrics, awaited, LEVELS, last=lone)
 
 
-EDITIONS = variants_command(
+EDITIONS = variants.command(
     name="editions",
     place=130,
     help="""Which of my editions is best, and what do I send the publisher?

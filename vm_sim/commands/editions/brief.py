@@ -13,28 +13,14 @@ from simulator.records.tallies import CUT_SHORT, Played
 from simulator.rules.assumptions import unkeyed_assumptions
 from simulator.rules.keys import is_assumed, value_of
 from simulator.rules.model import Rules, TimeUp
-from simulator.rules.wording import Catalogue, sentence
-from simulator.rules.wording.rulebook import (
-    Changes,
-    assumed_in_words,
-    changes_in_words,
-    notes_on,
-    rule_in_words,
-)
+from simulator.rules.wording import Catalogue, rulebook, sentence
+from simulator.rules.wording.rulebook import Changes, changes_in_words
 from strategies.loading.entrants import builtin, description_of
 from vm_sim.commands.editions import PRINTED
-from vm_sim.commands.editions.charts import topics
+from vm_sim.commands.editions.charts import EDGES, topics
 from vm_sim.commands.editions.words import Remark, Words, is_printed_game
 
-AT_A_GLANCE = (
-    "minutes",
-    "dry_turns",
-    "hobbled",
-    "contact",
-    "first_seat_edge",
-    "youngest_edge",
-    "skill",
-)
+AT_A_GLANCE = ("minutes", "dry_turns", "hobbled", "contact", *EDGES)
 # These mount up as a game goes on, so they fall when it is merely cut short.
 GROW_WITH_LENGTH = ("droughts", "empty_streaks", "setbacks")
 MOST_CARDS = 6
@@ -51,6 +37,7 @@ def brief(words: Words) -> Brief:
     say, settings = words.say, words.record.settings
     rules, editions = words.rules(PRINTED), words.arms[1:]
     title = "brief.title_of_one" if len(editions) == 1 else "brief.title"
+    finer_points = say("brief.finer_points", n=len(unkeyed_assumptions(rules)))
     return Brief(
         say,
         title=say(title, n=len(editions), name=words.named(editions[:1]), base=words.base),
@@ -61,30 +48,25 @@ def brief(words: Words) -> Brief:
         start=Changes([], []) if is_printed_game(rules) else changes_in_words(Rules(), rules, say),
         chapters=[chapter(words, arm) for arm in editions],
         topics=topics(words),
-        assumed=[
-            *assumed_in_words(rules, say),
-            say("brief.finer_points", n=len(unkeyed_assumptions(rules))),
-        ],
+        assumed=[*rulebook.assumed_in_words(rules, say), finer_points],
         method=[say("brief.method"), say("brief.repeat", seed=str(settings.seed))],
         figures=[_all_figures(words, bots) for bots in words.figures],
     )
 
 
 def _opening(words: Words) -> str:
-    say, record = words.say, words.record
-    games = record.arms[PRINTED].games  # as the appendix counts them
-    said = [say("brief.opening", n=games, players=record.settings.rules.players)]
+    say, settings = words.say, words.record.settings
+    games = words.record.arms[PRINTED].games  # as the appendix counts them
+    said = [say("brief.opening", n=games, players=settings.rules.players)]
     if len(words.figures) > 1:
         said.append(say("brief.three_levels"))
     else:
-        table = say("grammar.semicolon").join(_described(bot, say) for bot in record.settings.bots)
-        said.append(
-            say(f"brief.{'seats' if len(record.settings.bots) > 1 else 'one_level'}", who=table)
-        )
-    if ages := record.settings.ages:
-        said.append(say("brief.ages", ages=say.listed(map(say.number, ages))))
-    if dexterity := record.settings.dexterity:
-        said.append(say("brief.dexterity", shares=say.listed(map(say.percent, dexterity))))
+        table = say("grammar.semicolon").join(_described(bot, say) for bot in settings.bots)
+        said.append(say("brief.seats" if len(settings.bots) > 1 else "brief.one_level", who=table))
+    if settings.ages:
+        said.append(say("brief.ages", ages=say.listed(map(say.number, settings.ages))))
+    if settings.dexterity:
+        said.append(say("brief.dexterity", shares=say.listed(map(say.percent, settings.dexterity))))
     return " ".join(said)
 
 
@@ -93,21 +75,17 @@ def _described(bot: Entrant, say: Catalogue) -> str:
         about = description_of(bot).rstrip(".") or say("bots.unknown")
         return say("bots.own", name=say.quoted(bot.kind), about=about)
     who, usual = say(f"bots.{bot.kind}"), builtin(bot.kind).parameters
-    if any(
-        usual.get(name, n) != n
-        for name, n in bot.parameters.items()
-        if name != "slips" and name[0] != "_"
-    ):
+    tuned = (name for name, value in bot.parameters.items() if usual.get(name, value) != value)
+    if any(name != "slips" and not name.startswith("_") for name in tuned):
         who = say("bots.tuned", who=who)
     slips = bot.parameters.get("slips")
     return say("bots.slips", who=who, share=say.percent(float(slips))) if slips else who
 
 
 def _cautions(words: Words) -> Iterator[str]:
-    say, record = words.say, words.record
-    rules = record.settings.rules
+    say, record, rules = words.say, words.record, words.record.settings.rules
     if is_assumed(rules, "ending"):
-        yield say("cautions.ending", ending=rule_in_words(rules, "ending", say))
+        yield say("cautions.ending", ending=rulebook.rule_in_words(rules, "ending", say))
     yield say("cautions.simulated")
     tables = words.by_bots.values()
     played = {
@@ -124,11 +102,12 @@ def _cautions(words: Words) -> Iterator[str]:
 def _glance(words: Words) -> Grid:
     """The usual figures, and every other that some edition harms."""
     say, arms = words.say, words.arms
-    usual = [(name, "") for name in map(words.newest, AT_A_GLANCE) if words.quoted(PRINTED, name)]
+    newest = map(words.newest, [*AT_A_GLANCE, "skill"])
+    usual = [(name, "") for name in newest if words.quoted(PRINTED, name)]
     harmed = [each[:2] for arm in arms for each in words.remarks(arm, "worse")]
     rows = []
     for metric, bots in dict.fromkeys(usual + harmed):
-        figures = [of[metric] for of in words.figures[bots or words.bots_for(metric)[0]].values()]
+        figures = words.across(bots or words.bots_for(metric)[0], metric)
         marks = (each.effect if each.effect in ("better", "worse") else "" for each in figures)
         cells = [Cell(words.figure(f), mark=mark) for f, mark in zip(figures, marks, strict=True)]
         label = say(f"glance.{metric}") if f"glance.{metric}" in say else words.label(metric)
@@ -143,26 +122,26 @@ def chapter(words: Words, arm: str) -> Chapter:
     summary = [*filter(None, [dullness(words.changes(arm), say)])]
     for which, found, others in (("better", better, worse), ("worse", worse, better)):
         if found:
-            summary.append(
-                say(f"brief.{which}_in_short", topics=say.listed(_in_short(words, found, others)))
-            )
+            about = say.listed(_in_short(words, found, others))
+            summary.append(say(f"brief.{which}_in_short", topics=about))
             summary += _owed_to_length(words, arm, which, found)
     if not worse:
         summary.append(say("brief.none_shown_worse" if unsure or open_ else "brief.none_worse"))
     harmed = {say(f"about.{each.metric}") for each in worse}
     open_ = [each for each in open_ if say(f"about.{each.metric}") not in harmed]
+    other_lengths = (
+        say("brief.with", what=_length(words, arm, bots, "other_"), who=words.players(bots))
+        for bots in words.bots_for("minutes")[1:]
+    )
     return Chapter(
         words.name(arm),
         str(value_of(rules, "pitch") or ""),
         _cards(words, arm),
         " ".join([sentence(_length(words, arm, words.main)), *_time_up(words, arm)]),
-        " ".join(
-            say("brief.with", what=_length(words, arm, bots, "other_"), who=words.players(bots))
-            for bots in words.bots_for("minutes")[1:]
-        ),
+        " ".join(other_lengths),
         " ".join(summary),
         changes_in_words(words.rules(PRINTED), rules, say),
-        notes_on(rules, say),
+        rulebook.notes_on(rules, say),
         [each.shift for each in better],
         [each.shift for each in worse],
         [each.shift for each in unsure if each.metric not in {known.metric for known in worse}],
@@ -215,8 +194,7 @@ def _in_short(words: Words, remarks: list[Remark], opposite: list[Remark]) -> li
 
 
 def _length(words: Words, arm: str, bots: str, kind: str = "") -> str:
-    by_arm = words.figures[bots]
-    now, was = (words.figure(by_arm[each]["minutes"]) for each in (arm, PRINTED))
+    now, was = (words.figure(words.figures[bots][each]["minutes"]) for each in (arm, PRINTED))
     if words.say("grammar.undefined") in (now, was):
         is_endless = now == words.say("grammar.undefined")
         return words.say("brief.no_length" if is_endless else "brief.own_length", now=now)
@@ -224,23 +202,12 @@ def _length(words: Words, arm: str, bots: str, kind: str = "") -> str:
 
 
 def _all_figures(words: Words, bots: str) -> Grid:
-    by_arm = words.figures[bots]
-    games = words.by_bots[bots].arms[PRINTED].games
-
-    def label(metric: str) -> str:
-        what, its_own = words.label(metric), by_arm[PRINTED][metric].sides[0].games
-        return what if its_own == games else words.say("brief.in_games", what=what, n=its_own)
-
-    rows = [
-        (
-            label(metric),
-            [
-                Cell(words.figure(of[metric], True), words.luck(of[metric]))
-                for of in by_arm.values()
-            ],
-        )
-        for metric in (change.name for change in words.changes(PRINTED))
-        if metric in by_arm[PRINTED] and bots in words.bots_for(metric)
-    ]
+    games, rows = words.by_bots[bots].arms[PRINTED].games, []
+    for metric in (change.name for change in words.changes(PRINTED)):
+        if metric in words.figures[bots][PRINTED] and bots in words.bots_for(metric):
+            figures, label = words.across(bots, metric), words.label(metric)
+            if (its_own := figures[0].sides[0].games) != games:
+                label = words.say("brief.in_games", what=label, n=its_own)
+            rows.append((label, [Cell(words.figure(f, True), words.luck(f)) for f in figures]))
     title = words.say("brief.figures_of", who=words.players(bots), n=games)
-    return Grid(title, [Cell(words.name(arm)) for arm in by_arm], rows)
+    return Grid(title, [Cell(words.name(arm)) for arm in words.arms], rows)

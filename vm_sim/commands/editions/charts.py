@@ -58,13 +58,13 @@ def _by_level(words: Words, metrics: Sequence[str], topic: str) -> Iterator[Char
         is_first, unit = metric == metrics[0], (METRICS | {THINKING.name: THINKING})[metric].unit
         suffix = words.say("brief.minutes", n="") if metric == "minutes" else ""
         unit = replace(unit, digits=0, suffix="%" if unit is PERCENT else suffix, say=words.say)
-        levels = {bots: by for bots, by in words.figures.items() if bots in words.bots_for(metric)}
-        figures = [
-            Bars(capital(words.players(bots)) if len(levels) > 1 else "", values, unit)
-            for bots, by in levels.items()
-            for values in [[of[metric].values[1] for of in by.values()]]
-        ]
-        starred = {arm for by in levels.values() for arm in by if by[arm][metric].after.why_not}
+        levels = [bots for bots in words.figures if bots in words.bots_for(metric)]
+        figures, starred = [], set()
+        for bots in levels:
+            who = capital(words.players(bots)) if len(levels) > 1 else ""
+            changes = words.across(bots, metric)
+            figures.append(Bars(who, [c.values[1] for c in changes], unit))
+            starred |= {change.new for change in changes if change.after.why_not}
         rows = [f"{words.name(arm)}*" if arm in starred else words.name(arm) for arm in words.arms]
         title = (is_first and _range(words, topic, metric)) or words.label(metric)
         yield _bars(words, topic if is_first else metric, title, rows, figures)
@@ -80,34 +80,24 @@ def _subjects(words: Words) -> Iterator[Chart]:
     for subject in sides.SUBJECTS:
         chart, _ = sides.compared(subject, by_name, say("charts.footer"), say)
         yield replace(chart, alt=say("charts.alt"))
-    figures = [
-        Bars(
-            say("charts.stage", share=say.percent(tenths / 10)),
-            [race.leader_wins(played, tenths).value for played in arms.values()],
-            Unit("%", 0, 100, "%", say=say),
-        )
-        for tenths in STAGES
-    ]
+    figures, unit = [], Unit("%", 0, 100, "%", say=say)
+    for tenths in STAGES:
+        rates = [race.leader_wins(played, tenths).value for played in arms.values()]
+        figures.append(Bars(say("charts.stage", share=say.percent(tenths / 10)), rates, unit))
     yield _bars(words, "arc", say("charts.arc"), [*by_name], figures)
 
 
 def _range(words: Words, topic: str, metric: str) -> str:
     """It names no winner, as two editions may differ by luck alone."""
-    base, *editions = (words.quoted(arm, metric) for arm in words.arms)
-    known = [each for each in editions if each and isfinite(each.after.estimate.value)]
-    if not (known and base and isfinite(base.after.estimate.value)):
+    base, *editions = words.across(words.bots_for(metric)[0], metric)
+    known = sorted((c for c in editions if isfinite(c.values[1])), key=lambda c: c.values[1])
+    if not (known and isfinite(base.values[1])):
         return ""
-    known.sort(key=lambda each: each.after.estimate.value)
     least, most = (words.figure(known[end]) for end in (0, -1))
     span = least if least == most else words.say("charts.span", least=least, most=most)
-    return words.say(
-        f"topics.{topic}.{'empty_finding' if metric == 'empty_turns' else 'finding'}",
-        span=span,
-        n=len(editions),
-        was=words.figure(base),
-        base=words.base,
-        who=words.players(words.main),
-    )
+    phrase = f"topics.{topic}.{'empty_finding' if metric == 'empty_turns' else 'finding'}"
+    was, who = words.figure(base), words.players(words.main)
+    return words.say(phrase, span=span, n=len(editions), was=was, base=words.base, who=who)
 
 
 def _about_fairness(words: Words, arm: str, *effects: Effect) -> list[str]:
@@ -142,7 +132,7 @@ def _fairness(words: Words, metrics: Sequence[str]) -> Iterator[Chart]:
     say, rows = words.say, [*map(words.name, words.arms)]
 
     def draw(ax: Axes, bots: str, metric: str) -> None:
-        estimates = [of[metric].after.estimate for of in words.figures[bots].values()]
+        estimates = [change.after.estimate for change in words.across(bots, metric)]
         line, unit = METRICS[metric].matters, replace(METRICS[metric].unit, say=say)
         band, colours = (-line if metric in EDGES else 0, line), side_colours(len(rows))
         intervals(ax, rows, estimates, unit, say(f"charts.{metric}"), 0, band, colours)

@@ -11,9 +11,9 @@ from reports.measures.variants import metrics_of
 from reports.subjects.opinions import one_kind_of_player
 from reports.wording.rule_changes import terse, variant_warnings
 from simulator.rules.wording import ENGLISH, LANGUAGES
-from vm_sim.commands.editions import PRINTED, EditionsRecord
+from vm_sim.commands.editions import PRINTED
 from vm_sim.commands.editions.brief import AT_A_GLANCE, brief, chapter
-from vm_sim.commands.editions.words import Words
+from vm_sim.commands.editions.words import EditionsRecord, Words
 
 HEADINGS = {"first_seat_edge": "first seat", "youngest_edge": "youngest"}
 DIFFERENCE = ("difference", "difference_low", "difference_high")
@@ -29,28 +29,21 @@ def build(record: EditionsRecord) -> Report:
         tables.append(_figures(words, "opinions", list(words.figures)))
     # With an expert, no finding rests on the champion, which knows only the printed game.
     quoted = [metric for metric in metrics_of(record) if not (metric.own_arm and has_opinions)]
+    charts = [chart for topic in page.topics for chart in topic.charts]
     return Report(
         record,
         "The editions side by side",
         [line.replace("\u00a0", " ") for line in _findings(words)],
-        [
-            Section(
-                "The editions",
-                charts=[chart for topic in page.topics for chart in topic.charts],
-                tables=tables,
-            )
-        ],
+        [Section("The editions", charts=charts, tables=tables)],
         warnings=[*variant_warnings(record, quoted), *one_kind_of_player(record)],
         brief=page,
     )
 
 
 def _findings(words: Words) -> Iterator[str]:
-    for arm in words.arms[1:]:
-        told = chapter(words, arm)
-        yield " ".join(
-            filter(None, [f"{told.name}:", told.length, told.other_lengths, told.verdict])
-        )
+    for told in (chapter(words, arm) for arm in words.arms[1:]):
+        said = filter(None, [told.length, told.other_lengths, told.verdict])
+        yield f"{told.name}: {' '.join(said)}"
         if told.worse:
             shifts = (f"{what}: from {was} to {now}." for what, was, now in told.worse)
             yield f"What gets worse in {told.name}: {' '.join(shifts)}"
@@ -61,19 +54,11 @@ def _name(words: Words, arm: str) -> str:
 
 
 def _overview(words: Words) -> Table:
-    shown = dict.fromkeys(
-        m for old in AT_A_GLANCE if old != "skill" for m in (old, words.newest(old))
-    )
-    frame = pd.DataFrame(
-        {"edition": _name(words, arm)}
-        | {
-            metric: figure.after.estimate.value
-            for metric in shown
-            if (figure := words.quoted(arm, metric))
-        }
-        | {"duller": bool(duller(words.changes(arm)))}
-        for arm in words.arms
-    )
+    shown = dict.fromkeys(m for old in AT_A_GLANCE for m in (old, words.newest(old)))
+    frame = pd.DataFrame({"edition": [_name(words, arm) for arm in words.arms]})
+    for metric in (metric for metric in shown if words.quoted(PRINTED, metric)):
+        frame[metric] = [change.values[1] for change in words.across(words.main, metric)]
+    frame["duller"] = [bool(duller(words.changes(arm))) for arm in words.arms]
     units = {metric: terse(METRICS[metric].unit) for metric in shown}
     title = f"At a glance, with {words.main}"
     caption = "pt stands for percentage points. The table editions has the intervals."
@@ -82,22 +67,17 @@ def _overview(words: Words) -> Table:
 
 
 def _figures(words: Words, name: str, tables_of: list[str]) -> Table:
-    rows = [
-        (bots, arm, figure)
-        for bots in tables_of
-        for arm, figures in words.figures[bots].items()
-        for figure in figures.values()
-    ]
-    frame = pd.DataFrame(
-        {"edition": _name(words, arm)}
-        | ({"bot": bots} if len(tables_of) > 1 else {})
-        | {"metric": figure.metric.name, **figure.after.estimate._asdict()}
-        | dict(zip(DIFFERENCE, (0, 0, 0) if arm == PRINTED else figure.difference, strict=True))
-        | {"matters": "no" if arm == PRINTED else figure.matters, "arm": arm}
-        for bots, arm, figure in rows
-    )
-    levels = tuple(terse(figure.metric.unit) for *_, figure in rows)
-    steps = tuple(terse(figure.metric.unit.change) for *_, figure in rows)
+    rows, levels, steps = [], [], []
+    for bots in tables_of:
+        for arm, figures in words.figures[bots].items():
+            edition = _name(words, arm)
+            for each in figures.values():
+                change = (0, 0, 0, "no") if arm == PRINTED else (*each.difference, each.matters)
+                rows.append((edition, bots, each.name, *each.after.estimate, *change, arm))
+                levels.append(terse(each.metric.unit))
+                steps.append(terse(each.metric.unit.change))
+    columns = ["edition", "bot", "metric", "value", "low", "high", *DIFFERENCE, "matters", "arm"]
+    frame = pd.DataFrame(rows, columns=columns).drop(columns=[] if len(tables_of) > 1 else "bot")
     units = {"value": levels, "low": levels} | dict.fromkeys(DIFFERENCE, steps)
     title = "Every metric of every edition" + (", by each bot" if len(tables_of) > 1 else "")
     return Table(name, title, frame, units, "A difference is from the printed game.")

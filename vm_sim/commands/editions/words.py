@@ -1,27 +1,29 @@
 """Each edition's figures beside the printed game's, and how a brief names and writes them."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Iterator
 from math import isfinite
 from typing import NamedTuple
 
 from reports.contents import Shift
+from reports.measures import variants
 from reports.measures.changes import WORSE, Change, Effect
 from reports.measures.judging import tells_of_frustration
 from reports.measures.metrics import THINKING
 from reports.measures.statistics import edge_of_lone_bot
 from reports.measures.thresholds import REPLACED
 from reports.measures.units import MINUTES, PERCENT
-from reports.measures.variants import LEVELS, metrics_of, opinions_in, skill_arm, thinking_arm
+from reports.measures.variants import LEVELS, metrics_of, skill_arm, thinking_arm
 from reports.wording.captions import line_up
+from simulator.records.record import Record
 from simulator.records.tallies import Played
 from simulator.rules.building import in_language
 from simulator.rules.keys import keys_of, standing
 from simulator.rules.model import Rules
 from simulator.rules.wording import Catalogue
 from strategies.builtin import EXPERT, STYLE_NAMES
-from vm_sim.commands.editions import PRINTED, EditionsRecord
+from vm_sim.commands.editions import PRINTED, EditionsOptions
+
+EditionsRecord = Record[EditionsOptions, variants.VariantsOutcome]
 
 
 def is_printed_game(rules: Rules) -> bool:
@@ -37,54 +39,41 @@ class Remark(NamedTuple):
     shift: Shift
 
 
-@dataclass(frozen=True)
+def _figures(record: EditionsRecord, arm: str) -> dict[str, Change]:
+    metrics = (m for m in metrics_of(record) if not m.own_arm or skill_arm(arm) in record.arms)
+    return {metric.name: Change(metric, record.arms, PRINTED, arm) for metric in metrics}
+
+
 class Words:
-    record: EditionsRecord
-    say: Catalogue  # the language
+    """`say` is the language."""
 
-    @cached_property
-    def main(self) -> str:
-        """The bots whose figures are quoted."""
-        return line_up(self.record.settings.bots)
-
-    @cached_property
-    def by_bots(self) -> Mapping[str, EditionsRecord]:
-        return opinions_in(self.record) or {self.main: self.record}
-
-    @cached_property
-    def arms(self) -> list[str]:
-        return [PRINTED, *self.record.settings.options.by_arm]
-
-    @cached_property
-    def figures(self) -> Mapping[str, Mapping[str, Mapping[str, Change]]]:
-        """By bots, then by arm, then by metric."""
-        figures = {
-            bots: {
-                arm: {
-                    metric.name: Change(metric, own.arms, PRINTED, arm)
-                    for metric in metrics_of(own)
-                    if not metric.own_arm or skill_arm(arm) in own.arms
-                }
-                for arm in self.arms
-            }
+    def __init__(self, record: EditionsRecord, say: Catalogue) -> None:
+        self.record, self.say = record, say
+        self.main = line_up(record.settings.bots)  # the bots whose figures are quoted
+        self.by_bots = variants.opinions_in(record) or {self.main: record}
+        self.arms = [PRINTED, *record.settings.options.by_arm]
+        # By bots, then by arm, then by metric.
+        self.figures = {
+            bots: {arm: _figures(own, arm) for arm in self.arms}
             for bots, own in self.by_bots.items()
         }
-        if thinking_arm(PRINTED, STYLE_NAMES[0]) in self.record.arms:
+        if thinking_arm(PRINTED, STYLE_NAMES[0]) in record.arms:
             tables = {skill_arm(arm): self._hardest_table(arm) for arm in self.arms}
             for arm in self.arms:
-                figures[EXPERT][arm][THINKING.name] = Change(THINKING, tables, PRINTED, arm)
-        return figures
+                self.figures[EXPERT][arm][THINKING.name] = Change(THINKING, tables, PRINTED, arm)
 
     def _hardest_table(self, arm: str) -> Played:
         tables = (self.record.arms[thinking_arm(arm, style)] for style in STYLE_NAMES)
         return min(tables, key=lambda played: edge_of_lone_bot(played).value)
 
+    def across(self, bots: str, metric: str) -> list[Change]:
+        """One figure, for each of `arms`."""
+        return [self.figures[bots][arm][metric] for arm in self.arms]
+
     def newest(self, metric: str) -> str:
         """The metric that has taken this one's place, if the run has it."""
-        newer = (
-            new for new, old in REPLACED.items() if old == metric and self.quoted(PRINTED, new)
-        )
-        return next(newer, metric)
+        newer = (new for new, old in REPLACED.items() if old == metric)
+        return next((new for new in newer if self.quoted(PRINTED, new)), metric)
 
     def changes(self, arm: str) -> list[Change]:
         """As quoted, of those that a brief judges by."""

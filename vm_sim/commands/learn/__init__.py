@@ -1,12 +1,10 @@
 """`bots learn`: how does a strong player play these rules?"""
 
-import logging
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from simulator.basics.user_files import shown_path
 from simulator.engine.chunks import launches_by_distance
 from simulator.records.arms import lineup_arm, one_against
 from simulator.records.record import Record, Settings
@@ -17,13 +15,11 @@ from strategies.builtin.expert.training import read_effort
 from strategies.loading.binding import bind
 from strategies.loading.bot_files import toml_text
 from strategies.loading.entrants import builtin
+from vm_sim.commands.bots import save_bot, save_option
 from vm_sim.pipeline.command import Experiment, Lineup, Plan, shared_but
-from vm_sim.pipeline.new_files import free_path, write_new
 from vm_sim.pipeline.options import option
 from vm_sim.pipeline.result import Result
 from vm_sim.pipeline.steps import run_experiment
-
-log = logging.getLogger("vm_sim")
 
 DEFAULT_GAMES = 10_000
 OPPONENTS = ("baseline", COMPETENT, "champion")
@@ -42,12 +38,7 @@ class LearnOptions:
     from_nothing: bool = option(
         help="Do not start from what it knows of the printed game.", default=False
     )
-    save: Path | None = option(
-        "FILE",
-        "Also write what it learned as this new TOML bot.",
-        parse=lambda given: free_path(given, [".toml"]),
-        stored=False,
-    )
+    save: Path | None = save_option("Also write what it learned as this new TOML bot.")
 
 
 @dataclass(frozen=True)
@@ -57,17 +48,16 @@ class LearnOutcome:
     launches: dict[str, list[int]]
 
 
-LearnSettings = Settings[LearnOptions]
 LearnRecord = Record[LearnOptions, LearnOutcome]
 
 
-def _plan(settings: LearnSettings) -> Plan:
+def _plan(settings: Settings[LearnOptions]) -> Plan:
     # One more opponent sits down if the exam found a harder table than these.
     games = (len(OPPONENTS) + 3) * (settings.games or DEFAULT_GAMES)
     return Plan(games, partial(_play, settings), at_most=True)
 
 
-def _play(settings: LearnSettings, runner: Runner) -> LearnRecord:
+def _play(settings: Settings[LearnOptions], runner: Runner) -> LearnRecord:
     rules, options, games = settings.rules, settings.options, settings.games or DEFAULT_GAMES
     assert runner.trainer is not None
     net = runner.trainer.train(rules, options.effort, options.from_nothing)
@@ -91,8 +81,7 @@ def _save(record: LearnRecord) -> None:
     changes = "".join(f"\n  {key} = {spelt(value)}" for key, value in expert.net.rules.items())
     heading = f"Learned by `{command}`, under the printed rules{', with:' if changes else '.'}"
     saved = replace(expert, name="saved expert")
-    write_new(options.save, toml_text(saved, options.save.parent, heading + changes))
-    log.info(f"Saved the bot as {shown_path(options.save)}.")
+    save_bot(options.save, toml_text(saved, options.save.parent, heading + changes))
 
 
 LEARN = Experiment(

@@ -1,6 +1,6 @@
 """How strong the expert became, and how its play differs from allrounder's."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
 from itertools import zip_longest
 
@@ -43,15 +43,11 @@ def _strength(record: LearnRecord) -> tuple[list[str], Section]:
     curve = pd.DataFrame(stages, columns=["games_learned", "games", *rate])
     games, start = counted(net.games, "game"), "the printed game's net" if net.start else "nothing"
     learned = f"It learned {rules_learned(net)} from {games}, starting from {start}"
-    chart = Chart(
-        "curve",
-        learned,
-        "The expert's win rate against champions, by the games that it had learned from.",
-        "Alone at a table of champion, on the same deals at each stage.\n"
-        + footer(record, int(curve["games"].sum())),
-        [partial(_draw_curve, curve=curve, fair=1 / record.settings.rules.players)],
-        [3.6],
-    )
+    alt = "The expert's win rate against champions, by the games that it had learned from."
+    credit = footer(record, int(curve["games"].sum()))
+    credit = f"Alone at a table of champion, on the same deals at each stage.\n{credit}"
+    draw = partial(_draw_curve, curve=curve, fair=1 / record.settings.rules.players)
+    chart = Chart("curve", learned, alt, credit, [draw], [3.6])
     units = dict.fromkeys(("fair_share", "win_rate", "low"), PERCENT)
     tables = [
         Table("strength", "Win rates on fresh deals", strength, units, headline=True),
@@ -89,8 +85,7 @@ def _draw_curve(ax: Axes, curve: pd.DataFrame, fair: float) -> None:
 
 def _play(record: LearnRecord) -> tuple[list[str], Section]:
     experts, usual = record.arms[EXPERTS], record.arms[USUAL]
-    habits, distances = _habits(experts, usual), _launch_distances(record)
-    charts = list(_distance_chart(record, distances.frame))
+    distances, charts = _launch_distances(record)
     said = [f"In a game an expert {habits_of(experts)}. Allrounder {habits_of(usual)}."]
     minutes = [measure(METRICS["minutes"], played).value for played in (experts, usual)]
     if not np.isnan(minutes).any():
@@ -100,7 +95,7 @@ def _play(record: LearnRecord) -> tuple[list[str], Section]:
     if cards := cards_played_differently(experts, usual):
         said.append(f"Of the cards that it draws, it plays {cards}.")
     how = "A table of experts, beside a table of allrounder on the same deals."
-    tables = [habits, _card_habits(experts, usual), distances]
+    tables = [_habits(experts, usual), _card_habits(experts, usual), distances]
     return said, Section("How it plays", [how], charts, tables)
 
 
@@ -143,34 +138,26 @@ def _card_habits(experts: Played, usual: Played) -> Table:
     return Table("card_habits", "Cards played and held", frame, units, caption, wordy=("card",))
 
 
-def _launch_distances(record: LearnRecord) -> Table:
-    """Each bot's share of launches from each distance."""
+def _launch_distances(record: LearnRecord) -> tuple[Table, list[Chart]]:
+    """Each bot's share of launches from each distance. There is no chart unless both launch."""
     pairs = zip_longest(*(record.outcome.launches[arm] for arm in (EXPERTS, USUAL)), fillvalue=0)
     counts = np.array([*pairs], np.int64).reshape(-1, 2)
     frame = pd.DataFrame(ratio(counts, counts.sum(axis=0)), columns=BOTS)
     frame, units = frame[1:].reset_index(names="cells"), dict.fromkeys(BOTS, PERCENT)
-    return Table("launch_distances", "Launches by distance", frame, units, folded=True)
+    table = Table("launch_distances", "Launches by distance", frame, units, folded=True)
 
+    def draw(ax: Axes) -> None:
+        for bot, colour, side in zip(BOTS, (MEASURED, REFERENCE), (-0.5, 0.5), strict=True):
+            places = frame["cells"] + side * BAR_WIDTH
+            ax.bar(places, 100 * frame[bot], BAR_WIDTH, color=colour, label=bot)
+        ax.set(xlabel="Cells from the ship", ylabel="Share of launches, %")
+        ax.locator_params(axis="x", integer=True)
+        ax.grid(axis="y")
+        legend(ax)
 
-def _distance_chart(record: LearnRecord, distances: pd.DataFrame) -> Iterator[Chart]:
-    expert, usual = ((distances["cells"] * distances[bot]).sum() for bot in BOTS)
-    launches = sum(map(sum, record.outcome.launches.values()))
+    expert, usual = ((frame["cells"] * frame[bot]).sum() for bot in BOTS)
+    title = f"It launches {expert:.1f} cells from the ship on average, allrounder {usual:.1f}"
+    alt = "The share of each bot's launches that were made from each distance."
     _, about_run = footer(record).split(" · ", 1)  # Its count of games is not this chart's.
-    if expert and usual:
-        yield Chart(
-            "launch_distances",
-            f"It launches {expert:.1f} cells from the ship on average, allrounder {usual:.1f}",
-            "The share of each bot's launches that were made from each distance.",
-            f"From the {launches:,} launches of the first games at each table.\n{about_run}",
-            [partial(_draw_distances, distances=distances)],
-        )
-
-
-def _draw_distances(ax: Axes, distances: pd.DataFrame) -> None:
-    for bot, colour, side in zip(BOTS, (MEASURED, REFERENCE), (-0.5, 0.5), strict=True):
-        places = distances["cells"] + side * BAR_WIDTH
-        ax.bar(places, 100 * distances[bot], BAR_WIDTH, color=colour, label=bot)
-    ax.set(xlabel="Cells from the ship", ylabel="Share of launches, %")
-    ax.locator_params(axis="x", integer=True)
-    ax.grid(axis="y")
-    legend(ax)
+    credit = f"From the {counts.sum():,} launches of the first games at each table.\n{about_run}"
+    return table, [Chart(table.name, title, alt, credit, [draw])] if expert and usual else []

@@ -6,44 +6,28 @@ from dataclasses import dataclass, replace
 from math import ceil
 from typing import Any, NamedTuple
 
-from reports.measures.findings import Finding
+from reports.measures.findings import open_arms
 from reports.measures.metrics import WINS_ONLY, Metric
-from reports.measures.variants import (
-    IN_FORCE,
-    OTHER_HABITS,
-    Arms,
-    VariantsOutcome,
-    most_wins,
-    skill_arm,
-    variant_arm,
-)
+from reports.measures.variants import IN_FORCE, Arms, VariantsOutcome, most_wins, variant_arm
 from simulator.basics.errors import InputError
 from simulator.records.record import Record, Settings
 from simulator.rules.building import change_rules
 from simulator.rules.keys import KEYS, Value, is_assumed, keys_of, value_of
 from simulator.rules.model import Rules
 from simulator.rules.pieces import MAX_AMOUNT
-from simulator.running.early_stopping import Sized
+from simulator.running.early_stopping import Sized, play_until_settled
 from simulator.running.runner import Runner
 from simulator.running.schedules import balanced_table
 from strategies.builtin import STYLE_NAMES
 from strategies.loading.entrants import builtin
 from vm_sim.commands.readings.claims import claims, styles_arm
+from vm_sim.pipeline import variants
 from vm_sim.pipeline.command import Plan
 from vm_sim.pipeline.key_ranges import low_and_high
 from vm_sim.pipeline.lineup import with_people
 from vm_sim.pipeline.result import Result
 from vm_sim.pipeline.steps import run_experiment
 from vm_sim.pipeline.thresholds import threshold_field
-from vm_sim.pipeline.variants import (
-    arms_for,
-    chosen_metrics,
-    names_of,
-    played_in_full,
-    played_until_settled,
-    variants_command,
-    with_opinions,
-)
 
 DEFAULT_GAMES = 50_000
 # The champion is slow, and its edge is large enough to show in fewer games.
@@ -96,11 +80,12 @@ def _other_values(rules: Rules, name: str) -> list[Value]:
     return [*low_and_high(rules, name, SHARE)] if name in MAIN_NUMBERS else []
 
 
-def _readings(rules: Rules) -> Iterator[Reading]:
-    for key in keys_of(rules):
-        for value in _other_values(rules, key) if is_assumed(rules, key) else ():
-            if value != value_of(rules, key):
-                yield Reading(key, value)
+def _readings(rules: Rules) -> Iterator[tuple[Reading, Rules]]:
+    for key in (key for key in keys_of(rules) if is_assumed(rules, key)):
+        for value in _other_values(rules, key):
+            with suppress(InputError):  # An edition's steps may make no game under another reading.
+                if value != value_of(rules, key):
+                    yield Reading(key, value), change_rules(rules, {key: value})
 
 
 def _mixed_table(name: str, rules: Rules, settings: Settings) -> Sized:
@@ -109,47 +94,41 @@ def _mixed_table(name: str, rules: Rules, settings: Settings) -> Sized:
     return arm, -(-(settings.games or DEFAULT_GAMES) // arm.games_per_deal)
 
 
-def _sized(name: str, rules: Rules, settings: Settings, metrics: list[Metric]) -> Iterator[Sized]:
+def _sized(name: str, rules: Rules, settings: Settings, metrics: list[Metric]) -> list[Sized]:
     """The arms of one reading."""
     games = settings.games or DEFAULT_GAMES
-    for arm in arms_for(name, rules, settings, metrics):
-        yield arm, -(-games // SKILL_GAMES_DIVISOR) if arm.name == skill_arm(name) else games
-    yield _mixed_table(styles_arm(name), rules, settings)
-
-
-def _awaited(record: ReadingsRecord) -> Iterator[Finding]:
-    for claim in claims(record):
-        if claim.is_made:
-            yield from (claim.findings[reading] for reading in claim.readings("undecided"))
+    lineup, skill = variants.arms_for(name, rules, settings, metrics)
+    styles = _mixed_table(styles_arm(name), rules, settings)
+    return [(lineup, games), (skill, -(-games // SKILL_GAMES_DIVISOR)), styles]
 
 
 def _plan(settings: Settings[ReadingsOptions]) -> Plan:
-    rules = settings.rules
-    variants, readings, metrics = {}, [], chosen_metrics(settings, None, METRICS)
-    for each in _readings(rules):
-        with suppress(InputError):  # An edition's steps may make no game under another reading.
-            variants[each.arm] = change_rules(rules, {each.key: each.value})
-            readings.append(each)
-    picking = _mixed_table(PICKING, rules, settings)
-    own = [*_sized(IN_FORCE, rules, settings, metrics)]
-    others = [arm for name in variants for arm in _sized(name, variants[name], settings, metrics)]
+    metrics, tried = variants.chosen_metrics(settings, None, METRICS), [*_readings(settings.rules)]
+    picking = _mixed_table(PICKING, settings.rules, settings)
+    own = _sized(IN_FORCE, settings.rules, settings, metrics)
+    others = [arm for each, rules in tried for arm in _sized(each.arm, rules, settings, metrics)]
 
     def play(runner: Runner) -> ReadingsRecord:
         # The best style is picked on other games than it is judged on, so luck cannot flatter it.
         (picked,) = runner.play([picking[0]], picking[1], stage="picking")
-        outcome = ReadingsOutcome(names_of(metrics), most_wins(picked), readings)
+        names, readings = [metric.name for metric in metrics], [reading for reading, _ in tried]
+        outcome = ReadingsOutcome(names, most_wins(picked), readings)
         # The rules in force say what each finding is, so they are played in full.
-        in_force = played_in_full(runner, own)
+        in_force = play_until_settled(runner, own, None)
 
         def record(arms: Arms) -> ReadingsRecord:
             return Record(settings, {**in_force, **arms, PICKING: picked}, outcome)
 
-        return record(played_until_settled(runner, settings, others, lambda a: _awaited(record(a))))
+        def still_open(arms: Arms) -> Iterator[tuple[str, ...]]:
+            made = (claim for claim in claims(record(arms)) if claim.is_made)
+            return open_arms(c.findings[name] for c in made for name in c.readings("undecided"))
 
-    return with_opinions(settings, play, [picking, *own, *others], OTHER_HABITS)
+        return record(play_until_settled(runner, others, None if settings.games else still_open))
+
+    return variants.with_opinions(settings, play, [picking, *own, *others])
 
 
-READINGS = variants_command(
+READINGS = variants.command(
     name="readings",
     place=110,
     help="""Which findings survive if our assumptions are wrong?

@@ -13,21 +13,8 @@ from reports.measures.findings import Answer, Finding, range_finding
 from reports.measures.judging import fit_to_judge, too_few
 from reports.measures.metrics import METRICS, Metric
 from reports.measures.opinions import Opinions
-from reports.measures.statistics import (
-    Estimate,
-    bonferroni,
-    measure,
-    spread,
-    unseen_deal,
-)
-from reports.measures.thresholds import (
-    NARROW,
-    Level,
-    Range,
-    Threshold,
-    threshold_of,
-    thresholds_with,
-)
+from reports.measures.statistics import Estimate, bonferroni, measure, spread, unseen_deal
+from reports.measures.thresholds import NARROW, Range, Threshold, threshold_of, thresholds_with
 from reports.measures.totals import Samples, Values, bot_rates
 from reports.measures.units import PERCENT, POINTS, Unit
 from reports.measures.variants import IN_FORCE, Arms, arm_for, metrics_of, most_wins, opinions_in
@@ -39,7 +26,7 @@ if TYPE_CHECKING:
 LENGTH_SHIFT = 0.25
 SHIFT = replace(PERCENT, name="change in the mean length, %", signed=True)
 LEAD = replace(POINTS, name="lead over the best other style, points")
-LEVELS: dict[Level, str] = {
+LEVELS = {
     "fine": ", which is fine",
     "undecided": "",
     "watch": ", which is worth watching",
@@ -123,18 +110,12 @@ def second_opinions(record: ReadingsRecord, claim: Claim) -> list[Opinions]:
         bot: _shifts(own) if claim.name == "length_shift" else _measured(metric, own)
         for bot, own in arms.items()
     }
-    return [
-        Opinions(
-            claim.name,
-            SUBJECTS[claim.name],
-            metric.unit,
-            {bot: each[name] for bot, each in found.items()},
-            claim.within.lines,
-            [bot for bot, own in arms.items() if not fit_to_judge(metric, own[name])],
-            {"reading": name},
-        )
-        for name in claim.findings
-    ]
+    opinions, subject, lines = [], SUBJECTS[claim.name], claim.within.lines
+    for name in claim.findings:
+        figures, where = {bot: each[name] for bot, each in found.items()}, {"reading": name}
+        unfit = [bot for bot, own in arms.items() if not fit_to_judge(metric, own[name])]
+        opinions.append(Opinions(claim.name, subject, metric.unit, figures, lines, unfit, where))
+    return opinions
 
 
 def _measured(metric: Metric, arms: Arms) -> dict[str, Estimate]:
@@ -156,27 +137,18 @@ def _claim(
 
 def _by_threshold(metric: Metric, arms: Arms, threshold: Threshold) -> Claim:
     found = _measured(metric, arms)
-    least, most = _between_lines(threshold, found[IN_FORCE])
+    _, low, high = found[IN_FORCE]
+    # The audit's nearest lines on each side of the interval: between them, its verdict stands.
+    least = max((line for line in threshold.lines if line < low), default=-inf)
+    most = min((line for line in threshold.lines if line >= high), default=inf)
     claim = _claim(metric, arms, found, least, most)
-    if _rules_out_no_verdict(threshold, least, most):
-        unmade = replace(claim.findings[IN_FORCE], verdict="undecided")
-        return replace(claim, findings={**claim.findings, IN_FORCE: unmade})
-    level = LEVELS[threshold.judge(*found[IN_FORCE][1:])]
+    # A range that holds both fine figures and problems, such as "over -2 points", says nothing.
+    for side in (1, -1) if threshold.either_way else (1,):
+        if all(least < side * line < most for line in (threshold.watch, threshold.problem)):
+            unmade = replace(claim.findings[IN_FORCE], verdict="undecided")
+            return replace(claim, findings={**claim.findings, IN_FORCE: unmade})
+    level = LEVELS[threshold.judge(low, high)]
     return claim.saying(claim.words + _range_in_words(metric.unit, least, most) + level)
-
-
-def _between_lines(threshold: Threshold, found: Estimate) -> tuple[float, float]:
-    """The audit's nearest lines on each side of the interval: between them, its verdict stands."""
-    lines = threshold.lines
-    least = max((line for line in lines if line < found.low), default=-inf)
-    return least, min((line for line in lines if line >= found.high), default=inf)
-
-
-def _rules_out_no_verdict(threshold: Threshold, least: float, most: float) -> bool:
-    """A range that holds both fine figures and problems, such as "over -2 points", says nothing."""
-    lines = (threshold.watch, threshold.problem)
-    sides = (1, -1) if threshold.either_way else (1,)
-    return any(all(least < side * line < most for line in lines) for side in sides)
 
 
 def _range_in_words(unit: Unit, least: float, most: float) -> str:
@@ -197,12 +169,11 @@ def _shifts(arms: Arms) -> dict[str, Estimate]:
         return minutes.formula(new) / minutes.formula(old) - 1
 
     sure, mean = bonferroni(len(arms)), measure(minutes, in_force).value
-    return {
-        name: spread(shift, in_force, arm).estimate(
-            unseen_deal(minutes, in_force, arm) / (mean or 1), sure
-        )
-        for name, arm in arms.items()
-    }
+    shifts = {}
+    for name, arm in arms.items():
+        one_deal = unseen_deal(minutes, in_force, arm) / (mean or 1)
+        shifts[name] = spread(shift, in_force, arm).estimate(one_deal, sure)
+    return shifts
 
 
 def _length_shift(arms: Arms) -> Claim:
@@ -222,14 +193,11 @@ def _best_style(arms: Arms, best: int, margin: float) -> Claim:
         return np.asarray(np.delete(rates, best, axis=1) - rates[:, [best]])
 
     # As a metric, the largest of these gets an interval that allows for picking the largest.
-    behind = Metric(
-        "best_strategy", f"The lead of {styles[best]} over the best other style", LEAD, "",
-        METRICS["skill"].matters, ("bot_wins", "bot_seats"), rivals_ahead, (-inf, inf),
-        of_finished=True, own_arm=True,
-    )  # fmt: skip
+    label = f"The lead of {styles[best]} over the best other style"
+    like_skill = replace(METRICS["skill"], name="best_strategy", label=label, unit=LEAD)
+    behind = replace(like_skill, formula=rivals_ahead, bounds=(-inf, inf))
     leads = {name: found.scaled(-1) for name, found in _measured(behind, arms).items()}
     asides = {name: f", where {styles[most_wins(arm)]} won most" for name, arm in arms.items()}
     claim = replace(_claim(behind, arms, leads, -margin, inf), asides=asides)
-    return claim.saying(
-        f"The style {styles[best]} is the best, or within {100 * margin:g} points of it"
-    )
+    near = f"within {100 * margin:g} points of it"
+    return claim.saying(f"The style {styles[best]} is the best, or {near}")

@@ -82,10 +82,10 @@ TOPICS = {
 
 
 class Question(NamedTuple):
+    question: str
     key: str
-    words: str
     overturns: list[str]  # the findings that another answer would overturn
-    unsettles: list[str]  # those that it might
+    might_overturn: list[str]
     largest_shift: float  # of any finding's figure, beyond luck, in noticeable differences
 
 
@@ -96,11 +96,10 @@ def build(record: ReadingsRecord) -> Report:
     charted = [claim for claim in found if claim.name != "unfinished" or claim.readings("no")]
     charts = [_chart(claim, footer(first_opinion(record))) for claim in charted]
     sections = [Section("What holds", METHOD, charts, [_summary(found), _table(found)])]
-    opinions = {claim.name: second_opinions(record, claim) for claim in found}
-    every = [opinion for each in opinions.values() for opinion in each]
+    opinions = [second_opinions(record, claim) for claim in found]
+    every = [opinion for each in opinions for opinion in each]
     sections += opinions_section(every, "Each figure is a finding's, under one reading.")
-    findings = [_verdict(claim) + _second_opinion(opinions[claim.name]) for claim in found]
-    findings = findings if keys else ["No assumption is left to try."]
+    findings = [*map(_verdict, found, opinions)] if keys else ["No assumption is left to try."]
     findings += _left_alone(record.settings.rules)
     if asked:
         order = "First by the findings that another answer would overturn, then by how far."
@@ -122,13 +121,13 @@ def _questions(claims: Sequence[Claim], keys: Mapping[str, str]) -> list[Questio
         unsettles = [name for name in answers if answers[name] - {"yes"} == {"undecided"}]
         shift = max(claim.sure_shift(name) for claim in claims for name in readings)
         words = QUESTIONS.get(key, f"{KEYS[key].about}?")
-        asked.append(Question(key, words, overturns, unsettles, shift))
+        asked.append(Question(words, key, overturns, unsettles, shift))
     return sorted(asked, key=lambda each: (-len(each.overturns), -each.largest_shift))
 
 
 def _left_alone(rules: Rules) -> Iterator[str]:
+    keys = [name for name, key in keys_of(rules).items() if key.rule]
     for mark in ("confirmed", "designed"):
-        keys = [name for name, key in keys_of(rules).items() if key.rule]
         if marked := [key for key in keys if standing(rules, key) == mark]:
             yield f"Left alone, as {mark}: {listed(marked, MOST_NAMED)}."
     if standing(rules, "ending") == "assumed" and effects_of(rules).uses(Verb.BOARD):
@@ -147,22 +146,17 @@ def _standing(claim: Claim, which: str = "") -> str:
     return f"holds under all {tried}" if len(claim.findings) > 1 else "no other reading to try"
 
 
-def _verdict(claim: Claim) -> str:
+def _verdict(claim: Claim, by_reading: Sequence[Opinions]) -> str:
+    """`by_reading` has any second opinions, with the rules in force first."""
     failed = [name + claim.asides.get(name, "") for name in claim.readings("no")]
     named = failed or claim.readings("undecided")
     which = f" ({listed(named, 2, '; ')})" if named and claim.is_made else ""
-    return f"{claim.words}: {_standing(claim, which)}."
-
-
-def _second_opinion(by_reading: Sequence[Opinions]) -> str:
-    if not by_reading:
-        return ""
-    in_force, *others = by_reading
-    if in_force.depends:
-        return f" Even under the rules in force, this {DEPENDS}: {range_over(in_force)}."
-    if names := [each.where["reading"] for each in others if each.depends]:
-        return f" It {DEPENDS} under {listed(names, 2, '; ')}."
-    return ""
+    said = f"{claim.words}: {_standing(claim, which)}."
+    if by_reading and by_reading[0].depends:
+        said += f" Even under the rules in force, this {DEPENDS}: {range_over(by_reading[0])}."
+    elif names := [each.where["reading"] for each in by_reading if each.depends]:
+        said += f" It {DEPENDS} under {listed(names, 2, '; ')}."
+    return said
 
 
 def _to_check(rank: int, question: Question) -> str:
@@ -170,53 +164,36 @@ def _to_check(rank: int, question: Question) -> str:
     at_stake = f"can overturn what we say of {listed(topics)}"
     if not question.overturns:
         at_stake = "was not shown to overturn a finding"
-    return f"Check {rank}: {question.words} ({question.key}) Another answer {at_stake}."
+    return f"Check {rank}: {question.question} ({question.key}) Another answer {at_stake}."
 
 
 def _summary(found: Sequence[Claim]) -> Table:
-    def counts(claim: Claim) -> list[int]:
-        return [len(claim.readings(answer)) for answer in reversed(COLOURS)]
-
-    frame = pd.DataFrame(
-        [(c.name, c.words, c.findings[IN_FORCE].estimate.value, *counts(c)) for c in found],
-        columns=["finding", "claim", "in_force", "holds", "undecided", "fails"],
-    )
-    return Table(
-        "findings",
-        "Each finding, and the readings under which it holds",
-        frame,
-        {"in_force": [terse(claim.metric.unit) for claim in found]},
-        "pt stands for percentage points.",
-        hidden=("claim",),
-        headline=True,
-    )
+    rows = []
+    for claim in found:
+        counts = (len(claim.readings(answer)) for answer in reversed(COLOURS))
+        rows.append((claim.name, claim.words, claim.findings[IN_FORCE].estimate.value, *counts))
+    columns = ["finding", "claim", "in_force", "holds", "undecided", "fails"]
+    frame = pd.DataFrame(rows, columns=columns)
+    units = {"in_force": [terse(claim.metric.unit) for claim in found]}
+    title = "Each finding, and the readings under which it holds"
+    caption = "pt stands for percentage points."
+    return Table("findings", title, frame, units, caption, hidden=("claim",), headline=True)
 
 
 def _table(found: Sequence[Claim]) -> Table:
-    rows = [(name, claim) for claim in found for name in claim.findings]
-    frame = pd.DataFrame(
-        [(name, c.name, *c.findings[name].estimate, c.holds(name)) for name, c in rows],
-        columns=["reading", "finding", "value", "low", "high", "holds"],
-    )
-    units = [terse(claim.metric.unit) for _, claim in rows]
-    return Table(
-        "readings",
-        "Every finding under every reading",
-        frame,
-        {"value": units, "low": units},
-        folded=True,
-        interval_heading="95% interval, for all readings",
-    )
+    pairs = [(name, claim) for claim in found for name in claim.findings]
+    rows = [(name, c.name, *c.findings[name].estimate, c.holds(name)) for name, c in pairs]
+    frame = pd.DataFrame(rows, columns=["reading", "finding", "value", "low", "high", "holds"])
+    units = dict.fromkeys(("value", "low"), tuple(terse(claim.metric.unit) for _, claim in pairs))
+    title, heading = "Every finding under every reading", "95% interval, for all readings"
+    return Table("readings", title, frame, units, folded=True, interval_heading=heading)
 
 
 def _asked(asked: Sequence[Question]) -> Table:
-    frame = pd.DataFrame(
-        [
-            (n, q.words, q.key, ", ".join(q.overturns), ", ".join(q.unsettles), q.largest_shift)
-            for n, q in enumerate(asked, 1)
-        ],
-        columns=["rank", "question", "key", "overturns", "might_overturn", "largest_shift"],
-    )
+    frame = pd.DataFrame(asked)
+    frame.insert(0, "rank", frame.index + 1)
+    for findings in ("overturns", "might_overturn"):
+        frame[findings] = frame[findings].map(", ".join)
     caption = "Once you know an answer, put it in a rules file and list its key in confirmed."
     hidden = ("might_overturn", "largest_shift")
     return Table("questions", "Questions", frame, caption=caption, hidden=hidden)

@@ -2,46 +2,29 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple
 
 from reports.measures.changes import Change, in_step
 from reports.measures.findings import Finding
-from reports.measures.variants import (
-    IN_FORCE,
-    MAIN_METRICS,
-    OTHER_HABITS,
-    Arms,
-    VariantsOutcome,
-    variant_arm,
-)
+from reports.measures.metrics import Metric
+from reports.measures.variants import IN_FORCE, MAIN_METRICS, Arms, VariantsOutcome, variant_arm
 from simulator.basics.errors import InputError
 from simulator.records.record import Settings
 from simulator.rules.changes import find_key
 from simulator.rules.keys import Value, is_clock, key_named, keys_of, value_of
-from simulator.rules.model import Rules
+from vm_sim.pipeline import variants
 from vm_sim.pipeline.command import Plan, Request
 from vm_sim.pipeline.key_ranges import is_number, low_and_high, spans_in
 from vm_sim.pipeline.options import option
 from vm_sim.pipeline.parsing import parse_span, refuse_repeats
 from vm_sim.pipeline.result import Result
 from vm_sim.pipeline.steps import run_experiment
-from vm_sim.pipeline.variants import (
-    WITHOUT_SKILL,
-    Texts,
-    chosen_metrics,
-    metric_option,
-    names_of,
-    plan_of_variants,
-    variants_command,
-    varied,
-)
+from vm_sim.pipeline.variants import Texts, chosen_metrics, metric_option
 
 SHARE = 0.25  # of a key's value, by which it moves each way
 # Of the least noticeable difference. Keys are ranked here; `diff` looks closer at any one.
 NARROW = 1 / 3
-NO_NUMBER = "not a number, so see readings or sweep"
-NO_PLAY = "it only turns lengths into minutes"
-BOT_PER_SEAT = "--bots names a bot for each seat"
 NO_ROOM = "no value next to it, 0 aside, makes legal rules"
 
 Number = int | float  # a whole number stays one, as keys are shown as they are written
@@ -92,19 +75,19 @@ class SensitivityOutcome(VariantsOutcome):
 
 def _moves(settings: Settings[SensitivityOptions]) -> tuple[list[Move], dict[str, str]]:
     """The keys that move; and for each key that is skipped, why."""
-    asked = settings.options.vary
-    moves, skipped = [], {}
+    asked, rules, moves, skipped = settings.options.vary, settings.rules, [], {}
     # An edition's names and steps are not worth listing as skipped.
-    keys = [name for name, key in keys_of(settings.rules).items() if key.rule or is_number(key)]
+    keys = [name for name, key in keys_of(rules).items() if key.rule or is_number(key)]
     for key, low, high in asked or map(Span, keys):
         if not asked and (why := _left_alone(key, settings)):
             skipped[key] = why
             continue
         if low is None or high is None:
-            low, high = low_and_high(settings.rules, key, SHARE)
+            low, high = low_and_high(rules, key, SHARE)
         if low < high:
-            arms = _arm(settings.rules, key, low), _arm(settings.rules, key, high)
-            moves.append(Move(key, (low, high), arms))
+            now = value_of(rules, key)
+            at_low, at_high = (variant_arm({} if n == now else {key: n}) for n in (low, high))
+            moves.append(Move(key, (low, high), (at_low, at_high)))
         else:
             skipped[key] = NO_ROOM
     if not moves:
@@ -117,41 +100,31 @@ def _moves(settings: Settings[SensitivityOptions]) -> tuple[list[Move], dict[str
 
 def _left_alone(key: str, settings: Settings) -> str:
     if not is_number(key_named(key)):
-        return NO_NUMBER
+        return "not a number, so see readings or sweep"
     if is_clock(key):
-        return NO_PLAY
-    return BOT_PER_SEAT if key == "players" and len(settings.bots) > 1 else ""
-
-
-def _arm(rules: Rules, key: str, value: float) -> str:
-    return IN_FORCE if value == value_of(rules, key) else variant_arm({key: value})
+        return "it only turns lengths into minutes"
+    return "--bots names a bot for each seat" if key == "players" and len(settings.bots) > 1 else ""
 
 
 def _plan(settings: Settings[SensitivityOptions]) -> Plan:
-    metrics = chosen_metrics(settings, settings.options.metric, WITHOUT_SKILL)
+    metrics = chosen_metrics(settings, settings.options.metric)
     moves, skipped = _moves(settings)
-    variants = {IN_FORCE: settings.rules} | {
-        arm: varied(settings.rules, {move.key: end})
-        for move in moves
-        for end, arm in zip(move.ends, move.arms, strict=True)
-    }
-    outcome = SensitivityOutcome(names_of(metrics), moves, skipped)
-    # Only the metrics that the findings speak of are waited for.
-    shown = [metric for metric in metrics if settings.options.metric or metric.name in MAIN_METRICS]
+    ends = {arm: {m.key: end} for m in moves for arm, end in zip(m.arms, m.ends, strict=True)}
     tied = [arm for move in moves if IN_FORCE in move.arms for arm in move.arms]
 
-    def awaited(arms: Arms) -> Iterator[Finding]:
+    def awaited(metric: Metric, arms: Arms) -> Iterator[Finding]:
         """A key's ends stay on the same deals. So keys with an end in force go on together."""
-        for move in moves:
+        # Only the metrics that the findings speak of are waited for.
+        for move in moves if settings.options.metric or metric.name in MAIN_METRICS else ():
+            change = Change(metric, arms, *move.arms, share=NARROW)
             together = tied if IN_FORCE in move.arms else move.arms
-            for metric in shown:
-                change = Change(metric, arms, *move.arms, share=NARROW)
-                yield from in_step([change.finding], metric, arms, together)
+            yield from in_step([change.finding], metric, arms, together)
 
-    return plan_of_variants(settings, variants, metrics, awaited, OTHER_HABITS, outcome=outcome)
+    outcome = partial(SensitivityOutcome, moves=moves, skipped=skipped)
+    return variants.plan(settings, {IN_FORCE: {}, **ends}, metrics, awaited, outcome=outcome)
 
 
-SENSITIVITY = variants_command(
+SENSITIVITY = variants.command(
     name="sensitivity",
     place=100,
     help="""Which rules matter most?

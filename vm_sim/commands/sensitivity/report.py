@@ -1,7 +1,7 @@
 """Which rules matter most?"""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from math import isfinite
 
@@ -12,17 +12,10 @@ from reports.charts.chart import Axes, Chart
 from reports.charts.plots import empty_chart, label_rows, legend, rows_height
 from reports.charts.style import FINE_ZONE, INK, MEASURED, REFERENCE
 from reports.contents import Report, Section, Table
+from reports.measures import variants
 from reports.measures.changes import Change
 from reports.measures.opinions import DEPENDS, Opinions
 from reports.measures.units import counted
-from reports.measures.variants import (
-    IN_FORCE,
-    MAIN_METRICS,
-    first_opinion,
-    metrics_of,
-    opinions_in,
-    written,
-)
 from reports.subjects.opinions import one_kind_of_player, opinions_section, range_over
 from reports.wording.captions import footer
 from reports.wording.rule_changes import terse, variant_warnings
@@ -44,53 +37,41 @@ METHOD = (
 class Effect(Change):
     """From a key's low to its high."""
 
+    key: str
     move: Move
 
     @property
-    def key(self) -> str:
-        return self.move.key
-
-    @property
     def moved(self) -> str:
-        return " to ".join(written(end) for end in self.move.ends)
+        return " to ".join(variants.written(end) for end in self.move.ends)
 
 
 def build(record: Record[SensitivityOptions, SensitivityOutcome]) -> Report:
-    metrics, skipped = metrics_of(record), record.outcome.skipped
-    ranked = {
-        metric.name: sorted(
-            (Effect(metric, record.arms, *move.arms, move=move) for move in record.outcome.moves),
-            key=lambda effect: -effect.size,
-        )
-        for metric in metrics
-    }
-    asked = record.settings.options.metric
-    shown = [ranked[name] for name in asked or MAIN_METRICS if name in ranked]
-    own, by_bot = first_opinion(record), opinions_in(record)
+    metrics, moves, ranked = variants.metrics_of(record), record.outcome.moves, {}
+    for metric in metrics:
+        effects = (Effect(metric, record.arms, *m.arms, key=m.key, move=m) for m in moves)
+        ranked[metric.name] = sorted(effects, key=lambda effect: -effect.size)
+    asked = record.settings.options.metric or variants.MAIN_METRICS
+    shown = [ranked[name] for name in asked if name in ranked]
+    own, by_bot = variants.first_opinion(record), variants.opinions_in(record)
     sizes = sorted({played.games for played in own.arms.values()})
     fewest = f"{sizes[0]:,} to " if len(sizes) > 1 else ""
     credit = f"{fewest}{counted(sizes[-1], 'game')} a bar · {footer(own)}"
     tables = [_leaders(shown), _table([effect for each in ranked.values() for effect in each])]
     sections = [Section("What moves what", [METHOD], [_chart(e, credit) for e in shown], tables)]
-    opinions = [[o for e in each if (o := e.opinions(by_bot, {"key": e.key}))] for each in shown]
-    findings = [_finding(e) + _second_opinion(e, o) for e, o in zip(shown, opinions, strict=True)]
-    every = [opinion for each in opinions for opinion in each]
-    sections += opinions_section(every, "Each figure is an effect: a key's high less its low.")
-    if skipped:
+    findings, opinions = [], list[Opinions]()
+    for each in shown:
+        by_key = {e.key: o for e in each if (o := e.opinions(by_bot, {"key": e.key}))}
+        findings.append(_finding(each, by_key))
+        opinions += by_key.values()
+    sections += opinions_section(opinions, "Each figure is an effect: a key's high less its low.")
+    if skipped := record.outcome.skipped:
         frame = pd.DataFrame(skipped.items(), columns=["key", "why"])
         sections.append(Section("Keys left alone", tables=[Table("skipped", "Skipped", frame)]))
-        findings.append(_skipped(skipped))
+        by_reason = frame.groupby("why", sort=False)["key"]
+        reasons = "; ".join(f"{listed(keys, 3)} ({why})" for why, keys in by_reason)
+        findings.append(f"Skipped: {reasons}.")
     warnings = [*variant_warnings(record, metrics), *one_kind_of_player(record)]
     return Report(record, "Which rules matter most", findings, sections, warnings=warnings)
-
-
-def _second_opinion(effects: Sequence[Effect], opinions: Sequence[Opinions]) -> str:
-    by_key, said = {each.where["key"]: each for each in opinions}, ""
-    if (large := _large(effects)) and (figures := range_over(by_key.get(large[0].key))):
-        said += f" By who plays, {large[0].key} moves it by {figures}."
-    if keys := [key for key, each in by_key.items() if each.depends]:
-        said += f" For {listed(keys, MOST_NAMED)}, whether it matters {DEPENDS}."
-    return said
 
 
 def _large(effects: Sequence[Effect]) -> list[Effect]:
@@ -107,31 +88,25 @@ def _headline(effects: Sequence[Effect]) -> str:
     return f"{name}: no key is shown to move it enough to notice"
 
 
-def _finding(effects: Sequence[Effect]) -> str:
-    sentence = _headline(effects)
-    if large := _large(effects):
-        most = "led by " if len(large) > MOST_LEADERS else ""
-        sentence += f" ({most}{listed(effect.key for effect in large[:MOST_LEADERS])})"
+def _finding(effects: Sequence[Effect], opinions: Mapping[str, Opinions]) -> str:
+    """`opinions` are by key."""
+    said, large = _headline(effects), [effect.key for effect in _large(effects)]
+    led_by = "led by " if len(large) > MOST_LEADERS else ""
+    said += f" ({led_by}{listed(large[:MOST_LEADERS])})." if large else "."
     if undecided := sum(effect.matters == "undecided" for effect in effects):
-        sentence += f". For {counted(undecided, 'key')}, these games cannot tell"
-    return f"{sentence}."
-
-
-def _skipped(skipped: Mapping[str, str]) -> str:
-    reasons = (
-        f"{listed((key for key in skipped if skipped[key] == why), 3)} ({why})"
-        for why in dict.fromkeys(skipped.values())
-    )
-    return f"Skipped: {'; '.join(reasons)}."
+        said += f" For {counted(undecided, 'key')}, these games cannot tell."
+    if large and (figures := range_over(opinions.get(large[0]))):
+        said += f" By who plays, {large[0]} moves it by {figures}."
+    if keys := [key for key, each in opinions.items() if each.depends]:
+        said += f" For {listed(keys, MOST_NAMED)}, whether it matters {DEPENDS}."
+    return said
 
 
 def _leaders(shown: Sequence[Sequence[Effect]]) -> Table:
-    rows = max(12 // len(shown), MOST_LEADERS)
-    leaders = [effect for effects in shown for effect in _large(effects)[:rows]]
-    frame = pd.DataFrame(
-        [(each.name, each.key, each.moved, *each.difference) for each in leaders],
-        columns=["metric", "key", "moved", "effect", "low", "high"],
-    )
+    most = max(12 // len(shown), MOST_LEADERS)
+    leaders = [effect for effects in shown for effect in _large(effects)[:most]]
+    rows = [(each.name, each.key, each.moved, *each.difference) for each in leaders]
+    frame = pd.DataFrame(rows, columns=["metric", "key", "moved", "effect", "low", "high"])
     units = dict.fromkeys(("effect", "low"), tuple(terse(each.finding.unit) for each in leaders))
     title = "The largest effects that matter, high less low"
     caption = "pt stands for percentage points."
@@ -139,13 +114,9 @@ def _leaders(shown: Sequence[Sequence[Effect]]) -> Table:
 
 
 def _table(effects: Sequence[Effect]) -> Table:
-    frame = pd.DataFrame(
-        [(e.key, e.name, *e.difference, e.matters, *e.move.ends, *e.values) for e in effects],
-        columns=[
-            *("key", "metric", "effect", "low", "high", "matters"),
-            *("key_low", "key_high", "at_low", "at_high"),
-        ],
-    )
+    rows = [(e.key, e.name, *e.difference, e.matters, *e.move.ends, *e.values) for e in effects]
+    ends = ["key_low", "key_high", "at_low", "at_high"]
+    frame = pd.DataFrame(rows, columns=["key", "metric", "effect", "low", "high", "matters", *ends])
     steps = [terse(effect.metric.unit.change) for effect in effects]
     levels = [terse(effect.metric.unit) for effect in effects]
     units = {"effect": steps, "low": steps, "at_low": levels, "at_high": levels}
@@ -157,7 +128,7 @@ def _draw_tornado(ax: Axes, effects: Sequence[Effect], labels: Sequence[str]) ->
     reach = metric.matters * metric.unit.scale
     ax.axvspan(-reach, reach, color=FINE_ZONE, linewidth=0)
     for end, (words, colour) in enumerate((("At its low", REFERENCE), ("At its high", MEASURED))):
-        changes = [replace(each, old=IN_FORCE, new=each.move.arms[end]) for each in effects]
+        changes = [Change(metric, e.arms, variants.IN_FORCE, e.move.arms[end]) for e in effects]
         shifts = np.array([change.difference for change in changes], float) * metric.unit.scale
         places = rows + (end - 0.5) * 0.4
         ax.barh(places, shifts[:, 0], height=0.4, color=colour, label=words)

@@ -1,6 +1,6 @@
 """`sweep`: how does the game move along one or two rules?"""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from itertools import product
 from math import prod
@@ -8,26 +8,19 @@ from typing import Any
 
 from reports.measures.changes import Curve, in_step
 from reports.measures.findings import Finding
+from reports.measures.metrics import Metric
 from reports.measures.variants import MAIN_METRICS, OTHER_HABITS, Arms, KeyValues, variant_arm
 from simulator.basics.errors import InputError
 from simulator.records.record import Settings
 from simulator.rules.keys import Value
+from vm_sim.pipeline import variants
 from vm_sim.pipeline.command import Plan
 from vm_sim.pipeline.key_ranges import read_values
 from vm_sim.pipeline.options import option
 from vm_sim.pipeline.parsing import MAX_POINTS, parse_vary, refuse_repeats
 from vm_sim.pipeline.result import Result
 from vm_sim.pipeline.steps import run_experiment
-from vm_sim.pipeline.variants import (
-    WITHOUT_SKILL,
-    Texts,
-    chosen_metrics,
-    metric_option,
-    plan_of_variants,
-    texts_in,
-    variants_command,
-    varied,
-)
+from vm_sim.pipeline.variants import WITHOUT_SKILL, Texts, chosen_metrics, metric_option, texts_in
 
 MOST_KEYS = 2
 # A larger sweep keeps few metrics, and no histogram of lengths, so as to fit in memory.
@@ -85,18 +78,16 @@ def _plan(settings: Settings[SweepOptions]) -> Plan:
                 "Use larger steps, or measure minutes."
             )
 
-    def awaited(arms: Arms) -> Iterator[Finding]:
+    def awaited(metric: Metric, arms: Arms) -> list[Finding]:
         """All points stay on the same deals, or a curve would show their luck."""
-        for metric in metrics:
-            curve = Curve(metric, arms, list(points))
-            gap = [curve.gap.finding] if curve.gap else []
-            yield from in_step([*curve.points, *gap], metric, arms, points)
+        curve = Curve(metric, arms, list(points))
+        gap = [curve.gap.finding] if curve.gap else []
+        return in_step([*curve.points, *gap], metric, arms, points)
 
-    variants = {name: varied(settings.rules, point) for name, point in points.items()}
-    return plan_of_variants(settings, variants, metrics, awaited, () if is_large else OTHER_HABITS)
+    return variants.plan(settings, points, metrics, awaited, () if is_large else OTHER_HABITS)
 
 
-SWEEP = variants_command(
+SWEEP = variants.command(
     name="sweep",
     place=90,
     help="""How does the game move along one or two rules?

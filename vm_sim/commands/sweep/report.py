@@ -14,28 +14,20 @@ from reports.charts.chart import Axes, Chart
 from reports.charts.plots import heatmap, intervals, rows_height, say_nothing_to_draw
 from reports.charts.style import MEASURED, PROBLEM, SOFT
 from reports.contents import Report, Section, Table
+from reports.measures import variants
 from reports.measures.changes import Curve
 from reports.measures.findings import Answer
 from reports.measures.metrics import Metric
 from reports.measures.opinions import Opinions
 from reports.measures.statistics import bonferroni
 from reports.measures.units import counted
-from reports.measures.variants import (
-    MAIN_METRICS,
-    SAME_AS_MINUTES,
-    KeyValues,
-    VariantsOutcome,
-    first_opinion,
-    metrics_of,
-    opinions_in,
-    written,
-)
+from reports.measures.variants import KeyValues, VariantsOutcome, written
 from reports.subjects.opinions import disputes, one_kind_of_player, opinions_section, with_others
 from reports.wording.captions import footer
 from reports.wording.rule_changes import terse, variant_warnings
 from reports.wording.words import listed
 from simulator.records.record import Record, Settings
-from simulator.rules.keys import Value, key_named, value_of
+from simulator.rules.keys import key_named, value_of
 from vm_sim.commands.sweep import SweepOptions
 
 MOST_CHARTS, MOST_SENTENCES, MOST_DOTS = 8, 5, 40
@@ -43,25 +35,30 @@ SCREEN, LEAST_COLUMN, GUTTER = 80, 8, 2  # characters
 
 
 def build(record: Record[SweepOptions, VariantsOutcome]) -> Report:
-    options, by_bot = record.settings.options, opinions_in(record)
-    points = options.points
-    curves = [Curve(metric, record.arms, list(points)) for metric in metrics_of(record)]
-    shown = curves if options.metric else _worth_showing(curves)
+    options, by_bot = record.settings.options, variants.opinions_in(record)
+    points, metrics = options.points, variants.metrics_of(record)
+    curves = [Curve(metric, record.arms, list(points)) for metric in metrics]
+    main = [curve for curve in curves if curve.metric.name in variants.MAIN_METRICS]
+    moving = [c for c in _distinct(curves) if c.matters == "yes" and c not in main]
+    shown = curves if options.metric else [*main, *moving][:MOST_CHARTS]
     each = counted(record.arms[next(iter(points))].games, "game")
-    credit = f"{each} a point · {footer(first_opinion(record))}"
+    credit = f"{each} a point · {footer(variants.first_opinion(record))}"
     charts = [_chart(curve, record.settings, credit) for curve in shown]
     method = (
         f"Each point plays the same deals, {each} of them. The gap between a lowest and a highest "
         "point has a wider interval, which allows for picking those two after the event."
     )
-    at = pd.DataFrame({key: _cell(point[key]) for key in point} for point in points.values())
+    at = pd.DataFrame(
+        {key: written(value) if isinstance(value, list) else value for key, value in point.items()}
+        for point in points.values()
+    )
     tables = [_overview(at.copy(), shown), _table(at, curves)]
     opinions = [found for curve in shown if (found := _opinions(curve, by_bot))]
     sections = [Section("Along the sweep", [method], charts, tables)]
     sections += opinions_section(opinions, "Each figure is the gap from one point to another.")
     title = f"The game along {listed(axis.key for axis in options.vary)}"
     findings = _findings(shown, curves, {each.metric: each for each in opinions})
-    warnings = [*variant_warnings(record, metrics_of(record)), *one_kind_of_player(record)]
+    warnings = [*variant_warnings(record, metrics), *one_kind_of_player(record)]
     return Report(record, title, findings, sections, warnings=warnings)
 
 
@@ -80,14 +77,12 @@ def _headline(curve: Curve) -> str:
 def _sentence(curve: Curve) -> str:
     gap = curve.gap
     assert gap
-    sentence = (
-        f"{gap.metric.label}: lowest at {gap.old} ({gap.before.value}), "
-        f"highest at {gap.new} ({gap.after.value}); "
-        f"a gap of {replace(gap.finding.unit, signed=False).with_interval(*gap.difference)}"
-    )
+    width = replace(gap.finding.unit, signed=False).with_interval(*gap.difference)
+    ends = f"lowest at {gap.old} ({gap.before.value}), highest at {gap.new} ({gap.after.value})"
+    sentence = f"{gap.metric.label}: {ends}; a gap of {width}."
     if left_out := len(curve.variants) - len(curve.sound):
-        sentence += f". This leaves out {counted(left_out, 'point')} with no sound figure"
-    return f"{sentence}."
+        sentence += f" This leaves out {counted(left_out, 'point')} with no sound figure."
+    return sentence
 
 
 def _opinions(curve: Curve, by_bot: Mapping[str, Record]) -> Opinions | None:
@@ -102,14 +97,8 @@ def _opinions(curve: Curve, by_bot: Mapping[str, Record]) -> Opinions | None:
 
 def _distinct(curves: list[Curve]) -> list[Curve]:
     """One measure of the mean length, in minutes where there is a choice."""
-    repeats = SAME_AS_MINUTES if any(curve.metric.name == "minutes" for curve in curves) else ()
-    return [curve for curve in curves if curve.metric.name not in repeats]
-
-
-def _worth_showing(curves: list[Curve]) -> list[Curve]:
-    main = [curve for curve in curves if curve.metric.name in MAIN_METRICS]
-    moving = [c for c in _distinct(curves) if c.matters == "yes" and c not in main]
-    return [*main, *moving][:MOST_CHARTS]
+    has_minutes = any(curve.metric.name == "minutes" for curve in curves)
+    return [c for c in curves if not (has_minutes and c.metric.name in variants.SAME_AS_MINUTES)]
 
 
 def _findings(shown: list[Curve], curves: list[Curve], opinions: dict[str, Opinions]) -> list[str]:
@@ -128,10 +117,6 @@ def _findings(shown: list[Curve], curves: list[Curve], opinions: dict[str, Opini
     return [*said, *disputes([each for name, each in opinions.items() if name not in told_of])]
 
 
-def _cell(value: Value) -> Value:
-    return written(value) if isinstance(value, list) else value
-
-
 def _overview(frame: pd.DataFrame, curves: list[Curve]) -> Table:
     """Adds to the points' columns as many metrics as fit across a screen."""
     taken = sum(max(len(str(cell)) for cell in [key, *frame[key]]) for key in map(str, frame))
@@ -139,38 +124,27 @@ def _overview(frame: pd.DataFrame, curves: list[Curve]) -> Table:
     ends = accumulate(max(len(curve.metric.name), LEAST_COLUMN) + GUTTER for curve in curves)
     for curve in curves[: max(sum(end <= room for end in ends), 1)]:
         frame[curve.metric.name] = [nan if p.why_not else p.estimate.value for p in curve.points]
-    return Table(
-        "overview",
-        "The main figures at each point",
-        frame,
-        {curve.metric.name: terse(curve.metric.unit) for curve in curves},
+    units = {curve.metric.name: terse(curve.metric.unit) for curve in curves}
+    caption = (
         "pt stands for percentage points. A figure that unfinished games distort is left out. "
-        "The next table has every figure, with its interval.",
-        headings={name: name for name in frame.columns},
-        headline=True,
+        "The next table has every figure, with its interval."
     )
+    title, headings = "The main figures at each point", {name: name for name in frame.columns}
+    return Table("overview", title, frame, units, caption, headings, headline=True)
 
 
 def _table(at: pd.DataFrame, curves: list[Curve]) -> Table:
-    frame = pd.concat(
-        [
-            at.assign(metric=curve.metric.name)
-            .join(pd.DataFrame(curve.estimates))
-            .assign(many_unfinished=curve.misleading)
-            for curve in curves
-        ],
-        ignore_index=True,
+    parts = (
+        at.assign(metric=curve.metric.name)
+        .join(pd.DataFrame(curve.estimates))
+        .assign(many_unfinished=curve.misleading)
+        for curve in curves
     )
-    units = [terse(point.unit) for curve in curves for point in curve.points]
-    return Table(
-        "sweep",
-        "Every metric at every point",
-        frame,
-        {"value": units, "low": units},
-        "A figure is marked where it rests on finished games, and over 1% are unfinished.",
-        headings={name: name for name in at.columns},
-        folded=True,
-    )
+    frame = pd.concat(parts, ignore_index=True)
+    units = dict.fromkeys(("value", "low"), tuple(terse(p.unit) for c in curves for p in c.points))
+    caption = "A figure is marked where it rests on finished games, and over 1% are unfinished."
+    title, headings = "Every metric at every point", {name: name for name in at.columns}
+    return Table("sweep", title, frame, units, caption, headings, folded=True)
 
 
 def _chart(curve: Curve, settings: Settings[SweepOptions], credit: str) -> Chart:

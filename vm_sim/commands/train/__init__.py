@@ -1,6 +1,5 @@
 """`bots train`: can a search over a bot's parameters exploit these rules?"""
 
-import logging
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -11,11 +10,7 @@ import numpy as np
 
 from reports.measures.metrics import WINS_ONLY
 from simulator.basics.errors import InputError
-from simulator.basics.user_files import shown_path
 from simulator.basics.values import as_count, as_float, shown
-from simulator.basics.values import as_int as as_int
-from simulator.basics.values import one_of as one_of
-from simulator.basics.values import ungrouped as ungrouped
 from simulator.records.arms import Arm, Entrant, one_against
 from simulator.records.record import Record, Settings
 from simulator.records.tallies import Played
@@ -23,15 +18,14 @@ from simulator.running.runner import Runner
 from strategies.loading.bot_files import toml_text
 from strategies.loading.entrants import LONGEST_NAME
 from strategies.loading.search_space import Axis, axes_of
+from vm_sim.commands.bots import save_bot, save_option
 from vm_sim.pipeline.command import Experiment, Given, Lineup, Plan, shared_but
 from vm_sim.pipeline.lineup import GivenBot, listed_bots
-from vm_sim.pipeline.new_files import free_path, write_new
 from vm_sim.pipeline.options import option
 from vm_sim.pipeline.parsing import parse_parameter_span
 from vm_sim.pipeline.result import Result
 from vm_sim.pipeline.steps import run_experiment
-
-log = logging.getLogger("vm_sim")
+from vm_sim.pipeline.variants import played_by_name
 
 DEFAULT_GAMES = 16_000
 # Besides the start and the search's last centre, the play-off has this many best candidates.
@@ -103,12 +97,7 @@ class TrainOptions:
         parse=_parse_step,
         default=0.15,
     )
-    save: Path | None = option(
-        "FILE",
-        "Also write the trained bot as this new TOML file.",
-        parse=lambda given: free_path(given, [".toml"]),
-        stored=False,
-    )
+    save: Path | None = save_option("Also write the trained bot as this new TOML file.")
 
 
 @dataclass(frozen=True)
@@ -159,8 +148,7 @@ class Trials:
             own = [one_against(f"{name} {other.name}", rules, bot, other) for other in opponents]
             tables.setdefault(repr(bot.parameters), own)
         arms = [replace(arm, keep=WINS_ONLY) for own in tables.values() for arm in own]
-        played = self._runner.play(arms, _deals(self.settings, times), stage)
-        self.arms |= {each.arm.name: each for each in played}
+        self.arms |= played_by_name(self._runner, arms, _deals(self.settings, times), stage)
         return [[self.arms[arm.name] for arm in tables[repr(bot.parameters)]] for bot in bots]
 
     def scores(self, stage: str, bots: Sequence[Entrant], times: int = 1) -> list[float]:
@@ -210,21 +198,12 @@ def _play(settings: TrainSettings, axes: Sequence[Axis], runner: Runner) -> Trai
     before, after = trials.play("final", [start, winner], FINAL_TIMES)
     names = [each.arm.name for each in before], [each.arm.name for each in after]
     ranges = {axis.name: (axis.low, axis.high) for axis in axes}
-    outcome = TrainOutcome(*names, history, ranges, _files(winner, settings))
-    return Record(settings, trials.arms, outcome)
-
-
-def _trained_name(settings: TrainSettings) -> str:
-    stem = settings.bots[0].name.partition(":")[0].removeprefix("trained ")
-    return f"trained {stem}"[:LONGEST_NAME].strip()
-
-
-def _files(winner: Entrant, settings: TrainSettings) -> dict[str, str]:
-    """A Python bot's code goes with its values, so that the folder can be moved."""
-    if winner.origin == "live":
-        return {}
-    code = winner.helpers | {SOURCE_FILE: winner.source} if winner.origin == "file" else {}
-    return {"trained.toml": _toml(replace(winner, path=SOURCE_FILE), settings, Path()), **code}
+    files = {}
+    if winner.origin != "live":
+        files["trained.toml"] = _toml(replace(winner, path=SOURCE_FILE), settings, Path())
+    if winner.origin == "file":  # Its code goes with its values, so that the folder can be moved.
+        files |= winner.helpers | {SOURCE_FILE: winner.source}
+    return Record(settings, trials.arms, TrainOutcome(*names, history, ranges, files))
 
 
 def _toml(winner: Entrant, settings: TrainSettings, folder: Path) -> str:
@@ -236,8 +215,12 @@ def _toml(winner: Entrant, settings: TrainSettings, folder: Path) -> str:
 def _save(record: TrainRecord) -> None:
     if path := record.settings.options.save:
         winner = record.arms[record.outcome.trained[0]].arm.entrants[0]
-        write_new(path, _toml(winner, record.settings, path.parent))
-        log.info(f"Saved the bot as {shown_path(path)}.")
+        save_bot(path, _toml(winner, record.settings, path.parent))
+
+
+def _trained_name(settings: TrainSettings) -> str:
+    stem = settings.bots[0].name.partition(":")[0].removeprefix("trained ")
+    return f"trained {stem}"[:LONGEST_NAME].strip()
 
 
 TRAIN = Experiment(

@@ -46,14 +46,10 @@ def build(record: TrainRecord) -> Report:
         f"starting bot then each played the same {fresh}, alone at a table of each opponent, "
         "and every figure here comes from those games."
     )
-    chart = Chart(
-        "progress",
-        findings[0],
-        "The candidates' win rates in each generation, with the starting and the trained bot's.",
-        f"The start and the trained bot were measured on fresh games.\n{footer(record)}",
-        [partial(_draw_progress, progress.frame, _mean_rate(before), _mean_rate(after))],
-        [3.8],
-    )
+    alt = "The candidates' win rates in each generation, with the starting and the trained bot's."
+    credit = f"The start and the trained bot were measured on fresh games.\n{footer(record)}"
+    draw = partial(_draw_progress, progress.frame, _mean_rate(before), _mean_rate(after))
+    chart = Chart("progress", findings[0], alt, credit, [draw], [3.8])
     sections = [
         Section("The trained bot", [method], tables=[_training(before, after), parameters]),
         Section("The search", charts=[chart], tables=[progress]),
@@ -85,16 +81,11 @@ def _training(before: Sequence[Played], after: Sequence[Played]) -> Table:
         opponent = new.arm.entrants[1].name
         rows.append((opponent, new.games, _mean_rate([old]), *rate, *_gain([old], [new])))
     columns = ["opponent", "games", "before", "after", "after_low", "after_high"]
-    return Table(
-        "training",
-        "Win rates on fresh games",
-        pd.DataFrame(rows, columns=[*columns, "gain", "low", "high"]),
-        {"before": PERCENT, "after": PERCENT, "gain": POINTS, "low": POINTS},
-        "The interval is for the gain.",
-        {"opponent": "against"},
-        hidden=("games", "after_low", "after_high"),
-        headline=True,
-    )
+    frame = pd.DataFrame(rows, columns=[*columns, "gain", "low", "high"])
+    units = {"before": PERCENT, "after": PERCENT, "gain": POINTS, "low": POINTS}
+    title, caption = "Win rates on fresh games", "The interval is for the gain."
+    headings, hidden = {"opponent": "against"}, ("games", "after_low", "after_high")
+    return Table("training", title, frame, units, caption, headings, hidden, headline=True)
 
 
 def _parameters(record: TrainRecord, trained: Played) -> Table:

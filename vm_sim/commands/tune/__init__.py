@@ -8,15 +8,12 @@ from typing import Any, NamedTuple, cast
 from reports.measures.metrics import METRICS
 from reports.measures.variants import AFTER, BEFORE, KeyValues, VariantsOutcome
 from simulator.basics.errors import InputError
-from simulator.basics.errors import did_you_mean as did_you_mean
-from simulator.basics.values import as_count as as_count
 from simulator.basics.values import normal_key, one_of, unquoted
-from simulator.basics.values import shown as shown
 from simulator.records.record import Record, Settings
 from simulator.running.runner import Runner
-from vm_sim.commands.tune.checks import QUESTIONS, Checks, Dropped, Pick, most_check_games
+from vm_sim.commands.tune.checks import QUESTIONS, Checks, Dropped, Pick
 from vm_sim.commands.tune.goals import MOST_UNFINISHED, Goals, pick_arm
-from vm_sim.commands.tune.search import MOST_CHECKED, MOST_PICKS, Shortlist, most_search_games
+from vm_sim.commands.tune.search import MOST_PICKS, Shortlist, most_games
 from vm_sim.commands.tune.search_space import SearchSpace, read_ranges, search_space
 from vm_sim.commands.tune.trials import Trials
 from vm_sim.pipeline.command import Experiment, Plan
@@ -114,22 +111,18 @@ TuneRecord = Record[TuneOptions, TuneOutcome]
 def _plan(settings: TuneSettings) -> Plan:
     goals, space = Goals(settings), search_space(settings.options.vary, settings.rules)
     if any(each.key == "players" for each in space):
-        _refuse_varying_players(settings)
+        if settings.options.for_players:
+            raise InputError("--for-players fixes the player counts. Take players out of --vary.")
+        for name in ("bots", "ages", "dexterity"):
+            if len(getattr(settings, name)) > 1:
+                raise InputError(
+                    f"--{name} names one for each seat, which cannot be combined with a varying "
+                    "player count. Name just one, to fill every seat."
+                )
     start = varied(settings.rules, space.changes(space.start))
     final = (MOST_PICKS + 1) * sum(deals for _, deals in goals.final_arms(AFTER, start))
-    games = most_search_games(goals) + (MOST_CHECKED + 1) * most_check_games(goals) + final
+    games = most_games(goals) + final
     return Plan(games, partial(_play, goals, space), at_most=True)
-
-
-def _refuse_varying_players(settings: TuneSettings) -> None:
-    if settings.options.for_players:
-        raise InputError("--for-players fixes the player counts. Take players out of --vary.")
-    for name in ("bots", "ages", "dexterity"):
-        if len(getattr(settings, name)) > 1:
-            raise InputError(
-                f"--{name} names one for each seat, which cannot be combined with a varying "
-                "player count. Name just one, to fill every seat."
-            )
 
 
 def _play(goals: Goals, space: SearchSpace, runner: Runner) -> TuneRecord:

@@ -15,7 +15,6 @@ from reports.measures.thresholds import threshold_of, thresholds_with
 from reports.measures.variants import LEVELS, variant_arm
 from reports.wording.experts import shortcomings
 from reports.wording.rule_changes import label
-from simulator.records.arms import Entrant
 from simulator.records.record import Record, Settings
 from simulator.records.tallies import Played
 from simulator.rules.keys import Value
@@ -23,14 +22,7 @@ from simulator.running.early_stopping import Sized, play_until_settled
 from simulator.running.runner import Runner
 from strategies.builtin import COMPETENT, EXPERT
 from strategies.loading.entrants import builtin
-from vm_sim.commands.audit.questions import (
-    MAIN_ARM,
-    Answer,
-    Evidence,
-    Question,
-    all_questions,
-    runs_for,
-)
+from vm_sim.commands.audit.questions import MAIN_ARM, Answer, Evidence, all_questions, runs_for
 from vm_sim.commands.tune.goals import EDGES, EXPLOITS, FAIRNESS, Goals
 from vm_sim.pipeline.opinions import EXPERT_DEALS, replayed_by
 from vm_sim.pipeline.variants import varied
@@ -40,6 +32,7 @@ Answers = dict[str, Answer]
 
 STAGE = "checks"
 QUESTIONS = all_questions()
+FAMILY = "people"  # A family's chances are no check: `audit` gives them.
 # What one table of a bot can answer.
 OF_ONE_TABLE = ["turn_order", "length", "frustration", "leader", "money"]
 # Without --games, a question plays on to AUDIT_GAMES while it may be a problem, and to
@@ -73,37 +66,27 @@ class Dropped(NamedTuple):
     why: str
 
 
-def _audited_bot(goals: Goals) -> Entrant:
-    """The audit needs a table of equals."""
-    return builtin(COMPETENT) if goals.is_mixed else goals.settings.bots[0]
-
-
 def _audit_settings(goals: Goals, changes: Changes) -> Settings:
-    rules = varied(goals.settings.rules, changes)
-    return replace(goals.settings, rules=rules, bots=(_audited_bot(goals),))
-
-
-def _questions(goals: Goals) -> dict[str, Question]:
-    """A family's chances are no check: `audit` gives them."""
-    every = all_questions(goals.settings.sees_dullness)
-    return {name: question for name, question in every.items() if name != "people"}
+    """The audit needs a table of equals."""
+    bot = builtin(COMPETENT) if goals.is_mixed else goals.settings.bots[0]
+    return replace(goals.settings, rules=varied(goals.settings.rules, changes), bots=(bot,))
 
 
 def most_check_games(goals: Goals) -> int:
     """For one set of rules."""
-    games = goals.settings.games or AUDIT_GAMES
-    runs = runs_for(_questions(goals), _audit_settings(goals, {}))
-    tables = len(LEVELS) * min(games, TABLE_GAMES)
-    return tables + sum(run.sized(goals.settings, games)[1] for run in runs)
+    settings, games = goals.settings, goals.settings.games or AUDIT_GAMES
+    asked = (name for name in all_questions(settings.sees_dullness) if name != FAMILY)
+    runs = runs_for(asked, _audit_settings(goals, {}))
+    return len(LEVELS) * min(games, TABLE_GAMES) + sum(r.sized(settings, games)[1] for r in runs)
 
 
 class Checks:
     def __init__(self, goals: Goals, runner: Runner) -> None:
         settings = self._settings = goals.settings
-        self._goals, self._runner, self._bot = goals, runner, _audited_bot(goals)
+        self._goals, self._runner = goals, runner
         self._levels = [bot for bot in LEVELS if {bot} != {each.name for each in settings.bots}]
-        self._questions = _questions(goals)
-        self._allowed = settings.options.allow or []
+        self._questions = all_questions(settings.sees_dullness)
+        self._questions.pop(FAMILY, None)
         out_of_reach = {f"{threshold_of(edge)}.watch": 1.0 for edge in goals.waived}
         self._thresholds = thresholds_with(out_of_reach)
         self._answers: dict[tuple[str, bool], Answers] = {}
@@ -111,16 +94,16 @@ class Checks:
 
     def examine(self, changes: Changes, lenient: bool) -> Pick | Dropped:
         """If `lenient`, only unfairness and an expert's exploits can drop it."""
-        faults = []
+        faults, allowed = [], self._settings.options.allow or []
         for check, why in self._faults(changes):
-            if check not in self._allowed and not (lenient and check not in (FAIRNESS, EXPLOITS)):
+            if check not in allowed and not (lenient and check not in (FAIRNESS, EXPLOITS)):
                 return Dropped(label(changes), check, why)
             faults.append(why)
         if not changes:
             return Pick({}, [], faults)
-        tables, worsened = {}, list[Worsened]()
+        tables, worsened, own = {}, list[Worsened](), _audit_settings(self._goals, {}).bots[0].name
         for slow in (False, True):
-            worsened += _worsened(self._bot.name, self._audit({}, slow), self._audit(changes, slow))
+            worsened += _worsened(own, self._audit({}, slow), self._audit(changes, slow))
         for bot in self._levels:
             before, after = self._table({}, bot), self._table(changes, bot)
             tables[bot] = before.arm.name, after.arm.name
@@ -171,10 +154,8 @@ class Checks:
 
     def _sized(self, changes: Changes, questions: Sequence[str]) -> list[Sized]:
         settings = _audit_settings(self._goals, changes)
-        sized = (
-            run.sized(settings, settings.games or AUDIT_GAMES)
-            for run in runs_for(questions, settings)
-        )
+        games = settings.games or AUDIT_GAMES
+        sized = (run.sized(settings, games) for run in runs_for(questions, settings))
         return [(replace(arm, name=_prefix(changes) + arm.name), deals) for arm, deals in sized]
 
     def _audit(self, changes: Changes, slow: bool) -> Answers:
@@ -192,24 +173,22 @@ class Checks:
         def still_open(played: Mapping[str, Played]) -> Iterator[Collection[str]]:
             for answer in self._answered(changes, asked, played).values():
                 yield from (each.arms for each in _near_problems(answer) if each.arms)
-                shares = [played[arm].deals / full[arm] for arm in answer.finding.arms]
-                if (
-                    answer.finding.verdict == "undecided"
-                    and min(shares, default=1) < UNDECIDED_SHARE
-                ):
-                    yield answer.finding.arms
+                finding = answer.finding
+                shares = [played[arm].deals / full[arm] for arm in finding.arms]
+                if finding.verdict == "undecided" and min(shares, default=1) < UNDECIDED_SHARE:
+                    yield finding.arms
 
         stopping = None if self._settings.games else still_open
         played = play_until_settled(self._runner, sized, stopping, STAGE)
         return self._answered(changes, asked, played)
 
     def _ask_experts(self, changes: Changes, asked: list[str]) -> Answers:
-        """Their games are slow, so a few must usually do. Two looks share the chance of error."""
+        """Their games are slow, so a few must usually do. Both counts share the chance of error."""
         arms, full = zip(*self._sized(changes, asked), strict=True)
-        looks = dict.fromkeys([tuple(min(each, FIRST_EXPERT_DEALS) for each in full), full])
-        for deals in looks:
+        counts = dict.fromkeys([tuple(min(each, FIRST_EXPERT_DEALS) for each in full), full])
+        for deals in counts:
             played = self._runner.play(arms, deals, STAGE)
-            shared = {each.arm.name: replace(each, error_share=1 / len(looks)) for each in played}
+            shared = {e.arm.name: replace(e, error_share=1 / len(counts)) for e in played}
             answers = self._answered(changes, asked, shared)
             if not any(map(_near_problems, answers.values())):
                 break

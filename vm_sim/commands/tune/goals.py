@@ -17,7 +17,7 @@ from simulator.records.tallies import Played
 from simulator.rules.model import Rules
 from simulator.running.early_stopping import Sized, play_until_settled
 from simulator.running.runner import Runner
-from vm_sim.pipeline.variants import SEAT_METRICS, WITHOUT_SKILL, arms_for, chosen_metrics, varied
+from vm_sim.pipeline.variants import SEAT_METRICS, arms_for, chosen_metrics, varied
 
 if TYPE_CHECKING:
     from vm_sim.commands.tune import TuneSettings
@@ -43,17 +43,11 @@ def at_count(arm: str, players: int | None) -> str:
     return arm if players is None else f"{arm}+players-{players}"
 
 
-def target_counts(settings: "TuneSettings") -> list[int | None]:
-    """The player counts at which the targets must hold. None is the count in force."""
-    counts = settings.options.for_players or [settings.rules.players]
-    return [None if count == settings.rules.players else count for count in counts]
-
-
 class Target(NamedTuple):
     """A range for one metric at one player count."""
 
     metric: Metric
-    players: int | None
+    players: int | None  # None is the count in force
     low: float
     high: float
 
@@ -89,7 +83,8 @@ class Target(NamedTuple):
 
 
 def targets_for(settings: "TuneSettings", ranges: Mapping[str, Sequence[float]]) -> list[Target]:
-    counts = target_counts(settings)
+    in_force = settings.rules.players
+    counts = [None if n == in_force else n for n in settings.options.for_players or [in_force]]
     return [Target(METRICS[name], n, *ends) for name, ends in ranges.items() for n in counts]
 
 
@@ -100,7 +95,7 @@ def guards_for(settings: "TuneSettings", edges: Sequence[str]) -> list[Target]:
 
 class Goals:
     def __init__(self, settings: "TuneSettings") -> None:
-        self.settings, self.counts = settings, target_counts(settings)
+        self.settings = settings
         # By metric. The last is always `unfinished`.
         self.ranges = {name: (low, high) for name, low, high in settings.options.target}
         low, high = self.ranges.pop("unfinished", (0.0, MOST_UNFINISHED))
@@ -111,6 +106,7 @@ class Goals:
         self.guarded = [edge.name for edge in chosen_metrics(settings, None, left_to_us)]
         self.metrics = chosen_metrics(settings, [*self.ranges, *self.guarded])
         self.targets = targets_for(settings, self.ranges)
+        self.counts = [*dict.fromkeys(target.players for target in self.targets)]
         self.guards = guards_for(settings, self.guarded)
 
     def _waived_edges(self) -> set[str]:
@@ -141,7 +137,7 @@ class Goals:
         """Rules whose games do not finish are slow, and a few games show it."""
         settings = self.settings
         games = max(10 * settings.games, FEWEST_FINAL_GAMES) if settings.games else MOST_FINAL_GAMES
-        every = chosen_metrics(settings, None, WITHOUT_SKILL)
+        every = chosen_metrics(settings, None)
         main, skill = arms_for(name, rules, settings, [*every, METRICS["skill"]])
         arms = {arm.name: arm for arm in [main, *self.arms(name, rules, every)]}
         sized = [(arm, FEWEST_FINAL_GAMES if stalls else games) for arm in arms.values()]

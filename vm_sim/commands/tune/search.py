@@ -11,7 +11,7 @@ from math import ceil, inf
 from typing import TYPE_CHECKING
 
 from reports.wording.rule_changes import label
-from vm_sim.commands.tune.checks import Checks, Dropped, Pick
+from vm_sim.commands.tune.checks import Checks, Dropped, Pick, most_check_games
 from vm_sim.commands.tune.goals import EXPLOITS, FAIRNESS, Goals
 from vm_sim.commands.tune.search_space import Candidate, Dimension, moved
 from vm_sim.commands.tune.trials import MOST_GAMES, SCREENING_GAMES, Trials
@@ -36,9 +36,11 @@ MOST_CLIMBS, MOST_NEIGHBOURS = 12, 150
 MOST_TRIED_ALONE = 50  # of one key's values
 
 
-def most_search_games(goals: Goals) -> int:
+def most_games(goals: Goals) -> int:
+    """Of the search and its checks, in which the rules in force take part too."""
     candidates = 2 * EXPLORING + (MOST_CHECKED + 1) * CONFIRMING
-    return candidates * (goals.settings.games or MOST_GAMES) * len(goals.counts)
+    searching = candidates * (goals.settings.games or MOST_GAMES) * len(goals.counts)
+    return searching + (MOST_CHECKED + 1) * most_check_games(goals)
 
 
 class Shortlist:
@@ -58,7 +60,11 @@ class Shortlist:
                 return
             main_move = self._check(best)
             if best not in self.picks:
-                self._avoid(best, main_move)
+                # Its main move is the likeliest cause, but any of them may be to blame.
+                self._trials.exclude(best)
+                for number in self._space.moves(best):
+                    cost = inf if number == main_move else COST_OF_DOUBT
+                    self._trials.penalize(number, self._space[number].as_far_as(best[number]), cost)
             elif main_move is None or not is_on_target:
                 return
             else:  # The next pick must work by another key.
@@ -107,13 +113,6 @@ class Shortlist:
                 if self.picks:
                     return True
         return False
-
-    def _avoid(self, dropped: Candidate, main_move: int | None) -> None:
-        """Its main move is the likeliest cause, but any of them may be to blame."""
-        self._trials.exclude(dropped)
-        for number in self._space.moves(dropped):
-            as_far = self._space[number].as_far_as(dropped[number])
-            self._trials.penalize(number, as_far, inf if number == main_move else COST_OF_DOUBT)
 
 
 def _try_each_alone(trials: Trials, budget: float) -> None:

@@ -4,15 +4,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from math import inf, isfinite
 
-from reports.measures.judging import (
-    UNFINISHED_LIMIT,
-    is_clearly_less_fair,
-    is_fair,
-    is_too_near_unfair,
-)
+from reports.measures.judging import is_clearly_less_fair, is_fair, is_too_near_unfair
 from reports.measures.metrics import METRICS
 from reports.measures.statistics import Estimate
-from reports.measures.thresholds import Level
+from reports.measures.thresholds import THRESHOLDS, Level
 from reports.measures.totals import total
 from reports.measures.variants import IN_FORCE, Arms, variant_arm
 from simulator.basics.errors import InputError
@@ -85,7 +80,7 @@ class Trial:
     def stalls(self) -> bool:
         """Whether so many games are surely unfinished that lengths mislead."""
         shares = (found for target, found in self.figures if target.metric.name == "unfinished")
-        return any(share.low > UNFINISHED_LIMIT for share in shares)
+        return any(share.low > THRESHOLDS["unfinished"].problem for share in shares)
 
 
 UNPLAYED = Trial(0, 0, ())
