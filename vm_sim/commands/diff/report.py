@@ -30,6 +30,7 @@ NOTICED: dict[Answer, str] = {
     "no": "Too small to notice.",
 }
 MOST_SENTENCES, MOST_HEADLINES = 5, 6
+EACH_FIGURE = "Each figure is a change: after less before."
 METHOD = (
     "Both sides play the same deals, so the luck that they share cancels. A difference matters "
     "when its whole interval is larger than the least that players would notice, and is "
@@ -57,9 +58,7 @@ def build(record: variants.VariantsRecord) -> Report:
     charts, tables = [_chart(changes, credit)], [_table(changes, others)]
     sections = [
         Section("What changes", [METHOD], charts, tables, headlines=_headlines(changes, others)),
-        *opinions.opinions_section(
-            [*others.values()], "Each figure is a change: after less before."
-        ),
+        *opinions.opinions_section([*others.values()], EACH_FIGURE),
         *sides.sections({"Before": before, "After": after}, credit),
     ]
     said = [*filter(None, [dullness(changes)]), *changes_told(record)]
@@ -96,8 +95,8 @@ def _headlines(changes: Sequence[Change], others: Mapping[str, Opinions]) -> lis
 def _findings(changes: Sequence[Change], others: Mapping[str, Opinions]) -> list[str]:
     if all(change.difference == (0, 0, 0) for change in changes):
         same = "Every figure is exactly the same: this change cannot alter these bots' games."
-        rest = [others[c.name] for c in _distinct(changes) if c.name in others]
-        return [same, *opinions.disputes(rest)]
+        untold = [others[c.name] for c in _distinct(changes) if c.name in others]
+        return [same, *opinions.disputes(untold)]
     unpaired = [change.name for change in changes if isnan(change.difference.value)]
     changes = [change for change in _distinct(changes) if change.name not in unpaired]
     large = [change for change in changes if change.matters == "yes"]
