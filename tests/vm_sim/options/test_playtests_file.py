@@ -243,3 +243,34 @@ def test_rows_are_picked_by_any_value_of_a_column_and_by_all_columns(read):
 def test_what_cannot_be_read_is_refused(read, text, options, words):
     with pytest.raises(InputError, match=words):
         read(text, **options)
+
+
+@pytest.mark.parametrize(
+    ("text", "line"),
+    [
+        ("minutes,players\n45,4\n55,4\n62,4\n38,4\n50,4", 6),
+        ("minutes,players\n45,2\n55,4\n61,3\n53.67,3", 5),
+        ("date,minutes,players,score\n3/1,45,2,7\n4/1,55,3,9\n5/1,62,2,2\n,54,4,6", 5),
+        ("minutes,players\n45,4\n55,4\n71,4\n\n55,4", 6),  # the median
+        ("minutes,players\n45,4\n55,4\n62,4\n54,4\n45,4\n62,4", 5),  # then the least and most
+        ("game no,minutes,players\n1,45,4\n2,55,4\n,50,4\nMax,55,4", 4),
+    ],
+)
+def test_a_summary_with_no_label_is_never_taken_for_a_game(read, text, line):
+    with pytest.raises(InputError, match=f"line {line} .* an average .* delete it.* to the top"):
+        read(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "minutes,players\n50,4\n45,4\n55,4\n62,4\n38,4",  # moved to the top
+        "date,minutes,players\n3/1,45,4\n4/1,55,4\n\n5/1,50,4",
+        "minutes,players\n45,2\n55,2\n50,4",
+        "minutes,players\n45,4\n55,4\n45,4",
+        "minutes,players\n45,4\n45,4\n45,4",
+        "minutes,players\n45,Ann & Bo\n55,Ann & Cy\n50,Bo & Cy",
+    ],
+)
+def test_a_last_game_that_is_no_summary_is_read(read, text):
+    assert len(read(text).games) == len([line for line in text.splitlines()[1:] if line])

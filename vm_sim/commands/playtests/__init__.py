@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import chain
 from os import PathLike
 from typing import Any
 
@@ -95,11 +96,10 @@ def arm_name(ending: str, players: int) -> str:
 
 def is_called(rules: Rules, name: str) -> bool:
     """As a kit's playtest sheet calls them, in any language."""
-    names = (
-        in_language(rules, code).edition or say("brief.printed_label")
+    return any(
+        is_same(name, in_language(rules, code).edition or say("brief.printed_label"))
         for code, say in LANGUAGES.items()
     )
-    return any(is_same(name, each) for each in names)
 
 
 def fitted_games(settings: PlaytestsSettings) -> list[RealGame]:
@@ -154,15 +154,11 @@ def _plan(settings: PlaytestsSettings) -> Plan:
         with suppress(InputError):  # These rules may make no game under another ending.
             by_ending.setdefault(ending, _arms(settings, ending))
     # The expert would have to learn each player count, and few real tables play as it does.
-    by_children = second_opinions(
-        settings, [(arm, games) for arm in by_ending[in_force]], ["child"]
-    )
-    arms = [*(arm for arms in by_ending.values() for arm in arms), *(arm for arm, _ in by_children)]
-    arms += _forecasts(settings)
+    children = second_opinions(settings, [(arm, games) for arm in by_ending[in_force]], ["child"])
+    arms = [*chain(*by_ending.values()), *(arm for arm, _ in children), *_forecasts(settings)]
 
     def play(runner: Runner) -> PlaytestsRecord:
-        played = played_by_name(runner, arms, games)
-        return Record(settings, played, PlaytestsOutcome(list(by_ending)))
+        return Record(settings, played_by_name(runner, arms, games), PlaytestsOutcome([*by_ending]))
 
     return Plan(games * len(arms), play)
 

@@ -10,7 +10,6 @@ from simulator.basics.errors import InputError
 FEWEST_MINUTES, MOST_MINUTES = 3, 600
 # In 1:05 the 1 is hours, and in 45:30 the 45 is minutes. Between these, either may be meant.
 MOST_CLOCK_HOURS, FEWEST_CLOCK_MINUTES = 4, 10
-HOURS_AND_MINUTES, MINUTES_AND_SECONDS = "hours:minutes", "minutes:seconds"
 
 BLANK = re.compile(r"[-–—?/]*|n/?a|n\.a\.|null|none|nan", re.IGNORECASE)
 NUMBER = r"\+?\d{1,9}(?:\.\d+)?(?:e[+-]?\d\d?)?"
@@ -103,21 +102,14 @@ def minutes_in(cell: str, minutes_per_unit: float, more: float = 0) -> float:
 
 
 def chosen_reading(cell: str, minutes_per_unit: float) -> str:
-    """How a length that its writer may have meant otherwise is read."""
-    if reading := _clock_reading(cell):
+    """How a length was read, if its writer may have meant it otherwise."""
+    if match := CLOCK.fullmatch(_tidy(cell)):
+        reading = "hours:minutes" if int(match[1]) <= MOST_CLOCK_HOURS else "minutes:seconds"
         return f"A length with a colon is read as {reading}"
     match = HUNDREDTHS.fullmatch(_tidy(cell))
     if match and (match["hours"] or minutes_per_unit == 60):
         return "Hours such as 1.30 are read as a decimal (78 minutes), and not as 1h30"
     return ""
-
-
-def _clock_reading(cell: str) -> str | None:
-    """How a length such as 1:05 is read. None for any other, and where both readings are likely."""
-    match = CLOCK.fullmatch(_tidy(cell))
-    if match is None or MOST_CLOCK_HOURS < int(match[1]) < FEWEST_CLOCK_MINUTES:
-        return None
-    return HOURS_AND_MINUTES if int(match[1]) <= MOST_CLOCK_HOURS else MINUTES_AND_SECONDS
 
 
 def whole_number_in(cell: str, column: str, least: int, most: int) -> int:
@@ -143,12 +135,9 @@ def _length(text: str, minutes_per_unit: float) -> float:
         if match := pattern.fullmatch(text):
             return sum(float(part) * size for part, size in zip(match.groups(), sizes, strict=True))
     if match := CLOCK.fullmatch(text):
-        reading = _clock_reading(text)
-        if reading is None:
-            raise InputError(
-                f"which may be hours or minutes. Write {match[1]}h{match[2]} or "
-                f"{match[1]} min {match[2]}."
-            )
-        minutes = int(match[1]) + int(match[2]) / 60
-        return minutes * 60 if reading == HOURS_AND_MINUTES else minutes
+        if MOST_CLOCK_HOURS < int(match[1]) < FEWEST_CLOCK_MINUTES:
+            fix = f"Write {match[1]}h{match[2]} or {match[1]} min {match[2]}."
+            raise InputError(f"which may be hours or minutes. {fix}")
+        amount = int(match[1]) + int(match[2]) / 60
+        return amount * 60 if int(match[1]) <= MOST_CLOCK_HOURS else amount
     raise InputError("which is not a length. Write it as 45, 45 min or 1h05.")

@@ -81,15 +81,11 @@ def sections(record: PlaytestsRecord, footer: str) -> list[Section]:
 
 def _findings(frame: pd.DataFrame) -> Iterator[str]:
     for name, own in frame.groupby("edition", sort=False):
-        said = (
-            f"{LABELS[figure]} {UNITS[figure].with_interval(*real)}"
-            + (
-                f", against {UNITS[figure].number(simulated)} foretold"
-                if isfinite(simulated)
-                else ""
-            )
-            for _, figure, _, *real, simulated in own.to_numpy()
-        )
+        said = []
+        for _, figure, _, *real, simulated in own.to_numpy():
+            unit = UNITS[figure]
+            foretold = f", against {unit.number(simulated)} foretold" if isfinite(simulated) else ""
+            said.append(f"{LABELS[figure]} {unit.with_interval(*real)}{foretold}")
         yield f"In {name}, over {counted(own['games'].max(), 'game')}: {'; '.join(said)}."
     if len(fun := frame[frame["figure"] == "fun"].sort_values("value", ascending=False)) > 1:
         if (fun["low"].iloc[0] > fun["high"].iloc[1:]).all():

@@ -1,25 +1,17 @@
 """The table's pace under each ending, and what the checks of the simulated games find."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from math import isfinite, nan
 
+from reports.measures import real_games
 from reports.measures.findings import Finding
 from reports.measures.judging import lengths_mislead, too_few
-from reports.measures.real_games import (
-    FEWEST_FOR_AN_INTERVAL,
-    TAIL,
-    Arms,
-    Comparison,
-    RealGame,
-    compare_minutes,
-    compare_turns,
-    first_seat_wins,
-    timed_turn,
-)
+from reports.measures.real_games import FEWEST_FOR_AN_INTERVAL, TAIL, Comparison
 from reports.measures.statistics import Estimate
 from reports.measures.thresholds import Level, Range
 from reports.measures.units import TIMES, Unit, counted
+from reports.measures.variants import opinions_in
 from reports.wording.words import listed
 from vm_sim.commands.playtests import PlaytestsRecord, arm_name, fitted_games
 from vm_sim.commands.playtests.log import player_counts
@@ -40,45 +32,29 @@ AGREEMENT = {"fine": "agree with", "watch": "cast doubt on", "problem": "do not 
 NO_PACE = "No pace can be fitted, as no simulated game finished at one of your player counts."
 
 
-@dataclass(frozen=True)
 class Fit:
-    """Under one ending."""
+    """The real games, beside the simulated ones under one ending."""
 
-    ending: str
-    arms: Arms
-    minutes: Comparison | None
-    turns: Comparison | None
-
-    @property
-    def pace(self) -> Estimate:
-        """The `seconds_per_turn` at which simulated games last as long as the real ones."""
-        if self.minutes is None:
-            return Estimate(nan)
-        return self.minutes.ratio().scaled(
-            next(iter(self.arms.values())).arm.rules.seconds_per_turn
-        )
-
-    @property
-    def can_be_judged(self) -> bool:
-        arms = self.arms.values()
-        return not too_few(*arms) and not any(map(lengths_mislead, arms))
-
-
-def fit_under(ending: str, record: PlaytestsRecord) -> Fit:
-    games = fitted_games(record.settings)
-    arms = {players: record.arms[arm_name(ending, players)] for players in player_counts(games)}
-    return Fit(ending, arms, compare_minutes(games, arms), compare_turns(games, arms))
+    def __init__(self, ending: str, record: PlaytestsRecord) -> None:
+        self.ending, self.games = ending, fitted_games(record.settings)
+        self.arms = {n: record.arms[arm_name(ending, n)] for n in player_counts(self.games)}
+        self.minutes = real_games.compare_minutes(self.games, self.arms)
+        self.turns = real_games.compare_turns(self.games, self.arms)
+        played = self.arms.values()
+        self.can_be_judged = not too_few(*played) and not any(map(lengths_mislead, played))
+        self.pace_before = record.settings.rules.seconds_per_turn
+        # The `seconds_per_turn` at which simulated games last as long as the real ones.
+        self.pace = self.minutes.ratio().scaled(self.pace_before) if self.minutes else Estimate(nan)
 
 
 def checks_of(fit: Fit) -> list[Finding]:
     """Each sets a figure of the real games against one line, which is the simulated figure."""
-    untested = [_untested("spread"), _untested("trend")]
-    if fit.minutes is None or not fit.can_be_judged:
-        return untested if fit.turns is None else [*untested, _untested("turns")]
-    turns = [] if fit.turns is None else [_check_turns(fit.turns)]
-    if len(fit.minutes) < FEWEST_FOR_A_CHECK:
-        return [*untested, *turns]
-    return [_check_spread(fit.minutes), _check_trend(fit.minutes), *turns]
+    checks = [_untested("spread"), _untested("trend")]
+    if fit.minutes and fit.can_be_judged and len(fit.minutes) >= FEWEST_FOR_A_CHECK:
+        checks = [_check_spread(fit.minutes), _check_trend(fit.minutes)]
+    if fit.turns:
+        checks.append(_check_turns(fit.turns) if fit.can_be_judged else _untested("turns"))
+    return checks
 
 
 def _untested(name: str) -> Finding:
@@ -124,10 +100,8 @@ def _check_turns(turns: Comparison) -> Finding:
     check = _judged("turns", turns.ratio, 1, TIMES)
     if len(turns) < FEWEST_FOR_A_CHECK:
         check = check.withheld("Too few were counted to judge.")
-    said = (
-        f"Turns: your games take {TIMES.with_interval(*turns.ratio())} as many as simulated ones."
-    )
-    said += f" {check.why_not or LUCK[check.verdict]}"
+    times, luck = TIMES.with_interval(*turns.ratio()), check.why_not or LUCK[check.verdict]
+    said = f"Turns: your games take {times} as many as simulated ones. {luck}"
     if check.verdict == "problem":
         said += " So the fitted pace also makes up for the number of turns."
     if check.estimate.value < 2 / 3:
@@ -135,19 +109,17 @@ def _check_turns(turns: Comparison) -> Finding:
     return check.saying(said)
 
 
-def about_pace(fit: Fit, games: int, before: float) -> str:
+def about_pace(fit: Fit) -> str:
     if fit.minutes is None:
         return NO_PACE
-    said = (
-        f"Your table's pace is {SECONDS.with_interval(*fit.pace)} a turn, from "
-        f"{counted(games, 'real game')}. These rules had {before:g}."
-    )
-    if games < FEWEST_FOR_AN_INTERVAL:
+    pace, games = SECONDS.with_interval(*fit.pace), counted(len(fit.games), "real game")
+    said = f"Your table's pace is {pace} a turn, from {games}. These rules had {fit.pace_before:g}."
+    if len(fit.games) < FEWEST_FOR_AN_INTERVAL:
         said += f" An interval needs {FEWEST_FOR_AN_INTERVAL} games."
     return said
 
 
-def whether_it_fits(fit: Fit, checks: Sequence[Finding], games: int) -> str:
+def whether_it_fits(fit: Fit, checks: Sequence[Finding]) -> str:
     def named(verdict: Level) -> str:
         return listed(f"the {check.figure}" for check in checks if check.verdict == verdict)
 
@@ -160,17 +132,17 @@ def whether_it_fits(fit: Fit, checks: Sequence[Finding], games: int) -> str:
         return f"The model may not fit your games, in {doubts}. More games would tell."
     if named("fine"):
         return (
-            f"The model fits, as far as {games:,} games can show. That is no proof: it may still "
-            "be off by as much as each check's interval allows."
+            f"The model fits, as far as {len(fit.games):,} games can show. That is no proof: it "
+            "may still be off by as much as each check's interval allows."
         )
     if not fit.can_be_judged:
         return "The model's fit cannot be judged, as too few of the simulated games finished."
     return f"The model's fit cannot be judged from fewer than {FEWEST_FOR_A_CHECK} real games."
 
 
-def about_endings(fits: Sequence[Fit], games: Sequence[RealGame]) -> Iterator[str]:
+def about_endings(fits: Sequence[Fit]) -> Iterator[str]:
     """Minutes alone fit any ending, at some pace. Only counted turns can tell endings apart."""
-    timed = timed_turn(games)
+    timed = real_games.timed_turn(games := fits[0].games)
     if not isfinite(timed.value):
         yield (
             "Minutes alone cannot tell which ending you play: each fits at its own pace. To tell "
@@ -179,12 +151,10 @@ def about_endings(fits: Sequence[Fit], games: Sequence[RealGame]) -> Iterator[st
         return
     counts = counted(sum(game.turns is not None for game in games), "game")
     yield f"In the {counts} with counted turns, a turn took {SECONDS.with_interval(*timed)}."
-    verdicts = {
-        f.ending: _check_turns(f.turns).verdict for f in fits if f.turns and f.can_be_judged
-    }
+    judged = [(f.ending, _check_turns(f.turns)) for f in fits if f.turns and f.can_be_judged]
     told = []
     for verdict, words in AGREEMENT.items():
-        if names := [f'"{ending}"' for ending in verdicts if verdicts[ending] == verdict]:
+        if names := [f'"{ending}"' for ending, check in judged if check.verdict == verdict]:
             told.append(f"{words} the {'endings' if len(names) > 1 else 'ending'} {listed(names)}")
     if told:
         yield (
@@ -193,19 +163,19 @@ def about_endings(fits: Sequence[Fit], games: Sequence[RealGame]) -> Iterator[st
         )
 
 
-def about_children(fit: Fit) -> Iterator[str]:
-    if fit.minutes is not None:
+def about_children(ending: str, record: PlaytestsRecord) -> Iterator[str]:
+    if (children := opinions_in(record).get("child")) and (fit := Fit(ending, children)).minutes:
         yield (
             f"If your table plays as the bot child does, its pace is "
             f"{SECONDS.with_interval(*fit.pace)}: fit that with --bots child."
         )
 
 
-def about_winners(fit: Fit, games: Sequence[RealGame]) -> Iterator[str]:
-    known = [game for game in games if game.winner_seat]
+def about_winners(fit: Fit) -> Iterator[str]:
+    known = [game for game in fit.games if game.winner_seat]
     if known and fit.can_be_judged:
         wins = sum(game.winner_seat == 1 for game in known)
-        fewest, most = first_seat_wins(known, fit.arms)
+        fewest, most = real_games.first_seat_wins(known, fit.arms)
         unusual = "" if fewest <= wins <= most else ", which is unusual"
         yield (
             f"The first seat won {wins:,} of {counted(len(known), 'game')}{unusual}: the model "

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from statistics import mean, median
-from typing import Any, TypeVar
+from typing import Any
 
 from reports.measures.real_games import RealGame
 from reports.wording.words import listed
@@ -16,20 +16,7 @@ from simulator.basics.user_files import read_text, shown_path
 from simulator.basics.values import escaped, normal_key, shown, unquoted
 from simulator.rules.pieces import MAX_PLAYERS
 from vm_sim.commands.playtests import cells
-from vm_sim.commands.playtests.sheet import (
-    ANY_TIME,
-    HEADINGS,
-    HOURS,
-    SECONDS,
-    Row,
-    Sheet,
-    is_headed,
-    is_same,
-    no_such_heading,
-    option,
-    plain,
-    read_sheet,
-)
+from vm_sim.commands.playtests.sheet import HEADINGS, Row, Sheet, is_same, option, plain, read_sheet
 
 MOST_GAMES, MOST_TURNS, MOST_LISTED = 1_000, 60_000, 10
 SPREADSHEETS = (".xlsx", ".xlsm", ".xls", ".ods", ".numbers")
@@ -44,6 +31,7 @@ STATISTICS: dict[str, Callable[[list[float]], float]] = {
 }
 # As a row's first cell, these need no arithmetic to bear them out. Max may be somebody's name.
 SUMMARY = rf"(?!maxi?$)({'|'.join(STATISTICS)}|std? ?dev|ecart type)( generale?| length| time)?"
+FIGURES = ("minutes", "hours", "players", "turns", "winner_seat")
 NO_GAME = "as a note or a total and no game"
 
 ENJOYMENT: dict[str, Callable[[str], Any]] = {
@@ -51,8 +39,6 @@ ENJOYMENT: dict[str, Callable[[str], Any]] = {
     "fun": lambda cell: cells.number_between(cell, 1, 5),
     "again": cells.is_yes,
 }
-
-Value = TypeVar("Value")
 
 
 @dataclass(frozen=True)
@@ -93,7 +79,7 @@ def read_playtests(given: object, column: object = None, where: object = None) -
         raise InputError(f"{shown_path(path)} is a workbook. Save its sheet as CSV, and name that.")
     text = read_text(path, "playtests file")
     try:
-        games, notices = _games_in(read_sheet(text, chosen), chosen, wanted)
+        games, notices = _games_in(read_sheet(text, chosen), wanted)
     except InputError as error:
         raise InputError(f"{shown_path(path)}: {error}") from None
     return Playtests(escaped(path.name), tuple(games), tuple(notices))
@@ -113,17 +99,15 @@ def _pairs(given: object, flag: str, form: str) -> list[tuple[str, str]]:
     return [(name.strip(), unquoted(value)) for name, _, value in parts]
 
 
-def _games_in(
-    sheet: Sheet, chosen: Mapping[str, str], where: Sequence[tuple[str, str]]
-) -> tuple[list[RealGame], list[str]]:
-    wanted = _wanted(sheet, where)
+def _games_in(sheet: Sheet, where: Sequence[tuple[str, str]]) -> tuple[list[RealGame], list[str]]:
+    wanted = sheet.wanted(where)
     reasons = {row.line: _why_left_out(sheet, row, wanted) for row in sheet.rows}
     sheet = replace(sheet, rows=[row for row in sheet.rows if not reasons[row.line]])
     # What the user has picked rows by raises no more doubts.
     settled = [column for column in ("game", "finished") if sheet.columns.get(column) in wanted]
     if "game" not in settled:
-        _refuse_other_titles(sheet, chosen, wanted)
-    unread = {*settled, *_unread_lengths(sheet, chosen)}
+        _refuse_other_titles(sheet, wanted)
+    unread = {*settled, *sheet.unread_lengths()}
     if any(":" in cell for cell in sheet.cells("finished")):  # It is the time at which it ended.
         unread.add("finished")
     sheet = replace(sheet, columns={c: at for c, at in sheet.columns.items() if c not in unread})
@@ -153,41 +137,24 @@ def _games_in(
         fix = "there is no game under the headings. Add a row for each real game."
         raise InputError(" ".join([fix, *left_out]))
     sheet = replace(sheet, rows=kept)
+    _refuse_unlabelled_summary(sheet, games)
     notices = _how_it_was_read(sheet, wanted)
     for column, reader in ENJOYMENT.items():
-        read = {}
+        read = dict(games)
         try:
-            for row in (row for row in kept if not cells.is_blank(sheet.cell(row, column))):
-                read[row.line] = replace(
-                    games[row.line], **{column: _read(sheet, row, column, reader)}
-                )
-            games |= read
+            for row in (row for row in kept if sheet.has(row, column)):
+                noted = {column: sheet.read(row, column, reader)}
+                read[row.line] = replace(games[row.line], **noted)
+            games = read
         except InputError as error:  # It may be on another scale, so no other row is trusted.
             notices.append(f"Line {row.line}: {error} The whole column is left out.")
     return [games[row.line] for row in kept], [*notices, *left_out]
 
 
-def _wanted(sheet: Sheet, where: Sequence[tuple[str, str]]) -> dict[int, list[str]]:
-    """By a column's place, the values of which a row must have one."""
-    wanted: dict[int, list[str]] = {}
-    for name, value in where:
-        places = [at for at, heading in enumerate(sheet.headings.cells) if is_same(heading, name)]
-        place = places[0] if places else sheet.columns.get(normal_key(name))
-        if place is None:
-            raise no_such_heading("--where", name, sheet.headings)
-        found = dict.fromkeys(row.at(place) for row in sheet.rows)
-        if not any(is_same(cell, value) for cell in found):
-            only = listed(map(shown, found), MOST_LISTED) or "nothing"
-            raise InputError(f"--where: no row has {shown(value)} in {shown(name)}, only {only}.")
-        wanted.setdefault(place, []).append(value)
-    return wanted
-
-
 def _why_left_out(sheet: Sheet, row: Row, wanted: Mapping[int, list[str]]) -> str:
     first = next(cell for cell in row.cells if cell)
     is_remark = re.match(r"#(?! ?\d|[A-Z/]{3})", first)  # but not "#3", nor Excel's "#REF!"
-    figures = ("minutes", "hours", "players", "turns", "winner_seat")
-    places = [*map(sheet.columns.get, figures), *sheet.named_players]
+    places = [*map(sheet.columns.get, FIGURES), *sheet.named_players]
     if is_remark or not any(map(row.at, places)) or re.fullmatch(SUMMARY, plain(first)):
         return NO_GAME
     if not all(any(is_same(row.at(at), value) for value in wanted[at]) for at in wanted):
@@ -222,15 +189,37 @@ def _summaries(sheet: Sheet, games: Mapping[int, RealGame]) -> list[int]:
     ]
 
 
-def _refuse_other_titles(
-    sheet: Sheet, chosen: Mapping[str, str], wanted: Mapping[int, list[str]]
-) -> None:
+def _refuse_unlabelled_summary(sheet: Sheet, games: Mapping[int, RealGame]) -> None:
+    """One of the last rows, whose length is a statistic of those above.
+
+    Any statistic counts if the row stands apart; otherwise only an average of all that it holds.
+    """
+    figures = [*map(sheet.columns.get, [*FIGURES, *ENJOYMENT])]
+    labels = [at for at in range(len(sheet.headings.cells)) if at not in figures]
+    above = list(sheet.rows)
+    while len(above) > 2 and sheet.cell(row := above.pop(), "players")[:1].isdigit():
+        game, others = games[row.line], [games[each.line] for each in above]
+        lengths = [each.minutes for each in others]
+        matched = [each for each in STATISTICS.values() if abs(each(lengths) - game.minutes) <= 0.5]
+        if not matched or len(set(lengths)) == 1:
+            return
+        lacks_label = any(not row.at(at) and all(each.at(at) for each in above) for at in labels)
+        is_apart = row.line > above[-1].line + len(above[-1].lines)
+        is_mean = mean in matched and abs(mean(g.players for g in others) - game.players) <= 0.5
+        if lacks_label or (not any(map(row.at, labels)) and (is_apart or is_mean)):
+            raise InputError(
+                f"line {row.line} ({game.minutes:g} minutes) looks like an average or another "
+                "summary of the games above. If so, delete it. If it is a game, move it to the top."
+            )
+
+
+def _refuse_other_titles(sheet: Sheet, wanted: Mapping[int, list[str]]) -> None:
     """A column of titles is known by its heading, or by ours in it."""
     for place, heading in enumerate(sheet.headings.cells):
         written = [row.at(place) for row in sheet.rows if not _statistics_named(row)]
         titles = {plain(cell): cell for cell in written if re.search(r"[^\W\d_]", cell)}
         ours = [titles[title] for title in titles if OUR_TITLE.match(title)]
-        has_titles = place == sheet.columns.get("game") or (ours and "game" not in chosen)
+        has_titles = place == sheet.columns.get("game") or (ours and "game" not in sheet.chosen)
         stems = {re.sub(r"[\d ]", "", title) for title in titles}
         is_numbering = len(stems) == 1 and len(titles) == len(written)  # Test 1, Test 2...
         has_titles = has_titles and place != sheet.columns.get("edition")
@@ -243,70 +232,16 @@ def _refuse_other_titles(
             )
 
 
-def _unread_lengths(sheet: Sheet, chosen: Mapping[str, str]) -> list[str]:
-    """["hours"], unless that column is a part of the length. A doubtful length is refused."""
-    if chosen.get("hours"):
-        return []
-    heading, lengths = sheet.heading("minutes"), sheet.cells("minutes")
-    is_vague = not chosen.get("minutes") and is_headed(heading, ANY_TIME)
-    if is_vague and (time := cells.time_of_day(lengths)):
-        raise InputError(
-            f"{shown(heading)} holds {shown(time)}, which may be a time of day. Name the column "
-            f"of lengths with --column minutes=HEADING. If it is this one, add "
-            f"{option('--column', 'minutes', heading)}."
-        )
-    if _minutes_per_unit(sheet) == 60 and (hours := cells.doubtful_hours(lengths)):
-        raise InputError(
-            f"{shown(heading)} holds {shown(hours)}, which may be hours and minutes. If so, write "
-            f"them as 1h30. If they are decimals, add {option('--column', 'hours', heading)}."
-        )
-    has_times = any(re.search(r"\d ?[:hH] ?\d\d", cell) for cell in sheet.cells("hours"))
-    if has_times or not sheet.cells("hours") or sheet.heading("hours") == heading:
-        return ["hours"]
-    pairs = ([cells.number_in(sheet.cell(r, c)) for c in ("hours", "minutes")] for r in sheet.rows)
-    if numbers := [(h, m) for h, m in pairs if h is not None and m is not None]:
-        # One length may be written in both units.
-        if all(not h or (m // 60 == h // 1 and abs(60 * h - m) <= 3) for h, m in numbers):
-            return ["hours"]
-        if all(h.is_integer() and h <= cells.MOST_CLOCK_HOURS and m < 60 for h, m in numbers):
-            return []
-    minutes, both = (option("--column", c, sheet.heading(c)) for c in ("minutes", "hours"))
-    raise InputError(
-        f"{shown(sheet.heading('hours'))} may be a part of each length. If it is, add {both} "
-        f"{minutes}. If not, add only {minutes}."
-    )
-
-
-def _minutes_per_unit(sheet: Sheet) -> float:
-    """What a bare number stands for, under a heading such as "Length (hours)"."""
-    heading = plain(sheet.heading("minutes"))
-    if "minutes" not in sheet.columns or re.search(rf"\b{HOURS}$", heading):
-        return 60
-    return 1 / 60 if re.search(rf"\b{SECONDS}$", heading) else 1
-
-
-def _read(sheet: Sheet, row: Row, column: str, reader: Callable[[str], Value]) -> Value:
-    cell, heading = sheet.cell(row, column), shown(sheet.heading(column))
-    if cells.is_blank(cell):
-        raise InputError(f"{heading} is missing. Fill it in, or delete the row.")
-    try:
-        return reader(cell)
-    except InputError as error:
-        raise InputError(f"{heading} is {shown(cell)}, {error}") from None
-
-
 def _is_finished(sheet: Sheet, row: Row) -> bool:
-    is_marked = not cells.is_blank(sheet.cell(row, "incomplete"))
-    if is_marked and _read(sheet, row, "incomplete", cells.is_yes):
+    if sheet.has(row, "incomplete") and sheet.read(row, "incomplete", cells.is_yes):
         return False
-    return not sheet.cells("finished") or _read(sheet, row, "finished", cells.is_yes)
+    return not sheet.cells("finished") or sheet.read(row, "finished", cells.is_yes)
 
 
 def _game_in(sheet: Sheet, row: Row) -> RealGame:
     def optional(column: str, most: int) -> int | None:
-        if cells.is_blank(sheet.cell(row, column)):
-            return None
-        return _read(sheet, row, column, lambda cell: cells.whole_number_in(cell, column, 1, most))
+        is_noted = sheet.has(row, column)
+        return sheet.read(row, column, cells.whole_number_in, column, 1, most) if is_noted else None
 
     sheet.refuse_stray_cells(row)
     if sheet.cell(row, "quantity") not in ("", "1"):
@@ -318,10 +253,10 @@ def _game_in(sheet: Sheet, row: Row) -> RealGame:
         if not 2 <= players <= MAX_PLAYERS:
             raise InputError(f"a game has 2 to {MAX_PLAYERS} players, and it names {players}.")
     else:
-        players = _read(sheet, row, "players", lambda cell: cells.players_in(cell, MAX_PLAYERS))
+        players = sheet.read(row, "players", cells.players_in, MAX_PLAYERS)
     turns, winner = optional("turns", MOST_TURNS), optional("winner_seat", players)
     is_one_of_several = len({*map(plain, sheet.cells("edition"))}) > 1
-    edition = _read(sheet, row, "edition", str) if is_one_of_several else sheet.cell(row, "edition")
+    edition = sheet.read(row, "edition", str) if is_one_of_several else sheet.cell(row, "edition")
     return RealGame(row.line, minutes, players, turns, winner, escaped(edition))
 
 
@@ -329,11 +264,11 @@ def _length_in(sheet: Sheet, row: Row) -> float:
     # An empty part is nothing, unless other rows write that as 0.
     parts = [c for c in ("hours", "minutes") if sheet.cell(row, c) or "0" in sheet.cells(c)]
     if len(parts) == 2:
-        hours = _read(sheet, row, "hours", lambda c: cells.whole_number_in(c, "hours", 0, 9))
-        return _read(sheet, row, "minutes", lambda cell: cells.minutes_in(cell, 1, 60 * hours))
+        hours = sheet.read(row, "hours", cells.whole_number_in, "hours", 0, 9)
+        return sheet.read(row, "minutes", cells.minutes_in, 1, 60 * hours)
     if parts == ["hours"] or "minutes" not in sheet.columns:
-        return _read(sheet, row, "hours", lambda cell: cells.minutes_in(cell, 60))
-    return _read(sheet, row, "minutes", lambda c: cells.minutes_in(c, _minutes_per_unit(sheet)))
+        return sheet.read(row, "hours", cells.minutes_in, 60)
+    return sheet.read(row, "minutes", cells.minutes_in, sheet.minutes_per_unit)
 
 
 def _how_it_was_read(sheet: Sheet, wanted: Iterable[int]) -> list[str]:
@@ -345,7 +280,7 @@ def _how_it_was_read(sheet: Sheet, wanted: Iterable[int]) -> list[str]:
     said = [f"Columns left out: {', '.join(unused)}."] if unused else []
     if "hours" in sheet.columns and "minutes" in sheet.columns:
         said.append(f"A length is {shown(sheet.heading('hours'))} plus the minutes.")
-    unit = _minutes_per_unit(sheet)
+    unit = sheet.minutes_per_unit
     readings = {r.line: cells.chosen_reading(sheet.cell(r, "minutes"), unit) for r in sheet.rows}
     return [*said, *_by_line(readings)]
 

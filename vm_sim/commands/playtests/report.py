@@ -16,13 +16,12 @@ from reports.measures.findings import Finding
 from reports.measures.real_games import Comparison, RealGame
 from reports.measures.totals import Values
 from reports.measures.units import MINUTES, TENTHS, Unit, counted
-from reports.measures.variants import opinions_in
 from reports.wording.captions import footer, line_up, people
 from simulator.basics.errors import InputError
 from simulator.basics.values import escaped
 from simulator.rules.building import change_rules
 from simulator.rules.printing import WIDTH, rules_file
-from vm_sim.commands.playtests import PlaytestsRecord, enjoyment, fitted_games
+from vm_sim.commands.playtests import PlaytestsRecord, PlaytestsSettings, enjoyment
 from vm_sim.commands.playtests import fit as fitting
 from vm_sim.commands.playtests.fit import SECONDS, WORDS, Fit
 from vm_sim.commands.playtests.log import ENJOYMENT
@@ -45,18 +44,12 @@ CHECKS = (
 
 
 def build(record: PlaytestsRecord) -> Report:
-    real, before = record.settings.options.file, record.settings.rules.seconds_per_turn
-    fits = [fitting.fit_under(ending, record) for ending in record.outcome.endings]
-    fit, games = fits[0], fitted_games(record.settings)
-    checks = fitting.checks_of(fit)
-    summary = [
-        fitting.about_pace(fit, len(games), before),
-        fitting.whether_it_fits(fit, checks, len(games)),
-    ]
-    children = opinions_in(record).get("child")
+    fits = [Fit(ending, record) for ending in record.outcome.endings]
+    real, fit, checks = record.settings.options.file, fits[0], fitting.checks_of(fits[0])
+    summary = [fitting.about_pace(fit), fitting.whether_it_fits(fit, checks)]
     credit = f"{real.file} · {footer(record)}"
-    files, warnings = _fitted_rules(record, fit, summary)
-    drawn = [] if fit.minutes is None else [_on_the_simulated(games, fit.minutes, credit)]
+    files, warnings = _fitted_rules(record.settings, fit, summary) if fit.minutes else ({}, [])
+    drawn = [_on_the_simulated(fit.games, fit.minutes, credit)] if fit.minutes else []
     compared = enjoyment.sections(record, credit)
     return Report(
         record,
@@ -65,14 +58,14 @@ def build(record: PlaytestsRecord) -> Report:
             *(finding for section in compared for finding in section.findings),
             *summary,
             *(check.sentence for check in checks if check.sentence),
-            *fitting.about_endings(fits, games),
-            *fitting.about_winners(fit, games),
-            *(fitting.about_children(fitting.fit_under(fit.ending, children)) if children else ()),
+            *fitting.about_endings(fits),
+            *fitting.about_winners(fit),
+            *fitting.about_children(fit.ending, record),
         ],
         sections=[
             *compared,
-            Section("Your games", [CHECKS], drawn, [_checks(checks), _real_games(games, fit)]),
-            Section("Your pace", [PACE], [_pace_by_ending(fits, before, credit)], [_paces(fits)]),
+            Section("Your games", [CHECKS], drawn, [_checks(checks), _real_games(fit)]),
+            Section("Your pace", [PACE], [_pace_by_ending(fits, credit)], [_paces(fits)]),
         ],
         warnings=[
             *(f"{real.file}: {notice}" for notice in real.notices),
@@ -110,17 +103,17 @@ def _checks(checks: Sequence[Finding]) -> Table:
     )
 
 
-def _real_games(games: Sequence[RealGame], fit: Fit) -> Table:
+def _real_games(fit: Fit) -> Table:
     def beside_the_simulated(game: RealGame) -> tuple[float, float]:
         if fit.minutes is None:
             return nan, nan
         lengths, scale = fit.minutes.simulated[game.players], fit.minutes.ratio().value
         return scale * float(lengths.at(0.5)), float(lengths.share_over_by(game.minutes / scale))
 
-    frame = pd.DataFrame(games).astype({"turns": "Int64", "winner_seat": "Int64"})
+    frame = pd.DataFrame(fit.games).astype({"turns": "Int64", "winner_seat": "Int64"})
     unnoted = frame[["edition", *ENJOYMENT]].replace("", None).isna().all()
     frame = frame.drop(columns=unnoted.index[unnoted])
-    frame[["simulated_median", "longer_than"]] = [beside_the_simulated(game) for game in games]
+    frame[["simulated_median", "longer_than"]] = [beside_the_simulated(game) for game in fit.games]
     return Table(
         "real_games",
         "Each game, as it was read",
@@ -133,12 +126,9 @@ def _real_games(games: Sequence[RealGame], fit: Fit) -> Table:
 
 
 def _fitted_rules(
-    record: PlaytestsRecord, fit: Fit, summary: Sequence[str]
+    settings: PlaytestsSettings, fit: Fit, summary: Sequence[str]
 ) -> tuple[dict[str, str], list[str]]:
     """The rules file, or else why there is none."""
-    settings = record.settings
-    if fit.minutes is None:
-        return {}, []
     try:
         rules = change_rules(settings.rules, {"seconds_per_turn": float(f"{fit.pace.value:.3g}")})
     except InputError:
@@ -201,7 +191,8 @@ def _stacked(lengths: Sequence[float], width: float) -> Values:
     return np.array(levels, np.float64) * float(min(1.2, 6 / max(*levels, 1)))
 
 
-def _pace_by_ending(fits: Sequence[Fit], before: float, footer: str) -> Chart:
+def _pace_by_ending(fits: Sequence[Fit], footer: str) -> Chart:
+    before = fits[0].pace_before
     labels = [f"{fits[0].ending} (in force)", *(fit.ending for fit in fits[1:])]
     draw = partial(
         intervals,

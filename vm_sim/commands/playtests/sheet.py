@@ -3,15 +3,19 @@
 import csv
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from io import StringIO
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
+from reports.wording.words import listed
 from simulator.basics.errors import InputError
-from simulator.basics.values import escaped, shown
+from simulator.basics.values import escaped, normal_key, shown
+from vm_sim.commands.playtests import cells
 
 SEPARATORS = ";\t,|"
+MOST_VALUES_SHOWN = 10
+OPEN_QUOTE = "a quote is never closed. Close it, or delete it."
 # Words that a heading can do without, as in "Nombre de joueurs" or "Length of the game".
 FILLER = re.compile(
     r"\b(of|the|in|no|nr|num|number|count|total|game|play|playing|played"
@@ -48,6 +52,8 @@ HEADINGS = {
 }
 ONE_PLAYER = re.compile(r"(?:(?:name|nom) )?(?:player|joueur|p|j) ?(\d\d?)(?: (?:user)?name| nom)?")
 
+Value = TypeVar("Value")
+
 
 class Row(NamedTuple):
     line: int
@@ -61,6 +67,7 @@ class Row(NamedTuple):
 @dataclass(frozen=True)
 class Sheet:
     separator: str
+    chosen: Mapping[str, str]  # the headings that --column gives for ours
     headings: Row
     columns: dict[str, int]  # the place of each of our columns that the file has
     rows: list[Row]  # those under the headings that are not blank
@@ -68,6 +75,18 @@ class Sheet:
 
     def cell(self, row: Row, column: str) -> str:
         return row.at(self.columns.get(column))
+
+    def has(self, row: Row, column: str) -> bool:
+        return not cells.is_blank(self.cell(row, column))
+
+    def read(self, row: Row, column: str, reader: Callable[..., Value], *limits: object) -> Value:
+        cell, heading = self.cell(row, column), shown(self.heading(column))
+        if not self.has(row, column):
+            raise InputError(f"{heading} is missing. Fill it in, or delete the row.")
+        try:
+            return reader(cell, *limits)
+        except InputError as error:
+            raise InputError(f"{heading} is {shown(cell)}, {error}") from None
 
     def cells(self, column: str) -> list[str]:
         return [cell for row in self.rows if (cell := self.cell(row, column))]
@@ -79,6 +98,65 @@ class Sheet:
     def named_players(self) -> dict[int, str]:
         """Where no column counts them: the player's number, by the place of each name."""
         return {} if "players" in self.columns else _named_players(self.headings)
+
+    def wanted(self, where: Sequence[tuple[str, str]]) -> dict[int, list[str]]:
+        """By a column's place, the values of which a row must have one."""
+        wanted: dict[int, list[str]] = {}
+        for name, value in where:
+            places = _places(self.headings, name, {name: name})
+            place = places[0] if places else self.columns.get(normal_key(name))
+            if place is None:
+                raise _no_such_heading("--where", name, self.headings)
+            found = dict.fromkeys(row.at(place) for row in self.rows)
+            if not any(is_same(cell, value) for cell in found):
+                only = listed(map(shown, found), MOST_VALUES_SHOWN) or "nothing"
+                fault = f"no row has {shown(value)} in {shown(name)}"
+                raise InputError(f"--where: {fault}, only {only}.")
+            wanted.setdefault(place, []).append(value)
+        return wanted
+
+    def unread_lengths(self) -> list[str]:
+        """["hours"], unless that column is a part of the length. A doubtful length is refused."""
+        if self.chosen.get("hours"):
+            return []
+        heading, lengths = self.heading("minutes"), self.cells("minutes")
+        is_vague = not self.chosen.get("minutes") and is_headed(heading, ANY_TIME)
+        if is_vague and (time := cells.time_of_day(lengths)):
+            raise InputError(
+                f"{shown(heading)} holds {shown(time)}, which may be a time of day. Name the "
+                "column of lengths with --column minutes=HEADING. If it is this one, add "
+                f"{option('--column', 'minutes', heading)}."
+            )
+        if self.minutes_per_unit == 60 and (hours := cells.doubtful_hours(lengths)):
+            raise InputError(
+                f"{shown(heading)} holds {shown(hours)}, which may be hours and minutes. If so, "
+                "write them as 1h30. If they are decimals, add "
+                f"{option('--column', 'hours', heading)}."
+            )
+        has_times = any(re.search(r"\d ?[:hH] ?\d\d", cell) for cell in self.cells("hours"))
+        if has_times or not self.cells("hours") or self.heading("hours") == heading:
+            return ["hours"]
+        parts = ("hours", "minutes")
+        pairs = ([cells.number_in(self.cell(row, part)) for part in parts] for row in self.rows)
+        if numbers := [(h, m) for h, m in pairs if h is not None and m is not None]:
+            # One length may be written in both units.
+            if all(not h or (m // 60 == h // 1 and abs(60 * h - m) <= 3) for h, m in numbers):
+                return ["hours"]
+            if all(h.is_integer() and h <= cells.MOST_CLOCK_HOURS and m < 60 for h, m in numbers):
+                return []
+        both, minutes = (option("--column", part, self.heading(part)) for part in parts)
+        raise InputError(
+            f"{shown(self.heading('hours'))} may be a part of each length. If it is, add {both} "
+            f"{minutes}. If not, add only {minutes}."
+        )
+
+    @property
+    def minutes_per_unit(self) -> float:
+        """What a bare number stands for, under a heading such as "Length (hours)"."""
+        heading = plain(self.heading("minutes"))
+        if "minutes" not in self.columns or re.search(rf"\b{HOURS}$", heading):
+            return 60
+        return 1 / 60 if re.search(rf"\b{SECONDS}$", heading) else 1
 
     def refuse_stray_cells(self, row: Row) -> None:
         """A decimal comma between commas shifts each later cell into the wrong column."""
@@ -137,13 +215,13 @@ def read_sheet(text: str, chosen: Mapping[str, str]) -> Sheet:
         raise InputError(f"no row has the headings that are needed. {fix}: {both}.")
     row, column = nearest
     if chosen.get(column):
-        raise no_such_heading("--column", chosen[column], row)
+        raise _no_such_heading("--column", chosen[column], row)
     raise InputError(
         f"line {row.line} has no heading for the {column}. {fix}: --column {column}=HEADING."
     )
 
 
-def no_such_heading(flag: str, name: str, headings: Row) -> InputError:
+def _no_such_heading(flag: str, name: str, headings: Row) -> InputError:
     known = ", ".join(shown(cell) for cell in headings.cells if cell)
     return InputError(f"{flag}: line {headings.line} has no heading {shown(name)}, only {known}.")
 
@@ -173,8 +251,9 @@ def _sheet_under(headings: Row, text: str, separator: str, chosen: Mapping[str, 
         split = [line.split(separator) for line in row.lines]
         lengths = [each[length] for each in split if len(each) > max(length, 1)]
         if sum(bool(re.match(r'[\s"]*\d', cell)) for cell in lengths) > 1:
-            raise _open_quote(row.line)
-    return Sheet(separator, headings, columns, rows, [r for r in others if r.line < headings.line])
+            raise InputError(f"line {row.line}: {OPEN_QUOTE}")
+    above = [row for row in others if row.line < headings.line]
+    return Sheet(separator, chosen, headings, columns, rows, above)
 
 
 def _places(headings: Row, column: str, chosen: Mapping[str, str]) -> list[int]:
@@ -200,18 +279,14 @@ def _rows(text: str, separator: str, strict: bool) -> Iterator[Row]:
     lines, line = StringIO(text + "\n\n").readlines(), 1
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     try:
-        for cells in reader:
-            if strict and cells and reader.line_num >= len(lines):
+        for written in reader:
+            if strict and written and reader.line_num >= len(lines):
                 raise csv.Error
-            joined = (cell.strip().replace("\n", ", ") for cell in cells)
+            joined = (cell.strip().replace("\n", ", ") for cell in written)
             tidy = [re.sub(r"[\s\u200b\ufeff]+", " ", cell).strip() for cell in joined]
             if any(tidy):
                 yield Row(line, tidy, lines[line - 1 : reader.line_num])
             line = reader.line_num + 1
     except csv.Error:
         if strict:
-            raise _open_quote(line) from None
-
-
-def _open_quote(line: int) -> InputError:
-    return InputError(f"line {line}: a quote is never closed. Close it, or delete it.")
+            raise InputError(f"line {line}: {OPEN_QUOTE}") from None
