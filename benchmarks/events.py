@@ -15,7 +15,9 @@ from pathlib import Path
 from measuring import measure
 
 import vm_sim
-from vm_sim.commands.events import EVENTS, write_events
+from vm_sim.commands.events.rows import EventRows
+from vm_sim.pipeline.options import Shared
+from vm_sim.pipeline.request import described_arm
 
 GAMES, YARDSTICK_GAMES = 10_000, 100_000
 COMMON = {"games": GAMES, "bots": "baseline", "seed": 1}
@@ -31,6 +33,11 @@ def rate(games: int, play: Callable[[], object]) -> float:
     return games / (seconds() - began)
 
 
+def write_events(path: Path) -> None:
+    rows = EventRows(*described_arm(Shared(bots="baseline", seed=1)), GAMES)
+    rows.write(rows, path)
+
+
 def main(rounds: int) -> None:
     measure("--games", "100", command="events")  # Compiles, so that no measurement includes it.
     for games in ("10k", "100k", "400k"):
@@ -38,18 +45,18 @@ def main(rounds: int) -> None:
     with tempfile.TemporaryDirectory() as folder:
         yardstick, source = Path(folder) / "yardstick", Path(__file__).with_name("yardstick.c")
         subprocess.run(["cc", "-O3", "-march=native", source, "-lm", "-o", yardstick], check=True)
-        out = EVENTS.parse_shared(COMMON | {"out": f"{folder}/events.parquet", "force": True})
-        write_events(None, None, out)
+        out = Path(folder) / "events.parquet"
+        write_events(out)
         contenders = {
             "yardstick.c": (
                 YARDSTICK_GAMES,
                 lambda: subprocess.check_output([yardstick, str(YARDSTICK_GAMES)]),
             ),
-            "to Parquet": (GAMES, lambda: write_events(None, None, out)),
+            "to Parquet": (GAMES, lambda: write_events(out)),
             "to a DataFrame": (GAMES, lambda: vm_sim.events(**COMMON)),
         }
         rates = [{name: rate(*each) for name, each in contenders.items()} for _ in range(rounds)]
-        print(f"The file takes {Path(out['out']).stat().st_size / GAMES:,.0f} bytes a game")
+        print(f"The file takes {out.stat().st_size / GAMES:,.0f} bytes a game")
     print(f"Games a second, the median of {rounds} rounds (target: 5,000, or 0.05x yardstick.c)")
     for name in contenders:
         speed = statistics.median(each[name] for each in rates)

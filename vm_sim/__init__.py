@@ -4,7 +4,6 @@ The names in `__all__` are the public API. Each is imported when it is first use
 """
 
 import sys
-from collections.abc import Iterator
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
@@ -43,36 +42,29 @@ if TYPE_CHECKING:  # For editors. A command works without a line here.
     from vm_sim.pipeline.result import Result as Result
 
 # No module of this package may share a public name: importing it would hide the function.
-_HOMES = {
-    **dict.fromkeys(["Game", "env"], "vm_sim.interactive.game"),
-    "Result": "vm_sim.pipeline.result",
-    **dict.fromkeys(
-        ["VmSimError", "InputError", "RunError", "VmSimWarning"], "simulator.basics.errors"
-    ),
-}
-_BOT_KIT = "vm_sim.bot_kit"
+_HOMES = dict.fromkeys(["Game", "env"], "vm_sim.interactive.game")
+_HOMES["Result"] = "vm_sim.pipeline.result"
+_ERRORS = ("VmSimError", "InputError", "RunError", "VmSimWarning")
+_HOMES |= dict.fromkeys(_ERRORS, "simulator.basics.errors")
 
 
 def __getattr__(name: str) -> Any:
     if name == "__version__":
         return import_module("simulator.basics.version").VERSION
-    if name == "__all__":
-        functions = dict.fromkeys(each.__name__ for each in _functions_of_commands())
-        return [*functions, *_HOMES, *import_module(_BOT_KIT).__all__]
     if name in _HOMES:
         return getattr(import_module(_HOMES[name]), name)
+    commands = import_module("vm_sim.commands").each_command(first=name)
+    functions = (function for command in commands for function in command.functions)
+    if name == "__all__":
+        for_bots = (each for each in dir(import_module("vm_sim.bot_kit")) if each[0] != "_")
+        return [*dict.fromkeys(each.__name__ for each in functions), *_HOMES, *for_bots]
     if name[:1].islower():
-        for function in _functions_of_commands(first=name):
+        for function in functions:
             if function.__name__ == name:
                 return function
-    if name.startswith("_") or name not in import_module(_BOT_KIT).__all__:
+    if name.startswith("_") or not hasattr(import_module("vm_sim.bot_kit"), name):
         raise AttributeError(f"module 'vm_sim' has no attribute {name!r}")
-    return getattr(import_module(_BOT_KIT), name)
-
-
-def _functions_of_commands(first: str = "") -> Iterator[Any]:
-    for command in import_module("vm_sim.commands").each_command(first):
-        yield from command.functions
+    return getattr(import_module("vm_sim.bot_kit"), name)
 
 
 def __dir__() -> list[str]:

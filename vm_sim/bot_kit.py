@@ -1,109 +1,57 @@
-"""The public names for writing a bot. Users import them from `vm_sim` itself."""
+"""The names for writing a bot. Each one here is public, and users import it from `vm_sim`."""
 
-from simulator.game.choices import BUY_CARD, BUY_LAUNCHER, BUY_MEAT, SHIP, STOP
-from simulator.game.state import View
-from simulator.rules.effects import Verb, Who
-from simulator.rules.goods import Thing
-from simulator.rules.model import (
-    EarthquakeReading,
-    Ending,
-    ForfeitReading,
-    LauncherReading,
-    MissReading,
-    PathReading,
-    StormReading,
-)
-from simulator.rules.pieces import Card, Crew, Secret
-from strategies.bot import Between, Bot, baseline_action, nearest_island
-from strategies.helpers import (
-    NO_CARD,
-    NO_OPTION,
-    all_cards,
-    all_tokens,
-    attack_action,
-    can,
-    card_played_by,
-    card_steps,
-    counter_of,
-    distance,
-    find_action,
-    find_card,
-    find_option,
-    has_obtained,
-    has_role,
-    hit_chance,
-    hit_chance_from,
-    holds,
-    in_reach,
-    is_ready,
-    launch_action,
-    legal_choices,
-    open_islands,
-    opponents,
-    option_steps,
-    play_action,
-    progress_of,
-    random_below,
-    random_choice,
-    random_fraction,
-    ship_distance,
-    spendable,
-)
-
-__all__ = [
-    "BUY_CARD",
-    "BUY_LAUNCHER",
-    "BUY_MEAT",
-    "NO_CARD",
-    "NO_OPTION",
-    "SHIP",
-    "STOP",
-    "Between",
-    "Bot",
-    "Card",
-    "Crew",
-    "EarthquakeReading",
-    "Ending",
-    "ForfeitReading",
-    "LauncherReading",
-    "MissReading",
-    "PathReading",
-    "Secret",
-    "StormReading",
-    "Thing",
-    "Verb",
-    "View",
-    "Who",
-    "all_cards",
-    "all_tokens",
-    "attack_action",
-    "baseline_action",
-    "can",
-    "card_played_by",
-    "card_steps",
-    "counter_of",
-    "distance",
-    "find_action",
-    "find_card",
-    "find_option",
-    "has_obtained",
-    "has_role",
-    "hit_chance",
-    "hit_chance_from",
-    "holds",
-    "in_reach",
-    "is_ready",
-    "launch_action",
-    "legal_choices",
-    "nearest_island",
-    "open_islands",
-    "opponents",
-    "option_steps",
-    "play_action",
-    "progress_of",
-    "random_below",
-    "random_choice",
-    "random_fraction",
-    "ship_distance",
-    "spendable",
-]
+from simulator.game.choices import BUY_CARD as BUY_CARD
+from simulator.game.choices import BUY_LAUNCHER as BUY_LAUNCHER
+from simulator.game.choices import BUY_MEAT as BUY_MEAT
+from simulator.game.choices import SHIP as SHIP
+from simulator.game.choices import STOP as STOP
+from simulator.game.state import View as View
+from simulator.rules.effects import Verb as Verb
+from simulator.rules.effects import Who as Who
+from simulator.rules.goods import Thing as Thing
+from simulator.rules.model import EarthquakeReading as EarthquakeReading
+from simulator.rules.model import Ending as Ending
+from simulator.rules.model import ForfeitReading as ForfeitReading
+from simulator.rules.model import LauncherReading as LauncherReading
+from simulator.rules.model import MissReading as MissReading
+from simulator.rules.model import PathReading as PathReading
+from simulator.rules.model import StormReading as StormReading
+from simulator.rules.pieces import Card as Card
+from simulator.rules.pieces import Crew as Crew
+from simulator.rules.pieces import Secret as Secret
+from strategies.bot import Between as Between
+from strategies.bot import Bot as Bot
+from strategies.bot import baseline_action as baseline_action
+from strategies.bot import nearest_island as nearest_island
+from strategies.helpers import NO_CARD as NO_CARD
+from strategies.helpers import NO_OPTION as NO_OPTION
+from strategies.helpers import all_cards as all_cards
+from strategies.helpers import all_tokens as all_tokens
+from strategies.helpers import attack_action as attack_action
+from strategies.helpers import can as can
+from strategies.helpers import card_played_by as card_played_by
+from strategies.helpers import card_steps as card_steps
+from strategies.helpers import counter_of as counter_of
+from strategies.helpers import distance as distance
+from strategies.helpers import find_action as find_action
+from strategies.helpers import find_card as find_card
+from strategies.helpers import find_option as find_option
+from strategies.helpers import has_obtained as has_obtained
+from strategies.helpers import has_role as has_role
+from strategies.helpers import hit_chance as hit_chance
+from strategies.helpers import hit_chance_from as hit_chance_from
+from strategies.helpers import holds as holds
+from strategies.helpers import in_reach as in_reach
+from strategies.helpers import is_ready as is_ready
+from strategies.helpers import launch_action as launch_action
+from strategies.helpers import legal_choices as legal_choices
+from strategies.helpers import open_islands as open_islands
+from strategies.helpers import opponents as opponents
+from strategies.helpers import option_steps as option_steps
+from strategies.helpers import play_action as play_action
+from strategies.helpers import progress_of as progress_of
+from strategies.helpers import random_below as random_below
+from strategies.helpers import random_choice as random_choice
+from strategies.helpers import random_fraction as random_fraction
+from strategies.helpers import ship_distance as ship_distance
+from strategies.helpers import spendable as spendable

@@ -13,7 +13,7 @@ BOTS = (Path(__file__).parents[2] / "docs" / "bots.md").read_text("utf-8")
 
 
 def test_every_public_name_is_documented_and_each_helper_with_its_arguments():
-    for name in bot_kit.__all__:
+    for name in [name for name in dir(bot_kit) if not name.startswith("_")]:
         value = getattr(vm_sim, name)
         if name.islower():
             assert f"`{name}({', '.join(inspect.signature(value).parameters)})`" in BOTS

@@ -47,7 +47,9 @@ def click_command(command: Command) -> click.Command:
         given = {name: typed[name] for name in options}
         if isinstance(command, Experiment):
             return _run(command, given)
-        if command.main and click.get_current_context().invoked_subcommand is None:
+        if command.main is None:
+            command.functions[0](**given)
+        elif click.get_current_context().invoked_subcommand is None:
             command.main(given)
         return DONE
 

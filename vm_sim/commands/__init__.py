@@ -15,17 +15,13 @@ if TYPE_CHECKING:
     from vm_sim.pipeline.command import Command, Experiment
 
 
-def module_names() -> list[str]:
-    """A command's name comes from a user or a stored file, so only these are ever imported."""
-    return [module.name for module in iter_modules(__path__)]
-
-
 def each_command(first: str = "") -> Iterator["Command"]:
     """Imports them one by one, beginning with the module `first`."""
     from vm_sim.pipeline.command import Command
 
-    for module in sorted(module_names(), key=lambda name: name != first):
-        found = vars(import_module(f"{__name__}.{module}")).values()
+    # `first` comes from a user or a stored file, so only what is found here is ever imported.
+    for module in sorted(iter_modules(__path__), key=lambda each: each.name != first):
+        found = vars(import_module(f"{__name__}.{module.name}")).values()
         yield from [each for each in found if isinstance(each, Command)]
 
 

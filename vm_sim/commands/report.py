@@ -5,15 +5,14 @@ import warnings
 from contextlib import closing
 from dataclasses import dataclass, replace
 from os import PathLike
-from typing import Any
+from typing import Any, cast
 
 from simulator.basics.errors import InputError, VmSimWarning
 from simulator.basics.values import as_bool
-from simulator.records.record import Record
 from simulator.storage.folder import Folder
 from vm_sim.commands import build_report, experiment_called
 from vm_sim.pipeline.command import Command
-from vm_sim.pipeline.options import Given, option, parse_options
+from vm_sim.pipeline.options import Given, option
 from vm_sim.pipeline.parsing import parse_language
 from vm_sim.pipeline.result import Result, show, written
 from vm_sim.pipeline.steps import resume_command
@@ -62,7 +61,7 @@ def report(folder: str | PathLike[str], *, write: bool = True, **options: Any) -
 
 
 def _rebuilt(given: Given, write: bool) -> Result:
-    options, shared = parse_options(ReportOptions, given), REPORT.parse_shared(given)
+    options, shared = REPORT.parse(given)
     began, stored = time.perf_counter(), Folder(options.folder)
     if shared.xlsx and not write:
         raise InputError("xlsx=True writes a workbook, and write=False forbids it. Choose one.")
@@ -78,8 +77,14 @@ def _rebuilt(given: Given, write: bool) -> Result:
         )
         warnings.warn(message, VmSimWarning, stacklevel=3)
     record = experiment_called(settings.command).record_from(record)
-    if options.lang is not None:
-        record = _in_language(record, options.lang)
+    if options.lang and not hasattr(record.settings.options, "lang"):
+        raise InputError(
+            f"--lang is only for the brief of editions, and this is a run of {settings.command}. "
+            "Leave it out."
+        )
+    if options.lang:
+        translated = replace(cast(Any, record.settings.options), lang=options.lang)
+        record = replace(record, settings=replace(record.settings, options=translated))
     if not write:
         return written(build_report(record), None, shared, began)
     with stored.locked():
@@ -94,14 +99,3 @@ def _advice(unfinished: Folder, finish: str) -> str:
     if unfinished.is_in_use():
         return "Another vm-sim is still playing it. Wait for that to end."
     return f"{finish} it: {resume_command(unfinished, unfinished.settings())}"
-
-
-def _in_language(record: Record[Any, Any], lang: str) -> Record:
-    settings = record.settings
-    if not hasattr(settings.options, "lang"):
-        raise InputError(
-            f"--lang is only for the brief of editions, and this is a run of {settings.command}. "
-            "Leave it out."
-        )
-    options = replace(settings.options, lang=lang)
-    return replace(record, settings=replace(settings, options=options))

@@ -8,7 +8,7 @@ from simulator.basics.errors import InputError
 from simulator.basics.user_files import expanded
 from simulator.basics.values import as_count, shown
 from vm_sim.pipeline.command import Command
-from vm_sim.pipeline.options import Given, option, parse_options
+from vm_sim.pipeline.options import option, parse_options
 
 
 def _parse_file(given: object) -> str | PathLike[str]:
@@ -29,10 +29,6 @@ class StudioOptions:
     browser: bool = option(help="Only print the address.", default=True)
 
 
-def _main(given: Given) -> None:
-    studio(**given)
-
-
 STUDIO = Command(
     name="studio",
     place=12,
@@ -47,7 +43,6 @@ STUDIO = Command(
       vm-sim studio my-box.toml --port 8000 --no-browser
     """,
     options=StudioOptions,
-    main=_main,
 )
 
 

@@ -6,8 +6,9 @@ It is light to import, as `vm-sim run --help` waits for it.
 from __future__ import annotations
 
 import inspect
+import json
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from enum import Enum, auto
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast
@@ -16,7 +17,7 @@ from simulator.basics.errors import InputError
 from simulator.basics.values import one_of
 from simulator.basics.version import VERSION
 from simulator.records.record import NoOptions, Record, Settings
-from vm_sim.pipeline.options import SHARED, Option, OptionsT, Shared, declared_in, parse_options
+from vm_sim.pipeline.options import SHARED, OptionsT, Shared, declared_in, is_given, parse_options
 from vm_sim.pipeline.options import Given as Given
 
 if TYPE_CHECKING:
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     from simulator.records.arms import Entrant
     from simulator.rules.model import Rules
     from simulator.running.runner import Runner
+    from vm_sim.pipeline.options import Option
     from vm_sim.pipeline.result import Result
 
 FunctionT = TypeVar("FunctionT", bound=Callable[..., Any])
@@ -44,7 +46,7 @@ class Command:
     hidden: Collection[str] = ()  # options that it takes too, but leaves out of its help
     refused: Mapping[str, str] = field(default_factory=dict)  # why it takes no such option
     subcommand: str = ""  # if it has subcommands, the one that takes a word which names none
-    # What the command line calls. An Experiment needs none.
+    # What the command line calls, if not just its function. An Experiment needs none.
     main: Callable[[Given], None] | None = None
     functions: list[Callable[..., Any]] = field(default_factory=list)  # see `function`
 
@@ -98,6 +100,10 @@ class Command:
                 raise InputError(why)
         return parse_options(Shared, given)
 
+    def parse(self, given: Given) -> tuple[Any, Shared]:
+        """Its own options, and the shared ones."""
+        return parse_options(self.options, given), self.parse_shared(given)
+
 
 def shared_but(*names: str) -> list[str]:
     return [name for name in SHARED if name not in names]
@@ -133,12 +139,6 @@ class Plan:
     first: Callable[[Runner], Record] | None = None
 
 
-def _competent_bot(_: Rules) -> Sequence[str]:
-    from strategies.builtin import COMPETENT
-
-    return [COMPETENT]
-
-
 @dataclass(frozen=True, kw_only=True)
 class Experiment(Command, Generic[OptionsT]):
     """A command that plays games and stores them. `build`, in its report.py, makes its report.
@@ -154,7 +154,7 @@ class Experiment(Command, Generic[OptionsT]):
     stops_early: bool = False  # With no default_games, its plan then decides when to stop.
     lineup: Lineup = Lineup.SEATS
     named_bots: Callable[[Given], Any] = lambda given: given.get("bots")  # or its own arguments
-    default_bots: Callable[[Rules], Sequence[str]] = _competent_bot
+    default_bots: Callable[[Rules], Sequence[str]] | None = None  # in place of one competent bot
     main_bot: Callable[[OptionsT], str] | None = None  # in place of `default_bots`
     second_opinions: bool = False  # whether it gives them, where the user names no bots
     steered_by: str = ""  # the library, if any, whose version decides what a search tries
@@ -162,12 +162,36 @@ class Experiment(Command, Generic[OptionsT]):
     afterwards: Callable[[Record[OptionsT, Any]], None] | None = None  # once its report is written
     fails: Callable[[Result, OptionsT], bool] | None = None  # whether the exit status is 1
 
-    def options_from(self, stored: object) -> OptionsT:
-        return cast(OptionsT, self._from_json(self.options, stored))
+    @property
+    def steering_library(self) -> str:
+        """Its name and its installed version, or nothing."""
+        library = self.steered_by
+        return library and f"{library} {import_module('importlib.metadata').version(library)}"
 
-    def record_from(self, stored: Record) -> Record[OptionsT, Any]:
+    def read_own(self, request: Request) -> dict[str, Any]:
+        """Those of its own options that were given. Stored ones are as run.json has them."""
+        read = {}
+        for name, option in self.own.items():
+            if is_given(value := request.given.get(name)):
+                value = option.read(value, request) if option.read else option.parsed(name, value)
+                read[name] = _as_json(value) if option.stored else value
+        return read
+
+    def options_from(self, stored: Given, read: Given) -> OptionsT:
+        """The `stored` options, with those of `read` that are never stored."""
+        unstored = {name: value for name, value in read.items() if not self.own[name].stored}
+        options = self._from_json(self.options, {n: stored[n] for n in stored if n not in unstored})
+        return cast(OptionsT, replace(options, **unstored))
+
+    def plain_settings(self, settings: Settings[OptionsT]) -> Settings[Given]:
+        """For storage, which knows no command."""
+        names = [name for name, option in self.own.items() if option.stored]
+        options: Any = {name: _as_json(getattr(settings.options, name)) for name in names}
+        return cast("Settings[Given]", replace(settings, options=options))
+
+    def record_from(self, stored: Record[Any, Any]) -> Record[OptionsT, Any]:
         """Storage keeps options and outcomes as plain JSON."""
-        settings: Any = replace(stored.settings, options=self.options_from(stored.settings.options))
+        settings = replace(stored.settings, options=self.options_from(stored.settings.options, {}))
         return Record(settings, stored.arms, self._from_json(self.outcome, stored.outcome))
 
     def report(self, record: Record) -> Report:
@@ -176,7 +200,7 @@ class Experiment(Command, Generic[OptionsT]):
         report: Report = import_module(f"vm_sim.commands.{self.key}.report").build(record)
         return replace(report, bots=dict.fromkeys(report.bots, "") | descriptions_in(record))
 
-    def _from_json(self, kind: type, stored: object) -> object:
+    def _from_json(self, kind: type, stored: object) -> Any:
         from pydantic import TypeAdapter, ValidationError
 
         try:
@@ -187,3 +211,7 @@ class Experiment(Command, Generic[OptionsT]):
                 f"This run of {self.name} holds what vm-sim {VERSION} does not know ({where}). "
                 "Upgrade vm-sim."
             ) from None
+
+
+def _as_json(value: object) -> Any:
+    return json.loads(json.dumps(value, default=asdict))

@@ -9,44 +9,28 @@ from pathlib import Path
 from reports.measures.units import counted
 from simulator.basics.errors import InputError
 from simulator.basics.values import shown
-from simulator.records.arms import (
-    MAX_ENTRANTS,
-    Arm,
-    Entrant,
-    People,
-    Person,
-    all_seatings,
-    lineup_arm,
-)
+from simulator.records import arms
+from simulator.records.arms import MAX_ENTRANTS, Arm, Entrant, People, Person
 from simulator.records.record import Record, Settings
 from simulator.rules.model import Rules
 from strategies.bot import Bot
+from strategies.loading import entrants
 from strategies.loading.bot_files import from_toml_file
-from strategies.loading.entrants import (
-    builtin,
-    description_of,
-    from_class,
-    from_instance,
-    from_python_file,
-    with_parameters,
-)
 from vm_sim.pipeline.parsing import parse_bot, split_bots
 
 GivenBot = str | os.PathLike[str] | Bot | type[Bot]
+GivenBots = GivenBot | Iterable[GivenBot]
 
 
-def load_bots(
-    bots: GivenBot | Iterable[GivenBot], repeats_apart: bool = False
-) -> tuple[Entrant, ...]:
+def load_bots(bots: GivenBots, repeats_apart: bool = False) -> tuple[Entrant, ...]:
     """One entrant for each bot given. A repeat is the same entrant, unless kept apart."""
     given = listed_bots(bots)
     if not 1 <= len(given) <= MAX_ENTRANTS:
         raise InputError(f"Give from 1 to {MAX_ENTRANTS} bots, not {len(given)}.")
-    loaded = [load_bot(bot) for bot in given]
-    return named_apart(loaded, repeats_apart)
+    return named_apart(map(load_bot, given), repeats_apart)
 
 
-def listed_bots(bots: GivenBot | Iterable[GivenBot]) -> list[GivenBot]:
+def listed_bots(bots: GivenBots) -> list[GivenBot]:
     if isinstance(bots, str):
         return [*split_bots(bots)]
     # A set's order changes from one process to the next, and a dict's values would be dropped.
@@ -73,26 +57,24 @@ def named_apart(bots: Iterable[Entrant], repeats_apart: bool = False) -> tuple[E
 
 def load_bot(bot: object) -> Entrant:
     if isinstance(bot, type) and issubclass(bot, Bot):
-        return from_class(bot)
+        return entrants.from_class(bot)
     if isinstance(bot, Bot):
-        return from_instance(bot)
-    if isinstance(bot, os.PathLike):
-        return _from_file(Path(bot), None)
-    if not isinstance(bot, str):
+        return entrants.from_instance(bot)
+    if not isinstance(bot, str | os.PathLike):
         raise InputError(
             f"{shown(bot)} is no bot. Give a name, a file, or a class that extends vm_sim.Bot."
         )
-    text = parse_bot(bot)
-    loaded = (
-        _from_file(Path(text.source), text.class_name) if text.is_file else builtin(text.source)
-    )
-    return with_parameters(loaded, text.parameters, typed=True)
+    if not isinstance(bot, str):
+        return _from_file(Path(bot), None)
+    source, class_name, parameters = parse_bot(bot)
+    is_file = source.lower().endswith((".py", ".toml"))
+    loaded = _from_file(Path(source), class_name) if is_file else entrants.builtin(source)
+    return entrants.with_parameters(loaded, parameters, typed=True)
 
 
 def _from_file(path: Path, class_name: str | None) -> Entrant:
-    if path.suffix.lower() == ".toml":
-        return from_toml_file(path)
-    return from_python_file(path, class_name)
+    is_toml = path.suffix.lower() == ".toml"
+    return from_toml_file(path) if is_toml else entrants.from_python_file(path, class_name)
 
 
 def descriptions_in(record: Record) -> dict[str, str]:
@@ -100,7 +82,7 @@ def descriptions_in(record: Record) -> dict[str, str]:
     seated = (bot for played in record.arms.values() for bot in played.arm.entrants)
     added = {bot.name: bot for bot in seated if bot.name == bot.kind}
     given = {bot.name: bot for bot in record.settings.bots}
-    return {name: description_of(bot) for name, bot in (given | added | given).items()}
+    return {name: entrants.description_of(bot) for name, bot in (given | added | given).items()}
 
 
 def persons_of(settings: Settings, count: int) -> tuple[Person, ...]:
@@ -134,23 +116,21 @@ def _miscount(name: str, given: int, count: int, settings: Settings) -> str:
 
 
 def users_lineup_arm(name: str, rules: Rules, settings: Settings) -> Arm:
-    """The user's line-up under these rules, which may have another player count than theirs."""
+    """The user's line-up under these rules, which may have another player count than theirs.
+
+    Each person is one of its bots, and they take every order.
+    """
     if len(settings.bots) not in (1, rules.players):
         raise InputError(
             f"--bots names a bot for each of {len(settings.bots)} seats, which cannot be "
             f"combined with players={rules.players}. Name one bot, to fill every seat."
         )
-    arm = lineup_arm(name, rules, settings.bots, settings.fixed_seats)
-    return with_lineups_people(arm, settings)
-
-
-def with_lineups_people(arm: Arm, settings: Settings) -> Arm:
-    """For the user's line-up: each person is one of its bots, and they take every order."""
-    persons = persons_of(settings, arm.rules.players)
+    arm = arms.lineup_arm(name, rules, settings.bots, settings.fixed_seats)
+    persons = persons_of(settings, rules.players)
     if not persons:
         return arm
     in_order = tuple(range(len(persons)))
-    orders = (in_order,) if settings.fixed_seats else all_seatings(in_order)
+    orders = (in_order,) if settings.fixed_seats else arms.all_seatings(in_order)
     bot_of = arm.seatings[0]
     seatings = tuple(tuple(bot_of[person] for person in order) for order in orders)
     return replace(arm, seatings=seatings, people=People(persons, orders))
@@ -165,7 +145,7 @@ def with_people(arm: Arm, settings: Settings) -> Arm:
     if players != settings.rules.players and max(len(settings.ages), len(settings.dexterity)) > 1:
         return arm
     if persons := persons_of(settings, players):
-        orders = all_seatings(tuple(range(players)))
+        orders = arms.all_seatings(tuple(range(players)))
         return replace(arm, people=People(persons, orders, len(arm.seatings)))
     return arm
 

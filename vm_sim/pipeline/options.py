@@ -5,22 +5,19 @@ options that commands share. It is light to import, as `vm-sim run --help` waits
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Callable, Iterable, Mapping, Set
+from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass, field, fields
+from decimal import Decimal
 from functools import partial
 from os import PathLike
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from simulator.basics import values
 from simulator.basics.errors import InputError
-from simulator.basics.values import (
-    as_bool,
-    as_count,
-    as_float,
-    refuse_split_numbers,
-    shown,
-    unquoted,
-)
+from simulator.basics.values import as_bool, as_count, as_float, shown, ungrouped, unquoted
 
 if TYPE_CHECKING:
     from simulator.rules.building import RulesSource
@@ -29,8 +26,10 @@ if TYPE_CHECKING:
 OptionsT = TypeVar("OptionsT")
 Given = Mapping[str, Any]  # options by name, as they were typed or passed
 Changes = Mapping[str, object] | Iterable[str] | str
+Traits = tuple[float, ...]  # a number for each player
 
-MAX_WORKERS = 1_024
+MAX_GAMES, MAX_SEED, MAX_WORKERS = 10**12, 2**64 - 1, 1_024
+MULTIPLES = {"k": 10**3, "m": 10**6}
 BOTS_HELP = (
     "One bot for every seat, or one for each seat: NAME, NAME:PARAMETER=VALUE, FILE.py or "
     "FILE.toml. `vm-sim bots` lists the names."
@@ -115,16 +114,25 @@ def read_changes(given: Changes | None, option: str = "--set") -> dict[str, obje
     return {**parse_settings([given] if isinstance(given, str) else given, option)}
 
 
-def _parse_games(given: object) -> int:
-    from vm_sim.pipeline.parsing import parse_games
+def parse_games(given: object) -> int:
+    wanted = "a whole number from 1 to 10^12, such as 100000, 100k, 2M or 1e6"
+    text = unquoted(given) if isinstance(given, str) else ""
+    games: Decimal | int
+    if re.fullmatch(r"[0-9][0-9_.,]{0,30} ?[kKmM]", text):
+        games = values.as_decimal(text[:-1], "--games", True, wanted) * MULTIPLES[text[-1].lower()]
+    else:
+        values.as_decimal(ungrouped(given), "--games", True, wanted)  # for its fuller message
+        games = values.as_int(ungrouped(given), "--games", typed=True)
+    if not 1 <= games <= MAX_GAMES or games != int(games):
+        raise InputError(f"--games must be {wanted}, not {shown(given)}.")
+    return int(games)
 
-    return parse_games(given)
 
-
-def _parse_seed(given: object) -> int:
-    from vm_sim.pipeline.parsing import parse_seed
-
-    return parse_seed(given)
+def parse_seed(given: object) -> int:
+    seed = as_count(given, "--seed", 0, MAX_SEED)
+    if isinstance(given, float) and seed >= 2**53:
+        raise InputError("--seed has lost digits, as any float this large does. Give an int.")
+    return seed
 
 
 def _parse_players(given: object) -> object:
@@ -145,27 +153,23 @@ def _parse_decision_limit(given: object) -> float:
     return seconds or math.inf
 
 
-def _parse_each_player(
-    name: str, least: float, most: float, example: str, given: object
-) -> tuple[float, ...]:
+def _parse_each_player(name: str, least: int, most: int, example: str, given: object) -> Traits:
     """From text with commas, a list or a single number."""
     if isinstance(given, str):
         given = unquoted(given).strip().removeprefix("[").removesuffix("]").split(",")
-        refuse_split_numbers(given)
-    values = [*given] if isinstance(given, Iterable) else [given]
-    fix = f"Give a number from {least:g} to {most:g} for each player, as in --{name} {example}."
-    if not values or isinstance(given, Set | Mapping | bytes):
+        values.refuse_split_numbers(given)
+    items = [*given] if isinstance(given, Iterable) else [given]
+    fix = f"Give a number from {least} to {most} for each player, as in --{name} {example}."
+    if not items or isinstance(given, Set | Mapping | bytes):
         raise InputError(f"--{name} cannot be {shown(given)}. {fix}")
-    numbers = []
-    for value in values:
-        try:
-            number = as_float(value, name, typed=True)
-        except InputError:
-            number = None
-        if number is None or not least <= number <= most:
-            raise InputError(f"--{name} cannot hold {shown(value)}. {fix}")
-        numbers.append(number)
-    return tuple(numbers)
+
+    def number_in(item: object) -> float:
+        with suppress(InputError):
+            if least <= (number := as_float(item, name, typed=True)) <= most:
+                return number
+        raise InputError(f"--{name} cannot hold {shown(item)}. {fix}")
+
+    return tuple(map(number_in, items))
 
 
 @dataclass(frozen=True)
@@ -173,17 +177,17 @@ class Shared:
     """Where a default is None, a run that is resumed keeps what it had."""
 
     games: int | None = option(
-        "N", "Games to play, such as 250000, 100k or 1e6.", parse=_parse_games
+        "N", "Games to play, such as 250000, 100k or 1e6.", parse=parse_games
     )
     bots: Any = option("A,B,...", f"{BOTS_HELP} Default: one competent bot in every seat.")
     players: int | None = option("N", "Short for --set players=N.", parse=_parse_players)
     fixed_seats: bool | None = option(help="Keep each bot in its seat, in the order given.")
-    ages: tuple[float, ...] | None = option(
+    ages: Traits | None = option(
         "A,B,...",
         "Each player's age. Default: the order is drawn by lot.",
         parse=partial(_parse_each_player, "ages", 1, 120, "6,9,35,38"),
     )
-    dexterity: tuple[float, ...] | None = option(
+    dexterity: Traits | None = option(
         "A,B,...",
         "What each player's hit chance is multiplied by.",
         parse=partial(_parse_each_player, "dexterity", 0, 10, "0.6,0.8,1,1"),
@@ -197,7 +201,7 @@ class Shared:
         repeats=True,
     )
     seed: int | None = option(
-        "N", "The same seed gives the same games. Default: drawn by lot.", parse=_parse_seed
+        "N", "The same seed gives the same games. Default: drawn by lot.", parse=parse_seed
     )
     workers: int | None = option(
         "N",

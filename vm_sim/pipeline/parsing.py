@@ -4,75 +4,29 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from decimal import Decimal
 from itertools import pairwise
 from typing import cast
 
+from simulator.basics import values
 from simulator.basics.errors import InputError
-from simulator.basics.values import (
-    as_count,
-    as_decimal,
-    as_float,
-    as_int,
-    normal_key,
-    one_of,
-    printable,
-    refuse_split_numbers,
-    shown,
-    ungrouped,
-    unquoted,
-)
+from simulator.basics.values import normal_key, printable, shown, unquoted
 from simulator.records.arms import MAX_ENTRANTS
 from simulator.rules.changes import RuleChanges, find_key, read_value
 from simulator.rules.effect_tables import Steps
 from simulator.rules.keys import Key, Places, Value
 from simulator.rules.wording import LANGUAGES
+from vm_sim.pipeline.options import MAX_GAMES
 
-MAX_GAMES = 10**12
-MAX_SEED = 2**64 - 1
 MAX_POINTS = 10_000
 DEFAULT_STEPS = 10  # in a range of decimals that gives no step
-MULTIPLES = {"k": 10**3, "m": 10**6}
 
 _BOT_FILE = re.compile(r"\.(py|toml)(?=\s*+(:|$))", re.IGNORECASE)
 _DECIMALS = re.compile(r"[0-9]++\s*+%?\s*+(:|$)")
 
 
-@dataclass(frozen=True)
-class BotText:
-    source: str  # a name or a path, as it was typed
-    class_name: str | None
-    parameters: dict[str, str]  # under names spelt as `normal_key` spells them
-
-    @property
-    def is_file(self) -> bool:
-        return self.source.lower().endswith((".py", ".toml"))
-
-
-def parse_games(value: object) -> int:
-    wanted = "a whole number from 1 to 10^12, such as 100000, 100k, 2M or 1e6"
-    text = unquoted(value) if isinstance(value, str) else ""
-    games: Decimal | int
-    if re.fullmatch(r"[0-9][0-9_.,]{0,30} ?[kKmM]", text):
-        games = as_decimal(text[:-1], "--games", True, wanted) * MULTIPLES[text[-1].lower()]
-    else:
-        as_decimal(ungrouped(value), "--games", True, wanted)  # for its fuller message
-        games = as_int(ungrouped(value), "--games", typed=True)
-    if not 1 <= games <= MAX_GAMES or games != int(games):
-        raise InputError(f"--games must be {wanted}, not {shown(value)}.")
-    return int(games)
-
-
-def parse_game_number(game: object) -> int:
-    return as_count(game, "game, which counts from 0,", 0, MAX_GAMES - 1)
-
-
-def parse_seed(value: object) -> int:
-    seed = as_count(value, "--seed", 0, MAX_SEED)
-    if isinstance(value, float) and seed >= 2**53:
-        raise InputError("--seed has lost digits, as any float this large does. Give an int.")
-    return seed
+def parse_game_number(given: object) -> int:
+    return values.as_count(given, "game, which counts from 0,", 0, MAX_GAMES - 1)
 
 
 def parse_language(value: object) -> str:
@@ -98,9 +52,9 @@ def parse_vary(text: str) -> tuple[str, list[Value]]:
     with _reading("--vary", text):
         name, written = _assignment(text, "KEY=LOW..HIGH or KEY=A,B, such as players=2..6")
         key = find_key(name)
-        values = _range(key, written) if ".." in written else _listed(key, written)
-        refuse_repeats(map(str, values), "It")
-    return key.name, values
+        points = _range(key, written) if ".." in written else _listed(key, written)
+        refuse_repeats(map(str, points), "It")
+    return key.name, points
 
 
 def refuse_repeats(names: Iterable[str], option: str = "--vary") -> None:
@@ -124,7 +78,7 @@ def parse_span(text: str) -> tuple[str, Value | None, Value | None]:
 def parse_target(text: str, metrics: Collection[str]) -> tuple[str, float, float]:
     with _reading("--target", text):
         name, written = _assignment(text, "METRIC=LOW..HIGH, such as minutes=20..30")
-        return one_of(normal_key(name), metrics, "metric"), *_number_ends(written)
+        return values.one_of(normal_key(name), metrics, "metric"), *_number_ends(written)
 
 
 def parse_parameter_span(text: str) -> tuple[str, tuple[float, float] | None]:
@@ -156,8 +110,8 @@ def split_bots(text: str) -> list[str]:
     return bots
 
 
-def parse_bot(text: str) -> BotText:
-    """A name, FILE.py, FILE.py:Class or FILE.toml, then any number of :parameter=value."""
+def parse_bot(text: str) -> tuple[str, str | None, dict[str, str]]:
+    """The name or file, the class and the parameters of such as FILE.py:Class:parameter=value."""
     with _reading("The bot", text):
         source, parts = _source_and_parts(unquoted(text))
         class_name = None
@@ -168,7 +122,7 @@ def parse_bot(text: str) -> BotText:
             name, value = _assignment(part, "each parameter as :name=value")
             if parameters.setdefault(normal_key(name), value) != value:
                 raise InputError(f"{printable(name)} is given twice. Keep only one.")
-    return BotText(source, class_name, parameters)
+    return source, class_name, parameters
 
 
 def _source_and_parts(text: str) -> tuple[str, list[str]]:
@@ -218,7 +172,7 @@ def _check_percentages(numbers: list[str]) -> None:
 
 
 def _number_ends(text: str) -> tuple[float, float]:
-    return _in_order(*(as_float(end, "Each end", typed=True) for end in _ends(text)))
+    return _in_order(*(values.as_float(end, "Each end", typed=True) for end in _ends(text)))
 
 
 def _in_order(low: float, high: float) -> tuple[float, float]:
@@ -237,11 +191,11 @@ def _key_ends(key: Key, text: str) -> tuple[float, float]:
 
 def _range(key: Key, text: str) -> list[Value]:
     span, has_step, step_text = text.partition(":")
-    low, high = (as_decimal(end, key.name) for end in _key_ends(key, span))
+    low, high = (values.as_decimal(end, key.name) for end in _key_ends(key, span))
     if has_step:
         _check_percentages([*_ends(span), step_text])
-        read_step = as_int if key.kind is int else as_float
-        step = as_decimal(read_step(step_text, "The step", typed=True), "The step")
+        read_step = values.as_int if key.kind is int else values.as_float
+        step = values.as_decimal(read_step(step_text, "The step", typed=True), "The step")
     else:
         step = Decimal(1) if key.kind is int else (high - low) / DEFAULT_STEPS
     if not 0 < step <= high - low:
@@ -265,7 +219,7 @@ def _listed(key: Key, text: str) -> list[Value]:
     if not all(item.strip() for item in items):
         raise InputError("A value is missing. Write A,B,C, in quotes if it has spaces.")
     if key.kind in (int, float):
-        refuse_split_numbers(items)
+        values.refuse_split_numbers(items)
         _check_percentages([item.strip() for item in items])
     if key.kind is float and ";" not in text and _may_have_decimal_commas(key, items):
         raise InputError(

@@ -3,7 +3,7 @@
 import json
 import logging
 import warnings
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
@@ -15,20 +15,14 @@ from simulator.basics.values import printable
 from simulator.records.arms import Entrant
 from simulator.records.record import Settings
 from simulator.rules.building import rules_to_json
+from simulator.rules.model import Rules
 from simulator.storage.folder import RUN, Folder
 from strategies.builtin import EARLIER_EXPERT
 from strategies.loading.entrants import has_changed
 from strategies.loading.modules import changed_file
-from vm_sim.pipeline.command import Experiment, Given, Request
-from vm_sim.pipeline.options import Shared, dashed
-from vm_sim.pipeline.parsing import MAX_GAMES
-from vm_sim.pipeline.request import (
-    plain_settings,
-    read_own,
-    read_request,
-    steering_library,
-    with_own,
-)
+from vm_sim.pipeline.command import Experiment, Given
+from vm_sim.pipeline.options import MAX_GAMES, Shared, dashed
+from vm_sim.pipeline.request import read_request
 
 log = logging.getLogger("vm_sim")
 
@@ -51,12 +45,15 @@ def resumed_settings(
                 "Use the version that began the run, or start a new one."
             )
         request = read_request(experiment, given, shared, stored)
-        request = replace(request, bots=tuple(map(folder.migration.bot, request.bots)))
-        as_begun = replace(request, rules=stored.rules)
-        own = read_own(experiment, given, as_begun)
-        stored = replace(stored, options=with_own(experiment, stored.options, own))
-        bots = request.bots
-        if differences := list(_differences(experiment, shared, request, own, stored)):
+        bots = tuple(map(folder.migration.bot, request.bots))
+        own = experiment.read_own(replace(request, bots=bots, rules=stored.rules))
+        stored = replace(stored, options=experiment.options_from(stored.options, own))
+        differences = [
+            *_shared_differences(stored, shared, request.rules),
+            *(_bot_differences(stored.bots, bots) if bots else ()),
+            *_own_differences(experiment, stored, own),
+        ]
+        if differences:
             raise InputError(f"{'; '.join(differences)}. {FIX}")
         if not bots:
             _refuse_edited_files(stored.bots)
@@ -72,7 +69,7 @@ def resumed_settings(
                 "Use the version of vm-sim that began the run, or start a new one."
             )
         bots = with_live_code(stored.bots, bots)
-        _tell_of_other_search(stored, steering_library(experiment))
+        _tell_of_other_search(stored, experiment.steering_library)
         return replace(stored, games=_games(experiment, shared.games, stored, folder), bots=bots)
     except InputError as error:
         raise InputError(f"Cannot resume {folder.shown}: {error}") from None
@@ -104,30 +101,22 @@ def with_live_code(stored: Iterable[Entrant], given: Iterable[Entrant]) -> tuple
     return tuple(bots)
 
 
-def _differences(
-    experiment: Experiment[Any],
-    shared: Shared,
-    request: Request,
-    own: Mapping[str, object],
-    stored: Settings,
-) -> Iterator[str]:
+def _shared_differences(stored: Settings, shared: Shared, rules: Rules) -> Iterator[str]:
     for name in ("seed", "fixed_seats", "keep_games", "ages", "dexterity"):
         if (given := getattr(shared, name)) is not None:
             yield from _compared(dashed(name), getattr(stored, name), given)
     # No rules file can ask for the flat clock of an old run, so lacking it is no difference.
-    rules = request.rules.model_copy(update={"flat_clock": stored.rules.flat_clock})
+    rules = rules.model_copy(update={"flat_clock": stored.rules.flat_clock})
     before, now = rules_to_json(stored.rules), rules_to_json(rules)
     for key in before | now:
         yield from _compared(key, before.get(key), now.get(key))
-    if request.bots:
-        yield from _bot_differences(stored.bots, request.bots)
-    options = plain_settings(experiment, stored).options
-    for name, value in own.items():
-        if name not in options:
-            continue
-        if value != options[name] and (message := experiment.own[name].changed):
+
+
+def _own_differences(experiment: Experiment[Any], stored: Settings, own: Given) -> Iterator[str]:
+    for name, before in experiment.plain_settings(stored).options.items():
+        if own.get(name, before) != before and (message := experiment.own[name].changed):
             raise InputError(message)
-        yield from _compared(dashed(name), options[name], value)
+        yield from _compared(dashed(name), before, own.get(name, before))
 
 
 def _bot_differences(stored: tuple[Entrant, ...], given: tuple[Entrant, ...]) -> Iterator[str]:
@@ -147,10 +136,8 @@ def _bot_differences(stored: tuple[Entrant, ...], given: tuple[Entrant, ...]) ->
 
 def _compared(name: str, before: object, now: object) -> Iterator[str]:
     if before != now:
-        was, is_now = (
-            printable(json.dumps(each, ensure_ascii=False), 200) for each in (before, now)
-        )
-        yield f"{name} was {was}, and is now {is_now}"
+        was, is_now = (json.dumps(each, ensure_ascii=False) for each in (before, now))
+        yield f"{name} was {printable(was, 200)}, and is now {printable(is_now, 200)}"
 
 
 def _refuse_edited_files(bots: Iterable[Entrant]) -> None:

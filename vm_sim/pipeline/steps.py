@@ -3,7 +3,7 @@
 import logging
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
@@ -26,8 +26,8 @@ from simulator.storage.store import Store
 from strategies.loading.binding import bind
 from strategies.loading.trainer import Trainer
 from vm_sim.pipeline.command import Experiment, Given, Plan
-from vm_sim.pipeline.options import MAX_WORKERS, Shared
-from vm_sim.pipeline.request import RUN, new_settings, plain_settings
+from vm_sim.pipeline.options import Shared
+from vm_sim.pipeline.request import RUN, new_settings
 from vm_sim.pipeline.result import Result, first_answer, written
 from vm_sim.pipeline.resuming import resumed_settings
 from vm_sim.pipeline.terminal import is_watched, progress_bar
@@ -70,35 +70,32 @@ def run_experiment(experiment: Experiment[Any], given: Given, is_typed: bool = F
                 raise InputError(f"{name} needs out=, to name a folder for its files.")
         if folder and not resume:
             _claim(stack, folder, shared.force)
-        _announce(plan, settings, resume)
+        games = ("up to " if plan.at_most else "") + counted(plan.games, "game")
+        playing = "Resuming a run of" if resume else "Playing"
+        log.info(f"{playing} {games}, on seed {settings.seed}.")
+        run = _Run(experiment, settings, shared, folder)
         # A refused bot or a missing cluster must show before --force has replaced anything.
-        pool = stack.enter_context(closing(_open_pool(shared, settings)))
-        if folder and resume:
-            folder.save(plain_settings(experiment, settings))
-        elif folder:
-            folder.begin(plain_settings(experiment, settings))
+        pool = stack.enter_context(closing(run.open_pool()))
+        if folder:
+            (folder.save if resume else folder.begin)(experiment.plain_settings(settings))
         try:
-            record, seconds = _play(experiment, settings, plan, pool, folder, shared.workers)
+            record, seconds = run.play(plan, pool)
             pages = replays(record) if replays else {}
-            cores = _cores_for_charts(shared) if is_typed else 1
             report = replace(experiment.report(record), replay_pages=pages)
+            # A user's program, or a cluster's client, is not ours to fork for drawing charts.
+            cores = min(run.workers, usable_cores()) if is_typed and not shared.cluster else 1
             result = written(report, folder, shared, began, seconds, cores)
         except BotError as error:
-            advice = _replay_advice(error, settings, folder)
+            advice = run.replay_advice(error)
             raise BotError(f"{error}\n{advice}", error.arm, error.game) from error.__cause__
         except (KeyboardInterrupt, RunError) as error:
             if folder:
-                error.add_note(_resume_advice(experiment, settings, folder, shared))
+                how = resume_command(folder, settings, *run.not_remembered())
+                error.add_note(f"What was saved is kept. To go on: {how}")
             raise
     if experiment.afterwards:
         experiment.afterwards(record)
     return result
-
-
-def _cores_for_charts(shared: Shared) -> int:
-    """For the command line alone: a user's program, or a cluster's client, is not ours to fork."""
-
-    return 1 if shared.cluster else min(shared.workers or MAX_WORKERS, usable_cores())
 
 
 def _claim(stack: ExitStack, folder: Folder, force: bool) -> None:
@@ -109,95 +106,88 @@ def _claim(stack: ExitStack, folder: Folder, force: bool) -> None:
         folder.refuse_if_used()
 
 
-def _open_pool(shared: Shared, settings: Settings) -> Pool:
-    from simulator.native.compiler import refuse_disabled_jit
-
-    refuse_disabled_jit()
-    interruptibly(lambda: [bind(bot) for bot in settings.bots if bot.origin != "builtin"])
-    if shared.cluster is None:
-        return Threads(bind, shared.workers or usable_cores())
-    from simulator.running.cluster import Cluster
-
-    return Cluster(bind, shared.cluster, shared.workers or usable_cores())
-
-
-def _announce(plan: Plan, settings: Settings, resume: bool) -> None:
-    games = ("up to " if plan.at_most else "") + counted(plan.games, "game")
-    log.info(f"{'Resuming a run of' if resume else 'Playing'} {games}, on seed {settings.seed}.")
-
-
-def _play(
-    experiment: Experiment[Any],
-    settings: Settings,
-    plan: Plan,
-    pool: Pool,
-    folder: Folder | None,
-    workers: int | None,
-) -> tuple[Record[Any, Any], float]:
-    rows = None
-    if folder and settings.keep_games:
-        traits = ["age" if name == "ages" else name for name in settings.traits]
-        rows = GameRows(folder.path, settings.command != RUN, traits)
-    with closing(folder.store() if folder else Store()) as store, progress_bar() as bar:
+@contextmanager
+def running(
+    seed: int, pool: Pool, store: Store, rows: GameRows | None = None, workers: int | None = None
+) -> Iterator[Runner]:
+    """A runner that trains the experts it needs, and shows its progress. The store is closed."""
+    with closing(store), progress_bar() as bar:
         trainer = Trainer(workers, bar.show_share if bar else None, store.experts)
-        progress = bar.show_games if bar else None
-        runner = Runner(settings.seed, bind, pool, store, rows, progress, trainer)
-        runner.expect(plan.games)
-        try:
-            if plan.first and is_watched():
-                log.info(first_answer(experiment.report(plan.first(runner))))
-            record: Record[Any, Any] = plan.play(runner)
-        except BaseException:
-            runner.checkpoint_if_possible()
-            raise
-        runner.finish()
-        if folder:
-            store.finish(replace(record, outcome=asdict(record.outcome)))
-    return record, runner.seconds
+        yield Runner(seed, bind, pool, store, rows, bar.show_games if bar else None, trainer)
 
 
-def _resume_advice(
-    experiment: Experiment[Any], settings: Settings, folder: Folder, shared: Shared
-) -> str:
-    cluster = ["--cluster", shared.cluster] if shared.cluster else []
-    how = resume_command(folder, settings, *cluster, *_unstored_options(experiment, settings))
-    return f"What was saved is kept. To go on: {how}"
+class _Run:
+    def __init__(
+        self, experiment: Experiment[Any], settings: Settings, shared: Shared, folder: Folder | None
+    ) -> None:
+        self.experiment, self.settings, self.shared = experiment, settings, shared
+        self.folder, self.workers = folder, shared.workers or usable_cores()
 
+    def open_pool(self) -> Pool:
+        from simulator.native.compiler import refuse_disabled_jit
 
-def _unstored_options(experiment: Experiment[Any], settings: Settings) -> Iterator[str | Path]:
-    """The files and switches, such as --save and --replays, that the folder does not remember."""
-    for name, option in experiment.own.items():
-        value = getattr(settings.options, name)
-        if option.stored or option.argument:
-            continue
-        if isinstance(value, Path):
-            yield from (option.flag(name), value)
-        elif isinstance(value, bool) and value != bool(option.default):
-            yield option.flag(name)
+        refuse_disabled_jit()
+        interruptibly(lambda: [bind(bot) for bot in self.settings.bots if bot.origin != "builtin"])
+        if self.shared.cluster is None:
+            return Threads(bind, self.workers)
+        from simulator.running.cluster import Cluster
+
+        return Cluster(bind, self.shared.cluster, self.workers)
+
+    def play(self, plan: Plan, pool: Pool) -> tuple[Record[Any, Any], float]:
+        settings, folder, rows = self.settings, self.folder, None
+        if folder and settings.keep_games:
+            traits = ["age" if name == "ages" else name for name in settings.traits]
+            rows = GameRows(folder.path, settings.command != RUN, traits)
+        store = folder.store() if folder else Store()
+        with running(settings.seed, pool, store, rows, self.shared.workers) as runner:
+            runner.expect(plan.games)
+            try:
+                if plan.first and is_watched():
+                    log.info(first_answer(self.experiment.report(plan.first(runner))))
+                record: Record[Any, Any] = plan.play(runner)
+            except BaseException:
+                runner.checkpoint_if_possible()
+                raise
+            runner.finish()
+            if folder:
+                store.finish(replace(record, outcome=asdict(record.outcome)))
+        return record, runner.seconds
+
+    def not_remembered(self) -> Iterator[str | Path]:
+        """The options, such as --cluster, --save and --replays, that resuming needs again."""
+        if self.shared.cluster:
+            yield from ("--cluster", self.shared.cluster)
+        for name, option in self.experiment.own.items():
+            if not option.stored and not option.argument:
+                value = getattr(self.settings.options, name)
+                if isinstance(value, Path):
+                    yield from (option.flag(name), value)
+                elif isinstance(value, bool) and value != bool(option.default):
+                    yield option.flag(name)
+
+    def replay_advice(self, error: BotError) -> str:
+        """How to watch the game in which a bot failed."""
+        settings, folder, is_run = self.settings, self.folder, self.settings.command == RUN
+        if folder is None and not is_run:
+            return "To watch that game, run this again with out=, and it will say how."
+        if folder is None:
+            call = f"game={error.game}, seed={settings.seed}, bots=..."
+            if changes := differences(Rules(), settings.rules):
+                call += f", rules={changes}"
+            if settings.fixed_seats:
+                call += ", fixed_seats=True"
+            call += "".join(f", {name}={[*values]}" for name, values in settings.traits.items())
+        elif any(bot.origin == "live" for bot in settings.bots):
+            call = f"{str(folder.path)!r}, game={error.game}, arm={error.arm!r}, bots=..."
+        else:
+            arm = [] if is_run else ["--arm", error.arm]
+            command = command_line("replay", folder.path, "--game", str(error.game), *arm)
+            return f"To watch that game: {command}"
+        return f"To watch that game, with the same bots: vm_sim.replay({call})"
 
 
 def resume_command(folder: Folder, settings: Settings, *more: str | Path) -> str:
     if any(bot.origin == "live" for bot in settings.bots):
         return f"call it again with the same bots, out={str(folder.path)!r} and resume=True."
     return command_line("--resume", "--out", folder.path, *more)
-
-
-def _replay_advice(error: BotError, settings: Settings, folder: Folder | None) -> str:
-    """How to watch the game in which a bot failed."""
-    is_run = settings.command == RUN
-    if folder is None and not is_run:
-        return "To watch that game, run this again with out=, and it will say how."
-    if folder is None:
-        call = f"game={error.game}, seed={settings.seed}, bots=..."
-        if changes := differences(Rules(), settings.rules):
-            call += f", rules={changes}"
-        if settings.fixed_seats:
-            call += ", fixed_seats=True"
-        call += "".join(f", {name}={[*values]}" for name, values in settings.traits.items())
-    elif any(bot.origin == "live" for bot in settings.bots):
-        call = f"{str(folder.path)!r}, game={error.game}, arm={error.arm!r}, bots=..."
-    else:
-        arm = [] if is_run else ["--arm", error.arm]
-        command = command_line("replay", folder.path, "--game", str(error.game), *arm)
-        return f"To watch that game: {command}"
-    return f"To watch that game, with the same bots: vm_sim.replay({call})"

@@ -2,13 +2,7 @@
 
 from simulator.rules.building import explicit_values
 from simulator.rules.edition import TARGETS, effects_of
-from simulator.rules.effect_tables import (
-    GROUPS,
-    WEIGHED,
-    group_of,
-    path_of,
-    tables_in,
-)
+from simulator.rules.effect_tables import GROUPS, WEIGHED, group_of, path_of, tables_in
 from simulator.rules.effects import Effect, Role
 from simulator.rules.goods import Good
 from simulator.rules.ideas import all_ideas

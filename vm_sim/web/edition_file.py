@@ -62,6 +62,12 @@ class EditionFile:
             except Mistake as mistake:
                 self.mistake = mistake
 
+    def sound_rules(self) -> Rules:
+        self.refresh()
+        if self.mistake:
+            raise InputError("The file has a mistake. Mend it first, under Text.")
+        return self.rules
+
     def rules_in(self, text: str) -> Rules:
         """Through a file, so that it is read exactly as --rules reads it."""
         self._scratch.write_text(text, "utf-8", "replace")
@@ -99,9 +105,7 @@ class EditionFile:
 
     def with_changes(self, changes: Mapping[str, object]) -> tuple[str, Rules]:
         """The text and the rules, with these keys set. None takes a key out of the file."""
-        if self.mistake:
-            raise InputError("The file has a mistake. Mend it first, under Text.")
-        read, removed = RuleChanges(), dict[str, None]()
+        before, read, removed = self.sound_rules(), RuleChanges(), dict[str, None]()
         for key, new in changes.items():
             if new is None:
                 removed[find_key(key).name] = None
@@ -109,8 +113,8 @@ class EditionFile:
                 read.add(key, new, typed=key.partition(".")[0] not in (*GROUPS, *TITLES))
         values: dict[str, Any] = removed | read.values
         # A value that changes is no longer the one that was checked against the box.
-        confirmed = self.rules.confirmed - {*values} if read.confirmed is None else read.confirmed
-        if confirmed != self.rules.confirmed:
+        confirmed = before.confirmed - {*values} if read.confirmed is None else read.confirmed
+        if confirmed != before.confirmed:
             values[CONFIRMED] = sorted(confirmed)
         try:
             text = reduce(lambda text, key: _with_key(text, key, values[key]), values, self.text)

@@ -1,28 +1,16 @@
 """A game for the page. It is only its rules, its seed, its seats and the people's choices."""
 
-from collections.abc import Iterator, Sequence
+import json
 from functools import lru_cache
-from json import dumps, loads
+from typing import Self
 
 from reports.output.replay import frame_of, setup_of
 from reports.wording.experts import doubts_about
 from simulator.engine.one_game import OneGame
-from simulator.game.board import cells_from_ship, islands_in_reach, move_towards
-from simulator.game.choices import (
-    BUY_CARD,
-    BUY_LAUNCHER,
-    BUY_MEAT,
-    FIRST_ACTION,
-    SHIP,
-    STOP,
-    UNAIMED,
-    Decision,
-    card_and_seat,
-    is_launch,
-    token_launched_by,
-)
+from simulator.game import choices
+from simulator.game.board import islands_in_reach, move_towards
+from simulator.game.choices import FIRST_ACTION, SHIP, STOP, UNAIMED, Decision
 from simulator.game.events import Event
-from simulator.game.launch import hit_chance_of
 from simulator.game.packed import numbered_effects
 from simulator.game.state import View
 from simulator.narration.narrator import Narrator
@@ -36,36 +24,39 @@ from simulator.rules.pieces import CREW_NAMES, NOBODY
 from simulator.rules.wording import LANGUAGES, Catalogue, sentence
 from simulator.rules.wording.rulebook import rule_in_words
 from strategies.loading.binding import bind
+from vm_sim.commands.play.screen import PURCHASES, launch_chance
 from vm_sim.commands.replay.page import page_of
-from vm_sim.interactive.game import parse_one_game
 from vm_sim.pipeline.experts import evaluator_for, ready_to_play
+from vm_sim.pipeline.options import Shared, parse_options
 from vm_sim.pipeline.request import described_arm
 from vm_sim.web.describing import changes_between, pieces_of, printed
-from vm_sim.web.workers import Json
+from vm_sim.web.saved import Game, lineup
+from vm_sim.web.workers import Json, Results
 
 MOST_STEPS_SHOWN = 60
 TOLD = ("prices.", "launch.", "spinner.")  # the keys that a player must know
-PURCHASES = {BUY_CARD: "card", BUY_MEAT: "meat", BUY_LAUNCHER: "launcher"}
 
 
 class Sitting:
     """The game in progress, kept so that a choice need not replay all that came before it."""
 
-    def __init__(self, options: Json, people: Sequence[int]) -> None:
-        self._arm, self._seed = described_arm(parse_one_game(options))
-        self._people = people
+    def __init__(self, deal: str) -> None:
+        """`deal` is a `Game` as JSON."""
+        game = Game.model_validate_json(deal)
+        options = {"rules": game.rules, "seed": game.seed, "fixed_seats": True}
+        self._arm, self._seed = described_arm(parse_options(Shared, options | lineup(game.seats)))
+        self.people = [seat for seat, each in enumerate(game.seats) if each.is_person]
         self.made: list[int] | None = None  # by people
 
-    def reach(self, choices: list[int]) -> None:
-        """Play these as far as they are legal."""
+    def reach(self, wanted: list[int]) -> Self:
+        """Play these choices as far as they are legal."""
         made, self.made = self.made, None  # If this is cancelled, the next call starts afresh.
-        if made is None or choices[: len(made)] != made:
+        if made is None or wanted[: len(made)] != made:
             self.game, made = OneGame.of_run(ready_to_play(self._arm), self._seed, 0, bind), []
-            self._narrator = Narrator(self.game.state, self.game.rules)
+            self._narrator, self.steps = Narrator(self.game.state, self.game.rules), list[Step]()
             self.game.start()
-            self.steps: list[Step] = []
             self._let_bots_play()
-        for choice in choices[len(made) :]:
+        for choice in wanted[len(made) :]:
             if choice not in self.game.choices:
                 break
             made.append(choice)
@@ -73,35 +64,30 @@ class Sitting:
             self.game.play(choice)
             self._let_bots_play()
         self.made = made
+        return self
 
     def _let_bots_play(self) -> None:
         self.first_new = len(self.steps)
         self.steps += self._narrator.take_steps()
-        while not self.game.over and self.game.state.table.seat not in self._people:
+        while not self.game.over and self.game.state.table.seat not in self.people:
             self._narrator.choice(choice := self.game.ask())
             self.game.play(choice)
             self.steps += self._narrator.take_steps()
 
 
-@lru_cache(maxsize=1)
-def _sitting(options: str, people: tuple[int, ...]) -> Sitting:
-    return Sitting(loads(options), people)
+_latest_sitting = lru_cache(maxsize=1)(Sitting)
 
 
 def _reached(game: Json) -> Sitting:
-    people = tuple(seat for seat, each in enumerate(game["seats"]) if each["is_person"])
-    sitting = _sitting(dumps(game["options"]), people)
-    sitting.reach(game["choices"])
-    return sitting
+    return _latest_sitting(json.dumps(game | {"choices": []})).reach(game["choices"])
 
 
-def play(game: Json, looking: int, lang: str, hint: bool) -> Iterator[Json]:
+def play(game: Json, looking: int, lang: str, hint: bool) -> Results:
     """Of several people, only the one who must decide is shown a hand, and only if `looking`."""
     sitting, say = _reached(game), LANGUAGES[lang]
     one, rules, view = sitting.game, in_language(sitting.game.rules, lang), sitting.game.view()
-    people = [seat for seat, each in enumerate(game["seats"]) if each["is_person"]]
     is_looking = looking == view.seat and not one.over
-    viewer = people[0] if len(people) == 1 else looking if is_looking else NOBODY
+    viewer = sitting.people[0] if len(sitting.people) == 1 else looking if is_looking else NOBODY
     is_hidden = not one.over and viewer != view.seat and view.me.hand_size > 0
     pieces = pieces_of(rules, say)
     steps = [(at, step) for at, step in enumerate(sitting.steps) if step.told][-MOST_STEPS_SHOWN:]
@@ -139,13 +125,13 @@ def _meaning(view: View, choice: int, rules: Rules, say: Catalogue) -> Json:
     effects = numbered_effects(effects_of(rules))
     match view.decision:
         case Decision.CHOOSE:
-            option = effects.get(view.offer.options[choice])
-            return (
-                {"kind": "option", **printed(option, rules, say)} if option else {"kind": "nothing"}
-            )
+            if option := effects.get(view.offer.options[choice]):
+                return {"kind": "option", **printed(option, rules, say)}
+            return {"kind": "nothing"}
         case Decision.SAIL:
             x, y, _ = move_towards(view, view.me, choice, view.spin)
-            aim = _chance(view, x, y) if view.me.in_hand and rules.ending != Ending.COLLECT else {}
+            can_launch = view.me.in_hand and rules.ending != Ending.COLLECT
+            aim = {"chance": launch_chance(view, x, y)} if can_launch else {}
             if choice == SHIP:
                 return {"kind": "ship", **aim}
             is_near = has(islands_in_reach(view, view.me, view.spin), choice)
@@ -162,22 +148,18 @@ def _meaning(view: View, choice: int, rules: Rules, say: Catalogue) -> Json:
             return {"kind": kind, "name": CREW_NAMES[choice], "on": view.rival}
     if choice == STOP:
         return {"kind": "sit_out" if view.me.storm else "stop"}
-    if choice in PURCHASES:
-        return {"kind": PURCHASES[choice], "price": getattr(rules.prices, PURCHASES[choice])}
-    if is_launch(choice):
+    if bought := PURCHASES.get(choice):
+        return {"kind": bought, "price": getattr(rules.prices, bought)}
+    if choices.is_launch(choice):
         kind = "launch_all" if rules.ending == Ending.LAUNCH_TOGETHER else "launch"
-        name = CREW_NAMES[token_launched_by(choice)]
-        return {"kind": kind, "name": name, **_chance(view, view.me.x, view.me.y)}
-    card, seat = card_and_seat(choice)
+        name = CREW_NAMES[choices.token_launched_by(choice)]
+        return {"kind": kind, "name": name, "chance": launch_chance(view, view.me.x, view.me.y)}
+    card, seat = choices.card_and_seat(choice)
     kind, on = "play" if card < FIRST_ACTION else "use", None if seat == UNAIMED else seat
     return {"kind": kind, **printed(effects[card], rules, say), "on": on}
 
 
-def _chance(view: View, x: int, y: int) -> Json:
-    return {"chance": hit_chance_of(view, view.me, cells_from_ship(view, x, y))}
-
-
-def replay(game: Json, expert: bool) -> Iterator[Json]:
+def replay(game: Json, expert: bool) -> Results:
     """It shows every hand, so it is only for a game that is over."""
     one = _reached(game).game
     if one.over:

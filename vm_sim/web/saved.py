@@ -81,10 +81,6 @@ class Game(BaseModel):
     seats: Players
     choices: list[int] = []  # the people's; the bots make theirs again
 
-    def for_worker(self) -> Json:
-        options = {"rules": self.rules, "seed": self.seed, "fixed_seats": True}
-        return self.model_dump() | {"options": options | lineup(self.seats)}
-
 
 class Report(BaseModel):
     kind: Literal["audit", "sweep", "editions", "kit"]

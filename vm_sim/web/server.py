@@ -17,15 +17,9 @@ from waitress.server import create_server
 import reports.output
 from simulator.basics.errors import InputError
 from simulator.basics.user_files import MAX_FILE_BYTES, read_text, shown_path
-from simulator.rules.building import rules_to_json
-from simulator.rules.ideas import changes_of_ideas
-from simulator.rules.pieces import NOBODY
 from vm_sim.pipeline.new_files import free_path, write_new
 from vm_sim.pipeline.terminal import emit, say
-from vm_sim.web.describing import described, language
 from vm_sim.web.edition_file import Conflict
-from vm_sim.web.saved import Language, Name, Players, Report
-from vm_sim.web.workers import Json
 from vm_sim.web.workspace import NEW_FILE, Workspace
 
 LOOPBACK = "127.0.0.1"
@@ -34,113 +28,21 @@ CLOSED = "default-src 'none'; base-uri 'none'; form-action 'none'; frame-ancesto
 OWN_POLICY = f"{CLOSED}; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'"
 # A report or a replay is one file. It can load nothing, and so cannot call the routes.
 PAGE_POLICY = f"{CLOSED}; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data:"
+# The methods of `Workspace` that POST /api/NAME calls, with the request's JSON as their arguments.
+ROUTES = (
+    *("language", "state", "write", "change", "add_idea", "preview", "seat"),
+    *("versions", "name", "pin", "compare", "restore"),
+    *("start_report", "cancel_report", "new_game", "play", "replay"),
+)
 NO_TOKEN = "Open the whole address that vm-sim studio printed, with its token."
-MOVE_SECONDS = 0.5  # A request waits this long for a move, and after that the page asks again.
-
-
-class Routes:
-    """Each method is POST /api/NAME, and its arguments are the request's JSON."""
-
-    def __init__(self, space: Workspace) -> None:
-        self._space, self._file = space, space.file
-
-    def language(self) -> Json:
-        return language()
-
-    def state(self, known: str = "") -> Json:
-        """The file is left out if the page has its revision."""
-        space, file, desk = self._space, self._file, self._space.desk
-        state = space.measure() | {"revision": file.revision, "latest": space.latest.number}
-        if known != file.revision:
-            mistake = file.mistake and {"message": str(file.mistake), "line": file.mistake.line}
-            state["file"] = {"name": file.path.name, "text": file.text, "mistake": mistake}
-            state["rules"] = described(file.rules)
-        made = [space.report_file(number).exists() for number in range(len(desk.reports))]
-        state["desk"] = desk.model_dump(exclude={"game": {"rules", "choices"}})
-        state["is_game_current"] = not desk.game or desk.game.rules == rules_to_json(file.rules)
-        return state | {"report": space.workers["report"].job, "reports_made": made}
-
-    def write(self, text: str, revision: str, keep: bool = False) -> Json:
-        """With `keep`, what it replaces becomes a version first."""
-        self._space.measure()
-        if keep:
-            self._space.remember(exactly=True)
-        self._file.write(text, revision)
-        self._space.compared = None
-        return self.state()
-
-    def change(self, changes: Json, revision: str) -> Json:
-        self._file.refresh()
-        return self.write(self._file.with_changes(changes)[0], revision)
-
-    def add_idea(self, name: str, revision: str) -> Json:
-        return self.change(changes_of_ideas([name], self._file.rules), revision)
-
-    def preview(self, changes: Json) -> Json:
-        return described(self._file.with_changes(changes)[1])
-
-    def seat(self, table: Players, seed: int) -> Json:
-        self._space.change_desk(table=table, seed=seed)
-        return self.state()
-
-    def versions(self) -> Json:
-        kept, left_out = map(self._space.version, self._space.numbers()), {"text", "rules"}
-        return {"versions": [each.model_dump(mode="json", exclude=left_out) for each in kept]}
-
-    def name(self, number: int, name: Name) -> Json:
-        self._space.change_version(self._space.version(number), name=name)
-        return self.state()
-
-    def pin(self, number: int) -> Json:
-        self._space.change_desk(pinned=number)
-        return self.state()
-
-    def compare(self, number: int | None) -> Json:
-        self._space.compared = None if number is None else self._space.sound_version(number).number
-        return self.state()
-
-    def restore(self, number: int, revision: str) -> Json:
-        return self.write(self._space.version(number).text, revision, keep=True)
-
-    def start_report(self, report: Report) -> Json:
-        self._space.start_report(report)
-        return self.state()
-
-    def cancel_report(self) -> Json:
-        self._space.workers["report"].stop()
-        return self.state()
-
-    def new_game(self, seats: Players, seed: int | None = None) -> Json:
-        self._space.new_game(seats, seed)
-        return self.state()
-
-    def play(
-        self,
-        choices: list[int] | None = None,
-        looking: int = NOBODY,
-        lang: Language = "en",
-        hint: bool = False,
-    ) -> Json:
-        """`choices` are all that people have made, so one fewer is an undo."""
-        if choices is not None and (game := self._space.desk.game):
-            self._space.change_desk(game=game.model_copy(update={"choices": choices}))
-        return self._of_game("play", looking=looking, lang=lang, hint=hint)
-
-    def replay(self, expert: bool) -> Json:
-        return self._of_game("replay", expert=expert) | {"result": None}
-
-    def _of_game(self, task: str, **given: object) -> Json:
-        game, worker = self._space.desk.game or abort(404), self._space.workers["game"]
-        worker.ensure(task, game=game.for_worker(), **given)
-        return worker.wait(MOVE_SECONDS)
 
 
 def create_app(space: Workspace, token: str) -> Flask:
     mimetypes.add_type("text/javascript", ".js")  # Windows's registry may say otherwise.
-    app, routes, lock = Flask(__name__), Routes(space), threading.Lock()
+    app, lock = Flask(__name__), threading.Lock()
     app.config["MAX_CONTENT_LENGTH"] = MAX_FILE_BYTES
     app.json.sort_keys = False  # type: ignore[attr-defined]
-    calls = {name: validate_call(getattr(routes, name)) for name in dir(routes) if name[0] != "_"}
+    calls = {name: validate_call(getattr(space, name)) for name in ROUTES}
 
     @app.before_request
     def admit() -> Any:
@@ -189,13 +91,13 @@ def create_app(space: Workspace, token: str) -> Flask:
 
     @app.post("/api/<name>")
     def call(name: str) -> Any:
-        """A refusal is an answer like any other, with an `error` of some kind."""
+        """A method that returns nothing answers with the state. A refusal is an answer too."""
         given = request.get_json()
         if name not in calls or not isinstance(given, dict):
             abort(404)
         try:
             with lock:
-                return calls[name](**given)
+                return calls[name](**given) or space.state()
         except ValidationError as error:
             fault = error.errors()[0]
             kind, message = "input", f"{fault['loc'][-1]}: {fault['msg']}."

@@ -1,7 +1,6 @@
-"""What a worker can be asked for. Each task yields its result, or better and better ones."""
+"""What a worker can be asked for."""
 
 import warnings
-from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
 from math import isfinite
@@ -20,39 +19,32 @@ from simulator.game.setup import packed_table
 from simulator.records.record import Record
 from simulator.rules.edition import effects_of
 from simulator.rules.uses import signs_of
-from simulator.running.runner import Runner
 from simulator.running.threads import Threads, usable_cores
 from simulator.storage.store import Store
 from strategies.loading.binding import bind
-from strategies.loading.trainer import Trainer
 from strategies.loading.worths import measure_worths
 from vm_sim.commands.diff import DIFF
 from vm_sim.pipeline.request import new_settings, rules_for
-from vm_sim.pipeline.terminal import progress_bar
+from vm_sim.pipeline.steps import running
 from vm_sim.pipeline.variants import arms_for, played_by_name
 from vm_sim.web.playing import play, replay
-from vm_sim.web.workers import Json
+from vm_sim.web.workers import Json, Results
 
 
-def measure(
-    before: Json, after: Json, table: Json, looks: Sequence[int], with_skill: bool
-) -> Iterator[Json]:
-    """The games of `diff`, told after each count in `looks`. No result decides when they stop."""
+def measure(before: Json, after: Json, table: Json, counts: list[int], skill: bool) -> Results:
+    """The games of `diff`, told after each of `counts`. No result decides when they stop."""
     for cached in (effects_of, event_keys, packed_table, signs_of, measure_worths):
         cached.cache_clear()  # Each would keep hundreds of drafts.
     given = {"rules": before, **table}
     settings = new_settings(DIFF, given, shared := DIFF.parse_shared(given))
     sides = {BEFORE: settings.rules, AFTER: rules_for(after, shared.changes, settings.bots)}
     shown = [name for name in WORSE if name in METRICS and name not in ("dry_turns", "droughts")]
-    metrics = [METRICS[name] for name in shown if with_skill or not METRICS[name].own_arm]
+    metrics = [METRICS[name] for name in shown if skill or not METRICS[name].own_arm]
     arms = [arm for side in sides for arm in arms_for(side, sides[side], settings, metrics)]
     threads = Threads(bind, usable_cores())
-    with closing(threads), closing(Store()) as store, progress_bar() as bar:
-        assert bar
-        trainer = Trainer(progress=bar.show_share)
-        runner = Runner(settings.seed, bind, threads, store, None, bar.show_games, trainer)
-        runner.expect(looks[-1] * len(arms))
-        for games in looks:
+    with closing(threads), running(settings.seed, threads, Store()) as runner:
+        runner.expect(counts[-1] * len(arms))
+        for games in counts:
             played = played_by_name(runner, arms, games)
             record = Record(replace(settings, rules=sides[AFTER]), played, None)
             of_rules = rules_caveats(sides[AFTER])
@@ -90,13 +82,11 @@ def _figure(finding: Finding) -> Json:
     }
 
 
-def command(name: str, options: Json) -> Iterator[Json]:
+def command(name: str, options: Json) -> Results:
     """One of the public functions, which writes in `options["out"]`."""
     with warnings.catch_warnings(record=True, action="always", category=VmSimWarning) as caught:
         getattr(vm_sim, name)(**options)
     yield {"warnings": [str(each.message) for each in caught]}
 
 
-TASKS: dict[str, Callable[..., Iterator[Any]]] = {
-    task.__name__: task for task in (measure, command, play, replay)
-}
+TASKS: dict[str, Any] = {task.__name__: task for task in (measure, command, play, replay)}

@@ -11,6 +11,7 @@ import sys
 import threading
 import traceback
 import warnings
+from collections.abc import Iterator
 from contextlib import suppress
 from itertools import count
 from queue import SimpleQueue
@@ -22,6 +23,7 @@ from simulator.running.processes import python_command
 from vm_sim.pipeline.terminal import LISTENER
 
 Json = dict[str, Any]
+Results = Iterator[Json]  # A task yields its result, or better and better ones.
 
 DIED = "The process that did this work was stopped twice. Is the computer short of memory?"
 _ids = count(1)

@@ -1,4 +1,4 @@
-"""One edition's studio: its file, its versions, and the work that is due for them."""
+"""One edition's studio: its file, its versions, the work that is due, and all that a page does."""
 
 import secrets
 import shutil
@@ -6,17 +6,20 @@ from pathlib import Path
 
 from simulator.basics.errors import InputError
 from simulator.rules.building import rules_from_json, rules_to_json
+from simulator.rules.ideas import changes_of_ideas
 from simulator.rules.keys import TITLES, differences
 from simulator.rules.model import Rules
+from simulator.rules.pieces import NOBODY
 from strategies.builtin import COMPETENT, EXPERT
 from vm_sim.pipeline.opinions import EXPERT_DEALS
 from vm_sim.pipeline.request import DRAWN_SEEDS
-from vm_sim.web.describing import changes_between
+from vm_sim.web.describing import changes_between, described, language
 from vm_sim.web.edition_file import EditionFile
-from vm_sim.web.saved import Desk, Game, Player, Report, Version, lineup
+from vm_sim.web.saved import Desk, Game, Language, Name, Player, Players, Report, Version, lineup
 from vm_sim.web.workers import Json, Worker
 
-LOOKS = [1_000, 8_000, 40_000]  # the games after which figures are shown
+GAME_COUNTS = [1_000, 8_000, 40_000]  # Figures are shown after each.
+MOVE_SECONDS = 0.5  # A request waits this long for a move, and after that the page asks again.
 NEW_FILE = """\
 # An edition of One Piece: En route pour Grand Line. What it leaves out is as printed.
 edition = "My edition"
@@ -39,6 +42,57 @@ class Workspace:
     def close(self) -> None:
         for worker in self.workers.values():
             worker.stop()
+
+    language = staticmethod(language)
+
+    def state(self, known: str = "") -> Json:
+        """The file is left out if the page has its revision."""
+        state, file, desk = self.measure(), self.file, self.desk
+        state |= {"revision": file.revision, "latest": self.latest.number}
+        if known != file.revision:
+            mistake = file.mistake and {"message": str(file.mistake), "line": file.mistake.line}
+            state["file"] = {"name": file.path.name, "text": file.text, "mistake": mistake}
+            state["rules"] = described(file.rules)
+        made = [self.report_file(number).exists() for number in range(len(desk.reports))]
+        state["desk"] = desk.model_dump(exclude={"game": {"rules", "choices"}})
+        state["is_game_current"] = not desk.game or desk.game.rules == rules_to_json(file.rules)
+        return state | {"report": self.workers["report"].job, "reports_made": made}
+
+    def write(self, text: str, revision: str, keep: bool = False) -> None:
+        """With `keep`, what it replaces becomes a version first."""
+        self.measure()
+        if keep:
+            self.remember(exactly=True)
+        self.file.write(text, revision)
+        self.compared = None
+
+    def change(self, changes: Json, revision: str) -> None:
+        self.write(self.file.with_changes(changes)[0], revision)
+
+    def add_idea(self, name: str, revision: str) -> None:
+        self.change(changes_of_ideas([name], self.file.rules), revision)
+
+    def preview(self, changes: Json) -> Json:
+        return described(self.file.with_changes(changes)[1])
+
+    def seat(self, table: Players, seed: int) -> None:
+        self.change_desk(table=table, seed=seed)
+
+    def versions(self) -> Json:
+        kept, left_out = map(self.version, self.numbers()), {"text", "rules"}
+        return {"versions": [each.model_dump(mode="json", exclude=left_out) for each in kept]}
+
+    def name(self, number: int, name: Name) -> None:
+        self.change_version(self.version(number), name=name)
+
+    def pin(self, number: int) -> None:
+        self.change_desk(pinned=number)
+
+    def compare(self, number: int | None) -> None:
+        self.compared = None if number is None else self.sound_version(number).number
+
+    def restore(self, number: int, revision: str) -> None:
+        self.write(self.version(number).text, revision, keep=True)
 
     def change_desk(self, **changes: object) -> None:
         desk = Desk.model_validate(dict(self.desk) | changes)
@@ -77,10 +131,8 @@ class Workspace:
         if is_new or (exactly and file.text != latest.text):
             changes = changes_between(rules_from_json(latest.rules), file.rules)
             changes = [f"It has a mistake: {file.mistake}"] if is_broken else changes
-            new = Version(
-                number=latest.number + 1, text=file.text, rules=rules, is_broken=is_broken
-            )
-            self.change_version(new, changes=changes)
+            new = Version(number=latest.number + 1, text=file.text, rules=rules)
+            self.change_version(new, is_broken=is_broken, changes=changes)
         return self.latest
 
     def table(self, players: int) -> Json:
@@ -97,18 +149,16 @@ class Workspace:
         pinned = self.version(self.desk.pinned)
         after = compared.rules if compared else rules_to_json(self.file.rules)
         sides, table = {"before": pinned.rules, "after": after}, self.table(after["players"])
-        job = figures.ensure("measure", **sides, table=table, looks=LOOKS, with_skill=True)
+        job = figures.ensure("measure", **sides, table=table, counts=GAME_COUNTS, skill=True)
         measured = compared or (self.remember() if "result" in job else None)
         if measured and "result" in job:
             rows = {row["name"]: row["after"] for row in job["result"]["rows"]}
             kept = {"rows": rows, "table": table, "games": job["result"]["games"]}
             if kept != measured.figures:
                 self.change_version(measured, figures=kept)
-        experts = {"table": table | {"bots": EXPERT}, "looks": [EXPERT_DEALS], "with_skill": False}
-        if job["state"] == "done":
-            opinion = expert.ensure("measure", **sides, **experts)
-        else:
-            opinion = expert.ensure(None)
+        experts = {"table": table | {"bots": EXPERT}, "counts": [EXPERT_DEALS], "skill": False}
+        is_due = job["state"] == "done"
+        opinion = expert.ensure("measure", **sides, **experts) if is_due else expert.ensure(None)
         heading, both = {"number", "name"}, (rules_from_json(pinned.rules), rules_from_json(after))
         return {
             "figures": job,
@@ -121,26 +171,42 @@ class Workspace:
             "changes": changes_between(*both),
         }
 
-    def sound_rules(self) -> Json:
-        self.file.refresh()
-        if self.file.mistake:
-            raise InputError("The file has a mistake. Mend it first, under Text.")
-        return rules_to_json(self.file.rules)
-
-    def new_game(self, seats: list[Player], seed: int | None) -> None:
+    def new_game(self, seats: Players, seed: int | None = None) -> None:
         if not any(seat.is_person for seat in seats):
             raise InputError("Give at least one seat to a person.")
         if self.workers["game"].job["state"] == "running":
             self.workers["game"].stop()
         seed = secrets.randbelow(DRAWN_SEEDS) if seed is None else seed
-        self.change_desk(game=Game(rules=self.sound_rules(), seed=seed, seats=seats))
+        rules = rules_to_json(self.file.sound_rules())
+        self.change_desk(game=Game(rules=rules, seed=seed, seats=seats))
+
+    def play(
+        self,
+        choices: list[int] | None = None,
+        looking: int = NOBODY,
+        lang: Language = "en",
+        hint: bool = False,
+    ) -> Json:
+        """`choices` are all that people have made, so one fewer is an undo."""
+        if choices is not None and self.desk.game:
+            self.change_desk(game=self.desk.game.model_copy(update={"choices": choices}))
+        return self._of_game("play", looking=looking, lang=lang, hint=hint)
+
+    def replay(self, expert: bool) -> Json:
+        return self._of_game("replay", expert=expert) | {"result": None}
+
+    def _of_game(self, task: str, **given: object) -> Json:
+        if self.desk.game is None:
+            raise InputError("There is no game yet. Start one.")
+        self.workers["game"].ensure(task, game=self.desk.game.model_dump(), **given)
+        return self.workers["game"].wait(MOVE_SECONDS)
 
     def report_file(self, number: int) -> Path:
         is_kit = self.desk.reports[number].kind == "kit"
         return self.folder / f"reports/{number}" / ("kit.pdf" if is_kit else "report.html")
 
     def start_report(self, report: Report) -> None:
-        rules, number = self.sound_rules(), len(self.desk.reports)
+        rules, number = rules_to_json(self.file.sound_rules()), len(self.desk.reports)
         report.version, report.table = self.remember().number, self.table(rules["players"])
         self.change_desk(reports=[*self.desk.reports, report])
         file = self.report_file(number)
@@ -156,3 +222,6 @@ class Workspace:
             "kit": {"rules": rules, "lang": report.lang, "paper": report.paper, "out": str(file)},
         }
         self.workers["report"].ensure("command", name=report.kind, options=options[report.kind])
+
+    def cancel_report(self) -> None:
+        self.workers["report"].stop()

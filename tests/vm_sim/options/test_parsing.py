@@ -3,11 +3,9 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from simulator.basics.errors import InputError
+from vm_sim.pipeline.options import parse_games, parse_seed
 from vm_sim.pipeline.parsing import (
-    BotText,
     parse_bot,
-    parse_games,
-    parse_seed,
     parse_settings,
     parse_span,
     parse_target,
@@ -54,11 +52,11 @@ def target(text):
         (split_bots, "a:x=-0,5:y = 2,5%,b", ["a:x=-0,5:y = 2,5%", "b"]),
         (split_bots, "a:x=1,2.py,3rd/b.toml", ["a:x=1", "2.py", "3rd/b.toml"]),
         (split_bots, ",".join(["a:x=0,5"] * 100), ["a:x=0,5"] * 100),
-        (parse_bot, " a ", BotText("a", None, {})),
-        (parse_bot, "a:Ship-Pull = 0,5:y=2", BotText("a", None, {"ship_pull": "0,5", "y": "2"})),
-        (parse_bot, "mes bots/rusé.PY:Rusé", BotText("mes bots/rusé.PY", "Rusé", {})),
-        (parse_bot, r"C:\a.py\b.py:B:x=1", BotText(r"C:\a.py\b.py", "B", {"x": "1"})),
-        (parse_bot, "D:/x=1/b.Toml:x=1", BotText("D:/x=1/b.Toml", None, {"x": "1"})),
+        (parse_bot, " a ", ("a", None, {})),
+        (parse_bot, "a:Ship-Pull = 0,5:y=2", ("a", None, {"ship_pull": "0,5", "y": "2"})),
+        (parse_bot, "mes bots/rusé.PY:Rusé", ("mes bots/rusé.PY", "Rusé", {})),
+        (parse_bot, r"C:\a.py\b.py:B:x=1", (r"C:\a.py\b.py", "B", {"x": "1"})),
+        (parse_bot, "D:/x=1/b.Toml:x=1", ("D:/x=1/b.Toml", None, {"x": "1"})),
     ],
 )
 def test_accepted(parse, text, expected):
@@ -166,7 +164,7 @@ TEXTS = st.text() | st.builds(
         (parse_span, tuple),
         (target, tuple),
         (split_bots, list),
-        (parse_bot, BotText),
+        (parse_bot, tuple),
     ],
 )
 @settings(derandomize=True, database=None, deadline=None, max_examples=300)

@@ -10,7 +10,7 @@ from tests.vm_sim.processes import command_line, started, wait_until
 GAMES, EXPERT_GAMES = 400, 24
 FEW_GAMES = (
     "import vm_sim.web.workspace as w; "
-    f"w.LOOKS, w.EXPERT_DEALS = [{GAMES // 2}, {GAMES}], {EXPERT_GAMES}"
+    f"w.GAME_COUNTS, w.EXPERT_DEALS = [{GAMES // 2}, {GAMES}], {EXPERT_GAMES}"
 )
 # Nobody can win, and each of 40,000 turns runs dozens of steps: minutes for the first figures.
 ENDLESS = """launch = { chance = 0, floor = 0 }

@@ -3,7 +3,6 @@ from contextlib import closing
 import pytest
 
 import vm_sim
-from vm_sim.web.server import Routes
 from vm_sim.web.workspace import Workspace
 
 SOUND, BROKEN = "players = 3\n", "players = 5\nprices.card = = 2\n"
@@ -20,7 +19,7 @@ def test_a_text_with_a_mistake_is_kept_but_never_measured(tmp_path):
         version_of(SOUND)
         broken = version_of(BROKEN, exactly=True)
         assert broken.text == BROKEN
-        for route in (Routes(space).pin, Routes(space).compare):
+        for route in (space.pin, space.compare):
             with pytest.raises(vm_sim.InputError, match="Version 2 has a mistake"):
                 route(broken.number)
         assert (space.desk.pinned, space.compared) == (0, None)

@@ -5,34 +5,26 @@ import os
 import shutil
 import time
 import warnings
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from reports.measures.units import counted
-from reports.wording.captions import assumed_keys
 from simulator.basics.errors import InputError, VmSimWarning
-from simulator.basics.user_files import expanded
 from simulator.basics.values import escaped
 from simulator.engine.faults import watching
-from simulator.records.arms import Arm
-from simulator.rules.keys import differences
-from simulator.rules.model import Rules
 from simulator.storage.folder import Folder
-from vm_sim.commands.replay import Stored, stored_arm
+from vm_sim.commands.replay import Games, Stored, find_arm
 from vm_sim.pipeline.command import Command
 from vm_sim.pipeline.new_files import free_path
 from vm_sim.pipeline.options import BOTS_HELP, OF_ONE_GAME, Given, Shared, dashed, option
-from vm_sim.pipeline.request import described_arm
 from vm_sim.pipeline.result import Result
 from vm_sim.pipeline.terminal import emit, output_reserved
 
 if TYPE_CHECKING:
     from pandas import DataFrame
-
-    from vm_sim.commands.events.rows import Batch, EventRows
 
 log = logging.getLogger("vm_sim")
 
@@ -41,12 +33,6 @@ FILE = "events.parquet"
 ROW_BYTES = 70  # twice what a row takes, as pandas copies when it works
 GAMES_TO_JUDGE_BY = 50
 USUAL_MEMORY = 8 << 30  # where the system does not say
-
-
-class Games(NamedTuple):
-    arm: Arm
-    seed: int
-    total: int
 
 
 @dataclass(frozen=True)
@@ -59,14 +45,24 @@ class EventsOptions:
 
 
 def _main(given: Given) -> None:
-    shared = EVENTS.parse_shared(given)
-    with output_reserved():
-        result, file = write_events(given["folder"], given["arm"], shared)
+    shared, began = EVENTS.parse_shared(given), time.perf_counter()
+    with output_reserved(), watching(limit=shared.decision_limit):
+        arm, seed, games = _games(given["folder"], given["arm"], shared)
+        with _destination(shared) as path:
+            from vm_sim.commands.events.rows import EventRows
+
+            log.info(f"Playing {counted(games, 'game')}, on seed {seed}.")
+            rows = EventRows(arm, seed, games)
+            playing = time.perf_counter()
+            rows.write(rows, path)
+    ended = time.perf_counter()
+    seconds = {"simulate": ended - playing, "total": ended - began}
+    result = Result(rows.report(), None, False, seconds)
     if shared.json:
+        result.out = path if _names_a_file(shared) else path.parent
         emit(result.to_json())
     else:
-        result.out = None  # which holds no report to point to
-        emit(f"{result.summary(shutil.get_terminal_size().columns)}\n\nFile: {escaped(str(file))}")
+        emit(f"{result.summary(shutil.get_terminal_size().columns)}\n\nFile: {escaped(str(path))}")
 
 
 EVENTS = Command(
@@ -110,108 +106,63 @@ def events(folder: Stored = None, **options: Any) -> "DataFrame":
     """
     EVENTS.check_keywords(options)
     shared = EVENTS.parse_shared(options)
-    games = _games(folder, options.get("arm"), shared)
-    _refuse_if_too_many(games.total, games.total * games.arm.rules.players)
-    with watching(limit=shared.decision_limit), _destination(shared, always=False) as path:
-        from vm_sim.commands.events.rows import EventRows, as_frame, write_parquet
+    arm, seed, games = _games(folder, options.get("arm"), shared)
+    _refuse_if_too_many(games, games * arm.rules.players)
+    destination = nullcontext() if shared.out is None else _destination(shared)
+    with watching(limit=shared.decision_limit), destination as path:
+        from vm_sim.commands.events.rows import EventRows
 
-        batches: Iterable[Batch] = _while_they_fit(EventRows(*games))
+        rows, batches = EventRows(arm, seed, games), []
+        for batch in rows:
+            to_come = games / rows.done if rows.done >= GAMES_TO_JUDGE_BY else 1
+            _refuse_if_too_many(games, rows.rows * to_come)
+            batches.append(batch)
         if path:
-            write_parquet(path, batches := list(batches), _about(games))
-        return as_frame(batches, _about(games))
+            rows.write(batches, path)
+        return rows.as_frame(batches)
 
 
-def write_events(folder: Stored, arm: str | None, shared: Shared) -> tuple[Result, Path]:
-    """The command: what it says, and the file that it wrote."""
-    began = time.perf_counter()
-    games = _games(folder, arm, shared)
-    with watching(limit=shared.decision_limit), _destination(shared, always=True) as path:
-        from vm_sim.commands.events.rows import EventRows, write_parquet
-
-        assert path
-        log.info(f"Playing {counted(games.total, 'game')}, on seed {games.seed}.")
-        rows = EventRows(*games)
-        playing = time.perf_counter()
-        write_parquet(path, rows, _about(games))
-    ended = time.perf_counter()
-    report = rows.report()
-    seconds = {"simulate": ended - playing, "total": ended - began}
-    return Result(report, path if _names_a_file(shared) else path.parent, False, seconds), path
-
-
-def _games(folder: Stored, arm: str | None, shared: Shared) -> Games:
+def _games(folder: Stored, name: str | None, shared: Shared) -> Games:
     if (shared.workers or 1) > 1:
         message = "events plays on one core, so --workers makes it no faster."
         warnings.warn(message, VmSimWarning, stacklevel=3)
-    found = stored_arm(folder, arm, shared)
-    if found is None:
-        return Games(*described_arm(shared), shared.games or DEFAULT_GAMES)
-    stored = Games(*found)
-    count = shared.games or stored.total
-    if count > stored.total:
+    arm, seed, most = find_arm(folder, name, shared, DEFAULT_GAMES)
+    if (games := shared.games or most) > most:
         raise InputError(
-            f"That run has only {counted(stored.total, 'game')}. "
-            "Ask for fewer, or leave out --games."
+            f"That run has only {counted(most, 'game')}. Ask for fewer, or leave out --games."
         )
-    return stored._replace(total=count)
-
-
-def _about(games: Games) -> dict[str, Any]:
-    rules = games.arm.rules
-    changed = differences(Rules(), rules)
-    return {
-        "seed": games.seed,
-        "games": games.total,
-        "assumed": assumed_keys(rules),
-        "changed": changed,
-    }
+    return arm, seed, games
 
 
 def _names_a_file(shared: Shared) -> bool:
-    """Whether `out` names a file, and not a folder."""
     return str(shared.out).lower().endswith(".parquet")
 
 
 @contextmanager
-def _destination(shared: Shared, always: bool) -> Iterator[Path | None]:
-    out, force = shared.out, shared.force
-    if out is None and not always:
-        yield None
-    elif out is not None and _names_a_file(shared):
-        yield expanded(out) if force and expanded(out).is_file() else free_path(out, [".parquet"])
-    else:
-        folder = Folder.new("events") if out is None else Folder(out)
-        with folder.locked():
-            if not force and any(
-                not each.name.startswith(".vm-sim") for each in folder.path.iterdir()
-            ):
-                raise InputError(
-                    f"{folder.shown} is not empty. Choose another --out, or add --force, "
-                    f"which writes or replaces only {FILE}."
-                )
-            yield folder.path / FILE
-
-
-def _while_they_fit(rows: "EventRows") -> Iterator["Batch"]:
-    for batch in rows:
-        to_come = rows.games / rows.done if rows.done >= GAMES_TO_JUDGE_BY else 1
-        _refuse_if_too_many(rows.games, rows.rows * to_come)
-        yield batch
+def _destination(shared: Shared) -> Iterator[Path]:
+    if _names_a_file(shared):
+        yield free_path(shared.out, [".parquet"], shared.force)
+        return
+    folder = Folder.new("events") if shared.out is None else Folder(shared.out)
+    with folder.locked():
+        is_used = any(not each.name.startswith(".vm-sim") for each in folder.path.iterdir())
+        if is_used and not shared.force:
+            raise InputError(
+                f"{folder.shown} is not empty. Choose another --out, or add --force, "
+                f"which writes or replaces only {FILE}."
+            )
+        yield folder.path / FILE
 
 
 def _refuse_if_too_many(games: int, rows: float) -> None:
-    if rows * ROW_BYTES > (memory := _memory()) / 2:
+    memory = USUAL_MEMORY
+    with suppress(AttributeError, OSError, ValueError):
+        memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+        # A container may have less than its machine.
+        memory = min(memory, int(Path("/sys/fs/cgroup/memory.max").read_text()))
+    if rows * ROW_BYTES > memory / 2:
         raise InputError(
             f"The events of {counted(games, 'game')} would not fit in half of this machine's "
             f"{memory / 2**30:.0f} GB of memory. Ask for fewer games, or write them to a file "
             f"with your options and the command: vm-sim events --games {games}"
         )
-
-
-def _memory() -> int:
-    """In bytes. A container may have less than its machine."""
-    memory = USUAL_MEMORY
-    with suppress(AttributeError, OSError, ValueError):
-        memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
-        memory = min(memory, int(Path("/sys/fs/cgroup/memory.max").read_text()))
-    return memory

@@ -3,7 +3,7 @@
 import json
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import astuple, replace
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -15,6 +15,7 @@ import pyarrow.parquet as pq
 
 from reports.contents import Report, Section, Table
 from reports.measures.units import counted
+from reports.wording.captions import assumed_keys
 from simulator.basics.files import atomic_write
 from simulator.engine.chunks import LoggedWorkspace, get_ready, logged_games
 from simulator.engine.tallying import Records
@@ -22,13 +23,13 @@ from simulator.narration.event_names import NONE, EventNames, Words
 from simulator.records.arms import Arm
 from simulator.records.record import Record, Settings
 from simulator.records.tallies import Played
+from simulator.rules.keys import differences
+from simulator.rules.model import Rules
 from simulator.running.threads import interruptibly
 from simulator.storage.disk import writing_in
 from strategies.loading.binding import bind
 from vm_sim.pipeline.experts import ready_to_play
 from vm_sim.pipeline.terminal import progress_bar
-
-Batch = dict[str, Records | Words]  # by column
 
 # The writer remembers a little about each group of rows, so it must not get too many.
 BATCHES_IN_A_GROUP, MOST_ROWS_IN_A_GROUP = 6, 1 << 22
@@ -43,9 +44,12 @@ COLUMNS = {
     "other_seat": pa.int32(),
     "bot": WORDS,
 }
-WITH_GAPS = "other_seat"
-# Where a DataFrame's column is gathered in less room than a batch gives it.
-NARROWER = {"event": np.int16, "bot": np.int8}
+PACKING = {
+    "compression": "zstd",
+    "use_dictionary": [name for name, kind in COLUMNS.items() if kind == WORDS],
+    "column_encoding": dict.fromkeys(["game", "turn", "seat", "amount"], "DELTA_BINARY_PACKED"),
+    "write_statistics": ["game"],
+}
 
 
 class EventRows:
@@ -56,9 +60,14 @@ class EventRows:
         self.done = self.rows = 0
         self.totals: Counter[str] = Counter()
         self._names, self._seatings = EventNames(arm.rules), np.array(arm.seatings, np.int32)
+        self._about = {"seed": seed, "games": games, "assumed": assumed_keys(arm.rules)}
+        self._about["changed"] = differences(Rules(), arm.rules)
+        # With this note pandas reads whole numbers that have gaps as such, and not as fractions.
+        note = pa.Schema.from_pandas(pd.DataFrame({"other_seat": pd.array([], "Int32")})).metadata
+        self._schema = pa.schema(COLUMNS, {**note, "PANDAS_ATTRS": json.dumps(self._about)})
         interruptibly(lambda: get_ready([self.arm], bind, LoggedWorkspace))
 
-    def __iter__(self) -> Iterator[Batch]:
+    def __iter__(self) -> Iterator[pa.RecordBatch]:
         logs = logged_games(self.arm, self.seed, self.games, bind)
         with progress_bar() as bar:
             while log := interruptibly(lambda: next(logs, None)):
@@ -67,18 +76,38 @@ class EventRows:
                 if bar:
                     bar.show_games(self.done, 0, self.games)
 
+    def write(self, batches: Iterable[pa.RecordBatch], path: Path) -> None:
+        """As Parquet, all or nothing."""
+        remaining = iter(batches)
+        with (
+            writing_in(path.parent, path.name),
+            atomic_write(path) as file,
+            pq.ParquetWriter(file, self._schema, **PACKING) as writer,
+        ):
+            while group := list(islice(remaining, BATCHES_IN_A_GROUP)):
+                writer.write_table(pa.Table.from_batches(group), MOST_ROWS_IN_A_GROUP)
+                del group
+
+    def as_frame(self, batches: list[pa.RecordBatch]) -> pd.DataFrame:
+        """It empties the list, so that each column's memory is freed once it is converted."""
+        table = pa.Table.from_batches(batches, self._schema)
+        batches.clear()
+        frame: pd.DataFrame = table.to_pandas(self_destruct=True, use_threads=False)
+        frame.attrs.update(self._about.items())
+        return frame
+
     def report(self) -> Report:
         """What the command says, once every row has been given."""
         arm, games, totals = self.arm, self.games, self.totals
         seated = tuple(arm.entrants[entrant] for entrant in arm.seatings[0])
-        settings: Settings = Settings("events", arm.rules, self.seed, games, seated)
-        if arm.people:
-            ages, dexterity = zip(*map(astuple, arm.people.seated(0)), strict=True)
-            settings = replace(
-                settings,
-                ages=ages if any(ages) else (),
-                dexterity=() if set(dexterity) == {1} else dexterity,
-            )
+        people = arm.people.seated(0) if arm.people else ()
+        ages = tuple(each.age for each in people)
+        dexterity = tuple(each.dexterity for each in people)
+        settings: Settings = replace(
+            Settings("events", arm.rules, self.seed, games, seated),
+            ages=ages if any(ages) else (),
+            dexterity=() if set(dexterity) == {1} else dexterity,
+        )
         tallies = {f"events.{event}": np.array([total]) for event, total in totals.items()}
         tallies["unfinished"] = np.array([games - totals.get("wins", 0)])
         played = Played(replace(arm, games_per_deal=1), self.seed, games, tallies)
@@ -90,7 +119,7 @@ class EventRows:
         section = Section("Events", tables=[Table("events", "What happened", frame)])
         return Report(Record(settings, {arm.name: played}, None), "Events", [finding], [section])
 
-    def _batch(self, first_game: int, entries: Records) -> Batch:
+    def _batch(self, first_game: int, entries: Records) -> pa.RecordBatch:
         events, details, others = self._names.columns(entries)
         games, seats = entries["game"].astype(np.int64), entries["seat"].astype(np.int32)
         amounts = entries["amount"].astype(np.int32)
@@ -100,16 +129,17 @@ class EventRows:
         self.done, self.rows = int(numbers[-1]) + 1, self.rows + len(entries)
         sums = np.bincount(events.places, amounts)
         self.totals += Counter(dict(zip(events.words, map(int, sums), strict=False)))
-        return {
+        columns = {
             "game": first_game + games,
             "turn": entries["turn"].astype(np.int32),
             "seat": seats + 1,
-            "event": events,
+            "event": _as_categories(events),
             "amount": amounts,
-            "detail": details,
-            "other_seat": others + (others != NONE),
-            "bot": Words(entrants, [bot.name for bot in self.arm.entrants]),
+            "detail": _as_categories(details),
+            "other_seat": _with_gaps(others + (others != NONE)),
+            "bot": _as_categories(Words(entrants, [bot.name for bot in self.arm.entrants])),
         }
+        return pa.record_batch(columns, schema=self._schema)
 
 
 def _with_gaps(numbers: Records) -> Any:
@@ -119,61 +149,6 @@ def _with_gaps(numbers: Records) -> Any:
     return pa.Array.from_buffers(pa.int32(), len(numbers), [bitmap, pa.py_buffer(numbers)])
 
 
-def _as_arrow(name: str, column: Records | Words) -> Any:
-    if not isinstance(column, Words):
-        return _with_gaps(column) if name == WITH_GAPS else pa.array(column)
+def _as_categories(column: Words) -> Any:
     words = pa.array([word.encode(errors="replace").decode() for word in column.words], pa.string())
     return pa.DictionaryArray.from_arrays(_with_gaps(column.places), words, safe=False)
-
-
-def write_parquet(path: Path, batches: Iterable[Batch], about: dict[str, Any]) -> None:
-    """All or nothing. `about` is kept in the file, and pandas gives it back as `attrs`."""
-    # With this note pandas reads whole numbers that have gaps as such, and not as fractions.
-    note = pa.Schema.from_pandas(pd.DataFrame({WITH_GAPS: pd.array([], "Int32")})).metadata
-    schema = pa.schema(COLUMNS, {**note, "PANDAS_ATTRS": json.dumps(about)})
-    remaining = (
-        pa.record_batch([_as_arrow(name, batch[name]) for name in COLUMNS], schema=schema)
-        for batch in batches
-    )
-    with (
-        writing_in(path.parent, path.name),
-        atomic_write(path) as file,
-        _writer(file, schema) as writer,
-    ):
-        while group := list(islice(remaining, BATCHES_IN_A_GROUP)):
-            writer.write_table(pa.Table.from_batches(group), MOST_ROWS_IN_A_GROUP)
-            del group
-
-
-def _writer(file: Any, schema: Any) -> Any:
-    return pq.ParquetWriter(
-        file,
-        schema,
-        compression="zstd",
-        use_dictionary=[name for name, kind in COLUMNS.items() if kind == WORDS],
-        column_encoding=dict.fromkeys(["game", "turn", "seat", "amount"], "DELTA_BINARY_PACKED"),
-        write_statistics=["game"],
-    )
-
-
-def as_frame(batches: Iterable[Batch], about: dict[str, Any]) -> pd.DataFrame:
-    """Each column grows in place, so that little more memory is needed than the result takes."""
-    gathered, last = {name: bytearray() for name in COLUMNS}, {}
-    for batch in batches:
-        for name, column in batch.items():
-            numbers = column.places if isinstance(column, Words) else column
-            numbers = numbers.astype(NARROWER.get(name, numbers.dtype), copy=False)
-            gathered[name] += numbers.data
-            last[name] = column, numbers.dtype
-    columns: dict[str, Any] = {}
-    for name, (column, dtype) in last.items():
-        numbers = np.frombuffer(gathered.pop(name), dtype)
-        if isinstance(column, Words):  # Words are only ever added, so the last batch has them all.
-            columns[name] = pd.Categorical.from_codes(numbers, pd.Index(column.words))
-        elif name == WITH_GAPS:
-            columns[name] = pd.arrays.IntegerArray(numbers, numbers == NONE)
-        else:
-            columns[name] = numbers
-    frame = pd.DataFrame(columns or {name: [] for name in COLUMNS}, copy=False)
-    frame.attrs.update(about.items())
-    return frame

@@ -10,7 +10,7 @@ from simulator.engine.faults import watching
 from vm_sim.commands.replay import check_page_path
 from vm_sim.pipeline.command import Command
 from vm_sim.pipeline.lineup import GivenBot, listed_bots
-from vm_sim.pipeline.options import EXPERT_HELP, OF_ONE_GAME, Given, option, parse_options
+from vm_sim.pipeline.options import EXPERT_HELP, OF_ONE_GAME, Given, option
 from vm_sim.pipeline.parsing import parse_game_number
 from vm_sim.pipeline.request import described_arm
 from vm_sim.pipeline.terminal import give_up_on_output
@@ -83,7 +83,7 @@ def play(**options: Any) -> None:
     names a new file for the replay page; with `expert=False` that has no chances and no advice.
     """
     PLAY.check_keywords(options)
-    own, shared = parse_options(PlayOptions, options), PLAY.parse_shared(options)
+    own, shared = PLAY.parse(options)
     bots, marked = (None, []) if shared.bots is None else _seated_with_you(listed_bots(shared.bots))
     arm, seed = described_arm(replace(shared, bots=bots, fixed_seats=True))
     yours = 1 if own.seat is None else own.seat

@@ -2,49 +2,25 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import count, zip_longest
+from itertools import chain, count, zip_longest
 from textwrap import wrap
 from typing import Any, NamedTuple
 
 import click
 
 from simulator.basics.values import escaped
+from simulator.game import choices
 from simulator.game.board import cells_from_ship, islands_in_reach, move_towards
-from simulator.game.choices import (
-    BUY_CARD,
-    BUY_LAUNCHER,
-    BUY_MEAT,
-    FIRST_ACTION,
-    SHIP,
-    STOP,
-    UNAIMED,
-    Decision,
-    card_and_seat,
-    is_launch,
-)
+from simulator.game.choices import BUY_CARD, BUY_LAUNCHER, BUY_MEAT, SHIP, STOP, Decision
 from simulator.game.conditions import targets_of
 from simulator.game.launch import hit_chance_of
 from simulator.game.legal import each_choice
 from simulator.game.packed import numbered_effects
 from simulator.game.prepare import spendable
 from simulator.game.state import View
+from simulator.narration import words
 from simulator.narration.board_map import Cell, board_marks, draw_grid, place_of, scale_of
-from simulator.narration.words import (
-    COLUMNS,
-    amount_of,
-    capitalised,
-    cell_name,
-    counted,
-    describe_card,
-    describe_choice,
-    fitted,
-    goal_name,
-    holdings_of,
-    listed,
-    percent,
-    seat_name,
-    secret_name,
-)
+from simulator.narration.words import COLUMNS, describe_card, fitted, goal_name, listed, seat_name
 from simulator.native.bits import has, members
 from simulator.rules.edition import effects_of
 from simulator.rules.effects import Target
@@ -52,8 +28,20 @@ from simulator.rules.goods import Thing
 from simulator.rules.model import Ending, Rules
 from simulator.rules.pieces import NO_ISLAND, Secret
 
+Pawns = dict[Cell, list[int]]  # the seats on each cell
+
 GUTTER = 3
 NARROWEST_KEY = 20
+PURCHASES = {BUY_CARD: "card", BUY_MEAT: "meat", BUY_LAUNCHER: "launcher"}  # as `prices` has them
+QUESTIONS: dict[int, str] = {
+    Decision.PREPARE: "What do you do before you sail?",
+    Decision.SAIL: "You may sail {steps}. Where to?",
+    Decision.GUESS: "Which token has Kuro drawn from the bag?",
+    Decision.GIVE_UP: "Which token do you part with?",
+    Decision.TAKE: "Which token do you take from {rival}?",
+    Decision.MIRROR: "Do you turn {attack.name} back on {rival}?",
+    Decision.CHOOSE: "What do you choose?",
+}
 STYLES: dict[str, dict[str, Any]] = {
     ".": {"dim": True},
     "V": {"fg": "red", "bold": True},
@@ -66,7 +54,7 @@ STYLES: dict[str, dict[str, Any]] = {
 class Item(NamedTuple):
     entry: str
     choice: int
-    words: str
+    label: str
     folded: bool = False  # an island that this spin does not reach
 
 
@@ -105,20 +93,14 @@ def board(view: View, rules: Rules) -> list[str]:
     key = list(_key(view, rules, marks, pawns))
     if COLUMNS - width < NARROWEST_KEY:
         return [*grid, *fitted("  " + "; ".join(filter(None, key)) + ".", 2)]
-    key = ["", *(part for line in key for part in _wrapped(line, COLUMNS - width))]
+    wrapped = (wrap(line, COLUMNS - width, subsequent_indent="  ") or [""] for line in key)
     return [
         (left + " " * (width - len(click.unstyle(left))) + right).rstrip()
-        for left, right in zip_longest(grid, key, fillvalue="")
+        for left, right in zip_longest(grid, chain([""], *wrapped), fillvalue="")
     ]
 
 
-def _wrapped(line: str, width: int) -> list[str]:
-    return wrap(line, width, subsequent_indent="  ") or [""]
-
-
-def _key(
-    view: View, rules: Rules, marks: dict[Cell, str], pawns: dict[Cell, list[int]]
-) -> Iterator[str]:
+def _key(view: View, rules: Rules, marks: dict[Cell, str], pawns: Pawns) -> Iterator[str]:
     yield from (f"P{view.seat + 1} is you", "V is the ship", "S is the start")
     if (scale := scale_of(view)) > 1:
         yield f"a mark is {scale} cells wide"
@@ -131,16 +113,16 @@ def _key(
     yield ""
     for secret in effects_of(rules).numbered_secrets:
         if islands := [str(at + 1) for at in range(view.island_count) if view.known[at] == secret]:
-            yield f"{escaped(secret_name(secret, rules))} under {listed(islands)}"
+            yield f"{escaped(words.secret_name(secret, rules))} under {listed(islands)}"
 
 
 def players(view: View, rules: Rules, names: Sequence[str]) -> Iterator[str]:
     for seat, player in enumerate(view.players):
-        goods, *rest = holdings_of(player, rules)
-        place = cell_name(player.x, player.y)
+        goods, *rest = words.holdings_of(player, rules)
+        place = words.cell_name(player.x, player.y)
         place = f"at {place}" if player.island == NO_ISLAND else f"on {goal_name(player.island)}"
-        cards = f", {amount_of(player.hand_size, Thing.CARDS)}" if player.hand_size else ""
-        name = f"{capitalised(seat_name(seat))} ({names[seat]})"
+        cards = f", {words.amount_of(player.hand_size, Thing.CARDS)}" if player.hand_size else ""
+        name = f"{words.capitalised(seat_name(seat))} ({names[seat]})"
         yield from fitted(f"  {name} {place}: {'; '.join([goods + cards, *rest])}.", 6)
 
 
@@ -152,22 +134,20 @@ def hand(view: View, rules: Rules) -> Iterator[str]:
             yield from fitted(f"  You hold {name}: {describe_card(card, rules)}", 6)
 
 
-def purse(view: View, rules: Rules) -> list[str]:
-    """A reminder between one action and the next."""
-    return fitted(f"You have {'; '.join(holdings_of(view.me, rules))}.", 2)
-
-
-def choices(view: View, asked: str, items: Sequence[Item]) -> Iterator[str]:
+def asking(view: View, rules: Rules, items: Sequence[Item]) -> Iterator[str]:
     if view.decision == Decision.PREPARE and spendable(view) < view.me.berrys:
         yield f"Berrys from this turn wait until the next: you can spend {spendable(view)}."
+    steps, rival = words.counted(view.spin, "step"), seat_name(view.rival)
+    attack = numbered_effects(effects_of(rules)).get(view.card)
+    asked = QUESTIONS[view.decision].format(steps=steps, rival=rival, attack=attack)
     yield from (click.style(line, bold=True) for line in fitted(asked))
     for item in items:
         if not item.folded:
-            yield from fitted(f"  {item.entry:>2}  {item.words}", 6)
+            yield from fitted(f"  {item.entry:>2}  {item.label}", 6)
     far = sorted((view.me.distances[item.choice], item.choice) for item in items if item.folded)
     if far:
         # No line may break between an island and its distance.
-        islands = ", ".join(f"{island + 1}_({steps})" for steps, island in far)
+        islands = ", ".join(f"{island + 1}_({away})" for away, island in far)
         lines = fitted(f"  Or head for an island out of reach (steps away): {islands}", 6)
         yield from (line.replace("_", " ") for line in lines)
     if view.decision == Decision.SAIL:
@@ -186,67 +166,45 @@ def menu(view: View, rules: Rules) -> list[Item]:
         entries = [choice if choice <= BUY_LAUNCHER else next(later) for choice in legal]
     else:
         entries = [choice + (view.decision != Decision.MIRROR) for choice in legal]
-    return [
-        Item(str(entry), choice, _words(view, choice, rules))
-        for entry, choice in zip(entries, legal, strict=True)
-    ]
+    labels = [_label(view, choice, rules) for choice in legal]
+    return [*map(Item, map(str, entries), legal, labels)]
 
 
-def question(view: View, rules: Rules) -> str:
-    match view.decision:
-        case Decision.PREPARE:
-            return "What do you do before you sail?"
-        case Decision.SAIL:
-            return f"You may sail {counted(view.spin, 'step')}. Where to?"
-        case Decision.GUESS:
-            return "Which token has Kuro drawn from the bag?"
-        case Decision.GIVE_UP:
-            return "Which token do you part with?"
-        case Decision.TAKE:
-            return f"Which token do you take from {seat_name(view.rival)}?"
-        case Decision.CHOOSE:
-            return "What do you choose?"
-    attack = numbered_effects(effects_of(rules))[view.card]
-    return f"Do you turn {attack.name} back on {seat_name(view.rival)}?"
-
-
-def _words(view: View, choice: int, rules: Rules) -> str:
-    words, me = describe_choice(view, choice, rules), view.me
+def _label(view: View, choice: int, rules: Rules) -> str:
+    label, me = words.describe_choice(view, choice, rules), view.me
     if view.decision == Decision.GUESS:
-        return f"{words} ({view.bag[choice]} in the bag)"
+        return f"{label} ({view.bag[choice]} in the bag)"
     if view.decision == Decision.CHOOSE and view.offer.options[choice] >= 0:
-        return f"{words}: {describe_card(view.offer.options[choice], rules)}"
+        return f"{label}: {describe_card(view.offer.options[choice], rules)}"
     if view.decision != Decision.PREPARE:
-        return words
-    prices = rules.prices
-    price = {BUY_CARD: prices.card, BUY_MEAT: prices.meat, BUY_LAUNCHER: prices.launcher}
+        return label
     if choice == STOP:
-        return f"{words}, and sit out the Storm" if me.storm else f"{words}, and spin"
-    if choice in price:
-        return f"{words} for {amount_of(price[choice], Thing.BERRYS)}"
-    if is_launch(choice):
-        return f"{words}: {_hit_chance(view, me.x, me.y)} chance"
-    card, aim = card_and_seat(choice)
-    if aim == UNAIMED and (effect := view.packed.effects[card]).target != Target.NOBODY:
+        return f"{label}, and sit out the Storm" if me.storm else f"{label}, and spin"
+    if bought := PURCHASES.get(choice):
+        return f"{label} for {words.amount_of(getattr(rules.prices, bought), Thing.BERRYS)}"
+    if choices.is_launch(choice):
+        return f"{label}: {words.percent(launch_chance(view, me.x, me.y))} chance"
+    card, aim = choices.card_and_seat(choice)
+    if aim == choices.UNAIMED and (effect := view.packed.effects[card]).target != Target.NOBODY:
         targets = members(targets_of(view, effect, view.seat), view.seat)
-        words += f" on {listed(map(seat_name, targets))}"
-    return f"{words}: {describe_card(card, rules)}" if card >= FIRST_ACTION else words
+        label += f" on {listed(map(seat_name, targets))}"
+    return f"{label}: {describe_card(card, rules)}" if card >= choices.FIRST_ACTION else label
 
 
 def _goal(view: View, rules: Rules, goal: int) -> Item:
-    x, y, _ = move_towards(view, view.me, goal, view.spin)
-    notes = []
-    if goal != SHIP and view.known[goal] != Secret.UNKNOWN:
-        notes.append(f"hides {secret_name(view.known[goal], rules)}")
     if goal != SHIP and not has(islands_in_reach(view, view.me, view.spin), goal):
         return Item(str(goal + 1), goal, f"head for {goal_name(goal)}", folded=True)
+    notes = []
+    if goal != SHIP and view.known[goal] != Secret.UNKNOWN:
+        notes.append(f"hides {words.secret_name(view.known[goal], rules)}")
     if view.me.in_hand and view.packed.tokens_to_launch <= len(view.bag):
-        notes.append(f"a launch from there has {_hit_chance(view, x, y)}")
-    words = "head for the ship, and wait at sea" if goal == SHIP else f"land on {goal_name(goal)}"
+        x, y, _ = move_towards(view, view.me, goal, view.spin)
+        notes.append(f"a launch from there has {words.percent(launch_chance(view, x, y))}")
+    label = "head for the ship, and wait at sea" if goal == SHIP else f"land on {goal_name(goal)}"
     if notes:
-        words += f" ({'; '.join(notes)})"
-    return Item("0" if goal == SHIP else str(goal + 1), goal, words)
+        label += f" ({'; '.join(notes)})"
+    return Item("0" if goal == SHIP else str(goal + 1), goal, label)
 
 
-def _hit_chance(view: View, x: int, y: int) -> str:
-    return percent(hit_chance_of(view, view.me, cells_from_ship(view, x, y)))
+def launch_chance(view: View, x: int, y: int) -> float:
+    return hit_chance_of(view, view.me, cells_from_ship(view, x, y))

@@ -17,16 +17,17 @@ from simulator.game.state import View
 from simulator.narration.narrator import Narrator
 from simulator.narration.story import Step
 from simulator.narration.transcript import novelties, outcome, seating
-from simulator.narration.words import counted, describe_card, fitted, listed, seat_name
+from simulator.narration.words import counted, describe_card, fitted, holdings_of, listed, seat_name
 from simulator.records.arms import Arm
 from simulator.rules.edition import effects_of
 from simulator.rules.pieces import NOBODY
 from simulator.running.threads import interruptibly
 from strategies.loading.binding import bind
 from vm_sim.commands.play import YOU, NoScreen, screen
-from vm_sim.commands.play.screen import Item, menu, question
-from vm_sim.commands.replay import check_page_path, save_page
+from vm_sim.commands.play.screen import Item, menu
+from vm_sim.commands.replay import check_page_path
 from vm_sim.pipeline.experts import evaluator_for, ready_to_play
+from vm_sim.pipeline.new_files import write_new
 
 COMMANDS = {
     "hint": "what expert would do, and your chance of winning after each choice",
@@ -88,7 +89,9 @@ class Session:
                 if not is_typing():
                     break
         if path:
-            save_page(self.game, path, self.names, expert)
+            from vm_sim.commands.replay.page import page_of
+
+            write_new(path, page_of(self.game, self.names, expert))
             tell(f"Replay page: {path}")
 
     def _welcome(self) -> None:
@@ -130,7 +133,7 @@ class Session:
         self._latest = []
         items = menu(view, self.rules)
         self._set_scene(view)
-        asking = ["", *screen.choices(view, question(view, self.rules), items)]
+        asking = ["", *screen.asking(view, self.rules, items)]
         show(asking)
         choices, wrong = {item.entry: item.choice for item in items}, 0
         while (entry := read(f"Your choice ({REMINDER}): ")) is not None:
@@ -170,14 +173,13 @@ class Session:
 
     def _set_scene(self, view: View) -> None:
         """The table once a turn, and the board whenever it is time to sail."""
-        if view.decision == Decision.SAIL or (
-            view.decision == Decision.PREPARE and not self._earlier
-        ):
-            self._show_table(view, True)
-        elif view.decision == Decision.PREPARE and view.turn != self._turn_shown:
-            self._show_table(view, False)
-        elif view.decision == Decision.PREPARE:
-            show(["", *screen.purse(view, self.rules), *screen.hand(view, self.rules)])
+        is_preparing = view.decision == Decision.PREPARE
+        with_board = view.decision == Decision.SAIL or (is_preparing and not self._earlier)
+        if with_board or (is_preparing and view.turn != self._turn_shown):
+            self._show_table(view, with_board)
+        elif is_preparing:
+            tell("", f"You have {'; '.join(holdings_of(view.me, self.rules))}.", indent=2)
+            show(screen.hand(view, self.rules))
 
     def _show_table(self, view: View, with_board: bool) -> None:
         self._turn_shown = view.turn
@@ -218,7 +220,7 @@ class Session:
         best, *others = sorted(items, key=lambda item: -chances[item.choice])[:HINTS_SHOWN]
         tell(f"Hint: expert would choose {best.entry}. Your chance of winning, by its estimate:")
         for item in (best, *others):
-            tell(f"  {item.entry:>2}  {chances[item.choice]:6.1%}  {item.words}", indent=14)
+            tell(f"  {item.entry:>2}  {chances[item.choice]:6.1%}  {item.label}", indent=14)
         tell(*(f"! {doubt}" for doubt in doubts_about(evaluator.net)), indent=2)
 
 

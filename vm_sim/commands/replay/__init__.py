@@ -1,8 +1,7 @@
 """`replay`: what happened in that game?"""
 
 import warnings
-from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from os import PathLike
@@ -16,26 +15,17 @@ from simulator.engine.chunks import get_ready
 from simulator.engine.faults import watching
 from simulator.engine.one_game import OneGame, transcript_of
 from simulator.records.arms import Arm
-from simulator.records.record import Record
 from simulator.running.determinism import complaint, users_bots
 from simulator.running.threads import interruptibly
 from simulator.storage.folder import Folder
+from simulator.storage.store import Store
 from strategies.loading.binding import bind
 from strategies.loading.entrants import has_changed
-from vm_sim.pipeline.command import Command, PageMaker
+from vm_sim.pipeline.command import Command, Given
 from vm_sim.pipeline.experts import ready_to_play
 from vm_sim.pipeline.lineup import load_bots
 from vm_sim.pipeline.new_files import free_path, write_new
-from vm_sim.pipeline.options import (
-    EXPERT_HELP,
-    OF_ONE_GAME,
-    Given,
-    Shared,
-    dashed,
-    option,
-    parse_options,
-)
-from vm_sim.pipeline.parsing import MAX_GAMES
+from vm_sim.pipeline.options import EXPERT_HELP, MAX_GAMES, OF_ONE_GAME, Shared, dashed, option
 from vm_sim.pipeline.request import described_arm
 from vm_sim.pipeline.result import Text
 from vm_sim.pipeline.resuming import with_live_code
@@ -45,32 +35,11 @@ ARMS_LISTED = 12
 LINES_BEFORE_FAULT = 30
 
 Stored = str | PathLike[str] | None
+Games = tuple[Arm, int, int]  # with its seed, and how many
 
 
 def check_page_path(given: object) -> Path:
     return free_path(given, [".html", ".htm"])
-
-
-def save_page(
-    game: OneGame, path: Path, names: Sequence[str] | None = None, expert: bool = True
-) -> None:
-    """The game as far as it has been played. `names` are by seat, in place of the bots' own."""
-    from vm_sim.commands.replay.page import page_of
-
-    write_new(path, page_of(game, names, expert))
-
-
-def replay_maker(replays: bool, expert: bool) -> PageMaker | None:
-    """What `run` needs for its --replays and --no-expert."""
-    if not replays and not expert:
-        raise InputError("--no-expert is about replay pages. Add --replays, or leave it out.")
-
-    def make_pages(record: Record) -> dict[str, bytes]:
-        from vm_sim.commands.replay.page import pages_of_run
-
-        return pages_of_run(record, expert)
-
-    return make_pages if replays else None
 
 
 @dataclass(frozen=True)
@@ -93,13 +62,11 @@ class ReplayOptions:
 
 
 def _main(given: Given) -> None:
-    options, shared = parse_options(ReplayOptions, given), REPLAY.parse_shared(given)
-    played = find_game(options, shared)
-    for line in _transcript(played, shared):
+    options, shared = REPLAY.parse(given)
+    for line in _played(find_game(options, shared), options, shared):
         if options.html is None:
             emit(line)
     if options.html:
-        save_page(played, options.html, expert=options.expert)
         emit(f"Replay: {escaped(str(options.html))}")
 
 
@@ -139,77 +106,74 @@ def replay(folder: Stored = None, **options: Any) -> str:
     A stored run's own Python bots are run, so replay only folders that you trust.
     """
     REPLAY.check_keywords(options)
-    own, shared = (
-        parse_options(ReplayOptions, {"folder": folder, **options}),
-        REPLAY.parse_shared(options),
-    )
-    played, lines = find_game(own, shared), list[str]()
+    own, shared = REPLAY.parse({"folder": folder, **options})
+    game, lines = find_game(own, shared), list[str]()
     try:
-        lines.extend(_transcript(played, shared))
+        lines.extend(_played(game, own, shared))
     except BotError as error:
-        error.add_note("\n".join(["The game until then:", *deque(lines, LINES_BEFORE_FAULT)]))
+        error.add_note("\n".join(["The game until then:", *lines[-LINES_BEFORE_FAULT:]]))
         raise
-    if own.html:
-        save_page(played, own.html, expert=own.expert)
     return Text("\n".join(lines) + "\n")
 
 
-def _transcript(game: OneGame, shared: Shared) -> Iterator[str]:
-    """Plays a game that is set up, and tells it."""
-
+def _played(game: OneGame, options: ReplayOptions, shared: Shared) -> Iterator[str]:
+    """Plays a game that is set up, tells it, and then saves any page that was asked for."""
     lines, limit = transcript_of(game), shared.decision_limit
 
     def next_line() -> str | None:
         with watching(limit=limit):  # A stuck compiled bot would leave this thread deaf to Ctrl-C.
             return interruptibly(lambda: next(lines, None))
 
-    return iter(next_line, None)
+    yield from iter(next_line, None)
+    if options.html:
+        from vm_sim.commands.replay.page import page_of
+
+        write_new(options.html, page_of(game, expert=options.expert))
 
 
 def find_game(options: ReplayOptions, shared: Shared) -> OneGame:
     """Set up, and not yet started."""
-    stored = stored_arm(options.folder, options.arm, shared)
-    if stored is None and shared.seed is None:
+    if options.folder is None and options.arm is None and shared.seed is None:
         raise InputError(
             "Say which run the game is from: give its folder, as in `vm-sim replay DIR --game 0`, "
             "or its --seed."
         )
-    played, seed, games = stored or (*described_arm(shared), shared.games or MAX_GAMES)
-    number = options.game
-    if not 0 <= number < games:
+    arm, seed, games = find_arm(options.folder, options.arm, shared, MAX_GAMES)
+    if not 0 <= (number := options.game) < games:
         raise InputError(f"--game counts from 0, and goes up to {games - 1:,}, not {number:,}.")
     if shared.out is not None:
         message = "replay leaves --out alone: it neither reads nor writes that folder."
         warnings.warn(message, VmSimWarning, stacklevel=3)
+    arm = ready_to_play(arm)
+    interruptibly(lambda: get_ready([arm], bind))
+    return OneGame.of_run(arm, seed, number, bind)
 
-    played = ready_to_play(played)
-    interruptibly(lambda: get_ready([played], bind))
-    return OneGame.of_run(played, seed, number, bind)
 
-
-def stored_arm(folder: Stored, name: str | None, shared: Shared) -> tuple[Arm, int, int] | None:
-    """The arm, its seed and its count of games. None if no folder is named."""
+def find_arm(folder: Stored, name: str | None, shared: Shared, games: int) -> Games:
+    """That of a stored run; or else of these options, with `games` if they give no count."""
+    if folder is None and name is not None:
+        raise InputError("--arm picks among the arms of a stored run. Name its folder too.")
     if folder is None:
-        if name is not None:
-            raise InputError("--arm picks among the arms of a stored run. Name its folder too.")
-        return None
+        return *described_arm(shared), shared.games or games
     for each in ("seed", "rules", "set", "players", "fixed_seats", "ages", "dexterity"):
         if (value := getattr(shared, each)) is not None and value is not False and value != {}:
             raise InputError(f"A stored run is replayed as it was. Leave out {dashed(each)}.")
-    return _read_arm(Folder(folder), name, shared.bots)
+    stored = Folder(folder)
+    stored.settings()
+    with closing(stored.store()) as store:
+        arm, seed, games = store.arm(_pick(name, store.arm_names(), stored))
+        return _as_it_was(arm, shared.bots, stored, store), seed, games
 
 
-def _read_arm(folder: Folder, name: str | None, given: Any) -> tuple[Arm, int, int]:
-    folder.settings()
-    with closing(folder.store()) as store:
-        picked = _pick(None if name is None else str(name), store.arm_names(), folder)
-        arm, seed, games = store.arm(picked)
+def _as_it_was(arm: Arm, given: Any, folder: Folder, store: Store) -> Arm:
+    """With the `given` bots that a script or notebook defined, as their code is not stored."""
     if given is not None and all(bot.origin != "live" for bot in arm.entrants):
         raise InputError("A stored run is replayed with its own bots. Leave out --bots.")
     try:
         entrants = with_live_code(arm.entrants, () if given is None else load_bots(given))
     except InputError as error:
         raise InputError(f"Cannot replay {folder.shown}: {error}") from None
+    arm = replace(arm, entrants=entrants)
     changed = ["the engine"] if folder.has_other_engine else []
     changed += sorted({f"the bot {bot.kind}" for bot in entrants if has_changed(bot)})
     if changed:
@@ -218,30 +182,30 @@ def _read_arm(folder: Folder, name: str | None, given: Any) -> tuple[Arm, int, i
             "This may not be the game that was played then."
         )
         warnings.warn(message, VmSimWarning, stacklevel=5)
-    arm = replace(arm, entrants=entrants)
-    if not changed and any(bot.origin != "builtin" for bot in entrants):
-        _refuse_changed_bots(folder, arm)
-    return arm, seed, games
+    elif why := _change_in_users_bots(store, arm):
+        raise InputError(f"Cannot replay {folder.shown}. {why}")
+    return arm
 
 
-def _refuse_changed_bots(folder: Folder, wanted: Arm) -> None:
+def _change_in_users_bots(store: Store, wanted: Arm) -> str | None:
     """A run notes the first deals of the first arm that seats each of the user's bots."""
-
     unseen = set(users_bots(wanted))
-    with closing(folder.store()) as store:
-        for name in store.arm_names():
-            arm, seed, _ = store.arm(name)
-            if seated := unseen & users_bots(arm).keys():
-                with suppress(InputError):  # Another bot of that arm may not be at hand.
-                    arm = replace(arm, entrants=with_live_code(arm.entrants, wanted.entrants))
-                is_at_hand = all(bot.origin != "live" or bot.live_class for bot in arm.entrants)
-                if is_at_hand and (why := complaint(store, arm, seed, bind)):
-                    raise InputError(f"Cannot replay {folder.shown}. {why}")
-                if not (unseen := unseen - seated):
-                    break
+    for name in store.arm_names():
+        if not unseen:
+            break
+        arm, seed, _ = store.arm(name)
+        if seated := unseen & users_bots(arm).keys():
+            unseen -= seated
+            with suppress(InputError):  # Another bot of that arm may not be at hand.
+                arm = replace(arm, entrants=with_live_code(arm.entrants, wanted.entrants))
+            is_at_hand = all(bot.origin != "live" or bot.live_class for bot in arm.entrants)
+            if is_at_hand and (why := complaint(store, arm, seed, bind)):
+                return why
+    return None
 
 
-def _pick(name: str | None, names: list[str], folder: Folder) -> str:
+def _pick(given: object, names: list[str], folder: Folder) -> str:
+    name = None if given is None else str(given)
     if name in names:
         return name
     if name is None and len(names) == 1:

@@ -8,6 +8,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from reports.wording.replays import NotableGame
+from simulator.basics.errors import InputError
 from simulator.records.record import Record, Settings
 from vm_sim.pipeline.command import Experiment, PageMaker, Plan
 from vm_sim.pipeline.options import BOTS_HELP, EXPERT_HELP, option
@@ -54,9 +55,15 @@ def _plan(settings: Settings[RunOptions]) -> Plan:
 
 
 def _replay_maker(options: RunOptions) -> PageMaker | None:
-    from vm_sim.commands.replay import replay_maker
+    if not options.replays and not options.expert:
+        raise InputError("--no-expert is about replay pages. Add --replays, or leave it out.")
 
-    return replay_maker(options.replays, options.expert)
+    def make_pages(record: Record) -> dict[str, bytes]:
+        from vm_sim.commands.replay.page import pages_of_run
+
+        return pages_of_run(record, options.expert)
+
+    return make_pages if options.replays else None
 
 
 RUN = Experiment(
