@@ -1,16 +1,17 @@
 """What every command's report is made of. The page, the terminal and JSON all read this."""
 
-from collections.abc import Mapping, Sequence
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from numbers import Integral, Real
-from typing import Any, NamedTuple
-
-import pandas as pd
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from reports.charts.chart import Chart
+from reports.measures.findings import Finding, rank
 from reports.measures.opinions import DEPENDS
 from reports.measures.statistics import Estimate
-from reports.measures.thresholds import WORST_FIRST, Level
+from reports.measures.thresholds import Level
 from reports.measures.units import UNDEFINED, Unit
 from reports.wording.captions import caveats, games_played, games_unfinished
 from reports.wording.replays import GameToWatch, NotableGame
@@ -18,6 +19,9 @@ from reports.wording.words import in_words
 from simulator.records.record import Record
 from simulator.rules.wording import Catalogue
 from simulator.rules.wording.rulebook import Changes
+
+if TYPE_CHECKING:  # The audit's questions import this module before its options are checked.
+    import pandas as pd
 
 
 class Column(NamedTuple):
@@ -43,6 +47,28 @@ class Table:
     first: tuple[str, ...] = ()  # columns that are shown before the rest
     greatest_first: str = ""  # a column by which rows are sorted when they are shown
 
+    @staticmethod
+    def of(
+        name: str,
+        title: str,
+        rows: Iterable[Mapping[str, object]],
+        unit: Unit | Sequence[Unit] = (),
+        caption: str = "",
+        **layout: Any,
+    ) -> Table:
+        """An `Estimate` in a row, which is in `unit`, fills its column and `low` and `high`."""
+        import pandas as pd
+
+        units, records = dict(layout.pop("units", {})), list[dict[str, object]]()
+        for row in rows:
+            records.append({})
+            for column, cell in row.items():
+                records[-1][column] = cell
+                if isinstance(cell, Estimate):
+                    records[-1] |= {column: cell.value, "low": cell.low, "high": cell.high}
+                    units |= {column: unit, "low": unit}
+        return Table(name, title, pd.DataFrame(records), units, caption, **layout)
+
     def columns(self, most_rows: int) -> list[Column]:
         """The first rows as text, with `low` and `high` as one column."""
         frame = self.frame.head(most_rows)
@@ -53,16 +79,17 @@ class Table:
         for name in dict.fromkeys([*self.first, *frame.columns]):
             if name in self.hidden or (joined and name == "high"):
                 continue
-            units = self.units_of(name)[:most_rows]
+            units, known = self.units_of(name)[:most_rows], frame[name].notna()
             if joined and name == "low":
-                ends = zip(units, frame["low"], frame["high"], strict=True)
-                cells = [_interval(unit, low, high) for unit, low, high in ends]
-                columns.append(Column(self.interval_heading, cells, True))
-                continue
-            cells = [_cell(unit, value) for unit, value in zip(units, frame[name], strict=True)]
-            cells = [in_words(cell) for cell in cells] if name in self.wordy else cells
-            heading = self.headings.get(name, in_words(name))
-            columns.append(Column(heading, cells, frame[name].dtype.kind in "iuf"))
+                cells = [*map(_interval, units, frame["low"], frame["high"])]
+                heading, known = self.interval_heading, known & frame["high"].notna()
+            else:
+                cells = [*map(_cell, units, frame[name])]
+                heading = self.headings.get(name, in_words(name))
+            cells = [*map(in_words, cells)] if name in self.wordy else cells
+            cells = [cell if ok else UNDEFINED for cell, ok in zip(cells, known, strict=True)]
+            is_figure = frame[name].dtype.kind in "iuf" or (joined and name == "low")
+            columns.append(Column(heading, cells, is_figure))
         return columns
 
     def units_of(self, column: str) -> Sequence[Unit | None]:
@@ -72,14 +99,10 @@ class Table:
 
 
 def _interval(unit: Unit | None, low: Any, high: Any) -> str:
-    if pd.isna(low) or pd.isna(high):
-        return UNDEFINED
     return unit.interval(low, high) if unit else f"{_cell(None, low)} to {_cell(None, high)}"
 
 
 def _cell(unit: Unit | None, value: Any) -> str:
-    if pd.api.types.is_scalar(value) and pd.isna(value):
-        return UNDEFINED
     if isinstance(value, bool):
         return "yes" if value else "no"
     if not isinstance(value, Real):
@@ -153,16 +176,15 @@ class Brief:
 @dataclass(frozen=True)
 class Verdict:
     question: str
-    level: Level
-    figure: str  # what was measured, such as "First seat's edge"
-    estimate: Estimate
-    unit: Unit
-    threshold: str  # as `str(Threshold)` writes it
+    finding: Finding
     sentence: str
     section: str = ""  # the title of the section that holds the evidence
     opinion: str = ""  # whether other kinds of player agree: see `subjects.opinions.standing`
     others: str = ""  # what they show, in a sentence or two
-    severity: float = 0  # orders the verdicts of one level
+
+    @property
+    def level(self) -> Level:
+        return self.finding.verdict
 
     @property
     def depends(self) -> bool:
@@ -170,7 +192,12 @@ class Verdict:
 
     @property
     def measured(self) -> str:
-        return f"{self.figure}: {self.unit.with_interval(*self.estimate)}"
+        return f"{self.finding.figure}: {self.finding.unit.with_interval(*self.finding.estimate)}"
+
+    def as_row(self) -> dict[str, object]:
+        finding = self.finding
+        row = {"verdict": self.level, "figure": finding.figure, **finding.estimate._asdict()}
+        return row | {"threshold": str(finding.threshold), "sentence": self.sentence}
 
 
 class Headline(NamedTuple):
@@ -192,7 +219,7 @@ class Section:
     findings: Sequence[str] = ()  # for the command to put among its own
     headlines: Sequence[Headline] = ()  # for `Report.glance`
 
-    def joined(self, other: "Section", title: str = "") -> "Section":
+    def joined(self, other: Section, title: str = "") -> Section:
         parts = ("text", "charts", "tables", "findings", "headlines")
         both: dict[str, Any] = {n: [*getattr(self, n), *getattr(other, n)] for n in parts}
         return replace(self, title=title or self.title, **both)
@@ -244,9 +271,7 @@ class Report:
 
     @property
     def worst_first(self) -> list[Verdict]:
-        return sorted(
-            self.verdicts, key=lambda each: (WORST_FIRST.index(each.level), -each.severity)
-        )
+        return sorted(self.verdicts, key=lambda each: (rank(each.level), -each.finding.severity))
 
     @property
     def caveats(self) -> list[str]:

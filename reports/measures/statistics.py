@@ -59,6 +59,9 @@ class Estimate(NamedTuple):
         return Estimate(self.value, low, high)
 
 
+UNKNOWN = Estimate(nan)
+
+
 def bonferroni(figures: int) -> float:
     """The confidence for each of several figures, so that all hold together."""
     return 1 - (1 - CONFIDENCE) / max(figures, 1)

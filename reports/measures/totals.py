@@ -47,6 +47,10 @@ def total(played: Played, name: str) -> int:
     return int(played.tallies[name].sum())
 
 
+def per_game(played: Played, name: str) -> float:
+    return total(played, name) / played.games
+
+
 def finished_games(played: Played) -> int:
     return total(played, "games") - total(played, "unfinished")
 

@@ -19,6 +19,7 @@ from simulator.rules.model import Rules
 
 def as_json(report: Report, out: Path | None, seconds: Mapping[str, float]) -> str:
     settings = report.record.settings
+    verdicts = sorted(report.verdicts, key=lambda each: rank(each.level))
     content = {
         "command": settings.command,
         "seed": settings.seed,
@@ -27,10 +28,7 @@ def as_json(report: Report, out: Path | None, seconds: Mapping[str, float]) -> s
         "out": None if out is None else str(out),
         "seconds": dict(seconds),
         "findings": list(report.findings),
-        "verdicts": [
-            _verdict(verdict)
-            for verdict in sorted(report.verdicts, key=lambda each: rank(each.level))
-        ],
+        "verdicts": [_verdict(verdict) for verdict in verdicts],
         "caveats": report.caveats,
         "assumed": assumed_keys(settings.rules),
         "changed": differences(Rules(), settings.rules),
@@ -41,16 +39,8 @@ def as_json(report: Report, out: Path | None, seconds: Mapping[str, float]) -> s
 
 
 def _verdict(verdict: Verdict) -> dict[str, Any]:
-    return {
-        "question": verdict.question,
-        "verdict": verdict.level,
-        "figure": verdict.figure,
-        **verdict.estimate._asdict(),
-        "threshold": verdict.threshold,
-        "sentence": verdict.sentence,
-        "opinion": verdict.opinion,
-        "others": verdict.others,
-    }
+    row = {"question": verdict.question, **verdict.as_row()}
+    return row | {"opinion": verdict.opinion, "others": verdict.others}
 
 
 def _plain(value: Any) -> Any:

@@ -56,7 +56,7 @@ def _verdicts(report: Report, width: int, with_figures: bool = True) -> list[str
     for verdict in report.worst_first:
         level = verdict.level.upper().ljust(VERDICT_INDENT)
         lines += _wrap(f"{verdict.question} {verdict.sentence}", width, level)
-        measured = "; ".join(filter(None, [verdict.measured, verdict.threshold]))
+        measured = f"{verdict.measured}; {verdict.finding.threshold}"
         is_told = with_figures and (verdict.level != "fine" or verdict.depends)
         for text in filter(None, [measured, verdict.others]) if is_told else ():
             lines += _wrap(text, width, " " * VERDICT_INDENT)

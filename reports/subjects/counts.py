@@ -3,7 +3,7 @@
 Cards and events come from the tallies' names, whatever they are.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import pandas as pd
@@ -11,12 +11,8 @@ import pandas as pd
 from reports.charts.chart import Chart
 from reports.charts.plots import Bars, bar_table
 from reports.contents import Section, Table
-from reports.measures.flows import PURCHASES, flows_of
-from reports.measures.totals import (
-    card_names,
-    event_names,
-    total,
-)
+from reports.measures.flows import ITEMS, flows_of
+from reports.measures.totals import card_names, event_names, per_game, total
 from reports.measures.units import NUMBER, TENTHS
 from reports.wording.words import capital
 from simulator.game.events import offers_of, picks_of, spins_of, uses_of
@@ -28,25 +24,46 @@ CARD_FATES = {"drawn": "drawn", "played": "played", "mirrored": "mirrored", "hel
 MOST_CARDS_DRAWN = 16
 CAPTION = "Means per game, all players together."
 
+Row = dict[str, object]
+
 
 def section(played: Played, footer: str) -> Section:
-    effects, cards = effects_of(played.arm.rules), _card_use(played)
-    faces = _by_effect(played, "face", {spins_of(face): face for face in effects.faces})
-    tables = [
-        per_game_table("card_use", "Cards", cards, CAPTION),
-        per_game_table("wheel", "Faces that the wheel showed", faces, CAPTION),
-        per_game_table("events", "Events", _events(played), CAPTION, folded=True),
+    effects = effects_of(played.arm.rules)
+    names = {card.id: card.name for card in effects.cards}
+    uses = [
+        {"card": card}
+        | {column: per_game(played, f"cards.{card}.{fate}") for fate, column in CARD_FATES.items()}
+        | {"name": names.get(card, card)}
+        for card in card_names(played)
     ]
-    charts = [_cards_chart(cards, footer)] if cards["drawn"].any() else []
+    faces = [_by_effect(played, "face", face, spins_of(face)) for face in effects.faces]
+    # Amounts of Berrys, meat and counters are in the economy's table.
+    amounts = {flow.tally for flow in flows_of(played)} - {f"events.{n}_bought" for n in ITEMS}
+    events = [
+        {"event": event} | count(played, f"events.{event}")
+        for event in event_names(played)
+        if f"events.{event}" not in amounts
+    ]
+    tables = [
+        per_game_table("card_use", "Cards", uses, CAPTION),
+        per_game_table("wheel", "Faces that the wheel showed", faces, CAPTION),
+        per_game_table("events", "Events", events, CAPTION, folded=True),
+    ]
+    charts = [_cards_chart(cards, footer)] if (cards := tables[0].frame)["drawn"].any() else []
     return Section("Cards and events", charts=charts, tables=tables)
 
 
 def of_an_edition(played: Played) -> Section:
     """Without an edition's own rules, it has no tables."""
+
+    def offers(column: str, effect: Effect, taken: str) -> Row:
+        offered, used = (per_game(played, f"events.{each}") for each in (offers_of(effect), taken))
+        return {column: effect.id, "offered": offered, "taken": used, "name": effect.name}
+
     effects = effects_of(played.arm.rules)
-    house = _by_effect(played, "rule", {uses_of(rule): rule for rule in effects.house})
-    options = _offers(played, "option", effects.options, picks_of)
-    actions = _offers(played, "action", effects.actions, uses_of)
+    house = [_by_effect(played, "rule", rule, uses_of(rule)) for rule in effects.house]
+    options = [offers("option", each, picks_of(each)) for each in effects.options]
+    actions = [offers("action", each, uses_of(each)) for each in effects.actions]
     real = f"{CAPTION} Only choices among two or more options count."
     once = f"{CAPTION} An action is on offer once in a turn, and again after each use."
     tables = [
@@ -55,16 +72,6 @@ def of_an_edition(played: Played) -> Section:
         per_game_table("house_rules", "House rules that applied", house, CAPTION),
     ]
     return Section("This edition's own rules", tables=[each for each in tables if len(each.frame)])
-
-
-def _offers(
-    played: Played, column: str, effects: Sequence[Effect], taken: Callable[[Effect], str]
-) -> pd.DataFrame:
-    def mean(event: str) -> float:
-        return total(played, f"events.{event}") / played.games
-
-    rows = [(each.id, mean(offers_of(each)), mean(taken(each)), each.name) for each in effects]
-    return pd.DataFrame(rows, columns=[column, "offered", "taken", "name"])
 
 
 def _cards_chart(cards: pd.DataFrame, footer: str) -> Chart:
@@ -81,44 +88,25 @@ def _cards_chart(cards: pd.DataFrame, footer: str) -> Chart:
     return bar_table("cards", title, f"{key}\n{footer}", names, bars, across=4, one_scale=True)
 
 
-def per_game(played: Played, tallies: Sequence[str]) -> pd.DataFrame:
-    """A row for each tally."""
-    totals = [total(played, tally) for tally in tallies]
-    return pd.DataFrame({"per_game": [each / played.games for each in totals], "total": totals})
+def count(played: Played, tally: str) -> Row:
+    return {"per_game": per_game(played, tally), "total": total(played, tally)}
+
+
+def _by_effect(played: Played, column: str, effect: Effect, event: str) -> Row:
+    return {column: effect.id, "name": effect.name, **count(played, f"events.{event}")}
 
 
 def per_game_table(
-    name: str, title: str, frame: pd.DataFrame, caption: str = "", folded: bool = False
+    name: str,
+    title: str,
+    rows: Sequence[Mapping[str, object]],
+    caption: str = "",
+    folded: bool = False,
 ) -> Table:
     """The figures are means per game. The first column is an ID, which a `name` stands in for."""
-    units, first = dict.fromkeys(frame.columns, NUMBER), frame.columns[0]
+    frame = pd.DataFrame(rows)
+    units, first = dict.fromkeys(frame.columns, NUMBER), next(iter(frame.columns), "")
     table = Table(name, title, frame, units, caption, hidden=("total",), folded=folded)
     if "name" in frame:
         return replace(table, hidden=("total", first), headings={"name": first}, first=("name",))
     return replace(table, wordy=(first,))
-
-
-def _card_use(played: Played) -> pd.DataFrame:
-    cards = card_names(played)
-    names = {card.id: card.name for card in effects_of(played.arm.rules).cards}
-    return pd.DataFrame(
-        {"card": cards}
-        | {
-            column: [total(played, f"cards.{card}.{fate}") / played.games for card in cards]
-            for fate, column in CARD_FATES.items()
-        }
-        | {"name": [names.get(card, card) for card in cards]}
-    )
-
-
-def _by_effect(played: Played, column: str, effects: Mapping[str, Effect]) -> pd.DataFrame:
-    """`effects` are by the event that counts each."""
-    names = pd.DataFrame([(e.id, e.name) for e in effects.values()], columns=[column, "name"])
-    return names.join(per_game(played, [f"events.{event}" for event in effects]))
-
-
-def _events(played: Played) -> pd.DataFrame:
-    """What counts occasions. Amounts of Berrys, meat and counters are in the economy's table."""
-    amounts = {flow.tally for flow in flows_of(played)} - {each.bought for each in PURCHASES}
-    names = [event for event in event_names(played) if f"events.{event}" not in amounts]
-    return pd.DataFrame({"event": names}).join(per_game(played, [f"events.{e}" for e in names]))

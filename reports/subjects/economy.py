@@ -10,12 +10,13 @@ from reports.charts.plots import empty_chart
 from reports.charts.style import MEASURED, REFERENCE
 from reports.contents import Headline, Section, Table
 from reports.measures.findings import judged
-from reports.measures.flows import PURCHASES, Flow, flows_of, resource_names, unspent_share
+from reports.measures.flows import ITEMS, Flow, flows_of, resource_names, unspent_share
 from reports.measures.judging import FEWEST_TO_JUDGE
 from reports.measures.statistics import jackknife_rate
 from reports.measures.thresholds import THRESHOLDS
+from reports.measures.totals import per_game
 from reports.measures.units import PERCENT, counted
-from reports.subjects.counts import per_game, per_game_table
+from reports.subjects.counts import count, per_game_table
 from reports.wording.words import capital, in_words
 from simulator.game.events import FLOW_WORDS, full_id
 from simulator.records.tallies import Played
@@ -36,15 +37,13 @@ def section(played: Played, footer: str) -> Section:
 
 
 def sources_and_sinks(played: Played) -> Table:
-    flows = flows_of(played)
-    frame = pd.DataFrame(
-        [(flow.resource, flow.name, flow.kind) for flow in flows],
-        columns=["resource", "flow", "kind"],
-    )
-    frame = frame.join(per_game(played, [flow.tally for flow in flows]))
-    frame["words"] = [_flow_in_words(flow) for flow in flows]
+    rows = [
+        {"resource": flow.resource, "flow": flow.name, "kind": flow.kind}
+        | {**count(played, flow.tally), "words": _flow_in_words(flow)}
+        for flow in flows_of(played)
+    ]
     caption = "Sources equal sinks plus what is held at the end. A transfer only changes hands."
-    table = per_game_table("economy", "Sources and sinks", frame, caption, folded=True)
+    table = per_game_table("economy", "Sources and sinks", rows, caption, folded=True)
     shown = {"words": "flow"}
     return replace(table, hidden=("total", "flow"), headings=shown, first=("resource", "words"))
 
@@ -58,10 +57,12 @@ def _flow_in_words(flow: Flow) -> str:
 
 
 def _purchases(played: Played) -> Table:
-    frame = per_game(played, [each.bought for each in PURCHASES])
-    frame.insert(0, "item", [each.item for each in PURCHASES])
-    frame["berrys_per_game"] = per_game(played, [each.paid for each in PURCHASES])["per_game"]
-    return per_game_table("purchases", "Purchases", frame)
+    rows = [
+        {"item": item, **count(played, f"events.{item}_bought")}
+        | {"berrys_per_game": per_game(played, f"events.berrys_on_{item}")}
+        for item in ITEMS
+    ]
+    return per_game_table("purchases", "Purchases", rows)
 
 
 def _said(played: Played, table: pd.DataFrame) -> tuple[str, list[str]]:

@@ -1,9 +1,7 @@
 """How a game feels to play, for the table and for each player: dry turns, setbacks and the like."""
 
 from dataclasses import replace
-from math import isnan
-
-import pandas as pd
+from math import comb, isnan
 
 from reports.charts.plots import Bars, bar_table
 from reports.charts.style import bot_colours
@@ -33,10 +31,10 @@ SUFFERED = [
 def section(played: Played, footer: str) -> Section:
     if not (metrics := feel_metrics(played)):
         return Section(TITLE)
-    rows = [(metric.name, *measure(metric, played)) for metric in metrics]
-    frame = pd.DataFrame(rows, columns=["metric", "value", "low", "high"])
-    units = dict.fromkeys(["value", "low"], tuple(metric.unit for metric in metrics))
-    table = Table("feel", "All players together", frame, units, wordy=("metric",))
+    figures = {metric.name: measure(metric, played) for metric in metrics}
+    rows = [{"metric": name, "value": estimate} for name, estimate in figures.items()]
+    units = [metric.unit for metric in metrics]
+    table = Table.of("feel", "All players together", rows, units, wordy=("metric",))
     names = FRUSTRATIONS if "empty_turns" in played.tallies else FEEL_METRICS
     judged = [name for name in names if tells_of_frustration(name, played)]
     finding = worst(metric_finding(name, played, THRESHOLDS) for name in judged)
@@ -48,20 +46,15 @@ def section(played: Played, footer: str) -> Section:
         f"{metric.label}: {metric.meaning[0].lower()}{metric.meaning[1:]}."
         for metric in _by_player(played) or metrics
     ]
-    said = _said(played, frame)
-    return Section(TITLE, meanings, each.charts, [table, *each.tables], "", said, [headline])
-
-
-def _said(played: Played, table: pd.DataFrame) -> list[str]:
-    value = table.set_index("metric")["value"]
+    dry, droughts, hobbled = (figures[name].value for name in ("dry_turns", "droughts", "hobbled"))
+    sentence = (
+        f"{dry:.0%} of turns leave the player with no more than before, and {droughts:.0%} of "
+        f"players have five such turns in a row. "
+        f"{hobbled:.0%} of turns begin under a Current or a Storm."
+    )
     # There is no share of turns if every game was won before its first.
-    if played.games < FEWEST_TO_JUDGE or isnan(value["dry_turns"]):
-        return []
-    return [
-        f"{value['dry_turns']:.0%} of turns leave the player with no more than before, and "
-        f"{value['droughts']:.0%} of players have five such turns in a row. "
-        f"{value['hobbled']:.0%} of turns begin under a Current or a Storm."
-    ]
+    said = [] if played.games < FEWEST_TO_JUDGE or isnan(dry) else [sentence]
+    return Section(TITLE, meanings, each.charts, [table, *each.tables], "", said, [headline])
 
 
 def _by_player(played: Played) -> list[Metric]:
@@ -89,26 +82,23 @@ def by_player(played: Played, footer: str) -> Section:
     if not (figures := {metric: player_figures(played, metric) for metric in _by_player(played)}):
         return Section(TITLE)
     names = player_names(played.arm)
-    places = [(player, metric) for player in range(len(names)) for metric in figures]
-    rows = [(n + 1, metric.name, *figures[metric][n], names[n]) for n, metric in places]
-    frame = pd.DataFrame(rows, columns=["player", "metric", "value", "low", "high", "who"])
-    units = dict.fromkeys(["value", "low"], tuple(metric.unit for _, metric in places))
-    table = Table(
-        "feel_by_player", "Each player", frame, units, "Players are in the order of --bots.",
-        folded=True, wordy=("metric",), first=("player", "who"),
-    )  # fmt: skip
-    seated, best = played.arm.seatings[0], best_first(played)
-    order = sorted(
-        range(len(names)), key=lambda n: 0 if played.arm.people else best.index(seated[n])
-    )
-    bars = [
-        Bars(
-            metric.label.removeprefix("Players ").capitalize(),
-            [estimates[player].value for player in order],
-            _rough(metric),
-        )
+    rows = [
+        {"player": player + 1, "metric": metric.name, "value": estimates[player], "who": name}
+        for player, name in enumerate(names)
         for metric, estimates in figures.items()
     ]
+    units = [metric.unit for metric in figures] * len(names)
+    table = Table.of(
+        "feel_by_player", "Each player", rows, units, "Players are in the order of --bots.",
+        folded=True, wordy=("metric",), first=("player", "who"),
+    )  # fmt: skip
+    seated, best, order = played.arm.seatings[0], best_first(played), [*range(len(names))]
+    if not played.arm.people:
+        order.sort(key=lambda player: best.index(seated[player]))
+    bars = []
+    for metric, estimates in figures.items():
+        label = metric.label.removeprefix("Players ").capitalize()
+        bars.append(Bars(label, [estimates[player].value for player in order], _rough(metric)))
     bots = [played.arm.entrants[bot].name for bot in seated]
     colours = [bot_colours(bots)[bots[player]] for player in order]
     gaps = (_widest_gap(played, metric, names) for metric in (METRICS["dry_turns"], *SUFFERED))
@@ -128,13 +118,11 @@ def _widest_gap(played: Played, metric: Metric, names: list[str]) -> str:
         found = _rates(samples, played, metric)
         return found[:, most] - found[:, least]
 
-    pairs = len(names) * (len(names) - 1) // 2
-    if not jackknife(gap, played, confidence=bonferroni(pairs)).low > metric.matters:
+    if not jackknife(gap, played, confidence=bonferroni(comb(len(names), 2))).low > metric.matters:
         return ""
-    return (
-        f"{names[most]} has the most {metric.label.lower()} ({_rough(metric).show(rates[most])}), "
-        f"and {names[least]} the fewest ({_rough(metric).show(rates[least])})"
-    )
+    high, low = (_rough(metric).show(rates[player]) for player in (most, least))
+    what = metric.label.lower()
+    return f"{names[most]} has the most {what} ({high}), and {names[least]} the fewest ({low})"
 
 
 def _rough(metric: Metric) -> Unit:

@@ -1,6 +1,6 @@
 """How long a game takes, and how many never end."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 from math import isclose, nan, sqrt
@@ -8,33 +8,20 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from reports.charts.chart import Axes, Chart
 from reports.charts.plots import empty_chart, legend
 from reports.charts.style import INK, MEASURED, REFERENCE
 from reports.contents import Headline, Section, Table
+from reports.measures import totals
 from reports.measures.findings import metric_finding, worst
-from reports.measures.judging import lengths_mislead
+from reports.measures.judging import lengths_mislead, unfinished_games
 from reports.measures.metrics import METRICS
-from reports.measures.statistics import (
-    measure,
-    wilson,
-)
+from reports.measures.statistics import measure, wilson
 from reports.measures.thresholds import THRESHOLDS
-from reports.measures.totals import (
-    Samples,
-    even_bars,
-    finished_games,
-    in_minutes,
-    mean_minutes,
-    minutes_histogram,
-    minutes_within,
-    ratio,
-    total,
-)
+from reports.measures.totals import Samples, Values, finished_games, ratio, total
 from reports.measures.units import MINUTES, NUMBER, PERCENT, TENTHS, TURNS, counted
-from reports.subjects.time import largest_shares
+from reports.subjects.time import largest_shares, minutes_a_turn
 from reports.wording.captions import timing, too_few_to
 from simulator.records.tallies import LONGEST, Played
 from simulator.rules.model import TimeUp
@@ -48,68 +35,52 @@ MARKED = {
 }
 MOST_BARS, MOST_OVERLAID_BARS = 60, 50
 SHARE_DRAWN = 0.998
+CAPTION = "The interval is for the mean. p95 is the length by which 95% of finished games are over."
 
 
 def section(played: Played, footer: str) -> Section:
     table, finished = summary(played), finished_games(played)
-    left_out = f"{played.games - finished:,} unfinished"
     if lengths_mislead(played):
-        table = replace(table, title=f"{table.title} (leaves out {left_out})")
-    if finished < played.games:
-        footer = f"Leaves out {left_out}.\n{footer}"
-    _, sentences = _said(played, table.frame)
+        left_out = f"leaves out {played.games - finished:,} unfinished"
+        table = replace(table, title=f"{table.title} ({left_out})")
     return Section(
         "How long it takes",
-        charts=[chart(played, table.frame, footer)],
+        charts=[chart(played, footer)],
         tables=[replace(table, headline=finished > 0), *_histograms(played)],
-        findings=[*_unfinished(played), *sentences, *_won_on_time(played)],
-        headlines=[_headline(played, table.frame)],
+        findings=[*_unfinished(played), *_said(played)[1], *_won_on_time(played)],
+        headlines=[_headline(played)],
     )
 
 
-def _headline(played: Played, table: pd.DataFrame) -> Headline:
-    mean, long, unfinished = (
-        metric_finding(name, played, THRESHOLDS)
-        for name in ("minutes", "minutes_p95", "unfinished")
-    )
+def _headline(played: Played) -> Headline:
+    names = ("minutes", "minutes_p95", "unfinished")
+    mean, long, unfinished = (metric_finding(name, played, THRESHOLDS) for name in names)
     if unfinished.is_flagged or not finished_games(played):
-        words = f"of games have no winner after {counted(played.arm.rules.limits.rounds, 'round')}."
+        words = f"of games have no winner after {_limit(played)}."
         return Headline("Length", unfinished.value, words, unfinished.verdict)
     said = [f"The time goes on {most}."] if (most := largest_shares(played)) else []
     if long.estimate.has_interval:
-        minutes = table[table["unit"] == "minutes"].iloc[0]
-        said.append(f"{long_games(minutes['p95'], minutes['max']).capitalize()}.")
+        said.append(f"{long_games(played).capitalize()}.")
     figure = replace(MINUTES, digits=0).show(mean.estimate.value)
     return Headline("Length", figure, " ".join(said), worst([mean, long]).verdict)
 
 
+def _limit(played: Played) -> str:
+    return counted(played.arm.rules.limits.rounds, "round")
+
+
 def summary(played: Played) -> Table:
-    rules, in_turns = played.arm.rules, _spread_of_turns(played)
-
-    def scaled(factor: float) -> dict[str, float]:
-        return {name: value * factor for name, value in in_turns.items()}
-
-    flat = scaled(rules.seconds_per_turn / 60)
     spreads = {
-        "turns": in_turns,
-        "rounds": scaled(1 / rules.players),
-        "minutes": flat if rules.flat_clock else _spread_of_minutes(played),
+        "turns": _spread_of_turns(played),
+        "rounds": _spread_of_turns(played, 1 / played.arm.rules.players),
+        "minutes": _spread_of_minutes(played),
     }
-    frame = pd.DataFrame(
-        {"unit": unit}
-        | dict(zip(("mean", "low", "high"), measure(METRICS[unit], played), strict=True))
-        | spread
-        for unit, spread in spreads.items()
-    )
-    caption = (
-        "The interval is for the mean. p95 is the length by which 95% of finished games are over."
-    )
-    return Table(
-        "length", "Length of finished games", frame, dict.fromkeys(frame.columns, TENTHS), caption
-    )
+    rows = [{"unit": u, "mean": measure(METRICS[u], played), **spreads[u]} for u in spreads]
+    units = dict.fromkeys(spreads["turns"], TENTHS)
+    return Table.of("length", "Length of finished games", rows, TENTHS, CAPTION, units=units)
 
 
-def _spread_of_turns(played: Played) -> dict[str, float]:
+def _spread_of_turns(played: Played, scale: float = 1) -> dict[str, float]:
     games = finished_games(played)
     turns, squares = total(played, "turns"), total(played, "turns_squared")
     found = {"sd": sqrt((games * squares - turns**2) / (games * (games - 1))) if games > 1 else nan}
@@ -117,30 +88,29 @@ def _spread_of_turns(played: Played) -> dict[str, float]:
     for name, percent in PERCENTILES.items():
         rank = -(-games * percent // 100)
         found[name] = float(np.searchsorted(so_far, rank)) if games else nan
-    return found
+    return {name: value * scale for name, value in found.items()}
 
 
 def _spread_of_minutes(played: Played) -> dict[str, float]:
     """The longest game is known exactly, and the others to the width of a bin."""
-    if not (finished := finished_games(played)):
-        return dict.fromkeys(["sd", *PERCENTILES], nan)
-    longest = float(in_minutes(played.arm.rules, played.tallies[LONGEST])[0])
-    edges, games = minutes_histogram(played)
+    rules, finished = played.arm.rules, finished_games(played)
+    if rules.flat_clock or not finished:
+        return _spread_of_turns(played, rules.seconds_per_turn / 60)
+    longest = float(totals.in_minutes(rules, played.tallies[LONGEST])[0])
+    edges, games = totals.minutes_histogram(played)
     middles = (edges[:-1] + edges[1:]) / 2
     squares = games @ (middles - games @ middles / finished) ** 2
     found = {"sd": sqrt(squares / (finished - 1)) if finished > 1 else nan}
     for name, percent in PERCENTILES.items():
         # Among a few games, a high percentile is the longest one itself.
         is_last = finished * (100 - percent) < 100
-        within = longest if is_last else minutes_within(Samples(played), percent / 100)[0]
+        within = longest if is_last else totals.minutes_within(Samples(played), percent / 100)[0]
         found[name] = min(float(within), longest)
     return found
 
 
-def _histograms(played: Played) -> list[Table]:
-    def table(
-        by: str, name: str, games: NDArray[Any], columns: dict[str, Any], caption: str
-    ) -> Table:
+def _histograms(played: Played) -> Iterator[Table]:
+    def table(name: str, by: str, games: Values, columns: dict[str, Any], caption: str) -> Table:
         shares = ratio(games, finished_games(played))
         frame = pd.DataFrame(columns).assign(games=games.astype(np.int64), share=shares)
         units = {"minutes": TENTHS, "from_minutes": NUMBER, "to_minutes": NUMBER}
@@ -148,77 +118,68 @@ def _histograms(played: Played) -> list[Table]:
         frame = frame[games > 0].reset_index(drop=True)
         return Table(name, f"Games by {by}", frame, units, caption, folded=True)
 
-    counts, whole = played.tallies["lengths"].sum(axis=0), Samples(played)
+    counts = played.tallies["lengths"].sum(axis=0)
     turns = np.arange(len(counts))
-    minutes = turns * ratio(mean_minutes(whole), METRICS["turns"].formula(whole))[0]
+    columns = {"turns": turns, "minutes": turns * minutes_a_turn(played)}
     at_pace = "Minutes are what so many turns take at this run's mean pace."
-    tables = [
-        table("turns", "length_histogram", counts, {"turns": turns, "minutes": minutes}, at_pace)
-    ]
+    yield table("length_histogram", "turns", counts, columns, at_pace)
     if not played.arm.rules.flat_clock:
-        edges, games = minutes_histogram(played)
+        edges, games = totals.minutes_histogram(played)
         bins = {"from_minutes": edges[:-1], "to_minutes": edges[1:]}
-        tables.append(table("minutes", "minutes_histogram", games, bins, ""))
-    return tables
+        yield table("minutes_histogram", "minutes", games, bins, "")
 
 
-def _said(played: Played, table: pd.DataFrame) -> tuple[str, list[str]]:
+def _said(played: Played) -> tuple[str, list[str]]:
     """A chart's title, and the sentences."""
     if lack := too_few_to(played, "tell how long a game lasts"):
         return lack, []
-    turns, minutes = (table[table["unit"] == unit].iloc[0] for unit in ("turns", "minutes"))
+    turns, minutes = (measure(METRICS[unit], played) for unit in ("turns", "minutes"))
     averages = f"{'A game that finishes' if lengths_mislead(played) else 'A game'} averages"
-    mean = MINUTES.with_interval(minutes["mean"], minutes["low"], minutes["high"])
-    sentence = f"{averages} {mean} {timing(played.arm.rules)}, over {TURNS.show(turns['mean'])}."
+    mean = MINUTES.with_interval(*minutes)
+    sentence = f"{averages} {mean} {timing(played.arm.rules)}, over {TURNS.show(turns.value)}."
     if finished_games(played) < METRICS["minutes_p95"].fewest_games:
-        return f"{averages} {MINUTES.interval(minutes['low'], minutes['high'])}", [sentence]
-    long = long_games(minutes["p95"], minutes["max"])
-    headline = f"{averages} {MINUTES.show(minutes['mean'])}, and {long}"
+        return f"{averages} {MINUTES.interval(minutes.low, minutes.high)}", [sentence]
+    long = long_games(played)
+    headline = f"{averages} {MINUTES.show(minutes.value)}, and {long}"
     return headline, [f"{sentence} {long.capitalize()}."]
 
 
-def long_games(p95: float, longest: float) -> str:
-    """Both are in minutes."""
-    is_passed = p95 < longest and not isclose(p95, longest)
-    return f"{'one in twenty runs' if is_passed else 'none ran'} past {MINUTES.show(p95)}"
+def long_games(played: Played, p95: float | None = None) -> str:
+    """`p95` is in minutes. By default it is that of `summary`."""
+    minutes = _spread_of_minutes(played)
+    long = minutes["p95"] if p95 is None else p95
+    is_passed = long < minutes["max"] and not isclose(long, minutes["max"])
+    return f"{'one in twenty runs' if is_passed else 'none ran'} past {MINUTES.show(long)}"
 
 
-def _unfinished(played: Played) -> list[str]:
-    count = played.games - finished_games(played)
-    if not count:
-        return []
-    share = PERCENT.with_interval(*measure(METRICS["unfinished"], played))
-    return [
-        f"{count:,} of {counted(played.games, 'game')}, {share}, had no winner after "
-        f"{counted(played.arm.rules.limits.rounds, 'round')}."
-    ]
+def _unfinished(played: Played) -> Iterator[str]:
+    if count := unfinished_games(played):
+        share = PERCENT.with_interval(*measure(METRICS["unfinished"], played))
+        games = counted(played.games, "game")
+        yield f"{count:,} of {games}, {share}, had no winner after {_limit(played)}."
 
 
-def _won_on_time(played: Played) -> list[str]:
-    rules = played.arm.rules
-    if rules.time_up != TimeUp.LEADER:
-        return []
-    games = total(played, "events.wins_on_time")
-    return [
-        f"{games:,} of {counted(played.games, 'game')}, "
-        f"{PERCENT.with_interval(*wilson(games, played.games))}, went to the leader after "
-        f"{counted(rules.limits.rounds, 'round')}."
-    ]
+def _won_on_time(played: Played) -> Iterator[str]:
+    if played.arm.rules.time_up == TimeUp.LEADER:
+        count, games = total(played, "events.wins_on_time"), counted(played.games, "game")
+        share = PERCENT.with_interval(*wilson(count, played.games))
+        yield f"{count:,} of {games}, {share}, went to the leader after {_limit(played)}."
 
 
-def chart(played: Played, table: pd.DataFrame, footer: str) -> Chart:
-    """`table` is the frame of `summary`."""
-    title, _ = _said(played, table)
+def chart(played: Played, footer: str) -> Chart:
+    title, _ = _said(played)
     alt = "A histogram of the minutes that finished games take, with three percentiles marked."
+    if left_out := unfinished_games(played):
+        footer = f"Leaves out {left_out:,} unfinished.\n{footer}"
     if not finished_games(played):
         return empty_chart("length", title, alt, footer, "No lengths to draw")
     footer = f"One game in twenty is shorter than Short, and one longer than Long.\n{footer}"
-    return Chart("length", title, alt, footer, [partial(_draw, played=played, table=table)], [3.1])
+    return Chart("length", title, alt, footer, [partial(_draw, played=played)], [3.1])
 
 
-def _draw(ax: Axes, played: Played, table: pd.DataFrame) -> None:
-    minutes = table[table["unit"] == "minutes"].iloc[0]
-    edges, shares = even_bars(played, min(minutes["max"], 1.25 * minutes["p99"]), MOST_BARS)
+def _draw(ax: Axes, played: Played) -> None:
+    minutes = _spread_of_minutes(played)
+    edges, shares = totals.even_bars(played, min(minutes["max"], 1.25 * minutes["p99"]), MOST_BARS)
     ax.stairs(100 * shares, edges, fill=True, color=MEASURED, alpha=0.8)
     top = 100 * shares.max()
     for column, (words, side, height) in MARKED.items():
@@ -234,13 +195,11 @@ def _draw(ax: Axes, played: Played, table: pd.DataFrame) -> None:
 def overlaid(sides: Mapping[str, Played], footer: str) -> Section:
     """`sides` has the earlier rules, then the later, under the names that the legend shows."""
     rows = [
-        (side, name, *measure(METRICS[name], played))
+        {"side": side, "metric": name, "value": measure(METRICS[name], played)}
         for name in ("minutes", "minutes_p95")
         for side, played in sides.items()
     ]
-    frame = pd.DataFrame(rows, columns=["side", "metric", "value", "low", "high"])
-    units = dict.fromkeys(frame.columns, MINUTES)
-    table = Table("lengths", "Length of finished games", frame, units, folded=True)
+    table = Table.of("lengths", "Length of finished games", rows, MINUTES, folded=True)
     return Section("How long it takes", charts=[_overlaid_chart(sides, footer)], tables=[table])
 
 
@@ -258,7 +217,7 @@ def _overlaid_chart(sides: Mapping[str, Played], footer: str) -> Chart:
 
 
 def _mean(played: Played) -> float:
-    return float(mean_minutes(Samples(played))[0])
+    return float(totals.mean_minutes(Samples(played))[0])
 
 
 def _draw_overlaid(ax: Axes, sides: Mapping[str, Played]) -> None:
@@ -266,8 +225,8 @@ def _draw_overlaid(ax: Axes, sides: Mapping[str, Played]) -> None:
         if not finished_games(played):
             ax.plot([], [], color=colour, label=f"{side}: no game finished")
             continue
-        last = minutes_within(Samples(played), SHARE_DRAWN)[0]
-        edges, shares = even_bars(played, last, MOST_OVERLAID_BARS)
+        last = totals.minutes_within(Samples(played), SHARE_DRAWN)[0]
+        edges, shares = totals.even_bars(played, last, MOST_OVERLAID_BARS)
         heights = 100 * shares / (edges[1] - edges[0])
         words = f"{side}: mean {MINUTES.show(_mean(played))}"
         if lengths_mislead(played):

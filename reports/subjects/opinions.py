@@ -2,12 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from math import nan
-
-import pandas as pd
 
 from reports.contents import Section, Table
 from reports.measures.opinions import DEPENDS, Opinions, bots_in
+from reports.measures.statistics import UNKNOWN
 from reports.measures.variants import opinions_in
 from reports.wording.captions import line_up
 from reports.wording.rule_changes import terse
@@ -32,13 +30,12 @@ WHO = {
 }
 
 
-def standing(opinions: Opinions | None) -> str:
+def standing(*figures: Opinions | None) -> str:
     """For the column `opinion`."""
-    if opinions is None or len(opinions.sound) < 2:
-        return ONE_KIND
-    if not opinions.lines:
-        return "not judged"
-    return DEPENDS if opinions.depends else NO_DISAGREEMENT
+    shared = [each for each in figures if each and len(each.sound) > 1]
+    if not any(each.lines for each in shared):
+        return "not judged" if shared else ONE_KIND
+    return DEPENDS if any(each.depends for each in shared) else NO_DISAGREEMENT
 
 
 def each_bot(opinions: Opinions) -> str:
@@ -100,31 +97,26 @@ def opinions_section(figures: Sequence[Opinions], what: str) -> list[Section]:
         return []
     bots = bots_in(figures)
     text = [METHOD, f"Of the bots, {'; '.join(WHO[bot] for bot in bots)}."]
-    tables = [_table(figures, what)]
+    rows = [
+        {**figure.where, "bot": bot, "metric": figure.metric, "value": estimate}
+        | ({"verdict": figure.verdicts[bot]} if figure.verdicts else {})
+        | {"opinion": standing(figure)}
+        for figure in figures
+        for bot, estimate in figure.by_bot.items()
+    ]
+    units = [terse(figure.unit) for figure in figures for _ in figure.by_bot]
+    tables = [Table.of("opinions", "Each figure, by each bot", rows, units, what, folded=True)]
     if disputed := [figure for figure in figures if figure.depends]:
         tables.insert(0, _side_by_side(disputed, bots, what))
     return [Section("Second opinions", text, tables=tables)]
 
 
 def _side_by_side(figures: Sequence[Opinions], bots: Sequence[str], what: str) -> Table:
-    frame = pd.DataFrame(
+    rows = [
         {**figure.where, "metric": figure.metric, "figure": figure.label}
-        | {bot: figure.sound[bot].value if bot in figure.sound else nan for bot in bots}
+        | {bot: figure.sound.get(bot, UNKNOWN).value for bot in bots}
         for figure in figures
-    )
+    ]
     units = dict.fromkeys(bots, tuple(terse(figure.unit) for figure in figures))
-    caption = f"{what} pt stands for percentage points."
-    title = "What depends on the players"
-    return Table("disagreements", title, frame, units, caption, hidden=("metric",))
-
-
-def _table(figures: Sequence[Opinions], what: str) -> Table:
-    rows = [(figure, bot) for figure in figures for bot in figure.by_bot]
-    frame = pd.DataFrame(
-        {**figure.where, "bot": bot, "metric": figure.metric, **figure.by_bot[bot]._asdict()}
-        | ({"verdict": figure.verdicts[bot]} if figure.verdicts else {})
-        | {"opinion": standing(figure)}
-        for figure, bot in rows
-    )
-    units = dict.fromkeys(("value", "low"), tuple(terse(figure.unit) for figure, _ in rows))
-    return Table("opinions", "Each figure, by each bot", frame, units, what, folded=True)
+    title, caption = "What depends on the players", f"{what} pt stands for percentage points."
+    return Table.of("disagreements", title, rows, (), caption, units=units, hidden=("metric",))

@@ -1,6 +1,6 @@
 """Why a bot wins: what each one buys, launches, hits, attacks and loses."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from math import log
 from typing import NamedTuple
 
@@ -109,19 +109,14 @@ def section(played: Played, footer: str) -> Section:
     else:
         headline, said = "No habit clearly sets the top bot apart", []
     shown, colours = order[:MOST_BOTS_DRAWN], bot_colours(names)
-    bars = habit_bars({habit.title: habit.per_game(played)[shown] for habit in HABITS}, found)
+    marked = [each.habit for each in found]
+    bars = [Bars(h.title, h.per_game(played)[shown].tolist(), TENTHS, h in marked) for h in HABITS]
+    bars = [each for each in bars if any(each.values)] or bars  # Without what nobody does.
     key = "For one such player in one game." + (" Bold: where it differs most." if found else "")
     rows = [names[bot] for bot in shown]
     tints, footer = [colours[name] for name in rows], f"{key}\n{footer}"
     chart = bar_table("profiles", headline, footer, rows, bars, tints, one_scale=len(rows) == 1)
     return Section(title, [CAUSE] if said else [], [chart], [_table(played, order)], findings=said)
-
-
-def habit_bars(values: Mapping[str, Values], found: Sequence[Difference] = ()) -> list[Bars]:
-    """Without what nobody does, unless that is everything."""
-    marked = {each.habit.title for each in found}
-    bars = [Bars(title, each.tolist(), TENTHS, title in marked) for title, each in values.items()]
-    return [each for each in bars if any(each.values)] or bars
 
 
 def _table(played: Played, order: Sequence[int]) -> Table:

@@ -14,13 +14,7 @@ from reports.measures.findings import judged
 from reports.measures.metrics import METRICS
 from reports.measures.statistics import Estimate, jackknife_rate, spread
 from reports.measures.thresholds import THRESHOLDS
-from reports.measures.totals import (
-    Samples,
-    Values,
-    finished_games,
-    ratio,
-    total,
-)
+from reports.measures.totals import Samples, Values, finished_games, ratio, total
 from reports.measures.units import NUMBER, PERCENT, TIMES
 from reports.wording.captions import LEAST_SHARE_PLAYING, too_few_to
 from reports.wording.words import capital
@@ -96,24 +90,14 @@ def _draw_arc(ax: Axes, frame: pd.DataFrame) -> None:
 
 
 def section(played: Played, footer: str) -> Section:
-    frame = _holdings(played)
-    caption = "Means per player. Crew counts tokens in hand and aboard."
-    pooled = f" The last row pools all rounds after {KEPT_ROUNDS}."
-    table = Table(
-        "holdings",
-        "Holdings by round",
-        frame,
-        dict.fromkeys(frame.select_dtypes(float).columns, NUMBER),
-        caption + pooled if len(frame) > KEPT_ROUNDS else caption,
-        hidden=("and_later",),
-        folded=True,
-    )
-    return Section(
-        "Winners and losers",
-        ["What winners hold goes with winning, but need not cause it."],
-        [_chart(_headline(played, frame), footer, frame)],
-        [table],
-    )
+    frame, caption = _holdings(played), "Means per player. Crew counts tokens in hand and aboard."
+    if len(frame) > KEPT_ROUNDS:
+        caption += f" The last row pools all rounds after {KEPT_ROUNDS}."
+    title, units = "Holdings by round", dict.fromkeys(frame.select_dtypes(float).columns, NUMBER)
+    table = Table("holdings", title, frame, units, caption, hidden=("and_later",), folded=True)
+    text = "What winners hold goes with winning, but need not cause it."
+    chart = _chart(_headline(played, frame), footer, frame)
+    return Section("Winners and losers", [text], [chart], [table])
 
 
 def _holdings(played: Played) -> pd.DataFrame:
@@ -148,15 +132,10 @@ def _chart(title: str, footer: str, table: pd.DataFrame) -> Chart:
         return empty_chart("holdings", title, alt, footer, "No finished game outlasted a round")
     common = table["games"] >= LEAST_SHARE_PLAYING * table["games"].iloc[0]
     shown = table[common & ~table["and_later"]]
-    return Chart(
-        "holdings",
-        title,
-        alt,
-        "Means per player. Blue: winners. Grey: losers. "
-        f"Each round covers the finished games that went on after it.\n{footer}",
-        [partial(_draw, holding=holding, table=shown) for holding in HOLDINGS],
-        [1.4, 1.65],
-    )
+    key = "Means per player. Blue: winners. Grey: losers. "
+    key += "Each round covers the finished games that went on after it."
+    panels = [partial(_draw, holding=holding, table=shown) for holding in HOLDINGS]
+    return Chart("holdings", title, alt, f"{key}\n{footer}", panels, [1.4, 1.65])
 
 
 def _draw(ax: Axes, holding: str, table: pd.DataFrame) -> None:

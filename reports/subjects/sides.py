@@ -11,7 +11,7 @@ from reports.charts.plots import Bars, bar_table
 from reports.charts.style import side_colours
 from reports.contents import Section, Table
 from reports.measures.flows import flows_of
-from reports.measures.totals import Samples, total
+from reports.measures.totals import Samples, per_game
 from reports.measures.units import NUMBER, TENTHS
 from reports.subjects import length, profiles, race, time
 from simulator.records.tallies import Played
@@ -19,9 +19,8 @@ from simulator.rules.effect_tables import group_of
 from simulator.rules.wording import ENGLISH, Catalogue
 from simulator.rules.wording.effect_texts import effect_name
 
-Sides = Mapping[
-    str, Played
-]  # by the names that are shown; the first is what the rest are set against
+# By the names that are shown. The first is what the rest are set against.
+Sides = Mapping[str, Played]
 MOST_FIGURES = 9
 
 
@@ -31,9 +30,7 @@ def _minutes(played: Played, say: Catalogue) -> dict[str, float]:
 
 def _habits(played: Played, say: Catalogue) -> dict[str, float]:
     whole, seats = Samples(played), played.games * played.arm.rules.players
-    counts = {
-        habit.title.lower().replace(" ", "_"): habit.counts(whole)[0] for habit in profiles.HABITS
-    }
+    counts = {h.title.lower().replace(" ", "_"): h.counts(whole)[0] for h in profiles.HABITS}
     return {say(f"subjects.{name}"): float(n.sum()) / seats for name, n in counts.items()}
 
 
@@ -42,7 +39,7 @@ def _berrys(played: Played, say: Catalogue) -> dict[str, float]:
     for flow in (flow for flow in flows_of(played) if flow.resource == "berrys"):
         name = flow.effect and say.quoted(effect_name(flow.effect, group_of(flow.effect), say))
         words = say(f"subjects.{flow.kind if name else flow.name}", name=name)
-        found[words] += total(played, flow.tally) / played.games
+        found[words] += per_game(played, flow.tally)
     return found
 
 
@@ -71,9 +68,8 @@ def compared(name: str, sides: Sides, footer: str, say: Catalogue = ENGLISH) -> 
     heading = f"{what}\n{change}" if has_moved else what
     chart = bar_table(name, heading, footer, [*sides], bars, colours, one_scale=one_scale)
     table = frame.rename(columns=str.lower).rename_axis("figure").reset_index()
-    return chart, Table(
-        f"{name}_by_side", what, table, dict.fromkeys(table.columns, NUMBER), folded=True
-    )
+    units = dict.fromkeys(table.columns, NUMBER)
+    return chart, Table(f"{name}_by_side", what, table, units, folded=True)
 
 
 def sections(sides: Sides, footer: str) -> list[Section]:

@@ -4,7 +4,6 @@ import pandas as pd
 
 from reports.charts.plots import Bars, bar_table
 from reports.contents import Section, Table
-from reports.measures.metrics import METRICS
 from reports.measures.totals import Samples, mean_minutes, ratio, total
 from reports.measures.units import PERCENT, TENTHS
 from reports.wording.captions import timing, too_few_to
@@ -35,10 +34,13 @@ def largest_shares(played: Played) -> str:
     return listed(f"{name} ({share:.0%})" for name, share in shares.items())
 
 
+def minutes_a_turn(played: Played) -> float:
+    whole = Samples(played)
+    return float(ratio(mean_minutes(whole), ratio(whole["turns"], whole.finished))[0])
+
+
 def _milestones(played: Played) -> pd.DataFrame:
-    whole, players = Samples(played), played.arm.rules.players
-    pace = ratio(mean_minutes(whole), METRICS["turns"].formula(whole))[0]
-    rows = []
+    rows, pace, players = [], minutes_a_turn(played), played.arm.rules.players
     for name in MILESTONES:
         reached = total(played, f"firsts.{name}.players")
         turn = float(ratio(total(played, f"firsts.{name}.turns"), reached))

@@ -11,27 +11,13 @@ from reports.charts.chart import Axes, Chart
 from reports.charts.plots import STRONG, intervals, rows_height
 from reports.charts.style import MEASURED, bot_colours
 from reports.contents import Headline, Section, Table
+from reports.measures import statistics
 from reports.measures.findings import TOO_FEW, Finding, rank
 from reports.measures.judging import lengths_mislead, too_few
 from reports.measures.metrics import METRICS
-from reports.measures.statistics import (
-    CONFIDENCE,
-    Estimate,
-    bonferroni,
-    bot_win_rate,
-    measure,
-    spread,
-    wilson,
-)
+from reports.measures.statistics import CONFIDENCE, Estimate, bonferroni, measure, wilson
 from reports.measures.thresholds import THRESHOLDS, Level
-from reports.measures.totals import (
-    Samples,
-    Values,
-    bot_rates,
-    fair_share,
-    finished_games,
-    total,
-)
+from reports.measures.totals import Samples, Values, bot_rates, fair_share, finished_games, total
 from reports.measures.units import GAP, PERCENT
 from reports.subjects.profiles import differences
 from reports.wording.captions import player_names, too_few_to
@@ -79,9 +65,7 @@ def section(played: Played, footer: str) -> Section:
         table = _table("roles", "Wins by role", roles, "Roles are dealt at random.", True)
         tables.append(replace(table, hidden=(*table.hidden, "role"), first=("name",)))
         groups["By role"] = roles.assign(label=roles["name"])
-    groups = {
-        title: rates.sort_values("win_rate", ascending=False) for title, rates in groups.items()
-    }
+    groups = {by: rates.sort_values("win_rate", ascending=False) for by, rates in groups.items()}
     groups["By seat"] = seats.assign(label=[f"Seat {seat}" for seat in seats["seat"]])
     if not (people and all(person.age for person in people.persons)):
         between = [f"Age rank {rank}" for rank in ages["age_rank"][1:-1]]
@@ -173,7 +157,7 @@ def by_bot(played: Played, confidence: float = CONFIDENCE) -> pd.DataFrame:
     """In the order of the entrants."""
     seated, wins = (played.tallies[name].sum(axis=0).tolist() for name in ("bot_seats", "bot_wins"))
     rows = [
-        (bot.name, seated[place], wins[place], *bot_win_rate(played, place, confidence))
+        (bot.name, seated[place], wins[place], *statistics.bot_win_rate(played, place, confidence))
         for place, bot in enumerate(played.arm.entrants)
     ]
     return pd.DataFrame(rows, columns=["bot", "appearances", "wins", *RATE_COLUMNS])
@@ -259,10 +243,8 @@ def _about_seats(played: Played, seats: pd.DataFrame) -> Said:
     first, fair = _rate(seats, 0), fair_share(played)
     sentences = [_edge("Seat 1", first, played, "seat_edge")]
     if (gap := _seat_gap(played)).is_flagged:
-        sentences.append(
-            f"The best seat wins {GAP.with_interval(*gap.estimate)} more than the worst: "
-            f"{AT_THE_TABLE[gap.verdict]}."
-        )
+        more, words = GAP.with_interval(*gap.estimate), AT_THE_TABLE[gap.verdict]
+        sentences.append(f"The best seat wins {more} more than the worst: {words}.")
     is_luck = first.low <= fair <= first.high
     beside = "within luck of a fair share" if is_luck else f"where {PERCENT.show(fair)} is fair"
     return f"Seat 1 wins {PERCENT.show(first.value)}, {beside}", sentences
@@ -286,5 +268,5 @@ def _is_clearly_best(played: Played, best: int, *others: int) -> bool:
         return rates[:, [best]] - rates[:, others]
 
     # Any bot might have come first by luck.
-    lows, _ = spread(leads, played).ends(bonferroni(len(others)))
+    lows, _ = statistics.spread(leads, played).ends(bonferroni(len(others)))
     return bool((lows > 0).all())

@@ -17,7 +17,9 @@ import pytest
 from rich.cells import cell_len
 
 from reports.contents import Report, Section, Table, Verdict
+from reports.measures.findings import Finding
 from reports.measures.statistics import Estimate
+from reports.measures.thresholds import THRESHOLDS
 from reports.measures.units import MINUTES, POINTS
 from reports.output.files import report_files
 from reports.output.json_output import as_json
@@ -59,8 +61,9 @@ def audit_like():
     units = dict.fromkeys(["value", "low"], (POINTS, MINUTES))
     table = Table("changes", "Changes", frame, units, headline=True)
     edge = Estimate(0.06, 0.055, 0.065)
+    line = THRESHOLDS["seat_edge"]
     verdicts = [
-        Verdict(f"Is it {level}?", level, "Edge", edge, POINTS, "watch over 2", "So.", "Seats")
+        Verdict(f"Is it {level}?", Finding(edge, line, level, (), "Edge", POINTS), "So.", "Seats")
         for level in ("fine", "undecided", "problem", "watch")
     ]
     sections = [Section("Seats", tables=[table], bots="gunner in every seat")]

@@ -3,7 +3,6 @@
 import logging
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import Any
 
 from reports.measures.thresholds import AUDIENCES, FAMILY, REPLACED, thresholds_with
@@ -24,6 +23,8 @@ from vm_sim.pipeline.result import Result
 from vm_sim.pipeline.steps import run_experiment
 from vm_sim.pipeline.thresholds import threshold_field
 from vm_sim.pipeline.variants import played_in_full
+
+log = logging.getLogger("vm_sim")
 
 DEFAULT_GAMES = 300_000
 # Games that cannot end are the slowest of all, and this many show that they cannot.
@@ -96,9 +97,9 @@ def _plan(settings: AuditSettings) -> Plan:
         if len(asked) == 1:
             raise InputError(NOBODY_TO_ASK)
         del asked["people"]
-    quick = [name for name, question in asked.items() if not question.needs_expert]
-    runs = runs_for(quick, settings)
-    slow = runs_for([name for name in asked if name not in quick], settings)
+    early = [name for name, question in asked.items() if not question.needs_expert]
+    runs = runs_for(early, settings)
+    slow = runs_for([name for name in asked if name not in early], settings)
     sized = [run.sized(settings, games) for run in runs]
     later = [
         again
@@ -108,7 +109,14 @@ def _plan(settings: AuditSettings) -> Plan:
         for again in second_opinions(settings, [each], [bot])
     ]
     later += [run.sized(settings, games) for run in slow]
-    first = partial(_play_first, settings, quick, sized)
+
+    def first(runner: Runner) -> AuditRecord:
+        played = played_in_full(runner, [(arm, min(deals, TRIAL_GAMES)) for arm, deals in sized])
+        if any(map(finished_games, played.values())):
+            played = _play_until_answered(settings, early, sized, runner)
+        elif any(deals > TRIAL_GAMES for _, deals in sized):
+            return Record(settings, played, AuditOutcome(early, TRIAL_GAMES))
+        return Record(settings, played, AuditOutcome(early))
 
     def play(runner: Runner) -> AuditRecord:
         record = first(runner)
@@ -116,21 +124,8 @@ def _plan(settings: AuditSettings) -> Plan:
         rest = played_in_step(runner, [] if outcome.given_up_after else later, record.arms)
         return Record(settings, {**record.arms, **rest}, outcome)
 
-    has_wait = bool(quick and later)
     most = sum(deals for _, deals in [*sized, *later])
-    return Plan(most, play, at_most=not settings.games, first=first if has_wait else None)
-
-
-def _play_first(
-    settings: AuditSettings, questions: list[str], sized: list[Sized], runner: Runner
-) -> AuditRecord:
-    given_up_after = None
-    played = played_in_full(runner, [(arm, min(deals, TRIAL_GAMES)) for arm, deals in sized])
-    if any(map(finished_games, played.values())):
-        played = _play_until_answered(settings, questions, sized, runner)
-    elif any(deals > TRIAL_GAMES for _, deals in sized):
-        given_up_after = TRIAL_GAMES
-    return Record(settings, played, AuditOutcome(questions, given_up_after))
+    return Plan(most, play, at_most=not settings.games, first=first if early and later else None)
 
 
 def _play_until_answered(
@@ -161,9 +156,7 @@ def _play_until_answered(
 
 def _fails(result: Result, options: AuditOptions) -> bool:
     if fails := bool(options.strict and result.failed):
-        logging.getLogger("vm_sim").info(
-            "The audit found a problem, so --strict exits with status 1."
-        )
+        log.info("The audit found a problem, so --strict exits with status 1.")
     return fails
 
 

@@ -1,26 +1,20 @@
 """The sentences, tables and charts that several questions use."""
 
-from __future__ import annotations
-
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from itertools import groupby
 from math import isfinite
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from reports.charts.chart import Chart
+from reports.charts.chart import Axes, Chart
 from reports.charts.plots import intervals, rows_height, say_nothing_to_draw
+from reports.contents import Table
 from reports.measures.findings import Finding, rank
 from reports.measures.statistics import Estimate
 from reports.measures.units import POINTS, Unit
 from reports.wording.words import in_words, listed
 from simulator.rules.effect_tables import FACES
 from simulator.rules.effects import Effect
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-
-    from reports.contents import Table
 
 NOT_MEASURED = "not measured"
 AT_ONCE = "95% interval, all at once"
@@ -37,49 +31,26 @@ def flagged_faults(*faults: tuple[Finding, str]) -> str:
     return " ".join(sentence for finding, sentence in worst_first if finding.is_flagged)
 
 
-def table(name: str, title: str, rows: Iterable[Mapping[str, object]], **layout: Any) -> Table:
-    """`layout` holds the other fields of Table."""
-    import pandas as pd
-
-    from reports.contents import Table
-
-    return Table(name, title, pd.DataFrame(list(rows)), **layout)
-
-
 def estimates_table(
-    name: str,
-    title: str,
-    key: str,
-    rows: Mapping[Any, Estimate],
-    unit: Unit | Sequence[Unit],
-    heading: str = "value",
-    verdicts: Mapping[Any, str] | None = None,
-    **layout: Any,
+    name: str, title: str, rows: Mapping[str, Estimate], unit: Unit | Sequence[Unit], **layout: Any
 ) -> Table:
-    """One estimate a row, with its label in the column `key`. Verdicts rest on wider intervals."""
-    cells = [{key: label, **estimate._asdict()} for label, estimate in rows.items()]
-    if verdicts:
-        cells = [row | {"verdict": verdicts[row[key]]} for row in cells]
-        layout["interval_heading"] = AT_ONCE
-    units = {"value": unit, "low": unit}
-    return table(name, title, cells, units=units, headings={"value": heading}, **layout)
+    cells = [{"figure": figure, "value": estimate} for figure, estimate in rows.items()]
+    return Table.of(name, title, cells, unit, **layout)
 
 
 def findings_table(
     name: str, title: str, findings: Sequence[Finding], unjudged: Sequence[Finding] = ()
 ) -> Table:
     rows = [
-        {"figure": finding.figure, "verdict": finding.verdict, **finding.estimate._asdict()}
-        | {"threshold": str(finding.threshold)}
-        for finding in findings
+        {"figure": f.figure, "verdict": f.verdict, "value": f.estimate}
+        | {"threshold": str(f.threshold)}
+        for f in findings
     ]
-    rows += [
-        {"figure": f.figure, "verdict": "not judged", **f.estimate._asdict()} for f in unjudged
-    ]
-    units = dict.fromkeys(("value", "low"), tuple(f.unit for f in (*findings, *unjudged)))
+    rows += [{"figure": f.figure, "verdict": "not judged", "value": f.estimate} for f in unjudged]
+    units = [each.unit for each in (*findings, *unjudged)]
     by_line = groupby(findings, lambda finding: finding.threshold)
     caption = " ".join(f"{listed(f.figure for f in same)}: {line}." for line, same in by_line)
-    return table(name, title, rows, units=units, caption=caption, hidden=("threshold",))
+    return Table.of(name, title, rows, units, caption, hidden=("threshold",))
 
 
 def draw_dots(

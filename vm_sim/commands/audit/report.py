@@ -12,23 +12,19 @@ from reports.measures.statistics import measure
 from reports.measures.thresholds import FAMILY, WORST_FIRST, Threshold, thresholds_with
 from reports.measures.units import Unit, counted
 from reports.measures.variants import first_opinion, opinions_in
-from reports.subjects.opinions import (
-    NO_DISAGREEMENT,
-    ONE_KIND,
-    one_kind_of_player,
-    opinions_section,
-    range_over,
-    standing,
-)
+from reports.subjects.opinions import one_kind_of_player, opinions_section, range_over, standing
 from reports.wording.rule_changes import terse
 from reports.wording.words import listed
 from vm_sim.commands.audit import AuditRecord, AuditSettings
-from vm_sim.commands.audit.output import table
 from vm_sim.commands.audit.questions import UNLEARNED, Answer, Evidence, Question, questions_named
 
 MOST_EXTRA_DIGITS = 2
 MOST_TOLD = 2  # of the figures that depend on the players, under a verdict
 MOST_UNFOLDED = 20
+GIVEN_UP = (
+    "No game finished in the first {:,} of any run, so no more were played. "
+    "Check that these rules and bots allow a win within limits.rounds."
+)
 METHOD = (
     "A figure is marked watch, or problem, only if its whole interval lies past that threshold, "
     "and fine only if all of it lies short of the first. Otherwise it is undecided. A question "
@@ -41,10 +37,8 @@ METHOD = (
 
 
 def build(record: AuditRecord) -> Report:
-    asked, options = (
-        questions_named(record.outcome.questions, record.settings),
-        record.settings.options,
-    )
+    settings, options = record.settings, record.settings.options
+    asked = questions_named(record.outcome.questions, settings)
     evidence = Evidence(first_opinion(record), thresholds_with(options.threshold, options.audience))
     usual = thresholds_with({}, options.audience)
     by_bot = {bot: replace(evidence, record=own) for bot, own in opinions_in(record).items()}
@@ -61,15 +55,15 @@ def build(record: AuditRecord) -> Report:
     every += _unjudged(by_bot, every)
     sections += opinions_section(every, "A verdict follows the main bot alone.")
     judged_by = dict.fromkeys(name for each in asked.values() for name in each.thresholds)
-    warnings = _warnings(
-        record, [name for name in judged_by if evidence.thresholds[name] != usual[name]]
-    )
+    warnings = [GIVEN_UP.format(games)] if (games := record.outcome.given_up_after) else []
+    if moved := [name for name in judged_by if evidence.thresholds[name] != usual[name]]:
+        warnings.append(f"Thresholds changed from the defaults: {listed(moved)}.")
     if any(answer.figures for answer in answers.values()):
         warnings += one_kind_of_player(record)
     return Report(
         record,
         "Is the game balanced?",
-        findings=[*_tally(verdicts), _scope(record.settings)],
+        findings=[*_tally(verdicts), _scope(settings)],
         sections=[*sections, _method(verdicts, bots, _thresholds(evidence, judged_by, usual))],
         verdicts=list(verdicts.values()),
         warnings=warnings,
@@ -78,31 +72,17 @@ def build(record: AuditRecord) -> Report:
 
 
 def _verdict(question: Question, answer: Answer, opinions: Sequence[Opinions]) -> Verdict:
-    finding, standings = answer.finding, set(map(standing, opinions))
-    return Verdict(
-        question.asks,
-        finding.verdict,
-        finding.figure,
-        finding.estimate,
-        _telling_unit(finding),
-        str(finding.threshold),
-        answer.sentence,
-        question.title,
-        next((each for each in (DEPENDS, NO_DISAGREEMENT) if each in standings), ONE_KIND),
-        _headline(finding, opinions),
-        finding.severity,
-    )
+    finding = replace(answer.finding, unit=_telling_unit(answer.finding))
+    others, agreed = _headline(finding, opinions), standing(*opinions)
+    return Verdict(question.asks, finding, answer.sentence, question.title, agreed, others)
 
 
 def _telling_unit(finding: Finding) -> Unit:
     """With enough digits that an undecided interval is seen to lie across its line."""
     found, unit = finding.estimate, finding.unit
     crossed = [line for line in finding.threshold.lines if found.low < line < found.high]
-    if (
-        finding.verdict != "undecided"
-        or finding.why_not
-        or unit.digits_to_part(found.low, found.high)
-    ):
+    is_too_near = finding.verdict == "undecided" and not finding.why_not
+    if not is_too_near or unit.digits_to_part(found.low, found.high):
         return unit
     for extra in range(MOST_EXTRA_DIGITS):
         ends = {unit.number(end, extra) for end in (found.low, found.high)}
@@ -136,33 +116,21 @@ def _thresholds(evidence: Evidence, names: Iterable[str], usual: Mapping[str, Th
         for name in names
         for line in [evidence.thresholds[name]]
     ]
-    return table("thresholds", "Each threshold, and its reason", rows, folded=True)
-
-
-def _warnings(record: AuditRecord, moved: list[str]) -> list[str]:
-    said = []
-    if games := record.outcome.given_up_after:
-        said.append(
-            f"No game finished in the first {games:,} of any run, so no more were played. "
-            "Check that these rules and bots allow a win within limits.rounds."
-        )
-    if moved:
-        said.append(f"Thresholds changed from the defaults: {listed(moved)}.")
-    return said
+    return Table.of("thresholds", "Each threshold, and its reason", rows, folded=True)
 
 
 def _method(verdicts: dict[str, Verdict], bots: dict[str, str], thresholds: Table) -> Section:
     rows = [
-        {"question": name, "verdict": verdict.level, "figure": verdict.figure}
-        | verdict.estimate._asdict()
-        | {"threshold": verdict.threshold, "sentence": verdict.sentence, "bots": bots[name]}
+        {"question": name, **verdict.as_row(), "bots": bots[name]}
         | {"opinion": verdict.opinion, "others": verdict.others}
         for name, verdict in verdicts.items()
     ]
     hidden = ("figure", "value", "low", "high", "threshold", "sentence", "others")
     caption = "The file also has each verdict's figure, interval, threshold and sentence."
-    layout = {"caption": caption, "hidden": hidden, "folded": True, "wordy": ("question",)}
-    behind = table("verdicts", "The bots behind each verdict", rows, **layout)
+    title = "The bots behind each verdict"
+    behind = Table.of(
+        "verdicts", title, rows, (), caption, hidden=hidden, folded=True, wordy=("question",)
+    )
     return Section("How verdicts are given", METHOD, tables=[behind, thresholds])
 
 
@@ -170,9 +138,7 @@ def _opinions_on(
     by_bot: Mapping[str, Evidence], name: str, question: Question, answer: Answer
 ) -> list[Opinions]:
     """One for each figure that any bot has, in the order of the main bot's `answer`."""
-    findings: dict[str, dict[str, list[Finding]]] = {
-        finding.metric: {} for finding in answer.figures
-    }
+    findings: dict[str, dict[str, list[Finding]]] = {each.metric: {} for each in answer.figures}
     for bot, evidence in by_bot.items() if findings else ():
         has_failed = failed_to_learn(evidence.main_arm)
         for found in question.answer(evidence).figures:
@@ -204,10 +170,8 @@ def _unjudged(by_bot: Mapping[str, Evidence], judged: Sequence[Opinions]) -> Ite
         is_tallied = all(map(metric.is_tallied_in, tables.values()))
         if is_tallied and not metric.own_arm and all(each.metric != name for each in judged):
             found = {bot: measure(metric, played) for bot, played in tables.items()}
-            verdicts = dict.fromkeys(found, "not judged")
-            yield Opinions(
-                name, metric.label, metric.unit, found, (), (), {"question": ""}, verdicts
-            )
+            where, verdicts = {"question": ""}, dict.fromkeys(found, "not judged")
+            yield Opinions(name, metric.label, metric.unit, found, (), (), where, verdicts)
 
 
 def _headline(finding: Finding, opinions: Sequence[Opinions]) -> str:
@@ -251,4 +215,4 @@ def _side_by_side(question: str, opinions: Sequence[Opinions]) -> list[Table]:
     ]
     caption = "pt stands for percentage points. The intervals are under Second opinions."
     folded = len(rows) > MOST_UNFOLDED
-    return [table(f"{question}_by_bot", "By who plays", rows, caption=caption, folded=folded)]
+    return [Table.of(f"{question}_by_bot", "By who plays", rows, caption=caption, folded=folded)]

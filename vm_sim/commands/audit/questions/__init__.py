@@ -7,16 +7,19 @@ before `Settings.sees_dullness` is put a module's EARLIER question if it has one
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from importlib import import_module
 from pkgutil import iter_modules
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 from reports.charts.chart import Chart
-from reports.measures.findings import Finding
+from reports.contents import Table
+from reports.measures.findings import Finding, judged, metric_finding
 from reports.measures.metrics import WINS_ONLY
+from reports.measures.statistics import UNKNOWN, Estimate
 from reports.measures.thresholds import Threshold
+from reports.measures.units import Unit
 from reports.measures.variants import LEVELS
 from reports.wording.captions import footer
 from simulator.basics.errors import InputError
@@ -29,9 +32,6 @@ from strategies.builtin import COMPETENT
 from strategies.loading.entrants import builtin
 from vm_sim.pipeline.lineup import users_lineup_arm, with_people
 from vm_sim.pipeline.opinions import EXPERT_DEALS
-
-if TYPE_CHECKING:
-    from reports.contents import Table
 
 Key = TypeVar("Key")
 
@@ -113,6 +113,20 @@ class Evidence:
         played = self.record.arms
         return {key: played[name.format(key)] for key in keys if name.format(key) in played}
 
+    def finding(self, metric: str, arm: Played | None = None, flag_stands: bool = True) -> Finding:
+        """A metric against its own threshold, in the main arm unless another is given."""
+        arm = arm or self.main_arm
+        return metric_finding(metric, arm, self.thresholds, flag_stands=flag_stands)
+
+    def judged(
+        self, figure: str, found: Estimate, unit: Unit, by: str, *arms: Played, stands: bool = False
+    ) -> Finding:
+        """`by` names the threshold, and the finding. `stands` is `judged`'s `flag_stands`."""
+        return judged(figure, found, unit, self.thresholds[by], arms, stands).named(by)
+
+    def unmeasured(self, figure: str, unit: Unit, by: str, why: str = NO_EXPERT) -> Finding:
+        return self.judged(figure, UNKNOWN, unit, by).withheld(why)
+
     def footer(self, *arms: Played, key: str = "", bots: str = "") -> str:
         """For a chart of these arms. `key` says how to read it."""
         credit = footer(self.record, sum(played.games for played in arms))
@@ -151,28 +165,24 @@ def all_questions(sees_dullness: bool = True) -> dict[str, Question]:
     found = {}
     for name in (module.name for module in iter_modules(__path__)):
         module = import_module(f"{__name__}.{name}")
-        if (
-            each := module.QUESTION
-            if sees_dullness
-            else getattr(module, "EARLIER", module.QUESTION)
-        ):
+        earlier = getattr(module, "EARLIER", module.QUESTION)
+        if each := module.QUESTION if sees_dullness else earlier:
             found[name] = each
     return dict(sorted(found.items(), key=lambda item: item[1].place))
 
 
-def questions_named(names: Iterable[str], settings: Settings) -> dict[str, Question]:
+def questions_named(names: Collection[str], settings: Settings) -> dict[str, Question]:
     """The questions of a stored audit, which another version may have made."""
     known = all_questions(settings.sees_dullness)
-    try:
-        return {name: known[name] for name in names}
-    except KeyError as unknown:
+    if unknown := [name for name in names if name not in known]:
         raise InputError(
-            f"This version of vm-sim does not know the question {unknown.args[0][:100]!r}. "
+            f"This version of vm-sim does not know the question {unknown[0][:100]!r}. "
             "Use the version that made this audit."
-        ) from None
+        )
+    return {name: known[name] for name in names}
 
 
-def runs_for(names: Iterable[str], settings: Settings) -> list[Run]:
+def runs_for(names: Collection[str], settings: Settings) -> list[Run]:
     """Questions that ask for an arm of one name share its games."""
     asked, bot = questions_named(names, settings).values(), among_equals(settings).bots[0]
     runs = (run for each in asked for run in each.runs(settings.rules, bot))

@@ -1,17 +1,15 @@
 """Where pawns end their turns, and how often each rule comes into play."""
 
-from __future__ import annotations
-
-from collections.abc import Callable
 from functools import partial
 from math import inf
-from typing import TYPE_CHECKING, NamedTuple
+from typing import Literal, NamedTuple
 
-from reports.charts.chart import Chart
+from reports.charts.chart import Axes, Chart
 from reports.charts.plots import heatmap
-from reports.measures.findings import Finding, judged, worst
+from reports.contents import Table
+from reports.measures.findings import Finding, worst
 from reports.measures.statistics import Estimate, bonferroni, rate_in, spread
-from reports.measures.totals import Values, ratio, total
+from reports.measures.totals import Values, per_game, ratio, total
 from reports.measures.units import PER_GAME, Unit
 from reports.wording.words import in_words, listed
 from simulator.game.events import spins_of, uses_of
@@ -20,118 +18,89 @@ from simulator.rules.edition import effects_of
 from simulator.rules.effects import Verb
 from simulator.rules.keys import KEYS, value_of
 from simulator.rules.model import Ending, Rules
-from vm_sim.commands.audit.output import AT_ONCE, face_in_words, table
+from simulator.rules.uses import live_effects
+from vm_sim.commands.audit.output import AT_ONCE, face_in_words
 from vm_sim.commands.audit.questions import Answer, Evidence, Question
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 SHARE = Unit("%", 2, 100, "%")
 OFTEN = Unit("per game", 3)
+TEXT = (
+    "A map is drawn only where the islands have fixed places. "
+    "A pawn stops on an island's nearest cell, so the rim can look unused though islands lie "
+    "on it. A rule that these bots never use may still be used by people."
+)
+CAPTION = (
+    "All players together. Rule 0 is an edition's own. Rules for a rare spot, such as an empty "
+    "bag, are not judged, nor is an obstacle that these rules make rare. Nor is a card that is "
+    "played at all, as cards have their own question."
+)
 
 
 class Rule(NamedTuple):
     number: int  # 0 for an edition's own
     words: str
     tally: str
-    needs: tuple[str, ...] = ()  # keys that switch it off when they are 0
-    is_fallback: bool = False  # it only says what to do in a rare spot, so it need never fire
-    is_off: Callable[[Rules], bool] = lambda rules: False  # where `needs` cannot say it
-    is_obstacle: bool = False  # an edition may well spare its players this, and lose nothing
-
-
-def _no_cards(rules: Rules) -> bool:
-    return not (rules.hand_limit and any(card.weight for card in effects_of(rules).cards))
-
-
-def _can_happen(rules: Rules, verb: Verb) -> bool:
-    """Whether a card in the deck, a face on the wheel or a house rule has such a step."""
-    effects = effects_of(rules)
-    live = [*(each for each in (*effects.cards, *effects.faces) if each.weight), *effects.house]
-    return any(step.verb == verb for effect in live for step in effect.steps)
-
-
-def _no_island_turns(rules: Rules) -> bool:
-    return not _can_happen(rules, Verb.TURN_ISLAND)
-
-
-def _no_launcher_needed(rules: Rules) -> bool:
-    is_given = rules.start_launcher and value_of(rules, "readings.launcher") == "kept"
-    return is_given or _no_launches(rules)
-
-
-def _no_fights(rules: Rules) -> bool:
-    on_islands = rules.islands.kuro and not _no_island_turns(rules)
-    return not (on_islands or _can_happen(rules, Verb.FIGHT))
-
-
-def _no_launches(rules: Rules) -> bool:
-    return rules.ending == Ending.COLLECT
+    is_on: object = True  # false if these rules leave no room for it
+    # A fallback only says what to do in a rare spot, so it need never fire. An edition may well
+    # spare its players an obstacle, and lose nothing.
+    kind: Literal["main", "fallback", "obstacle"] = "main"
 
 
 def _number(key: str) -> int:
     return KEYS[key].rule if key in KEYS else 0
 
 
-RULES = (
-    Rule(8, "buying a card", "events.cards_bought", is_off=_no_cards),
-    Rule(
-        8,
-        "buying meat",
-        "events.meat_bought",
-        ("launch.meat",),
-        is_off=_no_launches,
-        is_obstacle=True,
-    ),
-    Rule(
-        8,
-        "buying a launcher",
-        "events.launchers_bought",
-        is_off=_no_launcher_needed,
-        is_obstacle=True,
-    ),
-    Rule(8, "the limit on actions", "events.action_limits_reached", is_fallback=True),
-    Rule(9, "exploring an island", "events.explorations"),
-    Rule(9, "waiting at sea", "events.turns_at_sea", is_obstacle=True),
-    Rule(14, "an empty deck", "events.empty_deck", is_fallback=True),
-    Rule(15, "a spare token going back", "events.tokens_returned", is_obstacle=True),
-    Rule(15, "an empty bag", "events.empty_bag", is_fallback=True),
-    Rule(19, "the youngest playing Kuro on a tie", "events.kuro_chosen_by_age", is_fallback=True),
-    Rule(21, "winning a fight", "events.fights_won", is_off=_no_fights),
-    Rule(
-        21, "losing a token to Kuro", "events.tokens_forfeited", is_off=_no_fights, is_obstacle=True
-    ),
-    Rule(31, "a launch", "events.launches", is_off=_no_launches),
-    Rule(32, "a launch that hits", "events.hits", is_off=_no_launches),
-)
-
-
 def _rules(rules: Rules) -> list[Rule]:
     """In the rulebook's order, with an edition's own last."""
-    effects = effects_of(rules)
-    every = list(RULES)
+    effects, live = effects_of(rules), live_effects(rules)
+    verbs = {step.verb for each in live if each not in effects.secrets for step in each.steps}
+    if turns_islands := Verb.TURN_ISLAND in verbs:
+        verbs |= {step.verb for each in live for step in each.steps}
+    fights, launches = Verb.FIGHT in verbs, rules.ending != Ending.COLLECT
+    has_cards = rules.hand_limit and any(card.weight for card in effects.cards)
+    is_given = rules.start_launcher and value_of(rules, "readings.launcher") == "kept"
+    every = [
+        Rule(8, "buying a card", "events.cards_bought", has_cards),
+        Rule(8, "buying meat", "events.meat_bought", launches and rules.launch.meat, "obstacle"),
+        Rule(
+            8, "buying a launcher", "events.launchers_bought", launches and not is_given, "obstacle"
+        ),
+        Rule(8, "the limit on actions", "events.action_limits_reached", kind="fallback"),
+        Rule(9, "exploring an island", "events.explorations"),
+        Rule(9, "waiting at sea", "events.turns_at_sea", kind="obstacle"),
+        Rule(14, "an empty deck", "events.empty_deck", kind="fallback"),
+        Rule(15, "a spare token going back", "events.tokens_returned", kind="obstacle"),
+        Rule(15, "an empty bag", "events.empty_bag", kind="fallback"),
+        Rule(
+            19, "the youngest playing Kuro on a tie", "events.kuro_chosen_by_age", kind="fallback"
+        ),
+        Rule(21, "winning a fight", "events.fights_won", fights),
+        Rule(21, "losing a token to Kuro", "events.tokens_forfeited", fights, "obstacle"),
+        Rule(31, "a launch", "events.launches", launches),
+        Rule(32, "a launch that hits", "events.hits", launches),
+    ]
     for face in effects.faces:
         # A designed face comes into play only if it passes its conditions.
-        key, counter = f"wheel.{face.id}", uses_of(face) if face.designed else spins_of(face)
-        every.append(Rule(_number(key), face_in_words(face), f"events.{counter}", (key,)))
-    for name, _ in rules.islands:
-        words, needs = f"an island that hides {in_words(name)}", (f"islands.{name}",)
-        every.append(Rule(16, words, f"events.island_{name}", needs, is_off=_no_island_turns))
+        tally = f"events.{uses_of(face) if face.designed else spins_of(face)}"
+        every.append(Rule(_number(f"wheel.{face.id}"), face_in_words(face), tally, face.weight))
+    for name, count in rules.islands:
+        words = f"an island that hides {in_words(name)}"
+        every.append(Rule(16, words, f"events.island_{name}", count and turns_islands))
     for card in effects.cards:
-        key, tally = f"deck.{card.id}", f"cards.{card.id}.played"
-        every.append(Rule(_number(key), f"playing {card.name}", tally, (key,)))
+        words, tally = f"playing {card.name}", f"cards.{card.id}.played"
+        every.append(Rule(_number(f"deck.{card.id}"), words, tally, card.weight))
     for rule in effects.house:
         every.append(Rule(0, f"the house rule {rule.name}", f"events.{uses_of(rule)}"))
     return sorted(every, key=lambda rule: rule.number or inf)
 
 
-def _per_game(played: Played, tally: str, confidence: float) -> Estimate:
+def _rate(played: Played, tally: str, confidence: float) -> Estimate:
     if tally.startswith("events."):
         found = spread(lambda samples: samples[tally] / samples["games"], played)
         return found.estimate(1 / played.games, confidence).within(0, inf)
     # Cards are not tallied by batch, so only a count of none has an interval.
-    plays = total(played, tally)
-    return Estimate(plays / played.games) if plays else rate_in(played, 0, played.games, confidence)
+    plays = per_game(played, tally)
+    return Estimate(plays) if plays else rate_in(played, 0, played.games, confidence)
 
 
 def _draw(ax: Axes, shares: Values) -> None:
@@ -146,35 +115,30 @@ def _map(evidence: Evidence) -> Chart:
     size = len(shares)
     rim = max(1 - shares[1:-1, 1:-1].sum(), 0)
     cells = 1 - max(size - 2, 0) ** 2 / size**2
-    return Chart(
-        "board",
-        f"{rim:.1%} of turns end on the rim, which is {cells:.0%} of the board",
-        "A map of the board, with each cell shaded by the share of turns that end on it.",
-        evidence.footer(played, key="Pawns start in the middle, and the ship sails round the rim."),
-        [partial(_draw, shares=shares)],
-        [5.2],
-    )
+    title = f"{rim:.1%} of turns end on the rim, which is {cells:.0%} of the board"
+    alt = "A map of the board, with each cell shaded by the share of turns that end on it."
+    key = "Pawns start in the middle, and the ship sails round the rim."
+    draw = partial(_draw, shares=shares)
+    return Chart("board", title, alt, evidence.footer(played, key=key), [draw], [5.2])
 
 
 def answer(evidence: Evidence) -> Answer:
-    played, threshold = evidence.main_arm, evidence.thresholds["rare_rule"]
-    in_force, rules = evidence.rules, _rules(evidence.rules)
-    rates = {rule: _per_game(played, rule.tally, bonferroni(len(rules))) for rule in rules}
+    played, rules = evidence.main_arm, _rules(evidence.rules)
+    rates = {rule: _rate(played, rule.tally, bonferroni(len(rules))) for rule in rules}
     findings: dict[Rule, Finding] = {}
     verdicts: dict[Rule, str] = {}
-    for rule in sorted(rules, key=lambda rule: rates[rule].value):
-        if rule.is_off(in_force) or not all(value_of(in_force, key) for key in rule.needs):
+    for rule, rate in sorted(rates.items(), key=lambda each: each[1].value):
+        is_rare = evidence.sees_dullness and rate.value < evidence.thresholds["rare_rule"].watch
+        if not rule.is_on:
             verdicts[rule] = "switched off"
-        elif rule.is_fallback or (rule.tally.startswith("cards.") and rates[rule].value):
+        elif rule.kind == "fallback" or (rule.tally.startswith("cards.") and rate.value):
             verdicts[rule] = "not judged"
-        elif rule.is_obstacle and evidence.sees_dullness and rates[rule].value < threshold.watch:
+        elif rule.kind == "obstacle" and is_rare:
             verdicts[rule] = "made rare"
         else:
             figure = f"{rule.words[0].upper()}{rule.words[1:]}, times a game"
-            findings[rule] = judged(
-                figure, rates[rule], PER_GAME, threshold, [played], flag_stands=True
-            ).named(rule.tally)
-            verdicts[rule] = findings[rule].verdict
+            found = evidence.judged(figure, rate, PER_GAME, "rare_rule", played, stands=True)
+            findings[rule], verdicts[rule] = found.named(rule.tally), found.verdict
     finding = worst(findings.values())
     flagged = [rule for rule, each in findings.items() if each.is_flagged]
     never = listed(rule.words for rule in flagged if not rates[rule].value)
@@ -184,30 +148,15 @@ def answer(evidence: Evidence) -> Answer:
     sentence = finding.says("Every main rule comes into play.", faults)
 
     rows = [
-        {"rule": rule.number, "event": rule.words, **rates[rule]._asdict()}
-        | {"verdict": verdicts[rule]}
-        for rule in rules
+        {"rule": rule.number, "event": rule.words, "value": rate, "verdict": verdicts[rule]}
+        for rule, rate in rates.items()
     ]
-    use = table(
-        "rule_use",
-        "How often each rule comes into play",
-        rows,
-        units={"value": OFTEN, "low": OFTEN},
-        headings={"value": "per game"},
-        caption="All players together. Rule 0 is an edition's own. Rules for a rare spot, such as "
-        "an empty bag, are not judged, nor is an obstacle that these rules make rare. Nor is a "
-        "card that is played at all, as cards have their own question.",
-        interval_heading=AT_ONCE,
+    title, named = "How often each rule comes into play", {"value": "per game"}
+    use = Table.of(
+        "rule_use", title, rows, OFTEN, CAPTION, headings=named, interval_heading=AT_ONCE
     )
-    text = (
-        "A map is drawn only where the islands have fixed places. "
-        "A pawn stops on an island's nearest cell, so the rim can look unused though islands lie "
-        "on it. A rule that these bots never use may still be used by people."
-    )
-    figures = list(findings.values())
-    return Answer(
-        finding, sentence, [text], [_map(evidence)] if in_force.board.places else [], [use], figures
-    )
+    charts = [_map(evidence)] if evidence.rules.board.places else []
+    return Answer(finding, sentence, [TEXT], charts, [use], [*findings.values()])
 
 
 QUESTION = Question(

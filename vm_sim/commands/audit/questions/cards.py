@@ -1,19 +1,16 @@
 """A card's value, by experiment: the same deals, with one player's copies of it made blank."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from math import inf, isnan, nan
+from typing import NamedTuple
 
 from reports.charts.chart import Chart
-from reports.measures.findings import Finding, judged, worst
-from reports.measures.statistics import (
-    Estimate,
-    bonferroni,
-    loss_of_lone_bot,
-    spread,
-)
+from reports.contents import Table
+from reports.measures.findings import Finding, worst
+from reports.measures.statistics import UNKNOWN, Estimate, bonferroni, loss_of_lone_bot, spread
 from reports.measures.totals import Samples, Values, card_names, fair_share, lone_wins, ratio, total
 from reports.measures.units import NUMBER, PERCENT, TIMES, Unit
 from reports.wording.words import listed
@@ -23,16 +20,16 @@ from simulator.rules.edition import effects_of
 from simulator.rules.effects import Effect, Step
 from simulator.rules.model import Rules
 from simulator.rules.uses import signs_of
-from vm_sim.commands.audit.output import AT_ONCE, NOT_MEASURED, dots, table
+from vm_sim.commands.audit.output import AT_ONCE, NOT_MEASURED, dots
 from vm_sim.commands.audit.questions import Answer, Evidence, Question, Run
 
 BLANK = "blank-{}"  # the arm in which that card does nothing for one player
 VALUE = Unit("percentage points", 2, 100, signed=True)
-UNKNOWN = Estimate(nan)
 # A ratio has no honest interval until what it is divided by is known to within this share.
 MEAN_KNOWN_WITHIN = 0.5
 MOST_NAMED = 3  # of an edition's own cards, in the verdict's sentence
 NO_MEAN = "These games cannot tell the deck's mean value from nothing, so no card can be judged."
+NONE_PLAYED = "No card was played in these games, so none is measured."
 ONE_CARD = "Only one kind of card was played, so there is no other to judge it against."
 TEXT = (
     "The same games are played twice. The second time, one player's copies of a card go under the "
@@ -50,8 +47,27 @@ TEXT = (
 )
 
 
-@dataclass(frozen=True)
-class CardFindings:
+class Card(NamedTuple):
+    """It is measured together with any others that differ from it only in name."""
+
+    ids: tuple[str, ...]  # its own first
+    name: str
+    drawn: float  # copies, by one player in a game
+    played: float  # times in a game, all players together
+    blank: Played | None  # the arm in which it does nothing
+    value: Estimate
+
+    @property
+    def id(self) -> str:
+        return self.ids[0]
+
+    @property
+    def per_copy(self) -> float:
+        return float(ratio(self.value.value, self.drawn))
+
+
+class Rated(NamedTuple):
+    card: Card
     strong: Finding
     weak: Finding
     vital: Finding  # against an absolute line, as a card can be so strong that it lifts the mean
@@ -83,56 +99,43 @@ def _essence(card: Effect, rules: Rules) -> object:
     return (frozenset(steps.items()), card.when, card.condition, aim) if steps else card.id
 
 
-def _runs(rules: Rules, bot: Entrant, joins_twins: bool = True) -> Iterator[Run]:
+def _runs(rules: Rules, bot: Entrant, joins_alike: bool = True) -> Iterator[Run]:
     """One card under several names is made blank as one, in the arm of the first."""
     yield Run.main(rules, bot)
-    twins: dict[object, list[str]] = {}
+    alike: dict[object, list[str]] = {}
     for card in (card for card in effects_of(rules).cards if card.weight):
-        twins.setdefault(_essence(card, rules) if joins_twins else card.id, []).append(card.id)
-    for ids in twins.values():
+        alike.setdefault(_essence(card, rules) if joins_alike else card.id, []).append(card.id)
+    for ids in alike.values():
         yield Run.handicapped(BLANK.format(ids[0]), rules, bot, Handicap(blank_cards=tuple(ids)))
 
 
-def _twins(evidence: Evidence, card: str) -> tuple[str, ...]:
-    """The cards that are measured under this one's ID, itself first."""
-    blank = evidence.record.arms.get(BLANK.format(card))
-    return blank.arm.entrants[0].handicap.blank_cards if blank else (card,)
+def _cards(evidence: Evidence) -> Iterator[Card]:
+    control, names = evidence.main_arm, {c.id: c.name for c in effects_of(evidence.rules).cards}
+    for own in names:
+        blank = evidence.record.arms.get(BLANK.format(own))
+        ids = blank.arm.entrants[0].handicap.blank_cards if blank else (own,)
+        drawn, played = (
+            sum(total(control, f"cards.{id}.{fate}") for id in ids) / control.games
+            for fate in ("drawn", "played")
+        )
+        value = loss_of_lone_bot(control, blank) if blank and played else UNKNOWN
+        name = " / ".join(names[id] for id in ids)
+        yield Card(ids, name, drawn / evidence.rules.players, played, blank, value)
 
 
-def _per_game(evidence: Evidence, card: str, fate: str) -> float:
-    control = evidence.main_arm
-    return (
-        sum(total(control, f"cards.{id}.{fate}") for id in _twins(evidence, card)) / control.games
-    )
-
-
-def _drawn(evidence: Evidence, card: str) -> float:
-    """Copies that one player draws in a game."""
-    return _per_game(evidence, card, "drawn") / evidence.rules.players
-
-
-def _names(evidence: Evidence) -> dict[str, str]:
-    own = {card.id: card.name for card in effects_of(evidence.rules).cards}
-    return {card: " / ".join(own[id] for id in _twins(evidence, card)) for card in own}
-
-
-def _vital(evidence: Evidence, card: str, blank: Played, confidence: float) -> Finding:
-    control = evidence.main_arm
+def _vital(evidence: Evidence, card: Card, blank: Played, confidence: float) -> Finding:
+    control, figure = evidence.main_arm, f"Wins lost without {card.name}"
     found = spread(lambda free, bound: 1 - ratio(lone_wins(bound), lone_wins(free)), control, blank)
     one_game = float(ratio(1, control.games * fair_share(control)))
     lost = found.estimate(one_game, confidence).within(-inf, 1)
-    figure, line = f"Wins lost without {_names(evidence)[card]}", evidence.thresholds["vital_card"]
-    return judged(figure, lost, PERCENT, line, [control, blank]).named(f"wins_lost.{card}")
+    finding = evidence.judged(figure, lost, PERCENT, "vital_card", control, blank)
+    return finding.named(f"wins_lost.{card.id}")
 
 
-def _judge(
-    evidence: Evidence, blanks: Mapping[str, Played]
-) -> tuple[dict[str, CardFindings], Estimate]:
+def _rate(evidence: Evidence, cards: Sequence[Card]) -> tuple[list[Rated], Estimate]:
     """Each card against the deck's mean value per copy drawn, and that mean."""
-    control, confidence = evidence.main_arm, bonferroni(len(blanks))
-    if not blanks:
-        return {}, UNKNOWN
-    arms, drawn = [control, *blanks.values()], [_drawn(evidence, card) for card in blanks]
+    control, confidence = evidence.main_arm, bonferroni(len(cards))
+    arms, drawn = [control, *(c.blank for c in cards if c.blank)], [c.drawn for c in cards]
 
     def deck_mean(free: Samples, *bound: Samples) -> Values:
         return ratio(sum(lone_wins(free) - lone_wins(each) for each in bound), sum(drawn))
@@ -143,161 +146,141 @@ def _judge(
 
     mean = spread(deck_mean, *arms).estimate(1 / control.games / sum(drawn))
     is_known = mean.low > MEAN_KNOWN_WITHIN * mean.value > 0
-    found, cards = spread(shares, *arms), {}
-    for place, card in enumerate(blanks):
-        share = UNKNOWN
+    why_not = ONE_CARD if len(cards) == 1 else ""
+    if mean.has_interval and not is_known:
+        why_not = NO_MEAN
+    found, rated = spread(shares, *arms), []
+    for place, card in enumerate(cards):
+        share, figure = UNKNOWN, f"{card.name} per copy, against the deck's mean"
         if is_known:
-            own = found.at(place)
-            share = own.estimate(1 / control.games / drawn[place] / mean.value, confidence)
-        figure = f"{_names(evidence)[card]} per copy, against the deck's mean"
+            one_game = 1 / control.games / card.drawn / mean.value
+            share = found.at(place).estimate(one_game, confidence)
         pair = [
-            judged(figure, share, TIMES, evidence.thresholds[name], arms).named(f"per_copy.{card}")
-            for name in ("strong_card", "weak_card")
+            evidence.judged(figure, share, TIMES, by, *arms).named(f"per_copy.{card.id}")
+            for by in ("strong_card", "weak_card")
         ]
-        if mean.has_interval and not is_known:
-            pair = [finding.withheld(finding.why_not or NO_MEAN) for finding in pair]
-        elif len(blanks) == 1:
-            pair = [finding.withheld(finding.why_not or ONE_CARD) for finding in pair]
-        cards[card] = CardFindings(
-            pair[0], pair[1], _vital(evidence, card, blanks[card], confidence)
-        )
-    return cards, mean
+        strong, weak = (f.withheld(f.why_not or why_not) if why_not else f for f in pair)
+        rated.append(Rated(card, strong, weak, _vital(evidence, card, arms[place + 1], confidence)))
+    return rated, mean
 
 
-def _verdict(evidence: Evidence, cards: Mapping[str, CardFindings]) -> tuple[Finding, str]:
-    if not cards:
-        threshold = evidence.thresholds["strong_card"]
-        finding = judged("Value of a card", UNKNOWN, TIMES, threshold, [])
-        why = "No card was played in these games, so none is measured."
-        return finding.withheld(why), why
-    strongest_first = list(cards.values())
-    strong, weak = [c.strong for c in strongest_first], [c.weak for c in reversed(strongest_first)]
-    vital = sorted((c.vital for c in strongest_first), key=lambda finding: -finding.estimate.value)
-    finding = worst([*(each for each in vital if each.is_flagged), *strong, *weak, *vital])
-    faults, called = [], _names(evidence)
+def _verdict(rated: Sequence[Rated]) -> tuple[Finding, str]:
+    """`rated` has the strongest first."""
+    strong, weak = [each.strong for each in rated], [each.weak for each in reversed(rated)]
+    vital = sorted((each.vital for each in rated), key=lambda finding: -finding.estimate.value)
+    finding, faults = worst([*(f for f in vital if f.is_flagged), *strong, *weak, *vital]), []
     for rating in ("too strong", "harmful", "nearly useless"):
-        if names := [called[card] for card, each in cards.items() if each.rating == rating]:
+        if names := [each.card.name for each in rated if each.rating == rating]:
             faults.append(f"{listed(names)} {'is' if len(names) == 1 else 'are'} {rating}")
-    fine = "No card that these bots play is far from the deck's mean value."
-    outright = "".join(
-        f" Without {called[card]}, a player loses {each.vital.value} of their wins."
-        for card, each in cards.items()
+    flagged = f"For the player who draws it, {'; '.join(faults)}." + "".join(
+        f" Without {each.card.name}, a player loses {each.vital.value} of their wins."
+        for each in rated
         if each.vital.is_flagged
     )
-    return finding, finding.says(
-        fine, f"For the player who draws it, {'; '.join(faults)}.{outright}"
-    )
+    fine = "No card that these bots play is far from the deck's mean value."
+    return finding, finding.says(fine, flagged)
 
 
-def _about_own_cards(evidence: Evidence, cards: Mapping[str, CardFindings]) -> str:
+def _about_own_cards(rules: Rules, rated: Mapping[str, Rated]) -> str:
     """The designer asks about these first, even if a printed card is the worst."""
-    own = [card for card in effects_of(evidence.rules).cards if card.designed and card.id in cards]
+    own = [card for card in effects_of(rules).cards if card.designed and card.id in rated]
     return "".join(
-        f" {card.name} is worth {TIMES.with_interval(*cards[card.id].strong.estimate)} "
-        f"the average card: {cards[card.id].rating}."
+        f" {card.name} is worth {TIMES.with_interval(*rated[card.id].strong.estimate)} "
+        f"the average card: {rated[card.id].rating}."
         for card in own
-        if len(own) <= MOST_NAMED and cards[card.id].is_rated_by_the_mean
+        if len(own) <= MOST_NAMED and rated[card.id].is_rated_by_the_mean
     )
 
 
-def _charts(
-    evidence: Evidence,
-    blanks: Mapping[str, Played],
-    values: Mapping[str, Estimate],
-    cards: Mapping[str, CardFindings],
-    title: str,
-) -> list[Chart]:
-    arms, names = [evidence.main_arm, *blanks.values()], _names(evidence)
-    uses = Counter(names.values())  # Two rows of a chart may not share a name.
-    called = {card: name if uses[name] == 1 else f"{name} ({card})" for card, name in names.items()}
+def _charts(evidence: Evidence, rated: Sequence[Rated], title: str) -> Iterator[Chart]:
+    cards = [each.card for each in rated]
+    arms = [evidence.main_arm, *(card.blank for card in cards if card.blank)]
+    uses = Counter(card.name for card in cards)  # Two rows of a chart may not share a name.
+    names = [card.name if uses[card.name] == 1 else f"{card.name} ({card.id})" for card in cards]
+    losses = {name: card.value for name, card in zip(names, cards, strict=True)}
+    footer, axis = evidence.footer(*arms, key="Bars: 95% intervals."), "Win rate lost, points"
+    what = "What a player loses when one kind of card does nothing"
+    yield dots("cards", what, footer, losses, VALUE, axis, reference=0)
+
     band = (evidence.thresholds["weak_card"].watch, evidence.thresholds["strong_card"].watch)
     key = "Dashed: the average card. Shaded: fine. Bars: 95% intervals, all at once."
-    shares = {called[card]: each.strong.estimate for card, each in cards.items()}
+    shares = {name: each.strong.estimate for name, each in zip(names, rated, strict=True)}
     footer, axis = evidence.footer(*arms, key=key), "Value per copy drawn, times the deck's mean"
-    per_copy = dots("cards_per_copy", title, footer, shares, TIMES, axis, reference=1, band=band)
+    yield dots("cards_per_copy", title, footer, shares, TIMES, axis, reference=1, band=band)
 
-    title = "What a player loses when one kind of card does nothing"
-    losses = {called[card]: values[card] for card in cards}
-    footer, axis = evidence.footer(*arms, key="Bars: 95% intervals."), "Win rate lost, points"
-    return [dots("cards", title, footer, losses, VALUE, axis, reference=0), per_copy]
+
+def _tables(
+    control: Played, cards: Mapping[str, Card], rated: Mapping[str, Rated], mean: Estimate
+) -> Iterator[Table]:
+    rows, shares = [], []
+    firsts = {other: card for card in cards.values() for other in card.ids[1:]}
+    for id in dict.fromkeys([*rated, *card_names(control)]):
+        wins, drawers = (total(control, f"cards.{id}.{n}") for n in ("drawer_wins", "drawers"))
+        card, first = cards[id], firsts.get(id, cards[id])
+        each, note = rated.get(first.id), "never played" if card.blank and not card.played else ""
+        rating = each.rating if each else NOT_MEASURED
+        rows.append(
+            {"card": id, "value": first.value, "naive": float(ratio(wins, drawers))}
+            | {"rating": rating, "name": card.name, "played": card.played}
+            | {"note": note if card is first else f"judged as one with {first.id}"}
+        )
+        shares.append(
+            {"card": id, "drawn": card.drawn, "per_copy": first.per_copy}
+            | {"value": each.strong.estimate if each else UNKNOWN}
+            | {"verdict": worst([each.strong, each.weak]).verdict if each else rating}
+            | {"name": card.name, "wins_lost": each.vital.estimate.value if each else nan}
+        )
+    yield Table.of(
+        "cards",
+        "Each card's value",
+        rows,
+        VALUE,
+        f"A fair share of wins is {PERCENT.show(fair_share(control))}. "
+        "Played: times in a game, all players together.",
+        units={"naive": PERCENT, "played": NUMBER},
+        headings={"value": "value, points", "naive": "naive: wins when drawn", "name": "card"},
+        hidden=("card",) if any(row["note"] for row in rows) else ("card", "note"),
+        first=("name", "played"),
+    )
+    yield Table.of(
+        "cards_per_copy",
+        "Value per copy drawn",
+        shares,
+        TIMES,
+        "Drawn: copies for one player in a game. The average copy is worth "
+        f"{VALUE.with_interval(*mean)} points.",
+        units={"drawn": NUMBER, "per_copy": VALUE, "wins_lost": PERCENT},
+        headings={"per_copy": "points per copy", "value": "against the mean", "name": "card"}
+        | {"wins_lost": "wins lost without any"},
+        hidden=("card",),
+        first=("name",),
+        interval_heading=AT_ONCE,
+    )
 
 
 def answer(evidence: Evidence) -> Answer:
-    control, in_deck = evidence.main_arm, evidence.arms(BLANK, _names(evidence))
-    blanks = {card: arm for card, arm in in_deck.items() if _per_game(evidence, card, "played")}
-    values = {card: loss_of_lone_bot(control, arm) for card, arm in blanks.items()}
-    per_copy = {card: value.value / _drawn(evidence, card) for card, value in values.items()}
-    order = sorted(blanks, key=lambda card: 0 if isnan(per_copy[card]) else -per_copy[card])
-    cards, mean = _judge(evidence, {card: blanks[card] for card in order})
-    finding, said = _verdict(evidence, cards)
-    sentence, called = said + _about_own_cards(evidence, cards), _names(evidence)
-    if cards and (unplayed := [called[card] for card in in_deck if card not in blanks]):
+    control, cards = evidence.main_arm, {card.id: card for card in _cards(evidence)}
+    played = [card for card in cards.values() if card.blank and card.played]
+    if not played:
+        finding = evidence.unmeasured("Value of a card", TIMES, "strong_card", NONE_PLAYED)
+        return Answer(finding, NONE_PLAYED, TEXT, [], [*_tables(control, cards, {}, UNKNOWN)])
+    played.sort(key=lambda card: 0 if isnan(card.per_copy) else -card.per_copy)
+    rated, mean = _rate(evidence, played)
+    by_id = {each.card.id: each for each in rated}
+    finding, said = _verdict(rated)
+    sentence = said + _about_own_cards(evidence.rules, by_id)
+    if unplayed := [card.name for card in cards.values() if card.blank and not card.played]:
         sentence += f" Never played, so not measured: {listed(unplayed)}."
         if finding.verdict == "fine":
             finding = finding.withheld(sentence)
-
-    rows, shares = [], []
-    firsts = {twin: card for card in in_deck for twin in _twins(evidence, card)[1:]}
-    for card in [*order, *(card for card in card_names(control) if card not in blanks)]:
-        wins, drawers = (total(control, f"cards.{card}.{n}") for n in ("drawer_wins", "drawers"))
-        first = firsts.get(card, card)
-        each = cards.get(first)
-        note = "never played" if first in in_deck and first not in blanks else ""
-        rating = each.rating if each else NOT_MEASURED
-        rows.append(
-            {"card": card, **values.get(first, UNKNOWN)._asdict()}
-            | {"naive": float(ratio(wins, drawers)), "rating": rating, "name": called[card]}
-            | {"played": _per_game(evidence, card, "played")}
-            | {"note": note if card == first else f"judged as one with {first}"}
-        )
-        shares.append(
-            {"card": card, "drawn": _drawn(evidence, card), "per_copy": per_copy.get(first, nan)}
-            | (each.strong.estimate if each else UNKNOWN)._asdict()
-            | {"verdict": worst([each.strong, each.weak]).verdict if each else rating}
-            | {"name": called[card], "wins_lost": each.vital.estimate.value if each else nan}
-        )
-    tables = [
-        table(
-            "cards",
-            "Each card's value",
-            rows,
-            units={"value": VALUE, "low": VALUE, "naive": PERCENT, "played": NUMBER},
-            headings={"value": "value, points", "naive": "naive: wins when drawn", "name": "card"},
-            caption=f"A fair share of wins is {PERCENT.show(fair_share(control))}. "
-            "Played: times in a game, all players together.",
-            hidden=("card",) if any(row["note"] for row in rows) else ("card", "note"),
-            first=("name", "played"),
-        ),
-        table(
-            "cards_per_copy",
-            "Value per copy drawn",
-            shares,
-            units={"drawn": NUMBER, "per_copy": VALUE, "value": TIMES, "low": TIMES}
-            | {"wins_lost": PERCENT},
-            headings={"per_copy": "points per copy", "value": "against the mean", "name": "card"}
-            | {"wins_lost": "wins lost without any"},
-            caption="Drawn: copies for one player in a game. The average copy is worth "
-            f"{VALUE.with_interval(*mean)} points.",
-            hidden=("card",),
-            first=("name",),
-            interval_heading=AT_ONCE,
-        ),
-    ]
     title = "Each card against the deck's mean"
-    if all(each.is_rated_by_the_mean for each in cards.values()):
+    if all(each.is_rated_by_the_mean for each in rated):
         title = finding.title(said, title)
-    charts = _charts(evidence, blanks, values, cards, title) if cards else []
-    figures = [finding for each in cards.values() for finding in (each.strong, each.weak)]
-    figures += [each.vital for each in cards.values()]
-    return Answer(finding, sentence, TEXT, charts, tables, figures)
+    charts, tables = [*_charts(evidence, rated, title)], [*_tables(control, cards, by_id, mean)]
+    figures = [figure for each in rated for figure in (each.strong, each.weak)]
+    return Answer(finding, sentence, TEXT, charts, tables, figures + [each.vital for each in rated])
 
 
-QUESTION = Question(
-    60,
-    "Cards",
-    "Is a card useless or too strong?",
-    ("strong_card", "weak_card", "vital_card"),
-    answer,
-    _runs,
-)
-EARLIER = replace(QUESTION, runs=partial(_runs, joins_twins=False))
+JUDGED_BY = ("strong_card", "weak_card", "vital_card")
+QUESTION = Question(60, "Cards", "Is a card useless or too strong?", JUDGED_BY, answer, _runs)
+EARLIER = replace(QUESTION, runs=partial(_runs, joins_alike=False))

@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
-from math import inf, nan
+from math import inf
 from typing import NamedTuple
 
-from reports.measures.findings import Finding, judged, worst
+from reports.contents import Table
+from reports.measures.findings import Finding, worst
 from reports.measures.metrics import WINS_ONLY
-from reports.measures.statistics import Estimate, bonferroni, loss_of_lone_bot
+from reports.measures.statistics import UNKNOWN, bonferroni, loss_of_lone_bot
 from reports.measures.totals import total
 from reports.measures.units import POINTS, TENTHS
 from reports.wording.words import capital, listed
@@ -21,14 +22,15 @@ from simulator.rules.model import Rules
 from simulator.rules.uses import is_hostile, live_effects, signs_of
 from strategies.builtin import COMPETENT
 from strategies.loading.entrants import builtin
-from vm_sim.commands.audit.output import NOT_MEASURED, dots, estimates_table, findings_table
+from vm_sim.commands.audit.output import AT_ONCE, NOT_MEASURED, dots, findings_table
 from vm_sim.commands.audit.questions import Answer, Evidence, Question, Run, table_of
 
 
 class Restriction(NamedTuple):
+    arm: str
     words: str
-    tallies: list[str]  # if these count nothing in free play, the restriction takes nothing away
     handicap: Handicap
+    tallies: list[str]  # if these count nothing in free play, the restriction takes nothing away
 
 
 class Choice(NamedTuple):
@@ -59,8 +61,7 @@ HABITS = (
 )
 
 
-def _restrictions(rules: Rules, tells_gifts: bool) -> dict[str, Restriction]:
-    """By the name of the arm."""
+def _restrictions(rules: Rules, tells_gifts: bool) -> list[Restriction]:
     effects, signs = effects_of(rules), signs_of(rules)
     aimed = [card for card in effects.cards if card.weight and card.target != Target.NOBODY]
     aimed = [*(card for card in aimed if card.when == When.PLAYED), *effects.actions]
@@ -68,18 +69,14 @@ def _restrictions(rules: Rules, tells_gifts: bool) -> dict[str, Restriction]:
     if tells_gifts and any(each.designed for each in aimed):
         hostile = [each for each in aimed if is_hostile(each, rules, signs)]
         attacks, no_attacks = [*map(_plays, hostile)], Handicap(never=tuple(map(path_of, hostile)))
-    return {
-        "never-buy-cards": Restriction(
-            "never buying cards", ["events.cards_bought"], Handicap(("buy_card",))
-        ),
-        "never-attack": Restriction("never attacking", attacks, no_attacks),
-        "sail-at-random": Restriction(
-            "sailing at random", ["events.spins"], Handicap(at_random=("sail",))
-        ),
-        "guess-at-random": Restriction(
-            "guessing at random", ["events.fights"], Handicap(at_random=("guess",))
-        ),
-    }
+    no_cards = Handicap(("buy_card",))
+    any_sail, any_guess = Handicap(at_random=("sail",)), Handicap(at_random=("guess",))
+    return [
+        Restriction("never-buy-cards", "never buying cards", no_cards, ["events.cards_bought"]),
+        Restriction("never-attack", "never attacking", no_attacks, attacks),
+        Restriction("sail-at-random", "sailing at random", any_sail, ["events.spins"]),
+        Restriction("guess-at-random", "guessing at random", any_guess, ["events.fights"]),
+    ]
 
 
 def _plays(effect: Effect) -> str:
@@ -112,8 +109,8 @@ def _choices(rules: Rules) -> Iterator[Choice]:
 
 def _runs(rules: Rules, bot: Entrant, sees_dullness: bool = True) -> Iterator[Run]:
     yield Run.main(rules, bot)
-    for name, restriction in _restrictions(rules, sees_dullness).items():
-        yield Run.handicapped(name, rules, bot, restriction.handicap)
+    for restriction in _restrictions(rules, sees_dullness):
+        yield Run.handicapped(restriction.arm, rules, bot, restriction.handicap)
     chooser, choices = builtin(COMPETENT), list(_choices(rules))
     if offers := {tally for choice in choices for tally in choice.offers}:
         yield Run(replace(table_of(CASE_BY_CASE, rules, chooser), keep=WINS_ONLY | offers))
@@ -133,15 +130,15 @@ class Judged(NamedTuple):
 
 def _judged_choices(evidence: Evidence) -> Iterator[Judged]:
     """Those that came up. Other kinds of player are not asked."""
-    arms, line = evidence.record.arms, evidence.thresholds["habit"]
+    arms = evidence.record.arms
     choices = list(_choices(evidence.rules)) if CASE_BY_CASE in arms else []
     confidence = bonferroni(sum(len(choice.habits) for choice in choices))
     for choice in choices:
         control, habits = arms[CASE_BY_CASE], {}
         for arm, (words, _) in choice.habits.items():
-            loss = loss_of_lone_bot(control, arms[arm], confidence)
-            figure = f"{choice.words}: cost of {words}"
-            habits[words] = judged(figure, loss, HABIT_COST, line, [control, arms[arm]], True)
+            figure, pair = f"{choice.words}: cost of {words}", (control, arms[arm])
+            loss = loss_of_lone_bot(*pair, confidence)
+            habits[words] = evidence.judged(figure, loss, HABIT_COST, "habit", *pair, stands=True)
         if met := choice.times_met([total(control, tally) for tally in choice.offers]):
             in_order = dict(sorted(habits.items(), key=lambda habit: habit[1].estimate.value))
             yield Judged(choice, met / control.games / evidence.rules.players, in_order)
@@ -167,40 +164,35 @@ def answer(evidence: Evidence) -> Answer:
     control, threshold = evidence.main_arm, evidence.thresholds["choice"]
     restrictions = _restrictions(evidence.rules, evidence.sees_dullness)
     arms = {
-        restriction.words: evidence.record.arms[name]
-        for name, restriction in restrictions.items()
-        if any(total(control, tally) for tally in restriction.tallies)
+        each.words: evidence.record.arms[each.arm]
+        for each in restrictions
+        if any(total(control, tally) for tally in each.tallies)
     }
-    losses = {
-        words: loss_of_lone_bot(control, arm, bonferroni(len(arms))) for words, arm in arms.items()
-    }
+    sure = bonferroni(len(arms))
+    losses = {words: loss_of_lone_bot(control, arm, sure) for words, arm in arms.items()}
     findings = {
-        words: judged(f"Cost of {words}", losses[words], POINTS, threshold, [control, arms[words]])
-        for words in sorted(arms, key=lambda words: losses[words].value)
+        words: evidence.judged(f"Cost of {words}", loss, POINTS, "choice", control, arms[words])
+        for words, loss in sorted(losses.items(), key=lambda each: each[1].value)
     }
-    nothing = judged("Cost of giving up a choice", Estimate(nan), POINTS, threshold, [control])
+    nothing = evidence.judged("Cost of giving up a choice", UNKNOWN, POINTS, "choice", control)
     printed = worst(findings.values()) if findings else nothing
     flagged = [words for words, each in findings.items() if each.is_flagged]
     gains = [words for words in flagged if losses[words].high < 0]
     faults = [f"wins more by {listed(gains)}"] if gains else []
     if idle := [words for words in flagged if words not in gains]:
         faults.append(f"loses little or nothing by {' or by '.join(idle)}")
-    unused = [each.words for each in restrictions.values() if each.words not in arms]
+    unused = [each.words for each in restrictions if each.words not in arms]
     if unused and printed.verdict == "fine":
         printed = printed.withheld(NEVER_AROSE)
-    said = printed.says(
-        "Giving up any printed choice that was tried costs a player wins.",
-        f"A player {', and '.join(faults)}.",
-    )
+    fine = "Giving up any printed choice that was tried costs a player wins."
+    said = printed.says(fine, f"A player {', and '.join(faults)}.")
     aside = f"Not measured, as that choice was never made: {listed(unused)}." if unused else ""
     choices = list(_judged_choices(evidence))
     habits = [habit for each in choices for habit in each.habits.values()]
     finding, own = worst([printed, *habits]), _about(choices, bool(evidence.rules.tables))
-    parts = (
-        [said, aside, own]
-        if finding is printed
-        else [own, finding.says("", ""), said if faults else "", aside]
-    )
+    parts = [said, aside, own]
+    if finding is not printed:
+        parts = [own, finding.says("", ""), said if faults else "", aside]
 
     key = f"Shaded: fine, from {POINTS.show(threshold.watch)}. Bars: 95% intervals, all at once."
     title = printed.title(said, "What each choice is worth")
@@ -209,12 +201,13 @@ def answer(evidence: Evidence) -> Answer:
     axis = "Win rate lost, points"
     drawn = {capital(words): losses[words] for words in reversed(findings)}
     chart = dots("choices", title, footer, drawn, POINTS, axis, reference=0, band=band)
-    rows = {words: losses.get(words, Estimate(nan)) for words in [*reversed(findings), *unused]}
-    verdicts = dict.fromkeys(unused, NOT_MEASURED) | {w: f.verdict for w, f in findings.items()}
-    title = "What each restriction costs"
-    tables = [
-        estimates_table("choices", title, "restriction", rows, POINTS, "win rate lost", verdicts)
+    rows = [
+        {"restriction": words, "value": each.estimate, "verdict": each.verdict}
+        for words, each in reversed(findings.items())
     ]
+    rows += [{"restriction": words, "value": UNKNOWN, "verdict": NOT_MEASURED} for words in unused]
+    title, named = "What each restriction costs", {"value": "win rate lost"}
+    tables = [Table.of("choices", title, rows, POINTS, headings=named, interval_heading=AT_ONCE)]
     tables += [findings_table("habits", "What each habit costs", habits)] if habits else []
     figures = [each.named(words.replace(" ", "_")) for words, each in findings.items()]
     text = [TEXT, HABITS] if habits else [TEXT]

@@ -1,6 +1,5 @@
 """Whether the players play with each other, or each alone at one table."""
 
-from reports.measures.findings import metric_finding
 from vm_sim.commands.audit.output import findings_table
 from vm_sim.commands.audit.questions import Answer, Evidence, Question
 
@@ -13,7 +12,7 @@ TEXT = (
 
 
 def answer(evidence: Evidence) -> Answer:
-    finding = metric_finding("contact", evidence.main_arm, evidence.thresholds, flag_stands=False)
+    finding = evidence.finding("contact", flag_stands=False)
     share = f"{finding.value} of a player's ups and downs come from the others."
     sentence = finding.says(f"Yes: {share}", f"It is all but solitaire: {share}")
     signs = findings_table("contact", "Contact", [finding])

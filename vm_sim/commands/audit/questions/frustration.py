@@ -5,7 +5,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from reports.charts.chart import Chart
-from reports.measures.findings import Finding, metric_finding, worst
+from reports.contents import Table
+from reports.measures.findings import Finding, worst
 from reports.measures.judging import lengths_mislead, tells_of_frustration
 from reports.measures.metrics import FEEL_METRICS, FRUSTRATIONS, METRICS, tallies_for
 from reports.measures.statistics import Estimate, bonferroni, difference, measure
@@ -15,7 +16,7 @@ from simulator.records.arms import Entrant
 from simulator.records.tallies import Played
 from simulator.rules.building import change_rules
 from simulator.rules.edition import effects_of
-from simulator.rules.effects import Effect, Step, Verb
+from simulator.rules.effects import Effect, Verb
 from simulator.rules.goods import Thing
 from simulator.rules.keys import Value, differences, keys_of
 from simulator.rules.model import Ending, Rules
@@ -26,7 +27,6 @@ from vm_sim.commands.audit.output import (
     face_in_words,
     findings_table,
     flagged_faults,
-    table,
 )
 from vm_sim.commands.audit.questions import Answer, Evidence, Question, Run, table_of
 
@@ -96,13 +96,8 @@ def _suspects(rules: Rules, dexterity: Iterable[float] = ()) -> Iterator[Suspect
 
 
 def _hurts(effect: Effect) -> bool:
-    return any(map(_is_a_blow, effect.steps))
-
-
-def _is_a_blow(step: Step) -> bool:
-    if step.thing in (Thing.STORM, Thing.CURRENT):
-        return step.verb == Verb.GAIN
-    return step.verb in (Verb.LOSE, Verb.STEAL, Verb.GIVE, Verb.FIGHT)
+    curses, blows = (Thing.STORM, Thing.CURRENT), (Verb.LOSE, Verb.STEAL, Verb.GIVE, Verb.FIGHT)
+    return any(s.verb == Verb.GAIN if s.thing in curses else s.verb in blows for s in effect.steps)
 
 
 def _is_blank(face: Effect) -> bool:
@@ -158,53 +153,48 @@ def _chart(evidence: Evidence, finding: Finding, causes: list[Cause]) -> Chart:
     return dots(f"causes_of_{finding.metric}", title, footer, rows, unit, axis, reference=0)
 
 
+def _table(causes: Mapping[str, list[Cause]]) -> Table:
+    rows = [
+        {"metric": name, "cause": each.suspect.without, "without": each.without}
+        | {"value": each.change, "change": label(each.suspect.changes)}
+        for name in causes
+        for each in causes[name]
+    ]
+    units = [METRICS[name].unit for name in causes for _ in causes[name]]
+    return Table.of(
+        "causes",
+        "Each figure without each rule",
+        rows,
+        [terse(unit.change) for unit in units],
+        "The file also has each test's change of rules. A test that leaves over 1% of games "
+        "unfinished is left out.",
+        units={"without": [*map(terse, units)]},
+        headings={"cause": "test", "without": "figure", "value": "change"},
+        hidden=("change",),
+        folded=True,
+        interval_heading=AT_ONCE,
+    )
+
+
 def answer(evidence: Evidence) -> Answer:
     asked = FRUSTRATIONS if evidence.sees_dullness else FEEL_METRICS
     names = [name for name in asked if tells_of_frustration(name, evidence.main_arm)]
-    findings = [metric_finding(name, evidence.main_arm, evidence.thresholds) for name in names]
+    findings = [evidence.finding(name) for name in names]
     causes = {name: _causes(evidence, name) for name in (*names, *FEEL_METRICS)}
     finding, (empty, _, setbacks, *_) = worst(findings), findings
     flagged = flagged_faults(*((each, _fault(each, causes[each.metric])) for each in findings))
     blanks = CLAIMS[empty.metric].format(empty.value)
     fine = f"No: {blanks}, and a player loses {setbacks.value} tokens."
 
-    older = [
-        metric_finding(name, evidence.main_arm, evidence.thresholds)
-        for name in FEEL_METRICS
-        if name not in names
-    ]
+    older = [evidence.finding(name) for name in FEEL_METRICS if name not in names]
     tables = [findings_table("frustration", "Signs of frustration", findings, unjudged=older)]
-    rows = [
-        {"metric": name, "cause": each.suspect.without, "without": each.without}
-        | each.change._asdict()
-        | {"change": label(each.suspect.changes)}
-        for name in causes
-        for each in causes[name]
-    ]
-    if rows:
-        units = [METRICS[name].unit for name in causes for _ in causes[name]]
-        steps = [terse(unit.change) for unit in units]
-        tables.append(
-            table(
-                "causes",
-                "Each figure without each rule",
-                rows,
-                units={"without": [*map(terse, units)], "value": steps, "low": steps},
-                headings={"cause": "test", "without": "figure", "value": "change"},
-                hidden=("change",),
-                caption="The file also has each test's change of rules. A test that leaves over "
-                "1% of games unfinished is left out.",
-                folded=True,
-                interval_heading=AT_ONCE,
-            )
-        )
+    tables += [_table(causes)] if any(causes.values()) else []
     charts = [
         _chart(evidence, each, causes[each.metric])
         for each in findings
         if causes[each.metric] and (each.is_flagged or each is finding)
     ]
-    sentence = finding.says(fine, flagged)
-    return Answer(finding, sentence, TEXT, charts, tables, findings)
+    return Answer(finding, finding.says(fine, flagged), TEXT, charts, tables, findings)
 
 
 QUESTION = Question(25, "Frustration", "Is it frustrating to play?", FRUSTRATIONS, answer, _runs)

@@ -8,19 +8,25 @@ import numpy as np
 from reports.charts.chart import Axes, Chart
 from reports.charts.plots import say_nothing_to_draw
 from reports.charts.style import MEASURED, SOFT
-from reports.measures.findings import judged
+from reports.contents import Table
 from reports.measures.metrics import FEWEST_DEALS, METRICS
-from reports.measures.statistics import (
-    Estimate,
-    jackknife_rate,
-    measure,
-    rate_in,
-)
+from reports.measures.statistics import Estimate, jackknife_rate, measure, rate_in
 from reports.measures.units import PER_GAME, PERCENT, TIMES
 from reports.wording.captions import LEAST_SHARE_PLAYING
 from simulator.records.tallies import KEPT_ROUNDS, Played
 from vm_sim.commands.audit.output import estimates_table
 from vm_sim.commands.audit.questions import Answer, Evidence, Question
+
+KEY = "Of finished games that went on after that round. Dashed: pure luck. Shaded: 95% interval."
+TEXT = (
+    "The leader has the most progress: one for each crew token in hand, and two for each aboard. "
+    "A comeback is a win by a player who was strictly behind the leader at half that game's turns. "
+    "If a lead meant nothing, comebacks would be as common as pure luck makes them, and if it "
+    "decided everything there would be none. There can also be more than luck gives, where the "
+    "rules or the other players turn on the leader. The count is rough: it often ties, and it "
+    "leaves out Berrys, gear and cards. The question of tension goes by each player's chance of "
+    "winning instead."
+)
 
 
 def _leader_wins(played: Played) -> dict[int, Estimate]:
@@ -54,10 +60,8 @@ def answer(evidence: Evidence) -> Answer:
 
     played = evidence.main_arm
     comeback, luck = measure(METRICS["comeback"], played), jackknife_rate(comebacks_by_luck, played)
-    threshold = evidence.thresholds["comeback_odds"]
-    finding = judged(
-        "Comebacks, against pure luck", comeback_odds(played), TIMES, threshold, [played]
-    )
+    figure = "Comebacks, against pure luck"
+    finding = evidence.judged(figure, comeback_odds(played), TIMES, "comeback_odds", played)
     figures = (
         f"{PERCENT.show(comeback.value)} of games are won from behind at half-time, "
         f"where pure luck would give {PERCENT.show(luck.value)}."
@@ -66,40 +70,21 @@ def answer(evidence: Evidence) -> Answer:
     sentence = finding.says(f"{no}: {figures}", f"Yes: only {figures}")
 
     rounds = _leader_wins(played)
-    chart = Chart(
-        "leader",
-        finding.title(figures, "How often the leader goes on to win"),
-        "A line of how often the sole leader after each round goes on to win.",
-        evidence.footer(
-            played,
-            key="Of finished games that went on after that round. Dashed: pure luck. "
-            "Shaded: 95% interval.",
-        ),
-        [partial(_draw, rounds=rounds, players=evidence.rules.players)],
-        [2.8],
-    )
+    title = finding.title(figures, "How often the leader goes on to win")
+    alt = "A line of how often the sole leader after each round goes on to win."
+    draw = partial(_draw, rounds=rounds, players=evidence.rules.players)
+    chart = Chart("leader", title, alt, evidence.footer(played, key=KEY), [draw], [2.8])
     race = {
         "Won from behind at half-time (comeback)": comeback,
         "The same, if the winner were drawn by lot": luck,
         "Lead changes in a game": measure(METRICS["lead_changes"], played),
     }
-    tables = [estimates_table("race", "The race", "figure", race, (PERCENT, PERCENT, PER_GAME))]
+    tables = [estimates_table("race", "The race", race, (PERCENT, PERCENT, PER_GAME))]
     if rounds:
-        title = "The leader after each round"
-        tables.append(
-            estimates_table("leader", title, "round", rounds, PERCENT, "leader wins", folded=True)
-        )
-    text = (
-        "The leader has the most progress: one for each crew token in hand, and two for each "
-        "aboard. A comeback is a win by a player who was strictly behind the leader at half that "
-        "game's turns. If a lead meant nothing, comebacks would be as common as pure luck makes "
-        "them, and if it decided everything there would be none. There can also be more than luck "
-        "gives, where the rules or the other players turn on the leader. The count is rough: it "
-        "often ties, and it leaves out Berrys, gear and cards. The question of tension goes by "
-        "each player's chance of winning instead."
-    )
-    named = [finding.named("comeback_odds")]
-    return Answer(finding, sentence, [text], [chart], tables, named)
+        rows = [{"round": done, "value": rate} for done, rate in rounds.items()]
+        title, named = "The leader after each round", {"value": "leader wins"}
+        tables.append(Table.of("leader", title, rows, PERCENT, headings=named, folded=True))
+    return Answer(finding, sentence, [TEXT], [chart], tables, [finding])
 
 
 QUESTION = Question(50, "Leader", "Does the leader run away?", ("comeback_odds",), answer)

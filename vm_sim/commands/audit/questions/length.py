@@ -2,9 +2,8 @@
 
 from dataclasses import replace
 
-from reports.measures.findings import metric_finding, worst
+from reports.measures.findings import worst
 from reports.measures.judging import lengths_mislead
-from reports.measures.totals import finished_games
 from reports.measures.units import counted
 from reports.wording.captions import timing
 from vm_sim.commands.audit.output import findings_table, flagged_faults
@@ -15,22 +14,17 @@ def answer(evidence: Evidence) -> Answer:
     from reports.subjects import length
 
     played, rules = evidence.main_arm, evidence.rules
-    unfinished, mean, long = (
-        metric_finding(name, played, evidence.thresholds)
-        for name in ("unfinished", "minutes", "minutes_p95")
-    )
-    mean = replace(mean, figure="Mean length")
-    long = replace(long, figure="One game in twenty runs past")
-    idle = metric_finding("idle_turns", played, evidence.thresholds, flag_stands=False)
+    mean = replace(evidence.finding("minutes"), figure="Mean length")
+    long = replace(evidence.finding("minutes_p95"), figure="One game in twenty runs past")
+    unfinished = evidence.finding("unfinished")
+    idle = evidence.finding("idle_turns", flag_stands=False)
     findings = [mean, long, unfinished, idle]
     # Games that never end are the worst kind of long.
     finding = worst([unfinished, *findings] if unfinished.is_flagged else findings)
     game = "a game that finishes" if lengths_mislead(played) else "a game"
     usual = f"{game} averages {mean.value}, {timing(rules)}"
-    percentiles, left_out = length.summary(played), played.games - finished_games(played)
     if long.estimate.has_interval:
-        longest = percentiles.frame.set_index("unit")["max"]["minutes"]
-        usual += f", and {length.long_games(long.estimate.value, longest)}"
+        usual += f", and {length.long_games(played, long.estimate.value)}"
     limit = counted(rules.limits.rounds, "round")
     flagged = flagged_faults(
         (unfinished, f"{unfinished.value} of games have no winner after {limit}."),
@@ -38,21 +32,15 @@ def answer(evidence: Evidence) -> Answer:
         (idle, f"In {idle.value} of turns, a player can do nothing."),
     )
 
-    key = f"Leaves out {left_out:,} unfinished." if left_out else ""
-    chart = length.chart(played, percentiles.frame, evidence.footer(played, key=key))
+    chart = length.chart(played, evidence.footer(played))
     text = (
         f"Minutes are counted {timing(rules)}: time a real game, and set seconds_per_turn. "
         "A turn is idle when the player has no action on offer and no island in reach."
     )
     sentence = finding.says(f"It does not drag: {usual}.", flagged)
-    tables = [findings_table("drag", "Signs of drag", findings), percentiles]
+    tables = [findings_table("drag", "Signs of drag", findings), length.summary(played)]
     return Answer(finding, sentence, [text], [chart], tables, findings)
 
 
-QUESTION = Question(
-    20,
-    "Length",
-    "How long is it, and can it drag?",
-    ("minutes", "minutes_p95", "unfinished", "idle_turns"),
-    answer,
-)
+JUDGED_BY = ("minutes", "minutes_p95", "unfinished", "idle_turns")
+QUESTION = Question(20, "Length", "How long is it, and can it drag?", JUDGED_BY, answer)

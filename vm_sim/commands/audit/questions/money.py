@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from reports.measures.findings import Finding, judged, metric_finding, worst
+from reports.measures.findings import Finding, worst
 from reports.measures.flows import sinks_of, unspent_share
 from reports.measures.metrics import METRICS
 from reports.measures.statistics import jackknife_rate, measure
-from reports.measures.totals import Samples, Values, ratio, total
+from reports.measures.totals import Samples, Values, per_game, ratio
 from reports.measures.units import NUMBER, PERCENT
 from simulator.records.tallies import Played
 from simulator.rules.edition import effects_of
@@ -32,7 +32,7 @@ def _piling_up(played: Played) -> Iterator[Good]:
     for good in (GOODS[Thing.MEAT], GOODS[Thing.CARDS], *effects_of(rules).counters):
         sign = signs_of(rules).get(good.thing, 0)
         is_spent = sign > 0 and sinks_of(played, good.key) and not progress_slope(good.thing, rules)
-        left = total(played, f"{good.key}_left") / played.games / rules.players
+        left = per_game(played, f"{good.key}_left") / rules.players
         if (is_spent or not sign) and good.kind != Kind.SHARED and left >= LEFT_OVER:
             yield good
 
@@ -40,29 +40,22 @@ def _piling_up(played: Played) -> Iterator[Good]:
 def answer(evidence: Evidence) -> Answer:
     from reports.subjects import economy
 
-    played, thresholds = evidence.main_arm, evidence.thresholds
+    played = evidence.main_arm
 
     def share(name: str, figure: str, formula: Callable[[Samples], Values]) -> Finding:
-        found = jackknife_rate(formula, played)
-        return judged(figure, found, PERCENT, thresholds[name], [played]).named(name)
+        return evidence.judged(figure, jackknife_rate(formula, played), PERCENT, name, played)
 
     unspent = share("unspent", "Berrys never spent", unspent_share(played))
     short = share("short_of_berrys", "Turns too poor for the next need", _short_of_berrys)
-    gear = metric_finding("short_of_gear", played, thresholds, flag_stands=False)
-    waste = {
-        good.many: share("waste", f"Waste of {good.many}", unspent_share(played, good.key)).named(
-            f"waste.{good.key}"
-        )
-        for good in (_piling_up(played) if evidence.sees_dullness else ())
-    }
+    gear, waste = evidence.finding("short_of_gear", flag_stands=False), {}
+    for good in _piling_up(played) if evidence.sees_dullness else ():
+        found = share("waste", f"Waste of {good.many}", unspent_share(played, good.key))
+        waste[good.many] = found.named(f"waste.{good.key}")
     findings = [unspent, gear, short, *waste.values()]
-    finding = worst(findings)
-    scarce = worst([gear, short])
-    lack = (
-        "a player with crew to launch cannot afford the launcher or the meat"
-        if scarce is gear
-        else "a player cannot afford the next need"
-    )
+    finding, scarce = worst(findings), worst([gear, short])
+    lack = "a player cannot afford the next need"
+    if scarce is gear:
+        lack = "a player with crew to launch cannot afford the launcher or the meat"
     flagged = flagged_faults(
         (unspent, f"Too much: {unspent.value} of all Berrys gained are never spent."),
         (scarce, f"Too little: in {scarce.value} of turns, {lack}."),
@@ -82,16 +75,9 @@ def answer(evidence: Evidence) -> Answer:
         f"Meat, cards or a counter are judged as waste if a player ends with {LEFT_OVER} or more."
     )
     signs = findings_table("money", "Too much, or too little", findings)
-    sentence = finding.says(fine, flagged)
-    shown = [signs, flows]
-    return Answer(finding, sentence, [text], [chart], shown, findings)
+    return Answer(finding, finding.says(fine, flagged), [text], [chart], [signs, flows], findings)
 
 
-QUESTION = Question(
-    80,
-    "Money",
-    "Is there too much money, or too little?",
-    ("unspent", "short_of_gear", "short_of_berrys", "waste"),
-    answer,
-)
-EARLIER = replace(QUESTION, thresholds=QUESTION.thresholds[:-1])
+JUDGED_BY = ("unspent", "short_of_gear", "short_of_berrys", "waste")
+QUESTION = Question(80, "Money", "Is there too much money, or too little?", JUDGED_BY, answer)
+EARLIER = replace(QUESTION, thresholds=JUDGED_BY[:-1])

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 
-from reports.measures.findings import Finding, judged, worst
+from reports.contents import Table
+from reports.measures.findings import Finding, worst
+from reports.measures.judging import tells_of_frustration
 from reports.measures.metrics import FRUSTRATIONS, METRICS
 from reports.measures.statistics import Estimate, bonferroni, bot_win_rate, rate_in
 from reports.measures.totals import fair_share
@@ -12,7 +14,7 @@ from reports.wording.words import listed
 from simulator.records.arms import Entrant, lineup_arm
 from simulator.records.tallies import Played
 from simulator.rules.model import Rules
-from vm_sim.commands.audit.output import edges_chart, table
+from vm_sim.commands.audit.output import edges_chart
 from vm_sim.commands.audit.questions import Answer, Evidence, Question, Run
 
 ARM = "family"
@@ -37,39 +39,36 @@ def _win_rate(played: Played, player: int) -> Estimate:
 def answer(evidence: Evidence) -> Answer:
     from reports.subjects import feel
 
-    played, lines = evidence.record.arms[ARM], evidence.thresholds
+    played = evidence.record.arms[ARM]
     names, fair = player_names(played.arm), fair_share(played)
-    rates = [_win_rate(played, player) for player in range(len(names))]
+    rates = [(name, _win_rate(played, player)) for player, name in enumerate(names)]
     edges = [
-        judged(name, rate.shifted(-fair), POINTS, lines["person_edge"], [played], flag_stands=True)
-        for name, rate in zip(names, rates, strict=True)
+        evidence.judged(name, rate.shifted(-fair), POINTS, "person_edge", played, stands=True)
+        for name, rate in rates
     ]
     felt: list[Finding] = []
-    for metric in (METRICS[name] for name in FRUSTRATIONS):
+    for metric in (METRICS[name] for name in FRUSTRATIONS if tells_of_frustration(name, played)):
         figures = feel.player_figures(played, metric, bonferroni(len(names)))
         own = [
-            judged(f"{metric.label}, for {name}", each, metric.unit, lines[metric.name], [played])
+            evidence.judged(f"{metric.label}, for {name}", each, metric.unit, metric.name, played)
             for name, each in zip(names, figures, strict=True)
         ]
         felt.append(worst(sorted(own, key=lambda each: -each.severity)))
     finding = worst([*sorted(edges, key=lambda each: -each.severity), *felt])
-    shares = listed(
-        f"{PERCENT.show(r.value)} for {who}" for who, r in zip(names, rates, strict=True)
-    )
+    shares = listed(f"{PERCENT.show(rate.value)} for {who}" for who, rate in rates)
     is_uneven = any(edge.is_flagged for edge in edges)
     chances = f"Their chances are{' uneven:' if is_uneven else ''} {shares}."
     worst_off = "".join(f" {each.figure}: {each.value}." for each in felt if each.is_flagged)
-    sentence = finding.says("Everybody has a fair chance, and a fair time. ", "")
-    sentence = f"{sentence.strip()} {chances}{worst_off}".strip()
+    said = finding.says("Everybody has a fair chance, and a fair time.", "")
+    sentence = f"{said} {chances}{worst_off}".strip()
 
     bots = line_up(evidence.record.settings.bots)
     footer = evidence.footer(played, bots=bots)
     rows = [
-        {"player": player, "who": edge.figure, "win_rate": rate.value, "low": rate.low}
-        | {"high": rate.high, "verdict": edge.verdict}
-        for player, (edge, rate) in enumerate(zip(edges, rates, strict=True), 1)
+        {"player": n + 1, "who": who, "win_rate": rate, "verdict": edges[n].verdict}
+        for n, (who, rate) in enumerate(rates)
     ]
-    wins = table("people", "Each one's chances", rows, units={"win_rate": PERCENT, "low": PERCENT})
+    wins = Table.of("people", "Each one's chances", rows, PERCENT)
     each = feel.by_player(played, footer)
     charts = [edges_chart("people", "Each one's chances", footer, edges), *each.charts]
     return Answer(finding, sentence, [TEXT], charts, [wins, *each.tables], [], edges + felt, bots)

@@ -1,18 +1,18 @@
 """The main figures at each player count."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 from math import nan
-from typing import TYPE_CHECKING
+from typing import Any
 
-from reports.charts.chart import Chart
+from reports.charts.chart import Axes, Chart
 from reports.charts.plots import rows_height
+from reports.contents import Table
 from reports.measures.findings import Finding, metric_finding, worst
 from reports.measures.metrics import METRICS, tallies_for
 from reports.measures.statistics import Estimate, bonferroni, measure
+from reports.measures.thresholds import threshold_of
 from reports.measures.variants import LEVELS
 from reports.wording.words import listed
 from simulator.basics.errors import InputError
@@ -21,11 +21,8 @@ from simulator.rules.building import change_rules
 from simulator.rules.model import Rules
 from simulator.rules.pieces import MAX_PLAYERS
 from strategies.builtin import EXPERT
-from vm_sim.commands.audit.output import AT_ONCE, draw_dots, table
+from vm_sim.commands.audit.output import AT_ONCE, draw_dots
 from vm_sim.commands.audit.questions import Answer, Evidence, Question, Run
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 ARM = "players-{}"
 PLAYER_COUNTS = range(2, MAX_PLAYERS + 1)
@@ -99,9 +96,8 @@ def answer(evidence: Evidence) -> Answer:
     faults = []
     for name, fault in FAULTS.items():
         counts = [players for players in arms if findings[players, name].is_flagged]
-        is_implied = name == "minutes_p95" and all(
-            findings[n, "minutes"].is_flagged for n in counts
-        )
+        are_long = all(findings[players, "minutes"].is_flagged for players in counts)
+        is_implied = name == "minutes_p95" and are_long
         if counts and not is_implied:
             where = "at every count" if counts == [*PLAYER_COUNTS] else f"with {_counts(counts)}"
             faults.append(f"{where}, {fault}")
@@ -119,14 +115,11 @@ def answer(evidence: Evidence) -> Answer:
         players: {name: measure(METRICS[name], arm, confidence) for name in SHOWN}
         for players, arm in arms.items()
     }
-    chart = Chart(
-        "players",
-        title,
-        "Mean length, the first seat's and the youngest's edges, and comebacks, by player count.",
-        evidence.footer(*played, key="Bars: 95% intervals, for all player counts at once."),
-        [partial(_draw, name=name, figures=figures) for name in DRAWN],
-        [rows_height([f"{players} players" for players in arms], extra=1)] * 2,
-    )
+    alt = "Mean length, the first seat's and the youngest's edges, and comebacks, by player count."
+    footer = evidence.footer(*played, key="Bars: 95% intervals, for all player counts at once.")
+    panels = [partial(_draw, name=name, figures=figures) for name in DRAWN]
+    height = rows_height([f"{players} players" for players in arms], extra=1)
+    chart = Chart("players", title, alt, footer, panels, [height, height])
     verdicts = {n: worst(findings[n, name] for name in FAULTS).verdict for n in arms}
     overview = [
         {"players": n, "verdict": verdicts.get(n, "not playable")}
@@ -134,29 +127,21 @@ def answer(evidence: Evidence) -> Answer:
         for n in PLAYER_COUNTS
     ]
     details = [
-        {"players": players, "metric": name, **estimate._asdict()}
+        {"players": players, "metric": name, "value": estimate}
         | {"verdict": findings[players, name].verdict if name in FAULTS else "not judged"}
         for players, each in figures.items()
         for name, estimate in each.items()
     ]
-    units = [METRICS[name].unit for _ in arms for name in SHOWN]
+    bare = {name: replace(METRICS[name].unit, suffix="") for name in SHOWN}
+    caption = "Edges and the spread are in percentage points; unfinished and comeback in %."
+    title, units = (
+        "Each figure, with its interval",
+        [METRICS[name].unit for name in SHOWN] * len(arms),
+    )
+    layout: dict[str, Any] = {"wordy": ("metric",), "folded": True, "interval_heading": AT_ONCE}
     tables = [
-        table(
-            "players",
-            "At each player count",
-            overview,
-            units={name: replace(METRICS[name].unit, suffix="") for name in SHOWN},
-            caption="Edges and the spread are in percentage points; unfinished and comeback in %.",
-        ),
-        table(
-            "player_figures",
-            "Each figure, with its interval",
-            details,
-            units={"value": units, "low": units},
-            wordy=("metric",),
-            folded=True,
-            interval_heading=AT_ONCE,
-        ),
+        Table.of("players", "At each player count", overview, caption=caption, units=bare),
+        Table.of("player_figures", title, details, units, **layout),
     ]
     other_counts = [
         each.named(f"{name}.{players}_players")
@@ -166,11 +151,5 @@ def answer(evidence: Evidence) -> Answer:
     return Answer(finding, sentence, text, [chart], tables, other_counts, [*findings.values()])
 
 
-QUESTION = Question(
-    90,
-    "Player counts",
-    f"Does it work for {PLAYER_COUNTS[0]} to {PLAYER_COUNTS[-1]} players?",
-    ("unfinished", "minutes", "minutes_p95", "seat_edge", "age_edge", "seat_spread"),
-    answer,
-    _runs,
-)
+ASKS = f"Does it work for {PLAYER_COUNTS[0]} to {PLAYER_COUNTS[-1]} players?"
+QUESTION = Question(90, "Player counts", ASKS, tuple(map(threshold_of, FAULTS)), answer, _runs)

@@ -1,6 +1,6 @@
 """Whether the character that a player is dealt decides the game."""
 
-from reports.measures.findings import judged, worst
+from reports.measures.findings import worst
 from reports.measures.statistics import Estimate, bonferroni, rate_in
 from reports.measures.totals import fair_share, total
 from reports.measures.units import POINTS
@@ -14,15 +14,16 @@ TEXT = "Characters are dealt at random to players who are alike, so any edge is 
 
 
 def answer(evidence: Evidence) -> Answer:
-    played, threshold = evidence.main_arm, evidence.thresholds["role_edge"]
-    roles, findings = effects_of(evidence.rules).roles, []
+    played, roles, findings = evidence.main_arm, effects_of(evidence.rules).roles, []
     if not roles:
-        finding = judged("Edge of a character", Estimate(0, 0, 0), POINTS, threshold, [played])
+        finding = evidence.judged(
+            "Edge of a character", Estimate(0, 0, 0), POINTS, "role_edge", played
+        )
         return Answer(finding, "These rules have no characters.", [TEXT])
     for role in roles:
         deals, wins = (total(played, f"events.{event}") for event in events_of_role(role))
         edge = rate_in(played, wins, deals, bonferroni(len(roles))).shifted(-fair_share(played))
-        finding = judged(role.name, edge, POINTS, threshold, [played], flag_stands=True)
+        finding = evidence.judged(role.name, edge, POINTS, "role_edge", played, stands=True)
         findings.append(finding.named(f"role_edge.{role.id}"))
     findings.sort(key=lambda each: -abs(each.estimate.value))
     finding = worst(findings)

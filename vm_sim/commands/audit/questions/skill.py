@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from math import nan
 
-from reports.measures.findings import Finding, judged
+from reports.contents import Table
+from reports.measures.findings import Finding
 from reports.measures.judging import failed_to_learn
 from reports.measures.metrics import THINKING
-from reports.measures.statistics import Estimate, edge_of_lone_bot, least_edge
+from reports.measures.statistics import edge_of_lone_bot, least_edge
 from reports.measures.units import POINTS
 from reports.wording.words import beside_a_fair_share
 from simulator.records.arms import Entrant
@@ -15,7 +15,7 @@ from simulator.rules.keys import differences
 from simulator.rules.model import Rules
 from strategies.builtin import COMPETENT, STYLE_NAMES
 from strategies.loading.entrants import builtin
-from vm_sim.commands.audit.output import dots, estimates_table
+from vm_sim.commands.audit.output import dots
 from vm_sim.commands.audit.questions import NO_EXPERT, UNLEARNED, Answer, Evidence, Question, Run
 from vm_sim.commands.audit.questions.exploits import AMONG, among_styles
 
@@ -52,24 +52,23 @@ def _with_ladder(evidence: Evidence, finding: Finding, sentence: str) -> Answer:
     footer = evidence.footer(*arms.values(), key=key, bots="each alone among baselines")
     title, axis = "The ladder from random play up", "Win rate over a fair share, points"
     chart = dots("skill", title, footer, ladder, POINTS, axis, reference=0)
-    edges = estimates_table("ladder", "The ladder", "bot", ladder, POINTS, "edge")
+    rows = [{"bot": bot, "value": edge} for bot, edge in ladder.items()]
+    edges = Table.of("ladder", "The ladder", rows, POINTS, headings={"value": "edge"})
     bots = f"{', '.join(arms)}, each alone at a table of baselines"
     return Answer(finding, sentence, [LADDER], [chart], [edges], bots=bots)
 
 
 def answer(evidence: Evidence) -> Answer:
-    tables, threshold = evidence.arms(AMONG, STYLE_NAMES), evidence.thresholds["thinking"]
-    edge = least_edge(tables.values()) if tables else Estimate(nan)
-    finding = judged(THINKING.label, edge, POINTS, threshold, tables.values()).named(THINKING.name)
-    if not tables:
-        return Answer(finding.withheld(NO_EXPERT), NO_EXPERT, bots=BOTS)
+    if not (tables := evidence.arms(AMONG, STYLE_NAMES)):
+        return Answer(evidence.unmeasured(THINKING.label, POINTS, "thinking"), NO_EXPERT, bots=BOTS)
+    edge = least_edge(tables.values())
+    finding = evidence.judged(THINKING.label, edge, POINTS, "thinking", *tables.values())
     # Losing to a fixed habit shows a weak expert, and says nothing of the game.
     if edge.high < 0 or (finding.verdict != "fine" and any(map(failed_to_learn, tables.values()))):
         finding = finding.withheld(UNLEARNED)
     best = min(tables, key=lambda style: edge_of_lone_bot(tables[style]).value)
-    gain = (
-        f"against {best}, the best simple style, an expert wins {beside_a_fair_share(edge.value)}"
-    )
+    beside = beside_a_fair_share(edge.value)
+    gain = f"against {best}, the best simple style, an expert wins {beside}"
     sentence = finding.says(f"Thinking pays: {gain}.", f"Thinking buys little: {gain}.")
     return replace(_with_ladder(evidence, finding, sentence), text=[THINKS, LADDER], bots=BOTS)
 
@@ -78,7 +77,7 @@ def _by_the_champion(evidence: Evidence) -> Answer:
     played = evidence.record.arms[ARM.format(STRONGEST)]
     is_trained = not differences(Rules(), evidence.rules).keys() - {"seconds_per_turn"}
     figure, edge = "Skill" if is_trained else "Skill, at least", edge_of_lone_bot(played)
-    finding = judged(figure, edge, POINTS, evidence.thresholds["skill"], [played])
+    finding = evidence.judged(figure, edge, POINTS, "skill", played)
     if finding.verdict == "problem" and not is_trained:
         # A bot that knew these rules might do better, so a low figure proves no fault.
         finding = replace(finding, verdict="watch")

@@ -4,10 +4,12 @@ from collections.abc import Iterator, Mapping
 from functools import partial
 from itertools import permutations
 from math import nan
+from typing import Any
 
 from reports.charts.chart import Chart
 from reports.charts.plots import heatmap
-from reports.measures.findings import Finding, judged, worst
+from reports.contents import Table
+from reports.measures.findings import Finding, worst
 from reports.measures.statistics import edge_of_lone_bot, least_edge
 from reports.measures.units import GAP, POINTS
 from simulator.records.arms import Entrant
@@ -15,7 +17,7 @@ from simulator.records.tallies import Played
 from simulator.rules.model import Rules
 from strategies.builtin import STYLE_NAMES
 from strategies.loading.entrants import builtin
-from vm_sim.commands.audit.output import AT_ONCE, table
+from vm_sim.commands.audit.output import AT_ONCE
 from vm_sim.commands.audit.questions import Answer, Evidence, Question, Run
 
 BOTS = "each built-in play style, alone at a table of each other"
@@ -31,9 +33,9 @@ def _runs(rules: Rules, _: Entrant) -> Iterator[Run]:
 
 
 def _least_edge(style: str, by_rival: Mapping[str, Played], evidence: Evidence) -> Finding:
-    least = least_edge(by_rival.values(), len(STYLE_NAMES))
-    figure, threshold = f"Edge of {style} at its hardest table", evidence.thresholds["dominance"]
-    return judged(figure, least, POINTS, threshold, by_rival.values(), flag_stands=True)
+    figure, tables = f"Edge of {style} at its hardest table", by_rival.values()
+    least = least_edge(tables, len(STYLE_NAMES))
+    return evidence.judged(figure, least, POINTS, "dominance", *tables, stands=True)
 
 
 def answer(evidence: Evidence) -> Answer:
@@ -68,24 +70,23 @@ def answer(evidence: Evidence) -> Answer:
     chart = Chart("styles", title, alt, footer, [grid], [4.2])
     hardest = [
         {"style": style, "hardest_table": min(edges[style].items(), key=lambda e: e[1].value)[0]}
-        | findings[style].estimate._asdict()
-        | {"verdict": findings[style].verdict}
+        | {"value": findings[style].estimate, "verdict": findings[style].verdict}
         for style in styles
     ]
     pairs = [
-        {"style": style, "table": rest, **estimate._asdict()}
+        {"style": style, "table": rest, "value": estimate}
         for style in styles
         for rest, estimate in edges[style].items()
     ]
-    layout = {"units": {"value": POINTS, "low": POINTS}, "headings": {"value": "edge"}}
+    layout: dict[str, Any] = {"unit": POINTS, "headings": {"value": "edge"}}
     text = (
         "One player of a style sits with a table of another, in each seat in turn. A style is "
         "dominant if it wins more than a fair share even at the table that suits it least. Only "
         "these styles were tried, and a player may find a better one."
     )
     tables = [
-        table("styles", "Each style's least edge", hardest, interval_heading=AT_ONCE, **layout),
-        table("style_pairs", "Every pairing", pairs, folded=True, **layout),
+        Table.of("styles", "Each style's least edge", hardest, interval_heading=AT_ONCE, **layout),
+        Table.of("style_pairs", "Every pairing", pairs, folded=True, **layout),
     ]
     return Answer(finding, sentence, [text], [chart], tables, [], [*findings.values()], BOTS)
 

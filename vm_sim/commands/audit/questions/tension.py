@@ -3,14 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
-from math import nan
 
 import numpy as np
 
-from reports.measures.findings import judged, metric_finding, worst
+from reports.measures.findings import worst
 from reports.measures.judging import failed_to_learn
 from reports.measures.metrics import METRICS
-from reports.measures.statistics import Estimate, jackknife_rate, rate_in
+from reports.measures.statistics import jackknife_rate, rate_in
 from reports.measures.totals import Samples, Values, ratio
 from reports.measures.units import PERCENT
 from simulator.records.arms import Entrant, lineup_arm
@@ -81,21 +80,19 @@ def _why_not(played: Played) -> str:
 def answer(evidence: Evidence) -> Answer:
     from reports.subjects import race
 
-    played, threshold = evidence.record.arms.get(ARM), evidence.thresholds["settled"]
-    if played is None:
-        finding = judged(FIGURE, Estimate(nan), PERCENT, threshold, [])
-        return Answer(finding.withheld(NO_EXPERT), NO_EXPERT, bots=BOTS)
+    if not (played := evidence.record.arms.get(ARM)):
+        return Answer(evidence.unmeasured(FIGURE, PERCENT, "settled"), NO_EXPERT, bots=BOTS)
     settled = {chance: jackknife_rate(partial(_settled, chance), played) for chance in CHANCES}
     luck = jackknife_rate(_luck, played)
     choices = luck.scaled(-1).shifted(1)
-    finding = judged(FIGURE, settled[SETTLED], PERCENT, threshold, [played])
+    finding = evidence.judged(FIGURE, settled[SETTLED], PERCENT, "settled", played)
     if why_not := _why_not(played):
         finding = finding.withheld(why_not)
     after = f"{finding.value} of turns are played once the result is all but settled"
     findings, faults = [finding], [(finding, f"The end is a formality: {after}.")]
     fine = f"The result stays open: {after}."
     if usual := evidence.record.arms.get(ARC):
-        lead = metric_finding("half_time_lead", usual, evidence.thresholds, flag_stands=False)
+        lead = evidence.finding("half_time_lead", usual, flag_stands=False)
         worth = f"a lead at half-time is worth {lead.value}"
         findings, fine = [lead, finding], f"Yes: {worth}, and {after}."
         faults.append((lead, f"The beginning hardly matters: {worth}."))
@@ -112,7 +109,7 @@ def answer(evidence: Evidence) -> Answer:
     arc = race.arc({"": usual or played}, evidence.footer(usual or played, bots=COMPETENT))
     tables = [
         findings_table("tension_signs", "The beginning and the end", findings),
-        estimates_table("tension", "Chances and swings", "figure", figures, PERCENT, folded=True),
+        estimates_table("tension", "Chances and swings", figures, PERCENT, folded=True),
         *arc.tables,
     ]
     sentence = finding.says(fine, flagged_faults(*faults))

@@ -1,6 +1,6 @@
 """Identical bots in all seats, so that only seat and age tell the players apart."""
 
-from reports.measures.findings import Finding, metric_finding, worst
+from reports.measures.findings import Finding, worst
 from reports.measures.statistics import rate_in
 from reports.measures.totals import fair_share
 from reports.measures.units import GAP, PERCENT
@@ -15,10 +15,8 @@ def _wins(who: str, finding: Finding) -> str:
 
 def answer(evidence: Evidence) -> Answer:
     played = evidence.main_arm
-    findings = first, youngest, gap = [
-        metric_finding(name, played, evidence.thresholds)
-        for name in ("first_seat_edge", "youngest_edge", "seat_spread")
-    ]
+    names = ("first_seat_edge", "youngest_edge", "seat_spread")
+    findings = first, youngest, gap = [evidence.finding(name) for name in names]
     finding = worst(findings)
     flagged = flagged_faults(
         (first, _wins("The first player", first)),
@@ -46,10 +44,5 @@ def answer(evidence: Evidence) -> Answer:
     return Answer(finding, sentence, [text], [chart], [edges], findings)
 
 
-QUESTION = Question(
-    10,
-    "Turn order",
-    "Does turn order or age decide it?",
-    ("seat_edge", "age_edge", "seat_spread"),
-    answer,
-)
+JUDGED_BY = ("seat_edge", "age_edge", "seat_spread")
+QUESTION = Question(10, "Turn order", "Does turn order or age decide it?", JUDGED_BY, answer)

@@ -1,6 +1,6 @@
 """What the table must remember, count and wait for, and what it cannot do at all."""
 
-from reports.measures.findings import Finding, judged, metric_finding, worst
+from reports.measures.findings import Finding, worst
 from reports.measures.statistics import Estimate, jackknife
 from reports.measures.totals import Samples, Values, mean_minutes, ratio
 from reports.measures.units import COUNT, SECONDS
@@ -43,19 +43,18 @@ def _in_words(part: Unplayable) -> str:
 
 
 def answer(evidence: Evidence) -> Answer:
-    played, thresholds, effects = evidence.main_arm, evidence.thresholds, effects_of(evidence.rules)
+    played, effects = evidence.main_arm, effects_of(evidence.rules)
 
     def counted(name: str, figure: str, count: int) -> Finding:
         exact = Estimate(count, count, count)
-        return judged(figure, exact, COUNT, thresholds[name], [played], flag_stands=True)
+        return evidence.judged(figure, exact, COUNT, name, played, stands=True)
 
     to_remember = sum(map(_load, effects.house)) + len(effects.actions) + len(effects.counters)
     parts = [_in_words(part) for part in unplayable(evidence.rules)]
-    seconds = jackknife(_wait, played)
     findings = chores, memory, wait, impossible = [
-        metric_finding("chores", played, thresholds),
+        evidence.finding("chores"),
         counted("to_remember", "Things to remember", to_remember),
-        judged("Wait between turns", seconds, SECONDS, thresholds["wait"], [played]).named("wait"),
+        evidence.judged("Wait between turns", jackknife(_wait, played), SECONDS, "wait", played),
         counted("unplayable", "Things that cannot be played", len(parts)),
     ]
     finding = worst(findings)
