@@ -3,8 +3,10 @@
 from collections.abc import Iterable
 from io import BytesIO
 from math import inf
+from typing import Any
 
 from fpdf import FPDF, ViewerPreferences
+from fpdf.text_region import TextColumns
 from matplotlib import get_data_path
 from matplotlib.colors import to_hex, to_rgb
 from matplotlib.font_manager import FontProperties, findfont
@@ -17,6 +19,7 @@ from simulator.rules.wording import Catalogue
 FONT, INCH, POINT, LINE_SPACING = "DejaVu Sans", 25.4, 25.4 / 72, 1.22
 SMALLEST_TYPE = 7  # in points
 MARGIN, RULER = 13, 100
+UNDER_A_HEADING = 9  # room for two lines
 # The font's style, size and colour.
 TYPE = {"heading": ("B", 12, SEA), "name": ("B", 9, INK), "plain": ("", 9, INK)}
 TYPE |= {"assumed": ("I", 9, "#8a4b00")}
@@ -27,6 +30,18 @@ Box = tuple[float, float, float, float]  # left, top, width and height
 def pale(colour: str, strength: float = 0.16) -> str:
     red, green, blue = (1 - strength * (1 - part) for part in to_rgb(colour))
     return to_hex((red, green, blue))
+
+
+class Columns(TextColumns):
+    def _render_column_lines(self, text_lines: list[Any], top: float, bottom: float) -> float:
+        """Ends the column above a heading that would be parted from its text, as fpdf would not."""
+        y = top
+        for line, paragraph, is_first, is_last in text_lines:
+            above = paragraph.top_margin * is_first  # Only a heading has one.
+            if above and top < y < bottom < y + above + line.height + UNDER_A_HEADING:
+                bottom = y
+            y += above + line.height + paragraph.bottom_margin * is_last
+        return super()._render_column_lines(text_lines, top, bottom)
 
 
 class Document(FPDF):
@@ -108,7 +123,7 @@ class Document(FPDF):
         """In two columns, from `top` on, and over as many pages as it takes."""
         self.set_xy(MARGIN, top)
         self.set_auto_page_break(True, MARGIN)
-        with self.text_columns(ncols=2, gutter=7, line_height=1.25, balance=True) as columns:
+        with Columns(self, ncols=2, gutter=7, line_height=1.25, balance=True) as columns:
             for runs in paragraphs:
                 above = 2.5 if runs[0][0] == "heading" else 0
                 with columns.paragraph(top_margin=above, bottom_margin=1.2) as paragraph:

@@ -1,6 +1,8 @@
 """`kit`: what its PDF holds, read back and measured."""
 
 from collections import Counter
+from io import BytesIO
+from itertools import pairwise
 from math import atan2, degrees
 
 import pdfplumber
@@ -8,6 +10,7 @@ import pytest
 
 import vm_sim
 from reports.output.kit import contents
+from reports.output.kit.document import Document
 from reports.output.kit.rules_sheet import rules_sheet
 from simulator.rules.building import load_rules
 from simulator.rules.ideas import all_ideas
@@ -88,6 +91,19 @@ def test_the_wheel_has_its_true_proportions(odd):
     sectors = [each["pts"] for each in page.curves if each["width"] > 60 * MM]
     angles = [[degrees(atan2(b - y, a - x)) for a, b in (pts[1], pts[-2])] for pts in sectors]
     assert {round((end - start) % 360) for start, end in angles} == {270, 90}
+
+
+def test_no_heading_is_left_at_the_foot_of_a_column():
+    pdf = Document("a4", "Test", ENGLISH)
+    for lines in range(1, 8):  # The heading moves down past the foot, a line at a time.
+        pdf.add_page()
+        before, after = ([[("plain", "Text")]] * count for count in (lines, 9))
+        pdf.flow([*before, [("heading", "Heading")], *after], pdf.h - 50)
+    with pdfplumber.open(BytesIO(pdf.output())) as read:
+        words = [word for page in read.pages for word in page.extract_words(use_text_flow=True)]
+    pairs = [(word, below) for word, below in pairwise(words) if word["text"] == "Heading"]
+    assert len(pairs) == 7
+    assert all(below["text"] == "Text" and below["top"] > word["top"] for word, below in pairs)
 
 
 def test_the_rules_mark_what_is_assumed_until_it_is_confirmed():
