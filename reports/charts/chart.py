@@ -42,12 +42,9 @@ class Chart:
     heights: Sequence[float | Callable[[], float]] = (3.0,)
     width: float = WIDTH
 
+    @style()
     def figure(self) -> ChartFigure:
         """A new figure, unknown to pyplot."""
-        with style():
-            return self._drawn()
-
-    def _drawn(self) -> ChartFigure:
         from reports.charts.figure import ChartFigure
 
         room = self.width - 2 * MARGIN
@@ -64,18 +61,14 @@ class Chart:
         return figure
 
     @cached_property
+    @style()
     def pictures(self) -> Pictures:
-        with style():
-            figure = self._drawn()
-            return Pictures(figure.png(), *figure.svgs())
-
-    @property
-    def png(self) -> bytes:
-        return self.pictures.png
+        figure = self.figure()
+        return Pictures(figure.png(), *figure.svgs())
 
     def _repr_png_(self) -> bytes:
         """A notebook shows the chart itself."""
-        return self.png
+        return self.pictures.png
 
 
 def _band(text: str, size: float) -> float:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from io import BytesIO
 from typing import Any, cast
+from zlib import Z_RLE
 
 import numpy as np
 from matplotlib import rcParams
@@ -79,8 +80,8 @@ class ChartFigure(Figure):
 
     def png(self) -> bytes:
         """As `savefig` would give it, but sooner."""
-        content = BytesIO()
-        cast(Any, self.canvas).print_png(content, pil_kwargs={"compress_level": 1})
+        content, fast = BytesIO(), {"compress_level": 1, "compress_type": Z_RLE}
+        cast(Any, self.canvas).print_png(content, pil_kwargs=fast)
         return content.getvalue()
 
     def svgs(self) -> tuple[bytes, bytes]:

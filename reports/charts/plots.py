@@ -39,11 +39,6 @@ def label_rows(ax: Axes, labels: Sequence[str]) -> None:
     ax.tick_params(axis="y", length=0, pad=7)
 
 
-def _write_beside(ax: Axes, figures: Sequence[str]) -> None:
-    for row, figure in enumerate(figures):
-        ax.text(1.03, row, figure, va="center_baseline", transform=ax.get_yaxis_transform())
-
-
 def legend(ax: Axes, *entries: Any) -> None:
     """Above the panel, in as many columns as fit. `entries` are handles and labels, if any."""
     from matplotlib.transforms import blended_transform_factory
@@ -87,28 +82,11 @@ def intervals(
     ax.hlines(rows, lows, highs, colors=colours, linewidth=2)
     ax.scatter(values, rows, s=30, c=colours, zorder=3, clip_on=False)
     label_rows(ax, labels)
-    _write_beside(ax, [unit.number(estimate.value) for estimate in estimates])
+    for row, figure in enumerate(unit.number(estimate.value) for estimate in estimates):
+        ax.text(1.03, row, figure, va="center_baseline", transform=ax.get_yaxis_transform())
     ax.spines["left"].set_visible(False)
     ax.grid(axis="y", color=FAINT, linewidth=0.6)
     ax.locator_params(axis="x", nbins=4)
-    ax.set_xlabel(axis_label)
-
-
-def bars(
-    ax: Axes,
-    labels: Sequence[str],
-    values: Sequence[float],
-    unit: Unit,
-    axis_label: str = "",
-    colours: str | Sequence[str] = MEASURED,
-) -> None:
-    ax.barh(range(len(labels)), np.array(values, float) * unit.scale, height=0.7, color=colours)
-    label_rows(ax, labels)
-    _write_beside(ax, [unit.number(value) for value in values])
-    if not any(values):
-        ax.set_xlim(0, 1)
-    ax.locator_params(axis="x", nbins=4)
-    ax.grid(axis="x")
     ax.set_xlabel(axis_label)
 
 

@@ -6,18 +6,11 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
-from itertools import chain, cycle
-
-from reports.measures.thresholds import Level
+from itertools import cycle
+from typing import Any
 
 # Each colour has one meaning on every chart and page, and never carries it alone.
-FINE, WATCH, PROBLEM, UNDECIDED = "#12855f", "#e69f00", "#c23b14", "#8d99a6"
-VERDICT_COLOURS: dict[Level, str] = {
-    "problem": PROBLEM,
-    "watch": WATCH,
-    "undecided": UNDECIDED,
-    "fine": FINE,
-}
+FINE, PROBLEM, UNDECIDED = "#12855f", "#c23b14", "#8d99a6"
 FINE_ZONE = "#e0f2e9"  # the only shade: where a figure is fine
 MEASURED = "#1d6fa5"  # a figure that is not judged
 REFERENCE = "#a9b4bf"  # what it is set against: the rules before, or the losers
@@ -59,9 +52,11 @@ def side_colours(sides: int) -> list[str]:
 @contextmanager
 def style() -> Iterator[None]:
     """Starts from matplotlib's defaults, so that a user's own settings change no chart."""
-    import matplotlib.style
+    from matplotlib import rc_context, rcParams, rcParamsDefault
 
-    ours = {
+    # Only those that were changed, as matplotlib takes long to check each one.
+    usual = {k: v for k, v in rcParamsDefault.items() if k != "backend" and rcParams[k] != v}
+    ours: dict[Any, Any] = {
         "font.family": fonts_in_use(),
         "font.size": TEXT_SIZE,
         "text.parse_math": False,  # a "$" in a bot's name is a dollar
@@ -92,7 +87,7 @@ def style() -> Iterator[None]:
     level = log.level
     log.setLevel(logging.ERROR)
     try:
-        with matplotlib.style.context(["default", ours]):
+        with rc_context(usual | ours):
             yield
     finally:
         log.setLevel(level)
@@ -153,7 +148,7 @@ def advance(character: str, bold: bool) -> float | None:
     """The character's width, as a share of the type size. None if no font has it."""
     from matplotlib.font_manager import FontProperties, findfont, get_font
 
-    for family in chain(fonts_in_use(), _all_installed()):
+    for family in _families():
         with suppress(*UNREADABLE):
             wanted = FontProperties(family=[family], weight="bold" if bold else "normal")
             font = get_font(findfont(wanted, fallback_to_default=False))
@@ -174,13 +169,14 @@ def _preferred() -> tuple[str, ...]:
     return tuple(family for family in PREFERRED if family in installed)
 
 
-def _all_installed() -> Iterator[str]:
-    """A generator, so that the slow search is made only for a letter that needs it."""
-    yield from _families()
+def _families() -> Iterator[str]:
+    """The slow search for the rest is made only for a letter that needs it."""
+    yield from fonts_in_use()
+    yield from _installed()
 
 
 @cache
-def _families() -> list[str]:
+def _installed() -> list[str]:
     from matplotlib import get_data_path
     from matplotlib.font_manager import findSystemFonts, fontManager
 

@@ -130,15 +130,10 @@ class Change:
         if not by_bot or metric.own_arm:
             return None
         changes = {bot: replace(self, arms=own.arms) for bot, own in by_bot.items()}
-        return Opinions(
-            metric.name,
-            metric.label,
-            metric.unit.change,
-            {bot: change.difference for bot, change in changes.items()},
-            self.finding.threshold.lines,
-            [bot for bot, change in changes.items() if is_unfit(metric, *change.sides)],
-            where or {},
-        )
+        found = {bot: change.difference for bot, change in changes.items()}
+        unfit = [bot for bot, change in changes.items() if is_unfit(metric, *change.sides)]
+        unit, lines = metric.unit.change, self.finding.threshold.lines
+        return Opinions(metric.name, metric.label, unit, found, lines, unfit, where or {})
 
 
 @dataclass(frozen=True, eq=False)

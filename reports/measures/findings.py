@@ -9,18 +9,11 @@ from dataclasses import dataclass, replace
 from math import isnan, nan
 from typing import Literal, Self
 
-from reports.measures.judging import FEWEST_TO_JUDGE, lengths_mislead, too_few
+from reports.measures import thresholds
+from reports.measures.judging import FEWEST_TO_JUDGE, fit_to_judge, lengths_mislead
 from reports.measures.metrics import METRICS, Metric
 from reports.measures.statistics import CONFIDENCE, Estimate, difference, measure
-from reports.measures.thresholds import (
-    LEGIBLE,
-    NARROW,
-    WORST_FIRST,
-    Level,
-    Range,
-    Threshold,
-    threshold_of,
-)
+from reports.measures.thresholds import LEGIBLE, NARROW, WORST_FIRST, Level, Range, Threshold
 from reports.measures.units import NUMBER, Unit
 from simulator.records.tallies import Played
 
@@ -55,13 +48,7 @@ class Finding:
     ) -> Self:
         """Judged by its interval alone."""
         verdict = threshold.judge(estimate.low, estimate.high)
-        return cls(estimate, threshold, verdict, _names(arms), figure, unit)
-
-    def if_fit(self, metric: Metric, *arms: Played) -> Self:
-        """A figure of finished games needs enough of them, and few that are unfinished."""
-        if metric.of_finished and any(map(lengths_mislead, arms)):
-            return self.withheld(UNFINISHED)
-        return replace(self, verdict="undecided") if metric.of_finished and too_few(*arms) else self
+        return cls(estimate, threshold, verdict, tuple(a.arm.name for a in arms), figure, unit)
 
     def withheld(self, why: str) -> Self:
         return replace(self, verdict="undecided", why_not=why)
@@ -102,13 +89,8 @@ class Finding:
         line, value = self.threshold, self.estimate.value
         if isinstance(line, Range) or isnan(value):
             return 0
-        return ((abs(value) if line.either_way else value) - line.watch) / (
-            line.problem - line.watch
-        )
-
-    @property
-    def is_narrow(self) -> bool:
-        return self.estimate.high - self.estimate.low <= 2 * self.threshold.precision
+        size = abs(value) if line.either_way else value
+        return (size - line.watch) / (line.problem - line.watch)
 
     @property
     def is_settled(self) -> bool:
@@ -118,7 +100,8 @@ class Finding:
             return True
         if not found.has_interval:
             return isnan(found.value)
-        return bool(self.why_not) or self.threshold.is_clear(*found[1:]) or self.is_narrow
+        is_narrow = found.high - found.low <= 2 * self.threshold.precision
+        return bool(self.why_not) or self.threshold.is_clear(*found[1:]) or is_narrow
 
     def could_be_worse_than(self, verdict: Level) -> bool:
         """After more games. A figure without an interval could yet be anything."""
@@ -141,10 +124,6 @@ class Finding:
     def title(self, finding: str, subject: str) -> str:
         """For a chart: the finding, or just its subject if there is none."""
         return subject if self.verdict == "undecided" else finding.removesuffix(".")
-
-
-def _names(arms: Iterable[Played]) -> tuple[str, ...]:
-    return tuple(played.arm.name for played in arms)
 
 
 def rank(verdict: Level) -> int:
@@ -185,38 +164,35 @@ def judged(
 def metric_finding(
     name: str,
     played: Played,
-    thresholds: Mapping[str, Threshold],
+    lines: Mapping[str, Threshold],
     confidence: float = CONFIDENCE,
     flag_stands: bool = True,
 ) -> Finding:
     """A metric against its own threshold."""
-    metric, threshold = METRICS[name], thresholds[threshold_of(name)]
+    metric, threshold = METRICS[name], lines[thresholds.threshold_of(name)]
     estimate = measure(metric, played, confidence)
     return judged(metric.label, estimate, metric.unit, threshold, [played], flag_stands).named(name)
 
 
 def range_finding(metric: Metric, estimate: Estimate, within: Range, *arms: Played) -> Finding:
-    """Whether a figure of this metric, measured on these arms, lies within a range."""
-    finding = Finding.of(estimate, within, arms, metric.label, metric.unit)
-    return finding.named(metric.name).if_fit(metric, *arms)
+    """Whether a figure of this metric, measured on these arms, lies within a range.
 
-
-def noticeable(metric: Metric, change: Estimate, *arms: Played, share: float = NARROW) -> Finding:
-    """Whether players would notice a change of this size."""
-    precision = metric.matters * (LEGIBLE if metric.own_arm else share)
-    unnoticed = Range(-metric.matters, metric.matters, precision)
-    return replace(range_finding(metric, change, unnoticed, *arms), unit=metric.unit.change)
+    A figure of finished games needs enough of them, and few that are unfinished.
+    """
+    finding = Finding.of(estimate, within, arms, metric.label, metric.unit).named(metric.name)
+    if metric.of_finished and any(map(lengths_mislead, arms)):
+        return finding.withheld(UNFINISHED)
+    return finding if fit_to_judge(metric, *arms) else replace(finding, verdict="undecided")
 
 
 def change_finding(
-    metric: Metric,
-    before: Played,
-    after: Played,
-    confidence: float = CONFIDENCE,
-    share: float = NARROW,
+    metric: Metric, old: Played, new: Played, confidence: float = CONFIDENCE, share: float = NARROW
 ) -> Finding:
-    change = difference(metric, before, after, confidence)
-    return noticeable(metric, change, before, after, share=share)
+    """Whether players would notice the change."""
+    change = difference(metric, old, new, confidence)
+    precision = metric.matters * (LEGIBLE if metric.own_arm else share)
+    unnoticed = Range(-metric.matters, metric.matters, precision)
+    return replace(range_finding(metric, change, unnoticed, old, new), unit=metric.unit.change)
 
 
 def unjudged(metric: Metric, played: Played, share: float = LEGIBLE) -> Finding:

@@ -6,20 +6,10 @@ from math import inf
 
 import numpy as np
 
+from reports.measures import units
 from reports.measures.thresholds import THRESHOLDS
 from reports.measures.totals import Samples, Values, lone_edge, mean_minutes, minutes_within, ratio
-from reports.measures.units import (
-    GAP,
-    MINUTES,
-    PER_GAME,
-    PER_PLAYER,
-    PER_TURN,
-    PERCENT,
-    POINTS,
-    ROUNDS,
-    TURNS,
-    Unit,
-)
+from reports.measures.units import Unit
 from simulator.basics.values import one_of
 from simulator.records.tallies import FORTUNE, LONGEST, Played
 
@@ -102,46 +92,44 @@ def _half_time_lead(samples: Samples) -> Values:
 
 def _share(name: str, label: str, meaning: str, matters: float, part: str, whole: str) -> Metric:
     return Metric(
-        name, label, PERCENT, meaning, matters, (part, whole),
+        name, label, units.PERCENT, meaning, matters, (part, whole),
         lambda samples: ratio(samples[part], samples[whole]), RATE,
     )  # fmt: skip
 
 
 def _per_game(name: str, label: str, meaning: str, matters: float, tally: str) -> Metric:
-    return Metric(
-        name, label, PER_GAME, meaning, matters, (tally,),
-        lambda samples: ratio(samples[tally], samples["games"]),
-    )  # fmt: skip
+    share = _share(name, label, meaning, matters, tally, "games")
+    return replace(share, unit=units.PER_GAME, bounds=(0.0, inf))
 
 
 def _per_player(
-    name: str, label: str, meaning: str, matters: float, unit: Unit = PER_PLAYER
+    name: str, label: str, meaning: str, matters: float, unit: Unit = units.PER_PLAYER
 ) -> Metric:
     return Metric(
         name, label, unit, meaning, matters, (name,),
         lambda samples: ratio(samples[name], samples["games"] * samples.rules.players),
-        RATE if unit is PERCENT else (0.0, inf),
+        RATE if unit is units.PERCENT else (0.0, inf),
     )  # fmt: skip
 
 
 _METRICS = (
     Metric(
-        "turns", "Length in turns", TURNS,
+        "turns", "Length in turns", units.TURNS,
         "Mean turns in a finished game, all players together", 6, ("turns",),
         _turns, of_finished=True, is_length=True,
     ),
     Metric(
-        "rounds", "Length in rounds", ROUNDS,
+        "rounds", "Length in rounds", units.ROUNDS,
         "Mean turns in a finished game, divided by the players", 1.5, ("turns",),
         lambda samples: _turns(samples) / samples.rules.players, of_finished=True, is_length=True,
     ),
     Metric(
-        "minutes", "Length in minutes", MINUTES,
+        "minutes", "Length in minutes", units.MINUTES,
         "Mean length of a finished game, by the clock", 2, ("turns", "milliseconds"),
         mean_minutes, of_finished=True, is_length=True,
     ),
     Metric(
-        "minutes_p95", "A long game", MINUTES,
+        "minutes_p95", "A long game", units.MINUTES,
         "The length that one finished game in twenty exceeds", 4,
         ("lengths", "durations", LONGEST),
         lambda samples: minutes_within(samples, 0.95),
@@ -152,31 +140,31 @@ _METRICS = (
         THRESHOLDS["unfinished"].watch, "unfinished", "games",
     ),
     Metric(
-        "first_seat_edge", "First seat's edge", POINTS,
+        "first_seat_edge", "First seat's edge", units.POINTS,
         "Seat 1's win rate less the mean of all players'",
         THRESHOLDS["seat_edge"].watch, ("seat_wins",),
         lambda samples: _edge(samples, "seat_wins"), EDGE, of_finished=True,
     ),
     Metric(
-        "youngest_edge", "Youngest player's edge", POINTS,
+        "youngest_edge", "Youngest player's edge", units.POINTS,
         "The youngest player's win rate less the mean of all players'",
         THRESHOLDS["age_edge"].watch, ("age_wins",),
         lambda samples: _edge(samples, "age_wins"), EDGE, of_finished=True,
     ),
     Metric(
-        "seat_spread", "Spread between seats", GAP,
+        "seat_spread", "Spread between seats", units.GAP,
         "The best seat's win rate less the worst's",
         THRESHOLDS["seat_spread"].watch, ("seat_wins",),
         _seat_gaps, RATE, of_finished=True,
     ),
     Metric(
-        "comeback", "Comebacks", PERCENT,
+        "comeback", "Comebacks", units.PERCENT,
         "Share of finished games won from strictly behind the leader at half the game's turns",
         0.03, ("comebacks",),
         lambda samples: ratio(samples["comebacks"], samples.finished), RATE, of_finished=True,
     ),
     Metric(
-        "lead_changes", "Lead changes", PER_GAME,
+        "lead_changes", "Lead changes", units.PER_GAME,
         "Times that the lead passes from one sole leader to another in a finished game",
         0.5, ("lead_changes",),
         lambda samples: ratio(samples["lead_changes"], samples.finished), of_finished=True,
@@ -205,7 +193,7 @@ _METRICS = (
     ),
     _per_player(
         "droughts", "Players with a drought",
-        "Share of players who have five dry turns of their own in a row", 0.05, PERCENT,
+        "Share of players who have five dry turns of their own in a row", 0.05, units.PERCENT,
     ),
     _per_player(
         "setbacks", "Setbacks",
@@ -218,7 +206,7 @@ _METRICS = (
     _per_player(
         "shut_out", "Players shut out",
         "Share of players who end with nothing aboard (under collect, with no token)",
-        0.05, PERCENT,
+        0.05, units.PERCENT,
     ),
     _share(
         "empty_turns", "Empty turns", "Share of turns in which the mover gains nothing of use",
@@ -226,25 +214,25 @@ _METRICS = (
     ),
     _per_player(
         "empty_streaks", "Players with an empty streak",
-        "Share of players who have five empty turns of their own in a row", 0.05, PERCENT,
+        "Share of players who have five empty turns of their own in a row", 0.05, units.PERCENT,
     ),
     Metric(
-        "contact", "Contact", PERCENT,
+        "contact", "Contact", units.PERCENT,
         "Share of the ups and downs in a player's fortune that come in other players' turns",
         0.03, ("events.turns", *FORTUNE), _contact, RATE,
     ),
     Metric(
-        "chores", "Chores", PER_TURN, "Steps of counting that an edition adds to a turn",
+        "chores", "Chores", units.PER_TURN, "Steps of counting that an edition adds to a turn",
         0.5, ("chores", "events.turns"),
         lambda samples: ratio(samples["chores"], samples["events.turns"]),
     ),
     Metric(
-        "half_time_lead", "Worth of a half-time lead", POINTS,
+        "half_time_lead", "Worth of a half-time lead", units.POINTS,
         "How much more often the leaders at half the game's turns win than luck would have it",
         0.03, ("comebacks", "behind_at_half"), _half_time_lead, (-1.0, inf), of_finished=True,
     ),
     Metric(
-        "skill", "Skill", POINTS,
+        "skill", "Skill", units.POINTS,
         "What one champion wins over a fair share, at a table of baselines",
         0.02, ("bot_wins",), lone_edge, EDGE, of_finished=True, own_arm=True,
     ),

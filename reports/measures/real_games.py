@@ -6,7 +6,7 @@ Lengths are compared as logarithms: a pace multiplies them, and they are then ne
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from math import exp, nan, sqrt
+from math import exp, inf, log, nan, sqrt
 
 import numpy as np
 
@@ -46,10 +46,6 @@ class Lengths:
         logs = np.log((edges[:-1] + edges[1:]) / 2)
         self.log_mean = float(np.average(logs, weights=games))
         self.log_variance = float(np.average((logs - self.log_mean) ** 2, weights=games))
-
-    @classmethod
-    def in_minutes(cls, played: Played) -> "Lengths":
-        return cls(*minutes_histogram(played))
 
     @classmethod
     def in_turns(cls, played: Played) -> "Lengths":
@@ -135,7 +131,7 @@ def compare_minutes(games: Sequence[RealGame], arms: Arms) -> Comparison | None:
     """None where no simulated game finished."""
     if not all(map(finished_games, arms.values())):
         return None
-    simulated = {players: Lengths.in_minutes(played) for players, played in arms.items()}
+    simulated = {players: Lengths(*minutes_histogram(played)) for players, played in arms.items()}
     return Comparison([g.minutes for g in games], [g.players for g in games], simulated)
 
 
@@ -150,11 +146,8 @@ def compare_turns(games: Sequence[RealGame], arms: Arms) -> Comparison | None:
 
 def timed_turn(games: Sequence[RealGame]) -> Estimate:
     """A real turn's seconds, from the games whose turns were counted. It needs no simulation."""
-    logs = np.log([60 * game.minutes / game.turns for game in games if game.turns])
-    if len(logs) < FEWEST_FOR_AN_INTERVAL:
-        return Estimate(exp(logs.mean()) if len(logs) else nan)
-    reach = student_t(TAIL, len(logs) - 1) * logs.std(ddof=1) / sqrt(len(logs))
-    return Estimate(*np.exp(logs.mean() + np.array([0, -reach, reach])).round(6).tolist())
+    logs = [log(60 * game.minutes / game.turns) for game in games if game.turns]
+    return Estimate(*np.exp(mean_of_few(logs, 0, (-inf, inf))).round(6).tolist())
 
 
 def mean_of_few(

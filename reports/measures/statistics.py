@@ -8,15 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from reports.measures.metrics import EDGE, FEWEST_DEALS, RATE, Metric
-from reports.measures.totals import (
-    Samples,
-    Values,
-    bot_rates,
-    finished_games,
-    lone_edge,
-    lone_wins,
-    total,
-)
+from reports.measures.totals import Samples, Values, bot_rates, finished_games, lone_edge, lone_wins
 from simulator.records.arms import Arm, Entrant
 from simulator.records.tallies import BATCHES, Played
 from simulator.rules.keys import differences
@@ -25,9 +17,7 @@ from simulator.rules.model import Ending, TimeUp
 CONFIDENCE = 0.95
 # These only name a game, or turn it into minutes.
 OUTSIDE_PLAY = ("seconds_per_turn", "clock.", "edition")
-ABOUT_LAUNCHING = (
-    "prices.launcher", "prices.meat", "launch.", "readings.miss", "readings.launcher",
-)  # fmt: skip
+ABOUT_GEAR = ("prices.launcher", "prices.meat", "launch.", "readings.miss", "readings.launcher")
 
 
 class Estimate(NamedTuple):
@@ -141,20 +131,15 @@ class Spread(NamedTuple):
 
     def reach(self, tail: float) -> Values:
         """How far the truth may lie on one side, but for a chance of `tail`."""
-        enough = self.batches >= FEWEST_DEALS
-        return self.error * (
-            student_t(tail * self.error_share, self.batches - 1) if enough else nan
-        )
+        if self.batches < FEWEST_DEALS:
+            return self.error * nan
+        return self.error * student_t(tail * self.error_share, self.batches - 1)
 
     def safe_margin(self, tail: float, one_deal: float) -> Values:
         """The jackknife cannot see what never happened in the sample. So this also allows for the
         few deals of another kind that luck could have left out, each worth `one_deal`.
         """
         return np.maximum(self.reach(tail), -log(tail * self.error_share) * one_deal)
-
-    def ends(self, confidence: float = CONFIDENCE) -> tuple[Values, Values]:
-        reach = self.reach((1 - confidence) / 2)
-        return self.value - reach, self.value + reach
 
     def estimate(self, one_game: float = 0, confidence: float = CONFIDENCE) -> Estimate:
         """Of a single figure. `one_game` is how far one game could move it: see `safe_margin`."""
@@ -210,6 +195,12 @@ def loss_of_lone_bot(
     return found.estimate(1 / min(control.games, handicapped.games), confidence).within(-1, 1)
 
 
+def is_clearly_best(played: Played, best: int, *others: int) -> bool:
+    """Of the entrants. Any of them might have come first by luck."""
+    found = spread(lambda each: bot_rates(each)[:, [best]] - bot_rates(each)[:, others], played)
+    return bool((found.value > found.reach((1 - bonferroni(len(others))) / 2)).all())
+
+
 def jackknife_rate(
     formula: Callable[[Samples], Values], played: Played, confidence: float = CONFIDENCE
 ) -> Estimate:
@@ -232,7 +223,7 @@ def measure(metric: Metric, played: Played, confidence: float = CONFIDENCE) -> E
     if metric.name == "unfinished" and played.arm.rules.time_up == TimeUp.LEADER:
         return Estimate(0.0, 0.0, 0.0)  # The rules give every game a winner.
     found = spread(metric.formula, played)
-    if not _has_evidence(metric, played):
+    if _deals_behind(metric, played) < metric.fewest_games:
         return Estimate(float(found.value.max()))
     if metric.bounds == RATE and not found.value.ndim:
         return _as_rate(found, _deals_behind(metric, played), confidence)
@@ -253,7 +244,7 @@ def difference(
         return now.reshape(len(now), -1, 1) - was.reshape(len(was), 1, -1)
 
     found = spread(gaps, before, after)
-    if not (_has_evidence(metric, before) and _has_evidence(metric, after)):
+    if min(_deals_behind(metric, played) for played in (before, after)) < metric.fewest_games:
         return Estimate(_gap_between_largest(found, confidence).value)
     estimate = _gap_between_largest(found, confidence, unseen_deal(metric, before, after))
     if not estimate.has_interval or must_be_the_same(before, after):
@@ -293,12 +284,8 @@ def _one_deal(metric: Metric, played: Played) -> float:
 
 
 def _deals_behind(metric: Metric, played: Played) -> int:
-    games = finished_games(played) if metric.of_finished else total(played, "games")
+    games = finished_games(played) if metric.of_finished else played.games
     return games // played.arm.games_per_deal
-
-
-def _has_evidence(metric: Metric, played: Played) -> bool:
-    return _deals_behind(metric, played) >= metric.fewest_games
 
 
 def _gap_between_largest(gaps: Spread, confidence: float, one_deal: float = 0.0) -> Estimate:
@@ -319,7 +306,7 @@ def must_be_the_same(before: Played, after: Played) -> bool:
     old, new = before.arm, after.arm
     if (before.seed, before.deals) != (after.seed, after.deals) or _table(old) != _table(new):
         return False
-    idle = OUTSIDE_PLAY + (ABOUT_LAUNCHING if _ignores_gear(old) and _ignores_gear(new) else ())
+    idle = OUTSIDE_PLAY + (ABOUT_GEAR if _ignores_gear(old) and _ignores_gear(new) else ())
     return all(key.startswith(idle) for key in differences(old.rules, new.rules))
 
 

@@ -25,17 +25,13 @@ class Samples:
 
     def __init__(self, played: Played, dropped: Sequence[int] | NDArray[Any] = ()) -> None:
         self.rules = played.arm.rules
-        self._tallies = played.tallies
+        self.tallies = played.tallies
         self._dropped = np.asarray(dropped, np.intp)
 
     def __getitem__(self, name: str) -> Values:
-        tally = self._tallies[name]
+        tally = self.tallies[name]
         whole = tally.sum(axis=0, keepdims=True)
         return np.concatenate([whole, whole - tally[self._dropped]]).astype(np.float64)
-
-    def greatest(self, name: str) -> float:
-        """Of a tally that holds a record, such as the longest game, and has no batches."""
-        return float(self._tallies[name].max())
 
     @property
     def finished(self) -> Values:
@@ -137,8 +133,8 @@ def minutes_within(samples: Samples, share: float) -> Values:
         return quantile(samples["lengths"], share) * rules.seconds_per_turn / 60
     bins = quantile(samples["durations"], share) + 0.5
     lengths = np.interp(bins, np.arange(len(DURATION_EDGES)), DURATION_EDGES)
-    # The last bin reaches past the longest game.
-    return in_minutes(rules, lengths - np.fmax(lengths[0] - samples.greatest(LONGEST), 0))
+    longest = float(samples.tallies[LONGEST].max())  # The last bin reaches past it.
+    return in_minutes(rules, lengths - np.fmax(lengths[0] - longest, 0))
 
 
 def minutes_histogram(played: Played) -> tuple[Values, Values]:
@@ -155,11 +151,8 @@ def minutes_histogram(played: Played) -> tuple[Values, Values]:
 def even_bars(played: Played, last: float, most_bars: int) -> tuple[Values, Values]:
     """For a chart: edges of one width up to the minute `last`, and each bar's share of games."""
     rules, (edges, games) = played.arm.rules, minutes_histogram(played)
-    if rules.flat_clock:
-        # Each bar holds the same whole number of turns, or the bars would zigzag.
-        start, grain = edges[1], edges[1] - edges[0]
-    else:
-        start, grain = 0.0, edges[1]
+    # By a flat clock, each bar holds the same whole number of turns, or the bars would zigzag.
+    start, grain = (edges[1], edges[1] - edges[0]) if rules.flat_clock else (0.0, edges[1])
     width = grain * max(ceil(last / grain / most_bars), 1)
     even = start + width * np.arange(max(ceil((last - start) / width), 1) + 1)
     so_far = np.interp(even, edges, np.pad(games.cumsum(), (1, 0)))

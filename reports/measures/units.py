@@ -27,18 +27,15 @@ class Unit:
         return f"{value * self.scale + 0.0:{sign},.{self.digits + extra_digits}f}"
 
     def show(self, value: float, extra_digits: int = 0) -> str:
-        suffix = (
-            self.say("grammar.percent", n="") if self.say and self.suffix == "%" else self.suffix
-        )
+        suffix = self.suffix
+        if self.say and suffix == "%":
+            suffix = self.say("grammar.percent", n="")
         return self.number(value, extra_digits) + (suffix if isfinite(value) else "")
 
     def digits_to_part(self, low: float, high: float) -> int:
         """The extra digits at which the ends of an interval read differently."""
-        if not low < high:
-            return 0
-        return next(
-            (n for n in range(4) if (high - low) * self.scale >= 10 ** -(self.digits + n)), 4
-        )
+        apart = (n for n in range(4) if (high - low) * self.scale >= 10 ** -(self.digits + n))
+        return next(apart, 4) if low < high else 0
 
     def interval(self, low: float, high: float) -> str:
         if not (isfinite(low) and isfinite(high)):

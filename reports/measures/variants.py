@@ -71,11 +71,6 @@ def arm_for(metric: Metric, arms: Arms, variant: str) -> Played:
     return arms[skill_arm(variant) if metric.own_arm else variant]
 
 
-def opinion_of(bot: str, arms: Arms) -> dict[str, Played]:
-    """What a bot played again, by the name of the arm that it repeats."""
-    return {name: arms[again] for name in arms if (again := opinion_arm(name, bot)) in arms}
-
-
 def first_opinion(record: Record[OptionsT, OutcomeT]) -> Record[OptionsT, OutcomeT]:
     """Without the second opinions."""
     again = {opinion_arm(name, bot) for name in record.arms for bot in WEAKEST_FIRST}
@@ -89,7 +84,8 @@ def opinions_in(record: Record[OptionsT, OutcomeT]) -> dict[str, Record[OptionsT
     """
     found = {}
     for bot in WEAKEST_FIRST:
-        if arms := opinion_of(bot, record.arms):
+        again = {name: record.arms.get(opinion_arm(name, bot)) for name in record.arms}
+        if arms := {name: played for name, played in again.items() if played}:
             seated = replace(next(iter(arms.values())).arm.entrants[-1], name=bot)
             found[bot] = Record(replace(record.settings, bots=(seated,)), arms, record.outcome)
         elif bot == record.settings.bots[0].name:

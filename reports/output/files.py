@@ -25,7 +25,7 @@ def report_files(report: Report, charts: bool, xlsx: bool = False) -> Iterator[t
     yield from report.replay_pages.items()
     if charts:
         for name, chart in report.charts.items():
-            yield f"charts/{name}.png", chart.png
+            yield f"charts/{name}.png", chart.pictures.png
             yield f"charts/{name}.svg", chart.pictures.svg
         yield PAGE_FILE, page(report).encode()
 
@@ -41,6 +41,5 @@ def _csv(frame: pd.DataFrame) -> bytes:
 
 
 def _defused(cell: object) -> object:
-    if isinstance(cell, str) and cell.lstrip().startswith(FORMULA_STARTS):
-        return "'" + cell
-    return cell
+    is_formula = isinstance(cell, str) and cell.lstrip().startswith(FORMULA_STARTS)
+    return f"'{cell}" if is_formula else cell

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from reports.contents import Report, Verdict
+from reports.contents import Report
 from reports.measures.findings import rank
 from reports.wording.captions import assumed_keys
 from simulator.rules.keys import differences
@@ -19,7 +19,6 @@ from simulator.rules.model import Rules
 
 def as_json(report: Report, out: Path | None, seconds: Mapping[str, float]) -> str:
     settings = report.record.settings
-    verdicts = sorted(report.verdicts, key=lambda each: rank(each.level))
     content = {
         "command": settings.command,
         "seed": settings.seed,
@@ -28,7 +27,10 @@ def as_json(report: Report, out: Path | None, seconds: Mapping[str, float]) -> s
         "out": None if out is None else str(out),
         "seconds": dict(seconds),
         "findings": list(report.findings),
-        "verdicts": [_verdict(verdict) for verdict in verdicts],
+        "verdicts": [
+            {"question": v.question, **v.as_row(), "opinion": v.opinion, "others": v.others}
+            for v in sorted(report.verdicts, key=lambda each: rank(each.level))
+        ],
         "caveats": report.caveats,
         "assumed": assumed_keys(settings.rules),
         "changed": differences(Rules(), settings.rules),
@@ -36,11 +38,6 @@ def as_json(report: Report, out: Path | None, seconds: Mapping[str, float]) -> s
         "tables": {name: frame.to_dict("records") for name, frame in report.tables.items()},
     }
     return json.dumps(_plain(content), allow_nan=False)
-
-
-def _verdict(verdict: Verdict) -> dict[str, Any]:
-    row = {"question": verdict.question, **verdict.as_row()}
-    return row | {"opinion": verdict.opinion, "others": verdict.others}
 
 
 def _plain(value: Any) -> Any:

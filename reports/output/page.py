@@ -1,6 +1,7 @@
 """A report as one self-contained HTML page."""
 
 from base64 import b64encode
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -15,6 +16,14 @@ from simulator.rules.model import Rules
 
 PAGE_FILE = "report.html"
 MOST_ROWS = 250
+TEMPLATES = Environment(
+    loader=PackageLoader("reports.output"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+TEMPLATES.filters["base64"] = lambda content: b64encode(content).decode()
 
 
 class RuleInForce(NamedTuple):
@@ -42,33 +51,17 @@ def page(report: Report) -> str:
         changed=changed_keys(settings.rules, most=None),
         findings=[each for each in report.findings if each not in in_sections],
         anchors={section.title: f"section-{n}" for n, section in enumerate(report.sections, 1)},
-        replays=[(game.title, game.command()) for game in report.notable_games],
         most_rows=MOST_ROWS,
     )
 
 
 def rendered(template: str, rules: Rules, /, **values: object) -> str:
     """Every page can list its rules, with rules.html."""
-    environment = Environment(
-        loader=PackageLoader("reports.output"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.filters["base64"] = lambda content: b64encode(content).decode()
-    return environment.get_template(template).render(
-        rules=rules_in_force(rules),
-        assumptions=unkeyed_assumptions(rules),
-        version=VERSION,
-        **values,
-    )
+    values |= {"rules": [*rules_in_force(rules)], "assumptions": unkeyed_assumptions(rules)}
+    return TEMPLATES.get_template(template).render(version=VERSION, **values)
 
 
-def rules_in_force(rules: Rules) -> list[RuleInForce]:
-    return [
-        RuleInForce(
-            name, spelt(value_of(rules, name)), spelt(key.default), standing(rules, name), key.about
-        )
-        for name, key in keys_of(rules).items()
-    ]
+def rules_in_force(rules: Rules) -> Iterator[RuleInForce]:
+    for name, key in keys_of(rules).items():
+        value, default = spelt(value_of(rules, name)), spelt(key.default)
+        yield RuleInForce(name, value, default, standing(rules, name), key.about)

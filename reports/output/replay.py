@@ -107,9 +107,7 @@ def frame_of(game: Game, rules: Rules, viewer: int | None = None) -> Json:
         "deck": table.deck_size,
         "winner": game.winner,
         "counters": _counters(table.players[0], effects, Kind.SHARED),
-        "players": [
-            _player(game, effects, at, viewer in (None, at)) for at in range(rules.players)
-        ],
+        "players": [_player(game, effects, seat, viewer) for seat in range(rules.players)],
     }
 
 
@@ -117,24 +115,24 @@ def _counters(player: Player, effects: Effects, kind: Kind) -> list[list[Any]]:
     return [[escaped(c.many), player.goods[c.thing]] for c in effects.counters if c.kind == kind]
 
 
-def _player(game: Game, effects: Effects, seat: int, shows_hand: bool) -> Json:
+def _player(game: Game, effects: Effects, seat: int, viewer: int | None) -> Json:
+    shows_hand = viewer in (None, seat)
     player, hand = game.table.players[seat], game.seats[seat].hand if shows_hand else ()
     plain = ("berrys", "meat", "launcher", "storm", "current", "aim", "wind")
+    crew = [
+        "aboard" if has(player.aboard, n) else "in hand" if has(player.in_hand, n) else "missing"
+        for n in range(len(game.table.bag))
+    ]
     return {name: getattr(player, name) for name in plain} | {
         "cell": [player.x, player.y],
         "atSea": player.island == NO_ISLAND and game.table.turn > seat,  # It has left the start.
-        "crew": [_whereabouts(player, token) for token in range(len(game.table.bag))],
+        "crew": crew,
         "progress": progress(game.table, seat),
         "cards": [[card, copies] for card, copies in enumerate(hand) if copies],
         "counters": _counters(player, effects, Kind.STOCK),
         "role": escaped(effects.roles[player.role].name) if effects.roles else "",
         "faceDown": 0 if shows_hand else player.hand_size,
     }
-
-
-def _whereabouts(player: Player, token: int) -> str:
-    is_aboard, is_in_hand = has(player.aboard, token), has(player.in_hand, token)
-    return "aboard" if is_aboard else "in hand" if is_in_hand else "missing"
 
 
 def _steps(moments: Iterable[Moment], rules: Rules, names: Sequence[str]) -> Iterator[Json]:

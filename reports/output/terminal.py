@@ -23,8 +23,7 @@ def summary(
     report: Report, out: Path | None, page: bool, width: int, workbook: bool = False
 ) -> str:
     """`page` and `workbook` say whether those were written to `out`."""
-    width = min(max(width, NARROWEST), WIDEST)
-    record = report.record
+    width, record = min(max(width, NARROWEST), WIDEST), report.record
     heading = _wrap(f"vm-sim {record.settings.command}: {', '.join(facts(record))}", width)
     if record.settings.bots:
         heading += _wrap(line_up(record.settings.bots), width, "Bots: ")
@@ -95,10 +94,7 @@ def _pad(text: str, width: int, right: bool = False) -> str:
 
 def _column_widths(columns: list[Column], width: int) -> list[int]:
     """Words give way to figures, the widest column first."""
-    widths = [
-        max(cell_len(escaped(cell)) for cell in [column.heading, *column.cells])
-        for column in columns
-    ]
+    widths = [max(cell_len(escaped(cell)) for cell in [c.heading, *c.cells]) for c in columns]
     words = [place for place, column in enumerate(columns) if not column.is_figure]
     while words and _span(widths) > width:
         widest = max(words, key=widths.__getitem__)

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from itertools import chain
 from math import isnan, nan
 
 import pandas as pd
@@ -17,7 +16,7 @@ from reports.measures.judging import lengths_mislead, too_few
 from reports.measures.metrics import METRICS
 from reports.measures.statistics import CONFIDENCE, Estimate, bonferroni, measure, wilson
 from reports.measures.thresholds import THRESHOLDS, Level
-from reports.measures.totals import Samples, Values, bot_rates, fair_share, finished_games, total
+from reports.measures.totals import fair_share, finished_games, total
 from reports.measures.units import GAP, PERCENT
 from reports.subjects.profiles import differences
 from reports.wording.captions import player_names, too_few_to
@@ -45,7 +44,6 @@ def section(played: Played, footer: str) -> Section:
     seats, ages = _places(played, "seat", "seat_wins"), _places(played, "age_rank", "age_wins")
     bots, people, roles = by_bot(played), played.arm.people, _by_role(played)
     fair, mixed, edge = fair_share(played), len(bots) > 1, THRESHOLDS["seat_edge"]
-    headline, sentences = _said(played, seats, bots, ages)
     colours = bot_colours(bots["bot"])
     bots_caption = "" if mixed else "A bot in every seat has no interval: it can only beat itself."
     tables = [
@@ -76,8 +74,14 @@ def section(played: Played, footer: str) -> Section:
         f"{GAP.show(edge.watch)} is too small to notice at the table, and one over "
         f"{GAP.show(edge.problem)} matters."
     )
-    chart = rates_chart("win_rates", headline, footer, fair, groups)
-    headlines = [] if too_few_to(played, "") else _headlines(played, groups, ages)
+    if lack := too_few_to(played, "judge who wins"):
+        title, sentences, headlines = lack, [f"{lack}."] if finished_games(played) else [], []
+    else:
+        parts = [*([_about_bots(played, bots)] if mixed else []), _about_seats(played, seats)]
+        title, headlines = "\n".join(line for line, _ in parts), _headlines(played, groups, ages)
+        sentences = [sentence for _, said in parts for sentence in said]
+        sentences.append(_edge("The youngest", _rate(ages, 0), played, "age_edge"))
+    chart = rates_chart("win_rates", title, footer, fair, groups)
     return Section("Who wins", [text], [chart], tables, "", sentences, headlines)
 
 
@@ -98,7 +102,7 @@ def _headlines(
         habits = listed(each.words for each in differences(played))
         why = f"It {habits}." if habits else ""
         found = of("Best strategy", bots["label"].iloc[0], _rate(bots, 0), "bot_edge", why)
-        if not _is_clearly_best(played, *bots.index):
+        if not statistics.is_clearly_best(played, *bots.index):
             words = f"No bot is clearly the best. {found.figure}. {fair}"
             found = Headline("Best strategy", "Too close to call", words)
     else:
@@ -204,15 +208,6 @@ def seats_follow_bots(played: Played) -> bool:
     return (len(arm.entrants) > 1 or people_differ) and len(arm.seatings) == 1
 
 
-def _said(played: Played, seats: pd.DataFrame, bots: pd.DataFrame, ages: pd.DataFrame) -> Said:
-    if lack := too_few_to(played, "judge who wins"):
-        return lack, [f"{lack}."] if finished_games(played) else []
-    parts = [_about_bots(played, bots)] if len(bots) > 1 else []
-    headlines, sentences = zip(*parts, _about_seats(played, seats), strict=True)
-    youngest = _edge("The youngest", _rate(ages, 0), played, "age_edge")
-    return "\n".join(headlines), [*chain(*sentences), youngest]
-
-
 def _verdict(rate: Estimate, played: Played, threshold: str) -> Level | None:
     """None where unfinished games, which shrink every edge, could pass for fairness."""
     edge, lines = rate.shifted(-fair_share(played)), THRESHOLDS[threshold]
@@ -253,20 +248,10 @@ def _about_seats(played: Played, seats: pd.DataFrame) -> Said:
 def _about_bots(played: Played, bots: pd.DataFrame) -> Said:
     first, *others = bots["win_rate"].sort_values(ascending=False, kind="stable").index
     best, rate = bots["bot"][first], _rate(bots, first)
-    if not _is_clearly_best(played, first, *others):
+    if not statistics.is_clearly_best(played, first, *others):
         second = f"{bots['bot'][others[0]]} {PERCENT.with_interval(*_rate(bots, others[0]))}"
         unclear = "No bot is clearly the best"
         return unclear, [f"{unclear}: {best} wins {PERCENT.with_interval(*rate)}, and {second}."]
     where = " in these fixed seats" if seats_follow_bots(played) else ""
     sentence = _edge(f"The best bot{where}, {best},", rate, played, "bot_edge")
     return f"{best} wins most{where}, {PERCENT.show(rate.value)}", [sentence]
-
-
-def _is_clearly_best(played: Played, best: int, *others: int) -> bool:
-    def leads(samples: Samples) -> Values:
-        rates = bot_rates(samples)
-        return rates[:, [best]] - rates[:, others]
-
-    # Any bot might have come first by luck.
-    lows, _ = statistics.spread(leads, played).ends(bonferroni(len(others)))
-    return bool((lows > 0).all())

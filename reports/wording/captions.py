@@ -36,7 +36,7 @@ def games_played(record: Record) -> int:
 
 
 def games_unfinished(record: Record) -> int:
-    return sum(unfinished_games(played) for played in record.arms.values())
+    return sum(map(unfinished_games, record.arms.values()))
 
 
 def line_up(bots: Sequence[Entrant]) -> str:
@@ -74,31 +74,24 @@ def people(settings: Settings) -> list[str]:
     return [f"{name} {', '.join(f'{value:g}' for value in values)}" for name, values in given]
 
 
-def _about_people(record: Record, takes_ages: bool) -> list[str]:
-    settings, said = record.settings, []
+def _about_people(record: Record, takes_ages: bool) -> Iterator[str]:
+    settings, players = record.settings, record.settings.rules.players
     is_child = {(bot.origin, bot.kind) == ("builtin", "child") for bot in settings.bots}
     if len(is_child) > 1 and not settings.ages and takes_ages:
-        said.append(
+        yield (
             "The youngest is drawn at random in each game, so it need not be the child. "
             "Give --ages to fix who is youngest."
         )
     counts = {played.arm.rules.players for played in record.arms.values() if not played.arm.people}
-    if people(settings) and counts - {settings.rules.players}:
-        said.append(
-            f"Ages and dexterity apply only to the runs of {settings.rules.players} players."
-        )
-    return said
+    if people(settings) and counts - {players}:
+        yield f"Ages and dexterity apply only to the runs of {players} players."
 
 
 def footer(record: Record, games: int | None = None) -> str:
     """For a chart, which may be seen far from its page. `games` is those that it rests on."""
-    rules = record.settings.rules
-    parts = [
-        counted(games_played(record) if games is None else games, "game"),
-        f"seed {record.settings.seed}",
-        *people(record.settings),
-        ending_mark(rules),
-    ]
+    settings, rules = record.settings, record.settings.rules
+    size = counted(games_played(record) if games is None else games, "game")
+    parts = [size, f"seed {settings.seed}", *people(settings), ending_mark(rules)]
     if changes := differences(Rules(), rules):
         parts.append(in_brief(changes, spelt))
     return " · ".join(parts)
@@ -134,13 +127,6 @@ def assumed_keys(rules: Rules) -> list[str]:
 
 def _in_runs(some: int, all_: int) -> str:
     return f" in {some:,} of {all_:,} runs" if all_ > 1 else ""
-
-
-def _about_loops(record: Record) -> Iterator[str]:
-    if loops := [*filter(None, map(loop_in, record.arms.values()))]:
-        worst = max(loops, key=lambda loop: loop.slowdown)
-        where = _in_runs(len(loops), len(record.arms))
-        yield f"{worst.what} Only that limit ends a loop{where}, so mend the rule first."
 
 
 def _about_idle_effects(record: Record) -> Iterator[str]:
@@ -179,25 +165,21 @@ def caveats(record: Record, takes_ages: bool = True) -> list[str]:
             "run's folder as --out, and a number of --games."
         )
     said += _about_people(record, takes_ages)
-    said += [*_about_loops(record), *_about_idle_effects(record)]
-    return [*said, *rules_caveats(record.settings.rules)]
+    if loops := [*filter(None, map(loop_in, record.arms.values()))]:
+        worst = max(loops, key=lambda loop: loop.slowdown)
+        where = _in_runs(len(loops), len(record.arms))
+        said.append(f"{worst.what} Only that limit ends a loop{where}, so mend the rule first.")
+    return [*said, *_about_idle_effects(record), *rules_caveats(record.settings.rules)]
 
 
 def ending_caveats(rules: Rules) -> list[str]:
-    said = []
-    if is_assumed(rules, "ending"):
-        race = ENDINGS[str(value_of(rules, "ending"))].format(CREWS[rules.crew.to_win - 1])
-        if rules.time_up == TimeUp.LEADER:
-            race += f", or else the leader after {counted(rules.limits.rounds, 'round')}"
-        said.append(
-            f"The ending is assumed, as the rulebook breaks off before it says how to win: {race}."
-        )
-    elif assumed := assumed_keys(rules):
-        said.append(
-            f"The ending is {standing(rules, 'ending')}. "
-            f"Still assumed: {counted(len(assumed), 'rule key')}."
-        )
-    return said
+    if not is_assumed(rules, "ending"):
+        left = f"Still assumed: {counted(len(assumed_keys(rules)), 'rule key')}."
+        return [f"The ending is {standing(rules, 'ending')}. {left}"] if assumed_keys(rules) else []
+    race = ENDINGS[str(value_of(rules, "ending"))].format(CREWS[rules.crew.to_win - 1])
+    if rules.time_up == TimeUp.LEADER:
+        race += f", or else the leader after {counted(rules.limits.rounds, 'round')}"
+    return [f"The ending is assumed, as the rulebook breaks off before it says how to win: {race}."]
 
 
 def rules_caveats(rules: Rules) -> list[str]:

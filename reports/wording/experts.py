@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from reports.measures.totals import card_names, total
+from reports.measures.totals import card_names, ratio, total
 from reports.measures.units import PERCENT, counted
 from reports.wording.words import listed
 from simulator.records.nets import Exam, Net
@@ -21,18 +21,18 @@ CARD_GAP, MOST_CARDS_TOLD = 0.15, 3
 
 def expert_caveats(record: Record) -> Iterator[str]:
     bots = [bot for played in record.arms.values() for bot in played.arm.entrants]
-    nets = {bot.net.digest: (bot.name, bot.net) for bot in reversed(bots) if bot.net}
-    failures = [failure for _, net in nets.values() if (failure := failure_of(net))]
+    nets = {bot.net.digest: bot.net for bot in reversed(bots) if bot.net}.values()
+    failures = [*filter(None, map(failure_of, nets))]
     yield from failures[:MOST_FAILURES_TOLD]
     if more := failures[MOST_FAILURES_TOLD:]:
         yield f"The expert also failed under {counted(len(more), 'other set')} of rules."
-    if efforts := [net.effort for _, net in nets.values() if net.effort < 1]:
+    if efforts := [net.effort for net in nets if net.effort < 1]:
         yield _short_of_learning(min(efforts))
-    for saved in {bot.name: bot for bot in record.settings.bots if bot.net}.values():
-        if saved.net and any(net.start == saved.net.digest for _, net in nets.values()):
+    for name, saved in {bot.name: bot.net for bot in record.settings.bots if bot.net}.items():
+        if any(net.start == saved.digest for net in nets):
             yield (
-                f"{saved.name} had learned {rules_learned(saved.net)}. Under other rules it "
-                "first learned on from there, for the usual time only."
+                f"{name} had learned {rules_learned(saved)}. Under other rules it first learned "
+                "on from there, for the usual time only."
             )
 
 
@@ -98,14 +98,13 @@ def cards_played_differently(played: Played, usual: Played) -> str:
     for card in effects_of(played.arm.rules).cards:
         if card.when == When.PLAYED and card.id in card_names(played):
             mine, theirs = (_share_played(each, card.id) for each in (played, usual))
-            if mine is not None and theirs is not None and abs(mine - theirs) >= CARD_GAP:
+            if abs(mine - theirs) >= CARD_GAP:
                 told.append((abs(mine - theirs), f"{card.name} {mine:.0%} ({other} {theirs:.0%})"))
     return listed(words for _, words in sorted(told, reverse=True)[:MOST_CARDS_TOLD])
 
 
-def _share_played(played: Played, card: str) -> float | None:
-    drawn = total(played, f"cards.{card}.drawn")
-    return total(played, f"cards.{card}.played") / drawn if drawn else None
+def _share_played(played: Played, card: str) -> float:
+    return float(ratio(total(played, f"cards.{card}.played"), total(played, f"cards.{card}.drawn")))
 
 
 def _about(mean: float) -> str:

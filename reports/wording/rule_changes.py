@@ -49,23 +49,19 @@ def terse(unit: Unit) -> Unit:
     return replace(unit, suffix={"%": "%", " points": " pt"}.get(unit.suffix, ""))
 
 
-def what_changed(record: Record) -> str:
-    before, after = (record.arms[side].arm.rules for side in (BEFORE, AFTER))
-    moves = [
-        f"{key} from {written(value_of(before, key))} to {written(value)}"
-        for key, value in differences(before, after).items()
-    ]
-    return f"Changed: {listed(moves) or 'nothing'}."
-
-
 def changes_told(record: Record) -> list[str]:
     """A few keys with their values; but a whole edition or effect as a rulebook would put it."""
     before, after = (record.arms[side].arm.rules for side in (BEFORE, AFTER))
-    if not any(key == EDITION or key.endswith(".do") for key in differences(before, after)):
-        return [what_changed(record)]
-    sentences, pieces = changes_in_words(before, after)
-    told = [f"Changed: {' '.join(sentences)}"] if sentences else []
-    return told + [piece.in_one_line(ENGLISH) for piece in pieces] or [what_changed(record)]
+    changes, told = differences(before, after), []
+    if any(key == EDITION or key.endswith(".do") for key in changes):
+        sentences, pieces = changes_in_words(before, after)
+        told += [f"Changed: {' '.join(sentences)}"] if sentences else []
+        told += [piece.in_one_line(ENGLISH) for piece in pieces]
+    moves = (
+        f"{key} from {written(value_of(before, key))} to {written(value)}"
+        for key, value in changes.items()
+    )
+    return told or [f"Changed: {listed(moves) or 'nothing'}."]
 
 
 def variant_warnings(record: Record, metrics: Sequence[Metric]) -> list[str]:

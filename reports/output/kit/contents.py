@@ -19,7 +19,7 @@ from simulator.rules.wording import Catalogue
 from simulator.rules.wording.effect_texts import effect_name, effect_text, powers_of, role_text
 
 COLOURS = ("#1d6fa5", "#c4372b", "#12855f", "#7048b8", "#b86e00", "#c2417f")
-SEA, RED, GREEN, PURPLE, AMBER, PINK = COLOURS
+SEA, RED, GREEN, PURPLE, AMBER = COLOURS[:5]
 MOST_SECTORS = 20  # of a spinner that stands in for a die
 PICTURES = {Verb.MOVE_SHIP: "ship", Verb.BOARD: "ship", Verb.FIGHT: "kuro", Verb.SAIL: "boat"}
 PICTURES |= {Verb.RECRUIT: "crew"}
@@ -78,9 +78,8 @@ def piece_of(effect: Effect, rules: Rules, say: Catalogue) -> Piece:
 
 def pieces_in(group: str, rules: Rules, say: Catalogue) -> list[Piece]:
     """But for the characters' powers, which are on their cards."""
-    powers = [
-        each for role in effects_of(rules).roles for each in powers_of(role, effects_of(rules))
-    ]
+    effects = effects_of(rules)
+    powers = [each for role in effects.roles for each in powers_of(role, effects)]
     live = (each for each in live_effects(rules) if group_of(each).name == group)
     return [piece_of(each, rules, say) for each in live if each not in powers]
 
@@ -134,11 +133,10 @@ def launch_die(rules: Rules) -> int:
     """The smallest that gives every chance, and every bonus of aim, to within half a point."""
     aims = [step.amount for step in live_steps(rules) if step.thing == Thing.AIM]
     shares = launch_chances(rules) + [aim / 100 if isinstance(aim, int) else 0.01 for aim in aims]
-    return next(
-        die
-        for die in ((10, 20, 100) if aims else (6, 10, 20, 100))
-        if die == 100 or all(abs(round(share * die) / die - share) < 0.005 for share in shares)
-    )
+    for die in (10, 20) if aims else (6, 10, 20):
+        if all(abs(round(share * die) / die - share) < 0.005 for share in shares):
+            return die
+    return 100
 
 
 def aim_in_a_pip(rules: Rules) -> int:

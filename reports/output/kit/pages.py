@@ -66,10 +66,8 @@ class Kit(Document):
         pitch = str(value_of(rules, "pitch") or "")
         self.label(pitch, (left + 8, 97, WIDTH - 16, 24), 13)
         lists = {"cards": self.deck, "characters": self.characters, "islands": self.islands}
-        said: list[Paragraph] = [
-            [("heading", say("kit.box.title"))],
-            [("plain", say("kit.box.board"))],
-        ]
+        said: list[Paragraph] = [[("heading", say("kit.box.title"))]]
+        said.append([("plain", say("kit.box.board"))])
         for part, pieces in (lists | {"tokens": self.tokens}).items():
             if count := sum(int(piece.copies) for piece in pieces):
                 items = ", ".join(f"{piece.name} ×{piece.copies:g}" for piece in pieces)
@@ -133,9 +131,7 @@ class Kit(Document):
         boxes = self._places("spinners", [(WIDTH / 2, 104)] * len(spinners))
         for (name, counts), (x, y, width, _) in zip(spinners.items(), boxes, strict=True):
             self.label(name, (x, y, width, 9), 12, bold=True)
-            numbers = [
-                Piece(DOTTED.get(spin, str(spin)), "", n) for spin, n in sorted(counts.items())
-            ]
+            numbers = [Piece(DOTTED.get(n, str(n)), "", counts[n]) for n in sorted(counts)]
             self._wheel(numbers, x + width / 2, y + 55, 45)
 
     def _wheel(self, sectors: Sequence[Piece], x: float, y: float, radius: float) -> None:
@@ -153,9 +149,8 @@ class Kit(Document):
                 elif room > 8:
                     self.picture(piece.picture, x, y - radius + 14, min(room, 22))
                     with self.rotation(90, x, y):
-                        self.label(
-                            piece.name, (x + 17, y - room / 7, 29, room / 3.5), 12, bold=True
-                        )
+                        along = (x + 17, y - room / 7, 29, room / 3.5)
+                        self.label(piece.name, along, 12, bold=True)
             start += angle
         with self.local_context(fill_color=INK):
             self.circle(x, y, 1.5, "F")

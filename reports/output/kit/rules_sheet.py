@@ -1,7 +1,7 @@
 """The rules sheet: the paragraphs of [kit.rules] that an edition needs, and its own pieces."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import Literal
 
@@ -87,12 +87,12 @@ def _paragraph(phrase: str, rules: Rules, say: Catalogue) -> Paragraph:
 def _listed(rules: Rules, say: Catalogue) -> dict[str, list[Paragraph]]:
     """What follows each section's paragraphs."""
 
-    def plain(lines: list[str]) -> list[Paragraph]:
+    def plain(lines: Iterable[str]) -> list[Paragraph]:
         return [[("plain", line)] for line in lines]
 
     groups = ("cards", "faces", "secrets", "house", "actions")
     listed = {group: named(pieces_in(group, rules, say)) for group in groups}
-    listed["house"] += plain([*map(sentence, house_orders(rules, say))])
+    listed["house"] += plain(map(sentence, house_orders(rules, say)))
     winning = [
         contents.piece_of(effect, rules, say)
         for effect in live_effects(rules)
@@ -102,11 +102,11 @@ def _listed(rules: Rules, say: Catalogue) -> dict[str, list[Paragraph]]:
     counters = [Piece(c.many, "", text=counter_text(c, say)) for c in effects_of(rules).counters]
     return listed | {
         "goal": named(winning),
-        "launch": plain([*_launch_rolls(rules, say)]),
+        "launch": plain(_launch_rolls(rules, say)),
         "characters": named([*contents.characters(rules, say)]),
         "counters": named(counters),
         "reading": plain(notes_on(rules, say)),
-        "unplayable": plain([*contents.not_for_a_table(rules, say)]),
+        "unplayable": plain(contents.not_for_a_table(rules, say)),
     }
 
 

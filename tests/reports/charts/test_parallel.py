@@ -17,13 +17,13 @@ def test_another_process_draws_the_same_pictures():
     drawn_here = []
     shared = charts(drawn_here.append)
     draw_ahead(shared, 2)
-    pictures = [chart.png for chart in shared]
+    pictures = [chart.pictures.png for chart in shared]
     assert len(drawn_here) == 2
-    assert pictures == [chart.png for chart in charts(drawn_here.append)]
+    assert pictures == [chart.pictures.png for chart in charts(drawn_here.append)]
 
 
 def test_a_chart_that_fails_elsewhere_is_drawn_here():
     here = os.getpid()
     shared = charts(lambda _: 1 / (os.getpid() == here))
     draw_ahead(shared, 2)
-    assert all(chart.png.startswith(b"\x89PNG") for chart in shared)
+    assert all(chart.pictures.png.startswith(b"\x89PNG") for chart in shared)

@@ -189,6 +189,14 @@ def test_a_family_gets_each_persons_chances_and_leaves_the_other_questions_alone
     assert result.tables["turn_order"].equals(alone.tables["turn_order"])
 
 
+def test_nobody_is_shut_out_under_an_ending_that_needs_no_crew():
+    rules = BONES | {"ending": "own", "counters.stars.max": 9}
+    rules |= {"faces.bones.do": ["you gain 1 star", "if stars >= 3: you win"]}
+    result = audit("people", rules, 300, ages="7,10,38,40")
+    assert rows(result, "feel_by_player", "metric", "player").value["shut_out"].min() > 0.5
+    assert "shut out" not in verdicts(result).sentence["people"]
+
+
 def test_people_is_asked_only_of_a_family():
     with pytest.raises(vm_sim.InputError, match="needs a family"):
         vm_sim.audit(only="people")

@@ -62,6 +62,12 @@ def test_a_rule_that_an_edition_takes_away_is_not_missed():
     assert marks["winning a fight"] == marks["an island that hides meat"] == "switched off"
 
 
+def test_a_fight_that_only_an_option_starts_is_not_switched_off():
+    faces = {"fruit": {"do": "you gain 1 berry"}, "kuro": {"do": "do brawl"}}
+    result = audited("board", 300, {"faces": faces, "options": {"brawl": {"do": "you fight"}}})
+    assert column(result, "rule_use", "event", "verdict")["winning a fight"] == "fine"
+
+
 @pytest.mark.parametrize(
     "rules",
     [{"rewards.voucher": 30}, {"rewards.voucher": 30, "deck.voucher": 36}, {"deck.voucher": 36}],
