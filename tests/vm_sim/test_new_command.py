@@ -15,10 +15,8 @@ DECLARATION = '''\
 from dataclasses import dataclass
 
 from simulator.records.record import Record
-from vm_sim.pipeline.command import Experiment, Plan
+from vm_sim.pipeline.command import Experiment, Plan, option
 from vm_sim.pipeline.lineup import users_lineup_arm
-from vm_sim.pipeline.options import option
-from vm_sim.pipeline.steps import run_experiment
 
 
 @dataclass(frozen=True)
@@ -59,7 +57,7 @@ TRIAL = Experiment(
 
 @TRIAL.function
 def trial(**options):
-    return run_experiment(TRIAL, options)
+    return TRIAL.run(options)
 '''
 REPORT = """\
 from reports.contents import Report

@@ -1,5 +1,7 @@
 """Makes click's command from a command's declaration."""
 
+import atexit
+import gc
 import inspect
 import re
 from typing import Any
@@ -7,7 +9,7 @@ from typing import Any
 import click
 
 from vm_sim.cli import Commands
-from vm_sim.cli.process import DONE, FAILED, exit_quickly
+from vm_sim.cli.process import DONE, FAILED
 from vm_sim.commands import summaries
 from vm_sim.pipeline.command import Command, Experiment, Given
 from vm_sim.pipeline.options import Option
@@ -89,12 +91,12 @@ def _parameter(name: str, option: Option, hidden: bool) -> click.Parameter:
 
 
 def _run(experiment: Experiment[Any], given: Given) -> int:
-    from vm_sim.pipeline.steps import run_experiment
-
     with output_reserved():
-        result = run_experiment(experiment, given, is_typed=True)
+        result = experiment.run(given, is_typed=True)
     show(result, bool(given["json"]))
     settings = record_of(result).settings
     if all(bot.origin == "builtin" for bot in settings.bots):
-        exit_quickly()
+        # Skip the search for garbage at exit, which takes half a second. Not after a user's code
+        # has run, as that may have left a file to be closed.
+        atexit.register(gc.freeze)
     return FAILED if experiment.fails and experiment.fails(result, settings.options) else DONE

@@ -54,14 +54,6 @@ def run_as_process(command: Callable[[], object]) -> NoReturn:
     sys.exit(status)
 
 
-def exit_quickly() -> None:
-    """Skip the search for garbage at exit, which takes half a second.
-
-    Not after a user's code has run, as that may have left a file to be closed.
-    """
-    atexit.register(gc.freeze)
-
-
 def _divert_output() -> None:
     """The answer is complete. What bots and their libraries print at exit is no part of it."""
     if sys.stdout is not None and sys.stderr is not None:

@@ -12,9 +12,8 @@ from simulator.basics.user_files import shown_path
 from simulator.basics.values import one_of, shown
 from simulator.rules.building import RulesSource, in_language, load_rules
 from simulator.rules.wording import ENGLISH, LANGUAGES
-from vm_sim.pipeline.command import Command
+from vm_sim.pipeline.command import Command, Given, option
 from vm_sim.pipeline.new_files import free_path
-from vm_sim.pipeline.options import Given, option, parse_options
 from vm_sim.pipeline.parsing import parse_language
 from vm_sim.pipeline.terminal import emit
 
@@ -58,7 +57,7 @@ KIT = Command(
 def kit(rules: RulesSource = None, **options: Any) -> Path:
     """Write a PDF of all that it takes to play these rules at a table, and return its path."""
     KIT.check_keywords(options)
-    own, shared = parse_options(KitOptions, options), KIT.parse_shared(options)
+    own, shared = KIT.parse(options)
     path, played = free_path(own.out, [".pdf"], shared.force), load_rules(rules, shared.changes)
     from reports.charts.style import style
     from reports.output.kit.contents import not_for_a_table

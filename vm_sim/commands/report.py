@@ -11,8 +11,7 @@ from simulator.basics.errors import InputError, VmSimWarning
 from simulator.basics.values import as_bool
 from simulator.storage.folder import Folder
 from vm_sim.commands import build_report, experiment_called
-from vm_sim.pipeline.command import Command
-from vm_sim.pipeline.options import Given, option
+from vm_sim.pipeline.command import Command, Given, option
 from vm_sim.pipeline.parsing import parse_language
 from vm_sim.pipeline.result import Result, show, written
 from vm_sim.pipeline.steps import resume_command

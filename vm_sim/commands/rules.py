@@ -10,8 +10,7 @@ from simulator.rules.building import RulesSource, load_rules
 from simulator.rules.ideas import all_ideas, changes_of_ideas
 from simulator.rules.keys import toml_escape
 from simulator.rules.printing import rules_file
-from vm_sim.pipeline.command import Command
-from vm_sim.pipeline.options import Given, option
+from vm_sim.pipeline.command import Command, Given, option
 from vm_sim.pipeline.result import Text
 from vm_sim.pipeline.terminal import emit
 

@@ -7,8 +7,7 @@ from typing import Any
 from simulator.basics.errors import InputError
 from simulator.basics.user_files import expanded
 from simulator.basics.values import as_count, shown
-from vm_sim.pipeline.command import Command
-from vm_sim.pipeline.options import option, parse_options
+from vm_sim.pipeline.command import Command, option
 
 
 def _parse_file(given: object) -> str | PathLike[str]:
@@ -50,7 +49,7 @@ STUDIO = Command(
 def studio(file: str | PathLike[str] | None = None, **options: Any) -> None:
     """Serve the studio for a rules file, until it is interrupted. It prints its address."""
     STUDIO.check_keywords(options)
-    own = parse_options(StudioOptions, {"file": file, **options})
+    own, _ = STUDIO.parse({"file": file, **options})
     from vm_sim.web.server import serve
 
     serve(expanded(own.file), own.port, own.browser)

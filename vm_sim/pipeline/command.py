@@ -1,4 +1,4 @@
-"""What a command declares. `cli` makes its command line from that, and `steps` plays its games.
+"""All that a command needs to declare itself. `cli` and `steps` then make it work.
 
 It is light to import, as `vm-sim run --help` waits for it.
 """
@@ -19,6 +19,8 @@ from simulator.basics.version import VERSION
 from simulator.records.record import NoOptions, Record, Settings
 from vm_sim.pipeline.options import SHARED, OptionsT, Shared, declared_in, is_given, parse_options
 from vm_sim.pipeline.options import Given as Given
+from vm_sim.pipeline.options import option as option
+from vm_sim.pipeline.result import Result as Result
 
 if TYPE_CHECKING:
     from reports.contents import Report
@@ -26,7 +28,6 @@ if TYPE_CHECKING:
     from simulator.rules.model import Rules
     from simulator.running.runner import Runner
     from vm_sim.pipeline.options import Option
-    from vm_sim.pipeline.result import Result
 
 FunctionT = TypeVar("FunctionT", bound=Callable[..., Any])
 PageMaker = Callable[[Record[Any, Any]], Mapping[str, bytes]]
@@ -63,8 +64,8 @@ class Command:
     def all_options(self) -> dict[str, Option]:
         taken = {*self.shared, *self.hidden, *self.refused}
         shared = {
-            name: replace(option, help=self.shared_help.get(name, option.help))
-            for name, option in SHARED.items()
+            name: replace(each, help=self.shared_help.get(name, each.help))
+            for name, each in SHARED.items()
             if name in taken
         }
         return {**self.own, **shared}
@@ -77,16 +78,16 @@ class Command:
         if len(named) < len(signature.parameters):
             named += [
                 inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default)
-                for name, option in self.all_options.items()
-                if option.in_python and name not in {*signature.parameters, *self.refused}
-                for default in [True if option.default is True else None]
+                for name, each in self.all_options.items()
+                if each.in_python and name not in {*signature.parameters, *self.refused}
+                for default in [True if each.default is True else None]
             ]
         cast(Any, function).__signature__ = signature.replace(parameters=named)
         return function
 
     def check_keywords(self, given: Given) -> None:
         """For a call from Python. Click checks the names that are typed."""
-        known = [name for name, option in self.all_options.items() if option.in_python]
+        known = [name for name, each in self.all_options.items() if each.in_python]
         for name, value in given.items():
             if name in known or name not in SHARED or not SHARED[name].in_python:
                 one_of(name, known, "option")
@@ -162,6 +163,12 @@ class Experiment(Command, Generic[OptionsT]):
     afterwards: Callable[[Record[OptionsT, Any]], None] | None = None  # once its report is written
     fails: Callable[[Result, OptionsT], bool] | None = None  # whether the exit status is 1
 
+    def run(self, given: Given, is_typed: bool = False) -> Result:
+        """`is_typed` is for the command line, where no --out means a new folder."""
+        from vm_sim.pipeline.steps import run_experiment
+
+        return run_experiment(self, given, is_typed)
+
     @property
     def steering_library(self) -> str:
         """Its name and its installed version, or nothing."""
@@ -171,10 +178,10 @@ class Experiment(Command, Generic[OptionsT]):
     def read_own(self, request: Request) -> dict[str, Any]:
         """Those of its own options that were given. Stored ones are as run.json has them."""
         read = {}
-        for name, option in self.own.items():
+        for name, each in self.own.items():
             if is_given(value := request.given.get(name)):
-                value = option.read(value, request) if option.read else option.parsed(name, value)
-                read[name] = _as_json(value) if option.stored else value
+                value = each.read(value, request) if each.read else each.parsed(name, value)
+                read[name] = _as_json(value) if each.stored else value
         return read
 
     def options_from(self, stored: Given, read: Given) -> OptionsT:
@@ -185,7 +192,7 @@ class Experiment(Command, Generic[OptionsT]):
 
     def plain_settings(self, settings: Settings[OptionsT]) -> Settings[Given]:
         """For storage, which knows no command."""
-        names = [name for name, option in self.own.items() if option.stored]
+        names = [name for name, each in self.own.items() if each.stored]
         options: Any = {name: _as_json(getattr(settings.options, name)) for name in names}
         return cast("Settings[Given]", replace(settings, options=options))
 

@@ -35,11 +35,8 @@ from vm_sim.pipeline.terminal import is_watched, progress_bar
 log = logging.getLogger("vm_sim")
 
 
-def run_experiment(experiment: Experiment[Any], given: Given, is_typed: bool = False) -> Result:
-    """Nothing is compiled or written until every option has been checked.
-
-    `is_typed` is for the command line, where no --out means a new folder.
-    """
+def run_experiment(experiment: Experiment[Any], given: Given, is_typed: bool) -> Result:
+    """Nothing is compiled or written until every option has been checked."""
     began = time.perf_counter()
     if not is_typed:
         experiment.check_keywords(given)

@@ -16,11 +16,8 @@ from simulator.running.early_stopping import FIRST_DEALS, Sized, play_until_sett
 from simulator.running.runner import Runner
 from strategies.builtin import COMPETENT
 from vm_sim.commands.audit.questions import Evidence, all_questions, questions_named, runs_for
-from vm_sim.pipeline.command import Experiment, Plan, shared_but
+from vm_sim.pipeline.command import Experiment, Plan, Result, option, shared_but
 from vm_sim.pipeline.opinions import played_in_step, second_opinions
-from vm_sim.pipeline.options import option
-from vm_sim.pipeline.result import Result
-from vm_sim.pipeline.steps import run_experiment
 from vm_sim.pipeline.thresholds import threshold_field
 from vm_sim.pipeline.variants import played_in_full
 
@@ -206,4 +203,4 @@ def audit(**options: Any) -> Result:
         result = vm_sim.audit(only="cards", threshold={"strong_card.watch": 3}, seed=1)
         result.tables["verdicts"], result.tables["cards"], result.failed
     """
-    return run_experiment(AUDIT, options)
+    return AUDIT.run(options)

@@ -18,11 +18,8 @@ from simulator.running.runner import Runner
 from strategies.loading.binding import bind
 from strategies.loading.code_used import may_follow_hashes
 from strategies.loading.entrants import builtin, class_of, is_expert
-from vm_sim.pipeline.command import Experiment, Lineup, Plan, shared_but
+from vm_sim.pipeline.command import Experiment, Lineup, Plan, Result, option, shared_but
 from vm_sim.pipeline.lineup import GivenBot, named_apart
-from vm_sim.pipeline.options import option
-from vm_sim.pipeline.result import Result
-from vm_sim.pipeline.steps import run_experiment
 
 # For each trial, by whether the bot compiles.
 DEFAULT_GAMES = {True: 2_000, False: 120}
@@ -155,4 +152,4 @@ def check_bot(bot: GivenBot | None = None, **options: Any) -> Result:
     A bot that raises, or chooses illegally, raises `RunError`. `failed` is true if it plays the
     same deals differently a second time, here or in a new process. `games` is for each trial.
     """
-    return run_experiment(CHECK, {"bot": bot, **options})
+    return CHECK.run({"bot": bot, **options})

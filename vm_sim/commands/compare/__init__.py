@@ -19,11 +19,8 @@ from simulator.records.tallies import PROFILE_TALLIES, Played
 from simulator.rules.model import Rules
 from simulator.running.runner import Runner
 from simulator.running.schedules import balanced_table
-from vm_sim.pipeline.command import Experiment, Given, Lineup, Plan, shared_but
+from vm_sim.pipeline.command import Experiment, Given, Lineup, Plan, Result, option, shared_but
 from vm_sim.pipeline.lineup import GivenBot, listed_bots, persons_of, with_entrants_people
-from vm_sim.pipeline.options import option
-from vm_sim.pipeline.result import Result
-from vm_sim.pipeline.steps import run_experiment
 from vm_sim.pipeline.variants import played_by_name
 
 RANKING = "compare"
@@ -188,4 +185,4 @@ def compare(*contenders: GivenBot | Iterable[GivenBot], **options: Any) -> Resul
         result.tables["pairs"]
     """
     bots = _named_bots({**options, "contenders": contenders})
-    return run_experiment(COMPARE, {**options, "bots": bots})
+    return COMPARE.run({**options, "bots": bots})

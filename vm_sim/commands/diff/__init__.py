@@ -12,10 +12,8 @@ from simulator.basics.errors import InputError
 from simulator.records.record import Settings
 from simulator.rules.keys import CONFIRMED, KEYS, TITLES, Value, differences
 from vm_sim.pipeline import variants
-from vm_sim.pipeline.command import Plan
+from vm_sim.pipeline.command import Plan, Result
 from vm_sim.pipeline.options import Changes, option, read_changes
-from vm_sim.pipeline.result import Result
-from vm_sim.pipeline.steps import run_experiment
 from vm_sim.pipeline.variants import changes_in_file, chosen_metrics, varied
 
 DEFAULT_GAMES = 400_000
@@ -85,4 +83,4 @@ def diff(change: Changes | None = None, **options: Any) -> Result:
 
         vm_sim.diff({"prices.card": 2}, seed=1).tables["changes"]
     """
-    return run_experiment(DIFF, {"change": change, **options})
+    return DIFF.run({"change": change, **options})

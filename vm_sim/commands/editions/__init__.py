@@ -23,13 +23,10 @@ from simulator.running.early_stopping import Sized
 from strategies.builtin import EXPERT, STYLE_NAMES
 from strategies.loading.entrants import builtin
 from vm_sim.pipeline import variants
-from vm_sim.pipeline.command import Plan, Request
+from vm_sim.pipeline.command import Plan, Request, Result, option
 from vm_sim.pipeline.lineup import with_people
 from vm_sim.pipeline.opinions import EXPERT_DEALS
-from vm_sim.pipeline.options import option
 from vm_sim.pipeline.parsing import parse_language
-from vm_sim.pipeline.result import Result
-from vm_sim.pipeline.steps import run_experiment
 from vm_sim.pipeline.variants import changes_in_file, chosen_metrics, varied
 
 MOST_EDITIONS = 8
@@ -162,4 +159,4 @@ def editions(
     is_one = isinstance(files, str | Mapping | Rules) or not isinstance(files, Iterable)
     first: Any = [files] if is_one else files
     given = [*first, *more] if files is not None else more or None
-    return run_experiment(EDITIONS, {"files": given, **options})
+    return EDITIONS.run({"files": given, **options})

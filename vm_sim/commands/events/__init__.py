@@ -17,10 +17,9 @@ from simulator.basics.values import escaped
 from simulator.engine.faults import watching
 from simulator.storage.folder import Folder
 from vm_sim.commands.replay import Games, Stored, find_arm
-from vm_sim.pipeline.command import Command
+from vm_sim.pipeline.command import Command, Result
 from vm_sim.pipeline.new_files import free_path
 from vm_sim.pipeline.options import BOTS_HELP, OF_ONE_GAME, Given, Shared, dashed, option
-from vm_sim.pipeline.result import Result
 from vm_sim.pipeline.terminal import emit, output_reserved
 
 if TYPE_CHECKING:

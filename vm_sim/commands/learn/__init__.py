@@ -16,10 +16,7 @@ from strategies.loading.binding import bind
 from strategies.loading.bot_files import toml_text
 from strategies.loading.entrants import builtin
 from vm_sim.commands.bots import save_bot, save_option
-from vm_sim.pipeline.command import Experiment, Lineup, Plan, shared_but
-from vm_sim.pipeline.options import option
-from vm_sim.pipeline.result import Result
-from vm_sim.pipeline.steps import run_experiment
+from vm_sim.pipeline.command import Experiment, Lineup, Plan, Result, option, shared_but
 
 DEFAULT_GAMES = 10_000
 OPPONENTS = ("baseline", COMPETENT, "champion")
@@ -116,4 +113,4 @@ def learn_bot(**options: Any) -> Result:
         result = vm_sim.learn_bot(set={"prices.launcher": 12}, seed=1)
         result.tables["strength"]
     """
-    return run_experiment(LEARN, options)
+    return LEARN.run(options)

@@ -20,12 +20,9 @@ from simulator.rules.wording import LANGUAGES
 from simulator.running.runner import Runner
 from vm_sim.commands.playtests.log import Playtests, as_texts, player_counts, read_playtests
 from vm_sim.commands.playtests.sheet import is_same
-from vm_sim.pipeline.command import Experiment, Plan, Request, shared_but
+from vm_sim.pipeline.command import Experiment, Plan, Request, Result, option, shared_but
 from vm_sim.pipeline.lineup import users_lineup_arm
 from vm_sim.pipeline.opinions import second_opinions
-from vm_sim.pipeline.options import option
-from vm_sim.pipeline.result import Result
-from vm_sim.pipeline.steps import run_experiment
 from vm_sim.pipeline.variants import changes_in_file, played_by_name, varied
 
 DEFAULT_GAMES = 20_000
@@ -206,4 +203,4 @@ def playtests(file: str | PathLike[str] | None = None, **options: Any) -> Result
 
         vm_sim.playtests("playtests.csv", seed=1).tables["pace"]
     """
-    return run_experiment(PLAYTESTS, {"file": file, **options})
+    return PLAYTESTS.run({"file": file, **options})

@@ -22,11 +22,9 @@ from strategies.builtin import STYLE_NAMES
 from strategies.loading.entrants import builtin
 from vm_sim.commands.readings.claims import claims, styles_arm
 from vm_sim.pipeline import variants
-from vm_sim.pipeline.command import Plan
+from vm_sim.pipeline.command import Plan, Result
 from vm_sim.pipeline.key_ranges import low_and_high
 from vm_sim.pipeline.lineup import with_people
-from vm_sim.pipeline.result import Result
-from vm_sim.pipeline.steps import run_experiment
 from vm_sim.pipeline.thresholds import threshold_field
 
 DEFAULT_GAMES = 50_000
@@ -157,4 +155,4 @@ def readings(**options: Any) -> Result:
 
         vm_sim.readings(rules="my-box.toml").tables["questions"]
     """
-    return run_experiment(READINGS, options)
+    return READINGS.run(options)

@@ -10,9 +10,8 @@ from typing import TYPE_CHECKING, Any
 from reports.wording.replays import NotableGame
 from simulator.basics.errors import InputError
 from simulator.records.record import Record, Settings
-from vm_sim.pipeline.command import Experiment, PageMaker, Plan
+from vm_sim.pipeline.command import Experiment, PageMaker, Plan, Result
 from vm_sim.pipeline.options import BOTS_HELP, EXPERT_HELP, option
-from vm_sim.pipeline.result import Result
 
 if TYPE_CHECKING:
     from simulator.running.runner import Runner
@@ -101,6 +100,4 @@ def simulate(**options: Any) -> Result:
         result = vm_sim.simulate(games=100_000, bots="baseline", seed=1)
         result.tables["seats"]
     """
-    from vm_sim.pipeline.steps import run_experiment
-
-    return run_experiment(RUN, options)
+    return RUN.run(options)

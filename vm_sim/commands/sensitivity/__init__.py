@@ -14,12 +14,9 @@ from simulator.records.record import Settings
 from simulator.rules.changes import find_key
 from simulator.rules.keys import Value, is_clock, key_named, keys_of, value_of
 from vm_sim.pipeline import variants
-from vm_sim.pipeline.command import Plan, Request
+from vm_sim.pipeline.command import Plan, Request, Result, option
 from vm_sim.pipeline.key_ranges import is_number, low_and_high, spans_in
-from vm_sim.pipeline.options import option
 from vm_sim.pipeline.parsing import parse_span, refuse_repeats
-from vm_sim.pipeline.result import Result
-from vm_sim.pipeline.steps import run_experiment
 from vm_sim.pipeline.variants import Texts, chosen_metrics, metric_option
 
 SHARE = 0.25  # of a key's value, by which it moves each way
@@ -153,4 +150,4 @@ def sensitivity(
 
         vm_sim.sensitivity(["prices", "launch.chance=0.5..0.9"]).tables["sensitivity"]
     """
-    return run_experiment(SENSITIVITY, {"vary": vary, **options})
+    return SENSITIVITY.run({"vary": vary, **options})

@@ -14,12 +14,9 @@ from simulator.basics.errors import InputError
 from simulator.records.record import Settings
 from simulator.rules.keys import Value
 from vm_sim.pipeline import variants
-from vm_sim.pipeline.command import Plan
+from vm_sim.pipeline.command import Plan, Result, option
 from vm_sim.pipeline.key_ranges import read_values
-from vm_sim.pipeline.options import option
 from vm_sim.pipeline.parsing import MAX_POINTS, parse_vary, refuse_repeats
-from vm_sim.pipeline.result import Result
-from vm_sim.pipeline.steps import run_experiment
 from vm_sim.pipeline.variants import WITHOUT_SKILL, Texts, chosen_metrics, metric_option, texts_in
 
 MOST_KEYS = 2
@@ -113,4 +110,4 @@ def sweep(vary: Texts | Mapping[str, Iterable[object]] | None = None, **options:
         vm_sim.sweep("players=2..6").tables["sweep"]
         vm_sim.sweep({"prices.card": range(1, 6), "ending": ["launch", "collect"]})
     """
-    return run_experiment(SWEEP, {"vary": vary, **options})
+    return SWEEP.run({"vary": vary, **options})

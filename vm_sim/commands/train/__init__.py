@@ -19,12 +19,9 @@ from strategies.loading.bot_files import toml_text
 from strategies.loading.entrants import LONGEST_NAME
 from strategies.loading.search_space import Axis, axes_of
 from vm_sim.commands.bots import save_bot, save_option
-from vm_sim.pipeline.command import Experiment, Given, Lineup, Plan, shared_but
+from vm_sim.pipeline.command import Experiment, Given, Lineup, Plan, Result, option, shared_but
 from vm_sim.pipeline.lineup import GivenBot, listed_bots
-from vm_sim.pipeline.options import option
 from vm_sim.pipeline.parsing import parse_parameter_span
-from vm_sim.pipeline.result import Result
-from vm_sim.pipeline.steps import run_experiment
 from vm_sim.pipeline.variants import played_by_name
 
 DEFAULT_GAMES = 16_000
@@ -260,4 +257,4 @@ def train_bot(
         result = vm_sim.train_bot("allrounder", against=["baseline", "raider"], seed=1)
         result.tables["training"]
     """
-    return run_experiment(TRAIN, {"bot": bot, "against": against, **options})
+    return TRAIN.run({"bot": bot, "against": against, **options})

@@ -16,12 +16,9 @@ from vm_sim.commands.tune.goals import MOST_UNFINISHED, Goals, pick_arm
 from vm_sim.commands.tune.search import MOST_PICKS, Shortlist, most_games
 from vm_sim.commands.tune.search_space import SearchSpace, read_ranges, search_space
 from vm_sim.commands.tune.trials import Trials
-from vm_sim.pipeline.command import Experiment, Plan
+from vm_sim.pipeline.command import Experiment, Plan, Result, option
 from vm_sim.pipeline.key_ranges import as_range, read_values
-from vm_sim.pipeline.options import option
 from vm_sim.pipeline.parsing import parse_target, refuse_repeats
-from vm_sim.pipeline.result import Result
-from vm_sim.pipeline.steps import run_experiment
 from vm_sim.pipeline.variants import Texts, texts_in, varied
 
 
@@ -192,4 +189,4 @@ def tune(
         result = vm_sim.tune({"minutes": (20, 30)}, vary=["prices", "launch.chance"])
         result.tables["shortlist"], result.tables["picks"], result.tables["effects"]
     """
-    return run_experiment(TUNE, {"target": target, **options})
+    return TUNE.run({"target": target, **options})
