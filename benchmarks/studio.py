@@ -1,4 +1,4 @@
-"""How soon the studio answers an edit, and whether its memory grows: python benchmarks/studio.py
+"""How soon the studio answers edits, and if its memory grows: python benchmarks/studio.py [EDITS]
 
 It asks the server what the page would, and as often. Times are in T, as in waiting.py. CPU is that
 of the server and its workers together, and says more than the wait does on a busy machine.
@@ -18,11 +18,11 @@ from pathlib import Path
 import psutil
 from waiting import HERE, YARDSTICK_GAMES, timed
 
-EDITS, EDITS_A_ROW = 200, 50
+MOST_EDITS, EDITS_A_ROW = 200, 50
 POLL_SECONDS = 0.1
 
 
-def measure_edits(server: psutil.Process, address: str, yardstick: list[str]) -> None:
+def measure_edits(server: psutil.Process, address: str, yardstick: list[str], edits: int) -> None:
     origin = address.partition("/?")[0]
     browser = urllib.request.build_opener(
         urllib.request.ProxyHandler({}),
@@ -53,18 +53,19 @@ def measure_edits(server: psutil.Process, address: str, yardstick: list[str]) ->
             state = call("state", known=state["revision"])
         return time.perf_counter() - began, cpu() - used
 
-    edit(EDITS)  # to warm up
+    edit(MOST_EDITS)  # to warm up
     print("edits   wait  worst    CPU   T, s  server, MB  worker, MB", flush=True)
-    for done in range(0, EDITS, EDITS_A_ROW):
-        waits, cpus = zip(*map(edit, range(done, done + EDITS_A_ROW)), strict=True)
+    for done in range(0, edits, EDITS_A_ROW):
+        last = min(done + EDITS_A_ROW, edits)
+        waits, cpus = zip(*map(edit, range(done, last)), strict=True)
         unit = timed(yardstick)[0].cpu
         times = statistics.median(waits), max(waits), statistics.median(cpus)
         megabytes = [each.memory_info().rss / 2**20 for each in (server, server.children()[0])]
         row = [f"{each / unit:6.2f}" for each in times] + [f"{unit:6.2f}"]
-        print(f"{done + EDITS_A_ROW:5}", *row, *(f"{mb:11.1f}" for mb in megabytes), flush=True)
+        print(f"{last:5}", *row, *(f"{mb:11.1f}" for mb in megabytes), flush=True)
 
 
-def main() -> None:
+def main(edits: int) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         program = str(Path(scratch) / "yardstick")
         flags = ["-O3", "-march=native", "-lm", "-o", program]
@@ -73,10 +74,10 @@ def main() -> None:
         with psutil.Popen(line, stdout=subprocess.PIPE, text=True) as server:
             try:
                 address = server.stdout.readline().strip()
-                measure_edits(server, address, [program, str(YARDSTICK_GAMES)])
+                measure_edits(server, address, [program, str(YARDSTICK_GAMES)], edits)
             finally:
                 server.terminate()
 
 
 if __name__ == "__main__":
-    main()
+    main(min(int(sys.argv[1]), MOST_EDITS) if sys.argv[1:] else MOST_EDITS)
