@@ -128,10 +128,10 @@ class Game:
 
     def copy(self) -> Self:
         """An independent game with the same past, and the same hidden cards and luck to come."""
-        twin = object.__new__(type(self))
-        vars(twin).update(vars(self), _game=self._game.copy(), _loaded=dict(self._loaded))
-        twin._asked = dict(self._asked)
-        return twin
+        other = object.__new__(type(self))
+        vars(other).update(vars(self), _game=self._game.copy())
+        other._loaded, other._asked = dict(self._loaded), dict(self._asked)
+        return other
 
     __copy__ = copy
 
@@ -186,7 +186,6 @@ def parse_one_game(options: Given) -> Shared:
     for name in options:
         if name in SHARED and name not in OF_ONE_GAME:
             raise InputError(f"{name}= is for a run of many games, and this is one. Leave it out.")
-    for name in options:
         one_of(name, OF_ONE_GAME, "option")
     return parse_options(Shared, options)
 

@@ -4,8 +4,7 @@ import mimetypes
 import secrets
 import threading
 import webbrowser
-from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Any
 
@@ -34,6 +33,7 @@ ROUTES = (
     *("versions", "name", "pin", "compare", "restore"),
     *("start_report", "cancel_report", "new_game", "play", "replay"),
 )
+LEAD_ON = '<!doctype html><meta http-equiv="refresh" content="0; url={}">'
 NO_TOKEN = "Open the whole address that vm-sim studio printed, with its token."
 
 
@@ -59,7 +59,7 @@ def create_app(space: Workspace, token: str) -> Flask:
             return None
         response = redirect("/")
         if request.headers.get("Sec-Fetch-Site") == "cross-site":
-            # A Strict cookie follows no redirect that began elsewhere, as in `_opening_page`.
+            # A Strict cookie follows no redirect that began elsewhere, as from `LEAD_ON`.
             response = Response(headers={"Refresh": "0; url=/"})
         response.set_cookie(cookie, token, httponly=True, samesite="Strict")
         return response
@@ -110,18 +110,6 @@ def create_app(space: Workspace, token: str) -> Flask:
     return app
 
 
-@contextmanager
-def _opening_page(path: Path, address: str) -> Iterator[str]:
-    """Leads to the address. Other users can read a browser's command line, but not this file."""
-    path.unlink(missing_ok=True)
-    path.touch(0o600, exist_ok=False)
-    try:
-        path.write_text(f'<!doctype html><meta http-equiv="refresh" content="0; url={address}">')
-        yield path.as_uri()
-    finally:
-        path.unlink(missing_ok=True)
-
-
 def serve(path: Path, port: int, opens_browser: bool) -> None:
     if not path.exists():
         write_new(free_path(path, [".toml"]), NEW_FILE)
@@ -148,8 +136,13 @@ def serve(path: Path, port: int, opens_browser: bool) -> None:
         space.measure()
         emit(address := f"http://{LOOPBACK}:{server.effective_port}/?token={token}")
         say(f"The studio is open at that address, on {shown_path(path)}. Ctrl-C stops it.")
-        if opens_browser:  # Some browsers do not return until they are closed.
-            page = stack.enter_context(_opening_page(folder / "open.html", address))
-            threading.Thread(target=webbrowser.open, args=[page], daemon=True).start()
+        if opens_browser:
+            # Other users can read a browser's command line, but not a file that leads it on.
+            (page := folder / "open.html").unlink(missing_ok=True)
+            page.touch(0o600, exist_ok=False)
+            stack.callback(page.unlink, missing_ok=True)
+            page.write_text(LEAD_ON.format(address))
+            # Some browsers do not return until they are closed.
+            threading.Thread(target=webbrowser.open, args=[page.as_uri()], daemon=True).start()
         server.run()
     raise KeyboardInterrupt  # Waitress returns on nothing else, and swallows it.

@@ -26,6 +26,11 @@ edition = "My edition"
 """
 
 
+def _are_alike(one: Rules, other: Rules) -> bool:
+    """Both sides are always measured at one table, so the player count is no difference."""
+    return not differences(one, other).keys() - {*TITLES, "players"}
+
+
 class Workspace:
     """Not for two threads at once."""
 
@@ -167,7 +172,7 @@ class Workspace:
             "pinned": pinned.model_dump(include=heading),
             "measured": measured and measured.model_dump(include=heading),
             "is_file": not compared,
-            "is_same": not differences(*both).keys() - {*TITLES, "players"},
+            "is_same": _are_alike(*both),
             "changes": changes_between(*both),
         }
 
@@ -207,6 +212,8 @@ class Workspace:
 
     def start_report(self, report: Report) -> None:
         rules, number = rules_to_json(self.file.sound_rules()), len(self.desk.reports)
+        if report.kind == "editions" and _are_alike(Rules(), self.file.rules):
+            raise InputError("Your edition is still the printed game. Change a rule for a brief.")
         report.version, report.table = self.remember().number, self.table(rules["players"])
         self.change_desk(reports=[*self.desk.reports, report])
         file = self.report_file(number)

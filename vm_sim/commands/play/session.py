@@ -65,7 +65,7 @@ class Session:
         interruptibly(lambda: [bind(bot) for bot in self.game.origin.arm.entrants])
         self._welcome()
         self.game.start()
-        self._tell_story()
+        self._tell(self._narrator.take_steps())
         while not self.game.over:
             if self.game.state.table.seat not in self.people:
                 self._make(interruptibly(self.game.ask))
@@ -78,10 +78,8 @@ class Session:
         tell(won if self.game.winner == self.you else outcome(self.game.state, self.names))
 
     def offer_page(self, path: Path | None, expert: bool) -> None:
-        while path is None and self.game.over:
-            name = read("To save a replay page, type a name such as game.html (or just Enter): ")
-            if not name:
-                break
+        prompt = "To save a replay page, type a name such as game.html (or just Enter): "
+        while path is None and self.game.over and (name := read(prompt)):
             try:
                 path = check_page_path(name)
             except InputError as error:
@@ -107,23 +105,17 @@ class Session:
     def _make(self, choice: int) -> None:
         self._narrator.choice(choice)
         self.game.play(choice)
-        self._tell_story()
-
-    def _tell_story(self) -> None:
-        steps = self._narrator.take_steps()
-        self._latest += steps
-        self._tell(steps)
+        self._tell(self._narrator.take_steps())
 
     def _tell(self, steps: Sequence[Step]) -> None:
+        self._latest = [*self._latest, *steps]
         for step in steps:
             if step.turn != self._turn_told:
-                self._head_turn(step.turn, step.seat)
+                self._turn_told, rounds = step.turn, (step.turn - 1) // self.rules.players + 1
+                mover = f"{seat_name(step.seat)} ({self.names[step.seat]})"
+                heading = fitted(f"Turn {step.turn} (round {rounds}): {mover}")
+                show(["", *(click.style(line, bold=step.seat in self.people) for line in heading)])
             tell(*(f"  {sentence}" for sentence in step.sentences(self.you)), indent=4)
-
-    def _head_turn(self, turn: int, seat: int) -> None:
-        self._turn_told, rounds = turn, (turn - 1) // self.rules.players + 1
-        heading = f"Turn {turn} (round {rounds}): {seat_name(seat)} ({self.names[seat]})"
-        show(["", *(click.style(line, bold=seat in self.people) for line in fitted(heading))])
 
     def _let_you_decide(self) -> bool:
         """Play or undo a choice. False if the player leaves."""
@@ -209,10 +201,9 @@ class Session:
 
     def _undo(self) -> None:
         self.game = self._earlier.pop()
-        table = self.game.state.table
         self._narrator = Narrator(self.game.state, self.rules, self.you)
-        self._turn_told, self._turn_shown = table.turn, 0
-        tell("", f"Taken back. It is turn {table.turn} again.")
+        self._turn_told, self._turn_shown = self.game.state.table.turn, 0
+        tell("", f"Taken back. It is turn {self._turn_told} again.")
 
     def _hint(self, view: View, items: Sequence[Item]) -> None:
         evaluator = evaluator_for(self.rules)

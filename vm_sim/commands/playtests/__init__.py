@@ -91,6 +91,10 @@ def arm_name(ending: str, players: int) -> str:
     return f"{ending}, {players} players"
 
 
+def forecast_arm(edition: str, players: int) -> str:
+    return arm_name(f"edition {edition}", players)
+
+
 def is_called(rules: Rules, name: str) -> bool:
     """As a kit's playtest sheet calls them, in any language."""
     return any(
@@ -112,10 +116,6 @@ def fitted_games(settings: PlaytestsSettings) -> list[RealGame]:
     return [game for name in own for game in by_edition[name]]
 
 
-def forecast_arm(edition: str, players: int) -> str:
-    return f"edition {edition}, {players} players"
-
-
 def _forecasts(settings: PlaytestsSettings) -> Iterator[Arm]:
     """For each edition in the log whose rules are known, at each of its player counts."""
     others = [varied(settings.rules, changes) for changes in settings.options.edition]
@@ -133,23 +133,21 @@ def _forecasts(settings: PlaytestsSettings) -> Iterator[Arm]:
                 yield replace(arm, keep=KEPT | {"age_wins", "milliseconds"})
 
 
-def _arms(settings: PlaytestsSettings, ending: str) -> list[Arm]:
-    arms = []
+def _arms(settings: PlaytestsSettings, ending: str) -> Iterator[Arm]:
     for players in player_counts(fitted_games(settings)):
         rules = varied(settings.rules, {"ending": ending, "players": players})
-        arm = users_lineup_arm(arm_name(ending, players), rules, settings)
-        arms.append(replace(arm, keep=KEPT))
-    return arms
+        yield replace(users_lineup_arm(arm_name(ending, players), rules, settings), keep=KEPT)
 
 
 def _plan(settings: PlaytestsSettings) -> Plan:
     if not any(settings.rules.clock.model_dump().values()):
         raise InputError("Every clock. key is 0, so a game takes no time. Give one some seconds.")
-    games, in_force = settings.games or DEFAULT_GAMES, _spelt(settings.rules.ending)
-    by_ending = {in_force: _arms(settings, in_force)}
-    for ending in map(_spelt, Ending):
+    spelt = {ending: ending.key.replace("_", "-") for ending in Ending}
+    games, in_force = settings.games or DEFAULT_GAMES, spelt[settings.rules.ending]
+    by_ending = {in_force: [*_arms(settings, in_force)]}
+    for ending in spelt.values():
         with suppress(InputError):  # These rules may make no game under another ending.
-            by_ending.setdefault(ending, _arms(settings, ending))
+            by_ending.setdefault(ending, [*_arms(settings, ending)])
     # The expert would have to learn each player count, and few real tables play as it does.
     children = second_opinions(settings, [(arm, games) for arm in by_ending[in_force]], ["child"])
     arms = [*chain(*by_ending.values()), *(arm for arm, _ in children), *_forecasts(settings)]
@@ -158,10 +156,6 @@ def _plan(settings: PlaytestsSettings) -> Plan:
         return Record(settings, played_by_name(runner, arms, games), PlaytestsOutcome([*by_ending]))
 
     return Plan(games * len(arms), play)
-
-
-def _spelt(ending: Ending) -> str:
-    return ending.key.replace("_", "-")
 
 
 PLAYTESTS = Experiment(

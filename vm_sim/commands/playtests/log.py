@@ -166,20 +166,19 @@ def _why_left_out(sheet: Sheet, row: Row, wanted: Mapping[int, list[str]]) -> st
 
 
 def _statistics_named(row: Row) -> list[Callable[[list[float]], float]]:
-    labels = [plain(cell) for cell in row.cells]
     return [
         statistic
         for words, statistic in STATISTICS.items()
-        if any(re.search(rf"^\D*\b({words})\b", label) for label in labels)
+        if any(re.search(rf"^\D*\b({words})\b", plain(cell)) for cell in row.cells)
     ]
 
 
 def _summaries(sheet: Sheet, games: Mapping[int, RealGame]) -> list[int]:
     """The lines that name a statistic, and whose length is that statistic of the other games."""
     named = {row.line: _statistics_named(row) for row in sheet.rows if row.line in games}
-    others = [games[line].minutes for line in named if not named[line]]
     # The word in a remark on one of the games, such as "average fun", makes no summary.
     among = [line for line in named if not named[line]]
+    others = [games[line].minutes for line in among]
     return [
         line
         for line in named
@@ -274,10 +273,8 @@ def _length_in(sheet: Sheet, row: Row) -> float:
 def _how_it_was_read(sheet: Sheet, wanted: Iterable[int]) -> list[str]:
     used = {at for column, at in sheet.columns.items() if column != "game"}
     used |= {*sheet.named_players, *wanted}
-    unused = [
-        shown(name) for at, name in enumerate(sheet.headings.cells) if name and at not in used
-    ]
-    said = [f"Columns left out: {', '.join(unused)}."] if unused else []
+    unused = [name for at, name in enumerate(sheet.headings.cells) if name and at not in used]
+    said = [f"Columns left out: {', '.join(map(shown, unused))}."] if unused else []
     if "hours" in sheet.columns and "minutes" in sheet.columns:
         said.append(f"A length is {shown(sheet.heading('hours'))} plus the minutes.")
     unit = sheet.minutes_per_unit
