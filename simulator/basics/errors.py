@@ -1,5 +1,6 @@
 """The errors that users see. Each message names the cause and the fix."""
 
+import warnings
 from collections.abc import Iterable
 from difflib import get_close_matches
 
@@ -18,6 +19,10 @@ class RunError(VmSimError, RuntimeError):
 
 class VmSimWarning(UserWarning):
     """The run goes on, but the user should know."""
+
+
+def warn(message: str) -> None:
+    warnings.warn(message, VmSimWarning, stacklevel=2)
 
 
 def did_you_mean(word: str, known: Iterable[str]) -> str:

@@ -1,14 +1,13 @@
 """Cuts TOML into statements that know their lines, and says how to mend those that are no TOML."""
 
 import re
-import warnings
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any, NamedTuple
 
 import tomli
 
-from simulator.basics.errors import InputError, VmSimWarning
+from simulator.basics.errors import InputError, warn
 from simulator.basics.values import normal_key, printable, shown
 
 MAX_TOKENS = 50_000  # five times the fullest edition
@@ -90,12 +89,11 @@ def statements(text: str, file: str) -> Iterator[tuple[str, list[Token]]]:
 def _warn_of_hidden_setting(blank: str, line: int, file: str) -> None:
     if hidden := _SETTING_IN_COMMENT.search(blank):
         line += blank.count("\n", 0, hidden.start())
-        message = (
+        warn(
             f"{file}, line {line}: {printable(hidden[0].strip())} ... is part of "
             "a comment, and is ignored, though some editors show it on a line of its own. "
             "To use it, press Enter before it."
         )
-        warnings.warn(message, VmSimWarning, stacklevel=2)
 
 
 def parse(statement: str) -> dict[str, Any]:

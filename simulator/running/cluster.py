@@ -26,7 +26,7 @@ from simulator.engine.chunks import get_ready
 from simulator.engine.faults import WATCH, watching
 from simulator.running.addresses import LOCAL, refuse_live
 from simulator.running.processes import python_process
-from simulator.running.tasks import Reply, Task, run_task
+from simulator.running.tasks import Reply, Task, run_task, warns_once
 
 LOOPBACK = "127.0.0.1"
 CONNECT_SECONDS = 10
@@ -62,8 +62,8 @@ class Cluster:
         self._finished: SimpleQueue[Any] = SimpleQueue()
         self._threads, self._counted_at, self._had_workers_at = 0, 0.0, time.monotonic()
         self._topic = f"vm-sim-{uuid.uuid4().hex}"
-        self._stuck: SimpleQueue[list[Any]] = SimpleQueue()
-        self._has_told = False
+        self._tell = warns_once()
+        self._stuck: BotError | None = None
         self._exits = ExitStack()
         try:
             self._exits.enter_context(_quiet())
@@ -86,7 +86,8 @@ class Cluster:
             future.add_done_callback(self._finished.put)
 
     def next_reply(self, timeout: float) -> tuple[Task, Reply] | None:
-        self._report_stuck_bots()
+        if self._stuck:
+            raise self._stuck
         with self._explaining():
             self._count_workers()
             try:
@@ -112,14 +113,12 @@ class Cluster:
         with suppress(Exception):
             self._exits.close()
 
-    def _report_stuck_bots(self) -> None:
-        while not self._stuck.empty():
-            message, *where = self._stuck.get()
-            if where:
-                raise BotError(message, *where)
-            if not self._has_told:
-                self._has_told = True
-                logging.getLogger("vm_sim").warning(message)
+    def _hear_of_stuck_bot(self, event: tuple[float, list[Any]]) -> None:
+        _, (message, *where) = event
+        if where:
+            self._stuck = self._stuck or BotError(message, *where)
+        else:
+            self._tell(message)
 
     def _start_local(self, workers: int) -> str:
         scheduler = LocalCluster(n_workers=0, host=LOOPBACK, dashboard_address=f"{LOOPBACK}:0")
@@ -144,7 +143,7 @@ class Cluster:
             ) from None
         self._exits.callback(self._client.close, timeout=CLOSE_SECONDS)
         with self._explaining():
-            self._client.subscribe_topic(self._topic, lambda event: self._stuck.put(event[1]))
+            self._client.subscribe_topic(self._topic, self._hear_of_stuck_bot)
             self._had_workers_at = time.monotonic()
             while not self._count_workers():
                 time.sleep(0.1)
@@ -203,17 +202,13 @@ class Cluster:
 def _quiet() -> Iterator[None]:
     """Dask logs tracebacks for faults that it gets over, or that we report in one line."""
     names = ("distributed", "distributed.client", "tornado", "asyncio")
-    loggers = [logging.getLogger(name) for name in names]
-    levels = [logger.level for logger in loggers]
-    for logger in loggers:
-        logger.setLevel(logging.CRITICAL + 1)
-    try:
+    with ExitStack() as stack:
+        for logger in map(logging.getLogger, names):
+            stack.callback(logger.setLevel, logger.level)
+            logger.setLevel(logging.CRITICAL + 1)
+        warnings.simplefilter("ignore", VersionMismatchWarning)
         with dask.config.set({"distributed.comm.timeouts.connect": CONNECT_SECONDS}):
-            warnings.simplefilter("ignore", VersionMismatchWarning)
             yield
-    finally:
-        for logger, level in zip(loggers, levels, strict=True):
-            logger.setLevel(level)
 
 
 @cache
@@ -229,13 +224,8 @@ def code_version(package: str) -> str:
 
 def _worker_call(package: str, task: bytes | None = None) -> Callable[[], Any]:
     """What a worker runs. It gives a reply; or, with no task or other code, its code version."""
-    names = {
-        "source": WORKER_SCRIPT,
-        "package": package,
-        "ours": code_version(package),
-        "task": task,
-    }
-    return partial(eval, "exec(source, globals()) or reply", names | {"python": PYTHON})
+    names = {"package": package, "ours": code_version(package), "task": task, "python": PYTHON}
+    return partial(eval, "exec(source, globals()) or reply", names | {"source": WORKER_SCRIPT})
 
 
 def run_on_worker(packed_task: bytes) -> Reply:

@@ -30,9 +30,8 @@ SLOW_SECONDS = 0.5
 
 def users_bots(arm: Arm) -> dict[tuple[str, str], str]:
     """A name for each kind."""
-    return {
-        (bot.kind, bot.source_hash): bot.name for bot in arm.entrants if bot.origin != "builtin"
-    }
+    theirs = (bot for bot in arm.entrants if bot.origin != "builtin")
+    return {(bot.kind, bot.source_hash): bot.name for bot in theirs}
 
 
 def note_first_deals(store: Store, arm: Arm, seed: int, deals: int, bind: Binder) -> None:
@@ -78,17 +77,13 @@ def played_in_new_process(played: Played, bind: Binder, hash_seed: int) -> Talli
             file.write_bytes(cloudpickle.dumps((task, WATCH.get().limit)))
         except Exception:
             return None
-        variables = {"PYTHONHASHSEED": str(hash_seed)}
-        with python_process(__name__, str(file), variables=variables) as process:
+        with python_process(__name__, str(file), hash_seed=hash_seed) as process:
             has_failed = process.wait() != 0
         return None if has_failed else pickle.loads(file.read_bytes())
 
 
-def _main(file: Path) -> None:
+if __name__ == "__main__":
+    file = Path(sys.argv[1])
     task, limit = pickle.loads(file.read_bytes())
     with watching(limit=limit, give_up=lambda _: os._exit(1)):
         file.write_bytes(pickle.dumps(play_chunk(*task).tallies))
-
-
-if __name__ == "__main__":
-    _main(Path(sys.argv[1]))

@@ -3,7 +3,7 @@
 import os
 import subprocess
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 
 from simulator.engine.arm_player import compiled_driver
@@ -20,16 +20,13 @@ def python_command(module: str) -> tuple[list[str], dict[str, str]]:
 
 @contextmanager
 def python_process(
-    module: str,
-    *arguments: str,
-    variables: Mapping[str, str] | None = None,
-    hears_ctrl_c: bool = True,
+    module: str, *arguments: str, hash_seed: int | None = None, hears_ctrl_c: bool = True
 ) -> Iterator["subprocess.Popen[bytes]"]:
     """Runs a module in silence, and ends it on the way out."""
     line, environment = python_command(module)
     process = subprocess.Popen(
         [*line, *arguments],
-        env={**environment, **(variables or {})},
+        env=environment | ({} if hash_seed is None else {"PYTHONHASHSEED": str(hash_seed)}),
         stdin=subprocess.DEVNULL,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,

@@ -1,6 +1,5 @@
 """Plays what experiments ask for, less what is already stored."""
 
-import hashlib
 import json
 import logging
 import time
@@ -9,7 +8,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from math import ceil
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from simulator.basics.errors import InputError, VmSimError
 from simulator.basics.version import ENGINE_VERSION
@@ -24,10 +23,9 @@ from simulator.running import determinism
 from simulator.running.processes import compiling_in_background
 from simulator.running.tasks import Job, Pool, Task
 from simulator.running.threads import interruptibly
+from simulator.storage.encoding import digest
 from simulator.storage.games import GameRows
 from simulator.storage.store import Store
-
-log = logging.getLogger("vm_sim")
 
 CHECKPOINT_SECONDS = 2.0
 POLL_SECONDS = 0.1
@@ -41,6 +39,12 @@ FIRST_PACE = {True: 1e-3, False: 5e-2}
 
 # Is told the games done, those of them that were found stored, and those expected in all.
 Progress = Callable[[int, int, int], None]
+
+
+class Request(NamedTuple):
+    key: str  # under which its tallies are stored
+    arm: Arm
+    deals: int
 
 
 class Trainer(Protocol):
@@ -75,7 +79,7 @@ class Runner:
         self._counted: dict[str, int] = {}  # by key, the deals that the progress includes
         self._compiled: dict[str, bool] = {}  # by entrant
         self._checked: set[tuple[str, str]] = set()
-        self._begun: list[Job] = []
+        self._active: list[Job] = []
         self._planned, self._has_told_of_loops = 0, False
         self._checkpointed = time.monotonic()
 
@@ -91,32 +95,27 @@ class Runner:
         A stage has a seed of its own, derived from the run's, for measuring on fresh games.
         An arm in which an effect loops gives fewer deals.
         """
-        seed, arms = stage_seed(self.seed, stage), [self._as_begun(arm) for arm in arms]
+        seed = int(digest(json.dumps([self.seed, stage]))[:16], 16) if stage else self.seed
         counts = [deals] * len(arms) if isinstance(deals, int) else [int(each) for each in deals]
         if min(counts, default=1) < 1:
             raise ValueError("an arm must play at least one deal")
+        # A resumed run keeps the tallies that it began with, whatever today's metrics ask for.
+        arms = [replace(arm, keep=self._kept_before.get(arm.name, arm.keep)) for arm in arms]
+        arms = [self._store.migration.arm(arm) for arm in arms]
         arms = [self.trainer.ready(arm) for arm in arms] if self.trainer else arms
-        wanted = [
-            (self._register(arm, seed, count), count)
-            for arm, count in zip(arms, counts, strict=True)
-        ]
-        for arm, count in zip(arms, counts, strict=True):
-            self._check_users_bots(arm, seed, count)
-        asked = [(key, arm, count) for (key, count), arm in zip(wanted, arms, strict=True)]
-        trials = [
-            (key, arm, TRIAL_DEALS) for key, arm, n in asked if self._needs_trial(key, arm, n)
-        ]
+        asked = [self._request(arm, seed, count) for arm, count in zip(arms, counts, strict=True)]
+        for request in asked:
+            self._check_users_bots(request.arm, seed, request.deals)
+        trials = [each._replace(deals=TRIAL_DEALS) for each in asked if self._needs_trial(each)]
         tried = zip(trials, self._play(trials, seed), strict=True)
-        shares = {key: self._share_to_play(played) for (key, _, _), played in tried}
-        return self._play(
-            [
-                (key, arm, min(n, max(ceil(n * shares[key]), TRIAL_DEALS)) if key in shares else n)
-                for key, arm, n in asked
-            ],
-            seed,
-        )
+        shares = {trial.key: self._share_to_play(played) for trial, played in tried}
+        for place, (key, arm, count) in enumerate(asked):
+            most = max(ceil(count * shares.get(key, 1)), TRIAL_DEALS)
+            asked[place] = Request(key, arm, min(count, most))
+        return self._play(asked, seed)
 
-    def _needs_trial(self, key: str, arm: Arm, deals: int) -> bool:
+    def _needs_trial(self, request: Request) -> bool:
+        key, arm, deals = request
         if deals <= TRIAL_DEALS or not tallies_of_effects(arm.rules):
             return False
         trial, stored = (self._store.longest(key, most)[0] for most in (TRIAL_DEALS, deals))
@@ -128,29 +127,26 @@ class Runner:
             return 1
         if self._planned and not self._has_told_of_loops:
             self._has_told_of_loops = True
-            log.warning(loop.what)
+            logging.getLogger("vm_sim").warning(loop.what)
         return max(loop.slowdown**-2.0, FEW_GAMES / self._planned if self._planned else 0)
 
-    def _play(self, asked: Sequence[tuple[str, Arm, int]], seed: int) -> list[Played]:
-        """Each arm comes with its key and its deals."""
-        wanted, arms = [(key, deals) for key, _, deals in asked], [arm for _, arm, _ in asked]
+    def _play(self, asked: Sequence[Request], seed: int) -> list[Played]:
         results: dict[tuple[str, int], Played] = {}
-        waiting = sorted(dict(zip(wanted, arms, strict=True)).items(), key=lambda item: item[0][1])
+        waiting = sorted(asked, key=lambda request: request.deals)
         try:
             while waiting:
                 # One key at two counts: the larger goes on from the smaller, in a later wave.
                 jobs: dict[str, Job] = {}
-                for (key, count), arm in waiting:
-                    if key not in jobs:
-                        jobs[key] = self._job(key, arm, seed, count)
+                for key, arm, deals in waiting:
+                    jobs[key] = jobs.get(key) or self._job(key, arm, seed, deals)
                 self._play_jobs([job for job in jobs.values() if not job.is_done])
                 results |= {(key, job.deals): job.played for key, job in jobs.items()}
-                waiting = [item for item in waiting if item[0] not in results]
+                waiting = [each for each in waiting if (each.key, each.deals) not in results]
         except BaseException:
             self._pool.cancel()
             self.checkpoint_if_possible()
             raise
-        return [replace(results[each], arm=arm) for each, arm in zip(wanted, arms, strict=True)]
+        return [replace(results[key, deals], arm=arm) for key, arm, deals in asked]
 
     def worth_replaying(self, arm: Arm) -> list[dict[str, Any]]:
         """Notable games of an arm that has been played, if its games are kept."""
@@ -164,9 +160,8 @@ class Runner:
     def checkpoint(self) -> None:
         if self._rows:
             self._rows.write()
-        for job in self._begun:
+        for job in self._active:
             self._save(job)
-        self._begun = [job for job in self._begun if not job.is_done]
         self._store.commit()
         self._checkpointed = time.monotonic()
 
@@ -180,11 +175,6 @@ class Runner:
         if self._rows:
             self._rows.keep_only(dict(self._named.values()))
 
-    def _as_begun(self, arm: Arm) -> Arm:
-        """A resumed run keeps the tallies that it began with, whatever today's metrics ask for."""
-        keep = self._kept_before.get(arm.name, arm.keep)
-        return self._store.migration.arm(replace(arm, keep=keep))
-
     def _check_users_bots(self, arm: Arm, seed: int, deals: int) -> None:
         """Once for each kind of bot, in the first arm that seats it."""
         kinds = set(determinism.users_bots(arm))
@@ -196,18 +186,18 @@ class Runner:
             elif complaint := determinism.complaint(self._store, arm, seed, self._bind):
                 raise InputError(f"Cannot resume. {complaint}")
 
-    def _register(self, arm: Arm, seed: int, deals: int) -> str:
-        """Record the arm by name, and give the key under which its tallies are stored."""
+    def _request(self, arm: Arm, seed: int, deals: int) -> Request:
+        """Puts the arm on record by its name."""
         # Kept rows carry names, so then arms that differ only in their names are each played.
         names = [arm.name, *(bot.name for bot in arm.entrants)] if self._rows else []
-        key = _digest(self._store.fingerprint(arm), seed, ENGINE_VERSION, *names).hex()[:20]
+        key = digest(json.dumps([self._store.fingerprint(arm), seed, ENGINE_VERSION, *names]))[:20]
         known_key, asked = self._named.get(arm.name, (key, 0))
         if known_key != key:
             raise ValueError(f"two arms, or one arm in two stages, are both named {arm.name}")
         if deals > asked:
             self._named[arm.name] = (key, deals)
             self._store.name_arm(arm, seed, deals * arm.games_per_deal)
-        return key
+        return Request(key, arm, deals)
 
     def _job(self, key: str, arm: Arm, seed: int, deals: int) -> Job:
         usable = min(deals, self._rows.deals_stored(key)) if self._rows else deals
@@ -240,7 +230,8 @@ class Runner:
 
     def _run_tasks(self, jobs: list[Job], compiled: bool) -> None:
         """Keep a bounded window of tasks under way, across all the jobs."""
-        fresh, active = deque(jobs), list[Job]()
+        fresh = deque(jobs)
+        active = self._active = []
         under_way: dict[Task, Job] = {}
         uncut = sum(job.uncut_games for job in jobs)
         self._expected = max(self._expected, self.games_played + self._games_found + uncut)
@@ -256,10 +247,9 @@ class Runner:
                 if job is None:
                     job = fresh.popleft()
                     active.append(job)
-                    self._begun.append(job)
                 seconds, pace = self._pool.chunk_seconds, self._pace[compiled]
                 task = job.cut(seconds, pace, -(-uncut // capacity), self._rows is not None)
-                uncut -= len(task.deals) * task.arm.games_per_deal
+                uncut -= task.games
                 under_way[task] = job
                 self._pool.submit(task)
             self._report_progress()
@@ -269,11 +259,11 @@ class Runner:
                 job.take(task, reply)
                 self._pace[compiled] = job.pace or self._pace[compiled]
                 if reply.outcome is None:
-                    uncut += len(task.deals) * task.arm.games_per_deal
+                    uncut += task.games
                 self._merge(job)
                 if job.is_done:
-                    active.remove(job)
                     self._save(job)
+                    active.remove(job)
         self._report_progress()
 
     def _merge(self, job: Job) -> None:
@@ -294,11 +284,3 @@ class Runner:
         if job.played.deals > job.saved_deals:
             self._store.put(job.key, job.played, asked_for=job.is_done)
             job.saved_deals = job.played.deals
-
-
-def stage_seed(seed: int, stage: str) -> int:
-    return int.from_bytes(_digest(seed, stage)[:8]) if stage else seed
-
-
-def _digest(*parts: object) -> bytes:
-    return hashlib.sha256(json.dumps(parts).encode()).digest()

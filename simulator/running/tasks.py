@@ -1,6 +1,8 @@
 """Cuts an arm's deals into tasks for a pool of workers, and merges their replies in order."""
 
+import logging
 import math
+import threading
 import time
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
@@ -27,6 +29,10 @@ class Task:
     keep_games: bool
     timeout: float  # seconds after which the task is given up, to be cut smaller
 
+    @property
+    def games(self) -> int:
+        return len(self.deals) * self.arm.games_per_deal
+
 
 @dataclass(frozen=True)
 class Reply:
@@ -37,9 +43,7 @@ class Reply:
 class Pool(Protocol):
     """What the runner asks of a pool of workers."""
 
-    @property
-    def chunk_seconds(self) -> float:
-        """How long a task should take, for its overhead not to matter."""
+    chunk_seconds: float  # how long a task should take, for its overhead not to matter
 
     def capacity(self, compiled: bool) -> int:
         """How many tasks to have under way, for compiled bots or plain-Python ones."""
@@ -53,6 +57,17 @@ class Pool(Protocol):
         """Drop the tasks under way. None of them is answered."""
 
     def close(self) -> None: ...
+
+
+def warns_once() -> Callable[[str], None]:
+    """Logs only its first message, as a bot that is stuck on one worker is often stuck on all."""
+    is_first = threading.Lock()
+
+    def tell(message: str) -> None:
+        if is_first.acquire(blocking=False):
+            logging.getLogger("vm_sim").warning(message)
+
+    return tell
 
 
 def run_task(task: Task, bind: Binder, is_cancelled: Callable[[], bool] = bool) -> Reply:
@@ -107,7 +122,7 @@ class Job:
         return Task(arm, self.played.seed, deals, keep_games, timeout)
 
     def take(self, task: Task, reply: Reply) -> None:
-        self.pace = max(reply.seconds, 1e-6) / (len(task.deals) * task.arm.games_per_deal)
+        self.pace = max(reply.seconds, 1e-6) / task.games
         if reply.outcome is None:
             half = len(task.deals) // 2  # Halved, it comes through in the end, whatever the pace.
             halves = [task.deals[:half], task.deals[half:]]

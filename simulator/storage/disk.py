@@ -3,7 +3,7 @@
 import contextlib
 import errno
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
 from simulator.basics.errors import InputError, RunError
@@ -23,17 +23,6 @@ def write_whole(folder: Path, name: str, content: bytes) -> None:
         path.parent.mkdir(exist_ok=True)
         with atomic_write(path, folder / DRAFT) as file:
             file.write(content)
-
-
-def check_removable(folder: Path, names: Iterable[str]) -> None:
-    """So that files are deleted all together, or not at all."""
-    for name in names:
-        path = folder / name
-        with writing_in(folder, name):
-            if os.path.lexists(path):
-                path.rename(path)  # Windows refuses even this while a program holds the file.
-                if not os.access(path.parent, os.W_OK):
-                    raise cannot_write(path, "its folder is read-only", MAKE_WRITABLE)
 
 
 @contextlib.contextmanager

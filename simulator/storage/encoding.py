@@ -5,7 +5,6 @@ import json
 import math
 import zlib
 from collections.abc import Mapping
-from functools import cache
 from typing import Any
 
 import numpy as np
@@ -43,8 +42,9 @@ PLAIN_SETTINGS += ["steered_by", "options"]
 PLAIN_OF_A_BOT = ("name", "origin", "kind", "parameters", "source_hash", "path")
 
 
-def digest(text: str) -> str:
-    return hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()
+def digest(content: str | bytes) -> str:
+    content = content.encode(errors="surrogatepass") if isinstance(content, str) else content
+    return hashlib.sha256(content).hexdigest()
 
 
 def fingerprint(arm: Arm) -> str:
@@ -94,29 +94,20 @@ def pack_arm(arm: Arm, sources: Sources) -> bytes:
 
 def _in_use(arm: Arm) -> Json:
     """The fields that are stored and hashed only where they differ from their defaults."""
-    people = arm.people and _people().dump_python(arm.people, mode="json")
+    people = arm.people and TypeAdapter(People).dump_python(arm.people, mode="json")
     fields = {"people": people, "followed": arm.followed, "counts_gains": arm.counts_gains}
     return {name: value for name, value in fields.items() if value}
 
 
-@cache
-def _people() -> TypeAdapter[People]:
-    return TypeAdapter(People)
-
-
 def unpack_arm(packed: bytes, sources: Mapping[str, str]) -> Arm:
     plain = json.loads(zlib.decompress(packed))
-    return Arm(
-        name=plain["name"],
-        rules=rules_from_json(plain["rules"]),
-        entrants=tuple(_entrant_from_json(entrant, sources) for entrant in plain["entrants"]),
-        seatings=tuple(tuple(seating) for seating in plain["seatings"]),
-        games_per_deal=plain["games_per_deal"],
-        keep=unpack_keep(packed),
-        people=_people().validate_python(plain["people"]) if "people" in plain else None,
-        followed=plain.get("followed", False),
-        counts_gains=plain.get("counts_gains", False),
-    )
+    plain["rules"] = rules_from_json(plain["rules"])
+    plain["entrants"] = tuple(_entrant_from_json(each, sources) for each in plain["entrants"])
+    plain["seatings"] = tuple(map(tuple, plain["seatings"]))
+    plain["keep"] = unpack_keep(packed)
+    if "people" in plain:
+        plain["people"] = TypeAdapter(People).validate_python(plain["people"])
+    return Arm(**plain)
 
 
 def unpack_keep(packed: bytes) -> frozenset[str] | None:

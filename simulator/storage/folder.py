@@ -1,11 +1,9 @@
 """A run's folder: who may write there, run.json, and which files are vm-sim's own."""
 
-import hashlib
 import json
 import os
 import re
 import time
-import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import count
@@ -13,13 +11,14 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from simulator.basics.errors import InputError, RunError, VmSimWarning
+from simulator.basics.errors import InputError, RunError, warn
 from simulator.basics.files import has_locks
 from simulator.basics.user_files import expanded, shown_path
 from simulator.basics.version import ENGINE_VERSION, VERSION
 from simulator.records.record import Settings
-from simulator.storage.disk import DRAFT, check_removable, damaged, write_whole, writing_in
-from simulator.storage.encoding import DAMAGE, Json, Sources, settings_from_json, settings_to_json
+from simulator.storage import disk
+from simulator.storage.disk import DRAFT, damaged, write_whole, writing_in
+from simulator.storage.encoding import DAMAGE, Json, digest, settings_from_json, settings_to_json
 from simulator.storage.games import GAMES, parts_in
 from simulator.storage.migrations import BEGAN_IN, FORMAT, Migration, migrate
 from simulator.storage.store import Store
@@ -107,7 +106,7 @@ class Folder:
                     lock.acquire()
                 else:
                     (self.path / LOCK).touch()
-                    warnings.warn(f"{self.shown} {NO_LOCKS}", VmSimWarning, stacklevel=2)
+                    warn(f"{self.shown} {NO_LOCKS}")
             except Timeout:
                 raise InputError(
                     f"Another vm-sim is using {self.shown}. Let it finish, or use another folder."
@@ -178,7 +177,7 @@ class Folder:
     def store(self) -> Store:
         if not (self.path / STORE).is_file():
             raise damaged(self.path, f"{STORE} is missing")
-        return Store(self.path / STORE, self._run["sources"], self._save_sources, self.migration)
+        return Store(self.path / STORE, self._run["sources"], self._update, self.migration)
 
     def has_written(self, name: str) -> bool:
         """Whether an earlier report of this run left such a file."""
@@ -209,26 +208,23 @@ class Folder:
 
     def _write_editable(self, name: str, content: bytes) -> None:
         """A file that the user has edited stays, or moves aside if there is a new result."""
-        path, originals, fresh = self.path / name, self._run.get("originals", {}), _hash(content)
+        path, originals, fresh = self.path / name, self._run.get("originals", {}), digest(content)
+        edited = f"{shown_path(path)} holds changes of yours"
         with writing_in(self.path, name):
             if self._is_users(name) and path.read_bytes() != content:
                 if originals.get(name) == fresh:
-                    _warn(path, "so it is left as it is. Delete it to have it rebuilt.")
+                    warn(f"{edited}, so it is left as it is. Delete it to have it rebuilt.")
                     return
                 names = (path.with_stem(f"{path.stem}-yours-{number}") for number in count(1))
                 aside = path.rename(next(each for each in names if not os.path.lexists(each)))
-                _warn(path, f"so it is kept as {aside.name}. The new result takes its place.")
+                warn(f"{edited}, so it is kept as {aside.name}. The new result takes its place.")
         write_whole(self.path, name, content)
         self._update(originals=originals | {name: fresh})
 
     def _is_users(self, name: str) -> bool:
         path = self.path / name
-        if not (name.endswith(EDITABLE) and path.is_file()):
-            return False
-        return bool(_hash(path.read_bytes()) != self._run.get("originals", {}).get(name))
-
-    def _save_sources(self, sources: Sources) -> None:
-        self._update(sources=dict(sources))
+        original = self._run.get("originals", {}).get(name)
+        return name.endswith(EDITABLE) and path.is_file() and digest(path.read_bytes()) != original
 
     def _update(self, **changes: object) -> None:
         if any(self._run.get(name) != value for name, value in changes.items()):
@@ -239,7 +235,12 @@ class Folder:
 
     def _delete(self, files: Iterable[str], parts: Iterable[str] = ()) -> None:
         names = [*filter(REPORT_FILE.fullmatch, files), *parts]
-        check_removable(self.path, names)
+        for name in names:  # So that they are deleted all together, or not at all.
+            if os.path.lexists(path := self.path / name):
+                with writing_in(self.path, name):
+                    path.rename(path)  # Windows refuses even this while a program holds the file.
+                if not os.access(path.parent, os.W_OK):
+                    raise disk.cannot_write(path, "its folder is read-only", disk.MAKE_WRITABLE)
         for name in names:
             with writing_in(self.path, name):
                 if not self._is_users(name):
@@ -271,15 +272,6 @@ class Folder:
             ) from None
 
 
-def _warn(path: Path, outcome: str) -> None:
-    message = f"{shown_path(path)} holds changes of yours, {outcome}"
-    warnings.warn(message, VmSimWarning, stacklevel=2)
-
-
-def _hash(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()
-
-
 def _checksum(run: Json) -> str:
     content = {name: value for name, value in run.items() if name != "checksum"}
-    return _hash(json.dumps(content, sort_keys=True).encode())
+    return digest(json.dumps(content, sort_keys=True))

@@ -90,31 +90,23 @@ class GameRows:
             if last.start < deals:
                 table = self._read(last)
                 rows_per_deal = len(table) // (last.stop - last.start)
-                self._add_part(
-                    last._replace(stop=deals), table[: (deals - last.start) * rows_per_deal]
-                )
+                kept = table[: (deals - last.start) * rows_per_deal]
+                self._add_part(last._replace(stop=deals), kept)
             self._delete(last)
 
     def worth_replaying(self, key: str) -> list[dict[str, Any]]:
         """The longest and shortest finished games, and an unfinished one: the first of each."""
-        found: dict[str, list[tuple[int, int, int]]] = defaultdict(list)
+        found: dict[str, list[Any]] = {"longest": [], "shortest": [], "unfinished": []}
         for part in self._parts[key]:
             table = self._read(part, ["game", "winner_seat", "turns"])
             games, winners, turns = (column.fill_null(0).to_numpy() for column in table.columns)
-            for what, among, rank in (
-                ("longest", winners > 0, -turns),
-                ("shortest", winners > 0, turns),
-                ("unfinished", winners == 0, games),
-            ):
-                if among.any():
-                    row = np.flatnonzero(among)[rank[among].argmin()]
-                    candidate = (int(rank[row]), int(games[row]), int(turns[row]))
-                    found[what] = [min([candidate, *found[what]])]
-        return [
-            {"what": what, "game": game, "turns": length}
-            for what in ("longest", "shortest", "unfinished")
-            for _, game, length in found[what]
-        ]
+            for what, rank in {"longest": -turns, "shortest": turns, "unfinished": games}.items():
+                rows = np.flatnonzero(winners == 0 if what == "unfinished" else winners)
+                if len(rows):
+                    row = rows[rank[rows].argmin()]
+                    found[what].append((int(rank[row]), int(games[row]), int(turns[row])))
+        best = {what: min(games) for what, games in found.items() if games}
+        return [{"what": what, "game": game, "turns": n} for what, (_, game, n) in best.items()]
 
     def _add_part(self, part: Part, table: Any) -> None:
         import pyarrow.parquet as pq
@@ -147,31 +139,26 @@ class GameRows:
         def column(name: str) -> NDArray[Any]:
             return np.concatenate([chunk[name] for chunk in chunks])
 
-        def named(indices: NDArray[Any], missing: NDArray[Any] | None = None) -> Any:
-            return names.take(pa.array(indices, mask=missing))
-
         players, winners = arm.rules.players, column("winner_seat")
         names = pa.array([bot.name.encode(errors="replace").decode() for bot in arm.entrants])
         seated = np.stack([column(f"seat{seat + 1}_entrant") for seat in range(players)])
         rows = len(winners)
         table = {"arm": pa.repeat(arm.name, rows)} if self._several_arms else {}
-        table |= {
-            "game": column("game"),
-            "winner_seat": pa.array(winners, pa.int8(), mask=winners == 0),
-            "winner_bot": named(seated[winners - 1, np.arange(rows)], winners == 0),
-        }
+        table["game"] = column("game")
+        table["winner_seat"] = pa.array(winners, pa.int8(), mask=winners == 0)
+        winning_bots = pa.array(seated[winners - 1, np.arange(rows)], mask=winners == 0)
+        table["winner_bot"] = names.take(winning_bots)
         table |= {name: column(name) for name in ("turns", "minutes") if name in chunks[0]}
         fields = [name.removeprefix("seat1_") for name in chunks[0] if name.startswith("seat1_")]
         fields = [*(field for field in fields if field not in TRAITS), *self._traits]
         for seat in range(1, (MAX_PLAYERS if self._several_arms else players) + 1):
             for field in fields:
                 name = "bot" if field == "entrant" else field
-                if field in TRAITS and f"seat{seat}_{field}" not in chunks[0]:
-                    values = pa.nulls(rows, pa.float64())
-                elif seat > players:
-                    values = pa.nulls(rows, table[f"seat1_{name}"].type)
+                if f"seat{seat}_{field}" not in chunks[0]:
+                    kind = pa.float64() if field in TRAITS else table[f"seat1_{name}"].type
+                    values = pa.nulls(rows, kind)
                 elif field == "entrant":
-                    values = named(seated[seat - 1])
+                    values = names.take(seated[seat - 1])
                 else:
                     values = pa.array(column(f"seat{seat}_{field}"))
                 table[f"seat{seat}_{name}"] = values

@@ -43,13 +43,11 @@ class Migration:
 
     def as_first_stored(self, arm: Arm) -> Arm:
         """Without the newer parameters, so that it has the fingerprint that it had then."""
-
-        def older(bot: Entrant) -> Entrant:
-            newer = self._newer(bot)
-            kept = {name: value for name, value in bot.parameters.items() if name not in newer}
-            return replace(bot, parameters=kept)
-
-        return replace(arm, entrants=tuple(map(older, arm.entrants)))
+        bots = []
+        for bot in arm.entrants:
+            kept = {name: v for name, v in bot.parameters.items() if name not in self._newer(bot)}
+            bots.append(replace(bot, parameters=kept))
+        return replace(arm, entrants=tuple(bots))
 
 
 def _from_format_1(run: Migration) -> None:

@@ -14,17 +14,9 @@ from simulator.basics.user_files import shown_path
 from simulator.records.arms import Arm, Entrant
 from simulator.records.record import Record, Settings
 from simulator.records.tallies import Played, Tallies
+from simulator.storage import encoding
 from simulator.storage.disk import cannot_write, damaged
-from simulator.storage.encoding import (
-    DAMAGE,
-    Sources,
-    fingerprint,
-    pack_arm,
-    pack_tallies,
-    unpack_arm,
-    unpack_keep,
-    unpack_tallies,
-)
+from simulator.storage.encoding import DAMAGE, pack_arm, pack_tallies, unpack_tallies
 from simulator.storage.migrations import Migration
 
 # Seeds are text, since SQLite's integers end at 2^63.
@@ -52,12 +44,12 @@ class Store:
         self,
         path: Path | None = None,
         sources: Mapping[str, str] | None = None,
-        save_sources: Callable[[Sources], None] | None = None,
+        save: Callable[..., None] | None = None,  # is given `sources=` before each commit
         migration: Migration | None = None,
     ) -> None:
         self.migration = migration or Migration()
         self._path, self.is_on_disk = path or Path(":memory:"), path is not None
-        self._sources, self._save_sources = dict(sources or {}), save_sources
+        self._sources, self._save = dict(sources or {}), save
         is_new = path is None or not path.exists()
         with self._explaining():
             if path and not has_locks(path.parent):
@@ -72,7 +64,7 @@ class Store:
             raise damaged(self._path, health.splitlines()[-1])
 
     def fingerprint(self, arm: Arm) -> str:
-        return fingerprint(self.migration.as_first_stored(arm))
+        return encoding.fingerprint(self.migration.as_first_stored(arm))
 
     def longest(self, key: str, at_most: int) -> tuple[int, Tallies]:
         """The most deals stored under a key, up to a limit, and their tallies."""
@@ -105,9 +97,9 @@ class Store:
 
     def tallies_kept(self) -> dict[str, frozenset[str] | None]:
         """The `keep` of each arm that was begun, by the arm's name."""
+        rows = [] if self.migration.restarts else self._execute("SELECT name, arm FROM arms")
         with self._explaining():
-            rows = self._db.execute("SELECT name, arm FROM arms")
-            return {name: unpack_keep(arm) for name, arm in rows if not self.migration.restarts}
+            return {name: encoding.unpack_keep(arm) for name, arm in rows}
 
     def arm(self, name: str) -> tuple[Arm, int, int]:
         """An arm, its seed, and the games that it was to play."""
@@ -122,28 +114,18 @@ class Store:
         return list({bot.net: bot for bot in bots if bot.net}.values())
 
     def finish(self, record: Record) -> None:
-        rows = (
-            (
-                _text(name),
-                str(played.seed),
-                played.deals,
-                arm,
-                pack_tallies(played.tallies),
-            )
-            for name, played in record.arms.items()
-            for arm in [pack_arm(played.arm, self._sources)]
-        )
-        finished = (record.settings.games, json.dumps(record.outcome))
         self.commit()
-        with self._explaining(), self._db:
-            self._db.execute("DELETE FROM results")
-            self._db.execute("DELETE FROM finished")
-            self._db.executemany("INSERT INTO results VALUES (?, ?, ?, ?, ?)", rows)
-            self._db.execute("INSERT INTO finished VALUES (?, ?)", finished)
-            self._db.execute(ERROR_SHARES)
-            self._db.execute("DELETE FROM looks")
-            shares = ((_text(name), each.error_share) for name, each in record.arms.items())
-            self._db.executemany("INSERT INTO looks VALUES (?, ?)", shares)
+        with self._explaining(), self._db as db:
+            db.execute(ERROR_SHARES)
+            for table in ("results", "finished", "looks"):
+                db.execute(f"DELETE FROM {table}")
+            for name, played in record.arms.items():
+                packed = pack_arm(played.arm, self._sources), pack_tallies(played.tallies)
+                row = _text(name), str(played.seed), played.deals, *packed
+                db.execute("INSERT INTO results VALUES (?, ?, ?, ?, ?)", row)
+                db.execute("INSERT INTO looks VALUES (?, ?)", (_text(name), played.error_share))
+            finished = record.settings.games, json.dumps(record.outcome)
+            db.execute("INSERT INTO finished VALUES (?, ?)", finished)
             self.commit()
 
     def record(self, settings: Settings) -> Record | None:
@@ -164,8 +146,8 @@ class Store:
             return Record(replace(settings, games=finished[0]), arms, outcome)
 
     def commit(self) -> None:
-        if self._save_sources:
-            self._save_sources(self._sources)
+        if self._save:
+            self._save(sources=dict(self._sources))
         with self._explaining():
             self._db.commit()
 
@@ -177,7 +159,7 @@ class Store:
             return self._db.execute(statement, values).fetchall()
 
     def _unpacked(self, arm: bytes) -> Arm:
-        return self.migration.arm(unpack_arm(arm, self._sources))
+        return self.migration.arm(encoding.unpack_arm(arm, self._sources))
 
     @contextmanager
     def _explaining(self) -> Iterator[None]:
