@@ -238,15 +238,12 @@ class Runner:
         while fresh or active:
             capacity = self._pool.capacity(compiled)
             while len(under_way) < capacity:
-                # Chunks that wait behind a slow one take memory too.
-                job = next((job for job in active if job.uncut_games), None)
                 if under_way and sum(each.unmerged for each in active) >= 2 * capacity:
-                    break
-                if job is None and not fresh:
-                    break
-                if job is None:
-                    job = fresh.popleft()
-                    active.append(job)
+                    break  # Chunks that wait behind a slow one take memory too.
+                if not (job := next((job for job in active if job.uncut_games), None)):
+                    if not fresh:
+                        break
+                    active.append(job := fresh.popleft())
                 seconds, pace = self._pool.chunk_seconds, self._pace[compiled]
                 task = job.cut(seconds, pace, -(-uncut // capacity), self._rows is not None)
                 uncut -= task.games

@@ -36,7 +36,8 @@ class Threads:
         return 2 * self._workers if compiled and self._workers > 1 else 1
 
     def submit(self, task: Task) -> None:
-        self._under_way[future := Future()] = task
+        future: Future[Reply] = Future()
+        self._under_way[future] = task
         self._waiting.put((future, task))
         if len(self._threads) < self._workers:
             self._threads.append(_started(self._work))

@@ -3,14 +3,13 @@
 import inspect
 import threading
 import traceback
-import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from types import FunctionType, SimpleNamespace
 from typing import Any
 
-from simulator.basics.errors import VmSimWarning
+from simulator.basics.errors import warn
 from simulator.basics.structs import Fields, Items, allocate, copy_into, ctype_of, fields_of, fill
 from simulator.engine.bot_interface import DECISION_NAMES, Binding, Decider
 from simulator.game.state import View
@@ -20,9 +19,9 @@ from simulator.rules.luck import Stream
 from simulator.rules.model import Rules
 from strategies.bot import Bot
 from strategies.builtin.styles import Baseline, Random
-from strategies.loading.chance import is_stand_in, put_stand_ins_in, with_luck
-from strategies.loading.code_used import iterators_shared_by, mistakes_in
-from strategies.loading.entrants import class_of, decides, is_expert, newly_loaded
+from strategies.loading.chance import Dice, is_stand_in, put_stand_ins_in, with_dice
+from strategies.loading.checks import decides, iterators_shared, mistakes_in
+from strategies.loading.entrants import class_of, is_expert, times_loaded
 from strategies.loading.fields import Factory, attributes_of, has_own_init, layout_of, memory_layout
 from strategies.loading.reach import OUR_PACKAGES, Reach, package_of
 from strategies.loading.worths import has_new_things, measure_worths
@@ -47,10 +46,11 @@ class SharedState:
 
     def check(self) -> None:
         self.bots_made += 1
-        if self.values is not None and self.bots_made in SHARED_CHECKS:
-            for name, _ in [each for each in Reach(self.bot).values if each not in self.values][:1]:
-                self.values = None
-                _warn(SHARED.format(self.name, name))
+        if self.values is None or self.bots_made not in SHARED_CHECKS:
+            return
+        if changed := [each for each in Reach(self.bot).values if each not in self.values]:
+            self.values = None
+            warn(SHARED.format(self.name, changed[0][0]))
 
 
 @dataclass(frozen=True)
@@ -86,7 +86,7 @@ class BoundBot:
         plain = replace(self, functions=[])
         with _lock:
             _codes[_key_of(self.entrant)] = plain
-        _warn(
+        warn(
             f"The bot {self.entrant.name} goes on as plain Python, with the same games but far "
             "more slowly: it has met a None, or a number or list too large for compiled code."
         )
@@ -100,24 +100,19 @@ class BoundBot:
         for name, layout in self.layout.stored[1:]:
             value = getattr(struct, name)
             object.__setattr__(bot, name, list(value) if isinstance(layout, Items) else value)
-        methods = [
-            getattr(bot, name)
-            if decides(self.factory.bot, name)
-            else partial(getattr(Bot, name), bot)
-            for name in DECISION_NAMES
-        ]
-        return [partial(with_luck, bot.luck, m) for m in methods] if self.uses_random else methods
+        methods = {name: partial(getattr(Bot, name), bot) for name in DECISION_NAMES}
+        methods |= {name: getattr(bot, name) for name in methods if decides(self.factory.bot, name)}
+        if not self.uses_random:
+            return list(methods.values())
+        dice = Dice(bot.luck)
+        return [partial(with_dice, dice, method) for method in methods.values()]
 
     def locate(self, decision: int, error: BaseException | None) -> str:
         code = inspect.unwrap(getattr(self.factory.bot, DECISION_NAMES[decision])).__code__
         frames = traceback.extract_tb(error.__traceback__) if error else []
         helpers = tuple(name.rpartition("/")[2] for name in self.entrant.helpers)
-        places = [
-            (frame.filename, frame.lineno)
-            for frame in frames
-            if frame.filename == code.co_filename or frame.filename.endswith(helpers)
-        ]
-        file, line = places[-1] if places else (code.co_filename, code.co_firstlineno)
+        own = [f for f in frames if f.filename == code.co_filename or f.filename.endswith(helpers)]
+        file, line = own[-1][:2] if own else (code.co_filename, code.co_firstlineno)
         return f"{file}, line {line}"
 
 
@@ -134,7 +129,6 @@ def bind(entrant: Entrant) -> Binding:
         return bind_expert(entrant)
     with _lock:
         key = _key_of(entrant)
-        _forget_starts(_classes[key[0]])
         if key not in _codes:
             _codes[key] = (_builtin_code if entrant.origin == "builtin" else _users_code)(entrant)
         return replace(_codes[key], entrant=entrant)
@@ -146,22 +140,14 @@ def _key_of(entrant: Entrant) -> tuple[Any, ...]:
     kind = (entrant.origin, entrant.kind, entrant.source_hash, entrant.path, loaded)
     if kind not in _classes:
         _classes[kind] = class_of(entrant)
-    return kind, repr(entrant.parameters) if has_own_init(_classes[kind]) else ""
-
-
-def _forget_starts(bot: type) -> None:
-    """Compiled code holds what `__init__` gave, which may come from a file that has been edited."""
-    if bot in newly_loaded:
-        newly_loaded.remove(bot)
-        for key in [key for key, code in _codes.items() if code.factory.bot is bot]:
-            del _codes[key]
+    bot = _classes[kind]
+    return kind, (repr(entrant.parameters), times_loaded[bot]) if has_own_init(bot) else ()
 
 
 def _builtin_code(entrant: Entrant) -> BoundBot:
     bot = class_of(entrant)
-    factory = Factory(bot)
+    factory, layout = Factory(bot), layout_of(bot)
     start = {each.name: each.default for each in factory.fields}
-    layout = layout_of(bot)
     functions = [_our_decision(bot, name, layout) for name in DECISION_NAMES]
     return BoundBot(entrant, factory, start, layout, functions)
 
@@ -178,34 +164,24 @@ def _users_code(entrant: Entrant) -> BoundBot:
         factory.class_values | attributes_of(factory.first(parameters, luck)) for _ in range(2)
     )
     reach = Reach(bot)
-    for file, line, mistake in mistakes_in(reach.functions):
-        _warn_once(kind, line, f"{file}, line {line}: the bot {entrant.name} {mistake}.")
-    for name in iterators_shared_by(reach, start, again):
+    for function in reach.functions:
+        file = function.__code__.co_filename
+        for line, mistake in mistakes_in(function):
+            _warn_once(kind, line, f"{file}, line {line}: the bot {entrant.name} {mistake}.")
+    for name in iterators_shared(reach, start, again):
         _warn_once(kind, name, SHARED.format(entrant.name, name))
-    code = BoundBot(
-        entrant,
-        factory,
-        start,
-        LUCK_ALONE,
-        functions=[],
-        uses_random="random" in reach.names or any(map(is_stand_in, reach.callables)),
-        shared=SharedState(bot, entrant.name, set(before.values)),
-    )
+    uses_random = "random" in reach.names or any(map(is_stand_in, reach.callables))
+    shared = SharedState(bot, entrant.name, set(before.values))
+    code = BoundBot(entrant, factory, start, LUCK_ALONE, [], uses_random=uses_random, shared=shared)
+    starts_alike = before.digest == reach.digest and Reach(start).digest == Reach(again).digest
     try:
-        if (
-            luck.state
-            or before.digest != reach.digest
-            or Reach(start).digest != Reach(again).digest
-        ):
+        if luck.state or not starts_alike:
             init = getattr(bot, "__post_init__", bot.__init__).__code__
             reason = "it does not start each game in the same way"
             raise Uncompilable([Obstacle(init.co_filename, init.co_firstlineno, reason)])
         layout = memory_layout(factory.fields, start, again)
-        ours = {
-            n: _our_decision(bot, n, layout)
-            for n in DECISION_NAMES
-            if n not in start or not decides(bot, n)
-        }
+        of_class = [name for name in DECISION_NAMES if name not in start or not decides(bot, name)]
+        ours = {name: _our_decision(bot, name, layout) for name in of_class}
         names = [name for name in DECISION_NAMES if not ours.get(name)]
         theirs, is_rewritten = compile_decisions(bot, names, layout, start)
         functions = [(ours | theirs)[name] for name in DECISION_NAMES]
@@ -246,8 +222,4 @@ def _warn_once(kind: object, topic: object, message: str) -> None:
     """Training binds one class again for each set of parameters."""
     if (kind, topic) not in _warned:
         _warned.add((kind, topic))
-        _warn(message)
-
-
-def _warn(message: str) -> None:
-    warnings.warn(message, VmSimWarning, stacklevel=2)
+        warn(message)

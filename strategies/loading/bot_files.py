@@ -14,15 +14,8 @@ from simulator.records.nets import Net, net_from_text, net_to_text
 from simulator.storage.encoding import DAMAGE
 from strategies.builtin import COMPETENT
 from strategies.builtin.expert.network import weights_of
-from strategies.loading.entrants import (
-    LONGEST_NAME,
-    builtin,
-    checked_name,
-    class_of,
-    from_python_file,
-    is_expert,
-    with_parameters,
-)
+from strategies.loading import entrants
+from strategies.loading.entrants import LONGEST_NAME, builtin, from_python_file, with_parameters
 from strategies.loading.fields import parameters_of
 
 SECTION = "parameters"
@@ -50,11 +43,11 @@ def from_toml_file(path: Path) -> Entrant:
             changed = with_parameters(entrant, {key.removeprefix(f"{SECTION}."): entries[key]})
             entrant = replace(changed, name=entrant.name)
     with file.reading("name"):
-        return replace(entrant, name=checked_name(entries.get("name", path.stem)))
+        return replace(entrant, name=entrants.checked_name(entries.get("name", path.stem)))
 
 
 def _net(given: object, owner: Entrant) -> Net:
-    if not is_expert(owner):
+    if not entrants.is_expert(owner):
         raise InputError('only an expert has a net. Remove this line, or write from = "expert".')
     try:
         net = net_from_text(str(given))
@@ -89,7 +82,7 @@ def toml_text(entrant: Entrant, folder: Path, heading: str) -> str:
     lines = [f"# {line}".rstrip() for line in heading.splitlines()]
     lines += [f"name = {_quoted(entrant.name)}", f"from = {_quoted(parent)}", ""]
     lines.append(f"net = {_quoted(net_to_text(entrant.net))}" if entrant.net else f"[{SECTION}]")
-    for field in parameters_of(class_of(entrant)):
+    for field in parameters_of(entrants.class_of(entrant)):
         if between := field.between:
             span = "" if field.kind is bool else f" ({between.low:g} to {between.high:g})"
             lines.append(f"# {printable(between.about, 200)}{span}")
@@ -120,4 +113,4 @@ def starter_text(path: Path) -> str:
     # Any other name would need quoting, in the file and in the shell.
     is_plain = re.fullmatch(r"\w[\w.-]*", path.name)
     text = text.replace("THIS_FILE", path.name if is_plain else f"FILE{path.suffix}")
-    return text.replace('name = "THIS_NAME"', f"name = {json.dumps(name, ensure_ascii=False)}")
+    return text.replace('name = "THIS_NAME"', f"name = {_quoted(name)}")

@@ -5,8 +5,8 @@ The stand-in is Python's own `random` for any code that runs outside a bot.
 
 import random
 import threading
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from types import FunctionType, ModuleType
 from typing import Any
 
@@ -17,25 +17,28 @@ from strategies.helpers import LARGEST_BOUND
 
 class _Now(threading.local):
     dice: Any = random
-    stream: Stream
 
 
 _now = _Now()
 
 
-class _Dice(random.Random):
+class Dice(random.Random):
     """All of `random` follows from these few. The compiled forms are in idioms.py."""
 
+    def __init__(self, stream: Stream) -> None:
+        super().__init__()
+        self._stream = stream
+
     def random(self) -> float:
-        return luck.fraction(_now.stream)
+        return luck.fraction(self._stream)
 
     def getrandbits(self, k: int) -> int:
-        words = [luck.next_word(_now.stream) << place for place in range(0, k, 64)]
+        words = [luck.next_word(self._stream) << place for place in range(0, k, 64)]
         return sum(words) & (1 << k) - 1
 
     def _randbelow(self, bound: int) -> int:
         if bound < LARGEST_BOUND:
-            return luck.below(_now.stream, bound)
+            return luck.below(self._stream, bound)
         return self.getrandbits(bound.bit_length() + 64) % bound
 
     def gauss(self, mu: float = 0.0, sigma: float = 1.0) -> float:
@@ -61,8 +64,7 @@ def _stand_in(name: str) -> Callable[..., Any]:
     return draw
 
 
-_DICE = _Dice()
-DRAWS = {name: _stand_in(name) for name in random.__all__ if hasattr(_DICE, name)}
+DRAWS = {name: _stand_in(name) for name in random.__all__ if hasattr(Dice, name)}
 RANDOM = ModuleType("random")
 vars(RANDOM).update(vars(random) | DRAWS | {"Random": Random})
 _STAND_INS = {id(getattr(random, name)): getattr(RANDOM, name) for name in [*DRAWS, "Random"]}
@@ -73,21 +75,11 @@ def is_stand_in(value: object) -> bool:
     return any(value is each for each in _STAND_INS.values())
 
 
-def with_luck(stream: Stream, function: Callable[..., Any], *given: Any) -> Any:
-    before = _now.dice, getattr(_now, "stream", stream)
-    _now.dice, _now.stream = _DICE, stream
+def with_dice(dice: random.Random, function: Callable[..., Any], *given: Any) -> Any:
+    """Calls it, with the stand-in drawing from these dice."""
+    before, _now.dice = _now.dice, dice
     try:
         return function(*given)
-    finally:
-        _now.dice, _now.stream = before
-
-
-@contextmanager
-def same_luck_every_time() -> Iterator[None]:
-    """For running a bot's file, which must give the same bot in every process."""
-    before, _now.dice = _now.dice, random.Random(0)
-    try:
-        yield
     finally:
         _now.dice = before
 

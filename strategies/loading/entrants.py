@@ -4,48 +4,31 @@ import ast
 import hashlib
 import inspect
 import re
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import lru_cache
 from pathlib import Path
-from typing import TypeGuard
-from weakref import WeakSet
+from typing import Literal, TypeGuard
 
 from simulator.basics.errors import InputError, did_you_mean
 from simulator.basics.structs import allocate
 from simulator.basics.user_files import read_text, shown_path
 from simulator.basics.values import normal_key, printable
-from simulator.game.choices import Decision
-from simulator.records.arms import Entrant
+from simulator.records.arms import Entrant, Parameter
 from simulator.rules.luck import Stream
 from strategies.bot import Bot
 from strategies.builtin import BUILTINS, EARLIER_EXPERT, EXPERT, hash_of_builtin
-from strategies.loading.chance import put_stand_ins_in
-from strategies.loading.code_used import (
-    hash_of_class,
-    names_reached_from,
-    names_used_by,
-    refuse_is_on_names,
-    refuse_outside_chance,
-)
-from strategies.loading.fields import (
-    Factory,
-    attributes_of,
-    default_parameters,
-    has_own_init,
-    init_arguments,
-    layout_of,
-    parameter_named,
-)
+from strategies.loading import fields
+from strategies.loading.checks import check_class
 from strategies.loading.modules import helpers_of, run_as_before, run_as_it_stands
-from strategies.loading.reach import Reach
+from strategies.loading.reach import Reach, hash_of_class
 
 LONGEST_NAME = 100
 # Controls, line breaks, changes of writing direction and lone surrogates would garble a table.
 UNFIT_FOR_A_NAME = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
-# The classes with an `__init__` that have not played since they were last loaded.
-newly_loaded: WeakSet[type] = WeakSet()
+# By class. Compiled code holds what `__init__` gave, perhaps from a file that is now edited.
+times_loaded: Counter[type] = Counter()
 
 
 def builtin(name: str) -> Entrant:
@@ -55,7 +38,7 @@ def builtin(name: str) -> Entrant:
         suggestion = did_you_mean(key, BUILTINS) or fix
         raise InputError(f"There is no built-in bot named {printable(name)}.{suggestion}")
     bot = BUILTINS[key]
-    return Entrant(key, "builtin", key, default_parameters(bot), hash_of_builtin(key))
+    return Entrant(key, "builtin", key, _defaults(bot), hash_of_builtin(key))
 
 
 def is_expert(entrant: Entrant) -> bool:
@@ -74,43 +57,48 @@ def from_python_file(path: Path, class_name: str | None) -> Entrant:
     source_hash = hashlib.sha256(source.encode()).hexdigest()
     helpers = helpers_of(source, path)
     module, files_read = run_as_it_stands(source, str(path), helpers)
-    bots = {
-        name: value
-        for name, value in vars(module).items()
-        if _is_bot(value) and value.__module__ == module.__name__
-    }
+    bots = {name: value for name, value in vars(module).items() if _is_bot(value)}
+    bots = {name: bot for name, bot in bots.items() if bot.__module__ == module.__name__}
     kind = _pick(bots, class_name, path)
-    bot = _checked(bots[kind])
-    parameters = default_parameters(bot)
-    entrant = Entrant(_name_of(bot), "file", kind, parameters, source_hash, str(path), source)
-    return replace(entrant, helpers=helpers, files_read=files_read)
+    check_class(bots[kind])
+    entrant = _loaded(bots[kind], "file", kind, source_hash)
+    return replace(entrant, path=str(path), source=source, helpers=helpers, files_read=files_read)
 
 
 def from_class(bot: type[Bot]) -> Entrant:
     for name, known in BUILTINS.items():
         if bot is known:
             return builtin(name)
-    parameters = default_parameters(_checked(bot))
-    kind, source_hash = bot.__name__, hash_of_class(bot)
-    entrant = Entrant(_name_of(bot), "live", kind, parameters, source_hash)
+    check_class(bot)
+    entrant = _loaded(bot, "live", bot.__name__, hash_of_class(bot))
     return replace(entrant, live_class=bot, live_digest=Reach(bot).digest)
+
+
+def _loaded(bot: type[Bot], origin: Literal["file", "live"], kind: str, digest: str) -> Entrant:
+    times_loaded[bot] += 1
+    name = checked_name(vars(bot).get("name", bot.__name__))
+    return Entrant(name, origin, kind, _defaults(bot), digest)
+
+
+def _defaults(bot: type[Bot]) -> dict[str, Parameter]:
+    return {field.name: field.default for field in fields.parameters_of(bot)}
 
 
 def from_instance(bot: Bot) -> Entrant:
     """Each game makes its own bot, so only this one's parameters can count."""
     kind, entrant = type(bot), from_class(type(bot))
-    if not has_own_init(kind):
+    if not fields.has_own_init(kind):
         return with_parameters(entrant, vars(bot))
     given, named = vars(bot).get("__made_with__", ((), {}))
     values = dict(zip(list(inspect.signature(kind.__init__).parameters)[1:], given, strict=False))
     values |= named
-    defaults = {name: argument.default for name, argument in init_arguments(kind).items()}
+    defaults = {name: argument.default for name, argument in fields.init_arguments(kind).items()}
     values = {n: v for n, v in values.items() if n in entrant.parameters or v != defaults.get(n)}
-    luck, factory = allocate(Stream), Factory(kind)
-    new = attributes_of(factory.first(with_parameters(entrant, values).parameters, luck))
+    luck, factory = allocate(Stream), fields.Factory(kind)
+    new = fields.attributes_of(factory.first(with_parameters(entrant, values).parameters, luck))
     changed = {
         name: value
-        for name, value in attributes_of(bot).items()
+        for name, value in fields.attributes_of(bot).items()
         if name in entrant.parameters or not luck.state  # Or chance may have made the difference.
         if _state_of(value) != _state_of(new.get(name))
     }
@@ -125,8 +113,8 @@ def _state_of(value: object) -> object:
 
 def with_parameters(entrant: Entrant, given: Mapping[str, object], typed: bool = False) -> Entrant:
     """The same bot with some parameters changed, and named so that tables show which."""
-    fields = {name: parameter_named(class_of(entrant), entrant.name, name) for name in given}
-    values = {f.name: f.read(given[name], entrant.name, typed) for name, f in fields.items()}
+    found = {name: fields.parameter_named(class_of(entrant), entrant.name, name) for name in given}
+    values = {f.name: f.read(given[name], entrant.name, typed) for name, f in found.items()}
     suffix = "".join(f":{name}={str(value).lower()}" for name, value in values.items())
     return replace(entrant, name=entrant.name + suffix, parameters={**entrant.parameters, **values})
 
@@ -171,10 +159,6 @@ def checked_name(name: object) -> str:
     return name.strip()
 
 
-def _name_of(bot: type[Bot]) -> str:
-    return checked_name(vars(bot).get("name", bot.__name__))
-
-
 def _is_bot(value: object) -> TypeGuard[type[Bot]]:
     return isinstance(value, type) and issubclass(value, Bot)
 
@@ -194,58 +178,3 @@ def _pick(bots: Mapping[str, object], class_name: str | None, path: Path) -> str
     raise InputError(
         f"{file} {fault}. Name one of {', '.join(bots)}, as in {file}:{next(iter(bots))}."
     )
-
-
-def _checked(bot: type[Bot]) -> type[Bot]:
-    if hasattr(bot, "luck") or "luck" in init_arguments(bot):
-        raise InputError(f"luck of {bot.__name__} is the bot's random stream. Use another name.")
-    decisions = [decision.key for decision in Decision]
-    for name in (name for name in decisions if decides(bot, name)):
-        method = inspect.getattr_static(bot, name)
-        if not (inspect.isfunction(method) and _takes_self_and_view(method)):
-            raise InputError(f"{name} of {bot.__name__} must be `def {name}(self, view):`.")
-    _refuse_misspelt_decisions(bot, decisions)
-    put_stand_ins_in(Reach(bot).functions)
-    refuse_outside_chance(bot)
-    refuse_is_on_names(bot)
-    layout_of(bot)
-    if has_own_init(bot):
-        newly_loaded.add(bot)
-    return bot
-
-
-def decides(bot: type[Bot], name: str) -> bool:
-    """False for a `choose` that an older bot has for its own use. It gets `Bot`'s decision."""
-    return name != Decision.CHOOSE.key or _is_a_decision(bot, name)  # type: ignore[arg-type]
-
-
-@lru_cache(maxsize=256)
-def _is_a_decision(bot: type[Bot], name: str) -> bool:
-    method = inspect.getattr_static(bot, name)
-    others = (decision.key for decision in Decision if decision != Decision.CHOOSE)
-    if not inspect.isfunction(method) or name in names_reached_from(bot, others):
-        return False
-    fits = _takes_self_and_view(method) and "view" in method.__code__.co_varnames[:2]
-    return fits or name not in names_used_by(bot)
-
-
-def _takes_self_and_view(method: object) -> bool:
-    try:
-        inspect.signature(method).bind("self", "view")  # type: ignore[arg-type]
-    except TypeError:
-        return False
-    return True
-
-
-def _refuse_misspelt_decisions(bot: type[Bot], decisions: list[str]) -> None:
-    """A method that nothing calls would leave the bot playing as `baseline`, in silence."""
-    methods = dict(inspect.getmembers(bot, inspect.isfunction))
-    called = names_used_by(bot)
-    for name in methods.keys() - called - set(decisions):
-        is_like_one = did_you_mean(name, decisions) or _takes_self_and_view(methods[name])
-        if is_like_one and not name.startswith("_"):
-            fix = did_you_mean(name, decisions) or f" The decisions are: {', '.join(decisions)}."
-            raise InputError(
-                f"{name} of {bot.__name__} is not a decision, and no decision calls it.{fix} "
-                f"If it is meant to be there, name it _{name}."
-            )

@@ -12,23 +12,16 @@ from functools import partial
 from typing import Annotated, Any, ClassVar, get_args, get_origin
 
 from simulator.basics.errors import InputError, did_you_mean
-from simulator.basics.structs import Fields, Items, Layout, allocate, fields_of
+from simulator.basics.structs import Fields, Items, Layout, fields_of
 from simulator.basics.values import as_bool, as_float, as_int, normal_key, printable
 from simulator.engine.bot_interface import MEMORY_WORDS
 from simulator.engine.faults import told_if_slow
 from simulator.records.arms import Parameter
 from simulator.rules.luck import Stream
 from strategies.bot import Between, Bot
-from strategies.loading.chance import with_luck
-from strategies.loading.reach import (
-    LIBRARY_FOLDERS,
-    OUR_PACKAGES,
-    PLAIN_VALUES,
-    Reach,
-    is_users_class,
-    named_by,
-    package_of,
-)
+from strategies.loading import reach
+from strategies.loading.chance import Dice, with_dice
+from strategies.loading.reach import LIBRARY_FOLDERS, OUR_PACKAGES, PLAIN_VALUES, package_of
 
 LARGEST_WHOLE = 2**62
 SCALARS = (bool, int, float)
@@ -81,7 +74,10 @@ def fields_in(bot: type[Bot]) -> list[Field]:
     """Parents' fields come first, so that a parent's compiled decisions serve its children."""
     hints: dict[str, Any] = {}
     for ancestor in reversed(bot.__mro__):
-        hints |= _hints_of(ancestor, bot)
+        try:
+            hints |= inspect.get_annotations(ancestor, eval_str=True)
+        except Exception as error:
+            raise InputError(f"An annotation in {bot.__name__} cannot be read: {error}.") from None
     defaults = {name: _default_of(bot, name) for name in hints}
     for name, argument in init_arguments(bot).items():
         if argument.default is NO_DEFAULT:
@@ -123,13 +119,6 @@ def init_arguments(bot: type[Bot]) -> dict[str, inspect.Parameter]:
     return found
 
 
-def _hints_of(ancestor: type, bot: type[Bot]) -> dict[str, Any]:
-    try:
-        return inspect.get_annotations(ancestor, eval_str=True)
-    except Exception as error:
-        raise InputError(f"An annotation in {bot.__name__} cannot be read: {error}.") from None
-
-
 def _default_of(bot: type[Bot], name: str) -> Any:
     """What only a dataclass's `__init__` can give counts as no default."""
     default = getattr(bot, name, NO_DEFAULT)
@@ -144,17 +133,11 @@ def _field(bot: type[Bot], name: str, hint: Any, default: Any) -> Field:
         raise InputError(f"{name} of {bot.__name__} has no default. Write {name}: ... = VALUE.")
     between = next((mark for mark in marks if isinstance(mark, Between)), None)
     field = Field(name, kind, default, between)
-    if kind in SCALARS:
-        return replace(field, default=field.read(field.default, bot.__name__))
-    return field
+    return replace(field, default=field.read(default, bot.__name__)) if kind in SCALARS else field
 
 
 def parameters_of(bot: type[Bot]) -> list[Field]:
     return [field for field in fields_in(bot) if field.is_parameter]
-
-
-def default_parameters(bot: type[Bot]) -> dict[str, Parameter]:
-    return {field.name: field.default for field in parameters_of(bot)}
 
 
 def parameter_named(bot: type[Bot], owner: str, name: str) -> Field:
@@ -198,8 +181,8 @@ class Factory:
         memory = [value for name, value in declared.items() if name.startswith("_")]
         self._kept = _named_objects(bot, memory) if self._copied or self._copied_arguments else {}
 
-    def make(self, parameters: Mapping[str, Parameter], luck: Stream | None = None) -> Any:
-        bot, luck = object.__new__(self.bot), luck or allocate(Stream)
+    def make(self, parameters: Mapping[str, Parameter], luck: Stream) -> Any:
+        bot = object.__new__(self.bot)
         values = self._numbers | dict(parameters)
         arguments = {name: value for name, value in values.items() if name in self._arguments}
         fields = {name: value for name, value in values.items() if name not in arguments}
@@ -210,13 +193,13 @@ class Factory:
             put(name, value)
         if has_own_init(self.bot):
             arguments |= copy.deepcopy(self._copied_arguments, dict(self._kept))
-            with_luck(luck, partial(self.bot.__init__, bot, **arguments))
+            with_dice(Dice(luck), partial(self.bot.__init__, bot, **arguments))
             for name, value in fields.items():
                 if value != self._numbers.get(name):  # The user's value beats `__init__`'s.
                     put(name, value)
         return bot
 
-    def first(self, parameters: Mapping[str, Parameter], luck: Stream | None = None) -> Any:
+    def first(self, parameters: Mapping[str, Parameter], luck: Stream) -> Any:
         """As `make`, before any game: a fault here is one of the input."""
         try:
             with told_if_slow(f"Making a {self.bot.__name__}"):
@@ -256,14 +239,14 @@ def _changeable(values: Mapping[str, Any]) -> dict[str, Any]:
 
 def _named_objects(bot: type, memory: list[Any]) -> dict[int, Any]:
     """By id, the objects that are not copied, so that `self.mood is CALM` stays true."""
-    named = [value for _, value in named_by(Reach(bot).functions)]
+    named = [value for _, value in reach.named_by(reach.Reach(bot).functions)]
     for group in [each for each in named if type(each) in (tuple, list, set, frozenset, dict)]:
         named += [*group, *(group.values() if type(group) is dict else ())]
     declared = set(map(id, memory))
     return {
         id(each): each
         for each in named
-        if type(each) is object or (is_users_class(type(each)) and id(each) not in declared)
+        if type(each) is object or (reach.is_users_class(type(each)) and id(each) not in declared)
     }
 
 

@@ -10,6 +10,7 @@ import hashlib
 import importlib.abc
 import importlib.util
 import os
+import random
 import sys
 import threading
 import traceback
@@ -24,7 +25,7 @@ from simulator.basics.errors import InputError
 from simulator.basics.user_files import read_text, shown_path
 from simulator.basics.values import printable
 from simulator.engine.faults import told_if_slow
-from strategies.loading.chance import RANDOM, same_luck_every_time
+from strategies.loading.chance import RANDOM, with_dice
 from strategies.loading.reach import BOT_MODULE, LIBRARY_FOLDERS, OUR_PACKAGES
 
 ROOT = Path(__file__).parents[2]
@@ -132,8 +133,9 @@ def _run(name: str, source: str, path: str, helpers: Mapping[str, str]) -> dict[
     outer = getattr(_reading, "files", None)
     read = _reading.files = set[str]()
     try:
-        with same_luck_every_time(), told_if_slow(f"Loading {shown_path(Path(path))}"):
-            _execute(module, package, source, path)
+        with told_if_slow(f"Loading {shown_path(Path(path))}"):
+            # The file must give the same bot in every process.
+            with_dice(random.Random(0), _execute, module, package, source, path)
     except BaseException as error:
         for each in [each for each in list(sys.modules) if each.startswith(name)]:
             del sys.modules[each]
@@ -151,22 +153,18 @@ def _run(name: str, source: str, path: str, helpers: Mapping[str, str]) -> dict[
 def _execute(module: ModuleType, package: str, source: str, path: str) -> None:
     stems = {name.split("/")[0].removesuffix(".py") for name in _helpers[package][1]}
 
-    def import_(
-        name: str, scope: Any = None, _: Any = None, names: Any = (), level: int = 0
-    ) -> Any:
-        top = name.partition(".")[0]
-        if not level and top in stems:
+    def load(name: str, scope: Any = None, _: Any = None, names: Any = (), level: int = 0) -> Any:
+        if level:
+            return builtins.__import__(name, scope, None, names, level)
+        if (top := name.partition(".")[0]) in stems:
             found = builtins.__import__(f"{package}.{name}", None, None, names)
             return found if names else sys.modules[f"{package}.{top}"]
-        if not level and name == "random":
-            return RANDOM
-        found = builtins.__import__(name, scope, None, names, level)
-        if not level:
-            _note(getattr(sys.modules.get(name), "__file__", None))
+        found = RANDOM if name == "random" else builtins.__import__(name, scope, None, names)
+        _note(getattr(sys.modules.get(name), "__file__", None))
         return found
 
     module.__file__ = path
-    vars(module).update(__builtins__=vars(builtins) | {"__import__": import_}, __source__=source)
+    vars(module).update(__builtins__=vars(builtins) | {"__import__": load}, __source__=source)
     exec(compile(source, path, "exec", dont_inherit=True), vars(module))
 
 
@@ -198,15 +196,12 @@ def _hook_in() -> None:
 def _on_audit_event(event: str, details: tuple[Any, ...]) -> None:
     if event == "open" and getattr(_reading, "files", None) is not None:
         is_writing = details[2] & (os.O_WRONLY | os.O_TRUNC | os.O_APPEND)
-        if not is_writing and not _is_importing_a_library(sys._getframe(1)):
+        frame: Any = sys._getframe(1)
+        while frame and frame.f_code.co_name != "<module>":
+            frame = frame.f_back
+        # What a library reads for itself as it is imported is no part of the bot.
+        if not is_writing and not (frame and frame.f_code.co_filename.startswith(SYSTEM_FOLDERS)):
             _note(details[0])
-
-
-def _is_importing_a_library(frame: Any) -> bool:
-    """What a library reads for itself, such as its settings, is no part of the bot."""
-    while frame and frame.f_code.co_name != "<module>":
-        frame = frame.f_back
-    return bool(frame and frame.f_code.co_filename.startswith(SYSTEM_FOLDERS))
 
 
 def _note(file: object) -> None:

@@ -1,5 +1,6 @@
 """All the code and values that a bot can reach, described so that any change to them shows."""
 
+import dis
 import hashlib
 import os
 import re
@@ -29,6 +30,8 @@ LIBRARY_FOLDERS = tuple(
 # Their functions and classes change only with a version.
 SETTLED_PACKAGES = {*OUR_PACKAGES, *sys.stdlib_module_names, "numpy"}
 PLAIN_VALUES = (type(None), bool, int, float, complex, str, bytes, range, type(...))
+# An address, or a set of texts, reads differently in each process.
+UNSTEADY = re.compile(r" at 0x[0-9a-fA-F]+|\{'[^']*', '")
 # Python's own notes on a class. From 3.14 on, annotations are such a function, full of addresses.
 BOOKKEEPING = re.compile(
     r"__(annotat.*|dataclass.*|dict|weakref|module|static_attributes|firstlineno|slotnames)__"
@@ -55,7 +58,7 @@ def is_users_class(kind: type) -> bool:
     return package_of(kind) not in SETTLED_PACKAGES and not file.startswith(LIBRARY_FOLDERS)
 
 
-def is_array(value: object) -> bool:
+def _is_array(value: object) -> bool:
     """Its class is asked, as some objects answer to any name."""
     return hasattr(type(value), "dtype") and hasattr(type(value), "tobytes")
 
@@ -65,6 +68,12 @@ def codes_in(code: CodeType) -> Iterator[CodeType]:
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
             yield from codes_in(constant)
+
+
+def names_in(*functions: FunctionType) -> set[str]:
+    """Of globals and attributes, in their code."""
+    codes = (code for function in functions for code in codes_in(function.__code__))
+    return {name for code in codes for name in code.co_names}
 
 
 def enclosed(function: FunctionType) -> dict[str, Any]:
@@ -78,8 +87,8 @@ def enclosed(function: FunctionType) -> dict[str, Any]:
 def named_by(functions: Iterable[FunctionType]) -> Iterator[tuple[str, Any]]:
     """Each value from outside that one of these names, with its name."""
     for function in functions:
-        names = {name for code in codes_in(function.__code__) for name in code.co_names}
-        named = {name: function.__globals__[name] for name in names & function.__globals__.keys()}
+        scope = function.__globals__
+        named = {name: scope[name] for name in names_in(function) & scope.keys()}
         for name, value in [*sorted(named.items()), *enclosed(function).items()]:
             if name not in ("__builtins__", "__name__"):
                 yield name, value
@@ -136,7 +145,7 @@ class Reach:
                     self._add(f"{owner.__name__}.{name}", value)
         else:
             self.functions.append(owner)
-            self.names |= {name for code in codes_in(owner.__code__) for name in code.co_names}
+            self.names |= names_in(owner)
             self._add(owner.__name__, (owner.__code__, vars(owner)))
             self._add(f"a default of {owner.__name__}", (owner.__defaults__, owner.__kwdefaults__))
             for name, value in named_by([owner]):
@@ -183,7 +192,7 @@ class Reach:
             return self._all([value.__func__, getattr(value, "__self__", None)])
         if isinstance(value, partial | cached_property):
             return self._all([value.func, *(getattr(value, n, 0) for n in ("args", "keywords"))])
-        if is_array(value):
+        if _is_array(value):
             return f"{value.dtype}{value.shape}{hashlib.sha256(value.tobytes()).hexdigest()}"
         if callable(value) and hasattr(value, "__name__") and package_of(value) in SETTLED_PACKAGES:
             self.callables.append(value)
@@ -194,3 +203,90 @@ class Reach:
         is_machinery = type(value).__name__ in ("member_descriptor", "_tuplegetter", "_abc_data")
         self.is_complete &= is_machinery or home in ("dataclasses", "reprlib")
         return self._describe(getattr(value, "__wrapped__", None))
+
+
+def _undecorated(value: Any) -> Any:
+    """The function inside a property, a static method, a cache or the like."""
+    if isinstance(value, property):
+        return _undecorated(value.fget)
+    if isinstance(value, cached_property):
+        return value.func
+    if isinstance(value, FunctionType | type | ModuleType):
+        return value
+    return getattr(value, "__func__", None) or getattr(value, "__wrapped__", value)
+
+
+def members_of(bot: type, only: str | None = None) -> list[object]:
+    """What the class and its ancestors define: all of it, or what has this one name."""
+    members = [member for ancestor in bot.__mro__ for member in vars(ancestor).items()]
+    own = [(name, member) for name, member in members if not BOOKKEEPING.fullmatch(name)]
+    return [_undecorated(member) for name, member in own if only in (None, name)]
+
+
+def steps_in(function: FunctionType) -> list[tuple[int, dis.Instruction]]:
+    """Its instructions and those of its inner functions, each with its line."""
+    return [
+        ((step.positions and step.positions.lineno) or code.co_firstlineno, step)
+        for code in codes_in(function.__code__)
+        for step in dis.get_instructions(code)
+    ]
+
+
+def values_used(function: FunctionType) -> Iterator[tuple[int, object]]:
+    """Each outside value that a function names, with the line; an import gives a bare module."""
+    scope = function.__globals__ | enclosed(function)
+    latest: object = None
+    for line, step in steps_in(function):
+        name = step.argval
+        if step.opname in ("LOAD_GLOBAL", "LOAD_DEREF"):
+            latest = _undecorated(scope.get(name))
+        elif step.opname == "IMPORT_NAME":
+            latest = ModuleType(name)
+        elif step.opname == "IMPORT_FROM" and isinstance(latest, ModuleType):
+            latest = ModuleType(f"{latest.__name__}.{name}")
+        elif step.opname in ("LOAD_ATTR", "LOAD_METHOD") and isinstance(latest, ModuleType):
+            latest = getattr(latest, name, None)
+        else:
+            latest = None
+        if latest is not None:
+            yield line, latest
+
+
+def functions_of(bot: type, only: str | None = None) -> list[FunctionType]:
+    """The user's functions among `members_of`, and those that they name, however indirectly."""
+    found: list[Any] = [member for member in members_of(bot, only) if is_users(member)]
+    for function in found:
+        for _, value in values_used(function):
+            if is_users(value) and value not in found:
+                found.append(value)
+    return found
+
+
+def hash_of_class(bot: type) -> str:
+    """Changes with the code and with the values that it reads, which compiling freezes.
+
+    Stored runs hold it, so `Reach`, which sees more, cannot take its place.
+    """
+    parts: list[object] = [
+        (name, value)
+        for ancestor in bot.__mro__
+        for name, value in vars(ancestor).items()
+        if not (name.startswith("__") or callable(value) or hasattr(value, "__get__"))
+    ]
+    for function in functions_of(bot):
+        parts += [function.__name__, function.__defaults__, function.__kwdefaults__]
+        for code in codes_in(function.__code__):
+            constants = [value for value in code.co_consts if not isinstance(value, CodeType)]
+            parts += [code.co_code, code.co_names, constants]
+        parts += [_content(value) for _, value in values_used(function)]
+    parts += [f"{ancestor.__module__}.{ancestor.__name__}" for ancestor in bot.__mro__[1:]]
+    text = repr(parts)
+    return Reach(bot).digest if UNSTEADY.search(text) else hashlib.sha256(text.encode()).hexdigest()
+
+
+def _content(value: Any) -> object:
+    if callable(value) or isinstance(value, ModuleType):
+        return getattr(value, "__name__", None)
+    if _is_array(value):
+        return value.tobytes()  # The repr of an array leaves out its middle.
+    return value, getattr(value, "__dict__", None)

@@ -10,7 +10,7 @@ import vm_sim
 from simulator.rules.building import load_rules
 from simulator.rules.keys import keys_of
 from simulator.rules.printing import rules_file
-from strategies.loading.entrants import decides
+from strategies.loading.checks import decides
 
 EDITION = Path(__file__).with_name("every_mechanism.toml")
 ROLES = ["cook", "doctor", "navigator", "sniper"]

@@ -9,7 +9,7 @@ import hashlib
 import warnings
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
 from types import CellType, FunctionType
 from typing import Any
@@ -18,19 +18,18 @@ from numba import types
 
 from simulator.basics.errors import InputError
 from simulator.basics.structs import Fields, Items, fields_of
-from simulator.engine.bot_interface import DECISION_NAMES
-from simulator.engine.faults import answers
 from simulator.game.state import View
 from simulator.native import code_cache
 from simulator.native.compiler import address_in, user_function
 from simulator.native.struct_types import Access, type_of
 from strategies.bot import Bot
-from strategies.loading.compiler.enum_flow import enums_returned
+from strategies.loading.compiler.enum_flow import wrong_enums
 from strategies.loading.compiler.obstacles import Obstacle, Uncompilable, obstacles_in
 from strategies.loading.compiler.passes import ExactCompiler, FaithfulCompiler, FrozenListsCompiler
 from strategies.loading.compiler.rewriting import Rewriter
+from strategies.loading.compiler.trees import Owner
 from strategies.loading.fields import has_own_init, layout_of
-from strategies.loading.reach import Reach, codes_in, enclosed, is_users
+from strategies.loading.reach import Reach, enclosed, is_users, names_in
 
 __all__ = ["Obstacle", "Uncompilable", "compile_decisions"]
 
@@ -66,7 +65,7 @@ def compile_decisions(
     )
     made = _made.get(key) or (folder and code_cache.load(folder, key))
     if not made:
-        made = _Job(bot, layout, start, names, key, {code.co_filename for code in codes}).run()
+        made = _Job(Owner(bot, layout, start), key, {code.co_filename for code in codes}).run(names)
         _results.append(made)
         if folder and (reach.is_complete or not made[1]):
             code_cache.save(folder, key, *made)
@@ -82,35 +81,32 @@ def compile_decisions(
 class _Job:
     """The compiling of a user's own decisions."""
 
-    bot: type[Bot]
-    layout: Fields
-    start: Mapping[str, Any]
-    names: list[str]
+    owner: Owner
     key: str
     files: set[str]
-    dispatchers: dict[str, Any] = field(default_factory=dict)
 
-    def run(self) -> tuple[tuple[bool, list[Obstacle]], dict[str, Any]]:
-        is_rewritten, obstacles = True, []
+    def run(self, names: list[str]) -> tuple[tuple[bool, list[Obstacle]], dict[str, Any]]:
+        is_rewritten, obstacles, dispatchers = True, [], {}
         with warnings.catch_warnings(action="ignore"):
             with suppress(Uncompilable):
-                if not has_own_init(self.bot):
-                    self.dispatchers = {name: self._as_written(name) for name in self.names}
+                if not has_own_init(self.owner.bot):
+                    dispatchers = {name: self._as_written(name) for name in names}
                     is_rewritten = False
-            for name in self.names if is_rewritten else ():
+            for name in names if is_rewritten else ():
                 try:
-                    self.dispatchers[name] = self._rewritten(name)
+                    dispatchers[name] = self._rewritten(name)
                 except Uncompilable as refusal:
                     obstacles += refusal.obstacles
-            obstacles += self._wrong_enums()
-        results = {n: next(iter(each.overloads.values())) for n, each in self.dispatchers.items()}
+            functions = {name: each.py_func for name, each in dispatchers.items()}
+            obstacles += wrong_enums(functions, self.owner.start)
+        results = {name: next(iter(each.overloads.values())) for name, each in dispatchers.items()}
         return (is_rewritten, obstacles), {} if obstacles else results
 
     def _as_written(self, name: str) -> Any:
-        method, arguments = getattr(self.bot, name), _arguments(layout_of(self.bot))
+        method, arguments = getattr(self.owner.bot, name), _arguments(layout_of(self.owner.bot))
         wrap = partial(self._wrap, pipeline_class=FaithfulCompiler)
-        twin = _with_helpers_wrapped(method, wrap)
-        dispatcher = self._compiled(wrap(twin), arguments)
+        function = _with_helpers_wrapped(method, wrap)
+        dispatcher = self._compiled(wrap(function), arguments)
         returned = dispatcher.nopython_signatures[0].return_type
         if isinstance(getattr(returned, "type", returned), types.Float):
             code = method.__code__
@@ -119,7 +115,7 @@ class _Job:
                 "float, and a float is no choice. Return a whole number (divide with //, not /)."
             )
         if types.unliteral(returned) != types.int64:
-            return self._compiled(wrap(twin), types.int64(*arguments))
+            return self._compiled(wrap(function), types.int64(*arguments))
         return dispatcher
 
     def _rewritten(self, name: str) -> Any:
@@ -132,15 +128,15 @@ class _Job:
             compiler = exact if is_users else FaithfulCompiler
             return self._wrap(function, pipeline_class=compiler, forceinline=True)
 
-        rewriter = Rewriter(self.bot, self.layout, self.start, wrap, short_lists=True)
-        dispatcher = rewriter.decision(name)
+        rewriter = Rewriter(self.owner, wrap, short_lists=True)
+        dispatcher, arguments = rewriter.decision(name), _arguments(self.owner.layout)
         try:
-            return self._compiled(dispatcher, _arguments(self.layout))
+            return self._compiled(dispatcher, arguments)
         except Uncompilable:
             if not rewriter.has_made_lists:
                 raise
-        rewriter = Rewriter(self.bot, self.layout, self.start, wrap, short_lists=False)
-        return self._compiled(rewriter.decision(name), _arguments(self.layout))
+        rewriter = Rewriter(self.owner, wrap, short_lists=False)
+        return self._compiled(rewriter.decision(name), arguments)
 
     def _wrap(self, function: FunctionType, **flags: Any) -> Any:
         # Cached code is found by its name, which no other bot's may have.
@@ -156,17 +152,6 @@ class _Job:
             raise Uncompilable(obstacles_in(str(error), self.files, place)) from None
         return dispatcher
 
-    def _wrong_enums(self) -> list[Obstacle]:
-        """Compiled code sees only numbers, so plain Python must catch these as they come."""
-        functions = [dispatcher.py_func for dispatcher in self.dispatchers.values()]
-        returned = enums_returned(functions, self.start)
-        return [
-            Obstacle(file, line, f"{name} may return a {kind.__name__}, which is no choice there")
-            for name, kinds in zip(self.dispatchers, returned, strict=True)
-            for kind, (file, line) in kinds.items()
-            if not answers(kind, DECISION_NAMES.index(name))
-        ]
-
 
 def _arguments(layout: Fields) -> tuple[Any, Any]:
     return type_of(layout, Access.MEMORY), type_of(fields_of(View), Access.VIEW)
@@ -180,21 +165,18 @@ def _with_helpers_wrapped(function: Any, wrap: Callable[[FunctionType], Any]) ->
     wrapped: dict[FunctionType, Any] = {}
 
     def swap(value: Any) -> Any:
-        if not is_users(value):
-            return value
-        if value not in wrapped:
+        if is_users(value) and value not in wrapped:
             copy(value)
-        return wrapped[value]
+        return wrapped[value] if is_users(value) else value
 
     def copy(original: FunctionType) -> FunctionType:
         code, scope = original.__code__, dict(original.__globals__)
         cells = tuple(CellType() for _ in code.co_freevars)
-        twin = FunctionType(code, scope, original.__name__, original.__defaults__, cells)
-        wrapped[original] = wrap(twin)
-        named = {name for inner in codes_in(code) for name in inner.co_names}
-        scope.update({name: swap(scope[name]) for name in named & scope.keys()})
+        own = FunctionType(code, scope, original.__name__, original.__defaults__, cells)
+        wrapped[original] = wrap(own)
+        scope.update({name: swap(scope[name]) for name in names_in(original) & scope.keys()})
         for name, value in enclosed(original).items():
             cells[code.co_freevars.index(name)].cell_contents = swap(value)
-        return twin
+        return own
 
     return copy(function)

@@ -5,13 +5,17 @@ indexes that leads to its member inside the value.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
 from typing import Any
 
 from numba.core import ir, ssa
 from numba.core.compiler import run_frontend
 
 from simulator.basics.enums import GameEnum, GameEnumType
+from simulator.engine.bot_interface import DECISION_NAMES
+from simulator.engine.faults import answers
+from strategies.loading.compiler.obstacles import Obstacle
 from strategies.loading.compiler.passes import as_choice
 from strategies.loading.compiler.short_lists import finish, put
 
@@ -21,19 +25,18 @@ ANY_INDEX = -1
 DEEPEST = 4
 
 
-def enums_returned(
-    functions: Sequence[Any], memory: Mapping[str, object]
-) -> list[dict[type, tuple[str, int]]]:
-    """For each decision, the enums that it may return, each with the file and line that does."""
-    flow = _Flow({name: _marks_of(value) for name, value in memory.items()})
-    while True:  # One decision may remember what another returns.
-        before = dict(flow.fields)
-        returns = [flow.returns(function, {}) for function in functions]
-        if flow.fields == before:
-            return [
-                {kind: (at.filename, at.line) for at, marks in each for p, kind in marks if not p}
-                for each in returns
-            ]
+def wrong_enums(decisions: Mapping[str, Any], memory: Mapping[str, object]) -> Iterator[Obstacle]:
+    """Where a decision may return one that is no choice. Plain Python must catch that in play."""
+    fields, before = defaultdict(frozenset, {n: _marks_of(v) for n, v in memory.items()}), None
+    while fields != before:  # One decision may remember what another returns.
+        before = fields.copy()
+        returns = {name: _Frame(fields, each, {}).returns() for name, each in decisions.items()}
+    for name, found in returns.items():
+        places = {kind: at for at, marks in found for path, kind in marks if not path}
+        for kind, at in places.items():
+            if not answers(kind, DECISION_NAMES.index(name)):
+                reason = f"{name} may return a {kind.__name__}, which is no choice there"
+                yield Obstacle(at.filename, at.line, reason)
 
 
 def _inside(marks: Iterable[Any], index: int = ANY_INDEX) -> Marks:
@@ -58,46 +61,40 @@ def _marks_of(value: object) -> Marks:
     return _tuple_of(map(_marks_of, value)) if isinstance(value, tuple | list) else NONE
 
 
-class _Flow:
-    def __init__(self, fields: dict[str, Marks]) -> None:
-        self.fields = fields  # by the name of the attribute, whatever its owner
-        self._statements: dict[Any, list[Any]] = {}
-
-    def returns(self, function: Any, given: Mapping[str, Marks]) -> list[tuple[Any, Marks]]:
-        if function not in self._statements:
-            blocks = ssa.reconstruct_ssa(run_frontend(function, inline_closures=True)).blocks
-            self._statements[function] = [s for block in blocks.values() for s in block.body]
-        names = function.__code__.co_varnames[: function.__code__.co_argcount]
-        defaults = zip(names[::-1], (function.__defaults__ or ())[::-1], strict=False)
-        frame = _Frame(self, {name: _marks_of(value) for name, value in defaults} | dict(given))
-        statements, size = self._statements[function], -1
-        while size < (size := sum(map(len, frame.marks.values())) + len(frame.known)):
-            for statement in statements:
-                frame.follow(statement)
-        return [(s.loc, frame.marks[s.value.name]) for s in statements if isinstance(s, ir.Return)]
+@cache
+def _statements_of(function: Any) -> list[Any]:
+    blocks = ssa.reconstruct_ssa(run_frontend(function, inline_closures=True)).blocks
+    return [statement for block in blocks.values() for statement in block.body]
 
 
 class _Frame:
-    """One call of one function."""
+    """One call of one function. `fields` go by the name of the attribute, whatever its owner."""
 
-    def __init__(self, flow: _Flow, arguments: Mapping[str, Marks]) -> None:
-        self._flow, self._arguments = flow, arguments
+    def __init__(self, fields: dict[str, Marks], function: Any, given: dict[str, Marks]) -> None:
+        self.fields, self._statements = fields, _statements_of(function)
+        names = function.__code__.co_varnames[: function.__code__.co_argcount]
+        defaults = zip(names[::-1], (function.__defaults__ or ())[::-1], strict=False)
+        self._arguments = {name: _marks_of(value) for name, value in defaults} | given
         self.marks: dict[str, Marks] = defaultdict(frozenset)
         self.known: dict[str, Any] = {}  # the variables that hold a constant
         self._made_by: dict[str, Any] = {}
 
-    def follow(self, statement: Any) -> None:
+    def returns(self) -> list[tuple[Any, Marks]]:
+        statements, size = self._statements, -1
+        while size < (size := sum(map(len, self.marks.values())) + len(self.known)):
+            for statement in statements:
+                self._follow(statement)
+        return [(s.loc, self.marks[s.value.name]) for s in statements if isinstance(s, ir.Return)]
+
+    def _follow(self, statement: Any) -> None:
         if isinstance(statement, ir.Assign):
             name = statement.target.name
             self._made_by[name] = statement.value
             self.marks[name] |= self._evaluate(statement.value, name)
         elif isinstance(statement, ir.SetAttr):
-            self._remember(statement.attr, self.marks[statement.value.name])
+            self.fields[statement.attr] |= self.marks[statement.value.name]
         elif isinstance(statement, ir.SetItem | ir.StaticSetItem):
             self._add(statement.target, _inside(self.marks[statement.value.name]))
-
-    def _remember(self, field: str, marks: Marks) -> None:
-        self._flow.fields[field] = self._flow.fields.get(field, NONE) | marks
 
     def _add(self, container: Any, marks: Marks) -> None:
         self.marks[container.name] |= marks
@@ -105,7 +102,7 @@ class _Frame:
         if isinstance(source, ir.Var):
             self._add(source, marks)
         elif isinstance(source, ir.Expr) and source.op == "getattr":
-            self._remember(source.attr, marks)
+            self.fields[source.attr] |= marks
 
     def _constant(self, name: str, value: object) -> Marks:
         self.known[name] = value
@@ -127,19 +124,15 @@ class _Frame:
             case "getattr" if step.value.name in self.known:
                 return self._constant(name, getattr(self.known[step.value.name], step.attr, None))
             case "getattr":
-                return self._flow.fields.get(step.attr, NONE)
+                return self.fields.get(step.attr, NONE)
             case "build_tuple":
                 return _tuple_of(self.marks[item.name] for item in step.items)
             case "build_list":
                 return _inside(used)
-            case "getitem":
-                index = step.index.name
-                item = _item(self.marks[step.value.name], self.known.get(index))
-                is_slice = self.known.get(index, ...) is slice
-                return _inside(item) if is_slice else item
-            case "static_getitem":
-                item = _item(self.marks[step.value.name], step.index)
-                return _inside(item) if isinstance(step.index, slice) else item
+            case "getitem" | "static_getitem":
+                index = self.known.get(step.index.name) if step.op == "getitem" else step.index
+                item = _item(self.marks[step.value.name], index)
+                return _inside(item) if index is slice or isinstance(index, slice) else item
             case "iternext":
                 return _item(used)
             case "binop" | "inplace_binop":  # Arithmetic gives plain numbers, but lists are joined.
@@ -156,13 +149,14 @@ class _Frame:
         method = self._made_by.get(step.func.name)
         if function := getattr(callee, "py_func", None):
             arguments = dict(zip(function.__code__.co_varnames, given, strict=False)) | keywords
-            return NONE.union(*(marks for _, marks in self._flow.returns(function, arguments)))
+            returns = _Frame(self.fields, function, arguments).returns()
+            return NONE.union(*(marks for _, marks in returns))
         if isinstance(callee, GameEnumType):
             return frozenset({((), callee)})
         if isinstance(callee, type) and hasattr(callee, "_fields"):
             fields = dict(zip(callee._fields, given, strict=False)) | keywords
             for field, marks in fields.items():
-                self._remember(field, marks)
+                self.fields[field] |= marks
             return _tuple_of(fields.get(field, NONE) for field in callee._fields)
         if callee is slice:
             return self._constant(name, slice)
@@ -181,9 +175,8 @@ class _Frame:
             return _inside(_tuple_of([*counter, *map(_item, given)]))
         if isinstance(method, ir.Expr) and method.op == "getattr":
             if method.attr in ("append", "insert", "extend"):
-                self._add(
-                    method.value, given[-1] if method.attr == "extend" else _inside(given[-1])
-                )
+                added = given[-1] if method.attr == "extend" else _inside(given[-1])
+                self._add(method.value, added)
             if method.attr in ("pop", "copy"):
                 held = self.marks[method.value.name]
                 return _item(held) if method.attr == "pop" else held

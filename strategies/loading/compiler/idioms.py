@@ -58,15 +58,11 @@ for _vm_place_{0} in _vm_range(_vm_len(_vm_row_{0}) - 1, -1, -1):
 """
 # For each: the most arguments without a name, and the names that others may have.
 CONSUMERS: dict[Any, tuple[int, set[str]]] = {
-    any: (1, set()),
-    all: (1, set()),
+    **{builtin: (1, set()) for builtin in (any, all, list, tuple, reversed)},
     next: (2, set()),
     min: (1, {"key", "default"}),
     max: (1, {"key", "default"}),
     sum: (2, {"start"}),
-    list: (1, set()),
-    tuple: (1, set()),
-    reversed: (1, set()),
     sorted: (1, {"key", "reverse"}),
 }
 

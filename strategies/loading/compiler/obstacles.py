@@ -47,13 +47,10 @@ def obstacles_in(message: str, files: Iterable[str], otherwise: tuple[str, int])
     message = re.sub(r"\x1b\[\d*m", "", message)
     if ours := re.findall(_OUR_REASON, message):
         return [Obstacle(file, int(line), re.sub(r"__vm\d+", "", why)) for file, line, why in ours]
-    places = [
-        (found.start(), file, int(found[1]))
-        for file in files
-        if (
-            found := re.search(rf'\b{re.escape(PurePath(file).name)}(?:", line | \()(\d+)', message)
-        )
-    ]
+    places = []
+    for file in files:
+        if found := re.search(rf'\b{re.escape(PurePath(file).name)}(?:", line | \()(\d+)', message):
+            places.append((found.start(), file, int(found[1])))
     file, line = min(places)[1:] if places else otherwise
     for pattern, meaning in _CAUSES:
         if match := re.search(pattern, message):

@@ -7,6 +7,7 @@ that raise as it runs, and plain Python then takes over.
 import ctypes
 import operator
 from collections.abc import Callable, Iterable, Iterator
+from functools import wraps
 from typing import Any
 
 import llvmlite.binding
@@ -25,7 +26,6 @@ from simulator.native.struct_types import INT64, raise_if
 
 HALT_SYMBOL = "vm_sim_halted_thread"
 llvmlite.binding.add_symbol(HALT_SYMBOL, ctypes.addressof(HALTED_THREAD))
-
 
 POWERS = (operator.pow, operator.ipow, pow)
 PRINTABLE = (types.Number, types.Boolean, types.StringLiteral, types.UnicodeType)
@@ -87,6 +87,8 @@ def _checked(instruction: str) -> Any:
 
     @twin(stand_in, types.int64, types.int64, types.int64)
     def code(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        if instruction == "pow":
+            return context.compile_internal(builder, _power, signature, values)
         if instruction == "shl":
             result = builder.shl(values[0], builder.and_(values[1], INT64(63)))
             raise_if(context, builder, builder.icmp_unsigned(">", values[1], INT64(62)))
@@ -103,18 +105,11 @@ def _checked(instruction: str) -> Any:
     return stand_in
 
 
-def _checked_power() -> None:
-    """Stands for a whole number to a power that is known not to be negative."""
-
-
-@twin(_checked_power, types.int64, types.int64, types.int64)
-def _power(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    def power(base: int, exponent: int) -> int:
-        if abs(float(base)) ** exponent > 2.0**62:
-            raise OverflowError
-        return int(base**exponent)
-
-    return context.compile_internal(builder, power, signature, values)
+def _power(base: int, exponent: int) -> int:
+    """The exponent is known not to be negative."""
+    if abs(float(base)) ** exponent > 2.0**62:
+        raise OverflowError
+    return int(base**exponent)
 
 
 _CHECKED = {
@@ -123,7 +118,7 @@ _CHECKED = {
     operator.mul: _checked("smul"),
     operator.lshift: _checked("shl"),
     operator.rshift: _checked("ashr"),
-    operator.pow: _checked_power,
+    operator.pow: _checked("pow"),
 }
 
 
@@ -155,15 +150,20 @@ def as_choice(typing: Any, value: Any) -> Any:
 
 def _refuse(differences: Iterable[tuple[Any, str]]) -> None:
     """Raises with all of them, if there is any."""
-    if lines := [
-        f"unlike Python: {statement.loc.filename}, line {statement.loc.line}: {difference}"
-        for statement, difference in differences
-    ]:
+    lines = [f"unlike Python: {s.loc.filename}, line {s.loc.line}: {why}" for s, why in differences]
+    if lines:
         raise errors.TypingError("\n".join(lines))
 
 
-def _statements(state: Any) -> list[Any]:
-    return [statement for block in state.func_ir.blocks.values() for statement in block.body]
+def _check(differences: Callable[[Any, Any], Iterator[str]]) -> Any:
+    """A pass that refuses each statement in which `differences` finds any."""
+
+    @wraps(differences)
+    def run(state: Any) -> None:
+        statements = [each for block in state.func_ir.blocks.values() for each in block.body]
+        _refuse((each, why) for each in statements for why in differences(state, each))
+
+    return _pass(run)
 
 
 @_pass
@@ -190,33 +190,19 @@ def _unset_variables(state: Any) -> Iterator[tuple[Any, str]]:
                 unset_in += set(block.terminator.get_targets()) - set(unset_in)
 
 
-@_pass
-def _check_operations(state: Any) -> None:
-    _refuse((s, each) for s in _statements(state) for each in _differences(state, s))
-
-
-@_pass
-def _check_numbers(state: Any) -> None:
-    _refuse((s, each) for s in _statements(state) for each in _inexact(state, s))
-
-
-@_pass
-def _check_tuples(state: Any) -> None:
+@_check
+def _check_tuples(state: Any, statement: Any) -> Iterator[str]:
     """In Python no list equals a tuple."""
-    reason = "this may compare a tuple with a list; write constant lists as tuples"
-    _refuse((s, reason) for s in _statements(state) if _compares_tuples(state, s))
-
-
-def _compares_tuples(state: Any, statement: Any) -> bool:
     function, given = _operation(state, getattr(statement, "value", None))
-    if function in (operator.eq, operator.ne):
-        return all(isinstance(kind, types.BaseTuple) for kind in given)
     method = function[-1] if isinstance(function, tuple) else None
     is_search = function is operator.contains or method in ("count", "index", "remove")
-    return is_search and isinstance(given[-1], types.BaseTuple)
+    compared = given[-1:] if is_search else given if function in (operator.eq, operator.ne) else []
+    if compared and all(isinstance(kind, types.BaseTuple) for kind in compared):
+        yield "this may compare a tuple with a list; write constant lists as tuples"
 
 
-def _inexact(state: Any, statement: Any) -> Iterator[str]:
+@_check
+def _check_numbers(state: Any, statement: Any) -> Iterator[str]:
     if not isinstance(statement, ir.Assign):
         return
     result = types.unliteral(state.typemap[statement.target.name])
@@ -231,7 +217,8 @@ def _inexact(state: Any, statement: Any) -> Iterator[str]:
         yield "compiled code rounds to digits in another way"
 
 
-def _differences(state: Any, statement: Any) -> Iterator[str]:
+@_check
+def _check_operations(state: Any, statement: Any) -> Iterator[str]:
     step = statement
     if isinstance(statement, ir.Assign):
         step, result = statement.value, state.typemap[statement.target.name]
@@ -254,12 +241,12 @@ def _differences(state: Any, statement: Any) -> Iterator[str]:
         passed = [*zip(given, signature.args, strict=False)]
         if function is operator.iadd and all(isinstance(kind, types.List) for kind in given):
             passed.append((given[1].dtype, given[0].dtype))
-        for actual, wanted in passed:
-            if _loses_value(state, actual, wanted):
-                yield (
-                    "it would cut a number down to an int or a bool; "
-                    "start what holds fractions as a float, such as 0.0"
-                )
+        conversions = (state.typingctx.can_convert(*map(types.unliteral, each)) for each in passed)
+        if Conversion.unsafe in conversions:
+            yield (
+                "it would cut a number down to an int or a bool; "
+                "start what holds fractions as a float, such as 0.0"
+            )
 
 
 def _operation(state: Any, step: Any) -> tuple[Any, list[Any]]:
@@ -281,11 +268,6 @@ def _operation(state: Any, step: Any) -> tuple[Any, list[Any]]:
 def _may_be_a_negative_power(given: list[Any]) -> bool:
     whole = all(isinstance(kind, types.Integer | types.Boolean) for kind in given)
     return whole and getattr(given[1], "literal_value", -1) < 0
-
-
-def _loses_value(state: Any, actual: Any, wanted: Any) -> bool:
-    conversion = state.typingctx.can_convert(types.unliteral(actual), types.unliteral(wanted))
-    return conversion is Conversion.unsafe
 
 
 class FaithfulCompiler(Compiler):

@@ -14,31 +14,13 @@ from itertools import count
 from types import FunctionType
 from typing import Any
 
-from simulator.basics.structs import Fields
 from simulator.native import MARKED
 from strategies.loading.chance import DRAWS
-from strategies.loading.compiler import idioms
+from strategies.loading.compiler import idioms, trees
 from strategies.loading.compiler.obstacles import Obstacle, Uncompilable
 from strategies.loading.compiler.passes import as_choice
 from strategies.loading.compiler.short_lists import blank, finish, new_arena, put, start
-from strategies.loading.compiler.trees import (
-    DICTS,
-    MISSING,
-    SETS,
-    UNKNOWN,
-    Method,
-    Names,
-    Owner,
-    bindings_in,
-    call,
-    define,
-    filled,
-    frozen,
-    has_list,
-    load,
-    name_apart,
-    tree_of,
-)
+from strategies.loading.compiler.trees import DICTS, UNKNOWN, call, define, filled, frozen, load
 from strategies.loading.reach import OUR_PACKAGES, is_users, package_of
 
 Wrap = Callable[[FunctionType, bool], Any]
@@ -51,10 +33,8 @@ TOOLS |= {"_vm_range": range, "_vm_len": len}  # A bot may have its own `range`.
 class Rewriter:
     """`wrap` makes a function callable from compiled code, and is told whether it is the user's."""
 
-    def __init__(
-        self, bot: type, layout: Fields, start: Mapping[str, Any], wrap: Wrap, short_lists: bool
-    ) -> None:
-        self.owner, self.wrap, self.short_lists = Owner(bot, layout, start), wrap, short_lists
+    def __init__(self, owner: trees.Owner, wrap: Wrap, short_lists: bool) -> None:
+        self.owner, self.wrap, self.short_lists = owner, wrap, short_lists
         self.obstacles: list[Obstacle] = []
         self.has_made_lists = self.has_frozen_lists = False
         self._done: dict[tuple[Any, bool], Any] = {}
@@ -77,19 +57,19 @@ class Rewriter:
         return self.wrap(FunctionType(define(["self", "view"], body, file, line), scope), False)
 
     def ours(self, function: Any) -> Any:
-        twin = FunctionType(function.__code__, function.__globals__, None, function.__defaults__)
-        return self._done.setdefault((function, False), self.wrap(twin, False))
+        own = FunctionType(function.__code__, function.__globals__, None, function.__defaults__)
+        return self._done.setdefault((function, False), self.wrap(own, False))
 
     def users(self, function: FunctionType, is_method: bool) -> Any:
         key, code = (function, is_method), function.__code__
         if key not in self._done:
-            self._done[key] = MISSING
-            tree = tree_of(function)
+            self._done[key] = trees.MISSING
+            tree = trees.tree_of(function)
             if tree and not (tree.args.vararg or tree.args.kwarg):
                 self._done[key] = Visitor(self, function, tree, is_method).rewritten()
                 return self._done[key]
             reason = "*arguments do not compile" if tree else "its text is not in a file"
-        elif self._done[key] is MISSING:
+        elif self._done[key] is trees.MISSING:
             reason = "compiled code cannot call a function from itself"
         else:
             return self._done[key]
@@ -104,12 +84,13 @@ class Visitor(ast.NodeTransformer):
         self, rewriter: Rewriter, function: FunctionType, tree: ast.FunctionDef, is_method: bool
     ) -> None:
         self._rewriter, self._function, self._tree = rewriter, function, tree
-        name_apart(tree)
+        trees.name_apart(tree)
         self._parameters = _parameters_of(tree)
-        times = Counter([*self._parameters, *bindings_in(*tree.body)])
+        times = Counter([*self._parameters, *trees.bindings_in(*tree.body)])
         first = self._parameters[0] if is_method and self._parameters else None
         self_name = first if first and times[first] == 1 else None
-        self._names = Names(function, {*times, "_vm_item", "_vm_sorted"}, rewriter.owner, self_name)
+        variables = {*times, "_vm_item", "_vm_sorted"}
+        self._names = trees.Names(function, variables, rewriter.owner, self_name)
         self._scope = self._names.outer | TOOLS
         self._line, self._numbers = tree.lineno, count()
         self._nested: dict[str, Any] = {}  # by name: a function's tree, or None while rewriting it
@@ -156,7 +137,7 @@ class Visitor(ast.NodeTransformer):
 
     def _note_lists(self, values: Iterable[object]) -> None:
         """For constants that the code is given whole. Their lists become tuples."""
-        self._rewriter.has_frozen_lists |= any(map(has_list, values))
+        self._rewriter.has_frozen_lists |= any(map(trees.has_list, values))
 
     def _lifted(self, given: dict[str, ast.expr], body: list[ast.stmt]) -> ast.Call:
         """A call of a new function, which is passed `given`, and the variables that it reads."""
@@ -164,7 +145,7 @@ class Visitor(ast.NodeTransformer):
         if any(isinstance(node, ast.NamedExpr) for node in nodes):
             self._refuse(":= does not compile here; assign on a line of its own")
         read = {node.id for node in nodes if isinstance(node, ast.Name)} & self._names.variables
-        outer = sorted(read - {*given, *bindings_in(*body)})
+        outer = sorted(read - {*given, *trees.bindings_in(*body)})
         function = self._global(self._define([*given, *outer], body))
         return call(function, *map(load, HIDDEN), *given.values(), *map(load, outer))
 
@@ -177,9 +158,8 @@ class Visitor(ast.NodeTransformer):
         return [self.visit(statement) for statement in statements]
 
     def _look_up(self, table: Mapping[Any, Any], key: ast.expr, default: ast.expr | None) -> Any:
-        given = {"_vm_key": self.visit(key)} | (
-            {"_vm_given": self.visit(default)} if default else {}
-        )
+        given = {"_vm_key": self.visit(key)}
+        given |= {"_vm_given": self.visit(default)} if default else {}
         body = []
         self._note_lists(table.values())
         for pair in map(frozen, table.items()) if table else [UNKNOWN]:
@@ -207,20 +187,12 @@ class Visitor(ast.NodeTransformer):
         each = ast.comprehension(ast.Name("_vm_item", ast.Store()), load("_vm_sorted"), [], 0)
         keys = self._loop("list", ast.GeneratorExp(_key_of_item(named.get("key")), [each]))
         sort_by = self._global(self._rewriter.ours(idioms.sort_by))
-        given = {
-            "_vm_sorted": items,
-            "_vm_given": self.visit(named.get("reverse", ast.Constant(False))),
-        }
+        reverse = self.visit(named.get("reverse", ast.Constant(False)))
         body = filled("return SORT(_vm_sorted, KEYS, _vm_given)", SORT=sort_by, KEYS=keys)
-        return self._lifted(given, body)
+        return self._lifted({"_vm_sorted": items, "_vm_given": reverse}, body)
 
-    def _loop(
-        self,
-        kind: str,
-        source: ast.expr,
-        key: ast.expr | None = None,
-        given: ast.expr | None = None,
-    ) -> ast.expr:
+    def _loop(self, kind: str, source: ast.expr, key: Any = None, given: Any = None) -> ast.expr:
+        """One of `idioms.LOOPS`. `key` and `given` are the trees of those arguments, if any."""
         if not isinstance(source, ast.GeneratorExp):
             each = ast.comprehension(ast.Name("_vm_item", ast.Store()), source, [], 0)
             source = ast.GeneratorExp(load("_vm_item"), [each])
@@ -242,9 +214,8 @@ class Visitor(ast.NodeTransformer):
     def visit(self, node: Any) -> Any:
         outer, self._line = self._line, getattr(node, "lineno", self._line)
         result: Any
-        if isinstance(node, ast.Name | ast.Attribute | ast.Subscript) and (
-            (value := self._names.value_of(node)) is not UNKNOWN
-        ):
+        is_name = isinstance(node, ast.Name | ast.Attribute | ast.Subscript)
+        if is_name and (value := self._names.value_of(node)) is not UNKNOWN:
             result = self._constant(value, node)
         elif type(node) in idioms.UNCOMPILED:
             self._refuse(idioms.UNCOMPILED[type(node)])
@@ -258,13 +229,13 @@ class Visitor(ast.NodeTransformer):
 
     def _constant(self, value: Any, node: Any) -> Any:
         shown = ast.unparse(node)
-        if value is MISSING:
+        if value is trees.MISSING:
             return self._refuse(f"{shown} has no value as a game begins")
-        if type(value) in (*DICTS, *SETS):
+        if type(value) in (*DICTS, *trees.SETS):
             return self._refuse(f"{shown}: {idioms.NO_COLLECTIONS}")
         if not isinstance(node.ctx, ast.Load):
             return self._refuse(f"it changes {shown}, which is no number or row of them in self")
-        if isinstance(value, Method) and value.is_property:
+        if isinstance(value, trees.Method) and value.is_property:
             return self._call_function(value, [], [])
         if (held := frozen([*value] if isinstance(value, EnumType) else value)) is UNKNOWN:
             return self._refuse(f"compiled code cannot use {shown}")
@@ -278,20 +249,16 @@ class Visitor(ast.NodeTransformer):
             case ast.Call(ast.Attribute(base, "keys" | "values" | "items" as part), []):
                 if type(table := self._names.value_of(base)) in DICTS:
                     value = [*getattr(table, part)()]
-            case ast.List(items) if items and all(self._is_whole(item) for item in items):
-                return self.visit(ast.Tuple(items, ast.Load()))
-        if isinstance(node, ast.Call) and _is_our_iterable(
-            helper := self._names.value_of(node.func)
-        ):
-            return ast.Call(self._global(helper), *self._arguments(node.args, node.keywords))
-        is_steady = type(value) in SETS and all(isinstance(item, int) for item in value)
+            case ast.Call(function) if _is_our_iterable(helper := self._names.value_of(function)):
+                return ast.Call(self._global(helper), *self._arguments(node.args, node.keywords))
+            case ast.List(items) if items:
+                if all(isinstance(self._names.value_of(item), int) for item in items):
+                    return self.visit(ast.Tuple(items, ast.Load()))
+        is_steady = type(value) in trees.SETS and all(isinstance(item, int) for item in value)
         if (type(value) in (list, *DICTS) or is_steady) and frozen([*value]) is not UNKNOWN:
             self._note_lists(value)
             return self._global(frozen([*value]))
         return self.visit(node)
-
-    def _is_whole(self, node: ast.expr) -> bool:
-        return isinstance(self._names.value_of(node), int)
 
     def visit_For(self, node: ast.For) -> ast.stmt:
         match node.iter:
@@ -362,9 +329,8 @@ class Visitor(ast.NodeTransformer):
                     return self._look_up(table, *[*node.args, ast.Constant(None)][:2])
             case ast.Attribute(ast.Name() as base, "sort") if not node.args:
                 if named.keys() <= {"key", "reverse"}:
-                    return self._lifted(
-                        {"_vm_given": self._sorted(self.visit(base), named)}, [ast.Pass()]
-                    )
+                    sorting = self._sorted(self.visit(base), named)
+                    return self._lifted({"_vm_given": sorting}, [ast.Pass()])
         if callee is UNKNOWN:
             if isinstance(node.func, ast.Attribute) and node.func.attr in idioms.LIST_METHODS:
                 return self.generic_visit(node)
@@ -372,9 +338,7 @@ class Visitor(ast.NodeTransformer):
             self.generic_visit(copy.deepcopy(node))
             if len(self._rewriter.obstacles) > before:
                 return node
-        elif any(callee is each for each in idioms.CONSUMERS) and (
-            loop := self._consumed(callee, node, named)
-        ):
+        elif loop := self._consumed(callee, node, named):
             return loop
         elif _is_our_iterable(callee):
             return self._loop("list", node)  # As plain Python it gives a list.
@@ -386,7 +350,7 @@ class Visitor(ast.NodeTransformer):
 
     def _call_function(self, callee: Any, plain: list[ast.expr], named: list[ast.keyword]) -> Any:
         rewriter, first = self._rewriter, []
-        if is_method := isinstance(callee, Method):
+        if is_method := isinstance(callee, trees.Method):
             callee, first = callee.function, [self._names.self_name or ""]
         draw = next((name for name in idioms.RANDOM_FORMS if callee is DRAWS[name]), None)
         if draw:
@@ -409,6 +373,8 @@ class Visitor(ast.NodeTransformer):
 
     def _consumed(self, builtin: Any, node: ast.Call, named: dict[Any, ast.expr]) -> Any:
         """The loop for a call of `min`, `any` or the like. None if it is left to Numba."""
+        if not any(builtin is each for each in idioms.CONSUMERS):
+            return None
         (most, names), plain = idioms.CONSUMERS[builtin], node.args
         if builtin in (min, max) and len(plain) > 1 and named:
             plain = [ast.Tuple(plain, ast.Load())]
@@ -433,9 +399,8 @@ def _is_our_iterable(callee: object) -> bool:
 
 
 def _is_compiled_as_it_is(callee: object) -> bool:
-    is_record = (
-        isinstance(callee, type) and issubclass(callee, tuple) and hasattr(callee, "_fields")
-    )
+    is_tuple = isinstance(callee, type) and issubclass(callee, tuple)
+    is_record = is_tuple and hasattr(callee, "_fields")
     is_ours = callable(callee) and package_of(callee) in OUR_PACKAGES and callee in MARKED
     return is_record or is_ours or any(callee is each for each in idioms.SAME_COMPILED)
 

@@ -10,14 +10,8 @@ from typing import Any
 from numba.core import errors, types
 from numba.extending import intrinsic, lower_cast, models, overload, register_model
 
-from simulator.native.struct_types import (
-    INT64,
-    POINTER,
-    SequenceType,
-    StructType,
-    hold_as_struct,
-    raise_if,
-)
+from simulator.native import struct_types
+from simulator.native.struct_types import INT64, POINTER, SequenceType, StructType, raise_if
 
 ROOM_WORDS = 512
 ARENA_WORDS = 8_192
@@ -53,7 +47,7 @@ class ShortList(SequenceType):
         return builder.gep(first, [index], inbounds=True)
 
 
-hold_as_struct(ShortList, lambda _: {"room": types.voidptr, "length": types.int64})
+struct_types.hold_as_struct(ShortList, lambda _: {"room": types.voidptr, "length": types.int64})
 
 
 @lower_cast(ShortList, ShortList)

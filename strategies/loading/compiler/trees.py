@@ -15,6 +15,7 @@ from typing import Any
 import numpy as np
 
 from simulator.basics.structs import Fields
+from strategies.bot import Bot
 from strategies.loading.reach import codes_in, enclosed
 
 COMPREHENSIONS = (ast.ListComp, ast.GeneratorExp, ast.SetComp, ast.DictComp)
@@ -134,7 +135,7 @@ class Method:
 class Owner:
     """The bot that `self` is."""
 
-    bot: type
+    bot: type[Bot]
     layout: Fields
     start: Mapping[str, Any]
 

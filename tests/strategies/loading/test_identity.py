@@ -89,7 +89,9 @@ def test_a_fault_in_a_helper_has_the_helper_s_line(bots):
 def new_process(monkeypatch):
     """Forgets all but what is on the disk. Gives the list of the bots that were compiled."""
     compiled, run_job = [], compiler._Job.run
-    monkeypatch.setattr(compiler._Job, "run", lambda job: compiled.append(job) or run_job(job))
+    monkeypatch.setattr(
+        compiler._Job, "run", lambda job, names: compiled.append(job) or run_job(job, names)
+    )
 
     def forget():
         for memory in (binding._codes, binding._classes, compiler._made, compiled):
@@ -133,7 +135,7 @@ def test_damaged_cached_code_is_not_used(tmp_path):
 @pytest.mark.versions
 def test_a_script_s_bot_has_the_same_hash_in_every_process():
     script = """
-from strategies.loading.code_used import hash_of_class
+from strategies.loading.reach import hash_of_class
 from strategies.bot import Bot
 class Taste: pass
 class Mine(Bot):

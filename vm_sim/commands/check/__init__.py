@@ -16,7 +16,7 @@ from simulator.rules.pieces import MAX_PLAYERS
 from simulator.running.determinism import played_in_new_process
 from simulator.running.runner import Runner
 from strategies.loading.binding import bind
-from strategies.loading.code_used import may_follow_hashes
+from strategies.loading.checks import may_follow_hashes
 from strategies.loading.entrants import builtin, class_of, is_expert
 from vm_sim.pipeline.command import Experiment, Lineup, Plan, Result, option, shared_but
 from vm_sim.pipeline.lineup import GivenBot, named_apart
