@@ -1,15 +1,18 @@
 """Runs the command line as its user would, and reads what it wrote."""
 
+import multiprocessing
 import sqlite3
 import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
+from multiprocessing.process import BaseProcess
 from pathlib import Path
 
 PATIENCE = 300  # seconds; the first run may have to compile
 OFTEN = "import simulator.running.runner as r; r.CHECKPOINT_SECONDS = 0.05"
+SLOW_TO_IMPORT = ["vm_sim.pipeline.steps", "simulator.native.compiler", "pandas", "pyarrow.parquet"]
 
 
 def command_line(*args: object, prelude: str = "") -> list[str]:
@@ -35,10 +38,36 @@ def started(line: list[str], **options) -> Iterator[subprocess.Popen[str]]:
             process.kill()
 
 
-def wait_until(condition: Callable[[], object], process: subprocess.Popen[str]) -> None:
+@contextmanager
+def forked(*args: object) -> Iterator[BaseProcess]:
+    """As `started` with OFTEN, but from a process that has already done the slow imports."""
+    context = multiprocessing.get_context("forkserver")
+    context.set_forkserver_preload(SLOW_TO_IMPORT)
+    process = context.Process(target=_main, args=[*map(str, args)])
+    process.start()
+    try:
+        yield process
+    finally:
+        process.kill()
+        process.join()
+
+
+def _main(*args: str) -> None:
+    from vm_sim.cli import main
+
+    exec(OFTEN)
+    main(args)
+
+
+def wait_until(
+    condition: Callable[[], object], process: subprocess.Popen[str] | BaseProcess
+) -> None:
     deadline = time.monotonic() + PATIENCE
     while not condition():
-        assert process.poll() is None, process.communicate()
+        if isinstance(process, BaseProcess):
+            assert process.is_alive()
+        else:
+            assert process.poll() is None, process.communicate()
         assert time.monotonic() < deadline
         time.sleep(0.01)
 

@@ -24,6 +24,7 @@ from strategies.loading.compiler.trees import DICTS, UNKNOWN, call, define, fill
 from strategies.loading.reach import OUR_PACKAGES, is_users, package_of
 
 Wrap = Callable[[FunctionType, bool], Any]
+Given = ast.expr | None  # an argument that a call may leave out
 # Every rewritten function is passed these first.
 HIDDEN = ["_vm_luck", "_vm_arena"]
 TOOLS = {"_vm_blank": blank, "_vm_start": start, "_vm_put": put, "_vm_finish": finish}
@@ -191,8 +192,9 @@ class Visitor(ast.NodeTransformer):
         body = filled("return SORT(_vm_sorted, KEYS, _vm_given)", SORT=sort_by, KEYS=keys)
         return self._lifted({"_vm_sorted": items, "_vm_given": reverse}, body)
 
-    def _loop(self, kind: str, source: ast.expr, key: Any = None, given: Any = None) -> ast.expr:
-        """One of `idioms.LOOPS`. `key` and `given` are the trees of those arguments, if any."""
+    def _loop(
+        self, kind: str, source: ast.expr, key: Given = None, given: Given = None
+    ) -> ast.Call:
         if not isinstance(source, ast.GeneratorExp):
             each = ast.comprehension(ast.Name("_vm_item", ast.Store()), source, [], 0)
             source = ast.GeneratorExp(load("_vm_item"), [each])

@@ -12,6 +12,7 @@ import vm_sim
 from tests.vm_sim.processes import (
     OFTEN,
     command_line,
+    forked,
     games_saved,
     run,
     started,
@@ -52,7 +53,7 @@ def test_twenty_kills_lose_and_repeat_no_game(tmp_path):
     args = [*ENDLESS, "--keep-games"]
     for _ in range(20):
         saved = games_saved(out)
-        with started(command_line(*args, "--workers=1", "--out", out, prelude=OFTEN)) as process:
+        with forked(*args, "--workers=1", "--out", out) as process:
             wait_until(lambda saved=saved: games_saved(out) > saved, process)
             time.sleep(luck.uniform(0, 0.3))
         args = ["--resume"]
