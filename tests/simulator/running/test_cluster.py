@@ -17,6 +17,7 @@ distributed = pytest.importorskip("distributed")
 
 ON_LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+SHORT_TASKS = "from simulator.running.cluster import Cluster; Cluster.chunk_seconds = 0.1"
 BOT_FILE = """\
 from vm_sim import Bot
 
@@ -53,15 +54,14 @@ def dask(tmp_path):
 
 def test_threads_and_a_cluster_that_loses_a_worker_give_the_same_tables(dask, tmp_path):
     (tmp_path / "meek.py").write_text(BOT_FILE)
-    options = {"games": 150_000, "seed": 3, "bots": f"{tmp_path}/meek.py,baseline"}
+    options = {"games": 50_000, "seed": 3, "bots": f"{tmp_path}/meek.py,baseline"}
     for workers in (1, 2):
         vm_sim.simulate(**options, workers=workers, charts=False, out=tmp_path / str(workers))
     doomed, _ = dask.workers(2)
     out = tmp_path / "cluster"
     args = [f"--{name}={value}" for name, value in options.items()]
-    line = command_line(
-        *args, "--no-charts", "--cluster", dask.address, "--out", out, prelude=OFTEN
-    )
+    args += ["--no-charts", "--cluster", dask.address, "--out", out]
+    line = command_line(*args, prelude=f"{OFTEN}; {SHORT_TASKS}")
     with started(line) as process:
         wait_until((out / "run.json").exists, process)
         (tmp_path / "meek.py").unlink()  # The workers must have it from the tasks.

@@ -2,6 +2,7 @@
 
 import errno
 import os
+import shutil
 from dataclasses import replace
 from pathlib import Path
 
@@ -19,10 +20,15 @@ def tune(out, target="turns=1..5", games=10, **options):
     return vm_sim.tune(target, vary="prices.meat=3..4", games=games, out=out, **QUICK, **options)
 
 
+@pytest.fixture(scope="module")
+def tuned(tmp_path_factory):
+    tune(out := tmp_path_factory.mktemp("tuned"))
+    return out
+
+
 @pytest.fixture
-def best(tmp_path):
-    tune(tmp_path)
-    return tmp_path / "best.toml"
+def best(tuned, tmp_path):
+    return shutil.copytree(tuned, tmp_path / "run") / "best.toml"
 
 
 def test_report_and_resume_leave_edited_rules_and_rebuild_missing_ones(best):
