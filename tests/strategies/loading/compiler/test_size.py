@@ -6,7 +6,7 @@ from pathlib import Path
 from strategies.loading import compiler
 
 # Statements, so that comments are free and long lines gain nothing. Lower it when you can.
-MOST_STATEMENTS = 1_190
+MOST_STATEMENTS = 1_162
 
 
 def test_the_compiler_does_not_grow():
