@@ -182,8 +182,8 @@ def questions_named(names: Collection[str], settings: Settings) -> dict[str, Que
     return {name: known[name] for name in names}
 
 
-def runs_for(names: Collection[str], settings: Settings) -> list[Run]:
+def runs_for(names: Iterable[str], settings: Settings) -> list[Run]:
     """Questions that ask for an arm of one name share its games."""
-    asked, bot = questions_named(names, settings).values(), among_equals(settings).bots[0]
+    asked, bot = questions_named([*names], settings).values(), among_equals(settings).bots[0]
     runs = (run for each in asked for run in each.runs(settings.rules, bot))
     return list({run.arm.name: run for run in runs}.values())
