@@ -1,14 +1,14 @@
-"""The games that are worth seeing again."""
+"""The games that are worth seeing again. It is light to import, for `vm-sim run --help`."""
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
-
-import numpy as np
+from typing import TYPE_CHECKING, NamedTuple
 
 from reports.measures.units import counted
 from reports.wording.words import command_line
-from simulator.records.tallies import BY_DEFICIT, BY_TURNS, Played, first_game
+
+if TYPE_CHECKING:
+    from simulator.records.tallies import Played
 
 TITLES = {
     "longest": "The longest game",
@@ -26,14 +26,16 @@ class GameToWatch(NamedTuple):
     number: int
 
 
-def games_to_watch(played: Played) -> list[GameToWatch]:
+def games_to_watch(played: "Played") -> list[GameToWatch]:
     """Among the finished games, and the first of any that tie."""
+    from simulator.records.tallies import BY_DEFICIT, BY_TURNS, first_game
+
     tallies = played.tallies
     if BY_TURNS not in tallies or not tallies[BY_TURNS].any():
         return []
     over_by = tallies["lengths"].sum(axis=0).cumsum()
-    median = int(np.argmax(2 * over_by >= over_by[-1]))
-    longest, deficit = (int(np.flatnonzero(tallies[name])[-1]) for name in (BY_TURNS, BY_DEFICIT))
+    median = int((2 * over_by >= over_by[-1]).argmax())
+    longest, deficit = (int(tallies[name].nonzero()[0][-1]) for name in (BY_TURNS, BY_DEFICIT))
 
     def game(name: str, title: str, why: str, tally: str, place: int) -> GameToWatch:
         return GameToWatch(f"replays/{name}.html", title, why, first_game(tallies[tally], place))
