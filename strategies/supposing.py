@@ -1,8 +1,5 @@
 """A table as it would be after some steps. A view is read-only, so the changes go beside it."""
 
-# Numba cannot compile a star in a tuple.
-# ruff: noqa: RUF005
-
 from typing import NamedTuple
 
 from simulator.game.board import clamp
@@ -36,7 +33,8 @@ def as_it_stands(view: View, moment: int, foresight: bool) -> Supposed:
 def suppose(table: Supposed, seat: int, quantity: int, more: int) -> Supposed:
     changes = table.changes
     if table.foresight and more != 0:
-        changes = (more << KEY_BITS | _key(table, seat, quantity),) + changes[:-1]
+        change = more << KEY_BITS | _key(table, seat, quantity)
+        changes = (change,) + changes[:-1]  # noqa: RUF005 - Numba cannot compile a star here
     return Supposed(table.now, table.packed, changes, table.roll, table.moment, table.foresight)
 
 

@@ -13,7 +13,6 @@ from simulator.records.arms import Arm, Entrant
 from simulator.records.loops import called, loop_in, uses_per_game
 from simulator.records.record import Record, Settings
 from simulator.records.tallies import Played
-from simulator.rules.effect_tables import group_of
 from simulator.rules.effects import When
 from simulator.rules.keys import KEYS, differences, is_assumed, spelt, standing, value_of
 from simulator.rules.model import Rules, TimeUp
@@ -135,7 +134,7 @@ def _about_idle_effects(record: Record) -> Iterator[str]:
     for played in record.arms.values():
         if kinds & {bot.kind for bot in played.arm.entrants}:
             for effect, rate in uses_per_game(played).items():
-                if effect.weight or not group_of(effect).weights:
+                if effect.is_live:
                     rates[called(effect), effect.when == When.PLAYED].append(rate)
     for (name, is_played), each in rates.items():
         idle = [rate for rate in each if rate < HARDLY_EVER]

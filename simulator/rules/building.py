@@ -103,7 +103,7 @@ def explicit_values(source: RulesSource) -> dict[str, Value]:
 
 
 def rules_to_json(rules: Rules) -> dict[str, Any]:
-    stored = keys.flatten(rules)
+    stored = {key: value_of(rules, key) for key in keys.keys_of(rules)}
     stored[CONFIRMED] = [key for key in stored if key in rules.confirmed]
     if rules.crew.follows_kinds:
         stored.pop(TO_WIN, None)

@@ -49,9 +49,7 @@ def _check_names(rules: Rules) -> None:
     tables = dict(rules.tables)
     written = {section: tables_in(tables, group) for section, group in WEIGHED.items()}
     weights = (name.split(".") for name in tables if name.partition(".")[0] in WEIGHED)
-    strays = dict.fromkeys(
-        f"{section}.{id}" for section, id in weights if id not in written[section]
-    )
+    strays = [f"{section}.{id}" for section, id in weights if id not in written[section]]
     known = [name for name in KEYS | keys_of(rules) if name not in strays]
     for name in strays:
         section, _, id = name.partition(".")

@@ -28,28 +28,25 @@ BY_CHOICE = (When.PLAYED, When.USED)
 @lru_cache(maxsize=256)
 def effects_of(rules: Rules) -> Effects:
     """All that the rules' tables define. One that makes no sense raises a `RuleError`."""
-    written = {name: _tables(rules, group) for name, group in GROUPS.items()}
-    _check_ids(written)
     numbers = _Numbers(rules)
-    counters = tuple(
-        _Reader(tables.COUNTERS, id, table, numbers).counter(thing)
-        for thing, (id, table) in enumerate(written["counters"].items(), FIRST_COUNTER)
-    )
-    roles = tuple(_Reader(tables.ROLES, *each, numbers).role() for each in written["roles"].items())
-    options = {id: _name(OPTIONS, id, table) for id, table in written["options"].items()}
+    readers = {name: _readers(group, numbers) for name, group in GROUPS.items()}
+    _check_ids([*readers["counters"], *readers["roles"], *readers["options"]])
+    counters = tuple(r.counter(thing) for thing, r in enumerate(readers["counters"], FIRST_COUNTER))
+    roles = tuple(Role(reader.id, reader.name, reader.text()) for reader in readers["roles"])
+    options = {reader.id: reader.name for reader in readers["options"]}
     number = partial(numbers.look_up, PROGRESS)
     vocabulary = Vocabulary(number, variables_of(counters, roles), options, rules.crew.kinds)
     groups = {
-        name: tuple(_effects(group, written[name], numbers, vocabulary))
-        for name, group in tables.EFFECT_GROUPS.items()
+        name: tuple(reader.effect(vocabulary) for reader in readers[name])
+        for name in tables.EFFECT_GROUPS
     }
     progress = _progress(rules, vocabulary)
     numbers.refuse_unused()
     return Effects(**groups, counters=counters, roles=roles, progress=progress)
 
 
-def _tables(rules: Rules, group: Group) -> Mapping[str, Table]:
-    written = tables.tables_in(dict(rules.tables), group)
+def _readers(group: Group, numbers: "_Numbers") -> list["_Reader"]:
+    written = tables.tables_in(dict(numbers.rules.tables), group)
     ids = list(dict.fromkeys([*group.printed, *written]))
     if len(ids) > group.most:
         printed = f", the {len(group.printed)} printed ones included" if group.printed else ""
@@ -58,38 +55,20 @@ def _tables(rules: Rules, group: Group) -> Mapping[str, Table]:
             f"There are {len(ids)} kinds of {group.noun}{printed}, and the limit is {group.most}. "
             f"Remove {len(ids) - group.most}.",
         )
-    return written
+    return [_Reader(group, id, written, numbers) for id in ids]
 
 
-def _name(group: Group, id: str, table: Table) -> str:
-    return str(table.get("name", group.usual_name(id)))
-
-
-def _check_ids(written: Mapping[str, Mapping[str, Table]]) -> None:
+def _check_ids(readers: list["_Reader"]) -> None:
     """A step or a sum must be able to tell them from its other words."""
     taken = {singular(word): f"the word {word}" for word in WORDS}
-    for group in (tables.COUNTERS, tables.ROLES, OPTIONS):
-        for id in written[group.name]:
-            path, clash = f"{group.name}.{id}", taken.get(singular(id))
-            if group is OPTIONS:
-                clash = f"the word {id}" if id in (NOTHING, "or") else None
-            if clash or (id.isdecimal() and group is not OPTIONS):
-                message = f"The ID of {path} is too like {clash or 'a number'}. Choose another."
-                raise RuleError(path, f"{message} For example: [{group.name}.my_{id}]")
-            taken[singular(id)] = path
-
-
-def _effects(
-    group: Group, written: Mapping[str, Table], numbers: "_Numbers", vocabulary: Vocabulary
-) -> Iterator[Effect]:
-    for id in dict.fromkeys([*group.printed, *written]):
-        table = written.get(id, {})
-        designed = id not in group.printed or bool(table.keys() - {*tables.WORDING})
-        if designed:
-            _check_complete(group, id, written)
-        reader = _Reader(group, id, table if designed else {**group.printed[id], **table}, numbers)
-        weight = value_of(numbers.rules, f"{group.weights}.{id}") if group.weights else 0
-        yield reader.effect(vocabulary, designed, cast(float, weight))
+    for group, id, path in ((each.group, each.id, each.path) for each in readers):
+        clash = taken.get(singular(id), "a number" if id.isdecimal() else None)
+        if group is OPTIONS:
+            clash = f"the word {id}" if id in (NOTHING, "or") else None
+        if clash:
+            message = f"The ID of {path} is too like {clash}. Choose another."
+            raise RuleError(path, f"{message} For example: [{group.name}.my_{id}]")
+        taken[singular(id)] = path
 
 
 def _progress(rules: Rules, vocabulary: Vocabulary) -> Sum | None:
@@ -100,31 +79,6 @@ def _progress(rules: Rules, vocabulary: Vocabulary) -> Sum | None:
         message = f"{PROGRESS}: in {shown(rules.progress)}, {error}"
         raise RuleError(PROGRESS, f'{message} For example: {PROGRESS} = "{usual}"') from None
     return None if own == default else own
-
-
-def _check_complete(group: Group, id: str, written: Mapping[str, Table]) -> None:
-    path, table = f"{group.name}.{id}", written[id]
-    if group is CARDS and id == "mirror":
-        raise RuleError(
-            path,
-            "cards.mirror clashes with the printed Mirror, which can only be renamed. "
-            'Give your card another ID, or keep only a name. For example: name = "Miroir"',
-        )
-    if "do" in table:
-        return
-    if id in group.printed:
-        printed = "; ".join(f"{name} = {spelt(value)}" for name, value in group.printed[id].items())
-        raise RuleError(
-            path,
-            f"{path} replaces the whole printed {group.noun}, so it needs its steps, in do. "
-            f"The printed one has {printed}",
-        )
-    known = [*group.printed, *(other for other in written if "do" in written[other])]
-    raise RuleError(
-        path,
-        f"{path} is a new {group.noun} with no steps.{did_you_mean(id, known)} "
-        f"List its steps in do. For example: {FIELDS['do'].example}",
-    )
 
 
 class _Numbers:
@@ -183,9 +137,12 @@ class _Numbers:
 class _Reader:
     """Reads one table."""
 
-    def __init__(self, group: Group, id: str, table: Table, numbers: _Numbers) -> None:
-        self.group, self.id, self.table, self.numbers = group, id, table, numbers
-        self.path, self.name = f"{group.name}.{id}", _name(group, id, table)
+    def __init__(self, group: Group, id: str, written: Mapping[str, Table], numbers: _Numbers):
+        self.group, self.id, self.written, self.numbers = group, id, written, numbers
+        table = written.get(id, {})
+        self.designed = id not in group.printed or bool(table.keys() - {*tables.WORDING})
+        self.table = table if self.designed else {**group.printed[id], **table}
+        self.path, self.name = f"{group.name}.{id}", str(table.get("name", group.usual_name(id)))
 
     def counter(self, thing: int) -> Good:
         name, start, most = self.name, self.table["start"], self.table["max"]
@@ -196,12 +153,13 @@ class _Reader:
         one = name if name.endswith(("ss", "us")) else name.removesuffix("s")
         # The designer does not say what it is worth.
         good = Good(thing, one or name, name, kind, price=lambda _: 1, most=most)
-        return replace(good, id=self.id, start=start, text=self._text())
+        return replace(good, id=self.id, start=start, text=self.text())
 
-    def role(self) -> Role:
-        return Role(self.id, self.name, self._text())
-
-    def effect(self, vocabulary: Vocabulary, designed: bool, weight: float) -> Effect:
+    def effect(self, vocabulary: Vocabulary) -> Effect:
+        if self.designed and (fault := self._why_incomplete()):
+            raise RuleError(self.path, f"{self.path} {fault}")
+        weights = self.group.weights
+        weight = value_of(self.numbers.rules, f"{weights}.{self.id}") if weights else 0
         vocabulary = replace(vocabulary, number=partial(self.numbers.look_up, self.path))
         when = self._when()
         target = self._target(when)
@@ -214,12 +172,29 @@ class _Reader:
             target=target,
             target_condition=self._condition("target_if", vocabulary, Who.TARGET),
             mirror=self._mirror(when, target),
-            designed=designed,
-            weight=weight,
-            text=self._text(),
+            designed=self.designed,
+            weight=cast(float, weight),
+            text=self.text(),
             price=self.table["price"] if self.group is tables.ACTIONS else 0,
             per_turn=self.table["per_turn"] if self.group is tables.ACTIONS else 0,
         )
+
+    def _why_incomplete(self) -> str | None:
+        noun, printed = self.group.noun, self.group.printed
+        if self.path == "cards.mirror":
+            return (
+                "clashes with the printed Mirror, which can only be renamed. "
+                'Give your card another ID, or keep only a name. For example: name = "Miroir"'
+            )
+        if "do" in self.table:
+            return None
+        if self.id in printed:
+            fields = "; ".join(f"{key} = {spelt(value)}" for key, value in printed[self.id].items())
+            fix = f"so it needs its steps, in do. The printed one has {fields}"
+            return f"replaces the whole printed {noun}, {fix}"
+        known = [*printed, *(id for id, table in self.written.items() if "do" in table)]
+        fix = f"List its steps in do. For example: {FIELDS['do'].example}"
+        return f"is a new {noun} with no steps.{did_you_mean(self.id, known)} {fix}"
 
     @contextmanager
     def _reading(self, field: str, item: int | None = None) -> Iterator[Any]:
@@ -229,7 +204,7 @@ class _Reader:
         except InputError as error:
             raise RuleError(key, f"{key}: {error}", item) from None
 
-    def _text(self) -> str:
+    def text(self) -> str:
         def number(named: re.Match[str]) -> str:
             return str(self.numbers.look_up(self.path, normal_key(named[1]), is_use=False))
 

@@ -54,7 +54,7 @@ def _attack(condition: str, step: str) -> Table:
     return {"target": "chosen", "target_if": condition, "do": (step,)}
 
 
-# Cards are in the order of `Card`, faces in that of `Face`, and secrets in that of `Secret`.
+# Cards are in the order of `Card`, and secrets in that of `Secret`.
 PRINTED_CARDS: dict[str, Table] = {
     "storm": _attack("storm == 0", "target gains storm"),
     "steal_berrys": _attack("berrys > 0", "you steal {rewards.theft} berrys"),

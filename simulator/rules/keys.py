@@ -174,14 +174,9 @@ def value_of(rules: Rules, key: str) -> Value:
     return (rules.edition or None) if key == EDITION else _plain(dict(rules.tables).get(key))
 
 
-def flatten(rules: Rules) -> dict[str, Value]:
-    """Every key with its value. `confirmed` is no key, and is left out."""
-    return {key: value_of(rules, key) for key in keys_of(rules)}
-
-
 def identity(rules: Rules) -> dict[str, Value]:
     """For a fingerprint. A later key counts only once it is used, so stored fingerprints hold."""
-    return {key: value for key, value in flatten(rules).items() if not _idle(rules, key)}
+    return {key: value_of(rules, key) for key in keys_of(rules) if not _idle(rules, key)}
 
 
 def differences(before: Rules, after: Rules) -> dict[str, Value]:

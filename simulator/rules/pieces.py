@@ -69,18 +69,6 @@ CARD_KINDS = len(Card)
 ATTACKS = (Card.STEAL_CREW, Card.STEAL_MEAT, Card.STEAL_BERRYS, Card.STORM, Card.CURRENT)
 
 
-class Face(GameEnum):
-    """A face of the exploration wheel."""
-
-    BERRYS = 0
-    BONES = 1
-    CARDS = 2
-    FLAG = 3
-    FRUIT = 4
-    SHIP = 5
-    KURO = 6
-
-
 class Secret(GameEnum):
     """What an island hides. An edition's own secrets have the numbers after UNKNOWN."""
 

@@ -64,7 +64,9 @@ def rules_file(rules: Rules) -> str:
     for section, members in groupby(keys.values(), lambda key: key.name.rpartition(".")[0]):
         if section.partition(".")[0] in GROUPS:
             tables += ["", f"[{section}]"]
-            tables += [line for key in members for line in _field(rules, key)]
+            for name in (key.name for key in members):
+                field = name.rpartition(".")[2]
+                tables += _assignment(field, value_of(rules, name), standing(rules, name))
             continue
         lines += _heading(section.capitalize() or "The game")
         lines += [line for key in members if key.name != EDITION for line in _setting(rules, key)]
@@ -102,11 +104,6 @@ def _setting(rules: Rules, key: Key) -> list[str]:
     if key.name == TO_WIN and rules.crew.follows_kinds:
         lines = _commented(lines[0])
     return ["", *_comment(about), *lines]
-
-
-def _field(rules: Rules, key: Key) -> list[str]:
-    field = key.name.rpartition(".")[2]
-    return _assignment(field, value_of(rules, key.name), standing(rules, key.name))
 
 
 def _assignment(name: str, value: Value, mark: str = "") -> list[str]:

@@ -9,7 +9,7 @@ from simulator.rules.goods import Thing
 from simulator.rules.model import Rules
 from simulator.rules.uses import live_effects
 
-DICE = (4, 6, 8, 10, 12, 20, 100)
+DICE = (4, 6, 8, 10, 12, 20, 100)  # Each can stand in for its divisors, by counting round.
 # Of a wheel. In under 18 degrees there is no room for a picture, and the arrow hides the rest.
 SLIVER = 1 / 20
 
@@ -20,24 +20,19 @@ class Unplayable(NamedTuple):
     size: float = 0  # a die's sides, or 0 if a sum gives them; a sliver's share of its wheel
 
 
-def die_for(sides: int) -> int | None:
-    """The smallest real die that can stand in for this one, by counting round."""
-    return next((die for die in DICE if die % max(sides, 1) == 0), None)
-
-
 def unplayable(rules: Rules) -> list[Unplayable]:
     found = []
     for effect in live_effects(rules):
         for step in effect.steps:
             sides = step.amount if isinstance(step.amount, int) else 0
+            is_real = sides and any(die % sides == 0 for die in DICE)
             if step.thing == Thing.AIM:
                 found.append(Unplayable("aim", effect.name))
-            elif step.verb == Verb.ROLL and step.amount and not (sides and die_for(sides)):
+            elif step.verb == Verb.ROLL and step.amount and not is_real:
                 found.append(Unplayable("die", effect.name, sides))
     faces, spins = effects_of(rules).faces, rules.spinner.faces
     whole = sum(face.weight for face in faces)
     parts = [Unplayable("wheel", face.name, face.weight / whole) for face in faces]
-    parts += [
-        Unplayable("spinner", str(spin), n / len(spins)) for spin, n in Counter(spins).items()
-    ]
+    for spin, copies in Counter(spins).items():
+        parts.append(Unplayable("spinner", str(spin), copies / len(spins)))
     return [*dict.fromkeys(found), *(part for part in parts if 0 < part.size < SLIVER)]

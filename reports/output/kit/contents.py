@@ -65,8 +65,8 @@ def _with_options(text: str, effects: list[Effect], rules: Rules, say: Catalogue
 
 def piece_of(effect: Effect, rules: Rules, say: Catalogue) -> Piece:
     text, kind, colour = effect_text(effect, say), "played", GREEN
-    if effect.id == "mirror" and effect.when == When.PLAYED:
-        text, kind, colour = effect.text or say("piece.mirror"), "answer", PURPLE
+    if effect.is_mirror:
+        kind, colour = "answer", PURPLE
     elif effect.mirror or effect.when == When.DRAWN:
         kind, colour = ("attack", RED) if effect.mirror else ("drawn", AMBER)
     name = effect_name(effect, group_of(effect), say)

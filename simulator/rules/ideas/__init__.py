@@ -26,14 +26,6 @@ def all_ideas() -> dict[str, Idea]:
     }
 
 
-def find_idea(name: object) -> Idea:
-    spelt = normal_key(str(name)).replace("_", "-")
-    if spelt not in all_ideas():
-        fix = did_you_mean(spelt, all_ideas()) or " `vm-sim rules --idea list` names them."
-        raise InputError(f"There is no idea called {shown(name)}.{fix}")
-    return all_ideas()[spelt]
-
-
 def changes_of_ideas(names: Iterable[object], rules: RulesSource = None) -> dict[str, Value]:
     """The keys that add these ideas to the rules. None may replace what the designer wrote."""
     own = {
@@ -42,7 +34,10 @@ def changes_of_ideas(names: Iterable[object], rules: RulesSource = None) -> dict
         if key not in KEYS or value != KEYS[key].default
     }
     changes: dict[str, Value] = {}
-    for idea in map(find_idea, names):
+    for name in names:
+        if not (idea := all_ideas().get(spelt := normal_key(str(name)).replace("_", "-"))):
+            fix = did_you_mean(spelt, all_ideas()) or " `vm-sim rules --idea list` names them."
+            raise InputError(f"There is no idea called {shown(name)}.{fix}")
         added = explicit_values(idea.path)
         places = {_place_of(key) for key in added}
         for key, value in own.items():

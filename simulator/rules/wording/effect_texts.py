@@ -4,24 +4,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import reduce
 
+from simulator.rules import effects
 from simulator.rules.effect_tables import Group
-from simulator.rules.effects import (
-    NOTHING,
-    VARIABLES,
-    Effect,
-    Effects,
-    Opcode,
-    Operation,
-    Quantity,
-    Role,
-    Step,
-    Sum,
-    Target,
-    Variable,
-    When,
-    Who,
-    variables_in,
-)
+from simulator.rules.effects import Effect, Opcode, Operation, Quantity, Sum, Variable, When, Who
 from simulator.rules.goods import Good, Kind
 from simulator.rules.pieces import CREW_NAMES
 from simulator.rules.sums import Comparison, is_same_for_all
@@ -43,22 +28,22 @@ def counter_text(counter: Good, say: Catalogue = ENGLISH) -> str:
     return counter.text or say(phrase, start=counter.start, most=counter.most)
 
 
-def powers_of(role: Role, effects: Effects) -> list[Effect]:
+def powers_of(role: effects.Role, edition: effects.Effects) -> list[Effect]:
     """The house rules and actions that only this role has."""
-    rules = effects.house + effects.actions
+    rules = edition.house + edition.actions
     return [each for each in rules if any(_asks_for(role, x) for x in _terms_of(each.condition))]
 
 
-def role_text(role: Role, effects: Effects, say: Catalogue = ENGLISH) -> str:
+def role_text(role: effects.Role, edition: effects.Effects, say: Catalogue = ENGLISH) -> str:
     texts = []
-    for effect in powers_of(role, effects):
+    for effect in powers_of(role, edition):
         rest = [term for term in _terms_of(effect.condition) if not _asks_for(role, term)]
         left = reduce(lambda a, b: Operation(Opcode.AND, a, b), rest) if rest else None
         texts.append(effect_text(replace(effect, condition=left), say))
     return role.text or " ".join(texts) or say("piece.no_power")
 
 
-def _asks_for(role: Role, term: Sum) -> bool:
+def _asks_for(role: effects.Role, term: Sum) -> bool:
     match term:
         case Variable(key=key) | Operation(Opcode.EQUAL, Variable(key=key), 1):
             return key == role.id
@@ -71,7 +56,7 @@ def effect_text(effect: Effect, say: Catalogue = ENGLISH) -> str:
         return effect.text or say("piece.mirror")
     # What holds for every player or for none reads better as a condition than as a choice.
     tests = _terms_of(effect.target_condition)
-    of_all = [each for each in tests if all(map(is_same_for_all, variables_in(each)))]
+    of_all = [each for each in tests if all(map(is_same_for_all, effects.variables_in(each)))]
     condition = _all_of([*_terms_of(effect.condition), *of_all], Who.YOU, say)
     fitting = _all_of([each for each in tests if each not in of_all], Who.TARGET, say)
     steps = [*_steps(effect, fitting, say)]
@@ -82,7 +67,7 @@ def effect_text(effect: Effect, say: Catalogue = ENGLISH) -> str:
         said += [say("step.mirror")] if effect.mirror else []
     elif effect.when == When.PLAYED:
         said = [say("when.played", condition=condition), *steps] if condition else steps
-        if effect.target != Target.NOBODY and not effect.mirror:
+        if effect.target != effects.Target.NOBODY and not effect.mirror:
             said.append(say("step.no_mirror"))
         elif effect.mirror and not any(s.involves_target or s.options for s in effect.steps):
             said.append(say("step.idle_mirror"))
@@ -99,15 +84,15 @@ def effect_text(effect: Effect, say: Catalogue = ENGLISH) -> str:
 
 def _steps(effect: Effect, among: str, say: Catalogue) -> Iterator[str]:
     them = say("target.one")  # An option has its caller's.
-    if effect.target != Target.NOBODY:
-        phrases, is_all = f"target.{effect.target.key}", effect.target == Target.OTHERS
+    if effect.target != effects.Target.NOBODY:
+        phrases, is_all = f"target.{effect.target.key}", effect.target == effects.Target.OTHERS
         them = say(f"{phrases}.name")
         naming = [step for step in effect.steps if step.involves_target]
         is_hidden = not naming or any(step.condition is not None for step in naming)
         if among or is_hidden or (not is_all and len(naming) > 1):
             yield say(f"{phrases}.some", among=among) if among else say("target.pick", name=them)
             them = say("target.several" if is_all else "target.one")
-    clauses: list[tuple[Step, str]] = []
+    clauses: list[tuple[effects.Step, str]] = []
     for step in effect.steps:
         said = _step(step, effect.when, them, say)
         if clauses and _shares_its_if(clauses[-1][0], step):
@@ -122,14 +107,14 @@ def _steps(effect: Effect, among: str, say: Catalogue) -> Iterator[str]:
         yield say("step.nothing")
 
 
-def _shares_its_if(first: Step, second: Step) -> bool:
+def _shares_its_if(first: effects.Step, second: effects.Step) -> bool:
     """Whether both test the same roll. Drawing a card or losing a token could set off another."""
-    on_roll = {*variables_in(first.condition)} == {VARIABLES["roll"]}
+    on_roll = {*effects.variables_in(first.condition)} == {effects.VARIABLES["roll"]}
     keeps_roll = first.good is not None and first.good.kind != Kind.PIECES
     return on_roll and keeps_roll and first.condition == second.condition
 
 
-def _step(step: Step, when: When, them: str, say: Catalogue) -> str:
+def _step(step: effects.Step, when: When, them: str, say: Catalogue) -> str:
     good, amount, verb = step.good, step.amount, step.verb.key
     number = amount if isinstance(amount, int) else "N"
     if good:
@@ -143,8 +128,8 @@ def _step(step: Step, when: When, them: str, say: Catalogue) -> str:
     else:
         phrase = f"step.{'target.' if step.who == Who.TARGET else ''}{verb}"
         phrase = f"{phrase}_{when.key}" if f"{phrase}_{when.key}" in say else phrase
-        decline = say("step.decline")
-        names = (decline if id == NOTHING else say.quoted(name) for id, name in step.options)
+        special = {effects.NOTHING: say("step.decline")}
+        names = (special.get(id) or say.quoted(name) for id, name in step.options)
         options = say("grammar.or").join(names)
         said = say(phrase, n=number, them=them, options=options, token=CREW_NAMES[step.token])
     return said if number != "N" else say("sum.where", step=said, x=sum_text(amount, say))

@@ -14,12 +14,13 @@ from simulator.rules.building import load_rules
 from simulator.rules.edition import effects_of
 from simulator.rules.effects import Target, Verb, When
 from simulator.rules.goods import Kind
-from simulator.rules.pieces import MAX_STEPS_IN_A_TURN, Card, Face
+from simulator.rules.pieces import MAX_STEPS_IN_A_TURN, Card
 from strategies.loading.binding import bind
 from strategies.loading.entrants import builtin
 from tests.leaks import assert_nothing_leaks
 from tests.plain_games import plain_game, scene_of
 from tests.random_editions import legal_editions, random_edition
+from tests.simulator.game.scene import Face
 from tests.simulator.game.test_random_play import check_board, total
 
 SEED = 4

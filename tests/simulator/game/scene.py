@@ -5,6 +5,7 @@ from functools import cache
 from itertools import count
 from math import sqrt
 
+from simulator.basics.enums import GameEnum
 from simulator.basics.structs import allocate
 from simulator.engine.one_game import OneGame
 from simulator.game import holdings
@@ -32,6 +33,18 @@ ISLANDS = [
     (10, 7), (3, 6), (7, 3), (6, 10), (10, 10), (3, 3),
     (0, 0), (13, 0), (0, 13), (13, 13), (13, 5), (10, 3),
 ]  # fmt: skip
+
+
+class Face(GameEnum):
+    """A face of the exploration wheel."""
+
+    BERRYS = 0
+    BONES = 1
+    CARDS = 2
+    FLAG = 3
+    FRUIT = 4
+    SHIP = 5
+    KURO = 6
 
 
 def play(card, target=None):

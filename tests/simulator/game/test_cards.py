@@ -6,8 +6,8 @@ import pytest
 
 from simulator.game.choices import BUY_CARD, SHIP, STOP, Decision
 from simulator.game.events import Event, Fate
-from simulator.rules.pieces import ATTACKS, Card, Crew, Face, Secret
-from tests.simulator.game.scene import ISLANDS, arranged, play
+from simulator.rules.pieces import ATTACKS, Card, Crew, Secret
+from tests.simulator.game.scene import ISLANDS, Face, arranged, play
 
 ZORO, USOPP, NAMI = Crew
 CHAIN = {"readings.mirror_chain": True}

@@ -3,9 +3,9 @@
 import pytest
 
 from simulator.game.choices import BUY_CARD, SHIP, STOP, Decision
-from simulator.rules.pieces import Card, Crew, Face
+from simulator.rules.pieces import Card, Crew
 from tests.simulator.game.editions import can_play_new, holding, play_new
-from tests.simulator.game.scene import arranged, launch, play
+from tests.simulator.game.scene import Face, arranged, launch, play
 
 ZORO, USOPP, NAMI = Crew
 MARK = "target gains 1 wind"

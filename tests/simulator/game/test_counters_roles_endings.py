@@ -5,9 +5,9 @@ import pytest
 from simulator.game.choices import Decision
 from simulator.game.events import Event
 from simulator.rules.goods import FIRST_COUNTER
-from simulator.rules.pieces import Card, Crew, Face, Secret
+from simulator.rules.pieces import Card, Crew, Secret
 from tests.simulator.game.editions import holding, play_new
-from tests.simulator.game.scene import Scene, arranged, assert_shares, evenly, launch
+from tests.simulator.game.scene import Face, Scene, arranged, assert_shares, evenly, launch
 
 ZORO, USOPP, NAMI = Crew
 ROLES = {"roles": {id: {} for id in ("cook", "doctor", "sniper")}, "players": 2}

@@ -5,8 +5,8 @@ import pytest
 from simulator.game.choices import BUY_CARD, Decision
 from simulator.game.events import Event
 from simulator.game.explore import spin_wheel
-from simulator.rules.pieces import Card, Crew, Face, Secret
-from tests.simulator.game.scene import Scene, arranged, assert_shares, evenly
+from simulator.rules.pieces import Card, Crew, Secret
+from tests.simulator.game.scene import Face, Scene, arranged, assert_shares, evenly
 
 ZORO, USOPP, NAMI = Crew
 

@@ -7,11 +7,10 @@ from simulator.narration.narrator import Narrator
 from simulator.rules.effects import VARIABLES, Verb
 from simulator.rules.goods import GOODS, Kind, Thing
 from simulator.rules.language import VERBS
-from simulator.rules.pieces import Face
 from simulator.rules.wording import ENGLISH, LANGUAGES
 from strategies.appraisal import best_designed_play
 from tests.simulator.game.editions import holding
-from tests.simulator.game.scene import arranged, play
+from tests.simulator.game.scene import Face, arranged, play
 
 # What happens to the player's and the target's amounts.
 CHANGES = {Verb.GAIN: (1, 0), Verb.LOSE: (-1, 0), Verb.STEAL: (1, -1), Verb.GIVE: (-1, 1)}

@@ -5,9 +5,9 @@ import pytest
 from simulator.game.choices import SHIP, Decision
 from simulator.game.events import Event
 from simulator.game.turn import clock_seconds
-from simulator.rules.pieces import NO_ISLAND, Card, Crew, Face, Secret
+from simulator.rules.pieces import NO_ISLAND, Card, Crew, Secret
 from tests.simulator.game.editions import holding, play_new
-from tests.simulator.game.scene import arranged, launch, play
+from tests.simulator.game.scene import Face, arranged, launch, play
 
 ZORO, USOPP, NAMI = Crew
 YES = 1

@@ -4,8 +4,8 @@ import pytest
 
 from simulator.game.choices import BUY_CARD, BUY_LAUNCHER, BUY_MEAT, STOP, Decision
 from simulator.game.events import Event
-from simulator.rules.pieces import Card, Crew, Face
-from tests.simulator.game.scene import arranged, launch, play
+from simulator.rules.pieces import Card, Crew
+from tests.simulator.game.scene import Face, arranged, launch, play
 
 
 @pytest.mark.parametrize(

@@ -7,8 +7,7 @@ import pytest
 from simulator.game.board import islands_in_reach, move_towards
 from simulator.game.choices import SHIP
 from simulator.game.events import Event
-from simulator.rules.pieces import Face
-from tests.simulator.game.scene import ISLANDS, Scene, arranged, assert_shares, evenly
+from tests.simulator.game.scene import ISLANDS, Face, Scene, arranged, assert_shares, evenly
 
 STRAIGHT = {"readings.path": "straight"}
 

@@ -10,8 +10,8 @@ from simulator.game.choices import SHIP
 from simulator.rules.island_layout import try_layout
 from simulator.rules.luck import Stream
 from simulator.rules.model import Board
-from simulator.rules.pieces import Card, Face, Secret
-from tests.simulator.game.scene import Scene, arranged, assert_shares, evenly
+from simulator.rules.pieces import Card, Secret
+from tests.simulator.game.scene import Face, Scene, arranged, assert_shares, evenly
 
 BERTHS = [(-1, -1), (7, -1), (15, -1), (15, 7), (15, 15), (7, 15), (-1, 15), (-1, 7)]
 

@@ -4,9 +4,9 @@ import pytest
 
 from simulator.game.choices import BUY_CARD, BUY_MEAT, SHIP, STOP, Decision
 from simulator.game.events import Event
-from simulator.rules.pieces import Card, Crew, Face, Secret
+from simulator.rules.pieces import Card, Crew, Secret
 from tests.simulator.game.editions import holding, play_new
-from tests.simulator.game.scene import ISLANDS, Scene, arranged, assert_shares, launch, play
+from tests.simulator.game.scene import ISLANDS, Face, Scene, arranged, assert_shares, launch, play
 
 ZORO, USOPP, NAMI = Crew
 

@@ -5,8 +5,8 @@ import pytest
 from simulator.game.choices import SHIP
 from simulator.game.events import Event
 from simulator.game.legal import is_legal
-from simulator.rules.pieces import Card, Crew, Face
-from tests.simulator.game.scene import arranged, play
+from simulator.rules.pieces import Card, Crew
+from tests.simulator.game.scene import Face, arranged, play
 
 READY = {"in_hand": [Crew.ZORO]}
 

@@ -2,8 +2,8 @@ import pytest
 
 from simulator.game.choices import SHIP, STOP
 from simulator.narration.words import NO_SUCH_CHOICE, describe_choice, describe_choices
-from simulator.rules.pieces import Card, Crew, Face
-from tests.simulator.game.scene import arranged, launch, play
+from simulator.rules.pieces import Card, Crew
+from tests.simulator.game.scene import Face, arranged, launch, play
 
 
 def words(scene):

@@ -12,9 +12,9 @@ from simulator.game.choices import SHIP, STOP
 from simulator.narration.transcript import transcribe
 from simulator.narration.words import describe_choice
 from simulator.rules.building import load_rules
-from simulator.rules.pieces import Card, Crew, Face
+from simulator.rules.pieces import Card, Crew
 from tests.random_editions import legal_editions
-from tests.simulator.game.scene import Scene, launch, play
+from tests.simulator.game.scene import Face, Scene, launch, play
 
 EDITIONS = sorted((Path(__file__).parents[2] / "editions").glob("*.toml"))
 NEW = len(Card)

@@ -12,9 +12,9 @@ from simulator.game.choices import SHIP
 from simulator.game.events import Event
 from simulator.narration import narrator
 from simulator.narration.transcript import transcribe
-from simulator.rules.pieces import Card, Crew, Face
+from simulator.rules.pieces import Card, Crew
 from tests.random_rules import legal_rules
-from tests.simulator.game.scene import Scene, launch, play
+from tests.simulator.game.scene import Face, Scene, launch, play
 
 NAMES = ["ann", "bob", "cy", "di", "ed", "flo"]
 FAR = {"players": 2, "spinner.faces": [20]}

@@ -4,7 +4,7 @@ import pytest
 
 from simulator.rules.building import load_rules
 from simulator.rules.edition import effects_of
-from simulator.rules.unplayable import die_for, unplayable
+from simulator.rules.unplayable import unplayable
 from simulator.rules.uses import is_hostile, signs_of
 
 CARDS = ("storm", "current", "steal_berrys", "steal_meat", "steal_crew", "recruit", "voucher")
@@ -109,4 +109,5 @@ def test_what_cannot_be_played_at_a_table(changes, expected):
 
 
 def test_a_real_die_stands_in_for_a_smaller_one():
-    assert [die_for(sides) for sides in (2, 3, 5, 6, 7)] == [4, 6, 10, 6, None]
+    dice = load_rules({"cards.dice.do": [f"you roll {sides}" for sides in (2, 3, 5, 6, 7)]})
+    assert [each.size for each in unplayable(dice)] == [7]
