@@ -251,6 +251,14 @@ def allocate(declaration: type[T], writable: bool = True) -> T:
     return cast(T, ctype.from_buffer(mmap.mmap(-1, size)) if size > 100_000 else ctype())
 
 
+STACK = Items("int", 8, field="stack")  # deep enough for any sum: see `sums.postfix`
+
+
+def new_stack() -> Row[int]:
+    """Scratch that lasts until its caller returns. Compiled, it is not set to zeros."""
+    return [0] * STACK.capacity
+
+
 def resize(row: Row[Any], length: int) -> None:
     counted = cast(Any, row)
     if not 0 <= length <= len(counted._items):

@@ -32,7 +32,7 @@ from simulator.engine.bot_interface import (
 )
 from simulator.engine.driver import drive
 from simulator.engine.faults import Question, Watched
-from simulator.engine.gains import list_assets
+from simulator.engine.gains import assets_of
 from simulator.engine.tallying import Records, counts_gains, needs_history
 from simulator.engine.workspace import (
     AT_RANDOM,
@@ -122,7 +122,7 @@ class ArmPlayer:
         self.workspace.seed, self.workspace.keeps_history = seed, needs_history(arm)
         self.workspace.counts_gains = counts_gains(arm)
         if counts_gains(arm):
-            list_assets(self.workspace, arm.rules)
+            copy_into(self.workspace.assets, assets_of(arm.rules))
         for index, entrant in enumerate(arm.entrants):
             _enter(self.workspace.templates[index], self.bindings[index], entrant.handicap)
             set_handicap(self.workspace.templates[index].profile, entrant, arm.rules)

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, replace
 from numbers import Integral
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import Any, NoReturn
 
 import numpy as np
 
@@ -97,9 +97,6 @@ class Question:
         )
 
 
-if TYPE_CHECKING:
-    from simulator.engine.faults import Question
-
 log = logging.getLogger("vm_sim")
 
 SLOW_SECONDS = 5.0
@@ -147,7 +144,7 @@ def told_if_slow(what: str) -> Iterator[None]:
 class Watched:
     """The present thread is watched while inside this. `progress` changes with each decision."""
 
-    def __init__(self, progress: Callable[[], object], question: Callable[[], "Question"]) -> None:
+    def __init__(self, progress: Callable[[], object], question: Callable[[], Question]) -> None:
         self._progress, self._question = progress, question
         self._watch, self._thread = WATCH.get(), threading.get_ident()
         self._seen: object = self

@@ -3,20 +3,21 @@
 It slows play, so it is done only for the arms that ask.
 """
 
+from functools import lru_cache
 from math import ceil
 from statistics import fmean, median
 
-from simulator.basics.structs import clear, resize
-from simulator.engine.workspace import Asset, Outcome, Workspace
+from simulator.basics.structs import allocate, clear, resize
+from simulator.engine.workspace import Assets, Outcome, Stock, Workspace
+from simulator.game.board import clamp
 from simulator.game.conditions import held
 from simulator.game.events import Event, Fate, event_keys, event_of, payments_for
-from simulator.game.state import Game
 from simulator.game.turn import next_seat
 from simulator.native import compiled, compiled_apart
 from simulator.native.bits import has, members, only_if
 from simulator.rules.edition import effects_of
 from simulator.rules.effects import Verb, When
-from simulator.rules.goods import UNLIMITED, Good, Kind, Thing
+from simulator.rules.goods import FIRST_COUNTER, UNLIMITED, Good, Kind, Thing
 from simulator.rules.model import Rules
 from simulator.rules.pieces import MAX_PLAYERS
 from simulator.rules.sums import comparisons_in
@@ -24,6 +25,7 @@ from simulator.rules.uses import helps, live_effects, sign_by_effects, signs_of
 
 STREAK = 5  # empty turns of one player in a row
 CARD = 100  # what a card adds to a fortune
+PARTS = 1 << 16  # of a point of fortune: whole numbers add up faster than fractions
 LARGEST_CHANGE = 100 * CARD  # so that no sum of squares overflows
 PRINTED_PAYMENTS: dict[int, tuple[int, ...]] = {
     Thing.BERRYS: (Event.BERRYS_ON_CARDS, Event.BERRYS_ON_MEAT, Event.BERRYS_ON_LAUNCHERS),
@@ -31,26 +33,26 @@ PRINTED_PAYMENTS: dict[int, tuple[int, ...]] = {
 }
 
 
-def list_assets(workspace: Workspace, rules: Rules) -> None:
+@lru_cache(maxsize=256)
+def assets_of(rules: Rules) -> Assets:
     """Aim and wind are left out: they count by what they then bring."""
-    effects, signs = effects_of(rules), signs_of(rules)
+    assets, effects, signs = allocate(Assets), effects_of(rules), signs_of(rules)
     goods = [good for good in effects.goods.values() if good.thing in signs]
     goods = [good for good in goods if good.kind not in (Kind.BOOST, Kind.SHARED)]
-    resize(workspace.assets, len(goods))
-    for good, asset in zip(goods, workspace.assets, strict=True):
+    resize(assets.goods, len(goods))
+    for good, asset in zip(goods, assets.goods, strict=True):
         asset.thing, asset.least, asset.enough = good.thing, _least(good, rules), UNLIMITED
-        asset.worth = signs[good.thing] * _cards_worth(good, rules) * CARD
+        asset.worth = round(signs[good.thing] * _cards_worth(good, rules) * CARD * PARTS)
         if good.thing == Thing.MEAT and sign_by_effects(Thing.MEAT, rules, signs) <= 0:
             asset.enough = rules.launch.meat * rules.crew.to_win
         events = _payments(good, rules)
         resize(asset.payments, len(events))
         for place, event in enumerate(events):
             asset.payments[place] = event
-    workspace.cards_of_use = sum(
-        1 << number
-        for number, card in enumerate(effects.cards)
-        if card.when == When.PLAYED and helps(card, rules, signs)
-    )
+    for number, card in enumerate(effects.cards):
+        is_of_use = card.when == When.PLAYED and helps(card, rules, signs)
+        assets.useless_cards |= only_if(number, not is_of_use)
+    return assets
 
 
 def _cards_worth(good: Good, rules: Rules) -> float:
@@ -89,43 +91,38 @@ def _payments(good: Good, rules: Rules) -> list[int]:
 
 
 @compiled
-def _holding(workspace: Workspace, seat: int, asset: Asset) -> int:
-    game = workspace.game
-    if asset.thing == Thing.CREW:
-        return game.table.players[seat].crew_progress
-    if asset.thing != Thing.CARDS:
-        return min(held(game.table.players[seat], asset.thing), asset.enough)
-    cards = 0
-    for card in members(workspace.cards_of_use & game.seats[seat].held, 0):
-        cards += game.seats[seat].hand[card]
-    return cards
-
-
-@compiled
-def _spent(game: Game, seat: int, asset: Asset, cards_of_use: int) -> int:
-    """So far in the game. Within a turn, it grows by what the mover spends."""
-    spent = 0
-    for event in asset.payments:
-        spent += game.counts[event]
-    if asset.thing == Thing.CARDS:
-        for card in range(len(game.table.hand)):
-            spent += game.card_counts[card][seat][Fate.PLAYED] * has(cards_of_use, card)
-    return spent
-
-
-@compiled
-def _take_stock(workspace: Workspace, seat: int) -> tuple[bool, int]:
-    """Whether this seat has gained since stock was last taken, and the change in its fortune."""
-    gains, fortune, has_gained = workspace.gains, 0.0, False
-    for place in range(len(workspace.assets)):
-        asset = workspace.assets[place]
-        holding = _holding(workspace, seat, asset)
-        had = holding + _spent(workspace.game, seat, asset, workspace.cards_of_use)
-        has_gained |= (asset.worth > 0) & (had >= gains.had[place] + asset.least)
-        gains.had[place] = had
-        fortune += asset.worth * holding
+def _take_stock(workspace: Workspace, seat: int, stock: Stock) -> int:
+    """Note what a seat holds that is of use. Gives the change in its fortune."""
+    game, gains, player = workspace.game, workspace.gains, workspace.game.table.players[seat]
+    for thing in range(FIRST_COUNTER):  # Its length is fixed, so `held` costs no branch.
+        stock.held[thing] = held(player, thing)
+    for thing in range(FIRST_COUNTER, FIRST_COUNTER + game.table.packed.counter_count):
+        stock.held[thing] = player.goods[thing]
+    stock.held[Thing.CREW], stock.cards_played = player.crew_progress, game.seats[seat].cards_played
+    for card in members(workspace.assets.useless_cards, 0):
+        stock.held[Thing.CARDS] -= game.seats[seat].hand[card]
+        stock.cards_played -= game.card_counts[card][seat][Fate.PLAYED]
+    fortune = 0
+    for asset in workspace.assets.goods:
+        amount = stock.held[asset.thing] = min(stock.held[asset.thing], asset.enough)
+        fortune += asset.worth * amount
     change, gains.fortunes[seat] = fortune - gains.fortunes[seat], fortune
-    return has_gained, round(min(max(change, -LARGEST_CHANGE), LARGEST_CHANGE))
+    return clamp((change + PARTS // 2) // PARTS, -LARGEST_CHANGE, LARGEST_CHANGE)
+
+
+@compiled
+def _has_gained(workspace: Workspace) -> bool:
+    """Between the two stocks of a turn. What the mover spent in it is no loss."""
+    gains, has_gained = workspace.gains, False
+    gains.after.held[Thing.CARDS] += gains.after.cards_played - gains.before.cards_played
+    for asset in workspace.assets.goods:
+        thing, spent = asset.thing, 0
+        for event in asset.payments:
+            spent += workspace.game.counts[event]
+        gain = gains.after.held[thing] - gains.before.held[thing] + spent - gains.spent[thing]
+        gains.spent[thing] = spent
+        has_gained |= (asset.worth > 0) & (gain >= asset.least)
+    return has_gained
 
 
 @compiled_apart
@@ -135,29 +132,36 @@ def follow_gains(workspace: Workspace, is_over: bool) -> None:
     outcome = workspace.outcomes[workspace.played]
     sums = workspace.totals.gains[outcome.batch]
     if table.turn == 0:
-        clear(gains)
-        for seat in range(len(table.players)):
-            _take_stock(workspace, seat)
+        _start_following(workspace)
     else:
         _count_turn(workspace, outcome, table.active)
     if is_over:
         for seat in range(len(table.players)):
             sums.cards_left += table.players[seat].hand_size
-        sums.cards_played += workspace.game.cards_played - workspace.game.counts[Event.ACTIONS_USED]
+            sums.cards_played += workspace.game.seats[seat].cards_played
     else:
-        _, change = _take_stock(workspace, next_seat(table))
+        change = _take_stock(workspace, next_seat(table), gains.before)
         sums.others += change
         sums.others_squared += change * change
+
+
+@compiled_apart
+def _start_following(workspace: Workspace) -> None:
+    clear(workspace.gains)
+    for seat in range(len(workspace.game.table.players)):
+        _take_stock(workspace, seat, workspace.gains.after)
+    _has_gained(workspace)  # It notes what was spent before the first turn.
 
 
 @compiled
 def _count_turn(workspace: Workspace, outcome: Outcome, seat: int) -> None:
     gains, sums = workspace.gains, workspace.totals.gains[outcome.batch]
-    has_gained, change = _take_stock(workspace, seat)
+    change = _take_stock(workspace, seat, gains.after)
     sums.own += change
     sums.own_squared += change * change
-    in_a_row = gains.empty_in_a_row[seat] = (gains.empty_in_a_row[seat] + 1) * (not has_gained)
+    is_empty = not _has_gained(workspace)
+    in_a_row = gains.empty_in_a_row[seat] = (gains.empty_in_a_row[seat] + 1) * is_empty
     person = outcome.persons[seat] % MAX_PLAYERS
-    sums.empty_turns[person] += not has_gained
+    sums.empty_turns[person] += is_empty
     sums.empty_streaks[person] += (in_a_row == STREAK) & (not has(gains.had_streak, seat))
     gains.had_streak |= only_if(seat, in_a_row == STREAK)

@@ -38,6 +38,7 @@ AT_RANDOM = 1
 
 Functions = Annotated[Row[int], Size(DECISIONS)]
 BySeat = Annotated[Row[int], Size(MAX_PLAYERS)]
+ByThing = Annotated[Row[int], Size(MAX_THINGS)]
 ByMilestone = Annotated[Row[int], Size(len(MILESTONES))]
 ByRound = Annotated[Row[int], Size(ROUND_ROWS)]
 
@@ -135,15 +136,29 @@ class Asset:
     """A thing that is of use to its holder, or a hindrance."""
 
     thing: int
-    worth: float
+    worth: int  # see gains.py
     least: int  # that counts as a gain
     enough: int  # more than this is of no use
     payments: Annotated[Row[Small], Room(FIRST_FACE + MAX_OPTIONS + 2 * MAX_ACTION_KINDS)]  # events
 
 
+class Assets:
+    goods: Annotated[Row[Asset], Room(MAX_THINGS)]
+    useless_cards: int  # a set
+
+
+class Stock:
+    """What one player has that is of use."""
+
+    held: ByThing
+    cards_played: int
+
+
 class Gains:
-    had: Annotated[Row[int], Size(MAX_THINGS)]  # by asset: held and spent, as the turn began
-    fortunes: Annotated[Row[float], Size(MAX_PLAYERS)]
+    before: Stock  # the mover's, as the turn began
+    after: Stock
+    spent: ByThing  # by everybody, as the turn began
+    fortunes: BySeat
     empty_in_a_row: BySeat
     had_streak: int  # a set of seats
 
@@ -239,8 +254,7 @@ class Workspace:
     keeps_history: bool  # if not, the tallies that rest on it mean nothing
     history: History
     counts_gains: bool
-    cards_of_use: int  # a set
-    assets: Annotated[Row[Asset], Room(MAX_THINGS)]
+    assets: Assets
     gains: Gains
     totals: PassSums
     outcomes: Annotated[Row[Outcome], Size(PASS_GAMES)]

@@ -88,7 +88,7 @@ def note_first(game: Game, milestone: int, seat: int) -> None:
 @compiled
 def note_card(game: Game, fate: int, seat: int, card: int) -> None:
     game.card_counts[card][seat][fate] += 1
-    game.cards_played += fate == Fate.PLAYED
+    game.seats[seat].cards_played += fate == Fate.PLAYED
     tell(game, "card", fate, seat, card)
     log_event(game, FIRST_FATE + fate, seat, 1, card)
 

@@ -1,11 +1,9 @@
 """Quantities, sums and conditions, and whom an effect targets. These read only what lies open."""
 
-# Numba cannot compile a star in a tuple.
-# ruff: noqa: RUF005
-
 from collections.abc import Callable
 from typing import Any, TypeVar
 
+from simulator.basics.structs import new_stack
 from simulator.game.board import cells_from_ship, clamp
 from simulator.game.packed import NO_EFFECT, NO_SUM, PackedEffect, PackedStep
 from simulator.game.state import Player, View
@@ -16,7 +14,6 @@ from simulator.rules.goods import MAX_THINGS, UNLIMITED, Thing
 from simulator.rules.pieces import LARGEST_RESULT, MAX_AMOUNT
 
 Table = TypeVar("Table", bound=Any)  # a view, or one that a bot supposes: both have `packed`
-EMPTY_STACK = (0,) * 8  # deep enough for any sum: see `sums.postfix`
 
 
 @compiled
@@ -142,34 +139,39 @@ def _operate(opcode: int, left: int, right: int) -> int:
 def run_sum(
     table: Table, at: int, you: int, target: int, roll: int, read: Callable[[Table, int, int], int]
 ) -> int:
-    """Run a postfix program. Compiled code cannot recurse, so it is told how to `read` a quantity.
-
-    A view is read-only, so the stack is a tuple, with its top first.
-    """
-    programs = table.packed.programs
-    while programs[at].opcode <= Opcode.AT_LEAST:  # Only plain comparisons begin so.
+    """Compiled code cannot recurse, so it is told how to `read` a quantity."""
+    programs, passes = table.packed.programs, True
+    if programs[at].opcode > Opcode.AT_LEAST:  # Only plain comparisons begin otherwise.
+        return _run_postfix(table, at, you, target, roll, read)
+    while programs[at].opcode != Opcode.END:  # To stop at the first that fails is slower.
         test, variable, at = programs[at], programs[at + 1], at + 2
         seat = you if variable.opcode == Opcode.YOURS else target
         value = roll if variable.operand == Quantity.ROLL else read(table, seat, variable.operand)
-        passes = compares(value, test.opcode, test.operand)
-        if not passes or programs[at].opcode == Opcode.END:
-            return int(passes)
-    stack: tuple[int, ...] = EMPTY_STACK
+        passes &= compares(value, test.opcode, test.operand)
+    return int(passes)
+
+
+@compiled_apart
+def _run_postfix(
+    table: Table, at: int, you: int, target: int, roll: int, read: Callable[[Table, int, int], int]
+) -> int:
+    programs, below, depth, top = table.packed.programs, new_stack(), 0, 0
     while programs[at].opcode != Opcode.END:
-        opcode, operand = programs[at].opcode, programs[at].operand
+        opcode, value = programs[at].opcode, programs[at].operand
         at += 1
-        if opcode == Opcode.NUMBER:
-            stack = (operand,) + stack[:-1]
-        elif opcode == Opcode.YOURS or opcode == Opcode.TARGETS:
-            seat = you if opcode == Opcode.YOURS else target
-            value = roll if operand == Quantity.ROLL else read(table, seat, operand)
-            stack = (clamp(value, -LARGEST_RESULT, LARGEST_RESULT),) + stack[:-1]
-        elif opcode == Opcode.SWAP:
-            stack = (stack[1], stack[0]) + stack[2:]
+        if opcode == Opcode.SWAP:
+            value, below[depth - 1] = below[depth - 1], top
+        elif opcode < Opcode.SWAP:
+            depth -= 1
+            value = _operate(opcode, below[depth], top)
         else:
-            value = clamp(_operate(opcode, stack[1], stack[0]), -LARGEST_RESULT, LARGEST_RESULT)
-            stack = (value,) + stack[2:] + stack[:1]
-    return stack[0]
+            below[depth] = top
+            depth += 1
+            if opcode != Opcode.NUMBER:
+                seat = you if opcode == Opcode.YOURS else target
+                value = roll if value == Quantity.ROLL else read(table, seat, value)
+        top = clamp(value, -LARGEST_RESULT, LARGEST_RESULT)
+    return top
 
 
 @compiled_apart

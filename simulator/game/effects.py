@@ -61,7 +61,6 @@ def _pay_for_action(game: Game, action: int) -> None:
     table, effect = game.table, game.table.packed.effects[action]
     table.action_uses[action - FIRST_ACTION] += 1
     game.actions_counted &= ~only(action)
-    game.cards_played += 1  # for the clock
     add_berrys(game, table.active, -effect.price)
     table.budget -= effect.price
     note(game, Event.ACTIONS_USED, table.active, 1, action)

@@ -8,7 +8,7 @@ from simulator.game.events import Event
 from simulator.game.packed import Trait
 from simulator.game.state import Game, Player, View
 from simulator.native import compiled, compiled_apart
-from simulator.native.bits import all_below, count, only, only_if
+from simulator.native.bits import all_below, count, has, only, only_if
 from simulator.rules.goods import Thing
 from simulator.rules.island_layout import try_layout
 from simulator.rules.luck import shuffle
@@ -63,6 +63,7 @@ def _add_rarer_thing(game: Game, seat: int, thing: int, amount: int) -> int:
     player = game.table.players[seat]
     before = held(player, thing)
     after = clamp(before + amount, 0, game.table.packed.goods[thing].most)
+    is_progress = has(game.table.packed.progress_goods, thing)
     if thing == Thing.MEAT:
         add_meat(game, seat, after - before)
     elif thing == Thing.LAUNCHER:
@@ -78,10 +79,10 @@ def _add_rarer_thing(game: Game, seat: int, thing: int, amount: int) -> int:
     elif game.table.packed.goods[thing].is_shared:
         for each in game.table.players:
             each.goods[thing] = after
-        game.progress_moved = all_below(len(game.table.players))
+        game.progress_moved |= all_below(len(game.table.players)) * is_progress
     else:
         player.goods[thing] = after
-        game.progress_moved |= only(seat)
+        game.progress_moved |= only_if(seat, is_progress)
     return abs(after - before)
 
 

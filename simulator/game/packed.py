@@ -145,6 +145,7 @@ class PackedRules:
     last_turn: int
     face_count: int
     progress: int  # a sum, or NO_SUM for the usual one
+    progress_goods: int  # the set of things that it names
     unwatched_seats: int  # everybody, if progress can change while no crew or counter does
     event_count: int  # how many are in use
     has_fixed_places: bool

@@ -86,6 +86,7 @@ def pack(packed: PackedRules, rules: Rules) -> None:
     secrets = effects.numbered_secrets
     for island, secret in enumerate(at for at in secrets for _ in range(int(secrets[at].weight))):
         packed.secrets[island] = secret
+    packed.progress_goods = _goods_in(effects.progress)
     if not all(map(_is_watched, variables_in(effects.progress))):
         packed.unwatched_seats = (1 << rules.players) - 1
     packer = _Packer(packed, effects, event_keys(rules))
@@ -105,6 +106,10 @@ def pack(packed: PackedRules, rules: Rules) -> None:
         packed.first_rule[rule.when] = place
         if any(step.verb == Verb.WIN for step in rule.steps):
             packed.prizes |= 1 << place - FIRST_HOUSE_RULE
+
+
+def _goods_in(expression: Sum | None) -> int:
+    return sum({1 << each.quantity for each in variables_in(expression) if each.good})
 
 
 def _is_watched(variable: Variable) -> bool:
@@ -135,7 +140,7 @@ class _Packer:
         into.mirror, into.designed = effect.mirror, effect.designed
         into.price, into.per_turn = effect.price, effect.per_turn
         into.condition = self.sums[effect.condition]
-        into.goods_asked = sum({1 << v.quantity for v in variables_in(effect.condition) if v.good})
+        into.goods_asked = _goods_in(effect.condition)
         into.target_condition = self.sums[effect.target_condition]
         into.spins, into.uses, into.offers, into.picks, into.payments = (
             self.events.get(key_of(effect), 0)

@@ -52,7 +52,6 @@ def set_up(game: Game, deal_key: int) -> None:
     log_new_game(game)
     for event in range(table.packed.event_count):
         game.counts[event] = 0
-    game.cards_played = 0
     clear(game.attacks_suffered)
     for card in range(len(table.hand)):
         clear(game.card_counts[card])
@@ -148,6 +147,7 @@ def seat_player(game: Game, seat: int, deal_key: int) -> None:
         if seat == 0 or not packed.goods[thing].is_shared:
             note(game, packed.goods[thing].at_start, seat, player.goods[thing], 0)
     empty_hand(game, seat)
+    game.seats[seat].cards_played = 0
     start_luck(game, seat, deal_key)
 
 

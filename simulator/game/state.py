@@ -143,6 +143,7 @@ class Seat:
     hand: Hand
     held: int  # the set of cards in this hand
     plays: int  # the set of their `looked_up_plays`
+    cards_played: int
     # These follow from what lies open: see holdings.refresh_seat.
     traits: int  # a set of Trait
     unaimed_plays: int  # the set of looked-up plays with no target that would be legal
@@ -181,7 +182,7 @@ class Game:
     had_action: bool  # this turn
     actions_counted: int  # the set of those counted as on offer in this turn, and not used since
     crew_moved: bool  # cleared by whoever follows the race
-    progress_moved: int  # likewise: the set of seats whose crew or counters have changed
+    progress_moved: int  # likewise: the set of seats whose progress may have changed
     winner: int
     places_luck: Stream
     secrets_luck: Stream
@@ -192,6 +193,5 @@ class Game:
     seat_counts: Annotated[Row[Row[int]], Size(MAX_PLAYERS, EVENTS)]  # right for PROFILED events
     first_turns: Annotated[Row[Row[int]], Size(MAX_PLAYERS, len(Milestone))]
     attacks_suffered: Annotated[Row[int], Size(MAX_PLAYERS)]
-    cards_played: int
     card_counts: Annotated[Row[Row[Row[int]]], Size(MAX_CARD_KINDS, MAX_PLAYERS, FATES)]
     free_places: Annotated[Row[Word], Size(MAX_BOARD_SIZE)]  # scratch, for laying islands

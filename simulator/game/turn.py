@@ -266,14 +266,16 @@ def clock_seconds(game: Game) -> tuple[float, ...]:
     """For each of `tallies.ACTIVITIES`. `seconds_per_turn` is not allowed for."""
     clock, counts = game.table.rules.clock, game.counts
     bought = counts[Event.CARDS_BOUGHT] + counts[Event.MEAT_BOUGHT] + counts[Event.LAUNCHERS_BOUGHT]
-    spins = 0
+    spins, played = 0, counts[Event.ACTIONS_USED]
+    for seat in range(len(game.table.players)):
+        played += game.seats[seat].cards_played
     for face in range(FIRST_FACE, FIRST_FACE + game.table.packed.face_count):
         spins += counts[game.table.packed.effects[face].spins]
     return (
         clock.turn * counts[Event.TURNS],
         clock.explore * spins,
         clock.purchase * bought,
-        clock.card * game.cards_played,
+        clock.card * played,
         clock.launch * counts[Event.LAUNCHES],
         clock.fight * counts[Event.FIGHTS],
         clock.roll * counts[Event.ROLLS],

@@ -12,7 +12,15 @@ from numba.extending import lower_builtin, models, register_model, typeof_impl
 from simulator.basics import structs
 from simulator.basics.enums import GameEnum, GameEnumType
 from simulator.native import bits, call_bot, text_key
-from simulator.native.struct_types import COUNTER, INT64, hold_as_struct, typing_of
+from simulator.native.struct_types import (
+    COUNTER,
+    INT64,
+    POINTER,
+    Access,
+    hold_as_struct,
+    type_of,
+    typing_of,
+)
 
 
 def twin(function: Callable[..., Any], result: Any, *parameters: Any) -> Callable[[Any], Any]:
@@ -182,6 +190,11 @@ def _add_into(context: Any, builder: Any, signature: Any, values: Any) -> None:
 @twin(structs.clear, types.none, None)
 def _clear(context: Any, builder: Any, signature: Any, values: Any) -> None:
     cgutils.memset(builder, values[0], _size(signature.args[0]), 0)
+
+
+@twin(structs.new_stack, type_of(structs.STACK, Access.ENGINE))
+def _new_stack(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    return builder.bitcast(cgutils.alloca_once(builder, INT64, structs.STACK.capacity), POINTER)
 
 
 @twin(call_bot, types.int64, types.int64, None, None)
