@@ -106,12 +106,13 @@ def test_bad_options_are_refused_and_nothing_is_written(options, message, tmp_pa
     assert list(tmp_path.iterdir()) == []
 
 
-def test_an_extended_run_equals_one_played_at_once(tmp_path):
+def test_an_extended_run_equals_one_played_at_once(tmp_path, monkeypatch):
+    monkeypatch.setattr("simulator.running.runner.PART_ROWS", 2_500)
     options = QUICK | {"keep_games": True}
-    vm_sim.simulate(**options | {"games": 100_000}, out=tmp_path / "a")
-    extended = vm_sim.simulate(games=300_000, out=tmp_path / "a", resume=True, charts=False)
-    vm_sim.simulate(**options | {"games": 300_000}, out=tmp_path / "b")
-    assert extended.games == 300_000
+    vm_sim.simulate(**options | {"games": 5_000}, out=tmp_path / "a")
+    extended = vm_sim.simulate(games=15_000, out=tmp_path / "a", resume=True, charts=False)
+    vm_sim.simulate(**options | {"games": 15_000}, out=tmp_path / "b")
+    assert extended.games == 15_000 and len([*(tmp_path / "b").rglob("*.parquet")]) > 1
     assert tables_in(tmp_path / "a") == tables_in(tmp_path / "b")
     rows = [pd.read_parquet(tmp_path / name / "games") for name in "ab"]
     pd.testing.assert_frame_equal(*rows)

@@ -5,7 +5,7 @@ import os
 import shutil
 import time
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -24,6 +24,8 @@ from vm_sim.pipeline.terminal import emit, output_reserved
 
 if TYPE_CHECKING:
     from pandas import DataFrame
+
+    from vm_sim.commands.events.rows import Batch, EventRows
 
 log = logging.getLogger("vm_sim")
 
@@ -111,14 +113,18 @@ def events(folder: Stored = None, **options: Any) -> "DataFrame":
     with watching(limit=shared.decision_limit), destination as path:
         from vm_sim.commands.events.rows import EventRows
 
-        rows, batches = EventRows(arm, seed, games), []
-        for batch in rows:
-            to_come = games / rows.done if rows.done >= GAMES_TO_JUDGE_BY else 1
-            _refuse_if_too_many(games, rows.rows * to_come)
-            batches.append(batch)
+        rows = EventRows(arm, seed, games)
+        batches: Iterable[Batch] = _while_they_fit(rows)
         if path:
-            rows.write(batches, path)
+            rows.write(batches := list(batches), path)
         return rows.as_frame(batches)
+
+
+def _while_they_fit(rows: "EventRows") -> Iterator["Batch"]:
+    for batch in rows:
+        to_come = rows.games / rows.done if rows.done >= GAMES_TO_JUDGE_BY else 1
+        _refuse_if_too_many(rows.games, rows.rows * to_come)
+        yield batch
 
 
 def _games(folder: Stored, name: str | None, shared: Shared) -> Games:

@@ -77,25 +77,18 @@ def build(record: PlaytestsRecord) -> Report:
 
 
 def _paces(fits: Sequence[Fit]) -> Table:
-    rows = [(fit.ending, *fit.pace) for fit in fits]
-    return Table(
-        "pace",
-        "Your pace, under each ending",
-        pd.DataFrame(rows, columns=["ending", "seconds_per_turn", "low", "high"]),
-        {"seconds_per_turn": TENTHS, "low": TENTHS},
-        "The first ending is the one in force.",
-        headline=True,
-    )
+    rows = [{"ending": fit.ending, "seconds_per_turn": fit.pace} for fit in fits]
+    title, caption = "Your pace, under each ending", "The first ending is the one in force."
+    return Table.of("pace", title, rows, TENTHS, caption, headline=True)
 
 
 def _checks(checks: Sequence[Finding]) -> Table:
     rows = [(c.figure, WORDS[c.verdict], *c.estimate, c.threshold.lines[0]) for c in checks]
-    units = [check.unit for check in checks]
     return Table(
         "fit",
         "Does the model fit?",
         pd.DataFrame(rows, columns=["check", "verdict", "real", "low", "high", "simulated"]),
-        dict.fromkeys(["real", "low", "simulated"], units),
+        dict.fromkeys(["real", "low", "simulated"], tuple(check.unit for check in checks)),
         "A check is doubtful if the simulated figure lies outside your interval, and a misfit if "
         "it lies far outside. A trend that runs the wrong way is a grade worse.",
         headings={"real": "yours"},
