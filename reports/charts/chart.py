@@ -50,7 +50,8 @@ class Chart:
         room = self.width - 2 * MARGIN
         title = fitted(self.title, room, TITLE_SIZE, bold=True, most_lines=MOST_LINES)
         footer = fitted(self.footer, room, FOOTER_SIZE, most_lines=MOST_LINES)
-        top, bottom = _band(title, TITLE_SIZE), _band(footer, FOOTER_SIZE)
+        top = MARGIN + len(title.split("\n")) * TITLE_SIZE * LINE_SPACING / 72
+        bottom = MARGIN + len(footer.split("\n")) * FOOTER_SIZE * LINE_SPACING / 72
         heights = [height() if callable(height) else height for height in self.heights]
         height = top + sum(heights) + bottom
         figure = ChartFigure((self.width, height))
@@ -69,7 +70,3 @@ class Chart:
     def _repr_png_(self) -> bytes:
         """A notebook shows the chart itself."""
         return self.pictures.png
-
-
-def _band(text: str, size: float) -> float:
-    return MARGIN + (text.count("\n") + 1) * size * LINE_SPACING / 72

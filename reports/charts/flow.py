@@ -32,9 +32,9 @@ class FlowDiagram(NamedTuple):
     outward: Sequence[Ribbon]  # as much in all
     thickness: float  # of the pool
 
-    @property
-    def ribbons(self) -> list[Ribbon]:
-        return [*self.inward, *self.outward]
+    def in_words(self) -> str:
+        amounts = (f"{each.words} {each.amount:.1f}" for each in (*self.inward, *self.outward))
+        return f"{self.title}: {', '.join(amounts)}."
 
     def _sizes(self, ribbons: Sequence[Ribbon]) -> tuple[Any, Any]:
         """How thick each is, and the room that it needs with its label."""

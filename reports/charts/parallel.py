@@ -24,7 +24,7 @@ def draw_ahead(charts: Sequence[Chart], cores: int) -> None:
     if shares < 2 or sys.platform != "linux":  # Elsewhere, forking is unsafe or impossible.
         return
     import_module("reports.charts.figure")
-    with ExitStack() as stack, suppress(OSError):
+    with suppress(OSError), ExitStack() as stack:
         others = [charts[start::shares] for start in range(1, shares)]
         pipes = [_fork(share, stack) for share in others]
         for chart in charts[::shares]:
@@ -50,11 +50,6 @@ def _fork(charts: Sequence[Chart], stack: ExitStack) -> BinaryIO:
                 answer.flush()
             finally:
                 os._exit(0)
-    stack.callback(_end, child)
+    stack.callback(os.waitpid, child, 0)
+    stack.callback(os.kill, child, signal.SIGKILL)
     return pipe
-
-
-def _end(child: int) -> None:
-    with suppress(OSError):
-        os.kill(child, signal.SIGKILL)
-        os.waitpid(child, 0)

@@ -6,10 +6,10 @@ from functools import cached_property
 from math import comb, inf, isfinite
 from typing import Literal
 
-from reports.measures.findings import Answer, Finding, change_finding, range_finding, unjudged
-from reports.measures.judging import failed_to_learn, tells_of_frustration
+from reports.measures import findings
+from reports.measures.findings import Answer, Finding, failed_to_learn, range_finding, unjudged
 from reports.measures.metrics import EDGE, Metric
-from reports.measures.opinions import Opinions, is_unfit
+from reports.measures.opinions import Opinions
 from reports.measures.statistics import CONFIDENCE, Estimate, bonferroni
 from reports.measures.thresholds import NARROW, THRESHOLDS, Range
 from reports.measures.variants import AFTER, BEFORE, Arms, arm_for
@@ -61,7 +61,7 @@ class Change:
     @cached_property
     def finding(self) -> Finding:
         """Whether players would notice."""
-        return change_finding(self.metric, *self.sides, self.confidence, self.share)
+        return findings.change_finding(self.metric, *self.sides, self.confidence, self.share)
 
     @property
     def name(self) -> str:
@@ -107,9 +107,8 @@ class Change:
     def effect(self) -> Effect | None:
         """Better, worse or not to be told apart. None where that cannot be asked."""
         metric = self.metric
-        if metric.name not in WORSE or self.old == self.new:
-            return None
-        if not tells_of_frustration(metric.name, *self.sides):
+        is_asked = metric.name in WORSE and self.old != self.new
+        if not (is_asked and findings.tells_of_frustration(metric.name, *self.sides)):
             return None
         if not isfinite(self.difference.value) or any(map(failed_to_learn, self.sides)):
             return None
@@ -122,6 +121,12 @@ class Change:
         is_champions = metric.own_arm and self.sides[1].arm.entrants[0].kind != "expert"
         return BY_CHAMPION.get(effect, effect) if is_champions else effect
 
+    @property
+    def is_fit(self) -> bool:
+        """It has enough finished games, and no expert whose failure would pass for an opinion."""
+        has_failed = any(map(failed_to_learn, self.sides))
+        return findings.fit_to_judge(self.metric, *self.sides) and not has_failed
+
     def opinions(
         self, by_bot: Mapping[str, Record], where: Mapping[str, str] | None = None
     ) -> Opinions | None:
@@ -131,7 +136,7 @@ class Change:
             return None
         changes = {bot: replace(self, arms=own.arms) for bot, own in by_bot.items()}
         found = {bot: change.difference for bot, change in changes.items()}
-        unfit = [bot for bot, change in changes.items() if is_unfit(metric, *change.sides)]
+        unfit = [bot for bot, change in changes.items() if not change.is_fit]
         unit, lines = metric.unit.change, self.finding.threshold.lines
         return Opinions(metric.name, metric.label, unit, found, lines, unfit, where or {})
 
@@ -161,12 +166,9 @@ class Curve:
     @cached_property
     def sound(self) -> list[str]:
         """The variants whose figures can be compared, the lowest first."""
-        values = {
-            name: point.estimate.value
-            for name, point in zip(self.variants, self.points, strict=True)
-            if isfinite(point.estimate.value) and not point.why_not
-        }
-        return sorted(values, key=values.__getitem__)
+        points = dict(zip(self.variants, self.points, strict=True))
+        sound = (n for n, at in points.items() if isfinite(at.estimate.value) and not at.why_not)
+        return sorted(sound, key=lambda name: points[name].estimate.value)
 
     @cached_property
     def gap(self) -> Change | None:
@@ -183,22 +185,17 @@ class Curve:
 
 
 def in_step(
-    findings: Iterable[Finding], metric: Metric, arms: Arms, variants: Iterable[str]
+    found: Iterable[Finding], metric: Metric, arms: Arms, variants: Iterable[str]
 ) -> list[Finding]:
     """As resting on all these variants, which then stay on the same deals until it is settled."""
     names = tuple(arm_for(metric, arms, name).arm.name for name in variants)
-    return [replace(finding, arms=names) for finding in findings]
+    return [replace(finding, arms=names) for finding in found]
 
 
 def duller(changes: Iterable[Change]) -> list[Change]:
     """The signs that get noticeably worse, and so bad that the audit would flag them."""
-    return [
-        change
-        for change in changes
-        if change.name in SIGNS
-        and change.effect == "worse"
-        and THRESHOLDS[change.name].judge(*change.after.estimate[1:]) in ("watch", "problem")
-    ]
+    worse = (change for change in changes if change.name in SIGNS and change.effect == "worse")
+    return [c for c in worse if Finding.of(c.after.estimate, THRESHOLDS[c.name]).is_flagged]
 
 
 def dullness(changes: Iterable[Change], say: Catalogue = ENGLISH) -> str:

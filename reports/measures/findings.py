@@ -1,23 +1,30 @@
-"""One way to judge: an estimate against its lines, and whether more games could change the verdict.
+"""One way to judge: an estimate against its lines, and whether its games are fit to judge by.
 
 Every command judges by a `Finding`. The words that it publishes are labels for the four levels.
 Light to import.
 """
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from math import isnan, nan
 from typing import Literal, Self
 
 from reports.measures import thresholds
-from reports.measures.judging import FEWEST_TO_JUDGE, fit_to_judge, lengths_mislead
 from reports.measures.metrics import METRICS, Metric
 from reports.measures.statistics import CONFIDENCE, Estimate, difference, measure
 from reports.measures.thresholds import LEGIBLE, NARROW, WORST_FIRST, Level, Range, Threshold
+from reports.measures.totals import finished_games, total
 from reports.measures.units import NUMBER, Unit
 from simulator.records.tallies import Played
+from simulator.rules.model import Ending
 
 Answer = Literal["yes", "undecided", "no"]
+
+UNFINISHED_LIMIT = thresholds.THRESHOLDS["unfinished"].problem
+# In a smaller run, the one interval in twenty that misses would read as a huge effect.
+FEWEST_TO_JUDGE = 200
+# An interval this narrow, as a share of the noticeable edge, gets no benefit of the doubt.
+SHARP = 0.5
 
 UNFINISHED = "Too many games are unfinished to judge this."
 TOO_FEW = "There are too few games to tell."
@@ -142,23 +149,16 @@ def open_arms(findings: Iterable[Finding]) -> Iterator[tuple[str, ...]]:
 
 
 def judged(
-    figure: str,
-    estimate: Estimate,
-    unit: Unit,
-    threshold: Threshold,
-    arms: Collection[Played],
-    flag_stands: bool = False,
+    figure: str, found: Estimate, unit: Unit, line: Threshold, *arms: Played, stands: bool = False
 ) -> Finding:
     """Too few games in `arms` void the verdict, and so do many unfinished ones.
 
-    With `flag_stands`, unfinished games could hide the fault but not invent it.
+    But a flag `stands` where unfinished games could hide the fault and not invent it.
     """
-    finding = Finding.of(estimate, threshold, arms, figure, unit)
-    if any(map(lengths_mislead, arms)) and not (flag_stands and finding.is_flagged):
+    finding = Finding.of(found, line, arms, figure, unit)
+    if any(map(lengths_mislead, arms)) and not (stands and finding.is_flagged):
         return finding.withheld(UNFINISHED)
-    if any(played.games < FEWEST_TO_JUDGE for played in arms):
-        return finding.withheld(TOO_FEW)
-    return finding
+    return finding.withheld(TOO_FEW) if any(a.games < FEWEST_TO_JUDGE for a in arms) else finding
 
 
 def metric_finding(
@@ -166,12 +166,12 @@ def metric_finding(
     played: Played,
     lines: Mapping[str, Threshold],
     confidence: float = CONFIDENCE,
-    flag_stands: bool = True,
+    stands: bool = True,
 ) -> Finding:
     """A metric against its own threshold."""
     metric, threshold = METRICS[name], lines[thresholds.threshold_of(name)]
     estimate = measure(metric, played, confidence)
-    return judged(metric.label, estimate, metric.unit, threshold, [played], flag_stands).named(name)
+    return judged(metric.label, estimate, metric.unit, threshold, played, stands=stands).named(name)
 
 
 def range_finding(metric: Metric, estimate: Estimate, within: Range, *arms: Played) -> Finding:
@@ -199,3 +199,48 @@ def unjudged(metric: Metric, played: Played, share: float = LEGIBLE) -> Finding:
     """A figure that is only shown. It has no lines, so it is settled once it is narrow."""
     no_lines = Range(nan, nan, share * metric.matters)
     return range_finding(metric, measure(metric, played), no_lines, played)
+
+
+def unfinished_games(played: Played) -> int:
+    return total(played, "unfinished") if "unfinished" in played.tallies else 0
+
+
+def lengths_mislead(played: Played) -> bool:
+    """Lengths cover finished games, so they say little once many games are not."""
+    return unfinished_games(played) > UNFINISHED_LIMIT * played.games
+
+
+def failed_to_learn(played: Played) -> bool:
+    """Whether an expert at this table failed the test that follows its learning."""
+    return any(bot.net and bot.net.exam and bot.net.exam.failed for bot in played.arm.entrants)
+
+
+def too_few(*arms: Played) -> bool:
+    return any(finished_games(played) < FEWEST_TO_JUDGE for played in arms)
+
+
+def fit_to_judge(metric: Metric, *arms: Played) -> bool:
+    """Unfinished games distort whatever rests on finished ones."""
+    return not metric.of_finished or not (any(map(lengths_mislead, arms)) or too_few(*arms))
+
+
+def tells_of_frustration(name: str, *arms: Played) -> bool:
+    """Under an ending of the edition's own, a player with no crew may be doing well."""
+    return name != "shut_out" or all(each.arm.rules.ending != Ending.OWN for each in arms)
+
+
+def is_fair(metric: Metric, edge: Estimate) -> bool:
+    return edge.has_interval and edge.size.high <= metric.matters
+
+
+def is_clearly_less_fair(metric: Metric, before: Estimate, after: Estimate) -> bool:
+    """An edge that was noticeable already must have grown."""
+    if not (before.has_interval and after.has_interval):
+        return False
+    return after.size.low > max(metric.matters, before.size.high)
+
+
+def is_too_near_unfair(metric: Metric, before: Estimate, after: Estimate) -> bool:
+    """The rules were shown to be fair, and as many games cannot show it any more."""
+    is_sharp = after.high - after.low <= SHARP * metric.matters
+    return is_fair(metric, before) and is_sharp and not is_fair(metric, after)

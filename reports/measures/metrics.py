@@ -10,7 +10,6 @@ from reports.measures import units
 from reports.measures.thresholds import THRESHOLDS
 from reports.measures.totals import Samples, Values, lone_edge, mean_minutes, minutes_within, ratio
 from reports.measures.units import Unit
-from simulator.basics.values import one_of
 from simulator.records.tallies import FORTUNE, LONGEST, Played
 
 # Every interval counts the games, and the finished ones.
@@ -245,10 +244,6 @@ THINKING = replace(
     label="What thinking buys",
     meaning=THRESHOLDS["thinking"].meaning,
 )
-
-
-def metric_named(name: str) -> Metric:
-    return METRICS[one_of(name, METRICS, "metric")]
 
 
 def feel_metrics(played: Played) -> list[Metric]:

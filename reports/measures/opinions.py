@@ -3,11 +3,8 @@
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 
-from reports.measures.judging import failed_to_learn, fit_to_judge
-from reports.measures.metrics import Metric
 from reports.measures.statistics import Estimate
 from reports.measures.units import Unit
-from simulator.records.tallies import Played
 
 DEPENDS = "depends on the players"
 
@@ -31,7 +28,7 @@ class Opinions:
     unit: Unit
     by_bot: Mapping[str, Estimate]
     lines: Collection[float]  # where the verdict changes
-    unfit: Collection[str] = ()  # bots whose games cannot be judged by: see `is_unfit`
+    unfit: Collection[str] = ()  # bots whose games cannot be judged by: see `Change.is_fit`
     where: Mapping[str, str] = field(default_factory=dict)  # more columns, such as the key
     verdicts: Mapping[str, str] = field(default_factory=dict)  # by bot, where each has one
 
@@ -49,8 +46,3 @@ def bots_in(figures: Iterable[Opinions]) -> list[str]:
     """In the order of the figure that most bots have."""
     fullest_first = sorted(figures, key=lambda figure: -len(figure.by_bot))
     return list(dict.fromkeys(bot for figure in fullest_first for bot in figure.by_bot))
-
-
-def is_unfit(metric: Metric, *arms: Played) -> bool:
-    """Too few games, too many unfinished, or an expert whose failure would pass for an opinion."""
-    return not fit_to_judge(metric, *arms) or any(map(failed_to_learn, arms))

@@ -47,11 +47,6 @@ class Lengths:
         self.log_mean = float(np.average(logs, weights=games))
         self.log_variance = float(np.average((logs - self.log_mean) ** 2, weights=games))
 
-    @classmethod
-    def in_turns(cls, played: Played) -> "Lengths":
-        games = played.tallies["lengths"].sum(axis=0).astype(np.float64)
-        return cls(np.arange(len(games), dtype=np.float64) + 0.5, games[1:])
-
     def share_over_by(self, lengths: Values | float) -> Values:
         return np.asarray(np.interp(lengths, self.edges, self._over_by))
 
@@ -140,7 +135,10 @@ def compare_turns(games: Sequence[RealGame], arms: Arms) -> Comparison | None:
     counted = [(game.turns, game.players) for game in games if game.turns]
     if not counted or not all(map(finished_games, arms.values())):
         return None
-    simulated = {players: Lengths.in_turns(played) for players, played in arms.items()}
+    simulated = {}
+    for players, played in arms.items():
+        lengths = played.tallies["lengths"].sum(axis=0).astype(np.float64)
+        simulated[players] = Lengths(np.arange(len(lengths), dtype=np.float64) + 0.5, lengths[1:])
     return Comparison([turns for turns, _ in counted], [each for _, each in counted], simulated)
 
 

@@ -19,6 +19,8 @@ CONFIDENCE = 0.95
 OUTSIDE_PLAY = ("seconds_per_turn", "clock.", "edition")
 ABOUT_GEAR = ("prices.launcher", "prices.meat", "launch.", "readings.miss", "readings.launcher")
 
+Formula = Callable[..., Values]  # of a `Samples` for each arm
+
 
 class Estimate(NamedTuple):
     """NaN stands for a value that is undefined, and for the ends of an interval not given."""
@@ -79,11 +81,9 @@ def wilson(
     return _wilson(rate, trials, -NormalDist().inv_cdf((1 - confidence) / 2))
 
 
-def rate_in(
-    played: Played, successes: int, trials: int, confidence: float = CONFIDENCE
-) -> Estimate:
+def rate_in(played: Played, count: int, trials: int, confidence: float = CONFIDENCE) -> Estimate:
     """Wilson's interval for a count in an arm, which may have stopped early."""
-    return wilson(successes, trials, 1 - (1 - confidence) * played.error_share)
+    return wilson(count, trials, 1 - (1 - confidence) * played.error_share)
 
 
 def _wilson(rate: float, trials: float, z: float) -> Estimate:
@@ -96,10 +96,8 @@ def _wilson(rate: float, trials: float, z: float) -> Estimate:
 
 def bot_win_rate(played: Played, entrant: int, confidence: float = CONFIDENCE) -> Estimate:
     """Wins over appearances. Only one of a bot's k seats can win, so the game is the trial."""
-    wins, seats, games = (
-        int(played.tallies[name][:, entrant].sum())
-        for name in ("bot_wins", "bot_seats", "bot_games")
-    )
+    names = ("bot_wins", "bot_seats", "bot_games")
+    wins, seats, games = (int(played.tallies[name][:, entrant].sum()) for name in names)
     arm = played.arm
     if not seats or len(arm.entrants) == 1:
         return Estimate(wins / seats if seats else nan)
@@ -147,8 +145,8 @@ class Spread(NamedTuple):
         return Estimate(value, value - reach, value + reach)
 
 
-def spread(formula: Callable[..., Values], *arms: Played) -> Spread:
-    """The jackknife. `formula` takes a `Samples` for each arm, and may return an array per sample.
+def spread(formula: Formula, *arms: Played) -> Spread:
+    """The jackknife. `formula` may return an array per sample.
 
     The same batch is dropped from every arm, so luck that the arms share cancels.
     """
@@ -160,9 +158,7 @@ def spread(formula: Callable[..., Values], *arms: Played) -> Spread:
     return Spread(samples[0], error, fewest, min(arm.error_share for arm in arms))
 
 
-def jackknife(
-    formula: Callable[..., Values], *arms: Played, confidence: float = CONFIDENCE
-) -> Estimate:
+def jackknife(formula: Formula, *arms: Played, confidence: float = CONFIDENCE) -> Estimate:
     """`spread` for a single figure, as an interval."""
     return spread(formula, *arms).estimate(confidence=confidence)
 
@@ -187,12 +183,10 @@ def _possible_edges(played: Played) -> tuple[float, float]:
     return -fair, 1 - fair
 
 
-def loss_of_lone_bot(
-    control: Played, handicapped: Played, confidence: float = CONFIDENCE
-) -> Estimate:
+def loss_of_lone_bot(control: Played, bound: Played, confidence: float = CONFIDENCE) -> Estimate:
     """The win rate that a handicap costs its player, paired by deal."""
-    found = spread(lambda free, bound: lone_wins(free) - lone_wins(bound), control, handicapped)
-    return found.estimate(1 / min(control.games, handicapped.games), confidence).within(-1, 1)
+    found = spread(lambda free, hindered: lone_wins(free) - lone_wins(hindered), control, bound)
+    return found.estimate(1 / min(control.games, bound.games), confidence).within(-1, 1)
 
 
 def is_clearly_best(played: Played, best: int, *others: int) -> bool:
@@ -201,9 +195,7 @@ def is_clearly_best(played: Played, best: int, *others: int) -> bool:
     return bool((found.value > found.reach((1 - bonferroni(len(others))) / 2)).all())
 
 
-def jackknife_rate(
-    formula: Callable[[Samples], Values], played: Played, confidence: float = CONFIDENCE
-) -> Estimate:
+def jackknife_rate(formula: Formula, played: Played, confidence: float = CONFIDENCE) -> Estimate:
     """For a share, however rare: Wilson's interval, on the trials that its error is worth."""
     return _as_rate(spread(formula, played), played.deals, confidence)
 

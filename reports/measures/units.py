@@ -1,6 +1,6 @@
 """How figures are written. Light to import."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import isfinite
 
 from simulator.rules.wording import Catalogue
@@ -54,9 +54,7 @@ class Unit:
     @property
     def change(self) -> "Unit":
         """The unit of a difference between two such figures."""
-        if self.suffix == "%":
-            return POINTS
-        return Unit(self.name, self.digits, self.scale, self.suffix, signed=True)
+        return POINTS if self.suffix == "%" else replace(self, signed=True, say=None)
 
 
 PERCENT = Unit("%", 1, 100, "%")

@@ -69,8 +69,7 @@ def _pointers(report: Report, out: Path | None, page: bool, workbook: bool) -> l
     lines = [f"{game.title}: {game.command(out)}" for game in report.notable_games]
     lines += [f"{game.title}: {out / game.file}" for game in report.to_watch]
     lines += [f"File: {out / name}" for name in report.files]
-    if workbook:
-        lines.append(f"Workbook: {out / WORKBOOK_FILE}")
+    lines += [f"Workbook: {out / WORKBOOK_FILE}"] if workbook else []
     lines.append(f"Report: {out / PAGE_FILE}" if page else f"Tables: {out / 'tables'}")
     return [escaped(line) for line in lines]
 

@@ -3,7 +3,6 @@
 Cards and events come from the tallies' names, whatever they are.
 """
 
-from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import pandas as pd
@@ -30,7 +29,7 @@ Row = dict[str, object]
 def section(played: Played, footer: str) -> Section:
     effects = effects_of(played.arm.rules)
     names = {card.id: card.name for card in effects.cards}
-    uses = [
+    uses: list[Row] = [
         {"card": card}
         | {column: per_game(played, f"cards.{card}.{fate}") for fate, column in CARD_FATES.items()}
         | {"name": names.get(card, card)}
@@ -45,9 +44,9 @@ def section(played: Played, footer: str) -> Section:
         if f"events.{event}" not in amounts
     ]
     tables = [
-        per_game_table("card_use", "Cards", uses, CAPTION),
-        per_game_table("wheel", "Faces that the wheel showed", faces, CAPTION),
-        per_game_table("events", "Events", events, CAPTION, folded=True),
+        per_game_table("card_use", "Cards", uses),
+        per_game_table("wheel", "Faces that the wheel showed", faces),
+        replace(per_game_table("events", "Events", events), folded=True),
     ]
     charts = [_cards_chart(cards, footer)] if (cards := tables[0].frame)["drawn"].any() else []
     return Section("Cards and events", charts=charts, tables=tables)
@@ -69,7 +68,7 @@ def of_an_edition(played: Played) -> Section:
     tables = [
         per_game_table("options", "Options", options, real),
         per_game_table("actions", "Actions", actions, once),
-        per_game_table("house_rules", "House rules that applied", house, CAPTION),
+        per_game_table("house_rules", "House rules that applied", house),
     ]
     return Section("This edition's own rules", tables=[each for each in tables if len(each.frame)])
 
@@ -96,17 +95,11 @@ def _by_effect(played: Played, column: str, effect: Effect, event: str) -> Row:
     return {column: effect.id, "name": effect.name, **count(played, f"events.{event}")}
 
 
-def per_game_table(
-    name: str,
-    title: str,
-    rows: Sequence[Mapping[str, object]],
-    caption: str = "",
-    folded: bool = False,
-) -> Table:
+def per_game_table(name: str, title: str, rows: list[Row], caption: str = CAPTION) -> Table:
     """The figures are means per game. The first column is an ID, which a `name` stands in for."""
     frame = pd.DataFrame(rows)
     units, first = dict.fromkeys(frame.columns, NUMBER), next(iter(frame.columns), "")
-    table = Table(name, title, frame, units, caption, hidden=("total",), folded=folded)
+    table = Table(name, title, frame, units, caption, hidden=("total",))
     if "name" in frame:
         return replace(table, hidden=("total", first), headings={"name": first}, first=("name",))
     return replace(table, wordy=(first,))

@@ -9,9 +9,8 @@ from reports.charts.flow import FlowDiagram, Ribbon
 from reports.charts.plots import empty_chart
 from reports.charts.style import MEASURED, REFERENCE
 from reports.contents import Headline, Section, Table
-from reports.measures.findings import judged
+from reports.measures.findings import FEWEST_TO_JUDGE, judged
 from reports.measures.flows import ITEMS, Flow, flows_of, resource_names, unspent_share
-from reports.measures.judging import FEWEST_TO_JUDGE
 from reports.measures.statistics import jackknife_rate
 from reports.measures.thresholds import THRESHOLDS
 from reports.measures.totals import per_game
@@ -29,10 +28,16 @@ def section(played: Played, footer: str) -> Section:
     table = sources_and_sinks(played)
     title, said = _said(played, table.frame)
     share = jackknife_rate(unspent_share(played), played)
-    unspent = judged("", share, PERCENT, THRESHOLDS["unspent"], [played])
+    unspent = judged("", share, PERCENT, THRESHOLDS["unspent"], played)
     figure = f"{share.value:.0%} unspent" if share.value >= 0 else "No Berrys"
     headline = Headline("Money", figure, f"{title}.", unspent.verdict)
-    tables, charts = [table, _purchases(played)], [chart(played, table.frame, footer)]
+    bought = [
+        {"item": item, **count(played, f"events.{item}_bought")}
+        | {"berrys_per_game": per_game(played, f"events.berrys_on_{item}")}
+        for item in ITEMS
+    ]
+    tables = [table, per_game_table("purchases", "Purchases", bought, "")]
+    charts = [chart(played, table.frame, footer)]
     return Section("Where the money goes", [], charts, tables, "", said, [headline])
 
 
@@ -43,9 +48,9 @@ def sources_and_sinks(played: Played) -> Table:
         for flow in flows_of(played)
     ]
     caption = "Sources equal sinks plus what is held at the end. A transfer only changes hands."
-    table = per_game_table("economy", "Sources and sinks", rows, caption, folded=True)
-    shown = {"words": "flow"}
-    return replace(table, hidden=("total", "flow"), headings=shown, first=("resource", "words"))
+    table = per_game_table("economy", "Sources and sinks", rows, caption)
+    table = replace(table, folded=True, hidden=("total", "flow"))
+    return replace(table, headings={"words": "flow"}, first=("resource", "words"))
 
 
 def _flow_in_words(flow: Flow) -> str:
@@ -54,15 +59,6 @@ def _flow_in_words(flow: Flow) -> str:
     place = full_id(flow.effect).partition("_")[0].replace("house", "house rule")
     verb = "on" if flow.name.startswith("on_") else in_words(FLOW_WORDS[flow.kind])
     return f"{verb} {flow.effect.name} ({place})"
-
-
-def _purchases(played: Played) -> Table:
-    rows = [
-        {"item": item, **count(played, f"events.{item}_bought")}
-        | {"berrys_per_game": per_game(played, f"events.berrys_on_{item}")}
-        for item in ITEMS
-    ]
-    return per_game_table("purchases", "Purchases", rows)
 
 
 def _said(played: Played, table: pd.DataFrame) -> tuple[str, list[str]]:
@@ -90,10 +86,7 @@ def chart(played: Played, table: pd.DataFrame, footer: str) -> Chart:
             diagrams.append(_diagram(capital(name), flows, THINNER if diagrams else THICKEST))
     if not diagrams:
         return empty_chart("economy", title, "Nothing flowed.", footer, "Nothing flowed")
-    alt = " ".join(
-        f"{each.title}: {', '.join(f'{n.words} {n.amount:.1f}' for n in each.ribbons)}."
-        for each in diagrams
-    )
+    alt = " ".join(each.in_words() for each in diagrams)
     key = "In one game, all players together. Pale: what only changes hands."
     panels, heights = [each.draw for each in diagrams], [each.height for each in diagrams]
     return Chart("economy", title, f"A flow diagram. {alt}", f"{key}\n{footer}", panels, heights)
@@ -109,9 +102,7 @@ def _diagram(name: str, flows: pd.DataFrame, thickness: float) -> FlowDiagram:
         return found
 
     inward = ribbons("source")
-    outward = ribbons("sink") + [
-        each._replace(words="left over") for each in ribbons("held", REFERENCE)
-    ]
+    outward = ribbons("sink") + [n._replace(words="left over") for n in ribbons("held", REFERENCE)]
     title = f"{name}: {sum(each.amount for each in inward):,.1f} a game"
     if moved := ribbons("transfer"):
         is_theft = [each.words for each in moved] == ["stolen"]

@@ -6,8 +6,7 @@ from math import comb, isnan
 from reports.charts.plots import Bars, bar_table
 from reports.charts.style import bot_colours
 from reports.contents import Headline, Section, Table
-from reports.measures.findings import metric_finding, worst
-from reports.measures.judging import FEWEST_TO_JUDGE, tells_of_frustration
+from reports.measures.findings import FEWEST_TO_JUDGE, metric_finding, tells_of_frustration, worst
 from reports.measures.metrics import FEEL_METRICS, FRUSTRATIONS, METRICS, Metric, feel_metrics
 from reports.measures.statistics import CONFIDENCE, Estimate, bonferroni, jackknife, measure
 from reports.measures.thresholds import THRESHOLDS

@@ -1,4 +1,4 @@
-"""How long a game takes, and how many never end."""
+"""How long a game takes, where its minutes go, and how many games never end."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
@@ -10,20 +10,19 @@ import numpy as np
 import pandas as pd
 
 from reports.charts.chart import Axes, Chart
-from reports.charts.plots import empty_chart, legend
+from reports.charts.plots import Bars, bar_table, empty_chart, legend
 from reports.charts.style import INK, MEASURED, REFERENCE
 from reports.contents import Headline, Section, Table
 from reports.measures import totals
-from reports.measures.findings import metric_finding, worst
-from reports.measures.judging import lengths_mislead, unfinished_games
+from reports.measures.findings import lengths_mislead, metric_finding, unfinished_games, worst
 from reports.measures.metrics import METRICS
 from reports.measures.statistics import measure, wilson
 from reports.measures.thresholds import THRESHOLDS
 from reports.measures.totals import Samples, Values, finished_games, ratio, total
 from reports.measures.units import MINUTES, NUMBER, PERCENT, TENTHS, TURNS, counted
-from reports.subjects.time import largest_shares, minutes_a_turn
 from reports.wording.captions import timing, too_few_to
-from simulator.records.tallies import LONGEST, Played
+from reports.wording.words import capital, listed
+from simulator.records.tallies import ACTIVITIES, LONGEST, MILESTONES, Played
 from simulator.rules.model import TimeUp
 
 PERCENTILES = {"p5": 5, "p50": 50, "p95": 95, "p99": 99, "max": 100}
@@ -35,6 +34,9 @@ MARKED = {
 }
 MOST_BARS, MOST_OVERLAID_BARS = 60, 50
 SHARE_DRAWN = 0.998
+WHERE = "Where the minutes go"
+ONLY_IN_EDITIONS = ("dice", "choosing")
+FIRSTS = {"token": "First token", "launcher": "Launcher", "hit": "First hit"}
 CAPTION = "The interval is for the mean. p95 is the length by which 95% of finished games are over."
 
 
@@ -237,3 +239,68 @@ def _draw_overlaid(ax: Axes, sides: Mapping[str, Played]) -> None:
     legend(ax)
     ax.set(xlabel="Minutes", ylabel="% of games, per minute")
     ax.set_xlim(left=0)
+
+
+def has_activities(played: Played) -> bool:
+    return "time.sailing" in played.tallies and not played.arm.rules.flat_clock
+
+
+def minutes_by_activity(played: Played) -> dict[str, float]:
+    """They sum to the mean length of a finished game."""
+    spent = {name: total(played, f"time.{name}") for name in ACTIVITIES}
+    scale = float(ratio(totals.mean_minutes(Samples(played))[0], sum(spent.values()) or 1))
+    used = (name for name in spent if spent[name] or name not in ONLY_IN_EDITIONS)
+    return {name: spent[name] * scale for name in used}
+
+
+def largest_shares(played: Played) -> str:
+    """As in "sailing (41%) and exploring (25%)". Empty if that is not known."""
+    minutes = pd.Series(minutes_by_activity(played) if has_activities(played) else {}, dtype=float)
+    shares = (minutes[minutes > 0] / minutes.sum()).nlargest(2)
+    return listed(f"{name} ({share:.0%})" for name, share in shares.items())
+
+
+def minutes_a_turn(played: Played) -> float:
+    whole = Samples(played)
+    return float(ratio(totals.mean_minutes(whole), ratio(whole["turns"], whole.finished))[0])
+
+
+def _milestones(played: Played) -> pd.DataFrame:
+    rows, pace, players = [], minutes_a_turn(played), played.arm.rules.players
+    for name in MILESTONES:
+        reached = total(played, f"firsts.{name}.players")
+        turn = float(ratio(total(played, f"firsts.{name}.turns"), reached))
+        rows.append((name, reached / played.games / players, turn, turn * pace))
+    return pd.DataFrame(rows, columns=["milestone", "share", "turn", "minutes"])
+
+
+def by_activity(played: Played, footer: str) -> Section:
+    if not has_activities(played):
+        return Section(WHERE)
+    spent = pd.DataFrame(minutes_by_activity(played).items(), columns=["activity", "minutes"])
+    firsts = _milestones(played)
+    units = {"minutes": TENTHS, "turn": TENTHS, "share": PERCENT}
+    clock = f"Minutes in a finished game, {timing(played.arm.rules)}."
+    means = "The share of players who get there, and their mean turn, all players' turns counted."
+    tables = [
+        Table("time", WHERE, spent, units, f"{clock} They sum to its mean length."),
+        Table("milestones", "First token, launcher and hit", firsts, units, means),
+    ]
+    if too_few_to(played, "") or not (most := largest_shares(played)):
+        return Section(WHERE, tables=tables)
+    spent = spent[spent["minutes"] > 0].sort_values("minutes", ascending=False)
+    firsts = firsts[firsts["share"] > 0]
+    reached = [f"{FIRSTS[str(each.milestone)]} ({each.share:.0%})" for each in firsts.itertuples()]
+    until = [*firsts["minutes"], spent["minutes"].sum()]
+    bars = [
+        Bars("Minutes spent", [*spent["minutes"]], TENTHS, rows=[*map(capital, spent["activity"])]),
+        Bars("Minutes until", until, TENTHS, rows=[*reached, "Game over"]),
+    ]
+    title = f"The time goes on {most}"
+    key = f"{clock} In brackets: the players who ever get that far, timed at the mean pace."
+    chart = bar_table("time", title, f"{key}\n{footer}", [], bars, across=1)
+    waits = [
+        f"A player's first {last.milestone} comes after about {last.minutes:.0f} minutes."
+        for last in firsts.nlargest(1, "minutes").itertuples()
+    ]
+    return Section(WHERE, charts=[chart], tables=tables, findings=[" ".join([f"{title}.", *waits])])

@@ -10,7 +10,7 @@ import pandas as pd
 from reports.charts.plots import Bars, bar_table
 from reports.charts.style import bot_colours
 from reports.contents import Section, Table
-from reports.measures.judging import too_few
+from reports.measures.findings import too_few
 from reports.measures.statistics import bonferroni, jackknife
 from reports.measures.totals import Samples, Values, bot_rates, ratio
 from reports.measures.units import NUMBER, TENTHS
@@ -54,21 +54,9 @@ HABITS = (
 
 class Difference(NamedTuple):
     habit: Habit
+    words: str
     own: float
     others: float
-
-    @property
-    def size(self) -> float:
-        """Small counts are damped, or the rarest habit would always lead."""
-        return abs(log((self.own + 1) / (self.others + 1)))
-
-    @property
-    def words(self) -> str:
-        return self.habit.more if self.own > self.others else self.habit.less
-
-
-def is_tallied(played: Played) -> bool:
-    return played.tallies.keys() >= PROFILE_TALLIES
 
 
 def best_first(played: Played) -> list[int]:
@@ -77,7 +65,7 @@ def best_first(played: Played) -> list[int]:
 
 def differences(played: Played) -> list[Difference]:
     """Where the bot that won most differs most from the rest, and by more than luck."""
-    if not is_tallied(played) or len(played.arm.entrants) < 2 or too_few(played):
+    if PROFILE_TALLIES - played.tallies.keys() or len(played.arm.entrants) < 2 or too_few(played):
         return []
     best, found = best_first(played)[0], []
     for habit in HABITS:
@@ -91,13 +79,14 @@ def differences(played: Played) -> list[Difference]:
         confidence = bonferroni(len(HABITS))
         gap = jackknife(lambda each: np.subtract(*sides(each)), played, confidence=confidence)
         if gap.size.low > LEAST_GAP and max(own, others) > LEAST_RATIO * min(own, others):
-            found.append(Difference(habit, own, others))
-    return sorted(found, key=lambda each: -each.size)[:MOST_NAMED]
+            found.append(Difference(habit, habit.more if own > others else habit.less, own, others))
+    # Small counts are damped, or the rarest habit would always lead.
+    return sorted(found, key=lambda n: -abs(log((n.own + 1) / (n.others + 1))))[:MOST_NAMED]
 
 
 def section(played: Played, footer: str) -> Section:
     title, names = "Why it wins", [bot.name for bot in played.arm.entrants]
-    if not is_tallied(played):
+    if PROFILE_TALLIES - played.tallies.keys():
         return Section(title)
     order, found = best_first(played), differences(played)
     if len(names) == 1:

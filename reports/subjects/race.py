@@ -37,9 +37,7 @@ def comeback_odds(played: Played) -> Estimate:
 
 def leader_wins(played: Played, tenths: int) -> Estimate:
     """How often whoever leads after so many tenths of a game's turns wins it."""
-    return jackknife_rate(
-        lambda samples: ratio(samples["arc"][:, tenths], SIXTIETHS * samples.finished), played
-    )
+    return jackknife_rate(lambda s: ratio(s["arc"][:, tenths], SIXTIETHS * s.finished), played)
 
 
 def arc(sides: Mapping[str, Played], footer: str) -> Section:
@@ -66,7 +64,7 @@ def arc(sides: Mapping[str, Played], footer: str) -> Section:
     alt = f"A line of how often the leader wins, as a game goes on:{','.join(stages)}."
     key = "Dashed: a fair share. The leader has the most progress, as in crew in hand and aboard."
     chart = Chart("arc", said, alt, f"{key}\n{footer}", [partial(_draw_arc, frame=frame)], [2.9])
-    odds = judged("", comeback_odds(played), TIMES, THRESHOLDS["comeback_odds"], [played])
+    odds = judged("", comeback_odds(played), TIMES, THRESHOLDS["comeback_odds"], played)
     words = f"That is whoever leads at half-time. Luck alone would give {fair:.0%}."
     headline = Headline("The race", f"Leader wins {half:.0%}", words, odds.verdict)
     return Section(title, charts=[chart], tables=[table], headlines=[headline])
@@ -120,10 +118,8 @@ def _headline(played: Played, table: pd.DataFrame) -> str:
     if usual.empty:
         return "Most games end in their first round"
     row = usual.iloc[(len(usual) - 1) // 2]
-    return (
-        f"After round {row['round']} of these games, the winner-to-be has "
-        f"{row['winners_crew']:.1f} crew and each loser {row['losers_crew']:.1f}"
-    )
+    crews = f"{row['winners_crew']:.1f} crew and each loser {row['losers_crew']:.1f}"
+    return f"After round {row['round']} of these games, the winner-to-be has {crews}"
 
 
 def _chart(title: str, footer: str, table: pd.DataFrame) -> Chart:

@@ -13,7 +13,7 @@ from reports.contents import Section, Table
 from reports.measures.flows import flows_of
 from reports.measures.totals import Samples, per_game
 from reports.measures.units import NUMBER, TENTHS
-from reports.subjects import length, profiles, race, time
+from reports.subjects import length, profiles, race
 from simulator.records.tallies import Played
 from simulator.rules.effect_tables import group_of
 from simulator.rules.wording import ENGLISH, Catalogue
@@ -25,7 +25,7 @@ MOST_FIGURES = 9
 
 
 def _minutes(played: Played, say: Catalogue) -> dict[str, float]:
-    return {say(f"subjects.{name}"): n for name, n in time.minutes_by_activity(played).items()}
+    return {say(f"subjects.{name}"): n for name, n in length.minutes_by_activity(played).items()}
 
 
 def _habits(played: Played, say: Catalogue) -> dict[str, float]:
@@ -75,7 +75,7 @@ def compared(name: str, sides: Sides, footer: str, say: Catalogue = ENGLISH) -> 
 def sections(sides: Sides, footer: str) -> list[Section]:
     """A stored run has only the subjects that it tallied."""
     lengths = length.overlaid(sides, footer)
-    if not all(map(time.is_tallied, sides.values())):
+    if not all(map(length.has_activities, sides.values())):
         return [lengths]
     (minutes, *others), tables = zip(*(compared(n, sides, footer) for n in SUBJECTS), strict=True)
     return [

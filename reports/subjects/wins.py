@@ -1,6 +1,6 @@
 """Who wins: by seat, by bot, by age and by person."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 from math import isnan, nan
 
@@ -11,8 +11,7 @@ from reports.charts.plots import STRONG, intervals, rows_height
 from reports.charts.style import MEASURED, bot_colours
 from reports.contents import Headline, Section, Table
 from reports.measures import statistics
-from reports.measures.findings import TOO_FEW, Finding, rank
-from reports.measures.judging import lengths_mislead, too_few
+from reports.measures.findings import TOO_FEW, Finding, lengths_mislead, rank, too_few
 from reports.measures.metrics import METRICS
 from reports.measures.statistics import CONFIDENCE, Estimate, bonferroni, measure, wilson
 from reports.measures.thresholds import THRESHOLDS, Level
@@ -22,7 +21,6 @@ from reports.subjects.profiles import differences
 from reports.wording.captions import player_names, too_few_to
 from reports.wording.words import beside_a_fair_share, listed
 from simulator.game.events import events_of_role
-from simulator.records.arms import Person
 from simulator.records.tallies import Played
 from simulator.rules.edition import effects_of
 
@@ -55,7 +53,10 @@ def section(played: Played, footer: str) -> Section:
     if mixed:
         groups["By bot"] = bots.assign(label=bots["bot"], colour=bots["bot"].map(colours))
     if people:
-        frame = _by_person(played, people.persons)
+        frame, seated = _places(played, "player", "person_wins"), played.arm.seatings[0]
+        frame.insert(1, "bot", [played.arm.entrants[bot].name for bot in seated])
+        frame.insert(2, "age", [person.age or nan for person in people.persons])
+        frame.insert(3, "dexterity", [person.dexterity for person in people.persons])
         tables.append(_table("people", "Wins by player", frame, "In the order given.", True))
         names = player_names(played.arm)
         groups["By player"] = frame.assign(label=names, colour=frame["bot"].map(colours))
@@ -141,20 +142,9 @@ def _by_role(played: Played) -> pd.DataFrame:
 
 
 def _places(played: Played, column: str, tally: str) -> pd.DataFrame:
-    rows = [
-        (place, played.games, wins, *wilson(wins, played.games))
-        for place, wins in enumerate(played.tallies[tally].sum(axis=0).tolist(), 1)
-    ]
+    wins = enumerate(played.tallies[tally].sum(axis=0).tolist(), 1)
+    rows = [(place, played.games, won, *wilson(won, played.games)) for place, won in wins]
     return pd.DataFrame(rows, columns=[column, "appearances", "wins", *RATE_COLUMNS])
-
-
-def _by_person(played: Played, persons: Sequence[Person]) -> pd.DataFrame:
-    """In the order of the line-up. An age that was not given is undefined."""
-    frame, entrants = _places(played, "player", "person_wins"), played.arm.entrants
-    frame.insert(1, "bot", [entrants[entrant].name for entrant in played.arm.seatings[0]])
-    frame.insert(2, "age", [person.age or nan for person in persons])
-    frame.insert(3, "dexterity", [person.dexterity for person in persons])
-    return frame
 
 
 def by_bot(played: Played, confidence: float = CONFIDENCE) -> pd.DataFrame:

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
-from reports.measures.judging import UNFINISHED_LIMIT, lengths_mislead, unfinished_games
+from reports.measures.findings import UNFINISHED_LIMIT, lengths_mislead, unfinished_games
 from reports.measures.metrics import FEWEST_DEALS
 from reports.measures.totals import finished_games
 from reports.measures.units import counted
@@ -58,13 +58,9 @@ def facts(record: Record) -> list[str]:
     settings = record.settings
     counts = sorted({played.arm.rules.players for played in record.arms.values()})
     least, most = (counts[0], counts[-1]) if counts else (settings.rules.players,) * 2
-    return [
-        counted(games_played(record), "game"),
-        f"{games_unfinished(record):,} unfinished",
-        f"{least} players" if least == most else f"{least} to {most} players",
-        *people(settings),
-        f"seed {settings.seed}",
-    ]
+    games = [counted(games_played(record), "game"), f"{games_unfinished(record):,} unfinished"]
+    players = f"{least} players" if least == most else f"{least} to {most} players"
+    return [*games, players, *people(settings), f"seed {settings.seed}"]
 
 
 def people(settings: Settings) -> list[str]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
-from reports.measures.judging import lengths_mislead
+from reports.measures.findings import lengths_mislead
 from reports.measures.metrics import Metric
 from reports.measures.units import Unit
 from reports.measures.variants import AFTER, BEFORE, bots_keep_seats, written

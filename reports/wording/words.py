@@ -39,7 +39,9 @@ def beside_a_fair_share(edge: float, over: str = "more than", under: str = "less
 def command_line(*words: str | Path) -> str:
     """`vm-sim` with these arguments, quoted for the user's shell."""
     quoted = quoted_for_cmd if os.name == "nt" else shlex.quote
-    return " ".join(["vm-sim", *(quoted(_argument(word)) for word in words)])
+    # A path that starts with a dash would be taken for an option.
+    safe = (f".{os.sep}{w}" if isinstance(w, Path) and str(w)[0] == "-" else str(w) for w in words)
+    return " ".join(["vm-sim", *map(quoted, safe)])
 
 
 def quoted_for_cmd(word: str) -> str:
@@ -48,8 +50,3 @@ def quoted_for_cmd(word: str) -> str:
         return word
     word = re.sub(r'\\+(?=["%]|\Z)', lambda run: 2 * run[0], word)  # These come before a quote.
     return '"' + word.replace('"', '""').replace("%", '"^%"') + '"'
-
-
-def _argument(word: str | Path) -> str:
-    looks_like_an_option = isinstance(word, Path) and str(word).startswith("-")
-    return f".{os.sep}{word}" if looks_like_an_option else str(word)

@@ -79,7 +79,7 @@ class Result:
 
     def to_json(self) -> str:
         """What `--json` prints."""
-        from reports.output.json_output import as_json
+        from reports.output.files import as_json
 
         return as_json(self._report, self.out, self.seconds)
 

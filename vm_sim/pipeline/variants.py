@@ -7,8 +7,7 @@ from dataclasses import replace
 from functools import cache
 from typing import Any
 
-from reports.measures.findings import Finding, open_arms
-from reports.measures.judging import FEWEST_TO_JUDGE
+from reports.measures.findings import FEWEST_TO_JUDGE, Finding, open_arms
 from reports.measures.metrics import DULLNESS_METRICS, FEEL_METRICS, METRICS, Metric, tallies_for
 from reports.measures.variants import (
     OTHER_HABITS,

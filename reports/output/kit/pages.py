@@ -34,9 +34,11 @@ class Kit(Document):
         self.deck, self.tokens = pieces_in("cards", rules, say), [*contents.tokens(rules, say)]
         self.characters = [*contents.characters(rules, say)]
         self.islands = pieces_in("secrets", rules, say)
-        for part in (self._cover, self._rules, self._cards, self._wheels, self._board):
+        self._cover()
+        self._page("sheet")
+        self.flow(rules_sheet(rules, say), BELOW_HEADING - 2)
+        for part in (self._cards, self._wheels, self._board, self._islands_and_tokens):
             part()
-        self._islands_and_tokens()
         self._playtest_sheet()
 
     def _page(self, part: str) -> None:
@@ -80,10 +82,6 @@ class Kit(Document):
             phrase = "die_or_spinner" if sides <= contents.MOST_SECTORS else "die"
             said.append([("plain", say(f"kit.box.{phrase}", n=sides))])
         self.flow(said, 124 if pitch else 100)
-
-    def _rules(self) -> None:
-        self._page("sheet")
-        self.flow(rules_sheet(self.rules, self.say), BELOW_HEADING - 2)
 
     def _cards(self) -> None:
         say, rules = self.say, self.rules

@@ -4,7 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from reports.measures.metrics import METRICS, metric_named
+import vm_sim
+from reports.measures.metrics import METRICS
 from reports.measures.statistics import measure
 from reports.measures.thresholds import THRESHOLDS, Threshold
 from reports.measures.units import GAP, MINUTES, PERCENT, POINTS
@@ -73,7 +74,7 @@ def test_the_manual_explains_every_metric():
 
 def test_an_unknown_metric_gets_a_suggestion():
     with pytest.raises(InputError, match=r"Did you mean minutes\?"):
-        metric_named("minuts")
+        vm_sim.sweep("players=4", metric="minuts")
 
 
 @pytest.mark.parametrize(

@@ -21,8 +21,7 @@ from reports.measures.findings import Finding
 from reports.measures.statistics import Estimate
 from reports.measures.thresholds import THRESHOLDS
 from reports.measures.units import MINUTES, POINTS
-from reports.output.files import report_files
-from reports.output.json_output import as_json
+from reports.output.files import as_json, report_files
 from reports.output.page import page
 from reports.output.terminal import summary
 from reports.wording.replays import NotableGame
@@ -100,12 +99,12 @@ import dataclasses, pickle, sys
 import reports.measures.findings
 assert "pandas" not in sys.modules
 from reports.contents import Report
-from reports.output import files, json_output, terminal
+from reports.output import files, terminal
 from reports.subjects import economy, length, race, wins
 
 def write(report, unwanted):
     assert all(name.endswith(".csv") for name, _ in files.report_files(report, charts=False))
-    terminal.summary(report, None, False, 80), json_output.as_json(report, None, {{}})
+    terminal.summary(report, None, False, 80), files.as_json(report, None, {{}})
     print(sorted({{"matplotlib", "numba", *unwanted}} & set(sys.modules)))
 
 record = pickle.load(open({str(stored)!r}, "rb"))

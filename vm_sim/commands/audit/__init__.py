@@ -131,8 +131,7 @@ def _play_until_answered(
     if settings.games:
         return played_in_full(runner, sized)
     # Runs with a size of their own are small, and explain a verdict rather than give it.
-    runs = runs_for(questions, settings)
-    small = {run.arm.name for run in runs if run.most}
+    small = {run.arm.name for run in runs_for(questions, settings) if run.most}
     played = played_in_full(runner, [each for each in sized if each[0].name in small])
     thresholds = thresholds_with(settings.options.threshold, settings.options.audience)
 

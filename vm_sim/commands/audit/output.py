@@ -19,6 +19,8 @@ from simulator.rules.effects import Effect
 NOT_MEASURED = "not measured"
 AT_ONCE = "95% interval, all at once"
 
+Rows = Mapping[str, Estimate]  # by their labels
+
 
 def face_in_words(face: Effect) -> str:
     is_named = face.name != FACES.usual_name(face.id)
@@ -29,13 +31,6 @@ def flagged_faults(*faults: tuple[Finding, str]) -> str:
     """The sentence of each flagged finding, so that the worst does not hide the others."""
     worst_first = sorted(faults, key=lambda fault: rank(fault[0].verdict))
     return " ".join(sentence for finding, sentence in worst_first if finding.is_flagged)
-
-
-def estimates_table(
-    name: str, title: str, rows: Mapping[str, Estimate], unit: Unit | Sequence[Unit], **layout: Any
-) -> Table:
-    cells = [{"figure": figure, "value": estimate} for figure, estimate in rows.items()]
-    return Table.of(name, title, cells, unit, **layout)
 
 
 def findings_table(
@@ -53,29 +48,21 @@ def findings_table(
     return Table.of(name, title, rows, units, caption, hidden=("threshold",))
 
 
-def draw_dots(
-    ax: Axes, rows: Mapping[str, Estimate], unit: Unit, axis_label: str, **marks: Any
-) -> None:
+def draw_dots(ax: Axes, rows: Rows, unit: Unit, axis: str, **marks: Any) -> None:
     """`marks` are the reference, band and colours of `plots.intervals`."""
-    if not any(isfinite(estimate.value) for estimate in rows.values()):
+    if any(isfinite(estimate.value) for estimate in rows.values()):
+        intervals(ax, list(rows), list(rows.values()), unit, axis, **marks)
+    else:
         say_nothing_to_draw(ax, "Nothing was measured")
-        return
-    intervals(ax, list(rows), list(rows.values()), unit, axis_label, **marks)
 
 
 def dots(
-    name: str,
-    title: str,
-    footer: str,
-    rows: Mapping[str, Estimate],
-    unit: Unit,
-    axis_label: str,
-    **marks: Any,
+    name: str, title: str, footer: str, rows: Rows, unit: Unit, axis: str, **marks: Any
 ) -> Chart:
     """A chart of one figure in each row, as a dot on its interval."""
     figures = "; ".join(f"{label} {unit.number(row.value)}" for label, row in rows.items())
-    draw = partial(draw_dots, rows=rows, unit=unit, axis_label=axis_label, **marks)
-    return Chart(name, title, f"{axis_label}: {figures}.", footer, [draw], [rows_height([*rows])])
+    draw = partial(draw_dots, rows=rows, unit=unit, axis=axis, **marks)
+    return Chart(name, title, f"{axis}: {figures}.", footer, [draw], [rows_height([*rows])])
 
 
 def edges_chart(name: str, title: str, footer: str, findings: Sequence[Finding]) -> Chart:

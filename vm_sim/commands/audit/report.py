@@ -1,11 +1,10 @@
 """Puts the questions to each kind of player that played, and their answers into one report."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from reports.contents import Report, Section, Table, Verdict
-from reports.measures.findings import Finding, worst
-from reports.measures.judging import failed_to_learn
+from reports.measures.findings import Finding, failed_to_learn, worst
 from reports.measures.metrics import METRICS
 from reports.measures.opinions import DEPENDS, Opinions, bots_in
 from reports.measures.statistics import measure
@@ -54,21 +53,17 @@ def build(record: AuditRecord) -> Report:
     every = [figure for figures in opinions.values() for figure in figures]
     every += _unjudged(by_bot, every)
     sections += opinions_section(every, "A verdict follows the main bot alone.")
-    judged_by = dict.fromkeys(name for each in asked.values() for name in each.thresholds)
+    lines = {name: evidence.thresholds[name] for q in asked.values() for name in q.thresholds}
     warnings = [GIVEN_UP.format(games)] if (games := record.outcome.given_up_after) else []
-    if moved := [name for name in judged_by if evidence.thresholds[name] != usual[name]]:
+    if moved := [name for name, line in lines.items() if line != usual[name]]:
         warnings.append(f"Thresholds changed from the defaults: {listed(moved)}.")
     if any(answer.figures for answer in answers.values()):
         warnings += one_kind_of_player(record)
-    return Report(
-        record,
-        "Is the game balanced?",
-        findings=[*_tally(verdicts), _scope(settings)],
-        sections=[*sections, _method(verdicts, bots, _thresholds(evidence, judged_by, usual))],
-        verdicts=list(verdicts.values()),
-        warnings=warnings,
-        failed=any(verdict.level == "problem" for verdict in verdicts.values()),
-    )
+    sections.append(_method(verdicts, bots, lines, moved))
+    title, given = "Is the game balanced?", list(verdicts.values())
+    failed = any(verdict.level == "problem" for verdict in given)
+    findings = list(_findings(given, settings))
+    return Report(record, title, findings, sections, given, warnings, failed=failed)
 
 
 def _verdict(question: Question, answer: Answer, opinions: Sequence[Opinions]) -> Verdict:
@@ -91,35 +86,20 @@ def _telling_unit(finding: Finding) -> Unit:
     return replace(unit, digits=unit.digits + MOST_EXTRA_DIGITS)
 
 
-def _tally(verdicts: dict[str, Verdict]) -> list[str]:
-    titles = {
-        level: [each.section.lower() for each in verdicts.values() if each.level == level]
-        for level in WORST_FIRST
-    }
-    said = [f"{level.capitalize()}: {listed(each)}." for level, each in titles.items() if each]
-    if disputed := [each.section.lower() for each in verdicts.values() if each.depends]:
-        return [" ".join(said), f"{DEPENDS.capitalize()}: {listed(disputed)}."]
-    return [" ".join(said)]
-
-
-def _scope(settings: AuditSettings) -> str:
-    said = f"Unless an answer says otherwise, it is for {settings.rules.players} players."
+def _findings(verdicts: Collection[Verdict], settings: AuditSettings) -> Iterator[str]:
+    titles = {n: listed(v.section.lower() for v in verdicts if v.level == n) for n in WORST_FIRST}
+    yield " ".join(f"{level.capitalize()}: {each}." for level, each in titles.items() if each)
+    if disputed := listed(each.section.lower() for each in verdicts if each.depends):
+        yield f"{DEPENDS.capitalize()}: {disputed}."
+    scope = f"Unless an answer says otherwise, it is for {settings.rules.players} players."
     if (audience := settings.options.audience) != FAMILY:
-        said += f" The thresholds are those for {audience}."
-    return f"{said} No verdict says that the game is fun: only people can."
+        scope += f" The thresholds are those for {audience}."
+    yield f"{scope} No verdict says that the game is fun: only people can."
 
 
-def _thresholds(evidence: Evidence, names: Iterable[str], usual: Mapping[str, Threshold]) -> Table:
-    rows = [
-        {"name": name, "figure": line.meaning, "threshold": str(line)}
-        | {"reason": line.reason if line == usual[name] else "Set with --threshold."}
-        for name in names
-        for line in [evidence.thresholds[name]]
-    ]
-    return Table.of("thresholds", "Each threshold, and its reason", rows, folded=True)
-
-
-def _method(verdicts: dict[str, Verdict], bots: dict[str, str], thresholds: Table) -> Section:
+def _method(
+    verdicts: dict[str, Verdict], bots: dict[str, str], by: dict[str, Threshold], moved: list[str]
+) -> Section:
     rows = [
         {"question": name, **verdict.as_row(), "bots": bots[name]}
         | {"opinion": verdict.opinion, "others": verdict.others}
@@ -127,11 +107,15 @@ def _method(verdicts: dict[str, Verdict], bots: dict[str, str], thresholds: Tabl
     ]
     hidden = ("figure", "value", "low", "high", "threshold", "sentence", "others")
     caption = "The file also has each verdict's figure, interval, threshold and sentence."
-    title = "The bots behind each verdict"
-    behind = Table.of(
-        "verdicts", title, rows, (), caption, hidden=hidden, folded=True, wordy=("question",)
-    )
-    return Section("How verdicts are given", METHOD, tables=[behind, thresholds])
+    behind = Table.of("verdicts", "The bots behind each verdict", rows, (), caption, hidden=hidden)
+    reasons = [
+        {"name": name, "figure": line.meaning, "threshold": str(line)}
+        | {"reason": "Set with --threshold." if name in moved else line.reason}
+        for name, line in by.items()
+    ]
+    thresholds = Table.of("thresholds", "Each threshold, and its reason", reasons, folded=True)
+    tables = [replace(behind, folded=True, wordy=("question",)), thresholds]
+    return Section("How verdicts are given", METHOD, tables=tables)
 
 
 def _opinions_on(
@@ -150,17 +134,12 @@ def _opinions_on(
 def _joined(question: str, by_bot: Mapping[str, Sequence[Finding]]) -> Opinions:
     """A figure has several findings if it is held against several thresholds."""
     gravest = {bot: worst(findings) for bot, findings in by_bot.items()}
-    findings = next(iter(by_bot.values()))
-    return Opinions(
-        findings[0].metric,
-        findings[0].figure,
-        findings[0].unit,
-        {bot: finding.estimate for bot, finding in gravest.items()},
-        [line for finding in findings for line in finding.threshold.lines],
-        [bot for bot, finding in gravest.items() if finding.why_not],
-        {"question": question},
-        {bot: finding.verdict for bot, finding in gravest.items()},
-    )
+    findings = first, *_ = next(iter(by_bot.values()))
+    found = {bot: finding.estimate for bot, finding in gravest.items()}
+    lines = [line for finding in findings for line in finding.threshold.lines]
+    unfit = [bot for bot, finding in gravest.items() if finding.why_not]
+    where, verdicts = {"question": question}, {bot: each.verdict for bot, each in gravest.items()}
+    return Opinions(first.metric, first.figure, first.unit, found, lines, unfit, where, verdicts)
 
 
 def _unjudged(by_bot: Mapping[str, Evidence], judged: Sequence[Opinions]) -> Iterator[Opinions]:

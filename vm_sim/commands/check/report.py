@@ -3,7 +3,7 @@
 import pandas as pd
 
 from reports.contents import Report, Section, Table
-from reports.measures.judging import UNFINISHED_LIMIT
+from reports.measures.findings import UNFINISHED_LIMIT
 from reports.measures.statistics import bot_win_rate, edge_of_lone_bot
 from reports.measures.totals import fair_share, finished_games, total
 from reports.measures.units import PERCENT, POINTS, counted

@@ -11,8 +11,7 @@ from reports.charts.style import FINE, MEASURED, UNDECIDED
 from reports.contents import Headline, Report, Section, Table
 from reports.measures import variants
 from reports.measures.changes import Change, dullness
-from reports.measures.findings import Answer
-from reports.measures.judging import fit_to_judge
+from reports.measures.findings import Answer, fit_to_judge
 from reports.measures.opinions import Opinions
 from reports.measures.thresholds import NARROW
 from reports.measures.units import TENTHS

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 from reports.contents import Brief, Cell, Chapter, Grid
 from reports.measures.changes import Effect, dullness
-from reports.measures.judging import failed_to_learn, lengths_mislead, too_few
+from reports.measures.findings import failed_to_learn, lengths_mislead, too_few
 from reports.measures.totals import total
 from reports.measures.variants import skill_arm
 from reports.output.kit.contents import characters, pieces_in, shapes

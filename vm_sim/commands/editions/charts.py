@@ -14,7 +14,7 @@ from reports.measures.findings import Answer, Finding
 from reports.measures.metrics import METRICS, THINKING
 from reports.measures.thresholds import Range
 from reports.measures.units import PERCENT, Unit
-from reports.subjects import race, sides, time
+from reports.subjects import length, race, sides
 from reports.wording.words import capital
 from vm_sim.commands.editions import PRINTED
 from vm_sim.commands.editions.words import Words
@@ -41,7 +41,7 @@ def topics(words: Words) -> list[Topic]:
                 text += " " + say(f"topics.skill.{skilled}")
             draw = _fairness if topic == "fairness" else partial(_by_level, topic=topic)
             found.append(Topic(say(f"topics.{topic}.title"), text, [*draw(words, metrics)]))
-    if all(time.is_tallied(words.record.arms[arm]) for arm in words.arms):
+    if all(length.has_activities(words.record.arms[arm]) for arm in words.arms):
         text = say("topics.subjects.text", who=words.players(words.main))
         found.append(Topic(say("topics.subjects.title"), text, [*_subjects(words)]))
     return found

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from reports.contents import Shift
 from reports.measures import variants
 from reports.measures.changes import WORSE, Change, Effect
-from reports.measures.judging import tells_of_frustration
+from reports.measures.findings import tells_of_frustration
 from reports.measures.metrics import THINKING
 from reports.measures.statistics import edge_of_lone_bot
 from reports.measures.thresholds import REPLACED

@@ -10,7 +10,7 @@ import pandas as pd
 from reports.charts.chart import Chart
 from reports.charts.plots import intervals, rows_height
 from reports.contents import Section, Table
-from reports.measures.judging import lengths_mislead
+from reports.measures.findings import lengths_mislead
 from reports.measures.metrics import METRICS
 from reports.measures.real_games import RealGame, mean_of_few
 from reports.measures.statistics import Estimate, measure, wilson

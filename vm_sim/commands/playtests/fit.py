@@ -5,8 +5,7 @@ from dataclasses import replace
 from math import isfinite, nan
 
 from reports.measures import real_games
-from reports.measures.findings import Finding
-from reports.measures.judging import lengths_mislead, too_few
+from reports.measures.findings import Finding, lengths_mislead, too_few
 from reports.measures.real_games import FEWEST_FOR_AN_INTERVAL, TAIL, Comparison
 from reports.measures.statistics import Estimate
 from reports.measures.thresholds import Level, Range

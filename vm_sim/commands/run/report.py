@@ -1,7 +1,7 @@
 """Who wins, how long does it take, and where does the money go?"""
 
 from reports.contents import Report
-from reports.subjects import counts, economy, feel, length, profiles, race, time, wins
+from reports.subjects import counts, economy, feel, length, profiles, race, wins
 from reports.wording.captions import footer
 from reports.wording.replays import games_to_watch
 from vm_sim.commands.run import ARM, RunRecord
@@ -15,12 +15,12 @@ FIXED_SEATS = (
 def build(record: RunRecord) -> Report:
     played, credit = record.arms[ARM], footer(record)
     pairs = {
-        "Who wins, and why": (wins, profiles),
-        "How long it takes, and on what": (length, time),
-        "Where the money and the cards go": (economy, counts),
+        "Who wins, and why": (wins.section, profiles.section),
+        "How long it takes, and on what": (length.section, length.by_activity),
+        "Where the money and the cards go": (economy.section, counts.section),
     }
     sections = [
-        first.section(played, credit).joined(second.section(played, credit), title)
+        first(played, credit).joined(second(played, credit), title)
         for title, (first, second) in pairs.items()
     ]
     sections += [

@@ -11,8 +11,7 @@ from reports.charts.chart import Axes, Chart
 from reports.charts.plots import legend
 from reports.charts.style import INK, MEASURED, SOFT
 from reports.contents import Report, Section, Table
-from reports.measures.findings import Finding
-from reports.measures.judging import lengths_mislead
+from reports.measures.findings import Finding, lengths_mislead
 from reports.measures.statistics import Estimate, edge_of_lone_bot, jackknife, wilson
 from reports.measures.thresholds import THRESHOLDS
 from reports.measures.totals import Samples, Values

@@ -7,8 +7,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from reports.measures.findings import Finding, rank
-from reports.measures.judging import UNFINISHED_LIMIT, is_clearly_less_fair
+from reports.measures.findings import UNFINISHED_LIMIT, Finding, is_clearly_less_fair, rank
 from reports.measures.metrics import METRICS
 from reports.measures.statistics import measure
 from reports.measures.thresholds import threshold_of, thresholds_with

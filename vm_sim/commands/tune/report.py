@@ -14,8 +14,7 @@ from reports.charts.style import MEASURED, REFERENCE
 from reports.contents import Report, Section, Table
 from reports.measures import variants
 from reports.measures.changes import Change, dullness
-from reports.measures.findings import UNFINISHED, Answer, Finding
-from reports.measures.judging import is_clearly_less_fair, is_fair
+from reports.measures.findings import UNFINISHED, Answer, Finding, is_clearly_less_fair, is_fair
 from reports.measures.metrics import METRICS
 from reports.measures.statistics import Estimate
 from reports.measures.units import counted

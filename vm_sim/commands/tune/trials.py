@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from math import inf, isfinite
 
-from reports.measures.judging import is_clearly_less_fair, is_fair, is_too_near_unfair
+from reports.measures.findings import is_clearly_less_fair, is_fair, is_too_near_unfair
 from reports.measures.metrics import METRICS
 from reports.measures.statistics import Estimate
 from reports.measures.thresholds import THRESHOLDS, Level

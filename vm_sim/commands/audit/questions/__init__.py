@@ -66,14 +66,15 @@ class Run(NamedTuple):
         return Run(replace(table_of(MAIN_ARM, rules, bot), counts_gains=True), opinions=LEVELS)
 
     @staticmethod
-    def alone(name: str, rules: Rules, lone: Entrant, others: Entrant, split: int = 1) -> Run:
-        return Run(replace(one_against(name, rules, lone, others), keep=WINS_ONLY), split)
+    def alone(name: str, rules: Rules, lone: str, others: str, split: int = 1) -> Run:
+        arm = one_against(name, rules, builtin(lone), builtin(others))
+        return Run(replace(arm, keep=WINS_ONLY), split)
 
     @staticmethod
     def handicapped(name: str, rules: Rules, bot: Entrant, handicap: Handicap) -> Run:
         """The games of the main arm, but for one player's handicap."""
         lone = bot.handicapped(f"{bot.name} ({name})", handicap)
-        return Run.alone(name, rules, lone, bot)._replace(opinions=LEVELS)
+        return Run(replace(one_against(name, rules, lone, bot), keep=WINS_ONLY), opinions=LEVELS)
 
     @staticmethod
     def with_expert(arm: Arm) -> Run:
@@ -113,16 +114,15 @@ class Evidence:
         played = self.record.arms
         return {key: played[name.format(key)] for key in keys if name.format(key) in played}
 
-    def finding(self, metric: str, arm: Played | None = None, flag_stands: bool = True) -> Finding:
+    def finding(self, metric: str, arm: Played | None = None, stands: bool = True) -> Finding:
         """A metric against its own threshold, in the main arm unless another is given."""
-        arm = arm or self.main_arm
-        return metric_finding(metric, arm, self.thresholds, flag_stands=flag_stands)
+        return metric_finding(metric, arm or self.main_arm, self.thresholds, stands=stands)
 
     def judged(
         self, figure: str, found: Estimate, unit: Unit, by: str, *arms: Played, stands: bool = False
     ) -> Finding:
-        """`by` names the threshold, and the finding. `stands` is `judged`'s `flag_stands`."""
-        return judged(figure, found, unit, self.thresholds[by], arms, stands).named(by)
+        """`by` names the threshold, and the finding."""
+        return judged(figure, found, unit, self.thresholds[by], *arms, stands=stands).named(by)
 
     def unmeasured(self, figure: str, unit: Unit, by: str, why: str = NO_EXPERT) -> Finding:
         return self.judged(figure, UNKNOWN, unit, by).withheld(why)

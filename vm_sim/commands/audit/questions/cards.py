@@ -50,20 +50,14 @@ TEXT = (
 class Card(NamedTuple):
     """It is measured together with any others that differ from it only in name."""
 
-    ids: tuple[str, ...]  # its own first
+    id: str
+    alike: tuple[str, ...]  # the IDs of those others
     name: str
     drawn: float  # copies, by one player in a game
     played: float  # times in a game, all players together
     blank: Played | None  # the arm in which it does nothing
     value: Estimate
-
-    @property
-    def id(self) -> str:
-        return self.ids[0]
-
-    @property
-    def per_copy(self) -> float:
-        return float(ratio(self.value.value, self.drawn))
+    per_copy: float
 
 
 class Rated(NamedTuple):
@@ -120,7 +114,8 @@ def _cards(evidence: Evidence) -> Iterator[Card]:
         )
         value = loss_of_lone_bot(control, blank) if blank and played else UNKNOWN
         name = " / ".join(names[id] for id in ids)
-        yield Card(ids, name, drawn / evidence.rules.players, played, blank, value)
+        drawn /= evidence.rules.players
+        yield Card(own, ids[1:], name, drawn, played, blank, value, value.value / (drawn or nan))
 
 
 def _vital(evidence: Evidence, card: Card, blank: Played, confidence: float) -> Finding:
@@ -213,7 +208,7 @@ def _tables(
     control: Played, cards: Mapping[str, Card], rated: Mapping[str, Rated], mean: Estimate
 ) -> Iterator[Table]:
     rows, shares = [], []
-    firsts = {other: card for card in cards.values() for other in card.ids[1:]}
+    firsts = {other: card for card in cards.values() for other in card.alike}
     for id in dict.fromkeys([*rated, *card_names(control)]):
         wins, drawers = (total(control, f"cards.{id}.{n}") for n in ("drawer_wins", "drawers"))
         card, first = cards[id], firsts.get(id, cards[id])

@@ -7,7 +7,7 @@ from math import inf
 from typing import NamedTuple
 
 from reports.contents import Table
-from reports.measures.findings import Finding, worst
+from reports.measures.findings import Finding, rank, worst
 from reports.measures.metrics import WINS_ONLY
 from reports.measures.statistics import UNKNOWN, bonferroni, loss_of_lone_bot
 from reports.measures.totals import total
@@ -40,10 +40,6 @@ class Choice(NamedTuple):
     offers: list[str]  # tallies, one for each option but `nothing`
     habits: dict[str, tuple[str, Handicap]]  # by the name of the arm, with their words
     may_decline: bool = True
-
-    def times_met(self, offered: list[int]) -> float:
-        """It takes two options to make a choice, and to decline is always on offer."""
-        return sorted([*offered, inf if self.may_decline else 0])[-2]
 
 
 CASE_BY_CASE = "case-by-case"  # the arm that habits are set against
@@ -89,13 +85,10 @@ def _choices(rules: Rules) -> Iterator[Choice]:
     steps = (s for each in live_effects(rules) for s in each.steps if s.verb == Verb.CHOOSE)
     for calls in {frozenset(step.options): step.options for step in steps}.values():
         ids = [call.id for call in calls]
-        habits = {
-            f"always-{call.id}-of-{'-'.join(ids)}": (
-                f"always picking {call.name}",
-                Handicap(picks=(call.id, *(id for id in ids if id != call.id))),
-            )
-            for call in calls
-        }
+        habits = {}
+        for call in calls:
+            picks = Handicap(picks=(call.id, *(id for id in ids if id != call.id)))
+            habits[f"always-{call.id}-of-{'-'.join(ids)}"] = (f"always picking {call.name}", picks)
         offers = [f"events.{offers_of(each)}" for each in effects.options if each.id in ids]
         yield Choice(" or ".join(call.name for call in calls), offers, habits, NOTHING in ids)
     for action in effects.actions:
@@ -118,46 +111,35 @@ def _runs(rules: Rules, bot: Entrant, sees_dullness: bool = True) -> Iterator[Ru
         yield Run.handicapped(name, rules, chooser, habit)._replace(opinions=())
 
 
-class Judged(NamedTuple):
-    choice: Choice
-    times: float  # that a player meets it in a game
-    habits: dict[str, Finding]  # by their words, the least costly first
-
-    @property
-    def finding(self) -> Finding:
-        return worst(self.habits.values())
-
-
-def _judged_choices(evidence: Evidence) -> Iterator[Judged]:
-    """Those that came up. Other kinds of player are not asked."""
-    arms = evidence.record.arms
+def _own_choices(evidence: Evidence) -> tuple[list[Finding], str]:
+    """The habits for each choice that came up, and a sentence. Other bots are not asked."""
+    arms, findings, verdicts, said, real = evidence.record.arms, [], [], [], []
     choices = list(_choices(evidence.rules)) if CASE_BY_CASE in arms else []
     confidence = bonferroni(sum(len(choice.habits) for choice in choices))
     for choice in choices:
         control, habits = arms[CASE_BY_CASE], {}
+        # It takes two options to make a choice, and to decline is always on offer.
+        offered = [total(control, tally) for tally in choice.offers]
+        if not (met := sorted([*offered, inf if choice.may_decline else 0])[-2]):
+            continue
         for arm, (words, _) in choice.habits.items():
             figure, pair = f"{choice.words}: cost of {words}", (control, arms[arm])
             loss = loss_of_lone_bot(*pair, confidence)
             habits[words] = evidence.judged(figure, loss, HABIT_COST, "habit", *pair, stands=True)
-        if met := choice.times_met([total(control, tally) for tally in choice.offers]):
-            in_order = dict(sorted(habits.items(), key=lambda habit: habit[1].estimate.value))
-            yield Judged(choice, met / control.games / evidence.rules.players, in_order)
-
-
-def _about(choices: list[Judged], is_edition: bool) -> str:
-    said = [
-        f"{each.choice.words} is no real choice: {words} does as well."
-        for each in choices
-        for words, habit in each.habits.items()
-        if habit is each.finding and habit.is_flagged
-    ]
-    if real := [each for each in choices if each.finding.verdict == "fine"]:
-        times = TENTHS.show(sum(each.times for each in real))
-        names = "; ".join(each.choice.words for each in real)
+        cheapest_first = sorted(habits, key=lambda words: habits[words].estimate.value)
+        findings += [habits[words] for words in cheapest_first]
+        best = min(cheapest_first, key=lambda words: rank(habits[words].verdict))
+        verdicts.append(habits[best])
+        if habits[best].is_flagged:
+            said.append(f"{choice.words} is no real choice: {best} does as well.")
+        elif habits[best].verdict == "fine":
+            real.append((choice.words, met / control.games / evidence.rules.players))
+    if real:
+        names, times = "; ".join(name for name, _ in real), TENTHS.show(sum(n for _, n in real))
         said.append(f"A player meets {times} real decisions of the edition's own a game: {names}.")
-    elif is_edition and all(each.finding.is_flagged for each in choices):
+    elif evidence.rules.tables and all(each.is_flagged for each in verdicts):
         said.append("These rules add no real decisions to the printed ones.")
-    return " ".join(said)
+    return findings, " ".join(said)
 
 
 def answer(evidence: Evidence) -> Answer:
@@ -187,10 +169,8 @@ def answer(evidence: Evidence) -> Answer:
     fine = "Giving up any printed choice that was tried costs a player wins."
     said = printed.says(fine, f"A player {', and '.join(faults)}.")
     aside = f"Not measured, as that choice was never made: {listed(unused)}." if unused else ""
-    choices = list(_judged_choices(evidence))
-    habits = [habit for each in choices for habit in each.habits.values()]
-    finding, own = worst([printed, *habits]), _about(choices, bool(evidence.rules.tables))
-    parts = [said, aside, own]
+    habits, own = _own_choices(evidence)
+    finding, parts = worst([printed, *habits]), [said, aside, own]
     if finding is not printed:
         parts = [own, finding.says("", ""), said if faults else "", aside]
 

@@ -12,7 +12,7 @@ TEXT = (
 
 
 def answer(evidence: Evidence) -> Answer:
-    finding = evidence.finding("contact", flag_stands=False)
+    finding = evidence.finding("contact", stands=False)
     share = f"{finding.value} of a player's ups and downs come from the others."
     sentence = finding.says(f"Yes: {share}", f"It is all but solitaire: {share}")
     signs = findings_table("contact", "Contact", [finding])

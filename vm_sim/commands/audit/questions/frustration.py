@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 from reports.charts.chart import Chart
 from reports.contents import Table
-from reports.measures.findings import Finding, worst
-from reports.measures.judging import lengths_mislead, tells_of_frustration
+from reports.measures.findings import Finding, lengths_mislead, tells_of_frustration, worst
 from reports.measures.metrics import FEEL_METRICS, FRUSTRATIONS, METRICS, tallies_for
 from reports.measures.statistics import Estimate, bonferroni, difference, measure
 from reports.wording.rule_changes import label, terse
@@ -21,13 +20,7 @@ from simulator.rules.goods import Thing
 from simulator.rules.keys import Value, differences, keys_of
 from simulator.rules.model import Ending, Rules
 from simulator.rules.pieces import MAX_AMOUNT
-from vm_sim.commands.audit.output import (
-    AT_ONCE,
-    dots,
-    face_in_words,
-    findings_table,
-    flagged_faults,
-)
+from vm_sim.commands.audit import output
 from vm_sim.commands.audit.questions import Answer, Evidence, Question, Run, table_of
 
 # What each figure says, with a place for it.
@@ -40,6 +33,8 @@ CLAIMS = {
     "hobbled": "{} of turns begin under a Current or a Storm",
     "shut_out": "{} of players end with no crew to show for it",
 }
+ARM = "without-{}"
+REWARDS = (Verb.GAIN, Verb.TURN_ISLAND, Verb.SPIN_AGAIN)  # A face with none is a blank.
 MOST_CAUSES = 2
 # Taking a rule away changes so much that this many deals measure it.
 SUSPECT_DEALS = 20_000
@@ -63,10 +58,6 @@ class Suspect(NamedTuple):
     without: str  # to follow a figure, as in "12% without Current"
     changes: Mapping[str, Value]
 
-    @property
-    def arm(self) -> str:
-        return f"without-{self.id}"
-
 
 class Cause(NamedTuple):
     suspect: Suspect
@@ -81,9 +72,9 @@ def _suspects(rules: Rules, dexterity: Iterable[float] = ()) -> Iterator[Suspect
         if card.weight and _hurts(card):
             yield Suspect(f"card-{card.id}", f"without {card.name}", {f"deck.{card.id}": 0})
     for face in effects.faces:
-        if face.weight and (_hurts(face) or _is_blank(face)):
+        if face.weight and (_hurts(face) or not any(step.verb in REWARDS for step in face.steps)):
             changes = {f"wheel.{face.id}": 0}
-            yield Suspect(f"face-{face.id}", f"without {face_in_words(face)}", changes)
+            yield Suspect(f"face-{face.id}", f"without {output.face_in_words(face)}", changes)
     for rule in filter(_hurts, effects.house):
         keys = dict.fromkeys(key for key in keys_of(rules) if key.startswith(f"house.{rule.id}."))
         yield Suspect(f"house-{rule.id}", f"without the house rule {rule.name}", keys)
@@ -100,11 +91,6 @@ def _hurts(effect: Effect) -> bool:
     return any(s.verb == Verb.GAIN if s.thing in curses else s.verb in blows for s in effect.steps)
 
 
-def _is_blank(face: Effect) -> bool:
-    rewards = (Verb.GAIN, Verb.TURN_ISLAND, Verb.SPIN_AGAIN)
-    return not any(step.verb in rewards for step in face.steps)
-
-
 def _runs(rules: Rules, bot: Entrant) -> Iterator[Run]:
     yield Run.main(rules, bot)
     keep = tallies_for(METRICS[name] for name in (*FEEL_METRICS, *FRUSTRATIONS))
@@ -114,13 +100,13 @@ def _runs(rules: Rules, bot: Entrant) -> Iterator[Run]:
         except InputError:
             continue  # Such as the only face of a wheel.
         if differences(rules, other):
-            yield Run(replace(table_of(suspect.arm, other, bot), keep=keep), most=SUSPECT_DEALS)
+            arm = table_of(ARM.format(suspect.id), other, bot)
+            yield Run(replace(arm, keep=keep), most=SUSPECT_DEALS)
 
 
 def _tested(evidence: Evidence) -> list[tuple[Suspect, Played]]:
-    arms = evidence.record.arms
-    suspects = _suspects(evidence.rules, evidence.record.settings.dexterity)
-    return [(each, arms[each.arm]) for each in suspects if each.arm in arms]
+    suspects = {s.id: s for s in _suspects(evidence.rules, evidence.record.settings.dexterity)}
+    return [(suspects[id], played) for id, played in evidence.arms(ARM, suspects).items()]
 
 
 def _causes(evidence: Evidence, name: str) -> list[Cause]:
@@ -150,7 +136,7 @@ def _chart(evidence: Evidence, finding: Finding, causes: list[Cause]) -> Chart:
     rows = {c.suspect.without[0].upper() + c.suspect.without[1:]: c.change for c in causes}
     unit = finding.unit.change
     axis = f"Change in {finding.figure.lower()}, {unit.name}"
-    return dots(f"causes_of_{finding.metric}", title, footer, rows, unit, axis, reference=0)
+    return output.dots(f"causes_of_{finding.metric}", title, footer, rows, unit, axis, reference=0)
 
 
 def _table(causes: Mapping[str, list[Cause]]) -> Table:
@@ -172,7 +158,7 @@ def _table(causes: Mapping[str, list[Cause]]) -> Table:
         headings={"cause": "test", "without": "figure", "value": "change"},
         hidden=("change",),
         folded=True,
-        interval_heading=AT_ONCE,
+        interval_heading=output.AT_ONCE,
     )
 
 
@@ -182,19 +168,20 @@ def answer(evidence: Evidence) -> Answer:
     findings = [evidence.finding(name) for name in names]
     causes = {name: _causes(evidence, name) for name in (*names, *FEEL_METRICS)}
     finding, (empty, _, setbacks, *_) = worst(findings), findings
-    flagged = flagged_faults(*((each, _fault(each, causes[each.metric])) for each in findings))
+    faults = [(each, _fault(each, causes[each.metric])) for each in findings]
     blanks = CLAIMS[empty.metric].format(empty.value)
     fine = f"No: {blanks}, and a player loses {setbacks.value} tokens."
 
     older = [evidence.finding(name) for name in FEEL_METRICS if name not in names]
-    tables = [findings_table("frustration", "Signs of frustration", findings, unjudged=older)]
+    tables = [output.findings_table("frustration", "Signs of frustration", findings, older)]
     tables += [_table(causes)] if any(causes.values()) else []
     charts = [
         _chart(evidence, each, causes[each.metric])
         for each in findings
         if causes[each.metric] and (each.is_flagged or each is finding)
     ]
-    return Answer(finding, finding.says(fine, flagged), TEXT, charts, tables, findings)
+    sentence = finding.says(fine, output.flagged_faults(*faults))
+    return Answer(finding, sentence, TEXT, charts, tables, findings)
 
 
 QUESTION = Question(25, "Frustration", "Is it frustrating to play?", FRUSTRATIONS, answer, _runs)

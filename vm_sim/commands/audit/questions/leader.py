@@ -14,7 +14,6 @@ from reports.measures.statistics import Estimate, jackknife_rate, measure, rate_
 from reports.measures.units import PER_GAME, PERCENT, TIMES
 from reports.wording.captions import LEAST_SHARE_PLAYING
 from simulator.records.tallies import KEPT_ROUNDS, Played
-from vm_sim.commands.audit.output import estimates_table
 from vm_sim.commands.audit.questions import Answer, Evidence, Question
 
 KEY = "Of finished games that went on after that round. Dashed: pure luck. Shaded: 95% interval."
@@ -74,12 +73,12 @@ def answer(evidence: Evidence) -> Answer:
     alt = "A line of how often the sole leader after each round goes on to win."
     draw = partial(_draw, rounds=rounds, players=evidence.rules.players)
     chart = Chart("leader", title, alt, evidence.footer(played, key=KEY), [draw], [2.8])
-    race = {
-        "Won from behind at half-time (comeback)": comeback,
-        "The same, if the winner were drawn by lot": luck,
-        "Lead changes in a game": measure(METRICS["lead_changes"], played),
-    }
-    tables = [estimates_table("race", "The race", race, (PERCENT, PERCENT, PER_GAME))]
+    race = [
+        {"figure": "Won from behind at half-time (comeback)", "value": comeback},
+        {"figure": "The same, if the winner were drawn by lot", "value": luck},
+        {"figure": "Lead changes in a game", "value": measure(METRICS["lead_changes"], played)},
+    ]
+    tables = [Table.of("race", "The race", race, (PERCENT, PERCENT, PER_GAME))]
     if rounds:
         rows = [{"round": done, "value": rate} for done, rate in rounds.items()]
         title, named = "The leader after each round", {"value": "leader wins"}

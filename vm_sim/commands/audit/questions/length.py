@@ -2,8 +2,7 @@
 
 from dataclasses import replace
 
-from reports.measures.findings import worst
-from reports.measures.judging import lengths_mislead
+from reports.measures.findings import lengths_mislead, worst
 from reports.measures.units import counted
 from reports.wording.captions import timing
 from vm_sim.commands.audit.output import findings_table, flagged_faults
@@ -17,7 +16,7 @@ def answer(evidence: Evidence) -> Answer:
     mean = replace(evidence.finding("minutes"), figure="Mean length")
     long = replace(evidence.finding("minutes_p95"), figure="One game in twenty runs past")
     unfinished = evidence.finding("unfinished")
-    idle = evidence.finding("idle_turns", flag_stands=False)
+    idle = evidence.finding("idle_turns", stands=False)
     findings = [mean, long, unfinished, idle]
     # Games that never end are the worst kind of long.
     finding = worst([unfinished, *findings] if unfinished.is_flagged else findings)

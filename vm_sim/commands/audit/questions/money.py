@@ -1,12 +1,12 @@
 """Too much money lies unspent; with too little, players cannot afford what they need next."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 
 from reports.measures.findings import Finding, worst
 from reports.measures.flows import sinks_of, unspent_share
 from reports.measures.metrics import METRICS
-from reports.measures.statistics import jackknife_rate, measure
+from reports.measures.statistics import Formula, jackknife_rate, measure
 from reports.measures.totals import Samples, Values, per_game, ratio
 from reports.measures.units import NUMBER, PERCENT
 from simulator.records.tallies import Played
@@ -42,12 +42,12 @@ def answer(evidence: Evidence) -> Answer:
 
     played = evidence.main_arm
 
-    def share(name: str, figure: str, formula: Callable[[Samples], Values]) -> Finding:
+    def share(name: str, figure: str, formula: Formula) -> Finding:
         return evidence.judged(figure, jackknife_rate(formula, played), PERCENT, name, played)
 
     unspent = share("unspent", "Berrys never spent", unspent_share(played))
     short = share("short_of_berrys", "Turns too poor for the next need", _short_of_berrys)
-    gear, waste = evidence.finding("short_of_gear", flag_stands=False), {}
+    gear, waste = evidence.finding("short_of_gear", stands=False), {}
     for good in _piling_up(played) if evidence.sees_dullness else ():
         found = share("waste", f"Waste of {good.many}", unspent_share(played, good.key))
         waste[good.many] = found.named(f"waste.{good.key}")

@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 
 from reports.contents import Table
-from reports.measures.findings import Finding, worst
-from reports.measures.judging import tells_of_frustration
+from reports.measures.findings import Finding, tells_of_frustration, worst
 from reports.measures.metrics import FRUSTRATIONS, METRICS
 from reports.measures.statistics import Estimate, bonferroni, bot_win_rate, rate_in
 from reports.measures.totals import fair_share

@@ -134,10 +134,8 @@ def answer(evidence: Evidence) -> Answer:
     ]
     bare = {name: replace(METRICS[name].unit, suffix="") for name in SHOWN}
     caption = "Edges and the spread are in percentage points; unfinished and comeback in %."
-    title, units = (
-        "Each figure, with its interval",
-        [METRICS[name].unit for name in SHOWN] * len(arms),
-    )
+    title = "Each figure, with its interval"
+    units = [METRICS[name].unit for _ in arms for name in SHOWN]
     layout: dict[str, Any] = {"wordy": ("metric",), "folded": True, "interval_heading": AT_ONCE}
     tables = [
         Table.of("players", "At each player count", overview, caption=caption, units=bare),

@@ -16,9 +16,8 @@ TEXT = "Characters are dealt at random to players who are alike, so any edge is 
 def answer(evidence: Evidence) -> Answer:
     played, roles, findings = evidence.main_arm, effects_of(evidence.rules).roles, []
     if not roles:
-        finding = evidence.judged(
-            "Edge of a character", Estimate(0, 0, 0), POINTS, "role_edge", played
-        )
+        figure, none = "Edge of a character", Estimate(0, 0, 0)
+        finding = evidence.judged(figure, none, POINTS, "role_edge", played)
         return Answer(finding, "These rules have no characters.", [TEXT])
     for role in roles:
         deals, wins = (total(played, f"events.{event}") for event in events_of_role(role))

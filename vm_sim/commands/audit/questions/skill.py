@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from reports.contents import Table
-from reports.measures.findings import Finding
-from reports.measures.judging import failed_to_learn
+from reports.measures.findings import Finding, failed_to_learn
 from reports.measures.metrics import THINKING
 from reports.measures.statistics import edge_of_lone_bot, least_edge
 from reports.measures.units import POINTS
@@ -14,7 +13,6 @@ from simulator.records.arms import Entrant
 from simulator.rules.keys import differences
 from simulator.rules.model import Rules
 from strategies.builtin import COMPETENT, STYLE_NAMES
-from strategies.loading.entrants import builtin
 from vm_sim.commands.audit.output import dots
 from vm_sim.commands.audit.questions import NO_EXPERT, UNLEARNED, Answer, Evidence, Question, Run
 from vm_sim.commands.audit.questions.exploits import AMONG, among_styles
@@ -37,7 +35,7 @@ LADDER = (
 
 def _rungs(rules: Rules, _: Entrant) -> Iterator[Run]:
     for rung in RUNGS:
-        yield Run.alone(ARM.format(rung), rules, builtin(rung), builtin("baseline"))
+        yield Run.alone(ARM.format(rung), rules, rung, "baseline")
 
 
 def _runs(rules: Rules, bot: Entrant) -> Iterator[Run]:

@@ -16,20 +16,16 @@ from simulator.records.arms import Entrant
 from simulator.records.tallies import Played
 from simulator.rules.model import Rules
 from strategies.builtin import STYLE_NAMES
-from strategies.loading.entrants import builtin
 from vm_sim.commands.audit.output import AT_ONCE
 from vm_sim.commands.audit.questions import Answer, Evidence, Question, Run
 
+ARM = "style-{}-{}"  # the lone player's, and the rest's
 BOTS = "each built-in play style, alone at a table of each other"
-
-
-def _arm(lone: str, rest: str) -> str:
-    return f"style-{lone}-{rest}"
 
 
 def _runs(rules: Rules, _: Entrant) -> Iterator[Run]:
     for lone, rest in permutations(STYLE_NAMES, 2):
-        yield Run.alone(_arm(lone, rest), rules, builtin(lone), builtin(rest), len(STYLE_NAMES) - 1)
+        yield Run.alone(ARM.format(lone, rest), rules, lone, rest, len(STYLE_NAMES) - 1)
 
 
 def _least_edge(style: str, by_rival: Mapping[str, Played], evidence: Evidence) -> Finding:
@@ -39,7 +35,7 @@ def _least_edge(style: str, by_rival: Mapping[str, Played], evidence: Evidence) 
 
 
 def answer(evidence: Evidence) -> Answer:
-    by_style = {lone: evidence.arms(_arm(lone, "{}"), STYLE_NAMES) for lone in STYLE_NAMES}
+    by_style = {lone: evidence.arms(ARM.format(lone, "{}"), STYLE_NAMES) for lone in STYLE_NAMES}
     arms = [played for by_rival in by_style.values() for played in by_rival.values()]
     findings = {style: _least_edge(style, by_style[style], evidence) for style in by_style}
     styles = sorted(findings, key=lambda style: -findings[style].estimate.value)
@@ -63,11 +59,9 @@ def answer(evidence: Evidence) -> Answer:
     key = "Row: the lone player. Column: all the other players. Blue: the lone one gains."
     footer = evidence.footer(*arms, key=key, bots="built-in styles")
     alt = "A grid of each style's edge when it sits alone at a table of each other style."
-    scale = "Points over a fair share"
-    grid = partial(
-        heatmap, values=cells, rows=styles, columns=styles, unit=POINTS, scale_label=scale, centre=0
-    )
-    chart = Chart("styles", title, alt, footer, [grid], [4.2])
+    grid = partial(heatmap, values=cells, rows=styles, columns=styles, unit=POINTS, centre=0)
+    draw = partial(grid, scale_label="Points over a fair share")
+    chart = Chart("styles", title, alt, footer, [draw], [4.2])
     hardest = [
         {"style": style, "hardest_table": min(edges[style].items(), key=lambda e: e[1].value)[0]}
         | {"value": findings[style].estimate, "verdict": findings[style].verdict}

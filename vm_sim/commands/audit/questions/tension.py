@@ -6,8 +6,8 @@ from functools import partial
 
 import numpy as np
 
-from reports.measures.findings import worst
-from reports.measures.judging import failed_to_learn
+from reports.contents import Table
+from reports.measures.findings import failed_to_learn, worst
 from reports.measures.metrics import METRICS
 from reports.measures.statistics import jackknife_rate, rate_in
 from reports.measures.totals import Samples, Values, ratio
@@ -17,7 +17,7 @@ from simulator.records.tallies import MILLIONTHS, Played
 from simulator.rules.model import Rules
 from strategies.builtin import COMPETENT, EXPERT
 from strategies.loading.entrants import builtin
-from vm_sim.commands.audit.output import estimates_table, findings_table, flagged_faults
+from vm_sim.commands.audit.output import findings_table, flagged_faults
 from vm_sim.commands.audit.questions import NO_EXPERT, UNLEARNED, Answer, Evidence, Question, Run
 
 ARM = "experts-followed"
@@ -92,7 +92,7 @@ def answer(evidence: Evidence) -> Answer:
     findings, faults = [finding], [(finding, f"The end is a formality: {after}.")]
     fine = f"The result stays open: {after}."
     if usual := evidence.record.arms.get(ARC):
-        lead = evidence.finding("half_time_lead", usual, flag_stands=False)
+        lead = evidence.finding("half_time_lead", usual, stands=False)
         worth = f"a lead at half-time is worth {lead.value}"
         findings, fine = [lead, finding], f"Yes: {worth}, and {after}."
         faults.append((lead, f"The beginning hardly matters: {worth}."))
@@ -101,17 +101,13 @@ def answer(evidence: Evidence) -> Answer:
         f"Luck makes {PERCENT.show(luck.value)} of the swing in a player's chances, "
         f"and choices {PERCENT.show(choices.value)}."
     )
-    figures = {
-        f"Turns with the winner at {chance:.0%} or more for good": share
-        for chance, share in settled.items()
-    }
+    figures = {f"Turns with the winner at {n:.0%} or more for good": settled[n] for n in CHANCES}
     figures |= {"Swing from luck": luck, "Swing from choices": choices}
+    rows = [{"figure": figure, "value": share} for figure, share in figures.items()]
     arc = race.arc({"": usual or played}, evidence.footer(usual or played, bots=COMPETENT))
-    tables = [
-        findings_table("tension_signs", "The beginning and the end", findings),
-        estimates_table("tension", "Chances and swings", figures, PERCENT, folded=True),
-        *arc.tables,
-    ]
+    signs = findings_table("tension_signs", "The beginning and the end", findings)
+    swings = Table.of("tension", "Chances and swings", rows, PERCENT, folded=True)
+    tables = [signs, swings, *arc.tables]
     sentence = finding.says(fine, flagged_faults(*faults))
     return Answer(finding, sentence, [*TEXT, swing], arc.charts, tables, [], findings, BOTS)
 

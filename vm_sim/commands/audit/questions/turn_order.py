@@ -1,6 +1,6 @@
 """Identical bots in all seats, so that only seat and age tell the players apart."""
 
-from reports.measures.findings import Finding, worst
+from reports.measures.findings import worst
 from reports.measures.statistics import rate_in
 from reports.measures.totals import fair_share
 from reports.measures.units import GAP, PERCENT
@@ -9,18 +9,14 @@ from vm_sim.commands.audit.output import dots, findings_table, flagged_faults
 from vm_sim.commands.audit.questions import Answer, Evidence, Question
 
 
-def _wins(who: str, finding: Finding) -> str:
-    return f"{who} wins {beside_a_fair_share(finding.estimate.value)}."
-
-
 def answer(evidence: Evidence) -> Answer:
     played = evidence.main_arm
     names = ("first_seat_edge", "youngest_edge", "seat_spread")
     findings = first, youngest, gap = [evidence.finding(name) for name in names]
     finding = worst(findings)
     flagged = flagged_faults(
-        (first, _wins("The first player", first)),
-        (youngest, _wins("The youngest player", youngest)),
+        (first, f"The first player wins {beside_a_fair_share(first.estimate.value)}."),
+        (youngest, f"The youngest player wins {beside_a_fair_share(youngest.estimate.value)}."),
         (gap, f"The best seat wins {gap.value} more than the worst."),
     )
     sentence = finding.says("No seat, nor being the youngest, gives an edge that matters.", flagged)
