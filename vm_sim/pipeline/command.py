@@ -92,8 +92,7 @@ class Command:
             if name in known or name not in SHARED or not SHARED[name].in_python:
                 one_of(name, known, "option")
             elif value is not None and value is not False:
-                called = self.functions[0].__name__ if self.functions else self.name
-                raise InputError(f"{called} takes no {name}=. Leave it out.")
+                raise InputError(f"{self.functions[0].__name__} takes no {name}=. Leave it out.")
 
     def parse_shared(self, given: Given) -> Shared:
         for name, why in self.refused.items():

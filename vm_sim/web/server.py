@@ -70,6 +70,7 @@ def create_app(space: Workspace, token: str) -> Flask:
         response.headers["Content-Security-Policy"] = PAGE_POLICY if is_page else OWN_POLICY
         response.headers["X-Content-Type-Options"] = "nosniff"
         response.headers["Cache-Control"] = "no-store"
+        response.headers.remove("Content-Disposition")  # or every download would be report.html
         return response
 
     @app.get("/")

@@ -22,8 +22,14 @@ WAITING = ("play", "studio")
 ODD_FOLDER = "R&D 'one'"
 
 
+@pytest.fixture(scope="module")
+def stored_run(tmp_path_factory):
+    out = tmp_path_factory.mktemp("stored")
+    return vm_sim.simulate(games=20, bots="baseline", out=out, charts=False).out
+
+
 @pytest.fixture(autouse=True)
-def readers_files(tmp_path, monkeypatch):
+def readers_files(tmp_path, monkeypatch, stored_run):
     monkeypatch.chdir(tmp_path)
     shutil.copytree(PROJECT / "seeds", "seeds")
     for name in ("my-box.toml", "my-edition.toml", "short.toml", "gentle.toml"):
@@ -34,7 +40,7 @@ def readers_files(tmp_path, monkeypatch):
     Path("mine.py").write_text(
         "from vm_sim import Bot\n\n\nclass Mine(Bot):\n    pull: float = 1.0\n"
     )
-    vm_sim.simulate(games=20, bots="baseline", out=STORED, charts=False)
+    shutil.copytree(stored_run, STORED)
 
 
 def run(words, shrink=shrunk):

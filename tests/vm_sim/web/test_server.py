@@ -162,6 +162,7 @@ def test_a_report_can_be_cancelled_and_another_one_read(studio):
     assert "Lens" in state["report"]["result"]["warnings"][0]  # No table can play it.
     made = studio.request("GET", f"/reports/{len(state['reports_made']) - 1}")
     assert made.body.startswith(b"%PDF") and "connect-src" not in made.headers.as_string()
+    assert "filename" not in made.headers.as_string()  # The page's link names each download.
 
 
 def test_a_second_studio_on_the_file_is_refused(studio):
