@@ -11,7 +11,7 @@ from simulator.game.conditions import obtained
 from simulator.game.launch import is_ready
 from simulator.game.legal import legal_aims
 from simulator.game.state import View
-from simulator.native import compiled, compiled_apart, quick
+from simulator.native import compiled, compiled_apart, exported
 from simulator.native.bits import first, has, members
 from simulator.native.vectors import place_of_least
 from simulator.rules.luck import Stream
@@ -22,7 +22,7 @@ OWN_CARDS = (Card.VOUCHER, Card.RECRUIT, Card.MIRROR)
 NUISANCES = (Card.STEAL_MEAT, Card.STEAL_BERRYS, Card.STORM, Card.CURRENT)
 
 
-@quick
+@exported
 def baseline_action(view: View) -> int:
     """What `baseline` would do next while preparing."""
     legal, me = view.choices, view.me
@@ -66,7 +66,7 @@ def _targets(view: View, plays: int, card: int) -> Iterable[int]:
     return members((plays & PLAYS_OF[card]) >> FIRST_PLAY_OF[card], view.seat)
 
 
-@quick
+@exported
 def nearest_island(view: View) -> int:
     """The nearest open island; the lowest number on a tie."""
     return place_of_least(view.me.distances, islands_open_to(view, view.me))

@@ -9,7 +9,7 @@ from simulator.game import board, choices, conditions, launch, legal, prepare
 from simulator.game.choices import FIRST_USE, SHIP, UNAIMED, Decision, card_and_seat, is_play
 from simulator.game.packed import FIRST_FACE, NO_EFFECT, PackedStep
 from simulator.game.state import View
-from simulator.native import compiled, quick, remembered, text_key
+from simulator.native import compiled, exported, memoized, text_key
 from simulator.native.bits import has, members
 from simulator.rules import luck
 from simulator.rules.effects import NOTHING
@@ -22,7 +22,7 @@ NO_CARD = NO_OPTION = -1
 NOTHING_KEY = text_key(NOTHING)
 
 
-@quick
+@exported
 def can(view: View, choice: int) -> bool:
     """Whether a choice is legal in the decision in hand."""
     return legal.is_legal(view, choice)
@@ -34,7 +34,7 @@ def legal_choices(view: View) -> Iterable[int]:
     return legal.each_choice(view)
 
 
-@remembered
+@memoized
 def launch_action(token: int) -> int:
     """The action that launches a token; under launch-together, the whole crew."""
     if not 0 <= token < MAX_CREW:
@@ -42,7 +42,7 @@ def launch_action(token: int) -> int:
     return choices.launch_of(token)
 
 
-@remembered
+@memoized
 def play_action(card: int) -> int:
     """The action that plays a card whose player chooses no target."""
     if not 0 <= card < FIRST_FACE:
@@ -55,7 +55,7 @@ def play_action(card: int) -> int:
     return choices.play_of(card, UNAIMED)
 
 
-@remembered
+@memoized
 def attack_action(card: int, seat: int) -> int:
     """The action that plays an attack on a seat."""
     if not (0 <= card < FIRST_FACE and 0 <= seat < MAX_PLAYERS):
@@ -68,7 +68,7 @@ def attack_action(card: int, seat: int) -> int:
     return choices.play_of(card, seat)
 
 
-@remembered
+@memoized
 def card_played_by(action: int) -> int:
     """The card that an action plays, or NO_CARD."""
     return card_and_seat(action)[0] if is_play(action) and action < FIRST_USE else NO_CARD
@@ -151,7 +151,7 @@ def has_role(view: View, seat: int, role_id: str) -> bool:
     return len(roles) > 0 and roles[role].id_key == text_key(role_id)
 
 
-@quick
+@exported
 def spendable(view: View) -> int:
     """The Berrys that the player whose turn it is can still spend in it."""
     return prepare.spendable(view)
@@ -163,27 +163,27 @@ def opponents(view: View) -> Iterable[int]:
     return members((1 << len(view.players)) - 1 ^ 1 << view.seat, view.seat)
 
 
-@quick
+@exported
 def holds(view: View, seat: int, token: int) -> bool:
     """Whether a seat has this token in hand."""
     _check_token(view, token)
     return has(view.players[seat].in_hand, token)
 
 
-@quick
+@exported
 def has_obtained(view: View, seat: int, token: int) -> bool:
     """Whether a seat has this token in hand or aboard."""
     _check_token(view, token)
     return has(conditions.obtained(view.players[seat]), token)
 
 
-@quick
+@exported
 def is_ready(view: View, seat: int) -> bool:
     """Whether a seat holds what the ending launches."""
     return launch.is_ready(view, view.players[seat])
 
 
-@quick
+@exported
 def progress_of(view: View, seat: int) -> int:
     """How near a seat is to winning, by the rules' `progress`."""
     return conditions.progress(view, seat)
@@ -195,12 +195,12 @@ def open_islands(view: View) -> Iterable[int]:
     return members(_open_to_me(view), 0)
 
 
-@quick
+@exported
 def _open_to_me(view: View) -> int:
     return board.islands_open_to(view, view.me)
 
 
-@quick
+@exported
 def distance(view: View, goal: int) -> int:
     """The steps from your pawn to an island, or to SHIP."""
     if 0 <= goal < view.island_count:
@@ -209,14 +209,14 @@ def distance(view: View, goal: int) -> int:
     return board.steps_to_goal(view, goal, view.me.x, view.me.y, view.me.current)
 
 
-@quick
+@exported
 def in_reach(view: View, island: int) -> bool:
     """While sailing: whether this spin lands you on the island, and it is open."""
     near = distance(view, island) <= view.spin
     return near and has(board.islands_in_reach(view, view.me, view.spin), island)
 
 
-@quick
+@exported
 def ship_distance(view: View, goal: int) -> int:
     """The cells to the ship from where you would land on an island, or by SHIP."""
     _check_goal(view, goal)
@@ -224,13 +224,13 @@ def ship_distance(view: View, goal: int) -> int:
     return board.cells_from_ship(view, x, y)
 
 
-@quick
+@exported
 def hit_chance(view: View) -> float:
     """The chance of a hit from where your pawn stands."""
     return launch.hit_chance_of(view, view.me, board.cells_from_ship(view, view.me.x, view.me.y))
 
 
-@quick
+@exported
 def hit_chance_from(view: View, goal: int) -> float:
     """The chance of a hit from where you would land on an island, or by SHIP."""
     return launch.hit_chance_of(view, view.me, ship_distance(view, goal))

@@ -3,7 +3,7 @@
 from copy import copy
 from dataclasses import replace
 
-from simulator.engine.one_game import OneGame
+from simulator.engine.one_game import OneGame, transcript_of
 from strategies.loading.binding import bind
 from tests.simulator.game.scene import Scene
 
@@ -20,6 +20,10 @@ def uncompiled(entrant):
 def plain_game(arm, seed, number):
     """Game `number` of an arm, started."""
     return OneGame.of_run(arm, seed, number, uncompiled).start()
+
+
+def replay_game(arm, seed, number, binder):
+    return transcript_of(OneGame.of_run(arm, seed, number, binder))
 
 
 def scene_of(game):

@@ -11,15 +11,7 @@ from typing import Any, cast
 
 import numpy as np
 
-from simulator.basics.structs import (
-    address_of,
-    allocate,
-    bytes_of,
-    clear,
-    copy_into,
-    ctype_of,
-    fields_of,
-)
+from simulator.basics import structs
 from simulator.engine.bot_interface import (
     IN_PLAY,
     Binder,
@@ -67,7 +59,7 @@ _thread = threading.local()
 def compiled_driver(declaration: type) -> Any:
     from simulator.native.compiler import compile_function
 
-    return compile_function(drive, fields_of(declaration))
+    return compile_function(drive, structs.fields_of(declaration))
 
 
 def batches_of(deals: Records) -> Records:
@@ -77,12 +69,12 @@ def batches_of(deals: Records) -> Records:
 
 
 def records_in(struct: object, declaration: type) -> Records:
-    return np.frombuffer(bytes_of(struct), _dtype_of(declaration))
+    return np.frombuffer(structs.bytes_of(struct), _dtype_of(declaration))
 
 
 @cache
 def _dtype_of(declaration: type) -> np.dtype[Any]:
-    return cast(np.dtype[Any], np.dtype(ctype_of(fields_of(declaration))))
+    return cast(np.dtype[Any], np.dtype(structs.ctype_of(structs.fields_of(declaration))))
 
 
 def observer_of(arm: Arm, bind: Binder) -> Observer | None:
@@ -106,7 +98,7 @@ class ArmPlayer:
         declaration: type = Workspace,
     ) -> None:
         if workspace is None and not hasattr(_thread, "workspace"):
-            _thread.workspace = allocate(Workspace)
+            _thread.workspace = structs.allocate(Workspace)
         self.arm, self.workspace = arm, cast(Workspace, workspace or _thread.workspace)
         self._bind, self.bindings = bind, [bind(entrant) for entrant in arm.entrants]
         self.totals = records_in(self.workspace.totals, PassSums)[0]
@@ -117,12 +109,12 @@ class ArmPlayer:
         self._views: dict[int, tuple[View, memoryview, memoryview]] = {}
         self._seats: dict[int, Seated] = {}  # of the uncompiled bots in one game
         self._seats_game = -1
-        clear(self.workspace.game)
+        structs.clear(self.workspace.game)
         install_rules(self.workspace.game, arm.rules)
         self.workspace.seed, self.workspace.keeps_history = seed, needs_history(arm)
         self.workspace.counts_gains = counts_gains(arm)
         if counts_gains(arm):
-            copy_into(self.workspace.assets, assets_of(arm.rules))
+            structs.copy_into(self.workspace.assets, assets_of(arm.rules))
         for index, entrant in enumerate(arm.entrants):
             _enter(self.workspace.templates[index], self.bindings[index], entrant.handicap)
             set_handicap(self.workspace.templates[index].profile, entrant, arm.rules)
@@ -146,7 +138,7 @@ class ArmPlayer:
         self.outcomes["entrants"][:, : self.arm.rules.players] = seated
         orders = numbers // self._people.games_per_seating % len(self._orders)
         self.outcomes["persons"][:, : self.arm.rules.players] = self._orders[orders]
-        clear(workspace.totals)
+        structs.clear(workspace.totals)
         workspace.wanted, workspace.played, workspace.answered = games, 0, False
         workspace.game.table.phase, workspace.game.waiting = Phase.OVER, False
         self._first_game, self._seats_game = first_game, -1
@@ -176,7 +168,7 @@ class ArmPlayer:
         return Watched(lambda: (workspace.played, game.effort), lambda: self._question(game.table))
 
     def advance(self, effort: int) -> int:
-        workspace, address = self.workspace, address_of(self.workspace)
+        workspace, address = self.workspace, structs.address_of(self.workspace)
         workspace.allowance = workspace.game.effort + effort
         while True:
             status = self._drive(address)
@@ -188,9 +180,9 @@ class ArmPlayer:
 
     def _ask_uncompiled(self) -> int:
         """For as long as the driver asks. Each line of the loop is paid for at every decision."""
-        workspace, drive, address = self.workspace, self._drive, address_of(self.workspace)
+        workspace, drive, address = self.workspace, self._drive, structs.address_of(self.workspace)
         table, asking = workspace.game.table, int(Status.ASKING)
-        in_play, seats = bytes_of(table)[IN_PLAY:], self._seats
+        in_play, seats = structs.bytes_of(table)[IN_PLAY:], self._seats
         while True:
             if self._seats_game != workspace.played:
                 self._seats_game = workspace.played
@@ -211,7 +203,7 @@ class ArmPlayer:
         """An uncompiled bot gets a copy of the table, its own, lest it see another's hand."""
         if seat not in self._views:
             table, memory = self.workspace.game.table, self.workspace.instances[seat].memory
-            self._views[seat] = *view_for_one_seat(table), bytes_of(memory)
+            self._views[seat] = *view_for_one_seat(table), structs.bytes_of(memory)
         (view, copy, words), binding = self._views[seat], self.bindings[self._entrant_in(seat)]
         self._seats[seat] = view, copy, binding.deciders(bytes(words[: len(binding.memory)]))
         return self._seats[seat]
@@ -231,14 +223,14 @@ class ArmPlayer:
         if not self.bindings[place].functions:
             self._question(table).checked(workspace.choice)
         # A compiled exception has no line, so play up to it again and decide uncompiled.
-        again = ArmPlayer(self.arm, workspace.seed, self._bind, allocate(Workspace))
+        again = ArmPlayer(self.arm, workspace.seed, self._bind, structs.allocate(Workspace))
         again.start_pass(self._first_game + workspace.played, 1)
         again.advance(workspace.game.effort)
-        copy_into(
+        structs.copy_into(
             workspace.instances[table.seat].memory, again.workspace.instances[table.seat].memory
         )
         view, copy, deciders = self._sit_down(table.seat)
-        copy[:] = bytes_of(table)[IN_PLAY:]
+        copy[:] = structs.bytes_of(table)[IN_PLAY:]
         question = self._question(view)
         question.put_to(lambda: deciders)
         del self._seats[table.seat]  # It has changed its memory, and will be asked again.
@@ -247,7 +239,7 @@ class ArmPlayer:
         _enter(template, self.bindings[place], self.arm.entrants[place].handicap)
         for seat in range(len(table.players)):
             if self._entrant_in(seat) == place:
-                copy_into(workspace.instances[seat].functions, template.functions)
+                structs.copy_into(workspace.instances[seat].functions, template.functions)
 
 
 def _enter(template: BotTemplate, binding: Binding, handicap: Handicap) -> None:
@@ -255,5 +247,5 @@ def _enter(template: BotTemplate, binding: Binding, handicap: Handicap) -> None:
     for decision in Decision:
         at_random = decision.key in handicap.at_random
         template.functions[decision] = AT_RANDOM if at_random else functions[decision]
-    ctypes.memmove(address_of(template.memory), binding.memory, len(binding.memory))
+    ctypes.memmove(structs.address_of(template.memory), binding.memory, len(binding.memory))
     template.memory_words = -(-(len(binding.memory) - binding.scratch_bytes) // WORD_BYTES) - 1

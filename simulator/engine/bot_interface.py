@@ -4,20 +4,8 @@ import copy
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, Protocol, runtime_checkable
 
+from simulator.basics import structs
 from simulator.basics.errors import RunError
-from simulator.basics.structs import (
-    SCALARS,
-    Items,
-    address_of,
-    allocate,
-    bytes_of,
-    copy_into,
-    ctype_of,
-    fields_of,
-    offset_of,
-    out_of_range,
-    refuse_change,
-)
 from simulator.game.choices import Decision
 from simulator.game.state import View
 from simulator.records.arms import Entrant
@@ -103,7 +91,7 @@ class BotError(RunError):
         return self.message
 
 
-IN_PLAY = offset_of(View, "players")  # What lies before it is the same all through an arm.
+IN_PLAY = structs.offset_of(View, "players")  # What lies before it is the same all through an arm.
 
 
 class _Row:
@@ -111,18 +99,20 @@ class _Row:
 
     __slots__ = ("_items", "_length")
 
-    def __init__(self, row: Any, layout: Items) -> None:
+    def __init__(self, row: Any, layout: structs.Items) -> None:
         self._length = len(row)
         if isinstance(layout.item, str):
-            cells = bytes_of(row._items if layout.counted else row)
-            self._items: Sequence[Any] = cells.cast(SCALARS[layout.item]._type_)[: self._length]
+            cells = structs.bytes_of(row._items if layout.counted else row)
+            self._items: Sequence[Any] = cells.cast(structs.SCALARS[layout.item]._type_)[
+                : self._length
+            ]
         else:
             self._items = tuple(row)
 
     def __getitem__(self, index: int) -> Any:
         if 0 <= index < self._length:
             return self._items[index]
-        raise out_of_range(index, self._length)
+        raise structs.out_of_range(index, self._length)
 
     def __len__(self) -> int:
         return self._length
@@ -134,30 +124,32 @@ class _Row:
         return copy.deepcopy([*self._items])
 
     __copy__ = __deepcopy__
-    __setitem__ = refuse_change
+    __setitem__ = structs.refuse_change
 
 
 def _copy_of(view: View, _: object = None) -> View:
     """A bot's own copy must not keep the address of the view that play goes on to change."""
-    twin = allocate(View, writable=False)
-    copy_into(twin, view)
-    return twin
+    clone = structs.allocate(View, writable=False)
+    structs.copy_into(clone, view)
+    return clone
 
 
 _SeatView = type(
-    "View", (ctype_of(fields_of(View), False),), {"__copy__": _copy_of, "__deepcopy__": _copy_of}
+    "View",
+    (structs.ctype_of(structs.fields_of(View), False),),
+    {"__copy__": _copy_of, "__deepcopy__": _copy_of},
 )
 
 
 def view_for_one_seat(table: View) -> tuple[View, memoryview]:
     """A read-only copy for the seat that must decide, and the part to copy again each time."""
     view = _SeatView()
-    copy_into(view, table)
+    structs.copy_into(view, table)
     rows = {
         name: _Row(getattr(view, name), layout)
-        for name, layout in fields_of(View).stored
-        if isinstance(layout, Items)
+        for name, layout in structs.fields_of(View).stored
+        if isinstance(layout, structs.Items)
     }
-    # With its address, the `quick` helpers read it by compiled code.
-    vars(view).update(rows, me=view.me, _address=address_of(view))
-    return view, bytes_of(view)[IN_PLAY:]
+    # With its address, the `exported` helpers read it by compiled code.
+    vars(view).update(rows, me=view.me, _address=structs.address_of(view))
+    return view, structs.bytes_of(view)[IN_PLAY:]

@@ -10,7 +10,6 @@ from simulator.basics.errors import RunError
 from simulator.basics.structs import allocate
 from simulator.engine.arm_player import ArmPlayer, compiled_driver, observer_of, records_in
 from simulator.engine.bot_interface import Binder
-from simulator.engine.one_game import OneGame, transcript_of
 from simulator.engine.tallying import Records, game_rows, tally_pass
 from simulator.engine.workspace import PASS_GAMES, Workspace
 from simulator.game.announcing import LOG_ENTRIES, Entry, LoggedGame
@@ -67,10 +66,6 @@ def play_chunk(
             rows.append(game_rows(arm, first_game, arm_player.outcomes))
     columns = rows[0] if rows else ()
     return Chunk(tallies, {name: np.concatenate([row[name] for row in rows]) for name in columns})
-
-
-def replay_game(arm: Arm, seed: int, number: int, bind: Binder) -> Iterator[str]:
-    return transcript_of(OneGame.of_run(arm, seed, number, bind))
 
 
 STRETCH = 1 << 17  # entries; few enough to stay in the processor's cache

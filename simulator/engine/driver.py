@@ -3,19 +3,12 @@
 from simulator.basics.structs import copy_into
 from simulator.engine.recording import record_between_turns, record_game, start_history
 from simulator.engine.workspace import AT_RANDOM, Status, Workspace
+from simulator.game import turn
 from simulator.game.choices import Decision
 from simulator.game.effects import run_effects
 from simulator.game.legal import any_choice, is_legal
 from simulator.game.setup import set_up
 from simulator.game.state import Phase
-from simulator.game.turn import (
-    begin_turn,
-    prepare_or_sail,
-    resolve_action,
-    resolve_answer,
-    resolve_goal,
-    wind_up,
-)
 from simulator.native import call_bot, compiled, compiled_apart
 from simulator.rules.luck import Purpose, derive, start_stream
 from simulator.rules.pieces import MAX_PLAYERS
@@ -40,28 +33,28 @@ def drive(workspace: Workspace) -> int:
             if workspace.keeps_history:
                 record_between_turns(workspace)
             show_observer(workspace)
-            begin_turn(game)
+            turn.begin_turn(game)
         while True:
-            decision = prepare_or_sail(game)
+            decision = turn.prepare_or_sail(game)
             if decision != Decision.PREPARE:
                 break
             choice = consult(workspace, Decision.PREPARE)
             if choice < 0:
                 return -choice
-            resolve_action(game, choice)
+            turn.resolve_action(game, choice)
         if decision == Decision.SAIL:
             choice = consult(workspace, Decision.SAIL)
             if choice < 0:
                 return -choice
-            resolve_goal(game, choice)
+            turn.resolve_goal(game, choice)
         if game.waiting:
             choice = consult(workspace, table.decision)
             if choice < 0:
                 return -choice
-            resolve_answer(game, choice)
+            turn.resolve_answer(game, choice)
         if table.depth:
             run_effects(game)
-        wind_up(game)
+        turn.wind_up(game)
         if table.phase == Phase.OVER:
             record_game(workspace)
             show_observer(workspace)

@@ -137,10 +137,10 @@ class OneGame:
         key = seat, repr([entrant.name, entrant.identity()])
         if key not in self._bots:
             self._bots[key] = self._new_bot(entrant, seat)
-        mind = self._bots[key]
-        if mind.asked_at != len(self.history):
-            mind.answer, mind.asked_at = self._think(entrant, mind), len(self.history)
-        return mind.answer
+        bot = self._bots[key]
+        if bot.asked_at != len(self.history):
+            bot.answer, bot.asked_at = self._think(entrant, bot), len(self.history)
+        return bot.answer
 
     def play_out(self) -> Iterator[int]:
         """Let the run's bots finish the game. Gives each choice once it is played."""
@@ -150,11 +150,11 @@ class OneGame:
 
     def copy(self) -> Self:
         """The same game, its luck and its bots' memories included, and with nobody listening."""
-        twin = copy.copy(self)
-        twin.state, twin.history = allocate(Game), list(self.history)
-        copy_into(twin.state, self.state)
-        twin._bots = {key: mind.copy() for key, mind in self._bots.items()}
-        return twin
+        clone = copy.copy(self)
+        clone.state, clone.history = allocate(Game), list(self.history)
+        copy_into(clone.state, self.state)
+        clone._bots = {key: bot.copy() for key, bot in self._bots.items()}
+        return clone
 
     def _new_bot(self, entrant: Entrant, seat: int) -> "_SeatedBot":
         """A bot from outside the run's line-up gets the luck of one that fills the table."""
@@ -166,14 +166,14 @@ class OneGame:
         stream = bytes(luck)  # type: ignore[call-overload]
         return _SeatedBot(binding, stream + binding.memory[len(stream) :])
 
-    def _think(self, entrant: Entrant, mind: "_SeatedBot") -> int:
+    def _think(self, entrant: Entrant, bot: "_SeatedBot") -> int:
         table = self.state.table
         if Decision(table.decision).key in entrant.handicap.at_random:
             return any_choice(self.state.seats[table.seat].picks, table)
         origin = self.origin
-        question = Question(self.view(), entrant.name, mind.binding, origin.arm, origin.number)
+        question = Question(self.view(), entrant.name, bot.binding, origin.arm, origin.number)
         with nullcontext() if entrant.origin == "builtin" else Watched(int, lambda: question):
-            return mind.decide(question)
+            return bot.decide(question)
 
 
 @dataclass
@@ -204,9 +204,9 @@ class _SeatedBot:
         return self.deciders
 
     def copy(self) -> Self:
-        twin = copy.copy(self)
-        twin.deciders = copy.deepcopy(self.deciders)
-        return twin
+        clone = copy.copy(self)
+        clone.deciders = copy.deepcopy(self.deciders)
+        return clone
 
 
 def steps_of(

@@ -12,21 +12,13 @@ from simulator.game.packed import FIRST_FACE, NO_EFFECT, numbered_effects
 from simulator.game.state import Game, Profile
 from simulator.records.arms import MAX_ENTRANTS, Entrant, Person
 from simulator.records.tallies import ACTIVITIES, BATCHES, KEPT_ROUNDS, MILESTONES, TENTHS
+from simulator.rules import pieces
 from simulator.rules.edition import effects_of
 from simulator.rules.effect_tables import path_of
 from simulator.rules.effects import Target
 from simulator.rules.goods import MAX_THINGS
 from simulator.rules.luck import Stream
 from simulator.rules.model import Rules
-from simulator.rules.pieces import (
-    MAX_ACTION_KINDS,
-    MAX_BOARD_SIZE,
-    MAX_CARD_KINDS,
-    MAX_COUNTERS,
-    MAX_OPTIONS,
-    MAX_PLAYERS,
-    MAX_ROUNDS,
-)
 
 # Few enough that no total of one pass overflows, even at the rules' limits.
 PASS_GAMES = 16_384
@@ -37,7 +29,7 @@ IN_PYTHON = 0
 AT_RANDOM = 1
 
 Functions = Annotated[Row[int], Size(DECISIONS)]
-BySeat = Annotated[Row[int], Size(MAX_PLAYERS)]
+BySeat = Annotated[Row[int], Size(pieces.MAX_PLAYERS)]
 ByThing = Annotated[Row[int], Size(MAX_THINGS)]
 ByMilestone = Annotated[Row[int], Size(len(MILESTONES))]
 ByRound = Annotated[Row[int], Size(ROUND_ROWS)]
@@ -92,15 +84,15 @@ class Outcome:
 
     deal: int
     batch: int
-    entrants: Annotated[Row[Small], Size(MAX_PLAYERS)]
-    persons: Annotated[Row[Small], Size(MAX_PLAYERS)]
+    entrants: Annotated[Row[Small], Size(pieces.MAX_PLAYERS)]
+    persons: Annotated[Row[Small], Size(pieces.MAX_PLAYERS)]
     winner: int
     turns: int
     deficit: int  # the most progress by which the winner was ever behind
     seconds: float  # by the clock
-    holdings: Annotated[Row[FinalHoldings], Size(MAX_PLAYERS)]
-    roles: Annotated[Row[Small], Size(MAX_PLAYERS)]
-    counters: Annotated[Row[Row[Small]], Size(MAX_PLAYERS, MAX_COUNTERS)]
+    holdings: Annotated[Row[FinalHoldings], Size(pieces.MAX_PLAYERS)]
+    roles: Annotated[Row[Small], Size(pieces.MAX_PLAYERS)]
+    counters: Annotated[Row[Row[Small]], Size(pieces.MAX_PLAYERS, pieces.MAX_COUNTERS)]
 
 
 class Feel:
@@ -122,14 +114,16 @@ class History:
 
     feel: Feel
     rounds: int
-    holdings: Annotated[Row[Row[Holdings]], Size(ROUND_ROWS, MAX_PLAYERS)]
-    tail: Annotated[Row[Holdings], Size(MAX_PLAYERS)]  # summed over the rounds past KEPT_ROUNDS
+    holdings: Annotated[Row[Row[Holdings]], Size(ROUND_ROWS, pieces.MAX_PLAYERS)]
+    tail: Annotated[
+        Row[Holdings], Size(pieces.MAX_PLAYERS)
+    ]  # summed over the rounds past KEPT_ROUNDS
     progress: BySeat
     leaders: int  # the set of seats with the most progress
     sole_leader: int  # as a set: the latest seat to lead alone, if any has
     lead_changes: int
     deficits: BySeat  # the most that each has been behind
-    leaders_by_turn: Annotated[Row[Small], Size(MAX_ROUNDS * MAX_PLAYERS + 1)]
+    leaders_by_turn: Annotated[Row[Small], Size(pieces.MAX_ROUNDS * pieces.MAX_PLAYERS + 1)]
 
 
 class Asset:
@@ -139,7 +133,9 @@ class Asset:
     worth: int  # see gains.py
     least: int  # that counts as a gain
     enough: int  # more than this is of no use
-    payments: Annotated[Row[Small], Room(FIRST_FACE + MAX_OPTIONS + 2 * MAX_ACTION_KINDS)]  # events
+    payments: Annotated[
+        Row[Small], Room(FIRST_FACE + pieces.MAX_OPTIONS + 2 * pieces.MAX_ACTION_KINDS)
+    ]  # events
 
 
 class Assets:
@@ -198,9 +194,9 @@ class BatchSums:
     droughts: int
     setbacks: int
     shut_out: int
-    counters_left: Annotated[Row[int], Size(MAX_COUNTERS)]
-    seat_wins: Annotated[Row[int], Size(MAX_PLAYERS)]
-    age_wins: Annotated[Row[int], Size(MAX_PLAYERS)]
+    counters_left: Annotated[Row[int], Size(pieces.MAX_COUNTERS)]
+    seat_wins: Annotated[Row[int], Size(pieces.MAX_PLAYERS)]
+    age_wins: Annotated[Row[int], Size(pieces.MAX_PLAYERS)]
     arc: Annotated[Row[int], Size(TENTHS)]
     time: Annotated[Row[int], Size(len(ACTIVITIES))]
     first_players: ByMilestone
@@ -230,15 +226,15 @@ class PassSums:
     batches: Annotated[Row[BatchSums], Size(BATCHES)]
     gains: Annotated[Row[GainSums], Size(BATCHES)]
     entrants: Annotated[Row[Row[EntrantSums]], Size(MAX_ENTRANTS, BATCHES)]
-    players: Annotated[Row[Row[PlayerSums]], Size(BATCHES, MAX_PLAYERS)]
+    players: Annotated[Row[Row[PlayerSums]], Size(BATCHES, pieces.MAX_PLAYERS)]
     events: Annotated[Row[Row[int]], Size(BATCHES, MAX_EVENTS)]
-    cards: Annotated[Row[Row[CardSums]], Size(MAX_ENTRANTS, MAX_CARD_KINDS)]
+    cards: Annotated[Row[Row[CardSums]], Size(MAX_ENTRANTS, pieces.MAX_CARD_KINDS)]
     games: ByRound
     led: ByRound
     leader_wins: ByRound
     winners: Annotated[Row[Holdings], Size(ROUND_ROWS)]
     everyone: Annotated[Row[Holdings], Size(ROUND_ROWS)]
-    visits: Annotated[Row[Row[int]], Size(MAX_BOARD_SIZE, MAX_BOARD_SIZE)]
+    visits: Annotated[Row[Row[int]], Size(pieces.MAX_BOARD_SIZE, pieces.MAX_BOARD_SIZE)]
 
 
 class Workspace:
@@ -258,7 +254,7 @@ class Workspace:
     gains: Gains
     totals: PassSums
     outcomes: Annotated[Row[Outcome], Size(PASS_GAMES)]
-    instances: Annotated[Row[BotInstance], Size(MAX_PLAYERS)]
+    instances: Annotated[Row[BotInstance], Size(pieces.MAX_PLAYERS)]
     templates: Annotated[Row[BotTemplate], Size(MAX_ENTRANTS)]
     persons: Annotated[Row[Profile], Size(MAX_ENTRANTS)]  # only their age and dexterity
 

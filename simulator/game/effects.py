@@ -1,21 +1,13 @@
 """Rules 22 to 30: playing a card, and running the effects in progress: Mirrors, then steps."""
 
 from simulator.basics.structs import copy_into
+from simulator.game import frames
 from simulator.game.announcing import ask, note, note_card, tell
 from simulator.game.choices import FIRST_ACTION, UNAIMED, Decision
 from simulator.game.conditions import meets, options_open, step_amount, targets_of
 from simulator.game.deck import spend_card
 from simulator.game.events import Event, Fate
 from simulator.game.explore import spin_and_set_off
-from simulator.game.frames import (
-    LANDED,
-    QUEUED,
-    UNSTARTED,
-    begin,
-    push,
-    set_off,
-    set_off_house_rules,
-)
 from simulator.game.holdings import add_berrys, set_current
 from simulator.game.packed import FIRST_OPTION, NO_EFFECT, PackedStep
 from simulator.game.state import Frame, Game, Phase, Profile
@@ -53,7 +45,7 @@ def play_card(game: Game, card: int, chosen: int) -> None:
         step = effect.first_step
         do_step(game, step, target if step.who == Who.TARGET else seat, target, step.amount)
     else:
-        begin(game, card, seat, targets, 0)
+        frames.begin(game, card, seat, targets, 0)
 
 
 @compiled
@@ -73,9 +65,9 @@ def run_effects(game: Game) -> None:
     table = game.table
     while table.depth and not game.waiting and table.phase != Phase.OVER:
         frame = table.frames[table.depth - 1]
-        if frame.step == QUEUED:
+        if frame.step == frames.QUEUED:
             _try_house_rule(game, frame.effect, frame.you)
-        elif frame.step == LANDED:
+        elif frame.step == frames.LANDED:
             table.depth -= 1
             if frame.targets:
                 spin_and_set_off(game, frame.you, False)
@@ -93,8 +85,8 @@ def _try_house_rule(game: Game, rule: int, seat: int) -> None:
     table.depth -= 1
     next_rule = table.packed.effects[rule].next_rule
     if next_rule != NO_EFFECT:
-        push(table, next_rule, seat, QUEUED)
-    set_off(game, rule, seat)
+        frames.push(table, next_rule, seat, frames.QUEUED)
+    frames.set_off(game, rule, seat)
 
 
 @compiled
@@ -104,7 +96,7 @@ def _warn_next_target(game: Game, frame: Frame) -> None:
     attacker, defender = _pair(frame, target)
     if has(frame.unwarned, target):
         frame.unwarned ^= only(target)
-        set_off_house_rules(game, When.ATTACKED, target)
+        frames.set_off_house_rules(game, When.ATTACKED, target)
     elif game.seats[defender].hand[Card.MIRROR] > 0:
         game.table.rival = attacker
         ask(game, defender, Decision.MIRROR, YES_OR_NO)
@@ -138,7 +130,7 @@ def _pair(frame: Frame, seat: int) -> tuple[int, int]:
 def _go_to_next_step(game: Game, frame: Frame) -> bool:
     """Says whether that step is to be run for anybody. Past the turn's limit, the effect ends."""
     table, effect = game.table, game.table.packed.effects[frame.effect]
-    frame.nesting += effect.designed & (frame.step == UNSTARTED)
+    frame.nesting += effect.designed & (frame.step == frames.UNSTARTED)
     frame.step += 1
     if frame.step == len(effect.steps):
         table.depth -= 1
@@ -237,4 +229,4 @@ def pick_option(game: Game, place: int) -> None:
 def _begin_option(game: Game, option: int) -> None:
     offer = game.table.offer
     if option != NO_EFFECT:
-        begin(game, option, offer.you, offer.targets, offer.turned)
+        frames.begin(game, option, offer.you, offer.targets, offer.turned)

@@ -14,12 +14,7 @@ from simulator.rules.effect_tables import EFFECT_GROUPS, group_of
 from simulator.rules.effects import Effect, Role, Step, Verb, When
 from simulator.rules.goods import GOODS, Good, Kind, Thing
 from simulator.rules.model import Rules, TimeUp
-from simulator.rules.pieces import (
-    MAX_CARDS,
-    MAX_COUNTERS,
-    MAX_ROLES,
-    MAX_STEPS,
-)
+from simulator.rules.pieces import MAX_CARDS, MAX_COUNTERS, MAX_ROLES, MAX_STEPS
 
 
 class Event(GameEnum):

@@ -8,41 +8,26 @@ from typing import Annotated
 from simulator.basics.enums import GameEnum
 from simulator.basics.structs import Room, Row, Size, Small
 from simulator.game.choices import FIRST_ACTION
+from simulator.rules import pieces
 from simulator.rules.effects import Effect, Effects, When
 from simulator.rules.goods import MAX_THINGS
-from simulator.rules.pieces import (
-    BERTHS,
-    MAX_ACTION_KINDS,
-    MAX_AMOUNT,
-    MAX_CARD_KINDS,
-    MAX_COUNTERS,
-    MAX_FACES,
-    MAX_HOUSE_RULES,
-    MAX_INSTRUCTIONS,
-    MAX_ISLANDS,
-    MAX_OFFERED,
-    MAX_OPTIONS,
-    MAX_ROLES,
-    MAX_SECRETS,
-    MAX_STEPS,
-)
 
 DECK_RING = 256  # a power of two with room for every card
 CURVE_POINTS = 17
 SECTORS = 256  # equal parts of the wheel, so that a spin seldom has to look for its face
 
 # Where each kind of effect stands in `PackedRules.effects`. A card's place is its own number.
-FIRST_FACE = FIRST_ACTION + MAX_ACTION_KINDS
-FIRST_SECRET = FIRST_FACE + MAX_FACES
-FIRST_HOUSE_RULE = FIRST_SECRET + MAX_SECRETS + 1  # Secret.UNKNOWN has a number too.
-FIRST_OPTION = FIRST_HOUSE_RULE + MAX_HOUSE_RULES
-EFFECTS = FIRST_OPTION + MAX_OPTIONS
+FIRST_FACE = FIRST_ACTION + pieces.MAX_ACTION_KINDS
+FIRST_SECRET = FIRST_FACE + pieces.MAX_FACES
+FIRST_HOUSE_RULE = FIRST_SECRET + pieces.MAX_SECRETS + 1  # Secret.UNKNOWN has a number too.
+FIRST_OPTION = FIRST_HOUSE_RULE + pieces.MAX_HOUSE_RULES
+EFFECTS = FIRST_OPTION + pieces.MAX_OPTIONS
 NO_EFFECT = NO_VERB = -1
 NO_SUM = 0  # in place of where a sum's program starts in `PackedRules.programs`
 
-PerIsland = Annotated[Row[Small], Size(MAX_ISLANDS)]
+PerIsland = Annotated[Row[Small], Size(pieces.MAX_ISLANDS)]
 PerThing = Annotated[Row[Small], Size(MAX_THINGS)]
-Options = Annotated[Row[Small], Size(MAX_OFFERED)]  # effects; NO_EFFECT stands for nothing
+Options = Annotated[Row[Small], Size(pieces.MAX_OFFERED)]  # effects; NO_EFFECT stands for nothing
 Deck = Annotated[Row[Small], Size(DECK_RING)]
 
 
@@ -100,7 +85,7 @@ class PackedEffect:
     goods_asked: int  # the set of things that its `if` names
     next_rule: Small  # the next house rule with the same `when`, or NO_EFFECT
     first_step: PackedStep  # of an immediate effect; with NO_VERB if it has no step
-    steps: Annotated[Row[PackedStep], Room(MAX_STEPS)]
+    steps: Annotated[Row[PackedStep], Room(pieces.MAX_STEPS)]
 
 
 class PackedGood:
@@ -134,8 +119,8 @@ class Worths:
     spin: float  # of the wheel
     landing: float
     lure: float  # what a Berry hidden on an island adds to landing there, in landings
-    secrets: Annotated[Row[float], Size(MAX_SECRETS + 1)]
-    counters: Annotated[Row[Curve], Size(MAX_COUNTERS)]
+    secrets: Annotated[Row[float], Size(pieces.MAX_SECRETS + 1)]
+    counters: Annotated[Row[Curve], Size(pieces.MAX_COUNTERS)]
 
 
 class PackedRules:
@@ -149,16 +134,16 @@ class PackedRules:
     unwatched_seats: int  # everybody, if progress can change while no crew or counter does
     event_count: int  # how many are in use
     has_fixed_places: bool
-    affordable: Annotated[Row[Small], Size(MAX_AMOUNT + 1)]  # by Berrys, a set of purchases
+    affordable: Annotated[Row[Small], Size(pieces.MAX_AMOUNT + 1)]  # by Berrys, a set of purchases
     useful_actions: int  # a set: all but the gear, where the ending has no use for it
-    berth_x: Annotated[Row[int], Size(BERTHS)]
-    berth_y: Annotated[Row[int], Size(BERTHS)]
-    wheel_edges: Annotated[Row[int], Size(MAX_FACES)]  # where each face ends
+    berth_x: Annotated[Row[int], Size(pieces.BERTHS)]
+    berth_y: Annotated[Row[int], Size(pieces.BERTHS)]
+    wheel_edges: Annotated[Row[int], Size(pieces.MAX_FACES)]  # where each face ends
     sector_faces: Annotated[Row[Small], Size(SECTORS)]  # the face on which each sector begins
     first_rule: Annotated[Row[Small], Size(len(When))]  # or NO_EFFECT
 
     # `prepare.py` looks most plays up, and works out only those of `conditional_cards`.
-    looked_up_plays: Annotated[Row[int], Size(MAX_CARD_KINDS)]  # by card, a set of actions
+    looked_up_plays: Annotated[Row[int], Size(pieces.MAX_CARD_KINDS)]  # by card, a set of actions
     free_plays: int  # the set of plays that ask for nothing
     recruiting_plays: int  # the set of those that ask only that a token be lacking
     attacks_on: Annotated[Row[int], Size(TRAIT_SETS)]  # by a target's traits, as if in seat 0
@@ -175,12 +160,12 @@ class PackedRules:
     goods: Annotated[Row[PackedGood], Size(MAX_THINGS)]
     counter_count: int
     start_goods: PerThing
-    roles: Annotated[Row[PackedRole], Room(MAX_ROLES)]
+    roles: Annotated[Row[PackedRole], Room(pieces.MAX_ROLES)]
 
     # Most editions fill little of these two.
     effects: Annotated[Row[PackedEffect], Size(EFFECTS)]
     program_length: int
-    programs: Annotated[Row[Instruction], Size(MAX_INSTRUCTIONS)]
+    programs: Annotated[Row[Instruction], Size(pieces.MAX_INSTRUCTIONS)]
     worths: Worths
 
 

@@ -10,22 +10,15 @@ from simulator.basics.structs import Pick, Room, Row, Size, Small, Word
 from simulator.game.choices import NEW_PLAY_WORDS
 from simulator.game.events import EVENTS, FATES, MAX_EVENTS, Milestone
 from simulator.game.packed import Deck, Options, PackedRules, PerIsland, PerThing
+from simulator.rules import pieces
 from simulator.rules.luck import Stream
 from simulator.rules.model import Rules
-from simulator.rules.pieces import (
-    MAX_ACTION_KINDS,
-    MAX_BOARD_SIZE,
-    MAX_CARD_KINDS,
-    MAX_CREW,
-    MAX_NESTING,
-    MAX_PLAYERS,
-)
 
 # Between two designed effects lie at most a face, a secret, a landing and house rules that wait.
 # Under them all may wait house rules for each seat, or for each token that a miss has sunk.
-MAX_FRAMES = 5 * (MAX_NESTING + 1) + max(MAX_PLAYERS, MAX_CREW)
+MAX_FRAMES = 5 * (pieces.MAX_NESTING + 1) + max(pieces.MAX_PLAYERS, pieces.MAX_CREW)
 
-Hand = Annotated[Row[Small], Room(MAX_CARD_KINDS)]
+Hand = Annotated[Row[Small], Room(pieces.MAX_CARD_KINDS)]
 
 
 class Player:
@@ -97,7 +90,7 @@ class View:
     packed: PackedRules
 
     # From here on lies all that changes in play: see `determinize.PLAY_BEGINS`.
-    players: Annotated[Row[Player], Room(MAX_PLAYERS)]
+    players: Annotated[Row[Player], Room(pieces.MAX_PLAYERS)]
     island_count: int
     island_x: PerIsland  # of the top-left cell
     island_y: PerIsland
@@ -106,7 +99,7 @@ class View:
     berth: int
     ship_x: int
     ship_y: int
-    bag: Annotated[Row[int], Room(MAX_CREW)]
+    bag: Annotated[Row[int], Room(pieces.MAX_CREW)]
     deck_size: int
 
     turn: int  # counts from 1
@@ -119,7 +112,7 @@ class View:
     explored: int  # the island of the latest landing
     steps_taken: int  # by designed effects, in this turn
     roll: int
-    action_uses: Annotated[Row[Small], Size(MAX_ACTION_KINDS)]  # in this turn
+    action_uses: Annotated[Row[Small], Size(pieces.MAX_ACTION_KINDS)]  # in this turn
 
     decision: int
     choices: int  # the set of legal choices below 64: see legal.py
@@ -173,7 +166,7 @@ class Profile:
 
 class Game:
     table: View
-    seats: Annotated[Row[Seat], Size(MAX_PLAYERS)]
+    seats: Annotated[Row[Seat], Size(pieces.MAX_PLAYERS)]
     secrets: PerIsland
     deck: Deck
     deck_top: int
@@ -188,10 +181,14 @@ class Game:
     secrets_luck: Stream
     effort: int  # roughly, the work done, so that the driver can pause in time
 
-    profiles: Annotated[Row[Profile], Size(MAX_PLAYERS)]
+    profiles: Annotated[Row[Profile], Size(pieces.MAX_PLAYERS)]
     counts: Annotated[Row[int], Size(MAX_EVENTS)]
-    seat_counts: Annotated[Row[Row[int]], Size(MAX_PLAYERS, EVENTS)]  # right for PROFILED events
-    first_turns: Annotated[Row[Row[int]], Size(MAX_PLAYERS, len(Milestone))]
-    attacks_suffered: Annotated[Row[int], Size(MAX_PLAYERS)]
-    card_counts: Annotated[Row[Row[Row[int]]], Size(MAX_CARD_KINDS, MAX_PLAYERS, FATES)]
-    free_places: Annotated[Row[Word], Size(MAX_BOARD_SIZE)]  # scratch, for laying islands
+    seat_counts: Annotated[
+        Row[Row[int]], Size(pieces.MAX_PLAYERS, EVENTS)
+    ]  # right for PROFILED events
+    first_turns: Annotated[Row[Row[int]], Size(pieces.MAX_PLAYERS, len(Milestone))]
+    attacks_suffered: Annotated[Row[int], Size(pieces.MAX_PLAYERS)]
+    card_counts: Annotated[
+        Row[Row[Row[int]]], Size(pieces.MAX_CARD_KINDS, pieces.MAX_PLAYERS, FATES)
+    ]
+    free_places: Annotated[Row[Word], Size(pieces.MAX_BOARD_SIZE)]  # scratch, for laying islands

@@ -6,11 +6,7 @@ from simulator.game.conditions import held, obtained
 from simulator.game.crew import pick_token, recruit, start_fight, take_from_bag
 from simulator.game.deck import discard, draw_cards, pass_card
 from simulator.game.events import Event, Milestone
-from simulator.game.explore import (
-    sail_further,
-    spin_and_set_off,
-    swap_places,
-)
+from simulator.game.explore import sail_further, spin_and_set_off, swap_places
 from simulator.game.frames import cancel, set_off
 from simulator.game.holdings import add, earthquake
 from simulator.game.launch import board_crew

@@ -65,13 +65,13 @@ def wrapper(view, {numbers}):
 """
 
 # Each wrapper, and the names that its code sees.
-QUICK: dict[Callable[..., Any], dict[str, Any]] = {}
+EXPORTED: dict[Callable[..., Any], dict[str, Any]] = {}
 
 
-def quick(function: F) -> F:
+def exported(function: F) -> F:
     """As `compiled`, for a function of a view and whole numbers that gives one number.
 
-    Python callers get the compiled code too, once `compiler.quicken` has made it, on those views
+    Python callers get the compiled code too, once `compiler.export` has made it, on those views
     that have an `_address`.
     """
     _, *names = inspect.signature(function).parameters
@@ -79,11 +79,11 @@ def quick(function: F) -> F:
     wholes = ", ".join(f"{name} | 0" for name in names)
     exec(_WRAPPER.format(numbers=", ".join(names), wholes=wholes), scope)
     wrapper = update_wrapper(scope["wrapper"], function)
-    QUICK[wrapper] = scope
+    EXPORTED[wrapper] = scope
     return cast(F, compiled(wrapper))
 
 
-def remembered(function: F) -> F:
+def memoized(function: F) -> F:
     """As `compiled`, for a function of a few numbers. Python callers look its answers up."""
     names = ", ".join(inspect.signature(function).parameters)
     known = lru_cache(maxsize=1024, typed=True)(function)

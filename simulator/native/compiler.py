@@ -16,9 +16,9 @@ from numba.extending import overload
 from simulator.basics.errors import InputError
 from simulator.basics.structs import Fields, fields_of
 from simulator.native import (
+    EXPORTED,
     MARKED,
     OPTIONAL,
-    QUICK,
     code_cache,
     intrinsics,
     vector_intrinsics,  # noqa: F401
@@ -73,9 +73,9 @@ def refuse_disabled_jit() -> None:
         )
 
 
-def quicken(helper: Callable[..., Any]) -> None:
-    """Give plain-Python callers the compiled code of a `quick` function."""
-    scope = QUICK[helper]
+def export(helper: Callable[..., Any]) -> None:
+    """Give plain-Python callers the compiled code of a `exported` function."""
+    scope = EXPORTED[helper]
     if scope["native"] is None:
         view, *numbers, result = inspect.get_annotations(scope["plain"]).values()
         arguments = type_of(fields_of(view), Access.VIEW), *[numba.int64] * len(numbers)

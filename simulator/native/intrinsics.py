@@ -1,4 +1,4 @@
-"""The compiled twins of the few primitives that Numba cannot compile from their Python."""
+"""The machine code of the few primitives that Numba cannot compile from their Python."""
 
 import ctypes
 from collections.abc import Callable
@@ -23,7 +23,7 @@ from simulator.native.struct_types import (
 )
 
 
-def twin(function: Callable[..., Any], result: Any, *parameters: Any) -> Callable[[Any], Any]:
+def lowering(function: Callable[..., Any], result: Any, *parameters: Any) -> Callable[[Any], Any]:
     """Register the code that stands for `function`. A parameter of None takes any type."""
 
     @typing_of(function)
@@ -39,7 +39,7 @@ def twin(function: Callable[..., Any], result: Any, *parameters: Any) -> Callabl
 
 
 def only_with(call: Callable[..., None], function: Callable[..., None], field: str) -> None:
-    @twin(call, types.none)
+    @lowering(call, types.none)
     def lower(context: Any, builder: Any, signature: Any, values: Any) -> None:
         if field in dict(signature.args[0].layout.stored):
             context.compile_internal(builder, function, signature, values)
@@ -62,23 +62,23 @@ def _item_by_name(context: Any, builder: Any, signature: Any, values: Any) -> An
     return builder.extract_value(values[0], int(values[1]))
 
 
-@twin(bits.signed, types.int64, types.int64)
-@twin(bits.unsigned, types.uint64, types.uint64)
+@lowering(bits.signed, types.int64, types.int64)
+@lowering(bits.unsigned, types.uint64, types.uint64)
 def _same_bits(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     return values[0]
 
 
-@twin(bits.count, types.int64, types.int64)
+@lowering(bits.count, types.int64, types.int64)
 def _count(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     return builder.ctpop(values[0])
 
 
-@twin(bits.first, types.int64, types.int64)
+@lowering(bits.first, types.int64, types.int64)
 def _first(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     return builder.cttz(values[0], cgutils.false_bit)
 
 
-@twin(bits.either, types.int64, types.boolean, types.int64, types.int64)
+@lowering(bits.either, types.int64, types.boolean, types.int64, types.int64)
 def _either(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     picked = builder.select(*values)
     picked.set_metadata("unpredictable", builder.module.add_metadata([]))
@@ -103,7 +103,7 @@ hold_as_struct(Members, lambda _: {"bits": types.int64, **_REST})
 hold_as_struct(MemberIterator, lambda _: {"left": COUNTER, "word": COUNTER, **_REST})
 
 
-@twin(bits.members, Members(), types.int64, types.int64)
+@lowering(bits.members, Members(), types.int64, types.int64)
 def _members(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     held, start = values
     wrapped = builder.shl(held, builder.and_(builder.neg(start), INT64(63)))
@@ -112,7 +112,7 @@ def _members(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     return members._getvalue()
 
 
-@twin(bits.long_members, Members(), types.int64, None)
+@lowering(bits.long_members, Members(), types.int64, None)
 def _long_members(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     members = context.make_helper(builder, signature.return_type)
     members.bits, members.further = values[0], builder.bitcast(values[1], INT64.as_pointer())
@@ -168,36 +168,36 @@ def _size(pointer_type: Any) -> Any:
     return INT64(ctypes.sizeof(structs.ctype_of(pointer_type.layout)))
 
 
-@twin(structs.copy_into, types.none, None, None)
+@lowering(structs.copy_into, types.none, None, None)
 def _copy_into(context: Any, builder: Any, signature: Any, values: Any) -> None:
     cgutils.raw_memcpy(builder, *values, _size(signature.args[1]), 1)
 
 
-@twin(structs.copy_bytes, types.none, None, None, types.int64, types.int64)
+@lowering(structs.copy_bytes, types.none, None, None, types.int64, types.int64)
 def _copy_bytes(context: Any, builder: Any, signature: Any, values: Any) -> None:
     *pointers, start, stop = values
     target, source = (builder.gep(pointer, [start]) for pointer in pointers)
     cgutils.raw_memcpy(builder, target, source, builder.sub(stop, start), 1)
 
 
-@twin(structs.add_into, types.none, None, None)
+@lowering(structs.add_into, types.none, None, None)
 def _add_into(context: Any, builder: Any, signature: Any, values: Any) -> None:
     vector = ir.VectorType(INT64, _size(signature.args[1]).constant // 8)
     total, part = (builder.bitcast(pointer, vector.as_pointer()) for pointer in values)
     builder.store(builder.add(builder.load(total, align=8), builder.load(part, align=8)), total, 8)
 
 
-@twin(structs.clear, types.none, None)
+@lowering(structs.clear, types.none, None)
 def _clear(context: Any, builder: Any, signature: Any, values: Any) -> None:
     cgutils.memset(builder, values[0], _size(signature.args[0]), 0)
 
 
-@twin(structs.new_stack, type_of(structs.STACK, Access.ENGINE))
+@lowering(structs.new_stack, type_of(structs.STACK, Access.ENGINE))
 def _new_stack(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     return builder.bitcast(cgutils.alloca_once(builder, INT64, structs.STACK.capacity), POINTER)
 
 
-@twin(call_bot, types.int64, types.int64, None, None)
+@lowering(call_bot, types.int64, types.int64, None, None)
 def _call_bot(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     parameters = signature.args[1:]
     function_type = context.call_conv.get_function_type(types.int64, parameters)

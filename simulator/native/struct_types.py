@@ -13,19 +13,10 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from llvmlite import ir
+from numba import extending
 from numba.core import cgutils, errors, types
 from numba.core.imputils import RefType, iternext_impl
 from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, infer_global
-from numba.extending import (
-    NativeValue,
-    infer_getattr,
-    lower_builtin,
-    lower_getattr_generic,
-    lower_setattr_generic,
-    models,
-    register_model,
-    unbox,
-)
 
 from simulator.basics.structs import Fields, Items, Layout, ctype_of
 
@@ -129,9 +120,9 @@ def type_of(layout: Layout, access: Access) -> Any:
     return (StructType if isinstance(layout, Fields) else RowType)(layout, access)
 
 
-@register_model(StructType)
-@register_model(RowType)
-class PointerModel(models.PrimitiveModel):
+@extending.register_model(StructType)
+@extending.register_model(RowType)
+class PointerModel(extending.models.PrimitiveModel):
     def __init__(self, manager: Any, pointer_type: PointerType) -> None:
         super().__init__(manager, pointer_type, POINTER)
 
@@ -139,8 +130,8 @@ class PointerModel(models.PrimitiveModel):
 def hold_as_struct(kind: type, fields: Callable[[Any], dict[str, Any]]) -> None:
     """Tell Numba the name and type of each field that a value of this kind is made of."""
 
-    @register_model(kind)
-    class Model(models.StructModel):
+    @extending.register_model(kind)
+    class Model(extending.models.StructModel):
         def __init__(self, manager: Any, of: Any) -> None:
             super().__init__(manager, of, [*fields(of).items()])
 
@@ -148,10 +139,10 @@ def hold_as_struct(kind: type, fields: Callable[[Any], dict[str, Any]]) -> None:
 hold_as_struct(SequenceIterator, lambda of: {"sequence": of.sequence, "index": COUNTER})
 
 
-@unbox(StructType)
+@extending.unbox(StructType)
 def _unbox_address(struct: StructType, address: Any, call: Any) -> Any:
     """Python passes a struct to compiled code as its address."""
-    return NativeValue(call.pyapi.long_as_voidptr(address))
+    return extending.NativeValue(call.pyapi.long_as_voidptr(address))
 
 
 class Place(NamedTuple):
@@ -213,7 +204,7 @@ def raise_if(context: Any, builder: Any, condition: Any) -> None:
         context.call_conv.return_user_exc(builder, RuntimeError, ())
 
 
-@infer_getattr
+@extending.infer_getattr
 class FieldTyping(AttributeTemplate):
     key = StructType
 
@@ -224,7 +215,7 @@ class FieldTyping(AttributeTemplate):
         return type_of(stored[name], struct.access) if name in stored else None
 
 
-@lower_getattr_generic(StructType)
+@extending.lower_getattr_generic(StructType)
 def _get_field(context: Any, builder: Any, struct: StructType, pointer: Any, name: str) -> Any:
     pick = dict(struct.layout.picks).get(name)
     if pick is None:
@@ -235,13 +226,13 @@ def _get_field(context: Any, builder: Any, struct: StructType, pointer: Any, nam
     return _load(context, builder, _item(builder, items, row, index))
 
 
-@lower_setattr_generic(StructType)
+@extending.lower_setattr_generic(StructType)
 def _set_field(context: Any, builder: Any, signature: Any, values: Any, name: str) -> None:
     struct = signature.args[0]
     _store(context, builder, struct, _field(builder, struct.layout, values[0], name), values[1])
 
 
-@lower_builtin(operator.is_, StructType, StructType)
+@extending.lower_builtin(operator.is_, StructType, StructType)
 def _is_same(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     same_type = cgutils.true_bit if signature.args[0] == signature.args[1] else cgutils.false_bit
     return builder.and_(same_type, builder.icmp_unsigned("==", *values))
@@ -279,31 +270,31 @@ def _type_length(items: Any) -> Any:
     return types.int64(items) if isinstance(items, SequenceType) else None
 
 
-@lower_builtin(operator.getitem, SequenceType, types.Integer)
+@extending.lower_builtin(operator.getitem, SequenceType, types.Integer)
 def _get_item(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     kind = signature.args[0]
     return kind.load(context, builder, values[0], kind.checked(context, builder, *values))
 
 
-@lower_builtin(operator.setitem, SequenceType, types.Integer, types.Any)
+@extending.lower_builtin(operator.setitem, SequenceType, types.Integer, types.Any)
 def _set_item(context: Any, builder: Any, signature: Any, values: Any) -> None:
     kind, (items, index, value) = signature.args[0], values
     kind.store(context, builder, items, kind.checked(context, builder, items, index), value)
 
 
-@lower_builtin(len, SequenceType)
+@extending.lower_builtin(len, SequenceType)
 def _get_length(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     return signature.args[0].length(context, builder, values[0])
 
 
-@lower_builtin("getiter", SequenceType)
+@extending.lower_builtin("getiter", SequenceType)
 def _start_iterating(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     iterator = context.make_helper(builder, signature.return_type)
     iterator.sequence, iterator.index = values[0], cgutils.alloca_once_value(builder, INT64(0))
     return iterator._getvalue()
 
 
-@lower_builtin("iternext", SequenceIterator)
+@extending.lower_builtin("iternext", SequenceIterator)
 @iternext_impl(RefType.UNTRACKED)
 def _next_item(context: Any, builder: Any, signature: Any, values: Any, result: Any) -> None:
     kind = signature.args[0].sequence

@@ -1,4 +1,4 @@
-"""The compiled twins of vectors.py and float_vectors.py, and the operators of vectors."""
+"""The machine code of vectors.py and float_vectors.py, and the operators of vectors."""
 
 import operator
 from collections.abc import Callable
@@ -10,7 +10,7 @@ from numba.extending import lower_builtin, models, register_model
 
 from simulator.basics.structs import ctype_of, fields_of
 from simulator.native import float_vectors, vectors
-from simulator.native.intrinsics import twin
+from simulator.native.intrinsics import lowering
 from simulator.native.struct_types import INT64, POINTER, Access, type_of, typing_of
 
 BIT, INT16, INT32 = ir.IntType(1), ir.IntType(16), ir.IntType(32)
@@ -104,7 +104,7 @@ _place_by_place(vectors.greater, _picking(_SIGNED, ">"), _picking(_ORDERED, ">")
 _place_by_place(vectors.lesser, _picking(_SIGNED, "<"), _picking(_ORDERED, "<"))
 
 
-@twin(vectors.where, lambda *kinds: _common(*kinds[1:])(*kinds))
+@lowering(vectors.where, lambda *kinds: _common(*kinds[1:])(*kinds))
 def _where(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     pairs = zip(values[1:], signature.args[1:], strict=True)
     options = [_converted(context, builder, *pair, signature.return_type) for pair in pairs]
@@ -116,17 +116,17 @@ def _part(builder: Any, row: Any, start: Any) -> Any:
     return builder.bitcast(first, ir.VectorType(INT16, vectors.WIDTH).as_pointer())
 
 
-@twin(vectors.part_of, SMALLS, None, types.int64)
+@lowering(vectors.part_of, SMALLS, None, types.int64)
 def _part_of(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     return builder.load(_part(builder, *values), align=2)
 
 
-@twin(vectors.set_part, types.none, None, types.int64, SMALLS)
+@lowering(vectors.set_part, types.none, None, types.int64, SMALLS)
 def _set_part(context: Any, builder: Any, signature: Any, values: Any) -> None:
     builder.store(values[2], _part(builder, *values[:2]), align=2)
 
 
-@twin(vectors.counting_from, SMALLS, types.int16)
+@lowering(vectors.counting_from, SMALLS, types.int16)
 def _counting_from(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     starts = _repeated(builder, values[0], vectors.WIDTH)
     return builder.add(starts, starts.type(list(range(vectors.WIDTH))))
@@ -140,7 +140,7 @@ def _places(builder: Any, truths: Any) -> Any:
     return builder.zext(builder.bitcast(truths, ir.IntType(truths.type.count)), INT64)
 
 
-@twin(vectors.among, TRUTHS, types.int64)
+@lowering(vectors.among, TRUTHS, types.int64)
 def _among(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     return _truths(builder, values[0], vectors.WIDTH)
 
@@ -153,7 +153,7 @@ def _reduced(builder: Any, vector: Any, name: str, **flags: Any) -> Any:
     )
 
 
-@twin(vectors.cheapest, types.Tuple((types.int64, types.float64)), FLOATS)
+@lowering(vectors.cheapest, types.Tuple((types.int64, types.float64)), FLOATS)
 def _cheapest(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     least = _reduced(builder, values[0], "fmin", fastmath=["nnan"])
     is_least = builder.fcmp_ordered("==", values[0], _repeated(builder, least, vectors.WIDTH))
@@ -173,14 +173,14 @@ def _whole_row(builder: Any, row_type: Any, row: Any) -> Any:
     return builder.load(builder.bitcast(row, vector.as_pointer()), align=2)
 
 
-@twin(vectors.places_at_most, types.int64, None, types.int16)
+@lowering(vectors.places_at_most, types.int64, None, types.int16)
 def _places_at_most(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     row = _whole_row(builder, signature.args[0], values[0])
     bounds = _repeated(builder, values[1], row.type.count)
     return _places(builder, builder.icmp_signed("<=", row, bounds))
 
 
-@twin(vectors.place_of_least, types.int64, None, types.int64)
+@lowering(vectors.place_of_least, types.int64, None, types.int64)
 def _place_of_least(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     row = _whole_row(builder, signature.args[0], values[0])
     few = builder.icmp_unsigned("<", values[1], INT64(1 << vectors.WIDTH))
@@ -207,32 +207,34 @@ SINGLES_IN_LLVM = ir.VectorType(ir.FloatType(), float_vectors.WIDTH)
 SINGLES = VectorType(types.float32, float_vectors.WIDTH)
 
 
-@twin(float_vectors.matrix_at, type_of(fields_of(float_vectors.Matrix), Access.ENGINE), types.int64)
+@lowering(
+    float_vectors.matrix_at, type_of(fields_of(float_vectors.Matrix), Access.ENGINE), types.int64
+)
 def _matrix_at(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     return builder.inttoptr(values[0], POINTER)
 
 
-@twin(float_vectors.load, SINGLES, None)
+@lowering(float_vectors.load, SINGLES, None)
 def _load(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     return builder.load(builder.bitcast(values[0], SINGLES_IN_LLVM.as_pointer()), align=4)
 
 
-@twin(float_vectors.store, types.none, None, SINGLES)
+@lowering(float_vectors.store, types.none, None, SINGLES)
 def _store(context: Any, builder: Any, signature: Any, values: Any) -> None:
     builder.store(values[1], builder.bitcast(values[0], SINGLES_IN_LLVM.as_pointer()), align=4)
 
 
-@twin(float_vectors.spread, SINGLES, types.float32)
+@lowering(float_vectors.spread, SINGLES, types.float32)
 def _spread(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     return _repeated(builder, values[0], float_vectors.WIDTH)
 
 
-@twin(float_vectors.by_sign, SINGLES, SINGLES, SINGLES, SINGLES)
+@lowering(float_vectors.by_sign, SINGLES, SINGLES, SINGLES, SINGLES)
 def _by_sign(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     return builder.select(builder.fcmp_ordered(">", values[0], SINGLES_IN_LLVM(None)), *values[1:])
 
 
-@twin(float_vectors.total, types.float64, SINGLES)
+@lowering(float_vectors.total, types.float64, SINGLES)
 def _total(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     vector = values[0]
     while (width := vector.type.count) > 1:

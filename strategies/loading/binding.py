@@ -13,7 +13,7 @@ from simulator.basics.errors import warn
 from simulator.basics.structs import Fields, Items, allocate, copy_into, ctype_of, fields_of, fill
 from simulator.engine.bot_interface import DECISION_NAMES, Binding, Decider
 from simulator.game.state import View
-from simulator.native import QUICK
+from simulator.native import EXPORTED
 from simulator.records.arms import Entrant
 from simulator.rules.luck import Stream
 from simulator.rules.model import Rules
@@ -207,13 +207,13 @@ def _our_decision(bot: type[Bot], name: str, layout: Fields) -> int:
 
 def _ready_for_plain_python(bot: type[Bot], start: Mapping[str, Any], reach: Reach) -> list[int]:
     """Compiles the helpers that it uses. Gives the address of each decision left to `Bot`, or 0."""
-    from simulator.native.compiler import quicken
+    from simulator.native.compiler import export
 
     used = [inspect.unwrap(each) for each in reach.callables if isinstance(each, FunctionType)]
     used += [getattr(Bot, name) for name in reach.names.intersection(DECISION_NAMES)]
     names = reach.names.union(*((each.__name__, *each.__code__.co_names) for each in used))
-    for helper in [helper for helper in QUICK if helper.__name__ in names]:
-        quicken(helper)
+    for helper in [helper for helper in EXPORTED if helper.__name__ in names]:
+        export(helper)
     left = [n for n in DECISION_NAMES if n not in start and getattr(bot, n) is vars(Bot)[n]]
     return [_our_decision(Bot, n, layout_of(Bot)) if n in left else 0 for n in DECISION_NAMES]
 

@@ -21,7 +21,7 @@ from numba.core.untyped_passes import InlineClosureLikes, IRProcessing
 from numba.extending import intrinsic
 
 from simulator.native.calling import HALTED_THREAD
-from simulator.native.intrinsics import twin
+from simulator.native.intrinsics import lowering
 from simulator.native.struct_types import INT64, raise_if
 
 HALT_SYMBOL = "vm_sim_halted_thread"
@@ -85,7 +85,7 @@ def _checked(instruction: str) -> Any:
     stand_in.__name__ = f"_checked_{instruction}"
     globals()[stand_in.__name__] = stand_in
 
-    @twin(stand_in, types.int64, types.int64, types.int64)
+    @lowering(stand_in, types.int64, types.int64, types.int64)
     def code(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         if instruction == "pow":
             return context.compile_internal(builder, _power, signature, values)

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from simulator.engine.chunks import Stopped, play_chunk, replay_game
+from simulator.engine.chunks import Stopped, play_chunk
 from simulator.engine.workspace import PASS_GAMES
 from simulator.game.events import FIRST_EDITION_EVENT, Event
 from simulator.records.arms import Handicap, lineup_arm, one_against
@@ -15,7 +15,7 @@ from simulator.rules.building import load_rules
 from simulator.rules.pieces import Card
 from strategies.loading.binding import bind
 from strategies.loading.entrants import builtin
-from tests.plain_games import plain_game, scene_of
+from tests.plain_games import plain_game, replay_game, scene_of
 
 SEED = 5
 SLOW = {"players": 2, "launch.chance": 0.04, "launch.floor": 0.04, "limits.rounds": 260}

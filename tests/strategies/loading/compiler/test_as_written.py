@@ -7,11 +7,11 @@ import warnings
 import pytest
 
 from simulator.basics.errors import InputError, VmSimWarning
-from simulator.engine.chunks import play_chunk, replay_game
+from simulator.engine.chunks import play_chunk
 from simulator.records.arms import lineup_arm
 from simulator.rules.building import load_rules
 from strategies.loading.binding import bind
-from tests.plain_games import uncompiled
+from tests.plain_games import replay_game, uncompiled
 from vm_sim import Bot, Crew
 from vm_sim.pipeline.lineup import load_bot
 
