@@ -24,7 +24,6 @@ def seated(bot: Entrant, rules: Rules) -> Entrant:
     """It warns if an expert has failed to learn these rules."""
     if not is_expert(bot):
         return bot
-
     with progress_bar() as bar:
         bot = Trainer(progress=bar.show_share if bar else None).seat(bot, rules)
     if bot.net and (failure := failure_of(bot.net)):

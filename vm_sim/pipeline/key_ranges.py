@@ -41,18 +41,11 @@ def spans_in(given: object, rules: Rules) -> list[str]:
     for text in texts_in(given, "--vary"):
         for span in [text] if "=" in text else text.split(","):
             group = normal_key(span.strip().removesuffix("*").removesuffix("."))
-            spans += _members(group, rules) or [span]
+            members = [key for name, key in keys_of(rules).items() if name.startswith(f"{group}.")]
+            if group.partition(".")[0] in GROUPS:  # Of an edition's tables, only the numbers.
+                members = [*filter(is_number, members)]
+            spans += [key.name for key in members if key.name != PLACES] or [span]
     return spans
-
-
-def _members(group: str, rules: Rules) -> list[str]:
-    """Of an edition's tables, only the numbers."""
-    of_tables = group.partition(".")[0] in GROUPS
-    return [
-        name
-        for name, key in keys_of(rules).items()
-        if name.startswith(f"{group}.") and name != PLACES and (is_number(key) or not of_tables)
-    ]
 
 
 def as_range(name: object, ends: object) -> str:

@@ -29,12 +29,8 @@ def second_opinions(
         return []
     main = settings.bots[0]
     own = [(arm, deals) for arm, deals in sized if all(b.kind == main.kind for b in arm.entrants)]
-    return [
-        (replayed_by(bot, arm), _deals(bot, deals))
-        for bot in bots
-        if bot != main.kind
-        for arm, deals in own
-    ]
+    others = [bot for bot in bots if bot != main.kind]
+    return [(replayed_by(bot, arm), _deals(bot, deals)) for bot in others for arm, deals in own]
 
 
 def played_in_step(
@@ -43,23 +39,12 @@ def played_in_step(
     """Plays `later`. A second opinion of an arm in `first` stops as early as that one did."""
     if any(loop and loop.slowdown > 1 for loop in map(loop_in, first.values())):
         later = [each for each in later if each[0].entrants[0].kind != EXPERT]  # It takes minutes.
-    # The expert stops before early stopping could.
-    bots = [bot for bot in WEAKEST_FIRST if bot != EXPERT]
-    limits = {
-        opinion_arm(name, bot): (_deals(bot, played.deals), played.error_share)
-        for name, played in first.items()
-        for bot in bots
-    }
-    counts, shares = [], []
-    for arm, deals in later:
-        most, share = limits.get(arm.name, (deals, 1.0))
-        counts.append(min(deals, most))
-        shares.append(share)
+    bots = [bot for bot in WEAKEST_FIRST if bot != EXPERT]  # It stops before early stopping could.
+    most = {opinion_arm(arm, bot): _deals(bot, first[arm].deals) for arm in first for bot in bots}
+    shares = {opinion_arm(arm, bot): first[arm].error_share for arm in first for bot in bots}
+    counts = [min(deals, most.get(arm.name, deals)) for arm, deals in later]
     played = runner.play([arm for arm, _ in later], counts)
-    return {
-        each.arm.name: replace(each, error_share=share)
-        for each, share in zip(played, shares, strict=True)
-    }
+    return {p.arm.name: replace(p, error_share=shares.get(p.arm.name, 1.0)) for p in played}
 
 
 def replayed_by(bot: str, arm: Arm) -> Arm:

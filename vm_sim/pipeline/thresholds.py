@@ -30,7 +30,15 @@ def _parse(known: list[str], given: GivenThresholds) -> dict[str, float]:
             if changes.setdefault(line, number) != number:
                 raise InputError(f"--threshold gives {line} two values. Keep only one.")
     for name in known:
-        _refuse_crossed(name, changes)
+        watch, problem = (changes.get(f"{name}.{line}") for line in LINES)
+        if watch is None or problem is None:
+            continue
+        is_small = THRESHOLDS[name].small_is_bad
+        if watch < problem if is_small else watch > problem:
+            raise InputError(
+                f"--threshold {name}.problem must be at {'most' if is_small else 'least'} "
+                f"{name}.watch, as a {'small' if is_small else 'large'} figure is bad. Swap them."
+            )
     return dict(sorted(changes.items()))
 
 
@@ -63,15 +71,3 @@ def _lines(key: str, value: object, known: list[str]) -> list[tuple[str, float]]
     if number < 0 and not threshold.small_is_bad:
         raise InputError(f"{what} must be 0 or more, not {shown(value)}.")
     return [(f"{name}.{each}", number) for each in ([line] if dot else LINES)]
-
-
-def _refuse_crossed(name: str, changes: Mapping[str, float]) -> None:
-    watch, problem = (changes.get(f"{name}.{line}") for line in LINES)
-    if watch is None or problem is None:
-        return
-    small_is_bad = THRESHOLDS[name].small_is_bad
-    if watch < problem if small_is_bad else watch > problem:
-        raise InputError(
-            f"--threshold {name}.problem must be at {'most' if small_is_bad else 'least'} "
-            f"{name}.watch, as a {'small' if small_is_bad else 'large'} figure is bad. Swap them."
-        )

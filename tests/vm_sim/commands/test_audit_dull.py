@@ -1,5 +1,6 @@
 """Each known way of being dull is found for its own reason, and a cosmetic edit hides none."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -208,12 +209,25 @@ def test_an_older_threshold_moves_the_one_that_took_its_place():
     assert (said.figure, said.verdict) == ("Empty turns", "problem")
 
 
-def test_diff_and_editions_call_payday_shorter_but_duller():
-    assert (
-        vm_sim.diff(against=PAYDAY, games=600, **QUICK).findings[0].startswith("Shorter but duller")
-    )
-    result = vm_sim.editions([PAYDAY, SECOND], games=600, **QUICK)
+def test_diff_calls_payday_shorter_but_duller():
+    result = vm_sim.diff(against=PAYDAY, games=600, **QUICK)
+    assert result.findings[0].startswith("Shorter but duller")
+
+
+def test_editions_ranks_payday_below_the_second_edition(tmp_path):
+    result = vm_sim.editions([PAYDAY, SECOND], games=600, out=tmp_path, **QUICK | {"charts": True})
     duller = column(result, "overview", "edition", "duller")
     assert duller == {"printed": False, "Payday": True, "Second edition": False}
     (payday,) = (each for each in result.findings if each.startswith("Payday"))
     assert "Shorter but duller" in payday and "Better: the flow of rewards" not in payday
+    ranking = "We rank “Payday” below “Second edition”, for being duller than the printed game."
+    assert result.findings[0] == ranking
+    assert result.findings[1].startswith("Second edition:")
+    assert result.tables["overview"].edition.tolist() == ["printed", "Second edition", "Payday"]
+    page = (tmp_path / "report.html").read_text("utf-8")
+    assert f"<p>{ranking}" in page
+    assert re.findall("<dt>(.*?)</dt>", page) == ["Second edition", "Payday"]
+    # Payday's column of the table at a glance moves with its heading. Its games are the shortest.
+    minutes = re.findall(r'"version">([^<]*)</span>[^<]*?(\d+)\smin', page)[:3]
+    assert min(minutes, key=lambda cell: int(cell[1])) == minutes[2]
+    assert minutes[2][0] == "Payday"

@@ -119,3 +119,12 @@ def test_a_reading_stops_early_and_the_rules_in_force_do_not():
     assert games["readings.path=straight"] < 50_000
     # The champion's edge lies on a line under this reading, so that run goes to its end.
     assert games["readings.path=straight+skill"] == games["in-force+skill"]
+
+
+def test_a_reading_of_the_pace_plays_no_game_and_scales_the_length():
+    confirmed = [key for key in KEYS if KEYS[key].rule and key != "seconds_per_turn"]
+    result = vm_sim.readings(**QUICK | {"rules": QUICK["rules"] | {"confirmed": confirmed}})
+    assert not [arm for arm in games_by_arm(result) if "seconds_per_turn" in arm]
+    minutes = result.tables["readings"].query("finding == 'minutes'").set_index("reading").value
+    assert minutes["seconds_per_turn=10.0"] == pytest.approx(minutes["in-force"] / 2)
+    assert minutes["seconds_per_turn=30.0"] == pytest.approx(minutes["in-force"] * 1.5)

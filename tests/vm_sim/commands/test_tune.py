@@ -58,6 +58,7 @@ def test_each_pick_meets_the_target_in_another_way_and_another_seed_confirms_it(
         assert 100 < length.low < length.high < 120
     first, best = (shortlisted.out / name for name in ("pick-1.toml", "best.toml"))
     assert first.read_bytes() == best.read_bytes()
+    assert "duller" not in said(shortlisted)
 
 
 def test_each_pick_says_what_else_it_changes_at_each_level(shortlisted):
@@ -166,6 +167,18 @@ def test_a_pick_that_an_expert_stretches_is_dropped(tmp_path):
     assert experts > 1.25 * usual
     assert load_rules(tmp_path / "best.toml") == load_rules(slow)
     assert not rows(result, "targets", "metric").met["turns"]
+
+
+def test_a_pick_that_is_shorter_but_duller_is_called_so(tmp_path):
+    """Starting meat shortens the game, and brings two steps of counting to every turn."""
+    steps = ["you gain 1 berry", "you lose 1 berry"]
+    toll = {"when": "turn end", "if": "{start_meat}", "do": steps}
+    options = {"vary": "start_meat=0,3", "rules": {"house.toll": toll}, "games": 200}
+    result = vm_sim.tune("turns=10..120", out=tmp_path, **options, **BASELINE)
+    assert moves(result) == {"start_meat": "3"}
+    assert result.findings[0] == "Changing 1 rule meets every target, but makes a duller game."
+    assert "Shorter but duller: there is more to count in a turn." in result.findings[1]
+    assert "makes a duller game" in (tmp_path / "best.toml").read_text("utf-8")
 
 
 def test_for_players_holds_the_target_at_each_count():

@@ -1,6 +1,5 @@
 """`bots check`: does this bot work, whatever the rules?"""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -10,7 +9,7 @@ from simulator.records.arms import Arm, lineup_arm, one_against
 from simulator.records.record import Record, Settings
 from simulator.records.tallies import Played, Tallies
 from simulator.rules.building import change_rules
-from simulator.rules.keys import KEYS, Value, value_of
+from simulator.rules.keys import KEYS, value_of
 from simulator.rules.model import Rules
 from simulator.rules.pieces import MAX_PLAYERS
 from simulator.running.determinism import played_in_new_process
@@ -55,14 +54,6 @@ def _ask_for_a_bot(_: Rules) -> list[str]:
     raise InputError("Name the bot to check, as in `vm-sim bots check mine.py`.")
 
 
-def _changes() -> Iterator[tuple[str, Value]]:
-    """Each ending, reading and player count."""
-    for name, key in KEYS.items():
-        if name == "ending" or name.startswith("readings."):
-            yield from ((name, value) for value in key.readings or (False, True))
-    yield from (("players", count) for count in range(2, MAX_PLAYERS + 1))
-
-
 def _deals(arm: Arm, games: int) -> int:
     return -(-games // len(arm.seatings)) * len(arm.seatings)
 
@@ -75,7 +66,9 @@ def _plan(settings: CheckSettings) -> Plan:
         one_against("against random", rules, bot, random),
         lineup_arm("against itself", rules, [bot]),
     ]
-    for key, value in _changes():
+    keys = [name for name in KEYS if name == "ending" or name.startswith("readings.")]
+    changes = [(key, value) for key in keys for value in KEYS[key].readings or (False, True)]
+    for key, value in [*changes, *(("players", count) for count in range(2, MAX_PLAYERS + 1))]:
         if value == value_of(rules, key):
             continue
         name = f"{key}={str(value).lower()}"

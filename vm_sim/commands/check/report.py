@@ -40,14 +40,9 @@ def build(record: CheckRecord) -> Report:
     caption = "Each trial changes one thing in your rules."
     table = Table("trials", title, trials, units, caption, headings, ("games",), headline=True)
     skipped = f"Not tried, as they make no game with your rules: {', '.join(outcome.skipped)}."
-    return Report(
-        record,
-        f"Checking {record.settings.bots[0].name}",
-        findings,
-        [Section("Trials", tables=[table])],
-        warnings=[skipped] if outcome.skipped else [],
-        failed=not outcome.repeatable,
-    )
+    name, sections = record.settings.bots[0].name, [Section("Trials", tables=[table])]
+    warnings, failed = [skipped] if outcome.skipped else [], not outcome.repeatable
+    return Report(record, f"Checking {name}", findings, sections, warnings=warnings, failed=failed)
 
 
 def _speed(outcome: CheckOutcome) -> str:
@@ -75,7 +70,5 @@ def _strength(played: Played) -> str:
     verdict = "Not clearly stronger or weaker"
     if edge.low > 0 or edge.high < 0:
         verdict = "Stronger" if edge.low > 0 else "Weaker"
-    return (
-        f"{verdict} than baseline: under your rules, its win rate less a fair share is "
-        f"{POINTS.with_interval(*edge)}."
-    )
+    figure = POINTS.with_interval(*edge)
+    return f"{verdict} than baseline: under your rules, its win rate less a fair share is {figure}."

@@ -10,8 +10,9 @@ from reports.charts.chart import WIDTH, Axes, Chart
 from reports.charts.plots import MOST_TICKS, heatmap, rows_height
 from reports.charts.style import bot_colours
 from reports.contents import Report, Section, Table
-from reports.measures.findings import Finding, lengths_mislead
-from reports.measures.statistics import Estimate, bonferroni, bot_win_rate, edge_of_lone_bot
+from reports.measures.findings import Finding
+from reports.measures.findings import lengths_mislead
+from reports.measures.statistics import bonferroni, bot_win_rate, edge_of_lone_bot
 from reports.measures.thresholds import THRESHOLDS
 from reports.measures.totals import fair_share, finished_games
 from reports.measures.units import GAP, PERCENT, POINTS, counted
@@ -42,24 +43,21 @@ def build(record: CompareRecord) -> Report:
     names, headline = ranking["bot"].tolist(), _headline(ranking, pairs, stalled)
     credit = footer(record, played.games)
     why = profiles.section(played, credit)
+    sections = [
+        _ranking_section(played, ranking, headline, credit).joined(why),
+        _pairs_section(pairs, len(names), len(looks)),
+        _alone_section(record, alone, names),
+    ]
     figures = [_lead(ranking, pairs, fair), *why.findings, *_cycles(alone, names)]
+    findings = [headline, *(figures if finished_games(played) else []), _stopping(record, pairs)]
     unfinished = (
         f"{PERCENT.show(1 - finished_games(played) / played.games)} of the ranking's games never "
         "finished. They count as a loss for every bot, which shrinks the differences and can make "
         "bots look equal."
     )
-    return Report(
-        record,
-        "Which strategy is better",
-        [headline, *(figures if finished_games(played) else []), _stopping(record, pairs)],
-        [
-            _ranking_section(played, ranking, headline, credit).joined(why),
-            _pairs_section(pairs, len(names), len(looks)),
-            _alone_section(record, alone, names),
-        ],
-        warnings=[unfinished] if stalled else [],
-        bots=dict.fromkeys(names, ""),
-    )
+    warnings, bots = [unfinished] if stalled else [], dict.fromkeys(names, "")
+    title = "Which strategy is better"
+    return Report(record, title, findings, sections, warnings=warnings, bots=bots)
 
 
 def _ranking_section(played: Played, ranking: pd.DataFrame, title: str, footer: str) -> Section:
@@ -173,10 +171,10 @@ def _headline(ranking: pd.DataFrame, pairs: pd.DataFrame, stalled: bool) -> str:
 
 def _lead(ranking: pd.DataFrame, pairs: pd.DataFrame, fair: float) -> str:
     first, pair = ranking.iloc[0], pairs.iloc[0]
-    gap = Estimate(pair["difference"], pair["low"], pair["high"])
+    lead = POINTS.with_interval(pair["difference"], pair["low"], pair["high"])
     return (
         f"{first['bot']} wins {PERCENT.show(first['win_rate'])}, where a fair share is "
-        f"{PERCENT.show(fair)}. Its lead over {pair['opponent']} is {POINTS.with_interval(*gap)}. "
+        f"{PERCENT.show(fair)}. Its lead over {pair['opponent']} is {lead}. "
         f"Players would hardly notice less than {GAP.show(THRESHOLDS['bot_edge'].watch)}."
     )
 

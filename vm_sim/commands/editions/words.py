@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from reports.contents import Shift
 from reports.measures import variants
-from reports.measures.changes import WORSE, Change, Effect
+from reports.measures.changes import WORSE, Change, Effect, duller
 from reports.measures.findings import tells_of_frustration
 from reports.measures.metrics import THINKING
 from reports.measures.statistics import edge_of_lone_bot
@@ -61,6 +61,9 @@ class Words:
             tables = {skill_arm(arm): self._hardest_table(arm) for arm in self.arms}
             for arm in self.arms:
                 self.figures[EXPERT][arm][THINKING.name] = Change(THINKING, tables, PRINTED, arm)
+        # A duller edition comes after the others, whatever it gains. The rest stay as given.
+        self.dull = [arm for arm in self.arms if duller(self.changes(arm))]
+        self.arms.sort(key=lambda arm: arm in self.dull)
 
     def _hardest_table(self, arm: str) -> Played:
         tables = (self.record.arms[thinking_arm(arm, style)] for style in STYLE_NAMES)

@@ -1,7 +1,6 @@
 """`bots learn`: how does a strong player play these rules?"""
 
 from dataclasses import dataclass, replace
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +16,7 @@ from strategies.loading.bot_files import toml_text
 from strategies.loading.entrants import builtin
 from vm_sim.commands.bots import save_bot, save_option
 from vm_sim.pipeline.command import Experiment, Lineup, Plan, Result, option, shared_but
+from vm_sim.pipeline.variants import played_by_name
 
 DEFAULT_GAMES = 10_000
 OPPONENTS = ("baseline", COMPETENT, "champion")
@@ -49,24 +49,22 @@ LearnRecord = Record[LearnOptions, LearnOutcome]
 
 
 def _plan(settings: Settings[LearnOptions]) -> Plan:
-    # One more opponent sits down if the exam found a harder table than these.
-    games = (len(OPPONENTS) + 3) * (settings.games or DEFAULT_GAMES)
-    return Plan(games, partial(_play, settings), at_most=True)
-
-
-def _play(settings: Settings[LearnOptions], runner: Runner) -> LearnRecord:
     rules, options, games = settings.rules, settings.options, settings.games or DEFAULT_GAMES
-    assert runner.trainer is not None
-    net = runner.trainer.train(rules, options.effort, options.from_nothing)
-    expert = replace(builtin(EXPERT), net=net)
-    opponents = dict.fromkeys([*OPPONENTS, *([net.exam.rival] if net.exam else [])])
-    against = [one_against(f"against {name}", rules, expert, builtin(name)) for name in opponents]
-    tables = [lineup_arm(EXPERTS, rules, [expert]), lineup_arm(USUAL, rules, [builtin(COMPETENT)])]
-    played = runner.play([*against, *tables], games)
-    watched = settings.seed, min(games, MOST_WATCHED_GAMES), MOST_WATCHED_DECISIONS
-    launches = {arm.name: launches_by_distance(arm, *watched, bind) for arm in tables}
-    outcome = LearnOutcome([arm.name for arm in against], launches)
-    return Record(settings, {each.arm.name: each for each in played}, outcome)
+
+    def play(runner: Runner) -> LearnRecord:
+        assert runner.trainer is not None
+        net = runner.trainer.train(rules, options.effort, options.from_nothing)
+        expert, usual = replace(builtin(EXPERT), net=net), builtin(COMPETENT)
+        rivals = dict.fromkeys([*OPPONENTS, *([net.exam.rival] if net.exam else [])])
+        against = [one_against(f"against {name}", rules, expert, builtin(name)) for name in rivals]
+        tables = [lineup_arm(EXPERTS, rules, [expert]), lineup_arm(USUAL, rules, [usual])]
+        played = played_by_name(runner, [*against, *tables], games)
+        watched = settings.seed, min(games, MOST_WATCHED_GAMES), MOST_WATCHED_DECISIONS
+        launches = {arm.name: launches_by_distance(arm, *watched, bind) for arm in tables}
+        return Record(settings, played, LearnOutcome([arm.name for arm in against], launches))
+
+    # One more opponent sits down if the exam found a harder table than these.
+    return Plan((len(OPPONENTS) + 3) * games, play, at_most=True)
 
 
 def _save(record: LearnRecord) -> None:

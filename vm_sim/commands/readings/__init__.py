@@ -33,6 +33,7 @@ SKILL_GAMES_DIVISOR = 4
 METRICS = ("first_seat_edge", "youngest_edge", "minutes", "unfinished", "skill")
 THRESHOLD_NAMES = ("seat_edge", "age_edge", "minutes", "unfinished", "bot_edge", "skill")
 PICKING = "picking-the-best-style"  # the arm
+PACE = "seconds_per_turn"
 STYLE_TALLIES = WINS_ONLY | {"bot_seats"}
 
 SHARE = 0.5  # of an assumed number, by which it moves each way
@@ -104,7 +105,9 @@ def _plan(settings: Settings[ReadingsOptions]) -> Plan:
     metrics, tried = variants.chosen_metrics(settings, None, METRICS), [*_readings(settings.rules)]
     picking = _mixed_table(PICKING, settings.rules, settings)
     own = _sized(IN_FORCE, settings.rules, settings, metrics)
-    others = [arm for each, rules in tried for arm in _sized(each.arm, rules, settings, metrics)]
+    # The pace of a turn changes no game, so `claims` can do without those arms.
+    new = [(each, rules) for each, rules in tried if settings.games or each.key != PACE]
+    others = [arm for each, rules in new for arm in _sized(each.arm, rules, settings, metrics)]
 
     def play(runner: Runner) -> ReadingsRecord:
         # The best style is picked on other games than it is judged on, so luck cannot flatter it.
@@ -119,7 +122,8 @@ def _plan(settings: Settings[ReadingsOptions]) -> Plan:
 
         def still_open(arms: Arms) -> Iterator[tuple[str, ...]]:
             made = (claim for claim in claims(record(arms)) if claim.is_made)
-            return open_arms(c.findings[name] for c in made for name in c.readings("undecided"))
+            undecided = ((claim, name) for claim in made for name in claim.readings("undecided"))
+            return open_arms(claim.findings[name] for claim, name in undecided if name in arms)
 
         return record(play_until_settled(runner, others, None if settings.games else still_open))
 

@@ -9,14 +9,17 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from reports.measures.findings import Answer, Finding, fit_to_judge, range_finding, too_few
+from reports.measures import variants
+from reports.measures.findings import Answer, Finding, range_finding
+from reports.measures.findings import fit_to_judge, too_few
 from reports.measures.metrics import METRICS, Metric
 from reports.measures.opinions import Opinions
 from reports.measures.statistics import Estimate, bonferroni, measure, spread, unseen_deal
 from reports.measures.thresholds import NARROW, Range, Threshold, threshold_of, thresholds_with
 from reports.measures.totals import Samples, Values, bot_rates
 from reports.measures.units import PERCENT, POINTS, Unit
-from reports.measures.variants import IN_FORCE, Arms, arm_for, metrics_of, most_wins, opinions_in
+from reports.measures.variants import IN_FORCE, Arms, arm_for, skill_arm
+from simulator.rules.building import change_rules
 
 if TYPE_CHECKING:
     from vm_sim.commands.readings import ReadingsRecord
@@ -31,13 +34,15 @@ LEVELS = {
     "watch": ", which is worth watching",
     "problem": ", which is a problem",
 }
-SUBJECTS = {
-    "first_seat_edge": "The first seat's edge",
-    "youngest_edge": "The youngest player's edge",
-    "minutes": "The mean length",
-    "length_shift": "The change in mean length",
-    "unfinished": "The share of unfinished games",
-    "skill": "The champion's edge over baselines",
+# Each figure as the subject of a sentence, and the topic that it tells of.
+FIGURES = {
+    "first_seat_edge": ("The first seat's edge", "turn order"),
+    "youngest_edge": ("The youngest player's edge", "age"),
+    "minutes": ("The mean length", "the length"),
+    "length_shift": ("The change in mean length", "the length"),
+    "unfinished": ("The share of unfinished games", "whether games end"),
+    "skill": ("The champion's edge over baselines", "skill"),
+    "best_strategy": ("", "the best style"),  # Its label names the style.
 }
 
 
@@ -87,29 +92,42 @@ class Claim:
         return replace(self, words=words) if self.is_made else self
 
 
+def _every_arm(record: ReadingsRecord) -> Arms:
+    """A reading of the pace alone may not have been played, as its games are those in force."""
+    arms = dict(record.arms)
+    for reading in (each for each in record.outcome.variants if each.arm not in record.arms):
+        rules = change_rules(record.settings.rules, {reading.key: reading.value})
+        for named in (str, skill_arm, styles_arm):
+            if same := arms.get(named(IN_FORCE)):
+                arms[named(reading.arm)] = replace(same, arm=replace(same.arm, rules=rules))
+    return arms
+
+
 def claims(record: ReadingsRecord) -> list[Claim]:
     names = [IN_FORCE, *(reading.arm for reading in record.outcome.variants)]
     thresholds, made = thresholds_with(record.settings.options.threshold), []
-    for metric in metrics_of(record):
-        arms = {name: arm_for(metric, record.arms, name) for name in names}
+    played = _every_arm(record)
+    for metric in variants.metrics_of(record):
+        arms = {name: arm_for(metric, played, name) for name in names}
         made.append(_by_threshold(metric, arms, thresholds[threshold_of(metric.name)]))
         if metric.name == "minutes":
             made.append(_length_shift(arms))
-    styles = {name: record.arms[styles_arm(name)] for name in names}
+    styles = {name: played[styles_arm(name)] for name in names}
     return [*made, _best_style(styles, record.outcome.best_style, thresholds["bot_edge"].watch)]
 
 
 def second_opinions(record: ReadingsRecord, claim: Claim) -> list[Opinions]:
     """For a finding about the main bot's table, what other bots show under each reading."""
-    metric, by_bot = claim.metric, opinions_in(record)
+    metric, by_bot = claim.metric, variants.opinions_in(record)
     if not by_bot or not claim.is_made or metric.own_arm:
         return []
-    arms = {bot: {name: own.arms[name] for name in claim.findings} for bot, own in by_bot.items()}
+    played = {bot: _every_arm(own) for bot, own in by_bot.items()}
+    arms = {bot: {name: own[name] for name in claim.findings} for bot, own in played.items()}
     found = {
         bot: _shifts(own) if claim.name == "length_shift" else _measured(metric, own)
         for bot, own in arms.items()
     }
-    opinions, subject, lines = [], SUBJECTS[claim.name], claim.within.lines
+    opinions, subject, lines = [], FIGURES[claim.name][0], claim.within.lines
     for name in claim.findings:
         figures, where = {bot: each[name] for bot, each in found.items()}, {"reading": name}
         unfit = [bot for bot, own in arms.items() if not fit_to_judge(metric, own[name])]
@@ -131,7 +149,7 @@ def _claim(
         # With many unfinished, all that is known is that games last longer than the others say.
         is_too_long = metric.is_length and found[name].low > most and not too_few(played)
         findings[name] = replace(finding, verdict="problem") if is_too_long else finding
-    return Claim(metric, within, findings, SUBJECTS.get(metric.name, metric.label))
+    return Claim(metric, within, findings, FIGURES[metric.name][0] or metric.label)
 
 
 def _by_threshold(metric: Metric, arms: Arms, threshold: Threshold) -> Claim:
@@ -196,7 +214,7 @@ def _best_style(arms: Arms, best: int, margin: float) -> Claim:
     like_skill = replace(METRICS["skill"], name="best_strategy", label=label, unit=LEAD)
     behind = replace(like_skill, formula=rivals_ahead, bounds=(-inf, inf))
     leads = {name: found.scaled(-1) for name, found in _measured(behind, arms).items()}
-    asides = {name: f", where {styles[most_wins(arm)]} won most" for name, arm in arms.items()}
+    asides = {name: f", where {styles[variants.most_wins(arms[name])]} won most" for name in arms}
     claim = replace(_claim(behind, arms, leads, -margin, inf), asides=asides)
     near = f"within {100 * margin:g} points of it"
     return claim.saying(f"The style {styles[best]} is the best, or {near}")

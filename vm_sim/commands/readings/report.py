@@ -23,7 +23,7 @@ from simulator.rules.effects import Verb
 from simulator.rules.keys import KEYS, keys_of, standing
 from simulator.rules.model import Rules
 from vm_sim.commands.readings import ReadingsRecord
-from vm_sim.commands.readings.claims import Claim, claims, second_opinions
+from vm_sim.commands.readings.claims import FIGURES, Claim, claims, second_opinions
 
 COLOURS: dict[Answer, str] = {"no": PROBLEM, "undecided": UNDECIDED, "yes": FINE}
 MOST_ROWS = 12
@@ -70,15 +70,6 @@ QUESTIONS = {
     "readings.miss": "Does a token that misses the ship go back to its owner, or into the bag?",
     "readings.launcher": "Is a launcher kept, or used up by each launch?",
 }
-TOPICS = {
-    "first_seat_edge": "turn order",
-    "youngest_edge": "age",
-    "minutes": "the length",
-    "length_shift": "the length",
-    "unfinished": "whether games end",
-    "skill": "skill",
-    "best_strategy": "the best style",
-}
 
 
 class Question(NamedTuple):
@@ -92,7 +83,6 @@ class Question(NamedTuple):
 def build(record: ReadingsRecord) -> Report:
     keys = {reading.arm: reading.key for reading in record.outcome.variants}
     found = claims(record)
-    asked = _questions(found, keys)
     charted = [claim for claim in found if claim.name != "unfinished" or claim.readings("no")]
     charts = [_chart(claim, footer(first_opinion(record))) for claim in charted]
     sections = [Section("What holds", METHOD, charts, [_summary(found), _table(found)])]
@@ -101,7 +91,7 @@ def build(record: ReadingsRecord) -> Report:
     sections += opinions_section(every, "Each figure is a finding's, under one reading.")
     findings = [*map(_verdict, found, opinions)] if keys else ["No assumption is left to try."]
     findings += _left_alone(record.settings.rules)
-    if asked:
+    if asked := _questions(found, keys):
         order = "First by the findings that another answer would overturn, then by how far."
         sections.append(Section("What to check in a real copy", [order], tables=[_asked(asked)]))
         findings += [_to_check(n, each) for n, each in enumerate(asked[:MOST_QUESTIONS], 1)]
@@ -160,10 +150,9 @@ def _verdict(claim: Claim, by_reading: Sequence[Opinions]) -> str:
 
 
 def _to_check(rank: int, question: Question) -> str:
-    topics = dict.fromkeys(TOPICS[name] for name in question.overturns)
-    at_stake = f"can overturn what we say of {listed(topics)}"
-    if not question.overturns:
-        at_stake = "was not shown to overturn a finding"
+    at_stake = "was not shown to overturn a finding"
+    if topics := listed(dict.fromkeys(FIGURES[name][1] for name in question.overturns)):
+        at_stake = f"can overturn what we say of {topics}"
     return f"Check {rank}: {question.question} ({question.key}) Another answer {at_stake}."
 
 

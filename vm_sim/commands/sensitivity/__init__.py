@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 from reports.measures.changes import Change, in_step
 from reports.measures.findings import Finding
@@ -25,12 +25,7 @@ NARROW = 1 / 3
 NO_ROOM = "no value next to it, 0 aside, makes legal rules"
 
 Number = int | float  # a whole number stays one, as keys are shown as they are written
-
-
-class Span(NamedTuple):
-    key: str
-    low: Number | None = None  # None leaves the ends to the command
-    high: Number | None = None
+Span = tuple[str, Number | None, Number | None]  # a key, and its ends if the user gives them
 
 
 def _read_vary(given: object, request: Request) -> list[tuple[str, Value | None, Value | None]]:
@@ -75,7 +70,7 @@ def _moves(settings: Settings[SensitivityOptions]) -> tuple[list[Move], dict[str
     asked, rules, moves, skipped = settings.options.vary, settings.rules, [], {}
     # An edition's names and steps are not worth listing as skipped.
     keys = [name for name, key in keys_of(rules).items() if key.rule or is_number(key)]
-    for key, low, high in asked or map(Span, keys):
+    for key, low, high in asked or [(key, None, None) for key in keys]:
         if not asked and (why := _left_alone(key, settings)):
             skipped[key] = why
             continue

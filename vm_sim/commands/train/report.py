@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -35,7 +34,7 @@ def build(record: TrainRecord) -> Report:
     outcome = record.outcome
     before = [record.arms[name] for name in outcome.start]
     after = [record.arms[name] for name in outcome.trained]
-    parameters, progress = _parameters(record, after[0]), _progress(outcome.scores)
+    parameters = _parameters(record, after[0])
     findings = [_gain_sentence(before, after), _exploit_sentence(after)]
     if _gain(before, after).low > 0:
         findings.append(_moves_sentence(parameters.frame))
@@ -45,14 +44,8 @@ def build(record: TrainRecord) -> Report:
         f"starting bot then each played the same {fresh}, alone at a table of each opponent, "
         "and every figure here comes from those games."
     )
-    alt = "The candidates' win rates in each generation, with the starting and the trained bot's."
-    credit = f"The start and the trained bot were measured on fresh games.\n{footer(record)}"
-    draw = partial(_draw_progress, progress.frame, _mean_rate(before), _mean_rate(after))
-    chart = Chart("progress", findings[0], alt, credit, [draw], [3.8])
-    sections = [
-        Section("The trained bot", [method], tables=[_training(before, after), parameters]),
-        Section("The search", charts=[chart], tables=[progress]),
-    ]
+    trained = Section("The trained bot", [method], tables=[_training(before, after), parameters])
+    sections = [trained, _search(record, findings[0], _mean_rate(before), _mean_rate(after))]
     title = f"Training {record.settings.bots[0].name}"
     return Report(record, title, findings, sections, files=outcome.files, takes_ages=False)
 
@@ -97,14 +90,6 @@ def _parameters(record: TrainRecord, trained: Played) -> Table:
     return Table("parameters", "Parameters that were varied", frame, {}, caption, headings)
 
 
-def _progress(scores: Sequence[Sequence[float]]) -> Table:
-    rows = [(n, np.mean(rates), min(rates), max(rates)) for n, rates in enumerate(scores, 1)]
-    frame = pd.DataFrame(rows, columns=["generation", "mean", "worst", "best"])
-    units = dict.fromkeys(frame.columns[1:], PERCENT)
-    caption = "The best of a generation is partly luck, so it overstates that bot's strength."
-    return Table("progress", "Win rates by generation", frame, units, caption, folded=True)
-
-
 def _gain_sentence(before: Sequence[Played], after: Sequence[Played]) -> str:
     name, gain = before[0].arm.entrants[0].name, _gain(before, after)
     was, now = (PERCENT.show(_mean_rate(arms)) for arms in (before, after))
@@ -138,21 +123,32 @@ def _exploit_sentence(after: Sequence[Played]) -> str:
 def _moves_sentence(parameters: pd.DataFrame) -> str:
     moves = (parameters["after"] - parameters["before"]).abs()
     shares = (moves / (parameters["most"] - parameters["least"]))[moves > 0]
-    told = [
-        f"{row['parameter']} from {row['before']:g} to {row['after']:g}"
-        for _, row in parameters.loc[shares.nlargest(MOST_MOVES_TOLD).index].iterrows()
-    ]
+    furthest = parameters.loc[shares.nlargest(MOST_MOVES_TOLD).index].itertuples()
+    told = (f"{row.parameter} from {row.before:g} to {row.after:g}" for row in furthest)
     return f"What moved furthest, which need not be what helped: {', '.join(told)}."
 
 
-def _draw_progress(progress: pd.DataFrame, was: float, now: float, ax: Axes) -> None:
-    generations = progress["generation"]
-    worst, mean, best = (100 * progress[name] for name in ("worst", "mean", "best"))
-    ax.vlines(generations, worst, best, colors=SOFT, alpha=0.35, label="Worst to best candidate")
-    ax.plot(generations, mean, ".-", color=MEASURED, label="Mean of the candidates")
-    ax.axhline(100 * was, color=SOFT, linestyle="--", label=f"Start: {PERCENT.show(was)}")
-    ax.axhline(100 * now, color=INK, linestyle="-.", label=f"Trained: {PERCENT.show(now)}")
-    ax.set(xlabel="Generation", ylabel="Win rate, %", xlim=(0, len(progress) + 1))
-    ax.locator_params(axis="x", integer=True)
-    ax.grid(axis="y")
-    legend(ax)
+def _search(record: TrainRecord, title: str, was: float, now: float) -> Section:
+    """`was` and `now` are the win rates of the starting and the trained bot."""
+    rows = [(n, np.mean(s), min(s), max(s)) for n, s in enumerate(record.outcome.scores, 1)]
+    frame = pd.DataFrame(rows, columns=["generation", "mean", "worst", "best"])
+    units = dict.fromkeys(frame.columns[1:], PERCENT)
+    caption = "The best of a generation is partly luck, so it overstates that bot's strength."
+    table = Table("progress", "Win rates by generation", frame, units, caption, folded=True)
+
+    def draw(ax: Axes) -> None:
+        places = frame["generation"]
+        worst, mean, best = (100 * frame[name] for name in ("worst", "mean", "best"))
+        ax.vlines(places, worst, best, colors=SOFT, alpha=0.35, label="Worst to best candidate")
+        ax.plot(places, mean, ".-", color=MEASURED, label="Mean of the candidates")
+        ax.axhline(100 * was, color=SOFT, linestyle="--", label=f"Start: {PERCENT.show(was)}")
+        ax.axhline(100 * now, color=INK, linestyle="-.", label=f"Trained: {PERCENT.show(now)}")
+        ax.set(xlabel="Generation", ylabel="Win rate, %", xlim=(0, len(frame) + 1))
+        ax.locator_params(axis="x", integer=True)
+        ax.grid(axis="y")
+        legend(ax)
+
+    alt = "The candidates' win rates in each generation, with the starting and the trained bot's."
+    credit = f"The start and the trained bot were measured on fresh games.\n{footer(record)}"
+    chart = Chart("progress", title, alt, credit, [draw], [3.8])
+    return Section("The search", charts=[chart], tables=[table])

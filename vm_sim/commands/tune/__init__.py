@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, NamedTuple, cast
+from typing import Any, cast
 
 from reports.measures.metrics import METRICS
 from reports.measures.variants import AFTER, BEFORE, KeyValues, VariantsOutcome
@@ -13,19 +13,12 @@ from simulator.records.record import Record, Settings
 from simulator.running.runner import Runner
 from vm_sim.commands.tune.checks import QUESTIONS, Checks, Dropped, Pick
 from vm_sim.commands.tune.goals import MOST_UNFINISHED, Goals, pick_arm
-from vm_sim.commands.tune.search import MOST_PICKS, Shortlist, most_games
+from vm_sim.commands.tune.search import MOST_PICKS, Shortlist, Trials, most_games
 from vm_sim.commands.tune.search_space import SearchSpace, read_ranges, search_space
-from vm_sim.commands.tune.trials import Trials
 from vm_sim.pipeline.command import Experiment, Plan, Result, option
 from vm_sim.pipeline.key_ranges import as_range, read_values
 from vm_sim.pipeline.parsing import parse_target, refuse_repeats
 from vm_sim.pipeline.variants import Texts, texts_in, varied
-
-
-class TargetRange(NamedTuple):
-    metric: str
-    low: float
-    high: float
 
 
 def _parse_targets(given: object) -> list[tuple[str, float, float]]:
@@ -61,7 +54,7 @@ def _parse_allowed(given: object) -> list[str]:
 
 @dataclass(frozen=True)
 class TuneOptions:
-    target: list[TargetRange] = option(
+    target: list[tuple[str, float, float]] = option(
         "METRIC=LOW..HIGH",
         "A range for a metric, such as minutes=20..30. It can be repeated.",
         parse=_parse_targets,

@@ -5,6 +5,7 @@ The cheap checks come first, so that the expert learns only what has passed the 
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import NamedTuple
 
 from reports.measures.findings import UNFINISHED_LIMIT, Finding, is_clearly_less_fair, rank
@@ -94,7 +95,9 @@ class Checks:
     def examine(self, changes: Changes, lenient: bool) -> Pick | Dropped:
         """If `lenient`, only unfairness and an expert's exploits can drop it."""
         faults, allowed = [], self._settings.options.allow or []
-        for check, why in self._faults(changes):
+        # These are generators, so a pick that is dropped plays no more.
+        cheap, costly = (self._new_problems(changes, slow) for slow in (False, True))
+        for check, why in chain(cheap, self._experts_faults(changes), costly):
             if check not in allowed and not (lenient and check not in (FAIRNESS, EXPLOITS)):
                 return Dropped(label(changes), check, why)
             faults.append(why)
@@ -110,12 +113,6 @@ class Checks:
             now = self._answered(changes, OF_ONE_TABLE, {MAIN_ARM: after})
             worsened += _worsened(bot, was, now)
         return Pick(tables, list(dict.fromkeys(worsened)), faults)
-
-    def _faults(self, changes: Changes) -> Iterator[tuple[str, str]]:
-        """Each check that fails, and why. A generator, so that a dropped pick plays no more."""
-        yield from self._new_problems(changes, slow=False)
-        yield from self._experts_faults(changes)
-        yield from self._new_problems(changes, slow=True)
 
     def _new_problems(self, changes: Changes, slow: bool) -> Iterator[tuple[str, str]]:
         for name, answer in self._audit(changes, slow).items() if changes else ():

@@ -47,6 +47,7 @@ class Attempt(NamedTuple):
     """How near a pick comes to one target."""
 
     target: Target
+    name: str  # as a sentence has it
     players: int
     before: Estimate
     after: Finding
@@ -55,6 +56,9 @@ class Attempt(NamedTuple):
     def met(self) -> Answer:
         """A length is easily met by not counting the long games."""
         return "no" if self.after.why_not == UNFINISHED else self.after.holds
+
+    def __str__(self) -> str:
+        return f"{self.name} is {self.after.unit.with_interval(*self.after.estimate)}"
 
 
 class MeasuredPick:
@@ -73,8 +77,9 @@ class MeasuredPick:
 
     def _attempt(self, target: Target) -> Attempt:
         arms, players = self._record.arms, target.players or self.rules.players
+        name = target.metric.name + (f" with {players} players" if self._by_count else "")
         before, after = target.measured(arms, BEFORE), target.finding(arms, self._arm)
-        return Attempt(target, players, before, after)
+        return Attempt(target, name, players, before, after)
 
     def _effects(self) -> dict[str, list[Change]]:
         """By bot, with our own first."""
@@ -100,16 +105,8 @@ class MeasuredPick:
         said += filter(None, [self.dullness])
         return " ".join([*said, *self._unfairness(), *self._side_effects(), *self._worsened()])
 
-    def _named(self, attempt: Attempt) -> str:
-        name = attempt.target.metric.name
-        return f"{name} with {attempt.players} players" if self._by_count else name
-
-    def _stated(self, attempt: Attempt) -> str:
-        after = attempt.after
-        return f"{self._named(attempt)} is {after.unit.with_interval(*after.estimate)}"
-
     def _figures(self) -> Iterator[str]:
-        for metric in (METRICS[each.metric] for each in self._record.settings.options.target):
+        for metric in (METRICS[name] for name, _, _ in self._record.settings.options.target):
             own = [each for each in self.attempts if each.target.metric is metric]
             show, tables = terse(metric.unit).show, "tables of"
             figures = listed(show(each.after.estimate.value) for each in own)
@@ -122,15 +119,14 @@ class MeasuredPick:
             yield f"It takes {metric.name} to {figures}."
 
     def _shortfalls(self) -> Iterator[str]:
-        for attempt in self.attempts:
-            name, figure = self._named(attempt), self._stated(attempt)
-            ends = attempt.after.unit.interval(attempt.target.low, attempt.target.high)
-            if attempt.after.why_not == UNFINISHED:
-                yield f"Not met: {name}, as too many games are unfinished to measure it."
-            elif attempt.met == "no":
-                yield f"Not met: {figure}, outside {ends}."
-            elif attempt.met == "undecided":
-                yield f"Not met: {figure}, which may be outside {ends}. More --games may settle it."
+        for each in self.attempts:
+            ends = each.after.unit.interval(each.target.low, each.target.high)
+            if each.after.why_not == UNFINISHED:
+                yield f"Not met: {each.name}, as too many games are unfinished to measure it."
+            elif each.met == "no":
+                yield f"Not met: {each}, outside {ends}."
+            elif each.met == "undecided":
+                yield f"Not met: {each}, which may be outside {ends}. More --games may settle it."
 
     def _unfairness(self) -> Iterator[str]:
         """The search saw to the edges on its own games. Fresh ones can still show it wrong."""
@@ -139,9 +135,9 @@ class MeasuredPick:
             edge = self._attempt(guard)
             metric, before, after = guard.metric, edge.before, edge.after.estimate
             if is_clearly_less_fair(metric, before, after):
-                doubts["is"].append(self._stated(edge))
+                doubts["is"].append(str(edge))
             elif is_fair(metric, before) and not is_fair(metric, after):
-                doubts["may be"].append(self._stated(edge))
+                doubts["may be"].append(str(edge))
         yield from (f"It {verb} less fair: {listed(how)}." for verb, how in doubts.items() if how)
 
     def _side_effects(self) -> Iterator[str]:
@@ -183,7 +179,10 @@ def build(record: TuneRecord) -> Report:
     first, about = picks[0], [pick.described() for pick in picks]
     headline = _headline(record, picks)
     said = [f"{headline}.", *filter(None, about), *_what_was_dropped(record, first)]
-    texts = list(map(_rules_file, picks, [f"{headline}. {about[0]}", *about[1:]]))
+    texts = []
+    for pick, note in zip(picks, [f"{headline}. {about[0]}", *about[1:]], strict=True):
+        comment = [f"# {line}" for line in wrap(f"Written by vm-sim tune. {note}", WIDTH - 2)]
+        texts.append("\n".join([*comment, "#", rules_file(pick.rules)]))
     files = {"best.toml": texts[0]}
     files |= {f"pick-{n}.toml": text for n, text in enumerate(texts, 1) if record.outcome.picks}
     noticed = {c.metric for own in first.effects.values() for c in own if c.matters == "yes"}
@@ -252,12 +251,6 @@ def _limits_of_checks(record: TuneRecord) -> Iterator[str]:
         yield f"Side effects and checks are for {settings.rules.players} players."
 
 
-def _rules_file(pick: MeasuredPick, note: str) -> str:
-    note = f"Written by vm-sim tune. {note}"
-    comment = wrap(note, WIDTH, initial_indent="# ", subsequent_indent="# ")
-    return "\n".join([*comment, "#", rules_file(pick.rules)])
-
-
 def _sections(record: TuneRecord, picks: Picks, headline: str) -> list[Section]:
     def credit(*names: str) -> str:
         return f"Fresh seeds · {footer(record, sum(record.arms[name].games for name in names))}"
@@ -277,12 +270,12 @@ def _sections(record: TuneRecord, picks: Picks, headline: str) -> list[Section]:
     sections = [Section("The shortlist", charts=[chart], tables=tables), lengths]
     if record.outcome.checked:
         sections.append(Section("What else changes", [LEVELS], tables=_effect_tables(picks)))
-        sections.append(Section("The checks", [CHECKS], tables=_check_tables(record, picks)))
+        sections.append(_checks_section(record, picks))
     return sections
 
 
 def _draw_target(labels: list[str], by_count: bool, picks: Sequence[Attempt], ax: "Axes") -> None:
-    (metric, _, low, high), players, before, _ = picks[0]
+    (metric, _, low, high), _, players, before, _ = picks[0]
     found = [before, *(attempt.after.estimate for attempt in picks)]
     colours = [REFERENCE, *[MEASURED] * len(picks)]
     intervals(ax, labels, found, metric.unit, metric.unit.name, band=(low, high), colours=colours)
@@ -349,13 +342,12 @@ def _effect_tables(picks: Picks) -> list[Table]:
     ]
 
 
-def _check_tables(record: TuneRecord, picks: Picks) -> list[Table]:
+def _checks_section(record: TuneRecord, picks: Picks) -> Section:
     rows = [(pick.number, *each) for pick in picks for each in pick.pick.worsened]
     worse = pd.DataFrame(rows, columns=["pick", *Worsened._fields])
     title, none = "The audit's verdicts that get worse", "" if rows else "None was found."
     dropped = pd.DataFrame(list(record.outcome.dropped), columns=list(Dropped._fields))
     caption = "--allow takes the name of a check." if len(dropped) else "None was dropped."
-    return [
-        Table("worsened", title, worse, caption=none, wordy=("question",)),
-        Table("dropped", "Candidates that failed a check", dropped, caption=caption),
-    ]
+    verdicts = Table("worsened", title, worse, caption=none, wordy=("question",))
+    failures = Table("dropped", "Candidates that failed a check", dropped, caption=caption)
+    return Section("The checks", [CHECKS], tables=[verdicts, failures])

@@ -128,9 +128,8 @@ def _usual_range(key: str, now: int, rules: Rules) -> tuple[int, int]:
     thing, times = key.rpartition(".")[2].removeprefix("start_"), 1
     if _is_editions_number(key):
         table = key.rpartition(".")[0]
-        counted = re.search(
-            rf"\{{{re.escape(thing)}\}} *(\w+)", str(value_of(rules, f"{table}.do"))
-        )
+        steps = str(value_of(rules, f"{table}.do"))
+        counted = re.search(rf"\{{{re.escape(thing)}\}} *(\w+)", steps)
         thing = counted[1].lower() if counted else ""
         if value_of(rules, f"{table}.when") == "game start" and value_of(rules, f"{table}.if"):
             times = HANDICAP_TIMES
