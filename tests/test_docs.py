@@ -28,6 +28,13 @@ def shrunk(words):
     return [*kept, *(word for pair in small.items() for word in pair), "--no-charts"]
 
 
+def shorten_tune(monkeypatch):
+    """Whatever --games says, it would try hundreds of candidates, and audit up to eight."""
+    limits = {"MOST_PICKS": 1, "MOST_DROPPED": 1, "EXPLORING": 16, "CLIMBING": 16}
+    for name, value in limits.items():
+        monkeypatch.setattr(f"vm_sim.commands.tune.search.{name}", value)
+
+
 def commands_in(text, left_out=("tcp://", " studio")):
     """The vm-sim commands, but for those that need a scheduler, or serve until stopped."""
     for line in text.replace("\\\n", "").splitlines():
@@ -46,6 +53,7 @@ def has_examples(page):
 @pytest.mark.parametrize("page", [*filter(has_examples, PAGES)], ids=lambda page: page.stem)
 def test_every_example_runs(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    shorten_tune(monkeypatch)
     shutil.copytree(PROJECT / "seeds", "seeds")
     # The files that pages take the reader to have.
     shutil.copy("seeds/my-box.toml", "my-box.toml")

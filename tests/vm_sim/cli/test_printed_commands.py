@@ -10,7 +10,7 @@ import pytest
 
 import vm_sim
 from simulator.running.runner import Runner
-from tests.test_docs import PROJECT, commands_in, shrunk
+from tests.test_docs import PROJECT, commands_in, shorten_tune, shrunk
 from vm_sim.cli import vm_sim as command_line
 from vm_sim.commands import each_command, summaries
 
@@ -31,6 +31,7 @@ def stored_run(tmp_path_factory):
 @pytest.fixture(autouse=True)
 def readers_files(tmp_path, monkeypatch, stored_run):
     monkeypatch.chdir(tmp_path)
+    shorten_tune(monkeypatch)
     shutil.copytree(PROJECT / "seeds", "seeds")
     for name in ("my-box.toml", "my-edition.toml", "short.toml", "gentle.toml"):
         Path(name).write_text(f'edition = "{name}"\nstart_berrys = {len(name)}\n')

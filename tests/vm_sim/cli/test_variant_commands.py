@@ -20,6 +20,8 @@ CALLS = {
     "readings": {"rules": FEW_DOUBTS},
     "tune": {"target": "turns=100..115", "vary": "prices.meat"},
 }
+# tune plays so many games in each run of two audits, to check its pick.
+GAMES = dict.fromkeys(CALLS, 240) | {"tune": 24}
 COLUMNS = {
     "diff": ("changes", "metric before after difference low high"),
     "sweep": ("sweep", "spinner.faces metric value low high"),
@@ -69,7 +71,8 @@ REFUSED = {
 
 
 def call(command, **options):
-    return getattr(vm_sim, command)(**CALLS[command] | BASELINE | {"games": 240} | options)
+    usual = CALLS[command] | BASELINE | {"games": GAMES[command]}
+    return getattr(vm_sim, command)(**usual | options)
 
 
 def tables(result):
@@ -85,11 +88,13 @@ def test_it_announces_repeats_resumes_and_is_rebuilt(command, tmp_path, caplog):
     assert first.games < planned if at_most else first.games == planned
     name, columns = COLUMNS[command]
     assert set(columns.split()) <= set(first.tables[name].columns)
+    assert command != "tune" or len(first.tables["shortlist"])
     assert tables(call(command, workers=1)) == tables(first)
     assert tables(call(command, seed=2)) != tables(first)
     assert tables(vm_sim.report(tmp_path, charts=False)) == tables(first)
-    longer = getattr(vm_sim, command)(out=tmp_path, resume=True, games=480, charts=False)
-    assert tables(longer) == tables(call(command, games=480))
+    more = 2 * GAMES[command]
+    longer = getattr(vm_sim, command)(out=tmp_path, resume=True, games=more, charts=False)
+    assert tables(longer) == tables(call(command, games=more))
 
 
 @pytest.mark.parametrize("options", [{}, {"games": 1}, {"set": NOBODY_WINS}], ids=str)

@@ -178,7 +178,7 @@ def test_a_pick_that_is_shorter_but_duller_is_called_so(tmp_path):
     assert moves(result) == {"start_meat": "3"}
     assert result.findings[0] == "Changing 1 rule meets every target, but makes a duller game."
     assert "Shorter but duller: there is more to count in a turn." in result.findings[1]
-    assert "makes a duller game" in (tmp_path / "best.toml").read_text("utf-8")
+    assert "but makes a duller" in (tmp_path / "best.toml").read_text("utf-8")
 
 
 def test_for_players_holds_the_target_at_each_count():
