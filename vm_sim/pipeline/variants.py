@@ -4,23 +4,16 @@ import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache
 from typing import Any
 
 from reports.measures.findings import FEWEST_TO_JUDGE, Finding, open_arms
 from reports.measures.metrics import DULLNESS_METRICS, FEEL_METRICS, METRICS, Metric, tallies_for
-from reports.measures.variants import (
-    OTHER_HABITS,
-    Arms,
-    VariantsOutcome,
-    bots_keep_seats,
-    skill_arm,
-)
+from reports.measures.variants import OTHER_HABITS, VariantsOutcome, bots_keep_seats, skill_arm
 from reports.wording.rule_changes import label
 from reports.wording.words import listed
 from simulator.basics.errors import InputError, VmSimWarning
 from simulator.basics.values import normal_key, one_of, shown
-from simulator.records.arms import Arm, Entrant, one_against
+from simulator.records.arms import Arm, one_against
 from simulator.records.record import Record, Settings
 from simulator.records.tallies import Played
 from simulator.rules.building import RulesSource, change_rules, explicit_values, load_rules
@@ -117,11 +110,6 @@ def varied(rules: Rules, changes: Mapping[str, Value]) -> Rules:
         raise InputError(f"With {label(changes)}: {error}") from None
 
 
-@cache
-def _skill_bots() -> tuple[Entrant, Entrant]:
-    return builtin("champion"), builtin("baseline")
-
-
 def arms_for(name: str, rules: Rules, settings: Settings, metrics: Sequence[Metric]) -> list[Arm]:
     """The arms that measure these metrics under one variant, keeping no other tallies."""
     turns = METRICS["turns"]  # They show whether two variants played the very same games.
@@ -136,8 +124,8 @@ def arms_for(name: str, rules: Rules, settings: Settings, metrics: Sequence[Metr
     else:
         arms = [replace(lineup, keep=of_lineup)]
     if own := [metric for metric in metrics if metric.own_arm]:
-        arm = with_people(one_against(skill_arm(name), rules, *_skill_bots()), settings)
-        arms.append(replace(arm, keep=tallies_for([turns, *own])))
+        arm = one_against(skill_arm(name), rules, builtin("champion"), builtin("baseline"))
+        arms.append(replace(with_people(arm, settings), keep=tallies_for([turns, *own])))
     return arms
 
 
@@ -158,7 +146,7 @@ def plan(
     settings: Settings,
     variants: Mapping[str, Mapping[str, Value]],
     metrics: Sequence[Metric],
-    awaited: Callable[[Metric, Arms], Iterable[Finding]],
+    awaited: Callable[[Metric, Mapping[str, Played]], Iterable[Finding]],
     opinions: Sequence[str] = OTHER_HABITS,
     most_games: int | None = None,
     outcome: Callable[[list[str]], VariantsOutcome] = VariantsOutcome,
@@ -176,7 +164,7 @@ def plan(
         for arm in arms_for(name, varied(settings.rules, changes), settings, metrics)
     ]
 
-    def still_open(arms: Arms) -> Iterable[tuple[str, ...]]:
+    def still_open(arms: Mapping[str, Played]) -> Iterable[tuple[str, ...]]:
         return open_arms(finding for metric in metrics for finding in awaited(metric, arms))
 
     def first(runner: Runner) -> Record:

@@ -46,7 +46,6 @@ class CheckOutcome:
     tried_elsewhere: bool = False  # whether `repeatable` covers other processes
 
 
-CheckSettings = Settings[CheckOptions]
 CheckRecord = Record[CheckOptions, CheckOutcome]
 
 
@@ -58,7 +57,7 @@ def _deals(arm: Arm, games: int) -> int:
     return -(-games // len(arm.seatings)) * len(arm.seatings)
 
 
-def _plan(settings: CheckSettings) -> Plan:
+def _plan(settings: Settings) -> Plan:
     rules, skipped = settings.rules, []
     bot, baseline, random = named_apart([*settings.bots, *map(builtin, OPPONENTS)], True)
     arms = [
@@ -81,7 +80,7 @@ def _plan(settings: CheckSettings) -> Plan:
     return Plan(in_all, partial(_play, settings, arms, skipped), at_most=settings.games is None)
 
 
-def _play(settings: CheckSettings, arms: list[Arm], skipped: list[str], runner: Runner) -> Record:
+def _play(settings: Settings, arms: list[Arm], skipped: list[str], runner: Runner) -> Record:
     compiled = is_expert(settings.bots[0]) or bool(bind(settings.bots[0]).functions)
     games = settings.games or DEFAULT_GAMES[compiled]
     first, *others = runner.play(arms, [_deals(arm, games) for arm in arms])

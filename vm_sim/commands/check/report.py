@@ -9,7 +9,7 @@ from reports.measures.totals import fair_share, finished_games, total
 from reports.measures.units import PERCENT, POINTS, counted
 from reports.wording.captions import games_played
 from simulator.records.tallies import Played
-from vm_sim.commands.check import AGAIN, STRENGTH, CheckOutcome, CheckRecord
+from vm_sim.commands.check import AGAIN, STRENGTH, CheckRecord
 
 UNREPEATABLE = (
     "NOT repeatable: the same deals gave other games a second time, so no result with this bot "
@@ -28,10 +28,15 @@ def build(record: CheckRecord) -> Report:
     trials = pd.DataFrame(rows, columns=columns)
     caveat = "" if outcome.tried_elsewhere else " That was not tried in another process."
     repeatable = f"Repeatable: the same deals gave the same results.{caveat}"
+    how = "Compiled" if outcome.compiled else "Not compiled, so it plays as plain Python"
+    speed = f"{how}. Its speed was not measured, as the games were already stored."
+    if outcome.games_per_second is not None:
+        rough = float(f"{outcome.games_per_second:.2g}")
+        speed = f"{how}: about {rough:,.12g} games a second here, alone at a table of baseline."
     findings = [
         f"Legal: no error and no illegal choice in {counted(games_played(record), 'game')}.",
         repeatable if outcome.repeatable else UNREPEATABLE,
-        _speed(outcome),
+        speed,
         _unfinished(trials),
         _strength(record.arms[STRENGTH]),
     ]
@@ -43,14 +48,6 @@ def build(record: CheckRecord) -> Report:
     name, sections = record.settings.bots[0].name, [Section("Trials", tables=[table])]
     warnings, failed = [skipped] if outcome.skipped else [], not outcome.repeatable
     return Report(record, f"Checking {name}", findings, sections, warnings=warnings, failed=failed)
-
-
-def _speed(outcome: CheckOutcome) -> str:
-    how = "Compiled" if outcome.compiled else "Not compiled, so it plays as plain Python"
-    if outcome.games_per_second is None:
-        return f"{how}. Its speed was not measured, as the games were already stored."
-    rough = float(f"{outcome.games_per_second:.2g}")
-    return f"{how}: about {rough:,.12g} games a second here, alone at a table of baseline."
 
 
 def _unfinished(trials: pd.DataFrame) -> str:

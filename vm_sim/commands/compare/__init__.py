@@ -1,6 +1,6 @@
 """`compare`: which strategy is better, and how sure is that?"""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from itertools import permutations
 from typing import Any
@@ -16,7 +16,6 @@ from simulator.basics.errors import InputError
 from simulator.records.arms import Arm, one_against
 from simulator.records.record import Record, Settings
 from simulator.records.tallies import PROFILE_TALLIES, Played
-from simulator.rules.model import Rules
 from simulator.running.runner import Runner
 from simulator.running.schedules import balanced_table
 from vm_sim.pipeline.command import Experiment, Given, Lineup, Plan, Result, option, shared_but
@@ -32,7 +31,6 @@ FIRST_APPEARANCES = 5_000
 LOOKS = 8
 # The most games for one cell of the heatmap, and for all its cells together.
 CELL_GAMES, HEATMAP_GAMES = 20_000, 2_000_000
-TOO_FEW = "Name at least two bots, as in `vm-sim compare baseline raider`."
 
 
 @dataclass(frozen=True)
@@ -47,7 +45,6 @@ class CompareOutcome:
     looks: list[int]  # the counts of games at which the ranking could have stopped
 
 
-CompareSettings = Settings[CompareOptions]
 CompareRecord = Record[CompareOptions, CompareOutcome]
 
 
@@ -101,32 +98,27 @@ def _named_bots(given: Given) -> Any:
     return [bot for each in contenders for bot in listed_bots(each)]
 
 
-def _no_default(rules: Rules) -> Sequence[str]:
-    raise InputError(TOO_FEW)
-
-
-def _cell(settings: CompareSettings, row: int, column: int) -> Arm:
-    bots, persons = settings.bots, persons_of(settings, len(settings.bots))
-    arm = one_against(alone_arm(row, column), settings.rules, bots[row], bots[column])
-    seated = persons and (persons[row], persons[column])
-    return with_entrants_people(replace(arm, keep=KEPT), seated)
-
-
 def _rounded_up(games: int, cycle: int) -> int:
     return -(-games // cycle) * cycle
 
 
-def _plan(settings: CompareSettings) -> Plan:
+def _plan(settings: Settings[CompareOptions]) -> Plan:
     bots, players = len(settings.bots), settings.rules.players
     if bots < 2:
-        raise InputError(TOO_FEW)
+        raise InputError("Name at least two bots, as in `vm-sim compare baseline raider`.")
     table = balanced_table(RANKING, settings.rules, settings.bots)
     table = replace(table, keep=KEPT | PROFILE_TALLIES)
-    table = with_entrants_people(table, persons_of(settings, bots))
+    persons = persons_of(settings, bots)
+    table = with_entrants_people(table, persons)
     # The games played by each look, in whole cycles of the seatings.
     first = _rounded_up(settings.games or FIRST_APPEARANCES * bots // players, len(table.seatings))
     looks = [first << look for look in range(1 if settings.games else LOOKS)]
     cells = bots * (bots - 1)
+
+    def cell(row: int, column: int) -> Arm:
+        lone, others = settings.bots[row], settings.bots[column]
+        arm = replace(one_against(alone_arm(row, column), settings.rules, lone, others), keep=KEPT)
+        return with_entrants_people(arm, persons and (persons[row], persons[column]))
 
     def cell_games(ranked: int) -> int:
         games = min(settings.games or ranked, CELL_GAMES, HEATMAP_GAMES // cells)
@@ -141,7 +133,7 @@ def _plan(settings: CompareSettings) -> Plan:
         runner.expect(played.games + each * cells)
         # A column of the heatmap has deals of its own, or one run of luck would tint every cell.
         for column in range(bots):
-            alone = [_cell(settings, row, column) for row in range(bots) if row != column]
+            alone = [cell(row, column) for row in range(bots) if row != column]
             arms |= played_by_name(runner, alone, each, f"among {column + 1}")
         return Record(settings, arms, CompareOutcome(looks))
 
@@ -170,7 +162,6 @@ COMPARE = Experiment(
     plan=_plan,
     lineup=Lineup.ANY,
     named_bots=_named_bots,
-    default_bots=_no_default,
 )
 
 

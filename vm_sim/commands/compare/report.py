@@ -126,10 +126,8 @@ def verdict_on(pair: Finding) -> str:
 def _pairs(played: Played, order: Sequence[int], looks: int) -> pd.DataFrame:
     """Each pair both ways round, so that a script can look up either."""
     found, names = pairs_in(played, looks), [bot.name for bot in played.arm.entrants]
-    rows = [
-        (names[bot], names[other], *found[bot, other].estimate, verdict_on(found[bot, other]))
-        for bot, other in permutations(order, 2)
-    ]
+    pairs = ((names[a], names[b], found[a, b]) for a, b in permutations(order, 2))
+    rows = [(bot, other, *pair.estimate, verdict_on(pair)) for bot, other, pair in pairs]
     frame = pd.DataFrame(rows, columns=["bot", "opponent", "difference", "low", "high", "verdict"])
     if lengths_mislead(played):  # Bots that win nothing look alike.
         frame["verdict"] = frame["verdict"].replace("equal", "undecided")

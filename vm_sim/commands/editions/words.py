@@ -15,7 +15,6 @@ from reports.measures.units import MINUTES, PERCENT
 from reports.measures.variants import LEVELS, metrics_of, skill_arm, thinking_arm
 from reports.wording.captions import line_up
 from simulator.records.record import Record
-from simulator.records.tallies import Played
 from simulator.rules.building import in_language
 from simulator.rules.keys import keys_of, standing
 from simulator.rules.model import Rules
@@ -58,16 +57,15 @@ class Words:
             for bots, own in self.by_bots.items()
         }
         if thinking_arm(PRINTED, STYLE_NAMES[0]) in record.arms:
-            tables = {skill_arm(arm): self._hardest_table(arm) for arm in self.arms}
+            hardest = {}
             for arm in self.arms:
-                self.figures[EXPERT][arm][THINKING.name] = Change(THINKING, tables, PRINTED, arm)
+                tables = (record.arms[thinking_arm(arm, style)] for style in STYLE_NAMES)
+                hardest[skill_arm(arm)] = min(tables, key=lambda each: edge_of_lone_bot(each).value)
+            for arm in self.arms:
+                self.figures[EXPERT][arm][THINKING.name] = Change(THINKING, hardest, PRINTED, arm)
         # A duller edition comes after the others, whatever it gains. The rest stay as given.
         self.dull = [arm for arm in self.arms if duller(self.changes(arm))]
         self.arms.sort(key=lambda arm: arm in self.dull)
-
-    def _hardest_table(self, arm: str) -> Played:
-        tables = (self.record.arms[thinking_arm(arm, style)] for style in STYLE_NAMES)
-        return min(tables, key=lambda played: edge_of_lone_bot(played).value)
 
     def across(self, bots: str, metric: str) -> list[Change]:
         """One figure, for each of `arms`."""

@@ -46,7 +46,19 @@ def _strength(record: LearnRecord) -> tuple[list[str], Section]:
     alt = "The expert's win rate against champions, by the games that it had learned from."
     credit = footer(record, int(curve["games"].sum()))
     credit = f"Alone at a table of champion, on the same deals at each stage.\n{credit}"
-    draw = partial(_draw_curve, curve=curve, fair=1 / record.settings.rules.players)
+
+    def draw(ax: Axes) -> None:
+        games, fair = curve["games_learned"], 1 / record.settings.rules.players
+        rate, low, high = (100 * curve[name] for name in ("win_rate", "low", "high"))
+        ax.fill_between(games, low, high, color=MEASURED, alpha=0.15, lw=0, label="95% interval")
+        ax.plot(games, rate, color=MEASURED, marker="o", label="Expert")
+        ax.axhline(100 * fair, color=SOFT, linestyle="--", label="A fair share")
+        ax.set(xlabel="Games learned from", ylabel="Win rate, %", ylim=(0, None))
+        ax.xaxis.set_major_formatter("{x:,.0f}")
+        ax.locator_params(axis="x", nbins=4, integer=True)
+        ax.grid(axis="y")
+        legend(ax)
+
     chart = Chart("curve", learned, alt, credit, [draw], [3.6])
     units = dict.fromkeys(("fair_share", "win_rate", "low"), PERCENT)
     tables = [
@@ -68,19 +80,6 @@ def _strength_sentence(strength: pd.DataFrame) -> str:
         f"Alone at its hardest table, of {hardest['table_of']}, the expert wins {rate}, "
         f"where a fair share is {PERCENT.show(hardest['fair_share'])}."
     )
-
-
-def _draw_curve(ax: Axes, curve: pd.DataFrame, fair: float) -> None:
-    games = curve["games_learned"]
-    rate, low, high = (100 * curve[name] for name in ("win_rate", "low", "high"))
-    ax.fill_between(games, low, high, color=MEASURED, alpha=0.15, linewidth=0, label="95% interval")
-    ax.plot(games, rate, color=MEASURED, marker="o", label="Expert")
-    ax.axhline(100 * fair, color=SOFT, linestyle="--", label="A fair share")
-    ax.set(xlabel="Games learned from", ylabel="Win rate, %", ylim=(0, None))
-    ax.xaxis.set_major_formatter("{x:,.0f}")
-    ax.locator_params(axis="x", nbins=4, integer=True)
-    ax.grid(axis="y")
-    legend(ax)
 
 
 def _play(record: LearnRecord) -> tuple[list[str], Section]:

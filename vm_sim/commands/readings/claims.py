@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import partial
 from math import inf, isfinite
 from typing import TYPE_CHECKING
 
@@ -123,10 +124,8 @@ def second_opinions(record: ReadingsRecord, claim: Claim) -> list[Opinions]:
         return []
     played = {bot: _every_arm(own) for bot, own in by_bot.items()}
     arms = {bot: {name: own[name] for name in claim.findings} for bot, own in played.items()}
-    found = {
-        bot: _shifts(own) if claim.name == "length_shift" else _measured(metric, own)
-        for bot, own in arms.items()
-    }
+    measured = _shifts if claim.name == "length_shift" else partial(_measured, metric)
+    found = {bot: measured(own) for bot, own in arms.items()}
     opinions, subject, lines = [], FIGURES[claim.name][0], claim.within.lines
     for name in claim.findings:
         figures, where = {bot: each[name] for bot, each in found.items()}, {"reading": name}

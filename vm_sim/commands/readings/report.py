@@ -94,7 +94,11 @@ def build(record: ReadingsRecord) -> Report:
     if asked := _questions(found, keys):
         order = "First by the findings that another answer would overturn, then by how far."
         sections.append(Section("What to check in a real copy", [order], tables=[_asked(asked)]))
-        findings += [_to_check(n, each) for n, each in enumerate(asked[:MOST_QUESTIONS], 1)]
+        for rank, (question, key, overturns, *_) in enumerate(asked[:MOST_QUESTIONS], 1):
+            at_stake = "was not shown to overturn a finding"
+            if topics := listed(dict.fromkeys(FIGURES[name][1] for name in overturns)):
+                at_stake = f"can overturn what we say of {topics}"
+            findings.append(f"Check {rank}: {question} ({key}) Another answer {at_stake}.")
     warnings = [*variant_warnings(record, metrics_of(record)), ONE_AT_A_TIME]
     warnings += one_kind_of_player(record)
     title = "Which findings survive if our assumptions are wrong"
@@ -147,13 +151,6 @@ def _verdict(claim: Claim, by_reading: Sequence[Opinions]) -> str:
     elif names := [each.where["reading"] for each in by_reading if each.depends]:
         said += f" It {DEPENDS} under {listed(names, 2, '; ')}."
     return said
-
-
-def _to_check(rank: int, question: Question) -> str:
-    at_stake = "was not shown to overturn a finding"
-    if topics := listed(dict.fromkeys(FIGURES[name][1] for name in question.overturns)):
-        at_stake = f"can overturn what we say of {topics}"
-    return f"Check {rank}: {question.question} ({question.key}) Another answer {at_stake}."
 
 
 def _summary(found: Sequence[Claim]) -> Table:

@@ -149,11 +149,9 @@ class Trials:
         return [[self.arms[arm.name] for arm in tables[repr(bot.parameters)]] for bot in bots]
 
     def scores(self, stage: str, bots: Sequence[Entrant], times: int = 1) -> list[float]:
-        return [
-            sum(int(each.tallies["bot_wins"][:, 0].sum()) for each in arms)
-            / sum(each.games for each in arms)
-            for arms in self.play(stage, bots, times)
-        ]
+        played = self.play(stage, bots, times)
+        wins = (sum(int(each.tallies["bot_wins"][:, 0].sum()) for each in arms) for arms in played)
+        return [won / sum(e.games for e in arms) for won, arms in zip(wins, played, strict=True)]
 
 
 def _search(trials: Trials, axes: Sequence[Axis]) -> tuple[list[Entrant], list[list[float]]]:

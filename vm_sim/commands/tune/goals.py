@@ -116,22 +116,17 @@ class Goals:
         """
         if FAIRNESS in (self.settings.options.allow or ()):
             return set(EDGES)
-        waived = {
-            name
-            for name, (low, high) in self.ranges.items()
-            if name in EDGES and (self.is_mixed or max(-low, high) > METRICS[name].matters)
-        }
+        sizes = {e: max(-low, high) for e, (low, high) in self.ranges.items() if e in EDGES}
+        waived = {name for name in sizes if self.is_mixed or sizes[name] > METRICS[name].matters}
         return waived.union(SEAT_METRICS) if waived.intersection(SEAT_METRICS) else waived
 
     def arms(self, name: str, rules: Rules, also: Sequence[Metric]) -> list[Arm]:
         """Those that measure every goal under these rules, and some metrics more."""
-        metrics = [*also, *self.metrics]
-        return [
-            arm
-            for players in self.counts
-            for seated in [rules if players is None else varied(rules, {"players": players})]
-            for arm in arms_for(at_count(name, players), seated, self.settings, metrics)
-        ]
+        arms, metrics = [], [*also, *self.metrics]
+        for players in self.counts:
+            seated = rules if players is None else varied(rules, {"players": players})
+            arms += arms_for(at_count(name, players), seated, self.settings, metrics)
+        return arms
 
     def final_arms(self, name: str, rules: Rules, stalls: bool = False) -> list[Sized]:
         """Rules whose games do not finish are slow, and a few games show it."""

@@ -6,6 +6,7 @@ search goes on: for another, or for one of another kind.
 
 import logging
 import warnings
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
@@ -126,7 +127,7 @@ class Trials(dict[Candidate, Trial]):
         self.spent = 0.0  # games, with long ones counted as several
         self._edges_in_force: list[tuple[Target, Estimate]] = []
         self._excluded: set[Candidate] = set()
-        self._penalties: dict[tuple[int, int], float] = {}  # by dimension and index
+        self._penalties = defaultdict[tuple[int, int], float](float)  # by dimension and index
 
     @property
     def confirming(self) -> list[int]:
@@ -186,10 +187,8 @@ class Trials(dict[Candidate, Trial]):
     def cost(self, candidate: Candidate) -> float:
         if candidate in self._excluded:
             return inf
-        return sum(
-            self.space[number].cost(index) + self._penalties.get((number, index), 0)
-            for number, index in enumerate(candidate)
-        )
+        values = enumerate(candidate)
+        return sum(self.space[n].cost(index) + self._penalties[n, index] for n, index in values)
 
     def exclude(self, candidate: Candidate) -> None:
         self._excluded.add(candidate)
@@ -198,7 +197,7 @@ class Trials(dict[Candidate, Trial]):
     def penalize(self, dimension: int, indices: Iterable[int], cost: float) -> None:
         """An infinite cost excludes these values."""
         for index in indices:
-            self._penalties[dimension, index] = self._penalties.get((dimension, index), 0) + cost
+            self._penalties[dimension, index] += cost
         self.update({each: replace(old, cost=self.cost(each)) for each, old in self.items()})
 
     def race(self, candidates: Iterable[Candidate], budget: float) -> None:
