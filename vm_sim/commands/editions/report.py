@@ -124,7 +124,9 @@ def _brief(words: Words) -> Brief:
 
 
 def _ranking(words: Words) -> Iterator[str]:
-    if words.dull and (others := [arm for arm in words.arms[1:] if arm not in words.dull]):
+    """An edition whose games do not finish is ranked above none."""
+    sound = (arm for arm in words.arms[1:] if not lengths_mislead(words.record.arms[arm]))
+    if words.dull and (others := [arm for arm in sound if arm not in words.dull]):
         dull, base = words.named(words.dull), words.base
         yield words.say("duller.ranking", dull=dull, others=words.named(others), base=base)
 

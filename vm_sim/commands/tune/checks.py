@@ -75,7 +75,7 @@ def _audit_settings(goals: Goals, changes: Changes) -> Settings:
 def most_check_games(goals: Goals) -> int:
     """For one set of rules."""
     settings, games = goals.settings, goals.settings.games or AUDIT_GAMES
-    asked = (name for name in all_questions(settings.sees_dullness) if name != FAMILY)
+    asked = [name for name in all_questions(settings.sees_dullness) if name != FAMILY]
     runs = runs_for(asked, _audit_settings(goals, {}))
     return len(LEVELS) * min(games, TABLE_GAMES) + sum(r.sized(settings, games)[1] for r in runs)
 
