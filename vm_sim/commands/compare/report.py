@@ -10,8 +10,7 @@ from reports.charts.chart import WIDTH, Axes, Chart
 from reports.charts.plots import MOST_TICKS, heatmap, rows_height
 from reports.charts.style import bot_colours
 from reports.contents import Report, Section, Table
-from reports.measures.findings import Finding
-from reports.measures.findings import lengths_mislead
+from reports.measures.findings import Finding, lengths_mislead
 from reports.measures.statistics import bonferroni, bot_win_rate, edge_of_lone_bot
 from reports.measures.thresholds import THRESHOLDS
 from reports.measures.totals import fair_share, finished_games

@@ -11,8 +11,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from reports.measures import variants
-from reports.measures.findings import Answer, Finding, range_finding
-from reports.measures.findings import fit_to_judge, too_few
+from reports.measures.findings import Answer, Finding, fit_to_judge, range_finding, too_few
 from reports.measures.metrics import METRICS, Metric
 from reports.measures.opinions import Opinions
 from reports.measures.statistics import Estimate, bonferroni, measure, spread, unseen_deal
