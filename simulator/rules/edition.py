@@ -127,6 +127,9 @@ class _Numbers:
         if not group.whens:
             fix = nearest(name, group.fields)
             return f" {group.one.capitalize()} has no numbers of its own.{fix}"
+        if name == "price":
+            example = 'if = "berrys >= {price}" and a step "you lose {price} berrys"'
+            return f" Only an action has a price. Here, write {example}."
         used = [other for other in self.own(path) if f"{path}.{other}" not in self.unused]
         return (
             f"{did_you_mean(name, [*used, *group.fields])} Remove it, or write {{{name}}} in a "

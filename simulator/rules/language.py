@@ -171,6 +171,8 @@ def _with_thing(step: Step, words: list[str], vocabulary: Vocabulary) -> Step:
     for key in goods.keys() - taken.keys():
         if goods[key].kind == Kind.SHARED and singular(key) == singular(name):
             raise InputError(f"{key} is shared, so nobody can {phrase.word} it. Use gain or lose.")
+        if singular(key) == singular(name):
+            raise InputError(f"nobody can {phrase.word} {key}.{nearest('', taken)}")
     good = look_up(name, taken, f"thing to {phrase.word}", sums.NEW_COUNTER)
     if good.kind == Kind.SWITCH:
         if len(words) > 1:

@@ -76,12 +76,13 @@ def piece_of(effect: Effect, rules: Rules, say: Catalogue) -> Piece:
     return Piece(name, picture_of(effect, rules), effect.weight, colour, text, say(f"kit.{kind}"))
 
 
-def pieces_in(group: str, rules: Rules, say: Catalogue) -> list[Piece]:
-    """But for the characters' powers, which are on their cards."""
+def pieces_in(group: str, rules: Rules, say: Catalogue, *whens: When) -> list[Piece]:
+    """Of these moments, or of all. The characters' powers are left out: they are on their cards."""
     effects = effects_of(rules)
     powers = [each for role in effects.roles for each in powers_of(role, effects)]
-    live = (each for each in live_effects(rules) if group_of(each).name == group)
-    return [piece_of(each, rules, say) for each in live if each not in powers]
+    live = (each for each in live_effects(rules) if each.when in (whens or When))
+    mine = (each for each in live if group_of(each).name == group and each not in powers)
+    return [piece_of(each, rules, say) for each in mine]
 
 
 def characters(rules: Rules, say: Catalogue) -> Iterator[Piece]:

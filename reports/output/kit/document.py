@@ -123,7 +123,8 @@ class Document(FPDF):
         """In two columns, from `top` on, and over as many pages as it takes."""
         self.set_xy(MARGIN, top)
         self.set_auto_page_break(True, MARGIN)
-        with Columns(self, ncols=2, gutter=7, line_height=1.25, balance=True) as columns:
+        columns = Columns(self, ncols=2, gutter=7, line_height=1.25, balance=True, wrapmode="WORD")
+        with columns:
             for runs in paragraphs:
                 above = 2.5 if runs[0][0] == "heading" else 0
                 with columns.paragraph(top_margin=above, bottom_margin=1.2) as paragraph:

@@ -178,7 +178,7 @@ class Kit(Document):
                     self.box(box, pale(SEA, 0.6), SEA, radius=3)
                     self.picture("ship", *centre, cell * 0.6)
                 elif max(x, y) <= size:
-                    self.box(box, None, WATER)
+                    self.box(box, None, CUT)
 
     def _places(self, part: str, sizes: Sequence[tuple[float, float]]) -> Iterator[Box]:
         """A box of each size, in rows, on as many pages as it takes."""

@@ -8,7 +8,7 @@ from typing import Literal
 from reports.output.kit import contents
 from reports.output.kit.contents import Piece, pieces_in
 from simulator.rules.edition import effects_of
-from simulator.rules.effects import Verb
+from simulator.rules.effects import Verb, When
 from simulator.rules.goods import Thing
 from simulator.rules.keys import KEYS, is_assumed
 from simulator.rules.model import EarthquakeReading, Ending, Rules
@@ -19,6 +19,13 @@ from simulator.rules.wording.effect_texts import counter_text
 from simulator.rules.wording.rulebook import house_orders, notes_on, rule_in_words
 
 Paragraph = list[tuple[Literal["heading", "name", "plain", "assumed"], str]]
+# House rules of these moments stand in the section that a player is reading just then.
+MOMENTS = {
+    "sailing": {When.AT_SEA, When.LANDING},
+    "launch": {When.HIT, When.MISS},
+    "fight": {When.FIGHT_WON, When.FIGHT_LOST},
+}
+OTHER_MOMENTS = set(When).difference(*MOMENTS.values())
 
 
 def named(pieces: list[Piece]) -> list[Paragraph]:
@@ -42,6 +49,7 @@ def _needed(rules: Rules) -> dict[str, object]:
     things, verbs = {step.thing for step in steps}, {step.verb for step in steps}
     needed: dict[str, object] = {each.key: each in verbs for each in Verb}
     needed |= {each.key: each in things for each in (Thing.STORM, Thing.CURRENT, Thing.WIND)}
+    needed |= {when.key: any(rule.when == when for rule in effects.house) for when in When}
     return needed | {
         "aim": Thing.AIM in things,
         "rounds": contents.counts_rounds(rules),
@@ -62,7 +70,7 @@ def _needed(rules: Rules) -> dict[str, object]:
         and not rules.board.places,
         "most_actions": rules.limits.actions != KEYS["limits.actions"].default,
         "actions": pieces_in("actions", rules, ENGLISH),
-        "house": pieces_in("house", rules, ENGLISH),
+        "applies": pieces_in("house", rules, ENGLISH, *OTHER_MOMENTS),
     }
 
 
@@ -90,8 +98,10 @@ def _listed(rules: Rules, say: Catalogue) -> dict[str, list[Paragraph]]:
     def plain(lines: Iterable[str]) -> list[Paragraph]:
         return [[("plain", line)] for line in lines]
 
-    groups = ("cards", "faces", "secrets", "house", "actions")
+    groups = ("cards", "faces", "secrets", "actions")
     listed = {group: named(pieces_in(group, rules, say)) for group in groups}
+    for section, whens in (MOMENTS | {"house": OTHER_MOMENTS}).items():
+        listed[section] = named(pieces_in("house", rules, say, *whens))
     listed["house"] += plain(map(sentence, house_orders(rules, say)))
     winning = [
         contents.piece_of(effect, rules, say)
@@ -102,7 +112,7 @@ def _listed(rules: Rules, say: Catalogue) -> dict[str, list[Paragraph]]:
     counters = [Piece(c.many, "", text=counter_text(c, say)) for c in effects_of(rules).counters]
     return listed | {
         "goal": named(winning),
-        "launch": plain(_launch_rolls(rules, say)),
+        "launch": plain(_launch_rolls(rules, say)) + listed["launch"],
         "characters": named([*contents.characters(rules, say)]),
         "counters": named(counters),
         "reading": plain(notes_on(rules, say)),

@@ -106,6 +106,21 @@ def test_no_heading_is_left_at_the_foot_of_a_column():
     assert all(below["text"] == "Text" and below["top"] > word["top"] for word, below in pairs)
 
 
+def test_lines_break_between_words():
+    pdf = Document("a4", "Test", ENGLISH)
+    pdf.add_page()
+    pdf.flow([[("plain", "archipelago " * 60)]], 20)
+    with pdfplumber.open(BytesIO(pdf.output())) as read:
+        assert [word["text"] for word in read.pages[0].extract_words()].count("archipelago") == 60
+
+
+def test_a_house_rule_stands_where_a_player_needs_it():
+    house = {"toll": {"when": "miss", "do": "you lose 1 berry"}}
+    names = [text for kind, text in sheet({"house": house}) if kind in ("heading", "name")]
+    assert names[names.index("Launching") + 1] == "Toll. "
+    assert "Special rules" not in names
+
+
 def test_the_rules_mark_what_is_assumed_until_it_is_confirmed():
     said = "A launch uses up 1 meat."
     assert {("assumed", said), ("plain", "A card costs 3 Berrys.")} <= {*sheet(None)}
