@@ -92,7 +92,7 @@ CARD = '[cards.toll]\ndo = ["you gain 1 meat"]\n'
         (CARD + 'target = "leeder"', "Did you mean leader"),
         (CARD + 'targte = "leader"', "Did you mean target"),
         (CARD + "price = 2", "Only an action has a price"),
-        ('cards.calm.do = "you lose 1 wind"', "nobody can lose wind. Use berrys"),
+        ('[cards.calm]\n\ndo = "you lose 1 wind"', "nobody can lose wind. Use berrys"),
         (CARD + "amount = 2", "Nothing uses the number cards.toll.amount"),
         (CARD + "copies = 2", "set deck.toll"),
         (CARD + "hand_limit = 2", r"above the first \[heading\]"),
