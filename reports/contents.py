@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from reports.charts.chart import Chart
 from reports.measures.findings import Finding, rank
-from reports.measures.opinions import DEPENDS
 from reports.measures.statistics import Estimate
 from reports.measures.thresholds import Level
 from reports.measures.units import UNDEFINED, Unit
+from reports.measures.variants import DEPENDS
 from reports.wording.captions import caveats, games_played, games_unfinished
 from reports.wording.replays import GameToWatch, NotableGame
 from reports.wording.words import in_words

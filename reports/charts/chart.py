@@ -66,7 +66,3 @@ class Chart:
     def pictures(self) -> Pictures:
         figure = self.figure()
         return Pictures(figure.png(), *figure.svgs())
-
-    def _repr_png_(self) -> bytes:
-        """A notebook shows the chart itself."""
-        return self.pictures.png

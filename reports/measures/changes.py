@@ -9,10 +9,9 @@ from typing import Literal
 from reports.measures import findings
 from reports.measures.findings import Answer, Finding, failed_to_learn, range_finding, unjudged
 from reports.measures.metrics import EDGE, Metric
-from reports.measures.opinions import Opinions
 from reports.measures.statistics import CONFIDENCE, Estimate, bonferroni
 from reports.measures.thresholds import NARROW, THRESHOLDS, Range
-from reports.measures.variants import AFTER, BEFORE, Arms, arm_for
+from reports.measures.variants import AFTER, BEFORE, Arms, Opinions, arm_for
 from simulator.records.record import Record
 from simulator.records.tallies import Played
 from simulator.rules.wording import ENGLISH, Catalogue

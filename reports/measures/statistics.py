@@ -123,10 +123,6 @@ class Spread(NamedTuple):
     batches: int
     error_share: float = 1.0  # see `Played`
 
-    def at(self, place: int) -> "Spread":
-        """One of an array of figures."""
-        return self._replace(value=self.value[place], error=self.error[place])
-
     def reach(self, tail: float) -> Values:
         """How far the truth may lie on one side, but for a chance of `tail`."""
         if self.batches < FEWEST_DEALS:

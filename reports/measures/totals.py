@@ -24,8 +24,7 @@ class Samples:
     """
 
     def __init__(self, played: Played, dropped: Sequence[int] | NDArray[Any] = ()) -> None:
-        self.rules = played.arm.rules
-        self.tallies = played.tallies
+        self.rules, self.tallies = played.arm.rules, played.tallies
         self._dropped = np.asarray(dropped, np.intp)
 
     def __getitem__(self, name: str) -> Values:
@@ -101,17 +100,9 @@ def quantile(histograms: Values, share: float) -> Values:
     return np.asarray(value + (reached[0] - reached) * slope)
 
 
-def _names(played: Played, group: str) -> list[str]:
-    """A stored run's, which need not be those of today's engine. Sorted, as tallies may not be."""
+def names_in(played: Played, group: str) -> list[str]:
+    """Of the "cards" or the "events" of a stored run, which need not be those of today's engine."""
     return sorted({name.split(".")[1] for name in played.tallies if name.startswith(f"{group}.")})
-
-
-def card_names(played: Played) -> list[str]:
-    return _names(played, "cards")
-
-
-def event_names(played: Played) -> list[str]:
-    return _names(played, "events")
 
 
 def in_minutes(rules: Rules, milliseconds: Values) -> Values:

@@ -1,14 +1,16 @@
-"""The arms of the commands that try other rules or other players. Light to import.
+"""The arms that try other rules or other players, and what those players say. Light to import.
 
 A variant is one version of the rules. A second opinion is an arm played again by another kind of
 player. An arm's stored name is made here from what it is for, and looked up: never taken apart.
 """
 
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from reports.measures.metrics import METRICS, Metric
+from reports.measures.statistics import Estimate
+from reports.measures.units import Unit
 from simulator.basics.values import escaped
 from simulator.records.record import OptionsT, OutcomeT, Record, Settings
 from simulator.records.tallies import Played
@@ -25,6 +27,7 @@ LEVELS = ("child", "allrounder", "expert")
 # Where there are too many rules to learn: a bot with other habits, as it saves for gear first.
 OTHER_HABITS = ("gunner",)
 WEAKEST_FIRST = ("child", "allrounder", "gunner", "expert")
+DEPENDS = "depends on the players"
 
 # A summary says these once, in minutes.
 SAME_AS_MINUTES = ("turns", "rounds")
@@ -107,3 +110,42 @@ def bots_keep_seats(settings: Settings) -> bool:
     """With different players in fixed seats, a seat's wins cannot be told from its player's."""
     traits = ([bot.name for bot in settings.bots], settings.ages, settings.dexterity)
     return settings.fixed_seats and any(len(set(values)) > 1 for values in traits)
+
+
+def clearly_differ(estimates: Collection[Estimate], lines: Iterable[float]) -> bool:
+    """Whether one whole interval lies above a line, and another below it.
+
+    If the true figures are equal, both intervals must miss, on opposite sides. For three 95%
+    intervals and a figure right on the line, that is a chance of 6 × 0.025², or under 1 in 200.
+    """
+    return any(
+        any(each.low > line for each in estimates) and any(each.high < line for each in estimates)
+        for line in lines
+    )
+
+
+@dataclass(frozen=True)
+class Opinions:
+    metric: str  # as a table names it
+    label: str
+    unit: Unit
+    by_bot: Mapping[str, Estimate]
+    lines: Collection[float]  # where the verdict changes
+    unfit: Collection[str] = ()  # bots whose games cannot be judged by: see `Change.is_fit`
+    where: Mapping[str, str] = field(default_factory=dict)  # more columns, such as the key
+    verdicts: Mapping[str, str] = field(default_factory=dict)  # by bot, where each has one
+
+    @property
+    def sound(self) -> dict[str, Estimate]:
+        by_bot = self.by_bot.items()
+        return {bot: each for bot, each in by_bot if each.has_interval and bot not in self.unfit}
+
+    @property
+    def depends(self) -> bool:
+        return clearly_differ(self.sound.values(), self.lines)
+
+
+def bots_in(figures: Iterable[Opinions]) -> list[str]:
+    """In the order of the figure that most bots have."""
+    fullest_first = sorted(figures, key=lambda figure: -len(figure.by_bot))
+    return list(dict.fromkeys(bot for figure in fullest_first for bot in figure.by_bot))

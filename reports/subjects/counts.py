@@ -11,7 +11,7 @@ from reports.charts.chart import Chart
 from reports.charts.plots import Bars, bar_table
 from reports.contents import Section, Table
 from reports.measures.flows import ITEMS, flows_of
-from reports.measures.totals import card_names, event_names, per_game, total
+from reports.measures.totals import names_in, per_game, total
 from reports.measures.units import NUMBER, TENTHS
 from reports.wording.words import capital
 from simulator.game.events import offers_of, picks_of, spins_of, uses_of
@@ -33,14 +33,14 @@ def section(played: Played, footer: str) -> Section:
         {"card": card}
         | {column: per_game(played, f"cards.{card}.{fate}") for fate, column in CARD_FATES.items()}
         | {"name": names.get(card, card)}
-        for card in card_names(played)
+        for card in names_in(played, "cards")
     ]
     faces = [_by_effect(played, "face", face, spins_of(face)) for face in effects.faces]
     # Amounts of Berrys, meat and counters are in the economy's table.
     amounts = {flow.tally for flow in flows_of(played)} - {f"events.{n}_bought" for n in ITEMS}
     events = [
         {"event": event} | count(played, f"events.{event}")
-        for event in event_names(played)
+        for event in names_in(played, "events")
         if f"events.{event}" not in amounts
     ]
     tables = [

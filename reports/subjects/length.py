@@ -210,16 +210,12 @@ def _overlaid_chart(sides: Mapping[str, Played], footer: str) -> Chart:
     before, after = sides.values()
     if not finished_games(before) and not finished_games(after):
         return empty_chart("lengths", "No game finished", alt, footer, "No lengths to draw")
+    title = "Games finish under only one of the two sets of rules"
     if finished_games(before) and finished_games(after):
         games = "Finished games" if any(map(lengths_mislead, (before, after))) else "These games"
-        title = f"{games} average {MINUTES.show(_mean(after))}, against {_mean(before):,.1f} before"
-    else:
-        title = "Games finish under only one of the two sets of rules"
+        was, now = (measure(METRICS["minutes"], played).value for played in (before, after))
+        title = f"{games} average {MINUTES.show(now)}, against {was:,.1f} before"
     return Chart("lengths", title, alt, footer, [partial(_draw_overlaid, sides=sides)], [3.0])
-
-
-def _mean(played: Played) -> float:
-    return float(totals.mean_minutes(Samples(played))[0])
 
 
 def _draw_overlaid(ax: Axes, sides: Mapping[str, Played]) -> None:
@@ -230,12 +226,13 @@ def _draw_overlaid(ax: Axes, sides: Mapping[str, Played]) -> None:
         last = totals.minutes_within(Samples(played), SHARE_DRAWN)[0]
         edges, shares = totals.even_bars(played, last, MOST_OVERLAID_BARS)
         heights = 100 * shares / (edges[1] - edges[0])
-        words = f"{side}: mean {MINUTES.show(_mean(played))}"
+        mean = measure(METRICS["minutes"], played).value
+        words = f"{side}: mean {MINUTES.show(mean)}"
         if lengths_mislead(played):
             words += f", {PERCENT.show(1 - finished_games(played) / played.games)} unfinished"
         ax.stairs(heights, edges, fill=True, color=colour, alpha=0.25, linewidth=0)
         ax.stairs(heights, edges, color=colour, linewidth=1.6, label=words)
-        ax.axvline(_mean(played), color=colour, linestyle="--", linewidth=1.1)
+        ax.axvline(mean, color=colour, linestyle="--", linewidth=1.1)
     legend(ax)
     ax.set(xlabel="Minutes", ylabel="% of games, per minute")
     ax.set_xlim(left=0)
@@ -265,20 +262,19 @@ def minutes_a_turn(played: Played) -> float:
     return float(ratio(totals.mean_minutes(whole), ratio(whole["turns"], whole.finished))[0])
 
 
-def _milestones(played: Played) -> pd.DataFrame:
-    rows, pace, players = [], minutes_a_turn(played), played.arm.rules.players
+def _milestones(played: Played) -> Iterator[tuple[str, float, float, float]]:
     for name in MILESTONES:
         reached = total(played, f"firsts.{name}.players")
         turn = float(ratio(total(played, f"firsts.{name}.turns"), reached))
-        rows.append((name, reached / played.games / players, turn, turn * pace))
-    return pd.DataFrame(rows, columns=["milestone", "share", "turn", "minutes"])
+        share = reached / played.games / played.arm.rules.players
+        yield name, share, turn, turn * minutes_a_turn(played)
 
 
 def by_activity(played: Played, footer: str) -> Section:
     if not has_activities(played):
         return Section(WHERE)
     spent = pd.DataFrame(minutes_by_activity(played).items(), columns=["activity", "minutes"])
-    firsts = _milestones(played)
+    firsts = pd.DataFrame(_milestones(played), columns=["milestone", "share", "turn", "minutes"])
     units = {"minutes": TENTHS, "turn": TENTHS, "share": PERCENT}
     clock = f"Minutes in a finished game, {timing(played.arm.rules)}."
     means = "The share of players who get there, and their mean turn, all players' turns counted."

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from reports.contents import Section, Table
-from reports.measures.opinions import DEPENDS, Opinions, bots_in
 from reports.measures.statistics import UNKNOWN
-from reports.measures.variants import opinions_in
+from reports.measures.variants import DEPENDS, Opinions, bots_in, opinions_in
 from reports.wording.captions import line_up
 from reports.wording.rule_changes import terse
 from reports.wording.words import listed

@@ -94,8 +94,7 @@ def section(played: Played, footer: str) -> Section:
     title, units = "Holdings by round", dict.fromkeys(frame.select_dtypes(float).columns, NUMBER)
     table = Table("holdings", title, frame, units, caption, hidden=("and_later",), folded=True)
     text = "What winners hold goes with winning, but need not cause it."
-    chart = _chart(_headline(played, frame), footer, frame)
-    return Section("Winners and losers", [text], [chart], [table])
+    return Section("Winners and losers", [text], [_chart(played, frame, footer)], [table])
 
 
 def _holdings(played: Played) -> pd.DataFrame:
@@ -122,7 +121,8 @@ def _headline(played: Played, table: pd.DataFrame) -> str:
     return f"After round {row['round']} of these games, the winner-to-be has {crews}"
 
 
-def _chart(title: str, footer: str, table: pd.DataFrame) -> Chart:
+def _chart(played: Played, table: pd.DataFrame, footer: str) -> Chart:
+    title = _headline(played, table)
     alt = "Berrys, meat, cards and crew after each round, for winners beside losers."
     if table.empty:
         return empty_chart("holdings", title, alt, footer, "No finished game outlasted a round")

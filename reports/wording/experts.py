@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from reports.measures.totals import card_names, ratio, total
+from reports.measures.totals import names_in, ratio, total
 from reports.measures.units import PERCENT, counted
 from reports.wording.words import listed
 from simulator.records.nets import Exam, Net
@@ -96,7 +96,7 @@ def cards_played_differently(played: Played, usual: Played) -> str:
     """As in "Recruit 64% (allrounder 93%)", of the copies drawn. Empty if none differs much."""
     told, other = [], usual.arm.entrants[-1].name
     for card in effects_of(played.arm.rules).cards:
-        if card.when == When.PLAYED and card.id in card_names(played):
+        if card.when == When.PLAYED and card.id in names_in(played, "cards"):
             mine, theirs = (_share_played(each, card.id) for each in (played, usual))
             if abs(mine - theirs) >= CARD_GAP:
                 told.append((abs(mine - theirs), f"{card.name} {mine:.0%} ({other} {theirs:.0%})"))

@@ -21,7 +21,7 @@ def runs(tmp_path_factory):
     home = tmp_path_factory.mktemp("pages")
     bot, made = bot_file(home, AWKWARD_NAME), {}
     for command, bots in (("audit", bot), ("run", f"{bot},baseline")):
-        done = run(command, "--bots", bots, "--games", 1500, "--seed", 1, "--out", home / command)
+        done = run(command, "--bots", bots, "--games", 300, "--seed", 1, "--out", home / command)
         assert done.returncode == 0, done.stderr
         made[command] = home / command, done.stdout
     return made

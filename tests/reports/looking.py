@@ -8,7 +8,6 @@ from matplotlib.text import Text
 
 def written(figure):
     """Each text that is drawn, and its box."""
-    figure.draw_without_rendering()
     drawn = {}
     with patch.object(Text, "draw", lambda text, _: drawn.setdefault(id(text), text)):
         figure.draw_without_rendering()

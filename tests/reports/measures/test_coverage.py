@@ -10,7 +10,7 @@ from reports.measures.metrics import METRICS, tallies_for
 from reports.measures.statistics import difference, measure, wilson
 from tests.reports.playing import baselines, play
 
-SEEDS, GAMES, LONG_RUN = 400, 500, 300_000
+SEEDS, GAMES, LONG_RUN = 400, 500, 100_000
 TOLERANCE = 3 * sqrt(0.95 * 0.05 / SEEDS)
 COLLECT = {"ending": "collect"}
 

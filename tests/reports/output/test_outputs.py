@@ -199,7 +199,7 @@ def test_verdicts_come_worst_first_with_their_evidence(audit_like):
         places = [output.index(f"Is it {n}?") for n in ("problem", "watch", "undecided", "fine")]
         assert places == sorted(places)
     terminal, html, _ = every_output(audit_like)
-    assert "Edge: +6.0 points (+5.5 to +6.5); watch over 2" in terminal
+    assert "Edge: +6.0 points (+5.5 to +6.5); watch over ±2.0 points" in terminal
     assert "edge -3.1 points -4.0 to 0.0 points minutes n/a 1.0 to 2.0 minutes" in terminal
     assert "gunner in every seat" in html
 

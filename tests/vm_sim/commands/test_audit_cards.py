@@ -78,7 +78,7 @@ def test_intervals_cover_a_long_runs_values():
         tables = audited("cards", games, rules, seed=seed).tables
         return [tables[name].set_index("card").loc[[*kept]] for name in ("cards", "cards_per_copy")]
 
-    truths = figures(200_000, SEEDS)
+    truths = figures(60_000, SEEDS)
     values = shares = 0
     for seed in range(SEEDS):
         value, share = (

@@ -2,6 +2,7 @@
 
 import pytest
 
+from reports.measures.findings import FEWEST_TO_JUDGE
 from simulator.rules.model import Deck
 from tests.vm_sim.auditing import audited, column, verdicts
 
@@ -83,7 +84,8 @@ def test_games_that_cannot_end_are_given_up_and_pass_no_question():
     assert result.tables["cards"]["value"].isna().all()
 
 
-def test_many_unfinished_games_pass_no_question():
+def test_many_unfinished_games_pass_no_question(monkeypatch):
+    monkeypatch.setattr("vm_sim.commands.audit.questions.EXPERT_DEALS", FEWEST_TO_JUDGE)
     result = audited(None, 2_000, {"limits.rounds": 25})
     assert 0.5 < result.unfinished / result.games < 0.95
     assert "fine" not in verdicts(result).verdict.tolist()

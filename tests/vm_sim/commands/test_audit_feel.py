@@ -21,7 +21,7 @@ def test_a_wheel_of_blanks_is_frustrating_and_is_named_as_the_cause():
     said = verdicts(audited("frustration", 400, {"ending": "collect", "wheel.bones": 14}))
     assert said.verdict["frustration"] == "problem"
     dry = said.sentence["frustration"].split(")")[0]
-    assert "nothing of use" in dry and "without the wheel's bones face" in dry
+    assert "no better off" in dry and "without the wheel's bones face" in dry
 
 
 def test_an_edition_where_every_turn_pays_and_nothing_is_stolen_is_fine():

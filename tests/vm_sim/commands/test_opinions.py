@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import vm_sim
-from reports.measures.opinions import clearly_differ
 from reports.measures.statistics import Estimate
+from reports.measures.variants import clearly_differ
 from simulator.rules.keys import KEYS
 from simulator.running.runner import Runner
 from tests.vm_sim.changed_rules import rows, said

@@ -6,11 +6,10 @@ from dataclasses import replace
 from reports.contents import Report, Section, Table, Verdict
 from reports.measures.findings import Finding, failed_to_learn, worst
 from reports.measures.metrics import METRICS
-from reports.measures.opinions import DEPENDS, Opinions, bots_in
 from reports.measures.statistics import measure
 from reports.measures.thresholds import FAMILY, WORST_FIRST, Threshold, thresholds_with
 from reports.measures.units import Unit, counted
-from reports.measures.variants import first_opinion, opinions_in
+from reports.measures.variants import DEPENDS, Opinions, bots_in, first_opinion, opinions_in
 from reports.subjects.opinions import one_kind_of_player, opinions_section, range_over, standing
 from reports.wording.rule_changes import terse
 from reports.wording.words import listed

@@ -12,9 +12,9 @@ from reports.contents import Headline, Report, Section, Table
 from reports.measures import variants
 from reports.measures.changes import Change, dullness
 from reports.measures.findings import Answer, fit_to_judge
-from reports.measures.opinions import Opinions
 from reports.measures.thresholds import NARROW
 from reports.measures.units import TENTHS
+from reports.measures.variants import Opinions
 from reports.subjects import opinions, sides
 from reports.wording.captions import footer
 from reports.wording.rule_changes import changes_told, in_brief, terse, variant_warnings

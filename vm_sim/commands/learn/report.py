@@ -13,7 +13,7 @@ from reports.charts.style import MEASURED, REFERENCE, SOFT
 from reports.contents import Report, Section, Table
 from reports.measures.metrics import METRICS
 from reports.measures.statistics import difference, jackknife, measure, wilson
-from reports.measures.totals import Samples, Values, card_names, fair_share, ratio, total
+from reports.measures.totals import Samples, Values, fair_share, names_in, ratio, total
 from reports.measures.units import MINUTES, PER_PLAYER, PERCENT, counted
 from reports.wording.captions import footer
 from reports.wording.experts import cards_played_differently, habits_of, rules_learned
@@ -123,7 +123,7 @@ def _habits(experts: Played, usual: Played) -> Table:
 
 
 def _card_habits(experts: Played, usual: Played) -> Table:
-    cards = [card for card in card_names(experts) if total(experts, f"cards.{card}.drawn")]
+    cards = [card for card in names_in(experts, "cards") if total(experts, f"cards.{card}.drawn")]
     shares = {
         f"{bot}_{fate}": [
             float(ratio(*(total(played, f"cards.{card}.{name}") for name in (fate, "drawn"))))

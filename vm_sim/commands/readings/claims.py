@@ -13,12 +13,11 @@ import numpy as np
 from reports.measures import variants
 from reports.measures.findings import Answer, Finding, fit_to_judge, range_finding, too_few
 from reports.measures.metrics import METRICS, Metric
-from reports.measures.opinions import Opinions
 from reports.measures.statistics import Estimate, bonferroni, measure, spread, unseen_deal
 from reports.measures.thresholds import NARROW, Range, Threshold, threshold_of, thresholds_with
 from reports.measures.totals import Samples, Values, bot_rates
 from reports.measures.units import PERCENT, POINTS, Unit
-from reports.measures.variants import IN_FORCE, Arms, arm_for, skill_arm
+from reports.measures.variants import IN_FORCE, Arms, Opinions, arm_for, skill_arm
 from simulator.rules.building import change_rules
 
 if TYPE_CHECKING:

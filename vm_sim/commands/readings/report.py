@@ -11,9 +11,8 @@ from reports.charts.plots import intervals, rows_height
 from reports.charts.style import FINE, INK, PROBLEM, UNDECIDED
 from reports.contents import Report, Section, Table
 from reports.measures.findings import Answer
-from reports.measures.opinions import DEPENDS, Opinions
 from reports.measures.units import counted
-from reports.measures.variants import IN_FORCE, first_opinion, metrics_of
+from reports.measures.variants import DEPENDS, IN_FORCE, Opinions, first_opinion, metrics_of
 from reports.subjects.opinions import one_kind_of_player, opinions_section, range_over
 from reports.wording.captions import footer
 from reports.wording.rule_changes import terse, variant_warnings

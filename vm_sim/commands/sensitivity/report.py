@@ -14,8 +14,8 @@ from reports.charts.style import FINE_ZONE, INK, MEASURED, REFERENCE
 from reports.contents import Report, Section, Table
 from reports.measures import variants
 from reports.measures.changes import Change
-from reports.measures.opinions import DEPENDS, Opinions
 from reports.measures.units import counted
+from reports.measures.variants import DEPENDS, Opinions
 from reports.subjects.opinions import one_kind_of_player, opinions_section, range_over
 from reports.wording.captions import footer
 from reports.wording.rule_changes import terse, variant_warnings

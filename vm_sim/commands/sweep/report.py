@@ -18,10 +18,9 @@ from reports.measures import variants
 from reports.measures.changes import Curve
 from reports.measures.findings import Answer
 from reports.measures.metrics import Metric
-from reports.measures.opinions import Opinions
 from reports.measures.statistics import bonferroni
 from reports.measures.units import counted
-from reports.measures.variants import KeyValues, VariantsOutcome, written
+from reports.measures.variants import KeyValues, Opinions, VariantsOutcome, written
 from reports.subjects.opinions import disputes, one_kind_of_player, opinions_section, with_others
 from reports.wording.captions import footer
 from reports.wording.rule_changes import terse, variant_warnings

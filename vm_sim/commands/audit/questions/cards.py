@@ -11,7 +11,7 @@ from reports.charts.chart import Chart
 from reports.contents import Table
 from reports.measures.findings import Finding, worst
 from reports.measures.statistics import UNKNOWN, Estimate, bonferroni, loss_of_lone_bot, spread
-from reports.measures.totals import Samples, Values, card_names, fair_share, lone_wins, ratio, total
+from reports.measures.totals import Samples, Values, fair_share, lone_wins, names_in, ratio, total
 from reports.measures.units import NUMBER, PERCENT, TIMES, Unit
 from reports.wording.words import listed
 from simulator.records.arms import Entrant, Handicap
@@ -149,7 +149,8 @@ def _rate(evidence: Evidence, cards: Sequence[Card]) -> tuple[list[Rated], Estim
         share, figure = UNKNOWN, f"{card.name} per copy, against the deck's mean"
         if is_known:
             one_game = 1 / control.games / card.drawn / mean.value
-            share = found.at(place).estimate(one_game, confidence)
+            own = found._replace(value=found.value[place], error=found.error[place])
+            share = own.estimate(one_game, confidence)
         pair = [
             evidence.judged(figure, share, TIMES, by, *arms).named(f"per_copy.{card.id}")
             for by in ("strong_card", "weak_card")
@@ -209,7 +210,7 @@ def _tables(
 ) -> Iterator[Table]:
     rows, shares = [], []
     firsts = {other: card for card in cards.values() for other in card.alike}
-    for id in dict.fromkeys([*rated, *card_names(control)]):
+    for id in dict.fromkeys([*rated, *names_in(control, "cards")]):
         wins, drawers = (total(control, f"cards.{id}.{n}") for n in ("drawer_wins", "drawers"))
         card, first = cards[id], firsts.get(id, cards[id])
         each, note = rated.get(first.id), "never played" if card.blank and not card.played else ""
@@ -225,32 +226,22 @@ def _tables(
             | {"verdict": worst([each.strong, each.weak]).verdict if each else rating}
             | {"name": card.name, "wins_lost": each.vital.estimate.value if each else nan}
         )
-    yield Table.of(
-        "cards",
-        "Each card's value",
-        rows,
-        VALUE,
-        f"A fair share of wins is {PERCENT.show(fair_share(control))}. "
-        "Played: times in a game, all players together.",
-        units={"naive": PERCENT, "played": NUMBER},
-        headings={"value": "value, points", "naive": "naive: wins when drawn", "name": "card"},
-        hidden=("card",) if any(row["note"] for row in rows) else ("card", "note"),
-        first=("name", "played"),
-    )
-    yield Table.of(
-        "cards_per_copy",
-        "Value per copy drawn",
-        shares,
-        TIMES,
-        "Drawn: copies for one player in a game. The average copy is worth "
-        f"{VALUE.with_interval(*mean)} points.",
-        units={"drawn": NUMBER, "per_copy": VALUE, "wins_lost": PERCENT},
-        headings={"per_copy": "points per copy", "value": "against the mean", "name": "card"}
-        | {"wins_lost": "wins lost without any"},
-        hidden=("card",),
-        first=("name",),
-        interval_heading=AT_ONCE,
-    )
+    caption = f"A fair share of wins is {PERCENT.show(fair_share(control))}. "
+    caption += "Played: times in a game, all players together."
+    units = {"naive": PERCENT, "played": NUMBER}
+    table = Table.of("cards", "Each card's value", rows, VALUE, caption, units=units)
+    named = {"value": "value, points", "naive": "naive: wins when drawn", "name": "card"}
+    hidden = ("card",) if any(row["note"] for row in rows) else ("card", "note")
+    yield replace(table, headings=named, hidden=hidden, first=("name", "played"))
+
+    caption = "Drawn: copies for one player in a game. "
+    caption += f"The average copy is worth {VALUE.with_interval(*mean)} points."
+    units = {"drawn": NUMBER, "per_copy": VALUE, "wins_lost": PERCENT}
+    table = Table.of("cards_per_copy", "Value per copy drawn", shares, TIMES, caption, units=units)
+    named = {"per_copy": "points per copy", "value": "against the mean", "name": "card"}
+    named["wins_lost"] = "wins lost without any"
+    table = replace(table, headings=named, interval_heading=AT_ONCE)
+    yield replace(table, hidden=("card",), first=("name",))
 
 
 def answer(evidence: Evidence) -> Answer:

@@ -38,6 +38,10 @@ REWARDS = (Verb.GAIN, Verb.TURN_ISLAND, Verb.SPIN_AGAIN)  # A face with none is 
 MOST_CAUSES = 2
 # Taking a rule away changes so much that this many deals measure it.
 SUSPECT_DEALS = 20_000
+CAPTION = (
+    "The file also has each test's change of rules. A test that leaves over 1% of games "
+    "unfinished is left out."
+)
 TEXT = (
     "A turn is empty if the player gains nothing that is of use under these rules, and five in a "
     "row are a streak. What is spent in the same turn still counts as gained. A turn is dry if it "
@@ -147,19 +151,11 @@ def _table(causes: Mapping[str, list[Cause]]) -> Table:
         for each in causes[name]
     ]
     units = [METRICS[name].unit for name in causes for _ in causes[name]]
-    return Table.of(
-        "causes",
-        "Each figure without each rule",
-        rows,
-        [terse(unit.change) for unit in units],
-        "The file also has each test's change of rules. A test that leaves over 1% of games "
-        "unfinished is left out.",
-        units={"without": [*map(terse, units)]},
-        headings={"cause": "test", "without": "figure", "value": "change"},
-        hidden=("change",),
-        folded=True,
-        interval_heading=output.AT_ONCE,
-    )
+    title, steps = "Each figure without each rule", [terse(unit.change) for unit in units]
+    table = Table.of("causes", title, rows, steps, CAPTION, units={"without": [*map(terse, units)]})
+    named = {"cause": "test", "without": "figure", "value": "change"}
+    table = replace(table, headings=named, interval_heading=output.AT_ONCE)
+    return replace(table, hidden=("change",), folded=True)
 
 
 def answer(evidence: Evidence) -> Answer:

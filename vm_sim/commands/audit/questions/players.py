@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 from math import nan
-from typing import Any
 
 from reports.charts.chart import Axes, Chart
 from reports.charts.plots import rows_height
@@ -136,10 +135,10 @@ def answer(evidence: Evidence) -> Answer:
     caption = "Edges and the spread are in percentage points; unfinished and comeback in %."
     title = "Each figure, with its interval"
     units = [METRICS[name].unit for _ in arms for name in SHOWN]
-    layout: dict[str, Any] = {"wordy": ("metric",), "folded": True, "interval_heading": AT_ONCE}
+    table = Table.of("player_figures", title, details, units, interval_heading=AT_ONCE)
     tables = [
         Table.of("players", "At each player count", overview, caption=caption, units=bare),
-        Table.of("player_figures", title, details, units, **layout),
+        replace(table, wordy=("metric",), folded=True),
     ]
     other_counts = [
         each.named(f"{name}.{players}_players")

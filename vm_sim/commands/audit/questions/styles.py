@@ -1,6 +1,6 @@
 """Each play style alone at a table of each other. A dominant one gains at all of them."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from functools import partial
 from itertools import permutations
 from math import nan
@@ -9,11 +9,10 @@ from typing import Any
 from reports.charts.chart import Chart
 from reports.charts.plots import heatmap
 from reports.contents import Table
-from reports.measures.findings import Finding, worst
+from reports.measures.findings import worst
 from reports.measures.statistics import edge_of_lone_bot, least_edge
 from reports.measures.units import GAP, POINTS
 from simulator.records.arms import Entrant
-from simulator.records.tallies import Played
 from simulator.rules.model import Rules
 from strategies.builtin import STYLE_NAMES
 from vm_sim.commands.audit.output import AT_ONCE
@@ -28,16 +27,14 @@ def _runs(rules: Rules, _: Entrant) -> Iterator[Run]:
         yield Run.alone(ARM.format(lone, rest), rules, lone, rest, len(STYLE_NAMES) - 1)
 
 
-def _least_edge(style: str, by_rival: Mapping[str, Played], evidence: Evidence) -> Finding:
-    figure, tables = f"Edge of {style} at its hardest table", by_rival.values()
-    least = least_edge(tables, len(STYLE_NAMES))
-    return evidence.judged(figure, least, POINTS, "dominance", *tables, stands=True)
-
-
 def answer(evidence: Evidence) -> Answer:
     by_style = {lone: evidence.arms(ARM.format(lone, "{}"), STYLE_NAMES) for lone in STYLE_NAMES}
     arms = [played for by_rival in by_style.values() for played in by_rival.values()]
-    findings = {style: _least_edge(style, by_style[style], evidence) for style in by_style}
+    findings = {}
+    for style, by_rival in by_style.items():
+        figure, games = f"Edge of {style} at its hardest table", by_rival.values()
+        least = least_edge(games, len(STYLE_NAMES))
+        findings[style] = evidence.judged(figure, least, POINTS, "dominance", *games, stands=True)
     styles = sorted(findings, key=lambda style: -findings[style].estimate.value)
     finding = worst(findings[style] for style in styles)
     best = next(style for style in styles if findings[style] is finding)
