@@ -1,12 +1,11 @@
 """Builds rules from a file, from keys or from stored JSON."""
 
-import warnings
 from collections.abc import Mapping
 from os import PathLike, fsdecode
 from pathlib import Path
 from typing import Any
 
-from simulator.basics.errors import InputError, VmSimWarning
+from simulator.basics.errors import InputError, warn
 from simulator.basics.user_files import Entry, TomlFile, read_toml, shown_path
 from simulator.basics.values import shown
 from simulator.rules import keys
@@ -79,7 +78,7 @@ def load_rules(source: RulesSource, changes: Mapping[str, object] | None = None)
     settings, file = _settings_in(source)
     if file and settings == RuleChanges():
         message = f"The rules file {shown_path(file.path)} sets nothing, so the defaults apply."
-        warnings.warn(f"{message} Was it saved?", VmSimWarning, stacklevel=2)
+        warn(f"{message} Was it saved?")
     flat_clock = isinstance(source, Rules) and source.flat_clock
     given = merge(Rules(flat_clock=flat_clock), settings)
     later = read_rule_changes({} if changes is None else changes)

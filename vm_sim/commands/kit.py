@@ -1,12 +1,11 @@
 """`kit`: what do I print, to try these rules at a real table?"""
 
-import warnings
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from simulator.basics.errors import InputError, VmSimWarning
+from simulator.basics.errors import InputError, warn
 from simulator.basics.files import atomic_write
 from simulator.basics.user_files import shown_path
 from simulator.basics.values import one_of, shown
@@ -74,5 +73,5 @@ def kit(rules: RulesSource = None, **options: Any) -> Path:
     cut = (f"What is printed on {shown(name)} {advice}" for name in pages.cut_short)
     lacking = [NO_FONT] if pages.lacks_letters else []
     for message in (*not_for_a_table(played, ENGLISH), *cut, *lacking):
-        warnings.warn(message, VmSimWarning, stacklevel=2)
+        warn(message)
     return path

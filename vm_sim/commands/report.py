@@ -1,13 +1,12 @@
 """`report`: tables, charts and the page from a stored run. It plays nothing, and runs no bot."""
 
 import time
-import warnings
 from contextlib import closing
 from dataclasses import dataclass, replace
 from os import PathLike
 from typing import Any, cast
 
-from simulator.basics.errors import InputError, VmSimWarning
+from simulator.basics.errors import InputError, warn
 from simulator.basics.values import as_bool
 from simulator.storage.folder import Folder
 from vm_sim.commands import build_report, experiment_called
@@ -74,7 +73,7 @@ def _rebuilt(given: Given, write: bool) -> Result:
             f"This reports the run as it was with --games {record.settings.games}. "
             + _advice(stored, "To finish extending")
         )
-        warnings.warn(message, VmSimWarning, stacklevel=3)
+        warn(message)
     record = experiment_called(settings.command).record_from(record)
     if options.lang and not hasattr(record.settings.options, "lang"):
         raise InputError(

@@ -1,11 +1,10 @@
 """The expert's learning, with its progress bar, for single games that no runner plays."""
 
-import warnings
 from dataclasses import replace
 from functools import lru_cache
 
 from reports.wording.experts import failure_of
-from simulator.basics.errors import VmSimWarning
+from simulator.basics.errors import warn
 from simulator.records.arms import Arm, Entrant
 from simulator.rules.model import Rules
 from strategies.builtin import EXPERT
@@ -27,7 +26,7 @@ def seated(bot: Entrant, rules: Rules) -> Entrant:
     with progress_bar() as bar:
         bot = Trainer(progress=bar.show_share if bar else None).seat(bot, rules)
     if bot.net and (failure := failure_of(bot.net)):
-        warnings.warn(failure, VmSimWarning, stacklevel=3)
+        warn(failure)
     return bot
 
 

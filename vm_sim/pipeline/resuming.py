@@ -2,14 +2,13 @@
 
 import json
 import logging
-import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from simulator.basics.errors import InputError, VmSimWarning
+from simulator.basics.errors import InputError, warn
 from simulator.basics.user_files import expanded, read_text, shown_path
 from simulator.basics.values import printable
 from simulator.records.arms import Entrant
@@ -81,7 +80,7 @@ def _tell_of_other_search(stored: Settings, installed: str) -> None:
         log.info(f"If this search did not begin with {installed}, it {other}")
     elif installed != stored.steered_by:
         began = f"This search began with {printable(stored.steered_by)}"
-        warnings.warn(f"{began}. With {installed} it {other}", VmSimWarning, stacklevel=2)
+        warn(f"{began}. With {installed} it {other}")
 
 
 def with_live_code(stored: Iterable[Entrant], given: Iterable[Entrant]) -> tuple[Entrant, ...]:

@@ -1,6 +1,5 @@
 """What the commands that try other rules share: their metrics, their arms and their size."""
 
-import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -11,7 +10,7 @@ from reports.measures.metrics import DULLNESS_METRICS, FEEL_METRICS, METRICS, Me
 from reports.measures.variants import OTHER_HABITS, VariantsOutcome, bots_keep_seats, skill_arm
 from reports.wording.rule_changes import label
 from reports.wording.words import listed
-from simulator.basics.errors import InputError, VmSimWarning
+from simulator.basics.errors import InputError, warn
 from simulator.basics.values import normal_key, one_of, shown
 from simulator.records.arms import Arm, one_against
 from simulator.records.record import Record, Settings
@@ -84,7 +83,7 @@ def changes_in_file(
     if overridden := sorted(in_both):
         keys = listed(overridden)
         message = f"--set applies to both sides, so it overrides {keys} in {what} too."
-        warnings.warn(message, VmSimWarning, stacklevel=2)
+        warn(message)
     return differences(request.rules, after)
 
 

@@ -1,6 +1,5 @@
 """`editions`: which of my editions is best, and what do I send the publisher?"""
 
-import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from os import PathLike, fsdecode
@@ -12,7 +11,7 @@ from reports.measures.findings import Finding
 from reports.measures.metrics import METRICS, Metric, tallies_for
 from reports.measures.variants import LEVELS, Arms, opinion_arm, skill_arm, thinking_arm
 from reports.wording.words import MOST_NAMED, listed
-from simulator.basics.errors import InputError, VmSimWarning
+from simulator.basics.errors import InputError, warn
 from simulator.basics.values import shown
 from simulator.records.arms import one_against
 from simulator.records.record import Settings
@@ -64,7 +63,7 @@ def _read_files(given: Iterable[RulesSource], request: Request) -> list[Edition]
                 f"{listed(undone, MOST_NAMED)}. It takes the place of that file, so copy into "
                 "it whatever should stay."
             )
-            warnings.warn(message, VmSimWarning, stacklevel=2)
+            warn(message)
         read.append(Edition(str(changes.get(EDITION) or stem), changes))
     names = [PRINTED, request.rules.edition]
     for number, (name, _) in enumerate(read, 1):

@@ -4,7 +4,6 @@ import logging
 import os
 import shutil
 import time
-import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass
@@ -12,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from reports.measures.units import counted
-from simulator.basics.errors import InputError, VmSimWarning
+from simulator.basics.errors import InputError, warn
 from simulator.basics.values import escaped
 from simulator.engine.faults import watching
 from simulator.storage.folder import Folder
@@ -130,7 +129,7 @@ def _while_they_fit(rows: "EventRows") -> Iterator["Batch"]:
 def _games(folder: Stored, name: str | None, shared: Shared) -> Games:
     if (shared.workers or 1) > 1:
         message = "events plays on one core, so --workers makes it no faster."
-        warnings.warn(message, VmSimWarning, stacklevel=3)
+        warn(message)
     arm, seed, most = find_arm(folder, name, shared, DEFAULT_GAMES)
     if (games := shared.games or most) > most:
         raise InputError(

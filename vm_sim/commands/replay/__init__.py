@@ -1,6 +1,5 @@
 """`replay`: what happened in that game?"""
 
-import warnings
 from collections.abc import Iterator
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
@@ -8,7 +7,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from simulator.basics.errors import InputError, VmSimWarning, did_you_mean
+from simulator.basics.errors import InputError, did_you_mean, warn
 from simulator.basics.values import as_int, escaped, printable, ungrouped
 from simulator.engine.bot_interface import BotError
 from simulator.engine.chunks import get_ready
@@ -143,7 +142,7 @@ def find_game(options: ReplayOptions, shared: Shared) -> OneGame:
         raise InputError(f"--game counts from 0, and goes up to {games - 1:,}, not {number:,}.")
     if shared.out is not None:
         message = "replay leaves --out alone: it neither reads nor writes that folder."
-        warnings.warn(message, VmSimWarning, stacklevel=3)
+        warn(message)
     arm = ready_to_play(arm)
     interruptibly(lambda: get_ready([arm], bind))
     return OneGame.of_run(arm, seed, number, bind)
@@ -181,7 +180,7 @@ def _as_it_was(arm: Arm, given: Any, folder: Folder, store: Store) -> Arm:
             f"Since this run was played, vm-sim has changed {' and '.join(changed)}. "
             "This may not be the game that was played then."
         )
-        warnings.warn(message, VmSimWarning, stacklevel=5)
+        warn(message)
     elif why := _change_in_users_bots(store, arm):
         raise InputError(f"Cannot replay {folder.shown}. {why}")
     return arm

@@ -1,13 +1,12 @@
 """The page that plays one game on its board, with what `expert` makes of each step."""
 
-import warnings
 from collections import deque
 from collections.abc import Iterator, Sequence
 
 from reports.output.replay import Advice, Moment, replay_page, setup_of
 from reports.wording.experts import doubts_about
 from reports.wording.replays import games_to_watch
-from simulator.basics.errors import VmSimWarning
+from simulator.basics.errors import warn
 from simulator.basics.values import escaped
 from simulator.engine.one_game import OneGame, Origin, steps_of
 from simulator.game.choices import STOP, Decision
@@ -66,7 +65,7 @@ def pages_of_run(record: Record, expert: bool) -> dict[str, bytes]:
     if not pages:
         why = "no game finished" if BY_TURNS in played.tallies else "an older vm-sim began this run"
         message = f"There are no replays, as {why}. `replay DIR --game 0 --html FILE` makes one."
-        warnings.warn(message, VmSimWarning, stacklevel=2)
+        warn(message)
     return pages
 
 
