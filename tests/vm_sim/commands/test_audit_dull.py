@@ -121,6 +121,21 @@ def test_no_expert_learns_a_card_that_loops():
     assert "not asked" in verdicts(result).sentence["skill"]
 
 
+@pytest.mark.parametrize(
+    ("step", "chores"),
+    [
+        ("you gain (2 * crew + 1) berrys", 1),
+        ("you gain ((3 * berrys + 7 * meat + 5 * cards) / 17) berrys", 3),
+        ("if 3 * berrys + 7 * meat + 5 * cards - crew > 9: you gain 1 berry", 3),
+        ("if berrys > 1 and meat > 1 or cards > 1: you gain 1 berry", 1),
+    ],
+)
+def test_every_three_operations_of_a_sum_are_a_chore(step, chores):
+    rules = BONES | EACH_TURN | {"house.rule.do": step}
+    result = vm_sim.sweep("players=4", metric="chores", set=rules, games=20, **QUICK)
+    assert result.tables["sweep"].value.item() == chores
+
+
 def test_chores_count_the_same_in_one_rule_or_in_an_option():
     steps = ["you gain 1 meat", "you lose 1 meat"] * 2
     in_an_option = {"house.rule.do": "do count", "options.count.do": [*steps, "you roll 6"]}

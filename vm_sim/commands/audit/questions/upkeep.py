@@ -14,10 +14,11 @@ from vm_sim.commands.audit.questions import Answer, Evidence, Question
 EVERY_TURN = (When.TURN_START, When.LANDING, When.TURN_END)
 TEXT = (
     "A chore is a step that moves something or rolls a die: each one of a house rule, and each one "
-    "after the first of an edition's card, face, option, action or secret. The things to remember "
-    "are those that no card or wheel prompts: house rules after set-up, actions and counters. A "
-    "rule whose condition everybody must test in every turn counts twice. The "
-    "wait is from the end of a player's turn to the start of their next, by the clock."
+    "after the first of an edition's card, face, option, action or secret. Every three operations "
+    "in their sums are one more. The things to remember are those that no card or wheel prompts: "
+    "house rules after set-up, actions and counters. A rule whose condition everybody must test in "
+    "every turn counts twice. The wait is from the end of a player's turn to the start of their "
+    "next, by the clock."
 )
 
 
