@@ -96,6 +96,8 @@ def prices() -> None:
     cheap_cards = load_rules({"prices.card": 1, "start_meat": 2})
     for rival in (builtin("champion"), from_class(NoMeat)):
         tell_share("prices.card=1, start_meat=2", cheap_cards, rival)
+    bought = play(lineup_arm("own", cheap_cards, [expert_for(cheap_cards)]), 500)
+    print(f"  Four experts buy {bought['events.cards_bought'].sum() / 500:.0f} cards a game there.")
     dear_launcher = load_rules({"prices.launcher": 12, "prices.meat": 1})
     tell_share("prices.launcher=12, prices.meat=1", dear_launcher, builtin("champion"))
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from reports.measures.totals import names_in, ratio, total
 from reports.measures.units import PERCENT, counted
 from reports.wording.words import listed
-from simulator.records.nets import Exam, Net
+from simulator.records.nets import MOST_EFFORT, Exam, Net
 from simulator.records.record import Record
 from simulator.records.tallies import Played
 from simulator.rules.edition import effects_of
@@ -40,11 +40,14 @@ def failure_of(net: Net) -> str:
     """Empty if it passed its exam."""
     if not (net.exam and net.exam.failed):
         return ""
-    longer = MORE_EFFORT * max(net.effort, 1)
+    longer = min(MORE_EFFORT * max(net.effort, 1), MOST_EFFORT)
+    advice = (
+        f" To let it learn for longer, run `vm-sim bots learn --effort {longer:g} --save "
+        "master.toml` under those rules, and give that file to --bots."
+    )
     return (
         f"The expert failed to learn {rules_learned(net)}: {shortcomings(net.exam)}. Do not take "
-        "its games for strong play. To let it learn for longer, run `vm-sim bots learn "
-        f"--effort {longer:g} --save master.toml` under those rules, and give that file to --bots."
+        f"its games for strong play.{advice if longer > net.effort else ''}"
     )
 
 

@@ -15,6 +15,7 @@ from pydantic import TypeAdapter
 CLEARLY = 1.96
 # So many more unfinished games than another bot leaves are not held against the expert.
 UNFINISHED_ALLOWED = 0.01
+LEAST_EFFORT, MOST_EFFORT = 0.001, 1_000
 
 
 class Score(NamedTuple):

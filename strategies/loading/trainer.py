@@ -9,8 +9,8 @@ import logging
 import math
 import time
 import zipfile
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import closing, suppress
 from dataclasses import replace
 from functools import cache, cached_property
 from pathlib import Path
@@ -26,15 +26,9 @@ from simulator.running.threads import Threads, usable_cores
 from simulator.storage.encoding import DAMAGE
 from simulator.storage.store import Store
 from strategies.builtin import BUILTINS, EARLIER_EXPERT, EXPERT, hash_of_builtin
+from strategies.builtin.expert import training
 from strategies.builtin.expert.network import SHIPPED
-from strategies.builtin.expert.training import (
-    ROUNDS,
-    Checkpoint,
-    TrainingJob,
-    default_effort,
-    rules_in_play,
-    train_batches,
-)
+from strategies.builtin.expert.training import ROUNDS, Checkpoint, TrainingJob, train_batches
 from strategies.loading.binding import bind
 from strategies.loading.bot_files import from_toml_file
 from strategies.loading.entrants import builtin, is_expert
@@ -87,9 +81,9 @@ class Trainer:
     def net_for(self, rules: Rules, start: Net | None = None) -> Net:
         """A net never plays rules that it has not learned: it first learns on from where it is."""
         start = start or shipped_net()
-        if start.rules == rules_in_play(rules):
+        if start.rules == training.rules_in_play(rules):
             return start
-        return self._net_from(TrainingJob(rules, start, default_effort()))
+        return self._net_from(TrainingJob(rules, start, training.default_effort()))
 
     def train(self, rules: Rules, effort: float | None, from_nothing: bool) -> Net:
         if self._earlier:
@@ -97,7 +91,7 @@ class Trainer:
         if effort is None and not from_nothing:
             return self.net_for(rules)
         start = None if from_nothing else shipped_net()
-        return self._net_from(TrainingJob(rules, start, effort or default_effort()))
+        return self._net_from(TrainingJob(rules, start, effort or training.default_effort()))
 
     @cached_property
     def _known(self) -> list[Net]:
@@ -111,7 +105,7 @@ class Trainer:
     def _earlier_net(self, rules: Rules, start: Net | None) -> Net:
         digest = start.digest if start else EARLIER_SHIPPED
         for net in self._earlier:
-            if net.rules == rules_in_play(rules) and digest in (net.digest, net.start):
+            if net.rules == training.rules_in_play(rules) and digest in (net.digest, net.start):
                 return net
         raise InputError(
             f"This run began with an earlier expert, which had yet to learn {_subject(rules)}. "
@@ -149,23 +143,18 @@ class Trainer:
         while True:
             self._learn(job, state, rounds, checkpoint_file)
             nets = [job.net_of(*stage) for stage in state.stages[: rounds + 1]]
-            is_last = rounds == len(ROUNDS)
-            with self._test_games(job, nets[-1]) as games:
-                lead = games.lead_over(nets[-2])
+            games = _TestGames(job, nets[-1], self._workers, self._progress)
+            lead, is_last = games.lead_over(nets[-2]), rounds == len(ROUNDS)
             if lead > 1 and not is_last:
-                rounds = min(rounds + (2 if lead > LARGE_LEAD else 1), len(ROUNDS))
+                rounds = max(rounds + 1, training.FEWEST_IF_NEW if lead > LARGE_LEAD else 0)
                 continue
             if lead < -1 and rounds > 1:  # That round did harm.
                 nets.pop()
-            with self._test_games(job, nets[-1]) as games:
-                exam = games.against([builtin(name) for name in rivals])
-                if is_last or not exam.failed:
-                    pairs = [(_expert_with(net), builtin(CURVE_RIVAL)) for net in nets]
-                    scores = games.scores("curve", pairs, STAGE_GAMES)
-                    break
+                games = _TestGames(job, nets[-1], self._workers, self._progress)
+            exam = games.against([builtin(name) for name in rivals])
+            if is_last or not exam.failed:
+                return replace(nets[-1], exam=exam, curve=games.curve(nets))
             rounds += 1
-        curve = {net.games: score for net, score in zip(nets, scores, strict=True)}
-        return replace(nets[-1], exam=exam, curve=tuple(curve.items()))
 
     def _learn(self, job: TrainingJob, state: Checkpoint, rounds: int, file: Path) -> None:
         saved_at = time.monotonic()
@@ -177,15 +166,6 @@ class Trainer:
                 self._progress(
                     f"The expert is learning, round {number}: {state.games:,} games", done
                 )
-
-    @contextmanager
-    def _test_games(self, job: TrainingJob, net: Net) -> Iterator["_TestGames"]:
-        def show(done: int, found: int, expected: int) -> None:
-            self._progress(f"The expert is being tested: {done:,} games", done / expected)
-
-        with closing(Threads(bind, self._workers)) as pool, closing(Store()) as store:
-            runner = Runner(job.seed, bind, pool, store, progress=show)
-            yield _TestGames(runner, job, _expert_with(net))
 
 
 @cache
@@ -201,7 +181,7 @@ def _expert_with(net: Net) -> Entrant:
 
 
 def _subject(rules: Rules) -> str:
-    keys = list(rules_in_play(rules))
+    keys = list(training.rules_in_play(rules))
     more = f" and {len(keys) - KEYS_TOLD} more" if keys[KEYS_TOLD:] else ""
     return f"rules that change {', '.join(keys[:KEYS_TOLD])}{more}" if keys else "the printed rules"
 
@@ -217,26 +197,26 @@ def _write(path: Path, content: bytes) -> None:
 class _TestGames:
     """A few games at the expert's own table first show how many of the others to play."""
 
-    def __init__(self, runner: Runner, job: TrainingJob, expert: Entrant) -> None:
-        self._runner, self._rules, self._expert = runner, job.rules, expert
-        self._times = min(job.effort, MOST_TIMES)
-        (trial,) = self._own_tables("trial", [expert], OWN_GAMES // 20)
+    def __init__(self, job: TrainingJob, net: Net, workers: int, progress: Progress) -> None:
+        self._rules, self._seed, self._expert = job.rules, job.seed, _expert_with(net)
+        self._workers, self._progress, self._times = workers, progress, min(job.effort, MOST_TIMES)
+        (trial,) = self._own_tables("trial", [self._expert], OWN_GAMES // 20)
         longest = job.rules.limits.rounds * job.rules.players
         turns = _total(trial, "turns") + _total(trial, "unfinished") * longest
         self._times *= min(USUAL_TURNS * trial.games / max(turns, 1), 1)
 
     def lead_over(self, earlier: Net) -> float:
         """Over a fair share, in standard errors, alone at a table of that net."""
-        (score,) = self.scores("match", [(self._expert, _expert_with(earlier))], MATCH_GAMES)
+        (score,) = self._scores("match", [(self._expert, _expert_with(earlier))], MATCH_GAMES)
         fair = 1 / self._rules.players
         error = math.sqrt(max(score.finished, 1) * fair * (1 - fair))
         return (score.wins - fair * score.finished) / error
 
     def against(self, rivals: Sequence[Entrant]) -> Exam:
         """The hardest table is picked in heats, and played again on fresh deals."""
-        heats = self.scores("heats", [(self._expert, rival) for rival in rivals], HEAT_GAMES)
+        heats = self._scores("heats", [(self._expert, rival) for rival in rivals], HEAT_GAMES)
         _, hardest = min(zip(heats, rivals, strict=True), key=lambda heat: heat[0].share)
-        (score,) = self.scores("final", [(self._expert, hardest)], FINAL_GAMES)
+        (score,) = self._scores("final", [(self._expert, hardest)], FINAL_GAMES)
         own, *others = self._own_tables("own", [self._expert, *rivals], OWN_GAMES)
         finisher = min(others, key=lambda table: _total(table, "unfinished"))
         return Exam(
@@ -249,7 +229,12 @@ class _TestGames:
             unfinished=_total(own, "unfinished"),
         )
 
-    def scores(self, stage: str, pairs: list[tuple[Entrant, Entrant]], games: int) -> list[Score]:
+    def curve(self, nets: Sequence[Net]) -> tuple[tuple[int, Score], ...]:
+        pairs = [(_expert_with(net), builtin(CURVE_RIVAL)) for net in nets]
+        scores = self._scores("curve", pairs, STAGE_GAMES)
+        return tuple((net.games, score) for net, score in zip(nets, scores, strict=True))
+
+    def _scores(self, stage: str, pairs: list[tuple[Entrant, Entrant]], games: int) -> list[Score]:
         arms = [one_against(f"{stage} {n}", self._rules, *pair) for n, pair in enumerate(pairs)]
         return [*map(_score, self._play(stage, arms, games))]
 
@@ -260,7 +245,12 @@ class _TestGames:
     def _play(self, stage: str, arms: Sequence[Arm], games: int) -> list[Played]:
         """A whole number of times round the table."""
         deals = max(round(games * self._times / self._rules.players), 1) * self._rules.players
-        return self._runner.play([replace(arm, keep=KEPT) for arm in arms], deals, stage)
+        with closing(Threads(bind, self._workers)) as pool, closing(Store()) as store:
+            runner = Runner(self._seed, bind, pool, store, progress=self._show)
+            return runner.play([replace(arm, keep=KEPT) for arm in arms], deals, stage)
+
+    def _show(self, done: int, found: int, expected: int) -> None:
+        self._progress(f"The expert is being tested: {done:,} games", done / expected)
 
 
 def _score(played: Played) -> Score:

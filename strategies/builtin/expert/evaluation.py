@@ -12,35 +12,11 @@ from simulator.native.bits import all_below, members
 from simulator.native.float_vectors import Matrix, StoredVector, Vector, load, matrix_at, store
 from simulator.rules.luck import Stream
 from simulator.rules.pieces import MAX_CARD_KINDS, MAX_PLAYERS, NOBODY
-from strategies.builtin.expert.features import (
-    FIRST_ROW,
-    GOODS,
-    PLACE,
-    RACE,
-    Amount,
-    Inputs,
-    Pick,
-    Scales,
-    Stage,
-    describe,
-    describe_goods,
-    describe_place,
-    describe_race,
-    describe_turn,
-    each_seat,
-    means_of,
-    stage_of,
-)
-from strategies.builtin.expert.network import (
-    odds_of,
-    strength,
-    weigh,
-    weigh_hidden_hand,
-    weigh_shown_hand,
-    weigh_turn,
-)
+from strategies.builtin.expert import features, network
+from strategies.builtin.expert.features import GOODS, PLACE, RACE, Amount, Inputs, Pick, Stage
+from strategies.builtin.expert.network import odds_of, strength, weigh
 
-FIRST_MEANS = FIRST_ROW[Pick.MEANS]
+FIRST_MEANS = features.FIRST_ROW[Pick.MEANS]
 
 
 class Accumulator:
@@ -65,7 +41,7 @@ class Search:
     is_first_layout: bool  # Such a net plays as it always did, so that stored runs can go on.
     work: int  # tables evaluated so far
 
-    scales: Scales
+    scales: features.Scales
     copies: Annotated[Row[int], Size(MAX_CARD_KINDS)]  # of each card in the box
     accumulators: Annotated[Row[Accumulator], Size(MAX_PLAYERS)]
     inputs: Inputs
@@ -74,6 +50,7 @@ class Search:
     promise: StoredVector  # by kind of action: see policy.py
 
     standing: float  # the chance if it stops preparing now
+    goes_on: bool  # A trial is judged as if the mover had more to prepare.
     in_sequel: bool
     judged: int  # the seat whose chance a trial gives
     # Of the latest table evaluated.
@@ -90,26 +67,26 @@ class Search:
 @compiled
 def weigh_all(net: Matrix, inputs: Inputs) -> Vector:
     standing = weigh(net, inputs, RACE) + weigh(net, inputs, GOODS)
-    return standing + weigh(net, inputs, PLACE) + weigh_turn(net, inputs)
+    return standing + weigh(net, inputs, PLACE) + network.weigh_turn(net, inputs)
 
 
 @compiled
 def _odds_hidden(net: Matrix, sums: Vector, player: Player, bucket: int) -> float:
-    return odds_of(strength(net, sums + weigh_hidden_hand(net, player.hand_size), bucket))
+    return odds_of(strength(net, sums + network.weigh_hidden_hand(net, player.hand_size), bucket))
 
 
 @compiled_apart
 def open_odds(search: Search, table: View, seat: int, stage: int) -> float:
     """A player's odds to somebody who sees no hand."""
     net, inputs = matrix_at(search.net), search.inputs
-    describe(inputs, search.scales, table, seat, stage)
+    features.describe(inputs, search.scales, table, seat, stage)
     return _odds_hidden(net, weigh_all(net, inputs), table.players[seat], inputs.bucket)
 
 
 @compiled
 def evaluate_root(search: Search, view: View, stage: int) -> float:
     """Fill each player's accumulator, before any trial. Gives the deciding player's chance."""
-    describe(search.inputs, search.scales, view, view.seat, stage)
+    features.describe(search.inputs, search.scales, view, view.seat, stage)
     return evaluate_described(search, view, stage)
 
 
@@ -121,21 +98,22 @@ def evaluate_described(search: Search, view: View, stage: int) -> float:
     for seat in members(all_below(len(view.players)), view.seat):
         player, accumulator = view.players[seat], search.accumulators[seat]
         if seat != view.seat:
-            describe(inputs, search.scales, view, seat, stage)
+            features.describe(inputs, search.scales, view, seat, stage)
         race, place = weigh(net, inputs, RACE), weigh(net, inputs, PLACE)
-        rest = weigh(net, inputs, GOODS) + weigh_turn(net, inputs)
+        rest = weigh(net, inputs, GOODS) + network.weigh_turn(net, inputs)
         store(accumulator.race, race)
         store(accumulator.place, place)
         store(accumulator.rest, rest)
         accumulator.shot, accumulator.means = inputs.amounts[Amount.SHOT], inputs.picks[Pick.MEANS]
         accumulator.bucket, sums = inputs.bucket, (race + place) + rest
         if seat == view.seat:
-            store(search.own_sums, sums + weigh_shown_hand(net, view.hand, player.hand_size))
+            hand = network.weigh_shown_hand(net, view.hand, player.hand_size)
+            store(search.own_sums, sums + hand)
             search.own_bucket, accumulator.odds = inputs.bucket, 0.0
         else:
             accumulator.odds = _odds_hidden(net, sums, player, inputs.bucket)
     search.judged, search.rivals_odds = view.seat, 0.0
-    for seat in each_seat(view):  # in the order of a trial, so that a tie is exact
+    for seat in features.each_seat(view):  # in the order of a trial, so that a tie is exact
         search.rivals_odds += search.accumulators[seat].odds
     return chance_with(search, strength(net, load(search.own_sums), search.own_bucket))
 
@@ -147,37 +125,37 @@ def chance_after_trial(search: Search, view: View, game: Game) -> float:
         return 1.0 if game.winner == search.judged else 0.0
     table, net, inputs, scales = game.table, matrix_at(search.net), search.inputs, search.scales
     quaked = game.counts[Event.EARTHQUAKES] != 0 and earthquake_moves_islands(table)
-    all_changed = (table.berth != view.berth) | quaked | scales.has_extras
-    race_changed, stage = game.crew_moved | scales.has_extras, stage_of(table)
-    if view.decision == Decision.PREPARE and not search.is_first_layout:
+    map_changed = (table.berth != view.berth) | quaked
+    race_changed, stage = game.crew_moved | scales.has_extras, features.stage_of(table)
+    if view.decision == Decision.PREPARE and not (search.goes_on | search.is_first_layout):
         stage = Stage.SPINNING  # as for STOP, or the net's errors would decide between the two
     rivals, judged = 0.0, 0.0
     search.work += 2
-    for seat in each_seat(table):
+    for seat in features.each_seat(table):
         player, before, kept = table.players[seat], view.players[seat], search.accumulators[seat]
-        place_changed = all_changed | _sails_differently(player, before)
-        is_busy = (seat == view.seat) | (seat == table.active)
+        place_changed = map_changed | _sails_differently(player, before)
+        is_busy = (seat == view.seat) | (seat == table.active) | scales.has_extras
         rest_changed = is_busy | place_changed | _holds_differently(player, before)
         if search.is_first_layout:  # A bystander's place in line for Kuro is not worth the time.
-            rest_changed = rest_changed or FIRST_MEANS + means_of(table, seat) != kept.means
+            rest_changed |= FIRST_MEANS + features.means_of(table, seat) != kept.means
         odds = kept.odds
         if rest_changed | race_changed:
             search.work += 1
             race, place, rest = load(kept.race), load(kept.place), load(kept.rest)
             inputs.bucket, inputs.amounts[Amount.SHOT] = kept.bucket, kept.shot
             if race_changed:
-                describe_race(inputs, scales, table, seat)
+                features.describe_race(inputs, scales, table, seat)
                 race = weigh(net, inputs, RACE)
             if place_changed:
-                describe_place(inputs, scales, table, player)
+                features.describe_place(inputs, scales, table, player)
                 place = weigh(net, inputs, PLACE)
             if rest_changed:
-                describe_goods(inputs, scales, table, seat, stage)
-                describe_turn(inputs, scales, table, seat, player, stage)
-                rest = weigh(net, inputs, GOODS) + weigh_turn(net, inputs)
+                features.describe_goods(inputs, scales, table, seat, stage)
+                features.describe_turn(inputs, scales, table, seat, player, stage)
+                rest = weigh(net, inputs, GOODS) + network.weigh_turn(net, inputs)
             sums = (race + place) + rest
             if seat == view.seat:
-                hand = weigh_shown_hand(net, game.seats[seat].hand, player.hand_size)
+                hand = network.weigh_shown_hand(net, game.seats[seat].hand, player.hand_size)
                 store(search.own_sums, sums + hand)
                 search.own_bucket = inputs.bucket
             else:

@@ -15,14 +15,8 @@ from typing import Annotated
 
 from simulator.basics.enums import GameEnum
 from simulator.basics.structs import Row, Single, Size, Small
-from simulator.game.board import (
-    FARTHEST,
-    berth_cell,
-    clamp,
-    nearest_cell,
-    only_island,
-    steps_between,
-)
+from simulator.game import board
+from simulator.game.board import FARTHEST, clamp
 from simulator.game.conditions import obtained, progress
 from simulator.game.launch import hit_chance_at, hit_chance_of, is_ready
 from simulator.game.packed import NO_SUM
@@ -31,20 +25,10 @@ from simulator.game.state import Phase, Player, View
 from simulator.native import compiled, compiled_apart
 from simulator.native.bits import all_below, count, has, members, only
 from simulator.native.vectors import place_of_least, places_at_most
+from simulator.rules import pieces
 from simulator.rules.goods import FIRST_COUNTER
 from simulator.rules.model import TimeUp
-from simulator.rules.pieces import (
-    BERTHS,
-    LARGEST_RESULT,
-    MAX_CARD_KINDS,
-    MAX_COUNTERS,
-    MAX_CREW,
-    MAX_ISLANDS,
-    MAX_PLAYERS,
-    MAX_ROLES,
-    MAX_SECRETS,
-    Secret,
-)
+from simulator.rules.pieces import MAX_COUNTERS, MAX_CREW, MAX_ISLANDS, MAX_PLAYERS, Secret
 
 # Raise this when rows are added. The first layout ends with OUTPUT, and later rows start as zero.
 FIRST_LAYOUT, LAYOUT = 1, 2
@@ -146,7 +130,7 @@ FIRST_ROW = tuple(accumulate((_CHOICES[pick] for pick in Pick), initial=AMOUNTS)
 HIDDEN_HAND = FIRST_ROW[PICKS]  # one for each size
 SHOWN_HAND = HIDDEN_HAND + SOME  # the same
 CARD = SHOWN_HAND + SOME  # one for each kind
-OUTPUT = CARD + MAX_CARD_KINDS  # what each hidden unit adds to a player's strength
+OUTPUT = CARD + pieces.MAX_CARD_KINDS  # what each hidden unit adds to a player's strength
 SQUARED = OUTPUT + 1  # and what its square adds
 BUCKET = SQUARED + 1  # more for OUTPUT, by the tokens still to board, and whether any is in hand
 POLICY = BUCKET + 2 * FEW  # the rows before OUTPUT over again: see policy.py
@@ -156,9 +140,9 @@ LIMITS = (16, 64, 1024)
 NUMBER_ROWS = len(LIMITS) + SOME
 COUNTER = POLICY + OUTPUT
 PROGRESS, AHEAD, BEHIND, ROLE = (COUNTER + (MAX_COUNTERS + n) * NUMBER_ROWS for n in range(4))
-LANDED_ON = ROLE + MAX_ROLES  # one for each secret
-IN_REACH = LANDED_ON + MAX_SECRETS + 1  # the same, for the islands that lie face up
-ROWS = IN_REACH + MAX_SECRETS + 1
+LANDED_ON = ROLE + pieces.MAX_ROLES  # one for each secret
+IN_REACH = LANDED_ON + pieces.MAX_SECRETS + 1  # the same, for the islands that lie face up
+ROWS = IN_REACH + pieces.MAX_SECRETS + 1
 MOST_EXTRAS = (MAX_COUNTERS + 3) * (len(LIMITS) + 1) + 2 + MAX_ISLANDS
 
 
@@ -178,6 +162,8 @@ class Inputs:
     amounts: Annotated[Row[Single], Size(AMOUNTS)]
     picks: Annotated[Row[Small], Size(PICKS)]  # each is the number of a row
     bucket: Small  # and so is this
+    progress: int
+    best_rival: int  # its progress
     extra_count: Small
     extras: Annotated[Row[Extra], Size(MOST_EXTRAS)]
 
@@ -241,17 +227,18 @@ def stage_after_sailing(table: View, goal: int, landed: bool) -> int:
 @compiled
 def describe_race(inputs: Inputs, scales: Scales, table: View, seat: int) -> None:
     player, to_win = table.players[seat], table.rules.crew.to_win
-    mine, sources, coveted, best = obtained(player), 0, 0, 0
+    mine, sources, coveted, best = obtained(player), 0, 0, -pieces.LARGEST_RESULT
     for other in each_seat(table):
         rival = table.players[other]
         sources += rival.in_hand & ~mine != 0
         coveted += player.in_hand & ~obtained(rival) != 0
-        best = max(best, progress(table, other) * (other != seat))
+        best = best if other == seat else max(best, progress(table, other))
+    inputs.progress, inputs.best_rival = progress(table, seat), best
     new = tokens = 0
     for token in range(len(table.bag)):
         tokens += table.bag[token]
         new += table.bag[token] * (not has(mine, token))
-    to_board, lead = max(to_win - count(player.aboard), 0), progress(table, seat) - best
+    to_board, lead = max(to_win - count(player.aboard), 0), inputs.progress - best
     inputs.amounts[Amount.TO_BOARD] = to_board - 2.0
     inputs.amounts[Amount.TO_FIND] = max(to_win - count(mine), 0) - 1.5
     inputs.amounts[Amount.BAG_ODDS] = 2 * new / max(tokens, 1) - 1
@@ -336,8 +323,8 @@ def _scaled_shot(chance: float) -> float:
 
 @compiled
 def _shot(scales: Scales, table: View, player: Player, x: int, y: int, berths_on: int) -> float:
-    ship_x, ship_y = berth_cell(table, (table.berth + berths_on) % BERTHS)
-    cells = steps_between(ship_x - x, ship_y - y, False)
+    ship_x, ship_y = board.berth_cell(table, (table.berth + berths_on) % pieces.BERTHS)
+    cells = board.steps_between(ship_x - x, ship_y - y, False)
     if player.aim == 0 and player.dexterity == 1:
         return scales.shots[cells]
     return _scaled_shot(hit_chance_of(table, player, cells))
@@ -345,7 +332,7 @@ def _shot(scales: Scales, table: View, player: Player, x: int, y: int, berths_on
 
 @compiled
 def _islands_in_a_spin(scales: Scales, table: View, player: Player) -> int:
-    islands = all_below(table.island_count) & ~only_island(player.last_island)
+    islands = all_below(table.island_count) & ~board.only_island(player.last_island)
     return islands & places_at_most(player.distances, scales.longest_spin)
 
 
@@ -354,11 +341,11 @@ def describe_place(inputs: Inputs, scales: Scales, table: View, player: Player) 
     for berths_on in range(BERTHS_AHEAD):
         shot = _shot(scales, table, player, player.x, player.y, berths_on)
         inputs.amounts[Amount.SHOT + berths_on] = shot
-    islands = all_below(table.island_count) & ~only_island(player.last_island)
+    islands = all_below(table.island_count) & ~board.only_island(player.last_island)
     nearest = place_of_least(player.distances, islands)
     steps = player.distances[nearest]
     second = player.distances[place_of_least(player.distances, islands ^ only(nearest))]
-    x, y = nearest_cell(table, nearest, player.x, player.y)
+    x, y = board.nearest_cell(table, nearest, player.x, player.y)
     in_reach = _islands_in_a_spin(scales, table, player)
     inputs.amounts[Amount.SHOT_FROM_NEXT_ISLAND] = _shot(scales, table, player, x, y, 0)
     inputs.amounts[Amount.LANDING_ODDS] = 3 * scales.landing_odds[max(steps - player.wind, 0)] - 2
@@ -372,7 +359,7 @@ def describe_place(inputs: Inputs, scales: Scales, table: View, player: Player) 
 def describe_turn(
     inputs: Inputs, scales: Scales, table: View, seat: int, player: Player, stage: int
 ) -> None:
-    """`inputs` must hold the amount SHOT. `player` may be a copy that has sailed."""
+    """`inputs` must hold the amount SHOT, and for extras the race. `player` may have sailed."""
     shot = inputs.amounts[Amount.SHOT] * 1.0
     equipped = price_of_a_launch(table, player) <= player.berrys
     can_launch = seat == table.active and stage == Stage.PREPARING and can_pay_for_a_launch(table)
@@ -383,20 +370,18 @@ def describe_turn(
     pick(inputs, Pick.STAGE, WAITING + wait - 1 if wait else stage)
     inputs.extra_count = 0
     if scales.has_extras:
-        _describe_extras(inputs, scales, table, seat, player, wait == 0 and stage >= Stage.LANDED)
+        _describe_extras(inputs, scales, table, player, wait == 0 and stage >= Stage.LANDED)
 
 
 @compiled_apart
 def _describe_extras(
-    inputs: Inputs, scales: Scales, table: View, seat: int, player: Player, has_landed: bool
+    inputs: Inputs, scales: Scales, table: View, player: Player, has_landed: bool
 ) -> None:
     packed = table.packed
     for counter in range(packed.counter_count):
         _add_number(inputs, COUNTER + counter * NUMBER_ROWS, player.goods[FIRST_COUNTER + counter])
     if packed.progress != NO_SUM:
-        own, best = progress(table, seat), -LARGEST_RESULT
-        for other in each_seat(table):
-            best = best if other == seat else max(best, progress(table, other))
+        own, best = inputs.progress, inputs.best_rival
         _add_number(inputs, PROGRESS, own)
         _add_number(inputs, AHEAD if own > best else BEHIND, abs(own - best))
     if len(packed.roles):

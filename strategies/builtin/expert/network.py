@@ -27,23 +27,8 @@ from simulator.native.float_vectors import (
 )
 from simulator.records.nets import Net
 from simulator.rules.luck import Stream, fraction
-from strategies.builtin.expert.features import (
-    AMOUNTS,
-    CARD,
-    FIRST_LAYOUT,
-    HIDDEN_HAND,
-    LAYOUT,
-    OUTPUT,
-    PICKS,
-    ROWS,
-    SHOWN_HAND,
-    SOME,
-    SQUARED,
-    TURN,
-    Amount,
-    Inputs,
-    Part,
-)
+from strategies.builtin.expert import features
+from strategies.builtin.expert.features import OUTPUT, ROWS, SOME, SQUARED, Amount, Inputs
 
 LEAK = 0.1  # the slope of a hidden unit below zero
 SQUARE_SCALE = 0.125  # lets the squares' weights learn at the pace of the others
@@ -54,6 +39,7 @@ COPIES = (0.0, 1.0, 1.6, 2.0, 2.3, 2.5, 2.65, 2.75)
 
 Weights = NDArray[np.float32]
 
+# Its first lines say how to make it again.
 SHIPPED = Path(__file__).with_name("printed.toml")
 FIRST_SPREAD, FIRST_OUTPUT = 0.5, 0.25
 ROW_BYTES = WIDTH * np.float32().nbytes
@@ -61,7 +47,7 @@ OF_EDITIONS = (Amount.AIM, Amount.WIND, Amount.LATE_LEAD)
 
 
 @compiled
-def weigh(net: Matrix, inputs: Inputs, part: Part) -> Vector:
+def weigh(net: Matrix, inputs: Inputs, part: features.Part) -> Vector:
     """What the hidden units get from one part of the inputs."""
     first_amount, amounts_end, first_pick, picks_end = part
     scaled = load(net.rows[first_amount]) * spread(inputs.amounts[first_amount])
@@ -75,7 +61,7 @@ def weigh(net: Matrix, inputs: Inputs, part: Part) -> Vector:
 
 @compiled
 def weigh_turn(net: Matrix, inputs: Inputs) -> Vector:
-    sums = weigh(net, inputs, TURN)
+    sums = weigh(net, inputs, features.TURN)
     for place in range(inputs.extra_count):
         sums = sums + load(net.rows[inputs.extras[place].row]) * spread(inputs.extras[place].amount)
     return sums
@@ -88,15 +74,15 @@ def worth_of_copies(copies: int) -> float:
 
 @compiled
 def weigh_shown_hand(net: Matrix, hand: Hand, size: int) -> Vector:
-    sums = load(net.rows[SHOWN_HAND + min(size, SOME - 1)])
+    sums = load(net.rows[features.SHOWN_HAND + min(size, SOME - 1)])
     for card in members(kinds_in(hand), 0):
-        sums = sums + load(net.rows[CARD + card]) * spread(worth_of_copies(hand[card]))
+        sums = sums + load(net.rows[features.CARD + card]) * spread(worth_of_copies(hand[card]))
     return sums
 
 
 @compiled
 def weigh_hidden_hand(net: Matrix, size: int) -> Vector:
-    return load(net.rows[HIDDEN_HAND + min(size, SOME - 1)])
+    return load(net.rows[features.HIDDEN_HAND + min(size, SOME - 1)])
 
 
 @compiled
@@ -141,9 +127,9 @@ def backprop_output(
 
 @compiled
 def backprop_inputs(gradient: Matrix, inputs: Inputs, errors: Vector) -> None:
-    for amount in range(AMOUNTS):
+    for amount in range(features.AMOUNTS):
         add_to(gradient.rows[amount], errors * spread(inputs.amounts[amount]))
-    for which in range(PICKS):
+    for which in range(features.PICKS):
         add_to(gradient.rows[inputs.picks[which]], errors)
     for place in range(inputs.extra_count):
         extra = inputs.extras[place]
@@ -152,19 +138,19 @@ def backprop_inputs(gradient: Matrix, inputs: Inputs, errors: Vector) -> None:
 
 @compiled
 def backprop_shown_hand(gradient: Matrix, hand: Hand, size: int, errors: Vector) -> None:
-    add_to(gradient.rows[SHOWN_HAND + min(size, SOME - 1)], errors)
+    add_to(gradient.rows[features.SHOWN_HAND + min(size, SOME - 1)], errors)
     for card in members(kinds_in(hand), 0):
-        add_to(gradient.rows[CARD + card], errors * spread(worth_of_copies(hand[card])))
+        add_to(gradient.rows[features.CARD + card], errors * spread(worth_of_copies(hand[card])))
 
 
 @compiled
 def backprop_hidden_hand(gradient: Matrix, size: int, errors: Vector) -> None:
-    add_to(gradient.rows[HIDDEN_HAND + min(size, SOME - 1)], errors)
+    add_to(gradient.rows[features.HIDDEN_HAND + min(size, SOME - 1)], errors)
 
 
 def weights_of(net: Net) -> Weights:
     """A row for each input, and a column for each hidden unit."""
-    rows = {FIRST_LAYOUT: OUTPUT + 1, LAYOUT: ROWS}.get(net.layout)
+    rows = {features.FIRST_LAYOUT: OUTPUT + 1, features.LAYOUT: ROWS}.get(net.layout)
     if rows is None or len(net.weights) != rows * ROW_BYTES:
         raise InputError(
             "This expert's net was learned by another version of vm-sim, and cannot play in this "

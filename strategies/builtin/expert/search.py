@@ -30,45 +30,12 @@ from simulator.native.bits import first, has, members, only, only_if
 from simulator.native.float_vectors import load, matrix_at, spread
 from simulator.rules.effects import When
 from simulator.rules.pieces import MAX_BOARD_SIZE, NOBODY, Card
-from strategies.builtin.expert.evaluation import (
-    Search,
-    chance_after_trial,
-    chance_with,
-    evaluate_described,
-    evaluate_root,
-)
-from strategies.builtin.expert.features import (
-    CARD,
-    GOODS,
-    MOST_MEALS,
-    PLACE,
-    RACE,
-    Stage,
-    describe,
-    describe_goods,
-    describe_place,
-    describe_race,
-    describe_turn,
-    stage_after_sailing,
-    work_out_scales,
-)
-from strategies.builtin.expert.network import (
-    strength,
-    weigh,
-    weigh_shown_hand,
-    weigh_turn,
-    worth_of_copies,
-)
-from strategies.builtin.expert.policy import is_promising, weigh_promise
-from strategies.builtin.expert.trials import (
-    HIT,
-    MISS,
-    SKETCHED,
-    chance_after,
-    launch_worth,
-    plain_choice,
-    play_once,
-)
+from strategies.builtin.expert import evaluation, features, network, trials
+from strategies.builtin.expert.evaluation import Search, chance_after_trial, chance_with
+from strategies.builtin.expert.features import GOODS, PLACE, RACE, Stage
+from strategies.builtin.expert.network import strength, weigh, worth_of_copies
+from strategies.builtin.expert.policy import any_promise, is_promising
+from strategies.builtin.expert.trials import HIT, MISS, SKETCHED, chance_after, play_once
 
 # If a landing beats sailing for the ship by this much strength, no other cell at sea is tried.
 CLEAR_LEAD = 0.1
@@ -82,20 +49,18 @@ def choose(search: Search, view: View) -> int:
     if view.decision == Decision.SAIL:
         return _best_goal(search, view, prunes)
     if view.decision == Decision.GUESS and prunes and _fights_are_plain(view):
-        return plain_choice(view)
-    describe(search.inputs, search.scales, view, view.seat, Stage.SPINNING)
+        return trials.plain_choice(view)
+    features.describe(search.inputs, search.scales, view, view.seat, Stage.SPINNING)
     preparing = view.decision == Decision.PREPARE
-    if preparing and prunes:
-        weigh_promise(search, view, search.net)
-        promising = 0
-        for choice in each_choice(view):
-            promising += is_promising(search, view, choice)
-        if promising == 1:
-            return STOP
-    search.standing = evaluate_described(search, view, Stage.SPINNING)
-    best, most = STOP, -inf
+    if preparing and prunes and not any_promise(search, view):
+        return STOP
+    search.standing = evaluation.evaluate_described(search, view, Stage.SPINNING)
+    best, most, may_buy = STOP, -inf, False
     for choice in each_choice(view):
         if preparing and prunes and not is_promising(search, view, choice):
+            continue
+        if preparing and choice == BUY_CARD and not search.is_first_layout:
+            may_buy = True
             continue
         stops = preparing and (choice == STOP or _is_futile(search, view, choice))
         to_beat = -inf if search.explains else most
@@ -103,7 +68,13 @@ def choose(search: Search, view: View) -> int:
         search.values[choice] = worth
         if worth > most:
             best, most = choice, worth
-    return best
+    if may_buy:
+        # A card is also worth what the rest of the turn makes of it, as where one pays for the
+        # next. The net tells that only once no other good action is left to take the credit.
+        search.goes_on = best == STOP
+        search.values[BUY_CARD] = _worth_of_a_card(search, view)
+        search.goes_on = False
+    return BUY_CARD if may_buy and search.values[BUY_CARD] > most else best
 
 
 @compiled
@@ -116,14 +87,14 @@ def _fights_are_plain(view: View) -> bool:
 @compiled
 def _is_futile(search: Search, view: View, action: int) -> bool:
     """Meat that the net cannot see would seem to cost a rich player nothing, time after time."""
-    return action == BUY_MEAT and view.me.meat * search.scales.per_meat >= MOST_MEALS
+    return action == BUY_MEAT and view.me.meat * search.scales.per_meat >= features.MOST_MEALS
 
 
 @compiled_apart
 def _read_rules(search: Search, view: View) -> None:
     copy_rules(search.game, view)
     copy_rules(search.sequel, view)
-    work_out_scales(search.scales, view)
+    features.work_out_scales(search.scales, view)
     clear(search.copies)
     for place in range(view.packed.deck_size):
         search.copies[view.packed.deck[place]] += 1
@@ -135,10 +106,10 @@ def _best_goal(search: Search, view: View, prunes: bool) -> int:
     """A move changes only the mover's own place, so only its strength is compared."""
     net, inputs, me, pawn = matrix_at(search.net), search.inputs, view.me, search.pawn
     scales, seat = search.scales, view.seat
-    describe_race(inputs, scales, view, seat)
-    describe_goods(inputs, scales, view, seat, Stage.AT_SEA)
+    features.describe_race(inputs, scales, view, seat)
+    features.describe_goods(inputs, scales, view, seat, Stage.AT_SEA)
     carried = weigh(net, inputs, RACE) + weigh(net, inputs, GOODS)
-    carried = carried + weigh_shown_hand(net, view.hand, me.hand_size)
+    carried = carried + network.weigh_shown_hand(net, view.hand, me.hand_size)
     copy_into(pawn, me)
     landings = islands_in_reach(view, me, view.spin) if prunes else 0
     goals = landings | only(SHIP) if landings else view.choices
@@ -155,9 +126,10 @@ def _best_goal(search: Search, view: View, prunes: bool) -> int:
             at_sea |= only_if(goal, not landed)
             move_pawn(view, pawn, x, y)
             pawn.last_island = goal if landed else me.last_island
-            describe_place(inputs, scales, view, pawn)
-            describe_turn(inputs, scales, view, seat, pawn, stage_after_sailing(view, goal, landed))
-            sums = carried + weigh(net, inputs, PLACE) + weigh_turn(net, inputs)
+            features.describe_place(inputs, scales, view, pawn)
+            stage = features.stage_after_sailing(view, goal, landed)
+            features.describe_turn(inputs, scales, view, seat, pawn, stage)
+            sums = carried + weigh(net, inputs, PLACE) + network.weigh_turn(net, inputs)
             search.values[goal] = strength(net, sums, inputs.bucket)
             search.work += 1
         worth = search.values[goal] = search.values[twin]
@@ -166,7 +138,7 @@ def _best_goal(search: Search, view: View, prunes: bool) -> int:
         if goal == SHIP and worth > most - CLEAR_LEAD:
             goals = others
     if search.explains:
-        evaluate_root(search, view, Stage.SPINNING)  # for the rivals' odds
+        evaluation.evaluate_root(search, view, Stage.SPINNING)  # for the rivals' odds
         for goal in members(view.choices, 0):
             search.values[goal] = chance_with(search, search.values[goal])
     return best
@@ -182,7 +154,7 @@ def worth_of(search: Search, view: View, choice: int, to_beat: float) -> float:
         return _worth_of_a_card(search, view)
     if view.decision == Decision.PREPARE and is_launch(choice):
         hit = chance_after(search, view, (choice, HIT, NOBODY))
-        return launch_worth(view, hit, chance_after(search, view, (choice, MISS, NOBODY)))
+        return trials.launch_worth(view, hit, chance_after(search, view, (choice, MISS, NOBODY)))
     worth = _over_mirrors(search, view, choice, to_beat)
     if worth > to_beat and view.decision == Decision.PREPARE and is_play(choice):
         card = card_and_seat(choice)[0]
@@ -218,7 +190,7 @@ def _worth_of_a_card(search: Search, view: View) -> float:
         unseen = search.copies[card] - view.hand[card]
         if unseen > 0 and not has(view.packed.drawn_cards, card):
             gain = worth_of_copies(view.hand[card] + 1) - worth_of_copies(view.hand[card])
-            row = load(net.rows[CARD + card])
+            row = load(net.rows[features.CARD + card])
             if cards == 0:
                 play_once(search, view, search.game, (BUY_CARD, card, NOBODY), 0.0, SKETCHED)
                 chance_after_trial(search, view, search.game)

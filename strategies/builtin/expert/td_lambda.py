@@ -15,25 +15,10 @@ from simulator.native.float_vectors import StoredVector, load, matrix_at, store
 from simulator.rules.luck import Purpose, Stream, fraction, start_stream
 from simulator.rules.pieces import MAX_PLAYERS, NOBODY
 from strategies.bot import baseline_action
+from strategies.builtin.expert import features, network
 from strategies.builtin.expert.evaluation import Search, weigh_all
-from strategies.builtin.expert.features import (
-    Inputs,
-    Scales,
-    Stage,
-    describe,
-    stage_after_sailing,
-    work_out_scales,
-)
-from strategies.builtin.expert.network import (
-    backprop_hidden_hand,
-    backprop_inputs,
-    backprop_output,
-    backprop_shown_hand,
-    odds_of,
-    strength,
-    weigh_hidden_hand,
-    weigh_shown_hand,
-)
+from strategies.builtin.expert.features import Inputs, Scales, Stage
+from strategies.builtin.expert.network import backprop_output, odds_of, strength
 from strategies.builtin.expert.policy import backprop_promise
 from strategies.builtin.expert.trials import plain_choice, play_choice
 
@@ -90,7 +75,7 @@ def play_episode(episode: Episode) -> int:
     episode.length = episode.search.work = 0
     episode.search.knows_rules, episode.is_recording = False, True
     start_stream(episode.luck, episode.key, Purpose.BOT, 0)
-    work_out_scales(episode.scales, table)
+    features.work_out_scales(episode.scales, table)
     set_up(game, episode.key)
     while table.phase != Phase.OVER and episode.length < MOST_POSITIONS - 2:
         if game.waiting:
@@ -120,7 +105,7 @@ def _choice(episode: Episode, table: View) -> int:
     if search.explains or not episode.imitating:
         best = call_bot(episode.choose, search, table)
     if search.explains:
-        backprop_promise(search, table, best, episode.net, episode.gradient)
+        backprop_promise(search, table, episode.net, episode.gradient)
     if not episode.imitating:
         return best
     if table.decision == Decision.CHOOSE:
@@ -134,7 +119,7 @@ def _play(episode: Episode, choice: int) -> None:
     if table.decision == Decision.SAIL and table.depth == 0:
         game.waiting = False
         landed = move_to(game, choice)
-        _record(episode, stage_after_sailing(table, choice, landed))
+        _record(episode, features.stage_after_sailing(table, choice, landed))
         if landed:
             explore(game, table.seat)
         return
@@ -155,7 +140,7 @@ def _record(episode: Episode, stage: int) -> None:
     position.mover = game.table.active
     for seat in range(len(game.table.players)):
         player = position.players[seat]
-        describe(player.inputs, episode.scales, game.table, seat, stage)
+        features.describe(player.inputs, episode.scales, game.table, seat, stage)
         copy_into(player.hand, game.seats[seat].hand)
         player.hand_size = game.table.players[seat].hand_size
     episode.length += 1
@@ -190,8 +175,8 @@ def _predict(episode: Episode, position: Position, players: int) -> tuple[float,
     for seat in range(players):
         player, prediction = position.players[seat], episode.predictions[seat]
         sums = weigh_all(net, player.inputs)
-        shown = sums + weigh_shown_hand(net, player.hand, player.hand_size)
-        hidden = sums + weigh_hidden_hand(net, player.hand_size)
+        shown = sums + network.weigh_shown_hand(net, player.hand, player.hand_size)
+        hidden = sums + network.weigh_hidden_hand(net, player.hand_size)
         store(prediction.shown, shown)
         store(prediction.hidden, hidden)
         prediction.shown_odds = odds_of(strength(net, shown, player.inputs.bucket))
@@ -228,6 +213,6 @@ def _backpropagate(
         hidden = backprop_output(
             gradient, net, load(prediction.hidden), bucket, weight * hidden_error
         )
-        backprop_shown_hand(gradient, player.hand, player.hand_size, shown)
-        backprop_hidden_hand(gradient, player.hand_size, hidden)
-        backprop_inputs(gradient, player.inputs, shown + hidden)
+        network.backprop_shown_hand(gradient, player.hand, player.hand_size, shown)
+        network.backprop_hidden_hand(gradient, player.hand_size, hidden)
+        network.backprop_inputs(gradient, player.inputs, shown + hidden)

@@ -18,7 +18,7 @@ from simulator.basics.structs import address_of, allocate, fields_of
 from simulator.basics.values import as_float
 from simulator.basics.version import ENGINE_VERSION
 from simulator.game.setup import install_rules
-from simulator.records.nets import Net
+from simulator.records.nets import LEAST_EFFORT, MOST_EFFORT, Net
 from simulator.rules.effect_tables import GROUPS
 from simulator.rules.keys import Value, differences, is_clock, is_wording
 from simulator.rules.luck import derive
@@ -33,10 +33,9 @@ from strategies.builtin.expert.td_lambda import Episode, play_episode
 FIRST_WORK = 10_000_000
 # Each round's work, as a multiple of the first's, and Adam's step as it begins. A small change
 # needs small steps: larger ones would shake out more than they teach.
-ROUNDS = ((1, 0.002), (1, 0.005), (2, 0.005), (4, 0.004), (8, 0.003))
-FEWEST_IF_NEW = 3  # rounds, where there are new things to get to know
+ROUNDS = ((1, 0.002), (1, 0.005), (2, 0.005), (3, 0.004), (3, 0.003))
+FEWEST_IF_NEW = 3  # rounds, where there are new things to get to know, or the change proves large
 LEAST_WORK = 500  # Even a game that is over at once takes time.
-LEAST_EFFORT, MOST_EFFORT = 0.001, 1_000
 EFFORT_VARIABLE = "VM_SIM_EXPERT_EFFORT"
 
 BATCH_GAMES = 8
@@ -101,11 +100,8 @@ class TrainingJob:
 
 def rules_in_play(rules: Rules) -> dict[str, Value]:
     """How these rules differ from the defaults, leaving out names and the clock."""
-    return {key: value for key, value in differences(Rules(), rules).items() if _bears_on_play(key)}
-
-
-def _bears_on_play(key: str) -> bool:
-    return not is_wording(key) and not is_clock(key)
+    changes = differences(Rules(), rules).items()
+    return {key: value for key, value in changes if not (is_wording(key) or is_clock(key))}
 
 
 def _digest(*parts: object) -> bytes:

@@ -1,8 +1,12 @@
+import re
 import shutil
+from dataclasses import replace
 
 import pytest
 
 import vm_sim
+from reports.wording.experts import failure_of
+from simulator.records.nets import Score
 from strategies.loading import trainer
 
 SMALL = {"seed": 1, "charts": False, "workers": 1}
@@ -65,6 +69,13 @@ def test_a_failure_is_told_by_every_report_that_used_the_net(tmp_path):
     with pytest.warns(vm_sim.VmSimWarning, match="failed to learn"):
         vm_sim.Game(seed=1).ask(path)
     assert "failed to learn" not in vm_sim.simulate(bots="expert", games=4, **SMALL).summary()
+
+
+@pytest.mark.parametrize(("effort", "advised"), [(100, ["400"]), (500, ["1000"]), (1_000, [])])
+def test_the_effort_that_a_failure_advises_is_allowed(effort, advised):
+    net = trainer.shipped_net()
+    failed = replace(net, effort=effort, exam=replace(net.exam, score=Score(0, 100, 100)))
+    assert re.findall(r"--effort (\S+)", failure_of(failed)) == advised
 
 
 def test_a_saved_net_plays_as_it_was_measured_and_says_when_it_learns_on(tmp_path):

@@ -147,6 +147,16 @@ def test_a_pick_that_gives_the_audit_a_problem_is_dropped_and_the_search_goes_on
     assert moves(result) == {"start_berrys": "40"}
 
 
+def test_cards_that_pay_for_each_other_are_dropped(tmp_path, monkeypatch):
+    """At 1 Berry a card pays for the next, and an expert goes on buying."""
+    monkeypatch.setenv("VM_SIM_EXPERT_EFFORT", "0.3")  # With less, it does not find the trick.
+    options = {"vary": "prices.card=1,3", "set": "start_meat=2", "games": 200, "out": tmp_path}
+    result = vm_sim.tune("turns=10..70", **options, **BASELINE)
+    ((changes, check, why),) = result.tables["dropped"].itertuples(index=False)
+    assert (changes, check) == ("prices.card=1", "exploits")
+    assert why.startswith("Experts stretch the game")
+
+
 def test_a_pick_that_an_expert_stretches_is_dropped(tmp_path):
     """Starting meat brings an offer that takes a minute. Experts take it, and baseline does not."""
     slow = {

@@ -69,6 +69,18 @@ def test_learning_improves_play(changes, from_nothing):
     assert after - 1 / rules.players > 3 * error
 
 
+def test_it_makes_as_much_of_cheap_cards_as_the_earlier_expert_did():
+    """That one won 51% against three `champion`s, by buying card after card."""
+    games, rules = 2_000, load_rules({"prices.card": 1, "start_meat": 2})
+    job = TrainingJob(rules, shipped_net(), effort=1)
+    state = Checkpoint.first(job)
+    for rounds in (1, 2, 3):
+        list(train_batches(job, state, rounds, workers=1))
+    expert = replace(builtin("expert"), net=job.net_of(state.games, state.weights))
+    arm = one_against("test", rules, expert, builtin("champion"))
+    assert play_chunk(arm, 5, range(games), bind).tallies["bot_wins"][:, 0].sum() > 0.51 * games
+
+
 def test_it_learns_a_counter_that_wins_the_game():
     """Nothing says which of two counters is the gold, so without learning it is a toss-up."""
     rules = {"ending": "own", "counters.gold.max": 9, "counters.tin.max": 9}
@@ -86,7 +98,7 @@ def test_it_learns_a_counter_that_wins_the_game():
     ("leads", "rounds"), [([0], 1), ([3, 2, 0], 3), ([3, -2], 1), ([9, 0], 3), ([3] * 5, 5)]
 )
 def test_it_learns_until_a_round_brings_no_gain(leads, rounds, monkeypatch):
-    """A round that did harm is undone, and a large gain earns two more."""
+    """A round that did harm is undone, and a large first gain earns two more."""
     monkeypatch.setattr(trainer._TestGames, "lead_over", lambda *_: leads.pop(0))
     net = Trainer(1).net_for(load_rules({"prices.card": 2}))
     assert (len(net.curve) - 1, net.curve[-1][0], leads) == (rounds, net.games, [])
