@@ -73,7 +73,7 @@ def wait_until(
 
 
 def games_saved(folder: Path) -> int:
-    """Read as docs/run-folder.md says."""
+    """Read as docs/tables.md says."""
     if not (folder / "run.json").exists():
         return 0
     with closing(sqlite3.connect(folder / "tallies.sqlite", timeout=PATIENCE)) as database:
