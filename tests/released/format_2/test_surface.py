@@ -14,7 +14,7 @@ from tests.released.format_2.observing import FILES, HERE, digest_of_play, membe
 
 RELEASED = json.loads((HERE / "surface.json").read_text())
 # The digests of versions that are newer than the release, as in {"expert": {"3": "..."}}.
-NEWER_PLAY = {"expert": {"3": "5522d1b6c0da52f7"}}
+NEWER_PLAY = {"expert": {"3": "8dde95b18440fc83"}}
 
 
 @pytest.fixture
