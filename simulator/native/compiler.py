@@ -24,7 +24,7 @@ from simulator.native import (
     vector_intrinsics,  # noqa: F401
 )
 from simulator.native.code_cache import processor
-from simulator.native.linking import HelperCompiler, InlinedHelperCompiler
+from simulator.native.linking import HelperCompiler, InlinedHelperCompiler, OutermostCompiler
 from simulator.native.struct_types import Access, type_of
 
 log = logging.getLogger("vm_sim")
@@ -101,7 +101,8 @@ def address_in(result: Any) -> int:
 def _compile(function: Callable[..., Any], signature: Any, nogil: bool) -> Any:
     _announce()
     _register_marked()
-    dispatcher = numba.njit(function, no_cfunc_wrapper=True, nogil=nogil, **FLAGS)
+    flags = {"no_cfunc_wrapper": True, "nogil": nogil, "pipeline_class": OutermostCompiler}
+    dispatcher = numba.njit(function, **flags, **FLAGS)
     with _our_settings():
         dispatcher.compile(signature)
     return dispatcher.overloads[signature.args]
