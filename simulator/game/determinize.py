@@ -95,7 +95,8 @@ def _lay_table(game: Game, view: View) -> None:
     copy_bytes(game.table, view, PLAY_BEGINS, FRAMES_BEGIN)
     for depth in range(view.depth):
         copy_into(game.table.frames[depth], view.frames[depth])
-    game.waiting, game.had_action, game.crew_moved, game.winner = True, True, False, NOBODY
+    game.waiting, game.had_action, game.winner = True, True, NOBODY
+    game.progress_moved = view.packed.unwatched_seats
 
 
 @compiled

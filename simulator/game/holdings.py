@@ -91,7 +91,6 @@ def set_crew(game: Game, seat: int, in_hand: int, aboard: int) -> None:
     player = game.table.players[seat]
     player.in_hand, player.aboard = in_hand, aboard
     player.crew_progress = count(in_hand) + 2 * count(aboard)
-    game.crew_moved = True
     game.progress_moved |= only(seat)
     _set_trait(game, seat, Trait.CREW, in_hand != 0)
     _renew_own_actions(game, seat)

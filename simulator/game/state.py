@@ -174,8 +174,7 @@ class Game:
     attackable: int  # the set of looked-up attacks whose target fits
     had_action: bool  # this turn
     actions_counted: int  # the set of those counted as on offer in this turn, and not used since
-    crew_moved: bool  # cleared by whoever follows the race
-    progress_moved: int  # likewise: the set of seats whose progress may have changed
+    progress_moved: int  # the set of seats whose progress may have changed; its reader clears it
     winner: int
     places_luck: Stream
     secrets_luck: Stream

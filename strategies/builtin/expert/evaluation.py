@@ -6,10 +6,12 @@ from simulator.basics.structs import Row, Size, Small
 from simulator.game.choices import CHOICE_LIMIT, SHIP, Decision
 from simulator.game.events import Event
 from simulator.game.holdings import earthquake_moves_islands
+from simulator.game.packed import NO_SUM
 from simulator.game.state import Game, Player, View
 from simulator.native import compiled, compiled_apart
 from simulator.native.bits import all_below, members
 from simulator.native.float_vectors import Matrix, StoredVector, Vector, load, matrix_at, store
+from simulator.rules.goods import FIRST_COUNTER
 from simulator.rules.luck import Stream
 from simulator.rules.pieces import MAX_CARD_KINDS, MAX_PLAYERS, NOBODY
 from strategies.builtin.expert import features, network
@@ -39,6 +41,7 @@ class Search:
     knows_rules: bool  # Clear it for each game, so that no trial depends on an earlier game's.
     explains: bool  # whether `values` must be exact, and chances even for sailing
     is_first_layout: bool  # Such a net plays as it always did, so that stored runs can go on.
+    spin_is_certain: bool  # No secret, house rule or option can forgo the spin of a landing.
     work: int  # tables evaluated so far
 
     scales: features.Scales
@@ -124,9 +127,11 @@ def chance_after_trial(search: Search, view: View, game: Game) -> float:
     if game.winner != NOBODY:
         return 1.0 if game.winner == search.judged else 0.0
     table, net, inputs, scales = game.table, matrix_at(search.net), search.inputs, search.scales
-    quaked = game.counts[Event.EARTHQUAKES] != 0 and earthquake_moves_islands(table)
-    map_changed = (table.berth != view.berth) | quaked
-    race_changed, stage = game.crew_moved | scales.has_extras, features.stage_of(table)
+    quaked = game.counts[Event.EARTHQUAKES] != 0
+    map_changed = (table.berth != view.berth) | (quaked and earthquake_moves_islands(table))
+    race_changed, stage = game.progress_moved != 0, features.stage_of(table)
+    has_progress = table.packed.progress != NO_SUM
+    extras_changed = (race_changed & has_progress) | (quaked & table.rules.board.face_up)
     if view.decision == Decision.PREPARE and not (search.goes_on | search.is_first_layout):
         stage = Stage.SPINNING  # as for STOP, or the net's errors would decide between the two
     rivals, judged = 0.0, 0.0
@@ -134,8 +139,10 @@ def chance_after_trial(search: Search, view: View, game: Game) -> float:
     for seat in features.each_seat(table):
         player, before, kept = table.players[seat], view.players[seat], search.accumulators[seat]
         place_changed = map_changed | _sails_differently(player, before)
-        is_busy = (seat == view.seat) | (seat == table.active) | scales.has_extras
+        is_busy = (seat == view.seat) | (seat == table.active) | extras_changed
         rest_changed = is_busy | place_changed | _holds_differently(player, before)
+        for thing in range(FIRST_COUNTER, FIRST_COUNTER + table.packed.counter_count):
+            rest_changed |= player.goods[thing] != before.goods[thing]
         if search.is_first_layout:  # A bystander's place in line for Kuro is not worth the time.
             rest_changed |= FIRST_MEANS + features.means_of(table, seat) != kept.means
         odds = kept.odds
@@ -143,7 +150,7 @@ def chance_after_trial(search: Search, view: View, game: Game) -> float:
             search.work += 1
             race, place, rest = load(kept.race), load(kept.place), load(kept.rest)
             inputs.bucket, inputs.amounts[Amount.SHOT] = kept.bucket, kept.shot
-            if race_changed:
+            if race_changed | has_progress:  # Extras are made from it.
                 features.describe_race(inputs, scales, table, seat)
                 race = weigh(net, inputs, RACE)
             if place_changed:

@@ -23,12 +23,12 @@ from simulator.game.determinize import copy_rules, determinize_roughly
 from simulator.game.events import Event
 from simulator.game.holdings import move_pawn, remove_card
 from simulator.game.legal import each_choice
-from simulator.game.packed import NO_EFFECT
+from simulator.game.packed import EFFECTS, FIRST_SECRET, NO_EFFECT
 from simulator.game.state import View
 from simulator.native import compiled, compiled_apart
 from simulator.native.bits import first, has, members, only, only_if
 from simulator.native.float_vectors import load, matrix_at, spread
-from simulator.rules.effects import When
+from simulator.rules.effects import Verb, When
 from simulator.rules.pieces import MAX_BOARD_SIZE, NOBODY, Card
 from strategies.builtin.expert import evaluation, features, network, trials
 from strategies.builtin.expert.evaluation import Search, chance_after_trial, chance_with
@@ -39,6 +39,7 @@ from strategies.builtin.expert.trials import HIT, MISS, SKETCHED, chance_after, 
 
 # If a landing beats sailing for the ship by this much strength, no other cell at sea is tried.
 CLEAR_LEAD = 0.1
+FORGOING_VERBS = (int(Verb.CANCEL), int(Verb.SAIL), int(Verb.SWAP))
 
 
 def choose(search: Search, view: View) -> int:
@@ -98,7 +99,10 @@ def _read_rules(search: Search, view: View) -> None:
     clear(search.copies)
     for place in range(view.packed.deck_size):
         search.copies[view.packed.deck[place]] += 1
-    search.knows_rules = True
+    search.spin_is_certain = search.knows_rules = True
+    for effect in range(FIRST_SECRET, EFFECTS):
+        for step in view.packed.effects[effect].steps:
+            search.spin_is_certain &= step.verb not in FORGOING_VERBS
 
 
 @compiled_apart

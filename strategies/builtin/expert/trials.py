@@ -15,6 +15,7 @@ from simulator.game.determinize import UNKNOWN, determinize, determinize_roughly
 from simulator.game.effects import run_effects
 from simulator.game.events import Event
 from simulator.game.explore import draw_next_face
+from simulator.game.frames import forgo_spins
 from simulator.game.launch import hit_chance_of, is_equipped, is_ready
 from simulator.game.packed import NO_EFFECT
 from simulator.game.state import Game, Phase, View
@@ -156,7 +157,9 @@ def play_once(search: Search, view: View, game: Game, move: Move, place: float, 
         game.seats[seat].bag.state, game.seats[seat].dice.state = bag_luck, dice_luck
     is_sequel = search.in_sequel
     game.counts[Event.EARTHQUAKES] = is_sequel * search.game.counts[Event.EARTHQUAKES]
-    game.crew_moved = is_sequel & search.game.crew_moved
+    game.progress_moved |= is_sequel * search.game.progress_moved
+    if search.spin_is_certain and not (is_sequel | search.explains):
+        forgo_spins(game.table, view.active)  # It follows every choice alike, so is only noise.
     _play_through(search, view, game, choice, mirrorer, is_sequel)
     return OTHER_LUCK if game.deck_top != buying else _luck_met(game, view, bag_luck, dice_luck)
 

@@ -166,6 +166,7 @@ def test_it_buys_gear_for_the_launch_that_follows():
     assert worth[BUY_MEAT] == worth[BUY_LAUNCHER] == 1 > worth[BUY_CARD]
 
 
+FACES = ("berrys", "bones", "cards", "flag", "fruit", "ship", "kuro")
 GAMBLE = {
     "players": 2,
     "counters.pot.start": 1,
@@ -191,6 +192,18 @@ def test_it_stops_a_gamble_where_the_arithmetic_says():
         assert worth[bank] == pytest.approx(pot / 10)
         assert worth[push] == pytest.approx(0.75 * min(pot + 2, 10) / 10)
         assert game.ask("expert") == (push if pot < 6 else bank)
+
+
+@pytest.mark.parametrize("forgoes", ["cancel", "you sail 0"])
+def test_it_keeps_a_spin_that_an_option_would_forgo(forgoes):
+    """Every face of the wheel wins, so no gift makes up for it."""
+    rules = {f"faces.{face}.do": "you win" for face in FACES}
+    rules |= {"house.ashore.when": "landing", "house.ashore.do": "you choose gift or spin"}
+    rules |= {"options.gift.do": [forgoes, "you gain 9 berrys"], "options.spin.do": []}
+    game = vm_sim.Game(seed=SEED, set=rules)
+    while game.view.decision != Decision.CHOOSE:
+        game.play(game.ask("baseline"))
+    assert game.ask("expert") == 1
 
 
 def test_it_expects_a_rival_to_choose_what_suits_that_rival():
