@@ -41,8 +41,8 @@ ROWS = {
     "diff-opinions": Row(f"diff --change {CHANGE}", 12, 6),
     "audit-opinions": Row(f"audit --set {CHANGE}", 60, 25),
 }
-# Compiles all that the rows after the first need, and learns nothing.
-WARM_UP = "audit --games 20"
+# Compiles all that the rows after the first need, the expert's learning too.
+WARM_UP = "audit --games 20 --set prices.card=4"
 
 
 class Times(NamedTuple):

@@ -190,7 +190,7 @@ def change_finding(
 ) -> Finding:
     """Whether players would notice the change."""
     change = difference(metric, old, new, confidence)
-    precision = metric.matters * (LEGIBLE if metric.own_arm else share)
+    precision = metric.matters * (LEGIBLE if metric.is_noisy else share)
     unnoticed = Range(-metric.matters, metric.matters, precision)
     return replace(range_finding(metric, change, unnoticed, old, new), unit=metric.unit.change)
 

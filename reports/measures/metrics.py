@@ -43,6 +43,7 @@ class Metric:
     is_length: bool = False  # understated when many games are unfinished
     fewest_games: int = FEWEST_DEALS  # for an interval
     own_arm: bool = False  # measured on `one_against(champion, baseline)`
+    is_noisy: bool = False  # so that a change of it is settled once it is LEGIBLE
 
     @property
     def needs(self) -> frozenset[str]:
@@ -229,11 +230,12 @@ _METRICS = (
         "half_time_lead", "Worth of a half-time lead", units.POINTS,
         "How much more often the leaders at half the game's turns win than luck would have it",
         0.03, ("comebacks", "behind_at_half"), _half_time_lead, (-1.0, inf), of_finished=True,
+        is_noisy=True,
     ),
     Metric(
         "skill", "Skill", units.POINTS,
         "What one champion wins over a fair share, at a table of baselines",
-        0.02, ("bot_wins",), lone_edge, EDGE, of_finished=True, own_arm=True,
+        0.02, ("bot_wins",), lone_edge, EDGE, of_finished=True, own_arm=True, is_noisy=True,
     ),
 )  # fmt: skip
 METRICS: dict[str, Metric] = {metric.name: metric for metric in _METRICS}

@@ -14,7 +14,7 @@ WORST_FIRST: tuple[Level, ...] = ("problem", "watch", "undecided", "fine")
 # side, is narrow enough. If it still lies across a line, the figure is as good as on that line.
 NARROW = 0.2
 # This share is enough to read a figure by. It is asked of each point of a curve. No more is asked
-# of `skill`, whose games are the slowest, and which is over ten times what players would notice.
+# of `skill` and `half_time_lead`, which would take ten times as long as the other figures.
 LEGIBLE = 0.5
 
 
