@@ -100,6 +100,8 @@ class Threshold:
         side = "under" if self.small_is_bad else "over"
         side += " ±" if self.either_way else " "
         watch, problem = self._written(self.watch), self._written(self.problem)
+        if self.unit == units.GAP and self.problem <= -1:  # No win rate can fall so far.
+            return f"watch {side}{watch}, never a problem"
         return f"watch {side}{watch}, problem {side}{problem}"
 
 

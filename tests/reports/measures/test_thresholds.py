@@ -15,6 +15,7 @@ def test_with_no_changes_the_defaults_stand():
     ("changes", "name", "written"),
     [
         ({"minutes.watch": 30}, "minutes", "watch over 30.0 minutes, problem over 75.0 minutes"),
+        ({}, "habit", "watch under 0.25 points, never a problem"),
         ({"minutes.watch": 90}, "minutes", "watch over 90.0 minutes, problem over 90.0 minutes"),
         ({"minutes.problem": 30}, "minutes", "watch over 30.0 minutes, problem over 30.0 minutes"),
         ({"skill.problem": 0.1}, "skill", "watch under 10.0 points, problem under 10.0 points"),
@@ -40,6 +41,6 @@ def test_the_manual_has_each_threshold_and_its_reason(audience):
     manual = (Path(__file__).parents[3] / "docs" / "audit.md").read_text("utf-8")
     for name in {name for question in all_questions().values() for name in question.thresholds}:
         threshold = thresholds_with({}, audience)[name]
-        watch, problem = str(threshold).removeprefix("watch ").split(", problem ")
+        watch, problem = str(threshold).removeprefix("watch ").replace(", problem", ",").split(", ")
         assert re.search(rf"`{name}` \|.* {watch} \| {problem} \|", manual), name
         assert threshold.reason in manual

@@ -59,7 +59,7 @@ def answer(evidence: Evidence) -> Answer:
     flagged = flagged_faults(
         (unspent, f"Too much: {unspent.value} of all Berrys gained are never spent."),
         (scarce, f"Too little: in {scarce.value} of turns, {lack}."),
-        *((f, f"Too much: {f.value} of the {name} gained go unused.") for name, f in waste.items()),
+        *((f, f"Too much: players leave {f.value} of their {n} unused.") for n, f in waste.items()),
     )
     fine = (
         f"Neither: {unspent.value} of Berrys are never spent, and in {short.value} of turns "
