@@ -274,3 +274,41 @@ def test_a_summary_with_no_label_is_never_taken_for_a_game(read, text, line):
 )
 def test_a_last_game_that_is_no_summary_is_read(read, text):
     assert len(read(text).games) == len([line for line in text.splitlines()[1:] if line])
+
+
+DATED = "Date,Minutes,Players\n1/3,45,4\n2/3,55,4\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ('Game,Minutes,Players\nGrand Line,45,2\nCatan,95,"Max, Ann"', "several games"),
+        ("Game,Minutes,Players\nGrand Line,45,4\nGrand Line,41,4\nMad Max,10,3", "several games"),
+        ("Hour,Players,Duration\n2,4,45\n3,3,50", "may be a part of each length"),
+        ("Players,Length,Time (min)\n4,28,65", "could be the minutes"),
+        (DATED + "March average,50,4\n3/4,30,2", 'line 4 has "March average"'),
+        (DATED + "3/3,62,4\n\nLowest,45,4", 'line 6 has "Lowest"'),
+        ('Minutes,Players,Notes\n45,4,\n15,3,"abandoned, bedtime"', "line 3: .* cut short"),
+        ("Minutes,Players,Status\n45,4,done\n15,3,stopped early", "line 3: .* cut short"),
+        ('Minutes,Players\n45,"Ann, Bob and two others"', "whole number"),
+        ('Minutes,Players\n45,"Ann, Bob; Zoe"', "whole number"),
+    ],
+)
+def test_what_could_mean_two_things_stops_the_command(read, text, words):
+    with pytest.raises(InputError, match=words):
+        read(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "games"),
+    [
+        (
+            "Date,Minutes,Players,Who won\n1/3,45,4,Ann\n2/3,60,3,Bob\n4/3,60,4,Max",
+            [(45, 4), (60, 3), (60, 4)],
+        ),
+        ("Minutes,Players,Did we finish?,Notes\n45,4,yes,stopped for tea\n12,4,no,", [(45, 4)]),
+        ("Minutes,Player 1,Player 2,Player 3\n45,Ann,Bob,x\n30,Ann,Nan,Zoe", [(45, 2), (30, 3)]),
+    ],
+)
+def test_names_and_remarks_are_not_taken_for_something_else(read, text, games):
+    assert [(game.minutes, game.players) for game in read(text).games] == games

@@ -11,7 +11,7 @@ FEWEST_MINUTES, MOST_MINUTES = 3, 600
 # In 1:05 the 1 is hours, and in 45:30 the 45 is minutes. Between these, either may be meant.
 MOST_CLOCK_HOURS, FEWEST_CLOCK_MINUTES = 4, 10
 
-BLANK = re.compile(r"[-–—?/]*|n/?a|n\.a\.|null|none|nan", re.IGNORECASE)
+BLANK = re.compile(r"[-–—?/]*|n/?a|n\.a\.|null|none|(?-i:nan|NaN)", re.IGNORECASE)
 NUMBER = r"\+?\d{1,9}(?:\.\d+)?(?:e[+-]?\d\d?)?"
 HOURS, MINUTES = r"(?:h|hrs?|hours?|heures?)\.?", r"(?:m|mn|mins?|minutes?|'|’)\.?"
 SECONDS = r"""(?:s|secs?|seconds?|secondes?|"|'')\.?"""
@@ -39,11 +39,16 @@ TIME_OF_DAY = re.compile(r"([01]?\d|2[0-3])(?: ?[:h.] ?[0-5]\d(?::[0-5]\d)?| ?h)
 YES = re.compile(r"1|y|yes|o|oui|true|vrai|x|✓|✔")
 NO = re.compile(r"0|n|no|non|false|faux")
 # A name starts with a letter, and is no word for several people.
-NAME = re.compile(r"(?!.*\b(kids|children|enfants|parents|friends|amis|family|famille)\b)[^\W\d].*")
+SEVERAL = "kids|children|enfants|parents|friends|amis|family|famille|others|autres|twins|guests"
+NAME = re.compile(rf"(?!.*\b({SEVERAL}|invités|jumeaux|cousins|two|deux|three|trois)\b)[^\W\d].*")
 
 
 def is_blank(cell: str) -> bool:
     return bool(BLANK.fullmatch(cell))
+
+
+def is_somebody(cell: str) -> bool:
+    return not is_blank(cell) and _tidy(cell) not in ("x", "0", "nobody", "aucun", "personne")
 
 
 def is_yes(cell: str) -> bool:
@@ -85,7 +90,8 @@ def players_in(cell: str, most: int) -> int:
     text = re.sub(r"\([^()]*\)", "", cell)
     between = r"[;|]" if re.search(r"[;|]", text) else r"[,/+&]| and | et | - "
     names = [name.strip() for name in re.split(between, text) if name.strip()]
-    if 2 <= len(names) <= most and all(NAME.fullmatch(name.casefold()) for name in names):
+    are_names = all(NAME.fullmatch(name.casefold()) for name in names)
+    if are_names and 2 <= len(names) <= most and len({"," in name for name in names}) == 1:
         return len(names)
     return whole_number_in(cell, "players", 2, most)
 

@@ -21,7 +21,8 @@ from vm_sim.commands.playtests.sheet import HEADINGS, Row, Sheet, is_same, optio
 MOST_GAMES, MOST_TURNS, MOST_LISTED = 1_000, 60_000, 10
 SPREADSHEETS = (".xlsx", ".xlsm", ".xls", ".ods", ".numbers")
 OUR_TITLE = re.compile(r"(one piece|en route pour|grand ?line)\b")
-ABANDONED = rf"{HEADINGS['incomplete'][0]}|not finished|(non|pas) (terminee?|finie?)"
+ABANDONED = rf"{HEADINGS['incomplete'][0]}|not finish(ed)?|(non|pas) (terminee?|finie?)"
+CUT_SHORT = re.compile(rf"\b({ABANDONED}|aborted|stopped|gave up|interrompue?|arretee?)\b")
 STATISTICS: dict[str, Callable[[list[float]], float]] = {
     r"(grand |sub ?|sous ?)?(totals?|totaux|sums?|somme)": sum,
     r"averages?|avg|means?|moy|moyennes?": mean,
@@ -165,17 +166,23 @@ def _why_left_out(sheet: Sheet, row: Row, wanted: Mapping[int, list[str]]) -> st
     return "as not timed" if is_untimed else ""
 
 
-def _statistics_named(row: Row) -> list[Callable[[list[float]], float]]:
+def _is_dated(sheet: Sheet, row: Row) -> bool:
+    """Whether it begins with a date, or with a number that is none of a game's figures."""
+    return row.at(0)[:1].isdigit() and 0 not in map(sheet.columns.get, [*FIGURES, *ENJOYMENT])
+
+
+def _statistics_named(sheet: Sheet, row: Row) -> list[Callable[[list[float]], float]]:
     return [
         statistic
         for words, statistic in STATISTICS.items()
         if any(re.search(rf"^\D*\b({words})\b", plain(cell)) for cell in row.cells)
+        and not (statistic is max and _is_dated(sheet, row))  # Max played in that game.
     ]
 
 
 def _summaries(sheet: Sheet, games: Mapping[int, RealGame]) -> list[int]:
     """The lines that name a statistic, and whose length is that statistic of the other games."""
-    named = {row.line: _statistics_named(row) for row in sheet.rows if row.line in games}
+    named = {row.line: _statistics_named(sheet, row) for row in sheet.rows if row.line in games}
     # The word in a remark on one of the games, such as "average fun", makes no summary.
     among = [line for line in named if not named[line]]
     others = [games[line].minutes for line in among]
@@ -189,10 +196,17 @@ def _summaries(sheet: Sheet, games: Mapping[int, RealGame]) -> list[int]:
 
 
 def _refuse_unlabelled_summary(sheet: Sheet, games: Mapping[int, RealGame]) -> None:
-    """One of the last rows, whose length is a statistic of those above.
+    """Words in place of a date; or one of the last rows, whose length is a statistic of the rest.
 
     Any statistic counts if the row stands apart; otherwise only an average of all that it holds.
     """
+    dated = [row for row in sheet.rows if _is_dated(sheet, row)]
+    for row in sheet.rows if dated[1:] and dated[0] is sheet.rows[0] else ():
+        if row.at(0)[:1].isalpha():
+            raise InputError(
+                f"line {row.line} has {shown(row.at(0))} where the others have a date or a number, "
+                "so it may be a summary. If so, delete it. If it is a game, give it one too."
+            )
     figures = [*map(sheet.columns.get, [*FIGURES, *ENJOYMENT])]
     labels = [at for at in range(len(sheet.headings.cells)) if at not in figures]
     above = list(sheet.rows)
@@ -215,7 +229,8 @@ def _refuse_unlabelled_summary(sheet: Sheet, games: Mapping[int, RealGame]) -> N
 def _refuse_other_titles(sheet: Sheet, wanted: Mapping[int, list[str]]) -> None:
     """A column of titles is known by its heading, or by ours in it."""
     for place, heading in enumerate(sheet.headings.cells):
-        written = [row.at(place) for row in sheet.rows if not _statistics_named(row)]
+        column = (row.at(place) for row in sheet.rows)
+        written = [cell for cell in column if not re.fullmatch("|".join(STATISTICS), plain(cell))]
         titles = {plain(cell): cell for cell in written if re.search(r"[^\W\d_]", cell)}
         ours = [titles[title] for title in titles if OUR_TITLE.match(title)]
         has_titles = place == sheet.columns.get("game") or (ours and "game" not in sheet.chosen)
@@ -234,6 +249,10 @@ def _refuse_other_titles(sheet: Sheet, wanted: Mapping[int, list[str]]) -> None:
 def _is_finished(sheet: Sheet, row: Row) -> bool:
     if sheet.has(row, "incomplete") and sheet.read(row, "incomplete", cells.is_yes):
         return False
+    notes = [] if sheet.cells("finished") else row.cells
+    if note := next((cell for cell in notes if CUT_SHORT.search(plain(cell))), None):
+        fix = "If so, delete the row. If not, add a column headed finished, with yes or no."
+        raise InputError(f"{shown(note)} may mean that the game was cut short. {fix}")
     return not sheet.cells("finished") or sheet.read(row, "finished", cells.is_yes)
 
 
@@ -248,7 +267,7 @@ def _game_in(sheet: Sheet, row: Row) -> RealGame:
         raise InputError(f"it is not one play. Give each its own row, or leave it out with {fix}.")
     minutes = _length_in(sheet, row)
     if named := sheet.named_players:
-        players = len({named[place] for place in named if not cells.is_blank(row.at(place))})
+        players = len({named[place] for place in named if cells.is_somebody(row.at(place))})
         if not 2 <= players <= MAX_PLAYERS:
             raise InputError(f"a game has 2 to {MAX_PLAYERS} players, and it names {players}.")
     else:

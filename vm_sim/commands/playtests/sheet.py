@@ -22,7 +22,8 @@ FILLER = re.compile(
     r"|de|du|des|d|la|en|n|nb|nbr|nbre|nombre|numero|totale|partie|jeu|joues)\b"
 )
 HOURS, SECONDS = r"(h|hrs?|hours?|heures?)", r"(s|secs?|seconds|secondes)"
-UNIT = rf"( (min|mins|mn|minutes?|{HOURS}|{SECONDS}|hh? mm( ss)?))"
+MINUTES = r"minutes?|mins?|mn"
+UNIT = rf"( ({MINUTES}|{HOURS}|{SECONDS}|hh? mm( ss)?))"
 WINNER = r"(winners?( s)?|winning|gagnante?|vainqueur)"
 SEAT = r"(seat|position|place|si.?ge|rang)"
 ANY_TIME = r"time|temps|hours|heures"  # a length, or else a time of day
@@ -30,7 +31,7 @@ ANY_TIME = r"time|temps|hours|heures"  # a length, or else a time of day
 # A dot stands for an accented letter, which a rare encoding may have garbled.
 HEADINGS = {
     "minutes": (
-        rf"minutes?|mins?|mn|(duration|length|dur.{{0,2}}e){UNIT}?",
+        rf"{MINUTES}|(duration|length|dur.{{0,2}}e){UNIT}?|"
         rf"(play(ing)? ?time|time (played|taken)|temps de jeu){UNIT}?|(time|temps){UNIT}",
         ANY_TIME,
     ),
@@ -43,7 +44,7 @@ HEADINGS = {
     "winner_seat": (rf"{WINNER} ?{SEAT}|{SEAT} {WINNER}", WINNER),
     "game": (r"(board ?)?game( name| title)?|title|(object|item) ?name|jeux?|nom du jeu|titre",),
     "incomplete": (r"incomplete?|unfinished|abandon(ed|nee?)?|inachevee?|dnf",),
-    "finished": (r"finished|completed?|terminee?|finie?",),
+    "finished": (r"(did (we |it )?)?finish(ed)?|completed?|terminee?|finie?",),
     "quantity": (r"quantity|qty",),
     "edition": (r".{0,2}dition",),
     "winner_age": (rf"{WINNER} age|.{{0,2}}ge {WINNER}",),
@@ -142,7 +143,8 @@ class Sheet:
             # One length may be written in both units.
             if all(not h or (m // 60 == h // 1 and abs(60 * h - m) <= 3) for h, m in numbers):
                 return ["hours"]
-            if all(h.is_integer() and h <= cells.MOST_CLOCK_HOURS and m < 60 for h, m in numbers):
+            fits = all(h in range(cells.MOST_CLOCK_HOURS + 1) and m < 60 for h, m in numbers)
+            if fits and is_headed(heading, MINUTES):  # Beside a Duration, it may be a time of day.
                 return []
         both, minutes = (option("--column", part, self.heading(part)) for part in parts)
         raise InputError(
