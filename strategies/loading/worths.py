@@ -145,7 +145,7 @@ def _new_survey(player: ArmPlayer, counts: Records) -> Survey:
                 survey.goods[number] |= 1 << thing
                 largest[thing] = max([largest[thing], *map(_largest_number, each.sums)])
     for curve, good in zip(packed.worths.counters, effects.counters, strict=False):
-        top = max(min(good.most, largest[good.thing]), 1)
+        top = max(min(good.most, largest[good.thing]), good.start, 1)
         curve.spacing = ceil(top / (CURVE_POINTS - 1))
         curve.last = ceil(top / curve.spacing)
     return survey
@@ -196,8 +196,9 @@ def _renew_curve(survey: Survey, view: View, counter: int) -> None:
                 more = amount - held(view.me, thing)
                 gain += survey.rates[number] * _worth(survey, view, number, thing, more)
         survey.new_curve[point] = curve.worth[point] + STEP * gain
+    at_start = survey.new_curve[view.packed.start_goods[thing] // int(curve.spacing)]
     for point in range(int(curve.last) + 1):
-        curve.worth[point] = _at_most_a_win(survey, survey.new_curve[point] - survey.new_curve[0])
+        curve.worth[point] = _at_most_a_win(survey, survey.new_curve[point] - at_start)
 
 
 @compiled

@@ -233,3 +233,10 @@ def test_a_bot_of_an_older_run_does_not_save_up(bot):
     scene = holding(["you gain 30 berrys"], if_="meat >= 2").give(0, berrys=4, meat=1).start()
     scene.stepped.origin = Origin(lineup_arm("test", scene.rules, [older]), 1, 0, bind)
     assert scene.stepped.ask(from_class(bot)) == BUY_MEAT != scene.stepped.ask(older)
+
+
+def test_it_pays_off_a_counter_that_wins_at_zero():
+    rules = {"ending": "own", "counters.debt.start": 5}
+    rules |= {"actions.repay": {"price": 3, "do": "you lose 1 debt"}}
+    rules |= {"house.free": {"when": "turn end", "do": "if debt == 0: you win"}}
+    assert tallies(rules, games=100)["unfinished"] == 0
