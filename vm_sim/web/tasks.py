@@ -10,8 +10,9 @@ import vm_sim
 from reports.measures.changes import WORSE, Change, dullness
 from reports.measures.findings import Finding
 from reports.measures.metrics import METRICS
+from reports.measures.thresholds import THRESHOLDS
 from reports.measures.variants import AFTER, BEFORE
-from reports.wording.captions import caveats, rules_caveats
+from reports.wording.captions import caveats, ending_caveats, rules_caveats
 from reports.wording.rule_changes import SKILL_CAVEAT, terse
 from simulator.basics.errors import VmSimWarning
 from simulator.game.events import event_keys
@@ -23,6 +24,7 @@ from simulator.running.threads import Threads, usable_cores
 from simulator.storage.store import Store
 from strategies.loading.binding import bind
 from strategies.loading.worths import measure_worths
+from vm_sim.commands.audit.questions import MAIN_ARM, Evidence, roles
 from vm_sim.commands.diff import DIFF
 from vm_sim.pipeline.request import new_settings, rules_for
 from vm_sim.pipeline.steps import running
@@ -49,12 +51,15 @@ def measure(before: Json, after: Json, table: Json, counts: list[int], skill: bo
             record = Record(replace(settings, rules=sides[AFTER]), played, None)
             of_rules = rules_caveats(sides[AFTER])
             changes = [Change(metric, played) for metric in metrics]
-            warnings = [dullness(changes), *caveats(record)]
+            evidence = Evidence(replace(record, arms={MAIN_ARM: played[AFTER]}), THRESHOLDS)
+            fairness = effects_of(sides[AFTER]).roles and roles.answer(evidence)
+            unfair = fairness.sentence if fairness and fairness.finding.is_flagged else ""
+            warnings = [unfair, dullness(changes), *caveats(record)]
             yield {
                 "games": played[AFTER].games,
                 "rows": [*map(_row, changes)],
                 "warnings": [each for each in warnings if each and each not in of_rules],
-                "caveats": [*of_rules, SKILL_CAVEAT],
+                "caveats": [*ending_caveats(sides[AFTER]), SKILL_CAVEAT],
             }
 
 

@@ -52,9 +52,8 @@ function wheel(faces) {
 
 function tile(group, piece, at, total) {
   const key = keyNamed(`${group.weights}.${piece.id}`);
-  const unit = { cards: "copies", faces: `${Math.round((100 * piece.weight) / total)}%`, secrets: "islands" }[
-    group.name
-  ];
+  const share = Math.round((1000 * piece.weight) / total) / 10;
+  const unit = { cards: "copies", faces: `${share}%`, secrets: "islands" }[group.name];
   const footer = el(
     "footer",
     {},

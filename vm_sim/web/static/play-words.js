@@ -60,10 +60,7 @@ const PHRASES = {
     "Press a lit island, or its number. Under each is your chance to hit the ship from there.",
     "Touchez une île éclairée, ou son numéro. Dessous : votre chance d’atteindre le navire depuis cette île.",
   ],
-  far: [
-    "Or head for one that is out of reach, and wait at sea.",
-    "Ou dirigez-vous vers une île hors de portée, et attendez en mer.",
-  ],
+  far: ["Out of reach: head for one, and wait at sea.", "Hors de portée : visez une île, et attendez en mer."],
   guess: ["{name}", "{name}"],
   give_up: ["Give up {name}", "Céder {name}"],
   give_on: ["Give {name} to {on}", "Donner {name} à {on}"],
