@@ -114,9 +114,9 @@ class Change:
         effect: Effect = "worse" if self.harm.is_flagged else "no worse"
         if self.harm.verdict == "undecided":
             effect = "perhaps worse" if self.harm.estimate.value > metric.matters / 2 else "open"
-        # Whether shorter is better is for the designer to say.
-        elif self.harm.estimate.high < -metric.matters and not metric.is_length:
-            effect = "better"
+        elif self.harm.estimate.high < -metric.matters:
+            # Whether shorter is better is for the designer to say, and a lead can count too much.
+            effect = effect if metric.is_length or metric.name == "half_time_lead" else "better"
         is_champions = metric.own_arm and self.sides[1].arm.entrants[0].kind != "expert"
         return BY_CHAMPION.get(effect, effect) if is_champions else effect
 

@@ -48,23 +48,24 @@ SUBJECTS = {"time": _minutes, "habits": _habits, "economy": _berrys}
 
 
 def compared(name: str, sides: Sides, footer: str, say: Catalogue = ENGLISH) -> tuple[Chart, Table]:
-    """One of SUBJECTS. The figure that moves most from the first side to the last stands out."""
+    """One of SUBJECTS. The figure that moves most from the first side stands out."""
     what, unit = say(f"subjects.{name}"), replace(TENTHS, say=say)
     frame = pd.DataFrame({side: SUBJECTS[name](played, say) for side, played in sides.items()})
     frame.loc[:, frame.notna().any()] = frame.loc[:, frame.notna().any()].fillna(0)
-    first, last = frame.iloc[:, 0], frame.iloc[:, -1]
-    moved = (last - first).abs().fillna(0)
     shown = frame[frame.index.isin(frame.max(axis=1).nlargest(MOST_FIGURES).index)]
     shown = shown[shown.any(axis=1)] if shown.any(axis=None) else shown
-    most = str(moved[shown.index].idxmax())
-    has_moved = TENTHS.show(first[most]) != TENTHS.show(last[most]) and moved[most] > 0
-    change = say("subjects.change", what=most, a=unit.show(first[most]), b=unit.show(last[most]))
+    moved = shown.sub(shown.iloc[:, 0], axis=0).abs().fillna(0)
+    most = str(moved.max(axis=1).idxmax())
+    side = str(moved.loc[most].idxmax())
+    a, b = (unit.show(shown[each][most]) for each in (shown.columns[0], side))
+    has_moved, named = a != b, f"{most} ({side})" if len(sides) > 2 else most
+    change = say("subjects.change", what=named, a=a, b=b)
     bars = [
         Bars(str(title), row.tolist(), unit, has_moved and title == most)
         for title, row in shown.iterrows()
     ]
-    key, colours = say("subjects.key"), side_colours(len(sides))
-    footer, one_scale = f"{key}\n{footer}", name != "habits"
+    key = say("subjects.key_of_some" if frame.drop(shown.index).any(axis=None) else "subjects.key")
+    footer, one_scale, colours = f"{key}\n{footer}", name != "habits", side_colours(len(sides))
     heading = f"{what}\n{change}" if has_moved else what
     chart = bar_table(name, heading, footer, [*sides], bars, colours, one_scale=one_scale)
     table = frame.rename(columns=str.lower).rename_axis("figure").reset_index()

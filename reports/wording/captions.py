@@ -13,9 +13,10 @@ from simulator.records.arms import Arm, Entrant
 from simulator.records.loops import called, loop_in, uses_per_game
 from simulator.records.record import Record, Settings
 from simulator.records.tallies import Played
-from simulator.rules.effects import When
+from simulator.rules.effects import Verb, When
 from simulator.rules.keys import KEYS, differences, is_assumed, spelt, standing, value_of
 from simulator.rules.model import Rules, TimeUp
+from simulator.rules.uses import live_effects
 
 ENDINGS = {
     "launch": "the first to launch {} crew onto the ship wins",
@@ -172,6 +173,8 @@ def ending_caveats(rules: Rules) -> list[str]:
         left = f"Still assumed: {counted(len(assumed_keys(rules)), 'rule key')}."
         return [f"The ending is {standing(rules, 'ending')}. {left}"] if assumed_keys(rules) else []
     race = ENDINGS[str(value_of(rules, "ending"))].format(CREWS[rules.crew.to_win - 1])
+    if any(step.verb == Verb.WIN for effect in live_effects(rules) for step in effect.steps):
+        race += ", unless a rule of the edition gives the win first"
     if rules.time_up == TimeUp.LEADER:
         race += f", or else the leader after {counted(rules.limits.rounds, 'round')}"
     return [f"The ending is assumed, as the rulebook breaks off before it says how to win: {race}."]

@@ -15,8 +15,8 @@ from simulator.rules.wording import ENGLISH
 from simulator.rules.wording.rulebook import changes_in_words
 
 SKILL_CAVEAT = (
-    "Skill is the champion's edge over baselines, whatever --bots says. It was trained on the "
-    "default rules, so under others skill is a lower bound, and a fall may be the champion's own."
+    "Skill is the champion's edge over baselines, whoever is at the table. It was trained on "
+    "the default rules, so under others skill is a lower bound, and a fall may be its own."
 )
 FIXED_SEATS = "Different bots kept their seats, so no figure is given for a seat's edge."
 

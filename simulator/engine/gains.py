@@ -21,7 +21,7 @@ from simulator.rules.goods import FIRST_COUNTER, UNLIMITED, Good, Kind, Thing
 from simulator.rules.model import Rules
 from simulator.rules.pieces import MAX_PLAYERS
 from simulator.rules.sums import comparisons_in
-from simulator.rules.uses import helps, live_effects, sign_by_effects, signs_of
+from simulator.rules.uses import helps, live_effects, progress_slope, sign_by_effects, signs_of
 
 STREAK = 5  # empty turns of one player in a row
 CARD = 100  # what a card adds to a fortune
@@ -66,7 +66,7 @@ def _cards_worth(good: Good, rules: Rules) -> float:
 
 def _least(good: Good, rules: Rules) -> int:
     """The smallest gain that is felt: a tenth of a usual price, or a thirtieth of a goal."""
-    if good.thing == Thing.BERRYS:
+    if good.thing == Thing.BERRYS and not progress_slope(good.thing, rules):
         usual: float = median(price for _, price in rules.prices)
         return ceil(usual / 10)
     tests = [test for each in effects_of(rules).sums for test in comparisons_in(each) or ()]
@@ -81,10 +81,8 @@ def _payments(good: Good, rules: Rules) -> list[int]:
         is_chosen = effect.when in (When.PLAYED, When.USED, When.CALLED)
         others = {thing: sign for thing, sign in signs_of(rules).items() if thing != good.thing}
         if is_chosen and helps(effect, rules, others):
-            paid = [
-                s for s in effect.steps if (s.verb, s.good, s.condition) == (Verb.LOSE, good, None)
-            ]
-            keys |= {event_of(effect, step) for step in paid if not step.involves_target}
+            certain = [s for s in effect.steps if s.condition is None and not s.involves_target]
+            keys |= {event_of(effect, s) for s in certain if (s.verb, s.good) == (Verb.LOSE, good)}
             keys |= {payments_for(effect)} if good.thing == Thing.BERRYS else set()
     own = [number for number, key in enumerate(event_keys(rules)) if key in keys]
     return [*PRINTED_PAYMENTS.get(good.thing, ()), *own]

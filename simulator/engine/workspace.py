@@ -8,7 +8,7 @@ from simulator.engine.bot_interface import MEMORY_WORDS
 from simulator.game.choices import BUY_CARD, DECISIONS, FIRST_ACTION, PLAYS_OF
 from simulator.game.effects import option_bit
 from simulator.game.events import FATES, MAX_EVENTS, PROFILED
-from simulator.game.packed import FIRST_FACE, NO_EFFECT, numbered_effects
+from simulator.game.packed import NO_EFFECT, numbered_effects
 from simulator.game.state import Game, Profile
 from simulator.records.arms import MAX_ENTRANTS, Entrant, Person
 from simulator.records.tallies import ACTIVITIES, BATCHES, KEPT_ROUNDS, MILESTONES, TENTHS
@@ -115,9 +115,7 @@ class History:
     feel: Feel
     rounds: int
     holdings: Annotated[Row[Row[Holdings]], Size(ROUND_ROWS, pieces.MAX_PLAYERS)]
-    tail: Annotated[
-        Row[Holdings], Size(pieces.MAX_PLAYERS)
-    ]  # summed over the rounds past KEPT_ROUNDS
+    tail: Annotated[Row[Holdings], Size(pieces.MAX_PLAYERS)]  # summed past KEPT_ROUNDS
     progress: BySeat
     leaders: int  # the set of seats with the most progress
     sole_leader: int  # as a set: the latest seat to lead alone, if any has
@@ -133,9 +131,7 @@ class Asset:
     worth: int  # see gains.py
     least: int  # that counts as a gain
     enough: int  # more than this is of no use
-    payments: Annotated[
-        Row[Small], Room(FIRST_FACE + pieces.MAX_OPTIONS + 2 * pieces.MAX_ACTION_KINDS)
-    ]  # events
+    payments: Annotated[Row[Small], Room(MAX_EVENTS)]  # events
 
 
 class Assets:
@@ -262,18 +258,15 @@ class Workspace:
 def set_handicap(profile: Profile, entrant: Entrant, rules: Rules) -> None:
     handicap, cards = entrant.handicap, list(enumerate(effects_of(rules).cards))
     attacks = [card for card, effect in cards if effect.target != Target.NOBODY]
-    attacks += [
-        at for at, each in enumerate(effects_of(rules).actions, FIRST_ACTION) if each.mirror
-    ]
+    actions = enumerate(effects_of(rules).actions, FIRST_ACTION)
+    attacks += [action for action, effect in actions if effect.mirror]
     unplayable = attacks if "attack" in handicap.forbidden else []
     numbers = {path_of(each): at for at, each in numbered_effects(effects_of(rules)).items()}
     unplayable += [numbers[path] for path in handicap.never]
     profile.always_used = sum(1 << numbers[path] for path in handicap.always)
     picks = [numbers.get(f"options.{id}", NO_EFFECT) for id in handicap.picks]
-    profile.habit_options, profile.habit_pick = (
-        sum(map(option_bit, picks)),
-        picks[0] if picks else 0,
-    )
+    profile.habit_options = sum(map(option_bit, picks))
+    profile.habit_pick = picks[0] if picks else 0
     profile.unplayable_cards = sum(1 << card for card in unplayable)
     profile.forbidden = sum(PLAYS_OF[card] for card in unplayable if card < len(PLAYS_OF))
     profile.forbidden |= ("buy_card" in handicap.forbidden) << BUY_CARD

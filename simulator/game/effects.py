@@ -139,9 +139,8 @@ def _go_to_next_step(game: Game, frame: Frame) -> bool:
         table.depth -= 1
     else:
         table.steps_taken += effect.designed
-        frame.pending = (
-            frame.targets if effect.steps[frame.step].involves_target else only(frame.you)
-        )
+        step = effect.steps[frame.step]
+        frame.pending = frame.targets if step.involves_target else only(frame.you)
     return frame.pending != 0
 
 

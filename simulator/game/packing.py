@@ -149,9 +149,7 @@ class _Packer:
         resize(into.steps, len(effect.steps))
         for step, packed_step in zip(effect.steps, into.steps, strict=True):
             self._step(packed_step, step, effect)
-        is_watched = effect.mirror and any(
-            each.when == When.ATTACKED for each in self.effects.house
-        )
+        is_watched = effect.mirror and When.ATTACKED in (each.when for each in self.effects.house)
         is_repeated = any(step.one_at_a_time and step.amount != 1 for step in into.steps)
         into.is_immediate = not (effect.designed or is_watched or is_repeated)
         into.first_step.verb = NO_VERB
@@ -198,9 +196,7 @@ def _pack_shop(packed: PackedRules, rules: Rules) -> None:
     prices = rules.prices
     shop = {BUY_CARD: prices.card, BUY_MEAT: prices.meat, BUY_LAUNCHER: prices.launcher}
     for berrys in range(len(packed.affordable)):
-        packed.affordable[berrys] = sum(
-            1 << each for each, price in shop.items() if price <= berrys
-        )
+        packed.affordable[berrys] = sum(1 << each for each in shop if shop[each] <= berrys)
     packed.useful_actions = ~(GEAR_PURCHASES if rules.ending == Ending.COLLECT else 0)
 
 

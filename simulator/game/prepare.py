@@ -74,9 +74,8 @@ def allow_conditional_plays(game: Game) -> int:
 @compiled
 def _allow_action(game: Game, action: int) -> None:
     table, effect = game.table, game.table.packed.effects[action]
-    if table.action_uses[action - FIRST_ACTION] == effect.per_turn or effect.price > spendable(
-        table
-    ):
+    is_used_up = table.action_uses[action - FIRST_ACTION] == effect.per_turn
+    if is_used_up or effect.price > spendable(table):
         return
     aims = aims_of(table, action, table.active)
     allow_plays(table, action, aims)

@@ -113,10 +113,8 @@ def rank_by_age(game: Game, luck: Stream) -> None:
         ages_differ |= profiles[seat].age != profiles[0].age
     if ages_differ:
         for seat in range(len(players)):
-            for other_seat in range(len(players)):
-                players[seat].age_rank += len(players) * (
-                    profiles[other_seat].age < profiles[seat].age
-                )
+            for rival in range(len(players)):
+                players[seat].age_rank += len(players) * (profiles[rival].age < profiles[seat].age)
         _close_ranks(game)
 
 

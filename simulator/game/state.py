@@ -182,9 +182,7 @@ class Game:
 
     profiles: Annotated[Row[Profile], Size(pieces.MAX_PLAYERS)]
     counts: Annotated[Row[int], Size(MAX_EVENTS)]
-    seat_counts: Annotated[
-        Row[Row[int]], Size(pieces.MAX_PLAYERS, EVENTS)
-    ]  # right for PROFILED events
+    seat_counts: Annotated[Row[Row[int]], Size(pieces.MAX_PLAYERS, EVENTS)]  # of PROFILED events
     first_turns: Annotated[Row[Row[int]], Size(pieces.MAX_PLAYERS, len(Milestone))]
     attacks_suffered: Annotated[Row[int], Size(pieces.MAX_PLAYERS)]
     card_counts: Annotated[

@@ -238,9 +238,8 @@ def move_to(game: Game, goal: int) -> bool:
         table.explored = goal
         note(game, Event.EXPLORATIONS, seat, 1, goal)
     else:
-        note(
-            game, Event.FURTHER_SAILINGS_AT_SEA if is_further else Event.TURNS_AT_SEA, seat, 1, goal
-        )
+        event = Event.FURTHER_SAILINGS_AT_SEA if is_further else Event.TURNS_AT_SEA
+        note(game, event, seat, 1, goal)
         set_off_house_rules(game, When.AT_SEA, seat)
     return landed
 

@@ -34,15 +34,12 @@ class _UnfinishedLibrary(JITCodeLibrary):  # type: ignore[misc]
 
     def _get_module_for_linking(self) -> Any:
         """With all that it calls. Callers come first, as the linker drops what is not called."""
-        whole, *called = [_own_module(each) for each in reversed([*_callees_first(self, set())])]
+        libraries = reversed([*_callees_first(self, set())])
+        whole, *called = map(JITCodeLibrary._get_module_for_linking, libraries)
         whole = whole.clone()
         for module in called:
             whole.link_in(module, preserve=True)
         return whole
-
-
-def _own_module(library: Any) -> Any:
-    return JITCodeLibrary._get_module_for_linking(library)
 
 
 def _callees_first(library: Any, seen: set[Any]) -> Iterator[Any]:

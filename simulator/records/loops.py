@@ -75,12 +75,14 @@ def _can_set_itself_off(effect: Effect, rules: Rules) -> bool:
         return any(call.id == effect.id for step in steps for call in step.options)
     if effect.when == When.DRAWN:
         return any((step.verb, step.thing) == (Verb.GAIN, Thing.CARDS) for step in steps)
+    if effect.when == When.CREW_LOST:
+        return any(step.verb != Verb.GAIN and step.thing == Thing.CREW for step in steps)
     return any(step.verb in SET_OFF_BY.get(effect.when, ()) for step in steps)
 
 
 def _using_every_action(played: Played, uses: dict[Effect, float]) -> str:
     turns, limit = _rate(played, AT_THE_LIMIT), played.arm.rules.limits.actions
-    suspects = [each for each in uses if _could_fill_a_turn(each, limit)]
+    suspects = [each for each in uses if _could_fill_a_turn(each, limit, uses[each])]
     used = sum(uses[each] for each in suspects)
     if limit < LEAST_LIMIT or turns < LEAST_TURNS or used <= LEAST_SHARE * turns * limit:
         return ""
@@ -91,10 +93,10 @@ def _using_every_action(played: Played, uses: dict[Effect, float]) -> str:
     )
 
 
-def _could_fill_a_turn(effect: Effect, limit: int) -> bool:
-    """Berrys that a card brings must wait a turn, so a card loops only by bringing cards."""
+def _could_fill_a_turn(effect: Effect, limit: int, uses: float) -> bool:
+    """Berrys must wait a turn, so a card loops only by bringing cards, itself or through others."""
     if effect.when in (When.PLAYED, When.DRAWN, When.CALLED):
-        return any(map(_brings_cards, effect.steps))
+        return any(map(_brings_cards, effect.steps)) or uses > USES_IN_A_GAMES_TIME
     return 2 * effect.per_turn >= limit  # An action may take turns with one that undoes it.
 
 

@@ -7,12 +7,23 @@ from simulator.basics.values import shown
 from simulator.rules.changes import no_such_key
 from simulator.rules.edition import effects_of
 from simulator.rules.effect_tables import FIELDS, WEIGHED, path_of, tables_in
-from simulator.rules.effects import Effect, Effects, Step, Target, Verb, When, speaks_of_target
+from simulator.rules.effects import (
+    Effect,
+    Effects,
+    Quantity,
+    Step,
+    Target,
+    Verb,
+    When,
+    speaks_of_target,
+)
+from simulator.rules.goods import Thing
 from simulator.rules.island_layout import check_board
 from simulator.rules.keys import CONFIRMED, KEYS, TO_WIN, RuleError, keys_of
 from simulator.rules.model import Ending, Rules, TimeUp
-from simulator.rules.pieces import MAX_CARDS, MAX_INSTRUCTIONS, MAX_ISLANDS
+from simulator.rules.pieces import MAX_AMOUNT, MAX_CARDS, MAX_INSTRUCTIONS, MAX_ISLANDS
 from simulator.rules.sums import comparisons_in, postfix
+from simulator.rules.uses import ABOUT_CREW
 
 
 def check_whole(rules: Rules) -> None:
@@ -92,7 +103,7 @@ def _check_win(effects: Effects, rules: Rules) -> None:
     if paths := [path_of(each) for each in effects.all for s in each.steps if s.verb == Verb.WIN]:
         fix = (
             f"bring the win in {paths[0]} into play: it needs copies, a weight, islands or uses "
-            "above 0, something that sets it off, and counters that can meet its conditions."
+            "above 0, something that sets it off, and conditions that can be met."
         )
     raise RuleError(
         "ending",
@@ -102,12 +113,17 @@ def _check_win(effects: Effects, rules: Rules) -> None:
 
 
 def _steps_in_play(effects: Effects, rules: Rules) -> list[Step]:
-    """All that could ever run. Of conditions, only plain tests of counters can rule one out."""
+    """All that could ever run. Of conditions, only plain comparisons can rule one out."""
     steps: list[Step] = []
     while True:
         verbs, called = {s.verb for s in steps}, {call.id for s in steps for call in s.options}
-        gained = {step.thing for step in steps if step.verb != Verb.LOSE}
-        most = {c.thing: c.most if c.thing in gained else c.start for c in effects.counters}
+        gained = {step.thing for step in steps if step.verb == Verb.GAIN}
+        passed = {step.thing for step in steps if step.verb != Verb.LOSE}
+        grows = {c.thing for c in effects.counters if c.thing in (passed if c.start else gained)}
+        most = {c.thing: c.most if c.thing in grows else c.start for c in effects.counters}
+        most |= dict.fromkeys((Thing.CREW, *ABOUT_CREW), rules.crew.kinds)
+        dice = [step.amount for step in steps if step.verb == Verb.ROLL]
+        most[Quantity.ROLL] = max([0, *(n if isinstance(n, int) else MAX_AMOUNT for n in dice)])
         occurs = dict.fromkeys((When.FIGHT_WON, When.FIGHT_LOST), Verb.FIGHT in verbs)
         occurs |= dict.fromkeys((When.PLAYED, When.USED), rules.limits.actions > 0)
         occurs[When.TURNED] = Verb.TURN_ISLAND in verbs
@@ -117,15 +133,15 @@ def _steps_in_play(effects: Effects, rules: Rules) -> list[Step]:
             if each.is_live and occurs.get(each.when, each.when != When.CALLED or each.id in called)
             if each.per_turn or each.when != When.USED
             for step in each.steps
-            if _counters_allow(each, step, most)
+            if _could_hold(each, step, most)
         ]
         if len(more) == len(steps):
             return steps
         steps = more
 
 
-def _counters_allow(effect: Effect, step: Step, most: Mapping[int, int]) -> bool:
-    """`most` is the most that a player can have of each counter."""
+def _could_hold(effect: Effect, step: Step, most: Mapping[int, int]) -> bool:
+    """`most` is the most that each quantity can be, where that is known."""
     return all(
         any(map(test.passes, (0, min(test.number, top), top)))
         for condition in (effect.condition, effect.target_condition, step.condition)
@@ -158,7 +174,7 @@ def _faults(step: Step, called: list[Effect], root: Effect, rules: Rules) -> Ite
     """`root` is the effect that holds the step, or that leads to the option that does."""
     path = path_of(root)
     if step.involves_target and root.target == Target.NOBODY:
-        example = FIELDS["target"].example
+        example = 'target = "attacker"' if root.when == When.ATTACKED else FIELDS["target"].example
         yield f"needs a target, and {path} has none. Give it one. For example: {example}"
     if step.verb == Verb.CANCEL and root.when not in (When.LANDING, When.ATTACKED):
         yield (

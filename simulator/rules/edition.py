@@ -153,7 +153,7 @@ class _Reader:
             if start > most:
                 raise InputError(f"{start} is more than its max, {most}. Lower it, or raise max.")
         kind = Kind.SHARED if self.table["shared"] else Kind.STOCK
-        one = name if name.endswith(("ss", "us")) else name.removesuffix("s")
+        one = re.sub(r"(?<![saiou])(?<![ivxho]e)s$", "", name)  # Chaos, Bois and Lives stay whole.
         # The designer does not say what it is worth.
         good = Good(thing, one or name, name, kind, price=lambda _: 1, most=most)
         return replace(good, id=self.id, start=start, text=self.text())

@@ -139,10 +139,13 @@ def description_of(bot: Entrant) -> str:
         text = {each.name: ast.get_docstring(each) for each in classes}.get(bot.kind)
     elif bot.origin == "live":
         text = bot.live_class.__doc__ if bot.live_class else None
-    elif builtin(bot.kind).parameters.items() <= bot.parameters.items():
-        text = class_of(bot).__doc__
+    elif changed := builtin(bot.kind).parameters.items() - bot.parameters.items():
+        known = (each for each in fields.parameters_of(class_of(bot)) if each.name in dict(changed))
+        about = {each.name: each.between.about if each.between else each.name for each in known}
+        figures = "".join(f" {about[name]}: {bot.parameters.get(name)}." for name in about)
+        text = f"Is {bot.kind}, with a change.{figures}"
     else:
-        text = f"Is {bot.kind} with other parameters. {class_of(bot).__doc__}"
+        text = class_of(bot).__doc__
     return inspect.cleandoc(text or "").partition("\n")[0]
 
 
@@ -175,6 +178,5 @@ def _pick(bots: Mapping[str, object], class_name: str | None, path: Path) -> str
     if len(matches) == 1:
         return matches[0]
     fault = f"has no bot {printable(class_name)}" if class_name else "defines several bots"
-    raise InputError(
-        f"{file} {fault}. Name one of {', '.join(bots)}, as in {file}:{next(iter(bots))}."
-    )
+    example = f"{file}:{next(iter(bots))}"
+    raise InputError(f"{file} {fault}. Name one of {', '.join(bots)}, as in {example}.")

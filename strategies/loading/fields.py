@@ -147,9 +147,8 @@ def parameter_named(bot: type[Bot], owner: str, name: str) -> Field:
         return found
     listed = ", ".join(field.name for field in fields)
     fix = f" Its parameters are: {listed}." if fields else " It has none."
-    raise InputError(
-        f"{owner} has no parameter {printable(name)}.{did_you_mean(name, known) or fix}"
-    )
+    fix = did_you_mean(name, known) or fix
+    raise InputError(f"{owner} has no parameter {printable(name)}.{fix}")
 
 
 def layout_of(bot: type[Bot]) -> Fields:

@@ -60,9 +60,7 @@ class Environment(AECEnv):  # type: ignore[misc]
         self._rules = arm.rules
         self.feature_names = [name for name, _ in features(self.game.view, effects_of(arm.rules))]
         self._choices = CHOICE_LIMIT if effects_of(arm.rules).actions else FIRST_USE
-        self.action_spaces = {
-            agent: spaces.Discrete(self._choices) for agent in self.possible_agents
-        }
+        self.action_spaces = {each: spaces.Discrete(self._choices) for each in self.possible_agents}
         self.observation_spaces = {agent: self._new_space() for agent in self.possible_agents}
 
     def _new_space(self) -> spaces.Dict:

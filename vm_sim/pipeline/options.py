@@ -176,9 +176,7 @@ def _parse_each_player(name: str, least: int, most: int, example: str, given: ob
 class Shared:
     """Where a default is None, a run that is resumed keeps what it had."""
 
-    games: int | None = option(
-        "N", "Games to play, such as 250000, 100k or 1e6.", parse=parse_games
-    )
+    games: int | None = option("N", "Games to play, such as 2500, 100k or 1e6.", parse=parse_games)
     bots: Any = option("A,B,...", f"{BOTS_HELP} Default: one competent bot in every seat.")
     players: int | None = option("N", "Short for --set players=N.", parse=_parse_players)
     fixed_seats: bool | None = option(help="Keep each bot in its seat, in the order given.")
@@ -218,16 +216,12 @@ class Shared:
     out: str | PathLike[str] | None = option(
         "DIR", "Where results go. Default: a new folder in vm-sim-out/."
     )
-    resume: bool = option(
-        help="Finish the run in --out, or extend it to more --games.", default=False
-    )
+    resume: bool = option(help="Finish the run in --out, or give it more --games.", default=False)
     force: bool = option(help="Replace vm-sim's own files in --out.", default=False)
     keep_games: bool | None = option(help="Also store a row for each game, as Parquet.")
     charts: bool = option(help="Write tables only: no charts, and no page.", default=True)
     xlsx: bool = option(help="Also write tables.xlsx, with a sheet for each table.", default=False)
-    json: bool = option(
-        help="Print one JSON object, and nothing else.", default=False, in_python=False
-    )
+    json: bool = option(help="Print nothing but one JSON object.", default=False, in_python=False)
 
     @property
     def changes(self) -> dict[str, object]:

@@ -44,10 +44,8 @@ WITH_EVERY_SUBJECT = ("diff", "editions")
 def command(each: str, most: str = "100k", **declared: Any) -> Experiment[Any]:
     """It stops early, and gives second opinions. --games is for `each`, and at `most` that."""
     games = f"Games for each {each}. Default: until the answers are known, up to {most}."
-    declared.setdefault("outcome", VariantsOutcome)
-    return Experiment(
-        shared_help={"games": games}, stops_early=True, second_opinions=True, **declared
-    )
+    declared = {"outcome": VariantsOutcome, "shared_help": {"games": games}, **declared}
+    return Experiment(stops_early=True, second_opinions=True, **declared)
 
 
 def texts_in(given: object, option: str) -> list[str]:

@@ -100,7 +100,10 @@ def _steps(effect: Effect, among: str, say: Catalogue) -> Iterator[str]:
         elif clauses and clauses[-1][0] == step:
             said = say("grammar.again", step=said)
         clauses.append((step, said))
+    condition = ""
     for step, said in clauses:
+        if condition and step.condition is None:  # Or the "if" before it would seem to cover it.
+            said = say("grammar.anyway", step=said)
         condition = _condition_text(step.condition, Who.YOU, say)
         yield say("when.only_if", condition=condition, then=said) if condition else said
     if not clauses:

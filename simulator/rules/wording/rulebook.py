@@ -46,8 +46,13 @@ def changes_in_words(before: Rules, after: Rules, say: Catalogue = ENGLISH) -> C
     changed = [key for key in KEYS if value_of(before, key) != value_of(after, key)]
     changed.sort(key=lambda key: key == "time_up")  # It speaks of the last round, so it follows it.
     said = [_key_change(before, after, key, say) for key in changed if _is_told(key, after)]
-    had, pieces = _counters_and_roles(before, say), []
-    for (group_name, id), words in _counters_and_roles(after, say).items():
+    had, has, pieces = _counters_and_roles(before, say), _counters_and_roles(after, say), []
+    for kind in ("counters", "roles"):
+        if gone := [say.quoted(had[key][0]) for key in had if key[0] == kind and key not in has]:
+            said.append(say(f"change.{kind}.removed", name=say.listed(gone), n=len(gone)))
+    roles = (role for role in effects_of(after).roles if not role.text)  # Their texts tell these.
+    powers = [power for role in roles for power in effect_texts.powers_of(role, effects_of(after))]
+    for (group_name, id), words in has.items():
         if had.get((group_name, id)) != words:
             kind = say(f"piece.{group_name}.{'rewritten' if (group_name, id) in had else 'new'}")
             pieces.append(Piece(group_name, kind, *words, ""))
@@ -58,7 +63,7 @@ def changes_in_words(before: Rules, after: Rules, say: Catalogue = ENGLISH) -> C
             said.append(say(f"change.{group.name}.removed", name=say.listed(gone), n=len(gone)))
         for id, new in now.items():
             if id not in was or _is_rewritten(was[id], new):
-                pieces.append(_piece(was.get(id), new, after, say))
+                pieces += [] if new in powers else [_piece(was.get(id), new, after, say)]
             else:
                 said += _small_changes(was[id], new, before, after, say)
     said += [order for order in house_orders(after, say) if order not in house_orders(before, say)]

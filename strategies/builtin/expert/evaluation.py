@@ -184,9 +184,8 @@ def chance_with(search: Search, own_strength: float) -> float:
 def _holds_differently(player: Player, before: Player) -> bool:
     goods = (player.berrys != before.berrys) | (player.meat != before.meat)
     gear = (player.launcher != before.launcher) | (player.storm != before.storm)
-    return (
-        goods | gear | (player.hand_size != before.hand_size) | (player.in_hand != before.in_hand)
-    )
+    pieces = (player.hand_size != before.hand_size) | (player.in_hand != before.in_hand)
+    return goods | gear | pieces
 
 
 @compiled

@@ -163,9 +163,8 @@ def _backward_pass(episode: Episode) -> None:
         kept, has_result = episode.trace_decay * has_result, True
         for seat in range(players):
             prediction = episode.predictions[seat]
-            prediction.target = (
-                kept * prediction.target + (1 - kept) * prediction.shown_odds / shown
-            )
+            fresh = (1 - kept) * prediction.shown_odds / shown
+            prediction.target = kept * prediction.target + fresh
 
 
 @compiled

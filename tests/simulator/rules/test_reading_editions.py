@@ -326,6 +326,16 @@ GEMS = {"counters.gems.max": 3, "faces.mine.do": "you gain 1 gem"}
         ({"house.a": {"when": "fight won", "do": WIN}}, {"wheel.kuro": 0, "islands.kuro": 0}),
         (GEMS | {"actions.a": {"if": "gems >= 3", "do": WIN}}, {"wheel.mine": 0}),
         (GEMS | {"actions.a.do": "if gems == 3: you win"}, {"counters.gems.max": 2}),
+        ({"actions.a.do": "if aboard >= 4: you win", "crew.kinds": 4}, {"crew.kinds": 3}),
+        (
+            {"actions.a.do": ["you roll {n}", "if roll > 5: you win"], "actions.a.n": 6},
+            {"actions.a.n": 5},
+        ),
+        (
+            {"counters.flag.start": 1, "actions.a.target": "next"}
+            | {"actions.a.do": ["you steal 1 flag", "if you.flag >= 2: you win"]},
+            {"counters.flag.start": 0},
+        ),
     ],
 )
 def test_a_win_that_nothing_in_play_can_reach_is_refused(edition, spoiler):

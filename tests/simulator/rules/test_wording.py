@@ -253,3 +253,27 @@ def test_a_character_is_told_with_its_power():
 def test_no_idea_shows_a_sign_of_the_language(say):
     for idea in all_ideas().values():
         assert not re.search(r"[_{}#|<>=*]|target\.", " ".join(told(idea.path, say))), idea.name
+
+
+@in_each_language
+def test_a_steps_condition_does_not_read_as_its_rules(say):
+    steps = ["you gain 1 meat", "you gain 3 berrys"]
+    whole = {"when": "hit", "if": "berrys == 0", "do": steps}
+    first = {"when": "hit", "do": [f"if berrys == 0: {steps[0]}", steps[1]]}
+    rules = effects_of(load_rules({"house.a": whole, "house.b": first})).house
+    assert effect_text(rules[0], say) != effect_text(rules[1], say)
+
+
+@pytest.mark.parametrize(
+    ("name", "one"),
+    [("Pearls", "Pearl"), ("Bouées", "Bouée"), ("Bois", "Bois"), ("Lives", "Lives")],
+)
+def test_a_counters_name_loses_only_a_plain_plural(name, one):
+    rules = load_rules({"counters.x.name": name, "cards.new.do": "you gain 1 x"})
+    assert effects_of(rules).counters[0].one == one
+
+
+def test_a_power_is_told_once_and_a_character_that_goes_is_told():
+    characters = all_ideas()["characters"].path
+    assert sum("When you lose a crew token" in each for each in told(characters)) == 1
+    assert any("characters" in each and "“Doctor”" in each for each in told({}, before=characters))

@@ -67,7 +67,7 @@ def test_payday_is_empty_wasteful_and_lonely():
     said = verdicts(result)
     assert {said.verdict[name] for name in ("frustration", "money", "contact")} <= {*FLAGGED}
     assert column(result, "frustration", "figure", "value")["Dry turns"] == 0
-    assert "100.0% of the meat" in said.sentence["money"]
+    assert "100.0% of their meat" in said.sentence["money"]
     assert "a sliver of the wheel (Ambush, 4.0% of it)" in said.sentence["upkeep"]
     assert column(result, "choices", "restriction", "verdict")["never attacking"] == "not measured"
 

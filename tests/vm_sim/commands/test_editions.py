@@ -78,7 +78,7 @@ def test_the_brief_has_card_texts_and_assumptions_and_no_keys(result):
     text = text_of(result.out, until='<section id="appendix">')
     assert "Steal 3 Berrys from that opponent." in text
     assert "It takes 2 crew tokens to win, instead of 3." in text
-    assert "We assumed that the first player to launch 3 crew tokens" in text
+    assert "we assumed that the first player to launch 3 crew tokens" in text
     assert "_" not in text and not [key for key in KEYS if "." in key and key in text]
 
 

@@ -106,3 +106,15 @@ def test_an_option_that_is_never_taken_is_named_as_one():
     }
     result = vm_sim.simulate(rules=rules, games=20, **QUICK)
     assert caveat(result, "The option Rest never came into play")
+
+
+def test_a_card_that_loops_through_a_house_rule_is_named():
+    rules = {"deck.tip": 12, "cards.tip": {"target": "next", "do": "you steal 1 berry"}}
+    comfort = {"when": "attacked", "target": "attacker", "do": "target gains 3 cards"}
+    result = vm_sim.simulate(rules=rules | {"house.comfort": comfort}, games=40, **QUICK)
+    assert caveat(result, "The card Tip seems to loop")
+
+
+def test_a_rule_that_loses_the_crew_it_answers_to_is_named():
+    rules = {"house.grief": {"when": "crew lost", "do": ["you gain 1 crew", "you lose 1 crew"]}}
+    assert caveat(vm_sim.simulate(rules=rules, games=40, **QUICK), "Grief can set itself off")

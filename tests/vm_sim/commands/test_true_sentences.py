@@ -3,8 +3,12 @@
 import pytest
 
 import vm_sim
+from reports.subjects.sides import compared
 from simulator.rules.model import Deck
+from strategies.loading.entrants import description_of
 from tests.vm_sim.auditing import audited, verdicts
+from vm_sim.pipeline.lineup import load_bot
+from vm_sim.pipeline.result import record_of
 
 PAYS_AND_FINDS = {
     "start_berrys": 1000,
@@ -46,3 +50,31 @@ def test_a_card_that_is_too_strong_outright_is_not_blamed_on_its_ratio_to_the_re
     assert "Hire is too strong" in said and "Without Hire, a player loses" in said
     assert "average card: too strong" not in said
     assert "too strong" not in result._report.charts["cards_per_copy"].title
+
+
+def test_berrys_that_are_the_score_are_a_gain_and_are_not_hoarded():
+    rules = {"ending": "own", "time_up": "leader", "progress": "berrys", "limits.rounds": 10}
+    rules |= {"prices": dict.fromkeys(("card", "meat", "launcher"), 100), "wheel.cards": 0}
+    rules |= {"islands.cards": 0, "house.wage": {"when": "turn end", "do": "you gain 2 berrys"}}
+    result = audited("frustration,money", 200, rules)
+    assert "No: 0.0% of turns" in verdicts(result).sentence["frustration"]
+    assert "Berrys never spent" not in set(result.tables["money"].figure)
+
+
+def test_the_assumed_ending_allows_for_an_editions_own_win():
+    rules = {"house.rich": {"when": "turn end", "do": "if berrys >= 8: you win"}}
+    result = vm_sim.simulate(games=20, rules=rules, bots="baseline", seed=1, charts=False)
+    assert "unless a rule of the edition gives the win first" in " ".join(result.caveats)
+
+
+def test_a_bot_with_another_parameter_is_not_described_by_its_default():
+    said = description_of(load_bot("child:slips=0.12"))
+    assert "made at random: 0.12" in said and "one choice in four" not in said
+
+
+def test_a_chart_of_editions_names_the_one_that_moves_most():
+    lineup = {"games": 200, "bots": "baseline", "seed": 1, "charts": False}
+    sides = {"Printed": {}, "Short": {"crew.to_win": 1}, "Same": {"clock.launch": 16}}
+    runs = {name: record_of(vm_sim.simulate(set=each, **lineup)) for name, each in sides.items()}
+    chart, _ = compared("time", {name: run.arms["run"] for name, run in runs.items()}, "")
+    assert "Sailing (Short): from" in chart.title

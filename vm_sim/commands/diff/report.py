@@ -107,13 +107,13 @@ def _findings(changes: Sequence[Change], others: Mapping[str, Opinions]) -> list
     said = [_sentence(change) + opinions.with_others(others.get(change.name)) for change in told]
     if not unpaired and not any(change.difference.value for change in changes):
         said.append("No figure moved in these games, but the change could still alter a rare one.")
-    if rest := [change.name for change in large if change not in told]:
+    if rest := [change.metric.label.lower() for change in large if change not in told]:
         said.append(f"Also enough to notice: {listed(rest)}.")
     said += [_sentence(change) for change in lesser if change not in told]
     if unpaired:
         said.append(f"Not compared, as one side has nothing to measure: {listed(unpaired)}.")
-    if open_ := [c.name for c in changes if c.matters == "undecided" and c not in near]:
-        said.append(f"These games cannot tell whether it matters for {listed(open_)}.")
+    if open_ := [c.metric.label for c in changes if c.matters == "undecided" and c not in near]:
+        said.append(f"These games cannot tell whether it matters for {listed(open_).lower()}.")
     elif not near:
         none = "No other figure" if large or unpaired else "No figure"
         said.append(f"{none} moves enough to notice at the table.")

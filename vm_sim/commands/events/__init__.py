@@ -39,9 +39,7 @@ USUAL_MEMORY = 8 << 30  # where the system does not say
 class EventsOptions:
     folder: Stored = option("[DIR]", argument=True)
     arm: str | None = option("NAME", "Which of a stored command's runs to list.")
-    out: Stored = option(
-        "PATH", "A FILE.parquet, or a folder. Default: a new folder in vm-sim-out/."
-    )
+    out: Stored = option("PATH", "A FILE.parquet, or a folder. Default: a new one in vm-sim-out/.")
 
 
 def _main(given: Given) -> None:

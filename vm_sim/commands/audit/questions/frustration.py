@@ -27,8 +27,8 @@ from vm_sim.commands.audit.questions import Answer, Evidence, Question, Run, tab
 CLAIMS = {
     "dry_turns": "{} of turns leave the player with no more than before",
     "droughts": "{} of players go five turns in a row with no net gain",
-    "empty_turns": "{} of turns leave the player no better off",
-    "empty_streaks": "{} of players are no better off five turns in a row",
+    "empty_turns": "{} of turns leave the player no better off in anything of use",
+    "empty_streaks": "{} of players have five empty turns in a row",
     "setbacks": "A player loses {} crew tokens a game",
     "hobbled": "{} of turns begin under a Current or a Storm",
     "shut_out": "{} of players end with no crew to show for it",
@@ -44,8 +44,8 @@ CAPTION = (
 )
 TEXT = (
     "A turn is empty if the player gains nothing that is of use under these rules, and five in a "
-    "row are a streak. What is spent in the same turn still counts as gained. A turn is dry if it "
-    "leaves the player with no more than before, and five in a row are a drought.",
+    "row are a streak. A loss in the same turn cancels a gain, but spending does not. A turn is "
+    "dry if it leaves the player with no more than before, and five in a row are a drought.",
     "A setback is a token that leaves a player's hand other than by going aboard. A player is "
     "hobbled under a Current or with a Storm waiting, and shut out if the game ends with nothing "
     "of theirs aboard (under collect, with no token).",

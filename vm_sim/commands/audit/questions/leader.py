@@ -69,7 +69,7 @@ def answer(evidence: Evidence) -> Answer:
     sentence = finding.says(f"{no}: {figures}", f"Yes: only {figures}")
 
     rounds = _leader_wins(played)
-    title = finding.title(figures, "How often the leader goes on to win")
+    title = "How often the leader goes on to win"
     alt = "A line of how often the sole leader after each round goes on to win."
     draw = partial(_draw, rounds=rounds, players=evidence.rules.players)
     chart = Chart("leader", title, alt, evidence.footer(played, key=KEY), [draw], [2.8])

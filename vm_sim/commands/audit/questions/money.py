@@ -12,6 +12,7 @@ from reports.measures.units import NUMBER, PERCENT
 from simulator.records.tallies import Played
 from simulator.rules.edition import effects_of
 from simulator.rules.goods import GOODS, Good, Kind, Thing
+from simulator.rules.model import Ending
 from simulator.rules.uses import progress_slope, signs_of
 from vm_sim.commands.audit.output import findings_table, flagged_faults
 from vm_sim.commands.audit.questions import Answer, Evidence, Question
@@ -51,13 +52,17 @@ def answer(evidence: Evidence) -> Answer:
     for good in _piling_up(played) if evidence.sees_dullness else ():
         found = share("waste", f"Waste of {good.many}", unspent_share(played, good.key))
         waste[good.many] = found.named(f"waste.{good.key}")
-    findings = [unspent, gear, short, *waste.values()]
-    finding, scarce = worst(findings), worst([gear, short])
+    rules, signs = played.arm.rules, signs_of(played.arm.rules)
+    is_own = rules.ending == Ending.OWN
+    hoarded = [] if is_own and progress_slope(Thing.BERRYS, rules) > 0 else [unspent]  # a score
+    needs = [short] if is_own and Thing.AIM not in signs else [gear, short]  # if launches count
+    findings = [*hoarded, *needs, *waste.values()]
+    finding, scarce = worst(findings), worst(needs)
     lack = "a player cannot afford the next need"
     if scarce is gear:
         lack = "a player with crew to launch cannot afford the launcher or the meat"
     flagged = flagged_faults(
-        (unspent, f"Too much: {unspent.value} of all Berrys gained are never spent."),
+        *((f, f"Too much: {f.value} of all Berrys gained are never spent.") for f in hoarded),
         (scarce, f"Too little: in {scarce.value} of turns, {lack}."),
         *((f, f"Too much: players leave {f.value} of their {n} unused.") for n, f in waste.items()),
     )
@@ -74,8 +79,8 @@ def answer(evidence: Evidence) -> Answer:
         f"itself. When the game stops, a player holds {NUMBER.with_interval(*left)} Berrys. "
         f"Meat, cards or a counter are judged as waste if a player ends with {LEFT_OVER} or more."
     )
-    signs = findings_table("money", "Too much, or too little", findings)
-    return Answer(finding, finding.says(fine, flagged), [text], [chart], [signs, flows], findings)
+    table = findings_table("money", "Too much, or too little", findings)
+    return Answer(finding, finding.says(fine, flagged), [text], [chart], [table, flows], findings)
 
 
 JUDGED_BY = ("unspent", "short_of_gear", "short_of_berrys", "waste")

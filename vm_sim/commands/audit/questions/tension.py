@@ -32,7 +32,8 @@ UNFORESEEN = "One seat nearly always wins, and the expert's chances did not fore
 TEXT = (
     "The beginning matters if, among allrounders, whoever leads at half-time wins more often than "
     "luck would have it. A rule that wipes out or outweighs the first half fails that, and so can "
-    "a strong catch-up rule.",
+    "a strong catch-up rule. All who tie for the lead count together here, but one by one in the "
+    "chart, whose gap is therefore smaller.",
     "Experts play, and each player's chance of winning is followed from turn to turn. The result "
     "is all but settled from the turn after which the winner's chance never again falls under "
     f"{SETTLED:.0%}.",
@@ -90,10 +91,10 @@ def answer(evidence: Evidence) -> Answer:
         finding = finding.withheld(why_not)
     after = f"{finding.value} of turns are played once the result is all but settled"
     findings, faults = [finding], [(finding, f"The end is a formality: {after}.")]
-    fine = f"The result stays open: {after}."
+    fine, bots = f"The result stays open: {after}.", BOTS
     if usual := evidence.record.arms.get(ARC):
         lead = evidence.finding("half_time_lead", usual, stands=False)
-        worth = f"a lead at half-time is worth {lead.value}"
+        worth, bots = f"a lead at half-time is worth {lead.value}", f"{COMPETENT}s, then experts"
         findings, fine = [lead, finding], f"Yes: {worth}, and {after}."
         faults.append((lead, f"The beginning hardly matters: {worth}."))
     finding = worst(findings)
@@ -109,7 +110,7 @@ def answer(evidence: Evidence) -> Answer:
     swings = Table.of("tension", "Chances and swings", rows, PERCENT, folded=True)
     tables = [signs, swings, *arc.tables]
     sentence = finding.says(fine, flagged_faults(*faults))
-    return Answer(finding, sentence, [*TEXT, swing], arc.charts, tables, [], findings, BOTS)
+    return Answer(finding, sentence, [*TEXT, swing], arc.charts, tables, [], findings, bots)
 
 
 JUDGED_BY = ("settled", "half_time_lead")
