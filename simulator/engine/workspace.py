@@ -8,7 +8,7 @@ from simulator.engine.bot_interface import MEMORY_WORDS
 from simulator.game.choices import BUY_CARD, DECISIONS, FIRST_ACTION, PLAYS_OF
 from simulator.game.effects import option_bit
 from simulator.game.events import FATES, MAX_EVENTS, PROFILED
-from simulator.game.packed import NO_EFFECT, numbered_effects
+from simulator.game.packed import EFFECTS, NO_EFFECT, numbered_effects
 from simulator.game.state import Game, Profile
 from simulator.records.arms import MAX_ENTRANTS, Entrant, Person
 from simulator.records.tallies import ACTIVITIES, BATCHES, KEPT_ROUNDS, MILESTONES, TENTHS
@@ -131,7 +131,7 @@ class Asset:
     worth: int  # see gains.py
     least: int  # that counts as a gain
     enough: int  # more than this is of no use
-    payments: Annotated[Row[Small], Room(MAX_EVENTS)]  # events
+    payments: Annotated[Row[Small], Room(EFFECTS)]  # events
 
 
 class Assets:
