@@ -1,6 +1,5 @@
 """Turns what the driver wrote into tallies by name. All of it is vectorised."""
 
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -32,7 +31,7 @@ from simulator.records.tallies import (
 )
 from simulator.rules.edition import effects_of
 from simulator.rules.effect_tables import HOUSE, group_of
-from simulator.rules.effects import Effect, Opcode, Operation, Sum, Verb, When
+from simulator.rules.effects import Effect, Opcode, Operation, Verb, When, parts_of
 from simulator.rules.pieces import NOBODY
 
 Records = NDArray[Any]
@@ -152,18 +151,12 @@ def _name_gains(arm: Arm, totals: Records) -> Tallies:
     return tallies | {"chores": totals["events"][:, : len(keys)] @ weights}
 
 
-def _arithmetic(*sums: Sum) -> Iterator[Operation]:
-    for each in sums:
-        if isinstance(each, Operation):
-            if Opcode.ADD <= each.opcode <= Opcode.MAX:
-                yield each
-            yield from _arithmetic(each.left, each.right)
-
-
 def _chores(effect: Effect) -> int:
     """Steps of counting. A printed card or face has one too, so the first of those is free."""
     steps = sum(step.good is not None or step.verb == Verb.ROLL for step in effect.steps)
-    steps += len(set(_arithmetic(*effect.sums))) // OPERATIONS_IN_A_CHORE
+    operations = {each for each in parts_of(*effect.sums) if isinstance(each, Operation)}
+    arithmetic = sum(Opcode.ADD <= each.opcode <= Opcode.MAX for each in operations)
+    steps += arithmetic // OPERATIONS_IN_A_CHORE
     return (
         steps * (effect.when != When.GAME_START) if group_of(effect) is HOUSE else max(steps - 1, 0)
     )

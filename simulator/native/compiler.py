@@ -74,7 +74,7 @@ def refuse_disabled_jit() -> None:
 
 
 def export(helper: Callable[..., Any]) -> None:
-    """Give plain-Python callers the compiled code of a `exported` function."""
+    """Give plain-Python callers the compiled code of an `exported` function."""
     scope = EXPORTED[helper]
     if scope["native"] is None:
         view, *numbers, result = inspect.get_annotations(scope["plain"]).values()

@@ -144,12 +144,17 @@ VARIABLES = {good.key: Variable(thing, good.key, good=good) for thing, good in G
 VARIABLES |= {quantity.key: Variable(quantity, quantity.key) for quantity in Quantity}
 
 
-def variables_in(*sums: Sum | None) -> Iterator[Variable]:
+def parts_of(*sums: Sum | None) -> Iterator[Sum]:
+    """Every operation, quantity and number in them."""
     for each in sums:
-        if isinstance(each, Variable):
+        if each is not None:
             yield each
-        elif isinstance(each, Operation):
-            yield from variables_in(each.left, each.right)
+        if isinstance(each, Operation):
+            yield from parts_of(each.left, each.right)
+
+
+def variables_in(*sums: Sum | None) -> Iterator[Variable]:
+    return (each for each in parts_of(*sums) if isinstance(each, Variable))
 
 
 def speaks_of_target(*sums: Sum | None) -> bool:

@@ -33,7 +33,7 @@ from simulator.native import compiled
 from simulator.native.bits import has
 from simulator.records.arms import lineup_arm
 from simulator.rules.edition import effects_of
-from simulator.rules.effects import Operation, Sum, Verb, When, variables_in
+from simulator.rules.effects import Verb, When, parts_of, variables_in
 from simulator.rules.goods import FIRST_COUNTER, Thing
 from simulator.rules.luck import FRACTIONS
 from simulator.rules.model import Ending, Rules, TimeUp
@@ -141,20 +141,15 @@ def _new_survey(player: ArmPlayer, counts: Records) -> Survey:
         survey.rates[number] = times / turns
         for each in (effect, *(effects.options if any(s.options for s in effect.steps) else ())):
             things = {step.thing for step in each.steps if step.good}
+            numbers = [part for part in parts_of(*each.sums) if isinstance(part, int)]
             for thing in things | {v.quantity for v in variables_in(*each.sums) if v.good}:
                 survey.goods[number] |= 1 << thing
-                largest[thing] = max([largest[thing], *map(_largest_number, each.sums)])
+                largest[thing] = max([largest[thing], *numbers])
     for curve, good in zip(packed.worths.counters, effects.counters, strict=False):
         top = max(min(good.most, largest[good.thing]), good.start, 1)
         curve.spacing = ceil(top / (CURVE_POINTS - 1))
         curve.last = ceil(top / curve.spacing)
     return survey
-
-
-def _largest_number(each: Sum) -> int:
-    if isinstance(each, Operation):
-        return max(_largest_number(each.left), _largest_number(each.right))
-    return each if isinstance(each, int) else 0
 
 
 def learn_from(survey: Survey, view: View) -> int:

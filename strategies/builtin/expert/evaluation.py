@@ -140,9 +140,7 @@ def chance_after_trial(search: Search, view: View, game: Game) -> float:
         player, before, kept = table.players[seat], view.players[seat], search.accumulators[seat]
         place_changed = map_changed | _sails_differently(player, before)
         is_busy = (seat == view.seat) | (seat == table.active) | extras_changed
-        rest_changed = is_busy | place_changed | _holds_differently(player, before)
-        for thing in range(FIRST_COUNTER, FIRST_COUNTER + table.packed.counter_count):
-            rest_changed |= player.goods[thing] != before.goods[thing]
+        rest_changed = is_busy | place_changed | _holds_differently(table, player, before)
         if search.is_first_layout:  # A bystander's place in line for Kuro is not worth the time.
             rest_changed |= FIRST_MEANS + features.means_of(table, seat) != kept.means
         odds = kept.odds
@@ -181,8 +179,10 @@ def chance_with(search: Search, own_strength: float) -> float:
 
 
 @compiled
-def _holds_differently(player: Player, before: Player) -> bool:
+def _holds_differently(table: View, player: Player, before: Player) -> bool:
     goods = (player.berrys != before.berrys) | (player.meat != before.meat)
+    for thing in range(FIRST_COUNTER, FIRST_COUNTER + table.packed.counter_count):
+        goods |= player.goods[thing] != before.goods[thing]
     gear = (player.launcher != before.launcher) | (player.storm != before.storm)
     pieces = (player.hand_size != before.hand_size) | (player.in_hand != before.in_hand)
     return goods | gear | pieces
