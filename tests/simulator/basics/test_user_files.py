@@ -39,9 +39,10 @@ def test_any_editors_file_gives_the_same_text(tmp_path, mark, encoding, line_end
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "cp1252", "mac_roman"])
 @pytest.mark.parametrize("name", ["Épée dorée", "Déjà vu", "Trésor à 5 €", "À l’abordage"])
-def test_a_short_name_keeps_its_accents(tmp_path, name, encoding):
+def test_a_short_name_keeps_its_accents(request, tmp_path, name, encoding):
     if (name, encoding) == ("Déjà vu", "mac_roman"):
-        pytest.xfail("charset_normalizer takes these two accents for Windows-1252's")
+        why = "charset_normalizer takes these two accents for Windows-1252's"
+        request.applymarker(pytest.mark.xfail(reason=why))
     text = f'[cards.sword]\nname = "{name}"\n'
     assert read_text(saved(tmp_path, text.encode(encoding)), "rules file") == text
 

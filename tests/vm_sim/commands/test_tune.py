@@ -78,12 +78,11 @@ def test_checks_that_may_look_twice_at_experts_split_the_chance_of_error(shortli
     assert {arm.error_share for arm in followed} == {0.5}
 
 
-@pytest.mark.filterwarnings("error::vm_sim.VmSimWarning")
 def test_resuming_on_another_optuna_says_so(shortlisted, monkeypatch):
     stored = json.loads((shortlisted.out / "run.json").read_text())["settings"]["steered_by"]
     assert stored == f"optuna {optuna.__version__}"
     monkeypatch.setattr("importlib.metadata.version", lambda _: "99.0")
-    with pytest.raises(vm_sim.VmSimWarning, match=f"began with {stored}. With optuna 99.0"):
+    with pytest.warns(vm_sim.VmSimWarning, match=f"began with {stored}. With optuna 99.0"):
         vm_sim.tune(out=shortlisted.out, resume=True, charts=False)
 
 
