@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import UTC, datetime
+from functools import cache
 from io import BytesIO
 from math import ceil, isfinite
 from numbers import Integral, Real
@@ -47,16 +48,17 @@ def workbook(report: Report) -> bytes:
 
 class _Sheet:
     def __init__(self, book: Workbook, name: str) -> None:
-        self.cells, self.look = book.add_worksheet(name), book.add_format
+        self.cells = book.add_worksheet(name)
+        self.look = cache(lambda **look: book.add_format(look))
 
     def text(self, row: int, column: int, text: str, look: dict[str, Any]) -> None:
         """With the quote prefix, "=1+1" stays text even after its cell has been edited."""
         text = text.encode(errors="backslashreplace").decode()
-        style = self.look(look | {"quote_prefix": True})
+        style = self.look(**look, quote_prefix=True)
         if not text:
             self.cells.write_blank(row, column, None, style)
         elif text.startswith("<r>") and text.endswith("</r>"):  # XlsxWriter takes this for XML.
-            self.cells.write_rich_string(row, column, text[:1], self.look(look), text[1:], style)
+            self.cells.write_rich_string(row, column, text[:1], self.look(**look), text[1:], style)
         else:
             self.cells.write_string(row, column, text, style)
 
@@ -116,7 +118,7 @@ def _write_table(sheet: _Sheet, table: Table) -> None:
                 sheet.cells.write_boolean(row, column, bool(value))
             elif isinstance(value, Real):
                 if isfinite(value):
-                    look = sheet.look({"num_format": _number_format(unit, value, extra_digits)})
+                    look = sheet.look(num_format=_number_format(unit, value, extra_digits))
                     sheet.cells.write_number(row, column, value, look)
             elif value is not None and value is not pd.NA:
                 sheet.text(row, column, str(value), {})

@@ -6,7 +6,7 @@ indexes that leads to its member inside the value.
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cache
+from functools import lru_cache
 from typing import Any
 
 from numba.core import ir, ssa
@@ -61,7 +61,7 @@ def _marks_of(value: object) -> Marks:
     return _tuple_of(map(_marks_of, value)) if isinstance(value, tuple | list) else NONE
 
 
-@cache
+@lru_cache(maxsize=256)
 def _statements_of(function: Any) -> list[Any]:
     blocks = ssa.reconstruct_ssa(run_frontend(function, inline_closures=True)).blocks
     return [statement for block in blocks.values() for statement in block.body]
