@@ -15,7 +15,6 @@ from reports.measures.totals import Samples, per_game
 from reports.measures.units import NUMBER, TENTHS
 from reports.subjects import length, profiles, race
 from simulator.records.tallies import Played
-from simulator.rules.effect_tables import group_of
 from simulator.rules.wording import ENGLISH, Catalogue
 from simulator.rules.wording.effect_texts import effect_name
 
@@ -37,7 +36,7 @@ def _habits(played: Played, say: Catalogue) -> dict[str, float]:
 def _berrys(played: Played, say: Catalogue) -> dict[str, float]:
     found = defaultdict[str, float](float)
     for flow in (flow for flow in flows_of(played) if flow.resource == "berrys"):
-        name = flow.effect and say.quoted(effect_name(flow.effect, group_of(flow.effect), say))
+        name = flow.effect and say.quoted(effect_name(flow.effect, say))
         words = say(f"subjects.{flow.kind if name else flow.name}", name=name)
         found[words] += per_game(played, flow.tally)
     return found

@@ -16,7 +16,7 @@ from simulator.records.tallies import Played
 from simulator.rules.effects import Verb, When
 from simulator.rules.keys import KEYS, differences, is_assumed, spelt, standing, value_of
 from simulator.rules.model import Rules, TimeUp
-from simulator.rules.uses import live_effects
+from simulator.rules.uses import live_steps
 
 ENDINGS = {
     "launch": "the first to launch {} crew onto the ship wins",
@@ -173,7 +173,7 @@ def ending_caveats(rules: Rules) -> list[str]:
         left = f"Still assumed: {counted(len(assumed_keys(rules)), 'rule key')}."
         return [f"The ending is {standing(rules, 'ending')}. {left}"] if assumed_keys(rules) else []
     race = ENDINGS[str(value_of(rules, "ending"))].format(CREWS[rules.crew.to_win - 1])
-    if any(step.verb == Verb.WIN for effect in live_effects(rules) for step in effect.steps):
+    if any(step.verb == Verb.WIN for step in live_steps(rules)):
         race += ", unless a rule of the edition gives the win first"
     if rules.time_up == TimeUp.LEADER:
         race += f", or else the leader after {counted(rules.limits.rounds, 'round')}"

@@ -25,6 +25,10 @@ def live_effects(rules: Rules) -> list[Effect]:
     return [*pieces, *effects.house, *effects.actions, *effects.options]
 
 
+def live_steps(rules: Rules) -> list[Step]:
+    return [step for effect in live_effects(rules) for step in effect.steps]
+
+
 def all_steps(effect: Effect, rules: Rules) -> list[Step]:
     """Its own, and those of every option that it leads to."""
     return [step for each in effects_of(rules).reached_from(effect) for step in each.steps]

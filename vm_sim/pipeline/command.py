@@ -154,8 +154,8 @@ class Experiment(Command, Generic[OptionsT]):
     stops_early: bool = False  # With no default_games, its plan then decides when to stop.
     lineup: Lineup = Lineup.SEATS
     named_bots: Callable[[Given], Any] = lambda given: given.get("bots")  # or its own arguments
-    default_bots: Callable[[Rules], Sequence[str]] | None = None  # in place of one competent bot
-    main_bot: Callable[[OptionsT], str] | None = None  # in place of `default_bots`
+    # In place of one competent bot.
+    default_bots: Callable[[Rules, OptionsT], Sequence[str]] | None = None
     second_opinions: bool = False  # whether it gives them, where the user names no bots
     steered_by: str = ""  # the library, if any, whose version decides what a search tries
     replay_maker: Callable[[OptionsT], PageMaker | None] | None = None  # of pages for its folder

@@ -65,11 +65,8 @@ def new_settings(experiment: Experiment[Any], given: Given, shared: Shared) -> S
         if option.default is not None and option.stored:
             read.setdefault(name, option.default)
     options, apart = experiment.options_from(read, read), experiment.lineup is Lineup.ANY
-    bots = request.bots
-    if not bots and experiment.default_bots:
-        bots = load_bots(experiment.default_bots(request.rules), apart)
-    elif not bots:
-        bots = load_bots(experiment.main_bot(options) if experiment.main_bot else COMPETENT)
+    default_bots = experiment.default_bots or (lambda *_: [COMPETENT])
+    bots = request.bots or load_bots(default_bots(request.rules, options), apart)
     settings: Settings[Any] = replace(
         _settings(experiment.key, shared, request.rules, bots),
         games=shared.games or experiment.default_games,

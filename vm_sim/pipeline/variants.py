@@ -79,9 +79,7 @@ def changes_in_file(
         if in_both:
             in_both &= differences(load_rules(source), after).keys()
     if overridden := sorted(in_both):
-        keys = listed(overridden)
-        message = f"--set applies to both sides, so it overrides {keys} in {what} too."
-        warn(message)
+        warn(f"--set applies to both sides, so it overrides {listed(overridden)} in {what} too.")
     return differences(request.rules, after)
 
 
@@ -170,10 +168,6 @@ def plan(
 
     capped = [(arm, min(games, deals)) for arm, deals in last]
     return with_opinions(settings, first, sized, opinions, capped)
-
-
-def played_in_full(runner: Runner, sized: Sequence[Sized]) -> dict[str, Played]:
-    return played_by_name(runner, [arm for arm, _ in sized], [deals for _, deals in sized])
 
 
 def with_opinions(

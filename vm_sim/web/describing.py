@@ -2,7 +2,7 @@
 
 from simulator.rules.building import explicit_values
 from simulator.rules.edition import TARGETS, effects_of
-from simulator.rules.effect_tables import GROUPS, WEIGHED, group_of, tables_in
+from simulator.rules.effect_tables import GROUPS, WEIGHED, tables_in
 from simulator.rules.effects import Effect, Role
 from simulator.rules.goods import Good
 from simulator.rules.ideas import all_ideas
@@ -57,7 +57,7 @@ def printed(piece: Effect | Good | Role, rules: Rules, say: Catalogue) -> Json:
         return {"name": piece.many, "text": counter_text(piece, say)}
     if isinstance(piece, Role):
         return {"name": piece.name, "text": role_text(piece, effects_of(rules), say)}
-    return {"name": effect_name(piece, group_of(piece), say), "text": effect_text(piece, say)}
+    return {"name": effect_name(piece, say), "text": effect_text(piece, say)}
 
 
 def changes_between(before: Rules, after: Rules, say: Catalogue = ENGLISH) -> list[str]:

@@ -52,8 +52,8 @@ def measure(before: Json, after: Json, table: Json, counts: list[int], skill: bo
             of_rules = rules_caveats(sides[AFTER])
             changes = [Change(metric, played) for metric in metrics]
             evidence = Evidence(replace(record, arms={MAIN_ARM: played[AFTER]}), THRESHOLDS)
-            fairness = effects_of(sides[AFTER]).roles and roles.answer(evidence)
-            unfair = fairness.sentence if fairness and fairness.finding.is_flagged else ""
+            fairness = roles.answer(evidence)
+            unfair = fairness.sentence if fairness.finding.is_flagged else ""
             warnings = [unfair, dullness(changes), *caveats(record)]
             yield {
                 "games": played[AFTER].games,

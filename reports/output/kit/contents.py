@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 from simulator.rules.edition import effects_of
 from simulator.rules.effect_tables import group_of
-from simulator.rules.effects import Effect, Quantity, Step, Verb, When, variables_in
+from simulator.rules.effects import Effect, Quantity, Verb, When
 from simulator.rules.goods import Kind, Thing
 from simulator.rules.model import Ending, Rules
 from simulator.rules.pieces import CREW_NAMES
 from simulator.rules.unplayable import unplayable
-from simulator.rules.uses import all_steps, live_effects
+from simulator.rules.uses import all_steps, live_effects, live_steps
 from simulator.rules.wording import Catalogue
 from simulator.rules.wording.effect_texts import effect_name, effect_text, powers_of, role_text
 
@@ -69,7 +69,7 @@ def piece_of(effect: Effect, rules: Rules, say: Catalogue) -> Piece:
         kind, colour = "answer", PURPLE
     elif effect.mirror or effect.when == When.DRAWN:
         kind, colour = ("attack", RED) if effect.mirror else ("drawn", AMBER)
-    name = effect_name(effect, group_of(effect), say)
+    name = effect_name(effect, say)
     if name == say("names.cards.voucher") and (effect.designed or rules.rewards.voucher != 4):
         name = say("kit.voucher")  # The French name says what the printed one is worth.
     text = _with_options(text, [effect], rules, say)
@@ -92,12 +92,8 @@ def characters(rules: Rules, say: Catalogue) -> Iterator[Piece]:
         yield Piece(role.name, "character", 1, colour, text, say("kit.character"))
 
 
-def live_steps(rules: Rules) -> list[Step]:
-    return [step for effect in live_effects(rules) for step in effect.steps]
-
-
 def counts_rounds(rules: Rules) -> bool:
-    asked = {variable.quantity for variable in variables_in(*effects_of(rules).sums)}
+    asked = effects_of(rules).quantities
     return rules.limits.rounds < Rules().limits.rounds or Quantity.ROUND in asked
 
 
@@ -152,7 +148,7 @@ def dice(rules: Rules) -> list[int]:
 
 
 def not_for_a_table(rules: Rules, say: Catalogue) -> Iterator[str]:
-    names = {each.name: effect_name(each, group_of(each), say) for each in live_effects(rules)}
+    names = {each.name: effect_name(each, say) for each in live_effects(rules)}
     for kind, name, size in unplayable(rules):
         phrase: str = kind
         if kind == "die" and size <= MOST_SECTORS:

@@ -13,7 +13,7 @@ from simulator.rules.goods import Thing
 from simulator.rules.keys import KEYS, is_assumed
 from simulator.rules.model import EarthquakeReading, Ending, Rules
 from simulator.rules.pieces import CREW_NAMES
-from simulator.rules.uses import all_steps, live_effects
+from simulator.rules.uses import all_steps, live_effects, live_steps
 from simulator.rules.wording import ENGLISH, Catalogue, sentence
 from simulator.rules.wording.effect_texts import counter_text
 from simulator.rules.wording.rulebook import house_orders, notes_on, rule_in_words
@@ -45,7 +45,7 @@ def rules_sheet(rules: Rules, say: Catalogue) -> Iterator[Paragraph]:
 
 def _needed(rules: Rules) -> dict[str, object]:
     """By the name of a section or a paragraph. One that is not here is always printed."""
-    effects, steps = effects_of(rules), contents.live_steps(rules)
+    effects, steps = effects_of(rules), live_steps(rules)
     things, verbs = {step.thing for step in steps}, {step.verb for step in steps}
     needed: dict[str, object] = {each.key: each in verbs for each in Verb}
     needed |= {each.key: each in things for each in (Thing.STORM, Thing.CURRENT, Thing.WIND)}

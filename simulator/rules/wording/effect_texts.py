@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import reduce
 
 from simulator.rules import effects
-from simulator.rules.effect_tables import Group
+from simulator.rules.effect_tables import group_of
 from simulator.rules.effects import Effect, Opcode, Operation, Quantity, Sum, Variable, When, Who
 from simulator.rules.goods import Good, Kind
 from simulator.rules.pieces import CREW_NAMES
@@ -16,8 +16,9 @@ BEYOND_ANY_NUMBER = 10**9
 ANY_ORDERING = Opcode.LESS | Opcode.EQUAL | Opcode.MORE  # less a comparison, it is its opposite
 
 
-def effect_name(effect: Effect, group: Group, say: Catalogue = ENGLISH) -> str:
+def effect_name(effect: Effect, say: Catalogue = ENGLISH) -> str:
     """The designer's name for it, or else the rulebook's in this language."""
+    group = group_of(effect)
     printed = f"names.{group.name}.{effect.id}"
     is_renamed = effect.name != group.usual_name(effect.id)
     return say(printed) if printed in say and not is_renamed else effect.name

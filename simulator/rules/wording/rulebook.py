@@ -185,7 +185,7 @@ def _in_play(rules: Rules, group: Group) -> dict[str, Effect]:
 
 
 def _quoted(effect: Effect, say: Catalogue) -> str:
-    return say.quoted(effect_name(effect, group_of(effect), say))
+    return say.quoted(effect_name(effect, say))
 
 
 def _is_rewritten(old: Effect, new: Effect) -> bool:
@@ -207,7 +207,7 @@ def _piece(old: Effect | None, new: Effect, rules: Rules, say: Catalogue) -> Pie
         state = "rewritten" if _quoted(old, say) == _quoted(new, say) else "replaces"
         kind = say(f"piece.{group.name}.{state}", name=_quoted(old, say))
     how_many = group.weights and say(f"piece.{group.name}.how_many", n=_how_often(new, rules, say))
-    return Piece(group.name, kind, effect_name(new, group, say), effect_text(new, say), how_many)
+    return Piece(group.name, kind, effect_name(new, say), effect_text(new, say), how_many)
 
 
 def _small_changes(

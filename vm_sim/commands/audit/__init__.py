@@ -19,7 +19,6 @@ from vm_sim.commands.audit.questions import Evidence, all_questions, questions_n
 from vm_sim.pipeline.command import Experiment, Plan, Result, option, shared_but
 from vm_sim.pipeline.opinions import played_in_step, second_opinions
 from vm_sim.pipeline.thresholds import threshold_field
-from vm_sim.pipeline.variants import played_in_full
 
 log = logging.getLogger("vm_sim")
 
@@ -108,7 +107,8 @@ def _plan(settings: AuditSettings) -> Plan:
     later += [run.sized(settings, games) for run in slow]
 
     def first(runner: Runner) -> AuditRecord:
-        played = played_in_full(runner, [(arm, min(deals, TRIAL_GAMES)) for arm, deals in sized])
+        trial = [(arm, min(deals, TRIAL_GAMES)) for arm, deals in sized]
+        played = play_until_settled(runner, trial, None)
         if any(map(finished_games, played.values())):
             played = _play_until_answered(settings, early, sized, runner)
         elif any(deals > TRIAL_GAMES for _, deals in sized):
@@ -129,10 +129,10 @@ def _play_until_answered(
     settings: AuditSettings, questions: list[str], sized: list[Sized], runner: Runner
 ) -> dict[str, Played]:
     if settings.games:
-        return played_in_full(runner, sized)
+        return play_until_settled(runner, sized, None)
     # Runs with a size of their own are small, and explain a verdict rather than give it.
     small = {run.arm.name for run in runs_for(questions, settings) if run.most}
-    played = played_in_full(runner, [each for each in sized if each[0].name in small])
+    played = play_until_settled(runner, [each for each in sized if each[0].name in small], None)
     thresholds = thresholds_with(settings.options.threshold, settings.options.audience)
 
     def still_open(arms: Mapping[str, Played]) -> Iterator[list[str]]:
@@ -185,7 +185,7 @@ AUDIT = Experiment(
     },
     stops_early=True,
     second_opinions=True,
-    main_bot=lambda options: COMPETENT if options.audience == FAMILY else "child",
+    default_bots=lambda _, options: [COMPETENT if options.audience == FAMILY else "child"],
     fails=_fails,
 )
 

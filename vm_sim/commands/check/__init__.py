@@ -10,7 +10,6 @@ from simulator.records.record import Record, Settings
 from simulator.records.tallies import Played, Tallies
 from simulator.rules.building import change_rules
 from simulator.rules.keys import KEYS, value_of
-from simulator.rules.model import Rules
 from simulator.rules.pieces import MAX_PLAYERS
 from simulator.running.determinism import played_in_new_process
 from simulator.running.runner import Runner
@@ -49,7 +48,7 @@ class CheckOutcome:
 CheckRecord = Record[CheckOptions, CheckOutcome]
 
 
-def _ask_for_a_bot(_: Rules) -> list[str]:
+def _ask_for_a_bot(*_: object) -> list[str]:
     raise InputError("Name the bot to check, as in `vm-sim bots check mine.py`.")
 
 

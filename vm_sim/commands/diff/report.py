@@ -18,7 +18,7 @@ from reports.measures.variants import Opinions
 from reports.subjects import opinions, sides
 from reports.wording.captions import footer
 from reports.wording.rule_changes import changes_told, in_brief, terse, variant_warnings
-from reports.wording.words import listed
+from reports.wording.words import in_words, listed
 from simulator.rules.keys import differences
 
 COLOURS: dict[Answer, str] = {"yes": MEASURED, "undecided": UNDECIDED, "no": FINE}
@@ -149,8 +149,7 @@ def _chart(changes: Sequence[Change], credit: str) -> Chart:
     shown = [change for change in _distinct(changes) if isfinite(change.difference.value)]
     labels = [change.metric.label for change in shown]
     if large := [change.metric.label for change in shown if change.matters == "yes"]:
-        lowered = (each if each.startswith("Berrys") else each.lower() for each in large)
-        title = f"Players would notice: {listed(lowered, 2)}"
+        title = f"Players would notice: {in_words(listed(large, 2).lower())}"
     elif all(change.matters == "no" for change in changes):
         title = "No figure moves enough to notice"
     else:

@@ -112,10 +112,10 @@ def _plan(settings: Settings[EditionsOptions]) -> Plan:
     def awaited(metric: Metric, arms: Arms) -> Iterator[Finding]:
         """All variants stay on the same deals, as the brief sets them side by side."""
         for change in (Change(metric, arms, PRINTED, arm) for arm in by_arm):
-            findings = [change.finding]
             # Whether an edge does harm rests on its size on each side, and not on the difference.
-            if change.is_of_an_edge and change.harm.verdict == "undecided":
-                findings = findings if change.harm.why_not else [change.before, change.after]
+            is_open = change.is_of_an_edge and change.harm.verdict == "undecided"
+            by_size = is_open and not change.harm.why_not
+            findings = [change.before, change.after] if by_size else [change.finding]
             yield from in_step(findings, metric, arms, changes)
 
     lone: list[Sized] = []

@@ -96,7 +96,7 @@ LEARN = Experiment(
     shared_help={"games": "Games at each table at which it is measured afterwards. Default: 10k."},
     default_games=DEFAULT_GAMES,
     lineup=Lineup.ONE,
-    default_bots=lambda _: [EXPERT],
+    default_bots=lambda *_: [EXPERT],
     afterwards=_save,
 )
 

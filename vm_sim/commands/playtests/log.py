@@ -249,11 +249,12 @@ def _refuse_other_titles(sheet: Sheet, wanted: Mapping[int, list[str]]) -> None:
 def _is_finished(sheet: Sheet, row: Row) -> bool:
     if sheet.has(row, "incomplete") and sheet.read(row, "incomplete", cells.is_yes):
         return False
-    notes = [] if sheet.cells("finished") else row.cells
-    if note := next((cell for cell in notes if CUT_SHORT.search(plain(cell))), None):
+    if sheet.cells("finished"):
+        return sheet.read(row, "finished", cells.is_yes)
+    if note := next((cell for cell in row.cells if CUT_SHORT.search(plain(cell))), None):
         fix = "If so, delete the row. If not, add a column headed finished, with yes or no."
         raise InputError(f"{shown(note)} may mean that the game was cut short. {fix}")
-    return not sheet.cells("finished") or sheet.read(row, "finished", cells.is_yes)
+    return True
 
 
 def _game_in(sheet: Sheet, row: Row) -> RealGame:

@@ -4,7 +4,6 @@ Its help is the first that anybody asks for, so all that is slow to import waits
 """
 
 from dataclasses import dataclass, replace
-from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from reports.wording.replays import NotableGame
@@ -14,6 +13,7 @@ from vm_sim.pipeline.command import Experiment, PageMaker, Plan, Result
 from vm_sim.pipeline.options import BOTS_HELP, EXPERT_HELP, option
 
 if TYPE_CHECKING:
+    from simulator.rules.model import Rules
     from simulator.running.runner import Runner
 
 ARM = "run"
@@ -65,6 +65,12 @@ def _replay_maker(options: RunOptions) -> PageMaker | None:
     return make_pages if options.replays else None
 
 
+def _default_lineup(rules: "Rules", _: object) -> list[str]:
+    from strategies.builtin import DEFAULT_LINEUP
+
+    return [*DEFAULT_LINEUP[: rules.players]]
+
+
 RUN = Experiment(
     name="run",
     place=10,
@@ -83,7 +89,7 @@ RUN = Experiment(
     outcome=RunOutcome,
     plan=_plan,
     default_games=DEFAULT_GAMES,
-    default_bots=lambda rules: import_module("strategies.builtin").DEFAULT_LINEUP[: rules.players],
+    default_bots=_default_lineup,
     replay_maker=_replay_maker,
 )
 
